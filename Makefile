@@ -1,0 +1,72 @@
+# SPDX-License-Identifier: GPL-2.0
+# Targets for people.  kbuild reads Kbuild instead.
+
+KDIR ?= /lib/modules/$(shell uname -r)/build
+BUILD ?= build
+export KDIR BUILD
+
+# The load command reaches the selftests as it was typed, dollar signs and all.
+ifneq ($(value LOAD),)
+export GL2_LOAD := $(value LOAD)
+endif
+unexport LOAD
+
+.PHONY: all headers install uninstall clean distclean demo shell test test-all selftest lint help
+
+all: headers
+	$(MAKE) -C $(KDIR) M=$(CURDIR) modules
+
+headers:
+	@scripts/check-headers.sh
+
+install: headers
+	@scripts/install.sh install
+
+uninstall:
+	@scripts/install.sh uninstall
+
+# kbuild's own clean would need the headers, and would descend into the downloads.
+clean:
+	@scripts/clean.sh
+
+distclean:
+	@scripts/clean.sh --downloads
+
+demo shell:
+	@selftests/vm/run-guest.sh $@
+
+test:
+	@selftests/vm/run-tests.sh $(SUITES)
+
+test-all:
+	@selftests/vm/run-tests.sh --all $(SUITES)
+
+selftest:
+	@scripts/selftest.sh
+
+lint:
+	@scripts/lint.sh
+
+define HELP
+On a machine with a card:
+  make             build amdgpu_gl2.ko; KDIR= names another kernel's build directory
+  make install     install it, through DKMS if that is present; it is not loaded
+  make uninstall   remove it again
+  make selftest    test the loaded module; LOAD='command' keeps the GPU busy
+
+With an emulated GPU in QEMU (on Debian, these install what they need):
+  make demo        show perf counting
+  make shell       give a prompt in the guest; GPUS= names the chips
+  make test        run the tests; SUITES="a b" picks some
+  make test-all    run the long ones too
+
+Other:
+  make lint        run checkpatch, sparse, shellcheck and docutils
+  make clean       remove what was built
+  make distclean   remove the downloads too
+
+Documentation/testing.rst lists the other variables.
+endef
+
+help:
+	@$(info $(HELP)):

@@ -1,0 +1,16 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Remove what was built and, with --downloads, what was downloaded.
+
+# shellcheck source=scripts/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+cd "$TOP"
+find . compat*/ binding*/ counters*/ sysfs*/ -maxdepth 1 -type f \
+	\( -name '*.o' -o -name '*.ko' -o -name '*.mod' -o -name '*.mod.c' -o -name '.*.cmd' \
+	-o -name '.*.d' -o -name Module.symvers -o -name modules.order \) -delete
+
+# BUILD may be a directory with other things in it, so name what is ours.
+rm -rf "$BUILD"/{guest,runs,selftests}
+[ "${1:-}" != --downloads ] || rm -rf "$BUILD/downloads"
+[ ! -d "$BUILD" ] || rmdir --ignore-fail-on-non-empty "$BUILD"

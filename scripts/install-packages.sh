@@ -1,0 +1,73 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Say which programs are missing and, on Debian, install them.
+#
+#   install-packages.sh NEED...
+#
+# A NEED is one of the groups below, or PROGRAM:PACKAGE.
+
+# shellcheck source=scripts/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+declare -A groups=(
+	[compile]="make:make gcc:gcc objcopy:binutils libc.a:libc6-dev"
+	[unpack]="xz:xz-utils zstd:zstd"
+	[module]="compile unpack pahole:pahole modinfo:kmod"
+	[guest]="module qemu-system-x86_64:qemu-system-x86 busybox:busybox-static cpio:cpio
+		 perf:linux-perf jq:jq"
+	[test]="guest dkms:dkms mount:mount"
+	[lint]="module Encode.pm:perl shellcheck:shellcheck sparse:sparse
+		rst2html:python3-docutils"
+)
+
+present()
+{
+	case $1 in
+	*.a)	have gcc && [ -f "$(gcc -print-file-name="$1")" ] ;;
+	*.pm)	perl "-M${1%.pm}" -e 1 2> /dev/null ;;
+	*)	have "$1" ;;
+	esac
+}
+
+# Print each PROGRAM:PACKAGE that is needed and absent.
+find_missing()
+{
+	local need
+
+	for need; do
+		if [[ $need == *:* ]]; then
+			present "${need%:*}" || echo "$need"
+		else
+			# shellcheck disable=SC2086 # a group is a list of words
+			find_missing ${groups[$need]:?no such group}
+		fi
+	done
+}
+
+missing=$(find_missing "$@" | sort -u)
+[ -n "$missing" ] || exit 0
+mapfile -t packages < <(cut -d: -f2 <<< "$missing" | sort -u)
+
+say "This machine lacks:"
+while IFS=: read -r program package; do
+	printf '      %-20s (Debian package %s)\n' "$program" "$package" >&2
+done <<< "$missing"
+
+[ "$(distribution)" = debian ] ||
+	die "packages are installed automatically on Debian only." \
+	    "Install these with your distribution's package manager, then try again."
+
+as_root=()
+if [ "$EUID" != 0 ]; then
+	have sudo || die "installing them takes root, and there is no sudo. As root, run:" \
+			 "apt-get install --no-install-recommends ${packages[*]}"
+	as_root=(sudo)
+fi
+apt_get=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive
+	 apt-get -q -o DPkg::Lock::Timeout=300)
+
+say "Installing them: ${as_root[*]/%/ }apt-get install ${packages[*]}"
+# One unreachable repository need not stop us: the install decides.
+quietly "${apt_get[@]}" update || true
+quietly "${apt_get[@]}" install -y --no-install-recommends --no-remove "${packages[@]}" ||
+	die "could not install ${packages[*]}"

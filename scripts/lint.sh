@@ -1,0 +1,59 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Run every static check, and fail if any has something to say.
+
+# shellcheck source=scripts/lib.sh
+. "$(dirname "$0")/lib.sh"
+# shellcheck source=scripts/guest-kernel.sh
+. "$TOP/scripts/guest-kernel.sh"
+
+# List the project's files that pass these tests of find's.
+files()
+{
+	find . \( -name .git -o -path ./build -o -path "./${BUILD#"$TOP"/}" \) -prune -o \
+		-type f \( "$@" \) ! -name '*.mod.c' -printf '%P\n' | sort
+}
+
+# checkpatch leaves a cache in its current directory.
+lint_checkpatch()
+{
+	files -name '*.[ch]' | sed "s,^,$TOP/," | env -C "$work" xargs -n 4 -P "$(nproc)" \
+		perl "$source_tree/scripts/checkpatch.pl" --no-tree --strict --terse --show-types -f
+}
+
+lint_shellcheck()
+{
+	files -name '*.sh' -o -name '*.lib' -o -path ./.ci/run -o -path ./selftests/vm/guest/init |
+		xargs shellcheck --external-sources --format=gcc
+}
+
+# The compiler's extra warnings, kernel-doc and sparse.
+lint_module()
+{
+	link_module_sources "$TOP" "$work" &&
+		make -s -C "$GUEST_KDIR" M="$work" -j "$(nproc)" W=1 C=1 KCFLAGS=-Werror modules
+}
+
+lint_documentation()
+{
+	files -name '*.rst' | xargs -r -I {} rst2html --strict {} /dev/null
+}
+
+"$TOP/scripts/install-packages.sh" lint
+find_guest_kernel
+source_tree=$("$TOP/scripts/fetch-kernel.sh" tools)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$TOP"
+
+failed=()
+for check in checkpatch shellcheck module documentation; do
+	say "Checking: $check"
+	if ! output=$("lint_$check" 2>&1) || [ -n "$output" ]; then
+		output=${output//"$work/"/}
+		echo "${output//"$TOP/"/}"
+		failed+=("$check")
+	fi
+done
+[ ${#failed[@]} = 0 ] || die "lint failed: ${failed[*]}"
+say "Lint found nothing"

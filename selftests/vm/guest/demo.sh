@@ -1,0 +1,72 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=dash
+# The guest's side of "make demo".
+
+PMU=amdgpu_gl2_0
+LOAD="mixed mib=1024 ms=2000"
+
+# Print how often a GL2C event has really happened since boot.
+truth()
+{
+	gpuctl truth gl2c "$(echo "$1" | tr '[:lower:]' '[:upper:]')"
+}
+
+# count EVENT...
+# Show perf counting the events under the load, and compare with the truth.
+count()
+{
+	local event list="" perf counted true verdict status=0
+
+	for event; do
+		list=${list:+$list,}$PMU/$event/
+		truth "$event" > "/tmp/$event.before"
+	done
+
+	printf '\n[emulated GPU] # perf stat -e %s -a sleep 5\n' "$list"
+	perf stat -e "$list" -a sleep 5 2> /tmp/perf.out &
+	perf=$!
+	# perf starts its command once the counters run.
+	while [ -d "/proc/$perf" ] && ! pidof sleep > /dev/null; do
+		usleep 20000
+	done
+	# shellcheck disable=SC2086 # a list of words
+	gpuctl load $LOAD > /dev/null
+	wait "$perf" || status=1
+	cat /tmp/perf.out
+
+	printf '    %-16s %16s %24s\n' event "perf counted" "emulated GPU's total"
+	for event; do
+		counted=$(awk -v name="$PMU/$event/" '$2 == name { print $1 }' /tmp/perf.out)
+		true=$(($(truth "$event") - $(cat "/tmp/$event.before")))
+		verdict=exact
+		if [ "$counted" != "$true" ] || [ "$true" = 0 ]; then
+			verdict=WRONG
+			status=1
+		fi
+		printf '    %-16s %16s %24s   %s\n' "$event" "${counted:-nothing}" "$true" "$verdict"
+	done
+	return "$status"
+}
+
+exec > "$RESULTS" 2>&1
+
+echo "==> Loading the kernel's own amdgpu (slow under emulation)"
+load_amdgpu
+echo "==> Loading amdgpu_gl2"
+load_module
+if [ ! -d "/sys/bus/event_source/devices/$PMU" ]; then
+	echo "$PMU did not appear:"
+	dmesg | grep amdgpu_gl2
+	exit 1
+fi
+echo "==> Counting while the emulated GPU runs a mix of reads and writes"
+
+count ea_rdreq_32b
+count ea_rdreq_256b hit miss
+
+if find_trouble | grep .; then
+	exit 1
+fi
+echo
+echo "perf, amdgpu and the module are real. The GPU is emulated, so these counts"
+echo "say nothing about a card. \"make shell\" gives you this guest to try things in."

@@ -1,0 +1,35 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Boot a guest for a person to watch or to use.
+#
+#   run-guest.sh demo | shell
+
+# shellcheck source=scripts/lib.sh
+. "$(dirname "$0")/../../scripts/lib.sh"
+# shellcheck source=selftests/vm/prepare.sh
+. "$TOP/selftests/vm/prepare.sh"
+
+SHELL_TIMEOUT=$((12 * 60 * 60))
+
+case ${1:-} in
+demo)
+	gpus=(navi48)
+	options=()
+	;;
+shell)
+	[ -t 0 ] || die "the guest's shell needs a terminal"
+	read -ra gpus <<< "${GPUS:-navi48}"
+	options=(-i -t "$SHELL_TIMEOUT" -a "TERM=${TERM:-vt100} size=$(stty size | tr ' ' x)")
+	;;
+*)
+	die "usage: $0 demo | shell"
+	;;
+esac
+
+"$TOP/scripts/install-packages.sh" guest
+find_guest_kernel
+new_run_dir
+locked build_guest
+
+say "Booting Linux $GUEST_RELEASE in QEMU with an emulated ${gpus[*]}"
+"$VM/boot.sh" "${options[@]}" "$RUN_DIR/$1" "$VM/guest/$1.sh" "${gpus[@]}"

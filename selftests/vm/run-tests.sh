@@ -1,0 +1,189 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Run guest suites and host tests, JOBS at a time, and add up their results.
+#
+#   run-tests.sh [--all] [NAME...]
+#
+# Documentation/testing.rst describes the names and the suites' headers.
+
+# shellcheck source=scripts/lib.sh
+. "$(dirname "$0")/../../scripts/lib.sh"
+# shellcheck source=selftests/vm/prepare.sh
+. "$TOP/selftests/vm/prepare.sh"
+
+DEFAULT_TIMEOUT=300
+
+job_dirs=()
+
+# header FILE KEY: print the value of each "# KEY: value" line.
+header()
+{
+	sed -nE "s/^# $2: *//p" "$1"
+}
+
+# Print the script behind a name, if there is one.
+script_of()
+{
+	case $1 in
+	unit | emulator) ;;
+	*.sh)		realpath -m "$1" ;;
+	*/*)		echo "$TOP/selftests/$1.sh" ;;
+	*)		echo "$VM/suites/$1.sh" ;;
+	esac
+}
+
+all_names()
+{
+	local file
+
+	for file in "$VM"/suites/*.sh; do
+		basename "$file" .sh
+	done
+	for file in "$TOP"/selftests/{host,events}/*.sh; do
+		file=${file#"$TOP/selftests/"}
+		[ ! -x "$TOP/selftests/$file" ] || echo "${file%.sh}"
+	done
+	printf '%s\n' unit emulator
+}
+
+is_long()
+{
+	grep -qsx '# long' "$(script_of "$1")"
+}
+
+# Write the raw BTF of the guest's kernel and of its amdgpu into a directory.
+extract_btf()
+{
+	local setup_sectors payload decompress
+
+	# The x86 boot protocol's header says where the compressed kernel starts.
+	setup_sectors=$(od -An -tu1 -j $((0x1f1)) -N 1 "$GUEST_IMAGE")
+	payload=$(od -An -tu4 -j $((0x248)) -N 4 "$GUEST_IMAGE")
+	payload=$((payload + (setup_sectors + 1) * 512))
+	for decompress in xz zstd gzip; do
+		# Even the right one complains, of the bytes that follow the stream.
+		tail -c +$((payload + 1)) "$GUEST_IMAGE" |
+			$decompress -dc > "$1/vmlinux" 2> /dev/null || true
+		[ ! -s "$1/vmlinux" ] || break
+	done
+	objcopy --dump-section .BTF="$1/vmlinux.btf" "$1/vmlinux" "$1/discard"
+	objcopy --dump-section .BTF="$1/amdgpu.btf" "$RUN_DIR/scratch/amdgpu.ko" "$1/discard"
+	rm "$1/vmlinux" "$1/discard"
+}
+
+# Set "dir" to a new directory for the logs of the job with this label.
+new_job()
+{
+	dir=$RUN_DIR/${1//[^[:alnum:]_=-]/-}
+	[ ! -e "$dir" ] || dir+=-${#job_dirs[@]}
+	mkdir "$dir"
+	job_dirs+=("$dir")
+}
+
+# queue LABEL COMMAND...
+queue()
+{
+	printf '%q ' "$TOP/scripts/run-tap.sh" "$1" "$dir" "${@:2}"
+	echo
+} >> "$RUN_DIR/scratch/jobs"
+
+queue_suite()
+{
+	local name=$1 script=$2 seconds=$3 boots gpus
+
+	boots=$(header "$script" gpus)
+	[ -n "$boots" ] || die "$script has no '# gpus:' line"
+	while read -ra gpus; do
+		new_job "$name ${gpus[*]}"
+		queue "$name ${gpus[*]}" "$VM/boot.sh" -t "$seconds" \
+			-a "$(header "$script" cmdline | xargs) tap=1" "$dir" "$script" "${gpus[@]}"
+	done <<< "$boots"
+}
+
+queue_name()
+{
+	local name=$1 out=$RUN_DIR/scratch/$1 script seconds command
+
+	script=$(script_of "$name")
+	[ -z "$script" ] || seconds=$(header "$script" timeout)
+	seconds=${seconds:-$DEFAULT_TIMEOUT}
+	[[ $seconds =~ ^[1-9][0-9]*$ ]] || die "$script: '$seconds' is not a number of seconds"
+
+	case $name in
+	unit)
+		mkdir -p "$out"
+		extract_btf "$out"
+		command=(make -s -C "$TOP/selftests" O="$out" unit
+			 HARNESS="$KSRC/tools/testing/selftests"
+			 KERNEL_BTF="$out/vmlinux.btf" AMDGPU_BTF="$out/amdgpu.btf")
+		;;
+	emulator)
+		mkdir -p "$out"
+		command=(make -s -C "$VM/gpu" O="$out" check)
+		;;
+	host/* | events/*)
+		command=("$script")
+		;;
+	*)
+		queue_suite "$(basename "$name" .sh)" "$script" "$seconds"
+		return
+		;;
+	esac
+	new_job "$name"
+	queue "$name" timeout --foreground "$seconds" "${command[@]}"
+}
+
+summarize()
+{
+	local passed=0 failed=0 skipped=0 dir p f s
+
+	echo
+	for dir in "${job_dirs[@]}"; do
+		if [ -s "$dir/counts" ]; then
+			read -r p f s < "$dir/counts"
+		else
+			echo "FAIL  ${dir##*/}: did not finish"
+			p=0 f=1 s=0
+		fi
+		[ ! -e "$dir/notable" ] || cat "$dir/notable"
+		passed=$((passed + p)) failed=$((failed + f)) skipped=$((skipped + s))
+	done
+	echo "The run took $SECONDS s. Its logs are in $RUN_DIR"
+	echo "$passed passed, $failed failed, $skipped skipped"
+	[ $failed = 0 ]
+}
+
+all=false
+if [ "${1:-}" = --all ]; then
+	all=true
+	shift
+fi
+[[ ${JOBS:=2} =~ ^[1-9][0-9]*$ ]] || die "JOBS=$JOBS is not a positive number"
+
+names=("$@")
+for name; do
+	script=$(script_of "$name")
+	[[ -z $script || -f $script ]] ||
+		die "there is no suite '$name'. These exist:" "$(all_names | xargs)"
+done
+if [ $# = 0 ]; then
+	for name in $(all_names); do
+		if $all || ! is_long "$name"; then
+			names+=("$name")
+		fi
+	done
+fi
+
+"$TOP/scripts/install-packages.sh" test
+find_guest_kernel
+KSRC=$("$TOP/scripts/fetch-kernel.sh" tools)
+export KSRC
+new_run_dir
+locked build_guest "$KSRC"
+
+for name in "${names[@]}"; do
+	queue_name "$name"
+done
+# A job that dies leaves no counts, and is reported for that.
+xargs -a "$RUN_DIR/scratch/jobs" -d '\n' -n 1 -P "$JOBS" bash -c || true
+summarize
