@@ -14,7 +14,7 @@
  *              GAUGE    a level, which ACCUM_PREV on the next counter integrates
  *              UNGATED  may count without the perfmon clock
  * unit         "cycles" or ""
- * description  "" where no source gives the meaning
+ * description  "" where the meaning is not known
  *
  * This list is included once for each use, with GL2_EVENT() defined by the
  * includer, so it has no guard.  The names are a user interface, and
