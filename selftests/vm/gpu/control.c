@@ -1,0 +1,250 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The control protocol: one line in, one line out. See Documentation/emulated-gpu.rst. */
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "gpu.h"
+
+#define MAX_WORDS	8
+#define BLANKS		" \t\r"
+
+#define DEFAULT_MS	50
+#define MAX_MS		(24 * 60 * 60 * 1000)
+#define DEFAULT_MIB	64
+#define MAX_MIB		BIT(30)
+
+struct request {
+	struct gpu *gpu;
+	char **arg;		/* after the command's name, ending with NULL */
+	char *reply;
+};
+
+static void __printf(2, 3) answer(const struct request *rq, const char *fmt, ...)
+{
+	va_list args;
+
+	va_start(args, fmt);
+	vsnprintf(rq->reply, CONTROL_LINE_MAX, fmt, args);
+	va_end(args);
+}
+
+static const struct block *parse_block(const struct request *rq, const char *name)
+{
+	int id = find_name(block_names, NR_BLOCKS, name);
+
+	if (id >= 0)
+		return &rq->gpu->blocks[id];
+	answer(rq, "error unknown block %s", name);
+	return NULL;
+}
+
+static bool parse_option(const char *word, const char *prefix, u64 min, u64 max, u64 *value)
+{
+	size_t length = strlen(prefix);
+
+	return !strncmp(word, prefix, length) && parse_u64(word + length, value) &&
+	       *value >= min && *value <= max;
+}
+
+static void do_load(const struct request *rq)
+{
+	static const char *const kinds[NR_LOAD_KINDS] = {
+		[LOAD_STREAM] = "stream", [LOAD_MIXED] = "mixed",
+		[LOAD_HEAVY] = "heavy", [LOAD_SPIN] = "spin",
+	};
+	int kind = find_name(kinds, NR_LOAD_KINDS, rq->arg[0]);
+	struct load load = { .kind = kind, .mib = DEFAULT_MIB, .gl2cs = present_gl2cs(rq->gpu) };
+	u64 ms = DEFAULT_MS;
+	const char *why;
+
+	if (kind < 0)
+		return answer(rq, "error the load must be stream, mixed, heavy or spin");
+	for (char **arg = rq->arg + 1; *arg; arg++) {
+		if (kind != LOAD_STREAM && !strncmp(*arg, "mib=", 4))
+			return answer(rq, "error only stream takes mib");
+		if (!parse_option(*arg, "ms=", 1, MAX_MS, &ms) &&
+		    !parse_option(*arg, "mib=", 1, MAX_MIB, &load.mib) &&
+		    !parse_option(*arg, "instances=", 0, ~0ULL, &load.gl2cs))
+			return answer(rq, "error unknown option or value out of range: %s", *arg);
+	}
+	load.duration = ms * NSEC_PER_MSEC;
+	why = load_start(rq->gpu, &load);
+	if (why)
+		answer(rq, "error %s", why);
+}
+
+static void do_stop(const struct request *rq)
+{
+	load_stop(rq->gpu);
+}
+
+static void do_truth(const struct request *rq)
+{
+	const struct block *block = parse_block(rq, rq->arg[0]);
+	const char *instance = rq->arg[2];
+	u64 select, only = 0, total = 0;
+	enum event event;
+
+	if (!block)
+		return;
+	if (!parse_u64(rq->arg[1], &select))
+		select = select_by_name(block->map, rq->arg[1]);
+	if (select >> block->layout->select_bits)
+		return answer(rq, "error %s has no select %s", rq->arg[0], rq->arg[1]);
+	if (instance && (!parse_u64(instance, &only) || only >= (u64)block->count ||
+			 !block->instance[only].present))
+		return answer(rq, "error %s has no instance %s", rq->arg[0], instance);
+
+	event = select_event(block->map, select);
+	for (int i = 0; i < block->count; i++)
+		if (instance ? i == (int)only : block->instance[i].present)
+			total += load_total(rq->gpu, block, i, event);
+	answer(rq, "ok %llu", total);
+}
+
+static void get_instances(const struct request *rq)
+{
+	const struct block *block = parse_block(rq, rq->arg[1]);
+	u64 mask[MAX_INSTANCES / 64] = {};
+
+	if (!block)
+		return;
+	for (int i = 0; i < block->count; i++)
+		if (block->instance[i].present)
+			mask[i / 64] |= BIT(i % 64);
+	if (mask[1])
+		answer(rq, "ok 0x%llx%016llx", mask[1], mask[0]);
+	else
+		answer(rq, "ok 0x%llx", mask[0]);
+}
+
+static void get_reg(const struct request *rq)
+{
+	u64 reg;
+
+	if (!parse_u64(rq->arg[1], &reg) || reg >= NR_REGS)
+		return answer(rq, "error no register at dword offset %s", rq->arg[1]);
+	answer(rq, "ok 0x%x", gpu_reg_peek(rq->gpu, reg));
+}
+
+static void do_get(const struct request *rq)
+{
+	const struct gpu *gpu = rq->gpu;
+	const struct {
+		const char *key;
+		u64 value;
+	} numbers[] = {
+		{ "busy", load_running(gpu) },
+		{ "gfxoff", gpu->gfxoff },
+		{ "reads", gpu->reads },
+		{ "writes", gpu->writes },
+		{ "select_writes", gpu->select_writes },
+		{ "clock_requests", gpu->clock_requests },
+		{ "state", counters_state_hash(gpu) },
+		{ "bank_echo", BANK_ECHO * 4 },
+	};
+	const char *key = rq->arg[0];
+	bool is_reg = !strcmp(key, "reg"), is_instances = !strcmp(key, "instances");
+	char text[32];
+
+	if (!rq->arg[1] == (is_reg || is_instances))
+		return answer(rq, "error usage: get KEY | instances BLOCK | reg DWORD_OFFSET");
+	if (is_reg)
+		return get_reg(rq);
+	if (is_instances)
+		return get_instances(rq);
+	if (!strcmp(key, "chip"))
+		return answer(rq, "ok %s", gpu->chip->name);
+	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
+		if (!strcmp(key, numbers[i].key))
+			return answer(rq, "ok %llu", numbers[i].value);
+	if (switch_get(gpu, key, text, sizeof(text)))
+		return answer(rq, "ok %s", text);
+	answer(rq, "error unknown key %s", key);
+}
+
+static void do_set(const struct request *rq)
+{
+	const char *why = switch_set(rq->gpu, rq->arg[0], rq->arg[1]);
+
+	if (why)
+		answer(rq, "error %s: %s", rq->arg[0], why);
+}
+
+static void do_foreign(const struct request *rq)
+{
+	if (!strcmp(rq->arg[0], "start"))
+		foreign_start(rq->gpu);
+	else if (!strcmp(rq->arg[0], "stop"))
+		counters_control(rq->gpu, CP_PERFMON_CNTL, PERFMON_STATE_RESET);
+	else if (!strcmp(rq->arg[0], "reset"))
+		counters_clear(rq->gpu, 0);
+	else
+		answer(rq, "error usage: foreign start|stop|reset");
+}
+
+static void do_violations(const struct request *rq)
+{
+	struct gpu *gpu = rq->gpu;
+
+	if (gpu->violations)
+		answer(rq, "ok %llu %s", gpu->violations, gpu->first_violation);
+	else
+		answer(rq, "ok 0");
+	gpu->violations = 0;
+}
+
+static const struct command {
+	const char *name, *usage;
+	int min_args, max_args;
+	bool needs_counters;
+	void (*run)(const struct request *rq);
+} commands[] = {
+	{ "load", " KIND [mib=N] [ms=N] [instances=MASK]", 1, 4, true, do_load },
+	{ "stop", "", 0, 0, false, do_stop },
+	{ "truth", " BLOCK SELECT [INSTANCE]", 2, 3, true, do_truth },
+	{ "get", " KEY", 1, 2, false, do_get },
+	{ "set", " SWITCH VALUE", 2, 2, true, do_set },
+	{ "foreign", " start|stop|reset", 1, 1, true, do_foreign },
+	{ "violations", "", 0, 0, false, do_violations },
+};
+
+static void dispatch(const struct request *rq, const char *name, int args)
+{
+	for (const struct command *c = commands; c < commands + ARRAY_SIZE(commands); c++) {
+		if (strcmp(c->name, name))
+			continue;
+		if (args < c->min_args || args > c->max_args)
+			return answer(rq, "error usage: %s%s", c->name, c->usage);
+		if (c->needs_counters && !rq->gpu->chip->silicon)
+			return answer(rq, "error this chip's counters are not modelled");
+		answer(rq, "ok");
+		return c->run(rq);
+	}
+	answer(rq, "error unknown command %s", name);
+}
+
+/* Takes @line apart. @reply has room for CONTROL_LINE_MAX bytes and gets no newline. */
+void control_execute(struct gpu *const *gpus, int count, char *line, char *reply)
+{
+	char *word[MAX_WORDS + 1] = {}, *rest;
+	struct request rq = { .arg = word + 2, .reply = reply };
+	int words = 0;
+
+	while (words < MAX_WORDS) {
+		word[words] = strtok_r(words ? NULL : line, BLANKS, &rest);
+		if (!word[words])
+			break;
+		words++;
+	}
+	if (words < 2)
+		return answer(&rq, "error usage: PCI COMMAND [ARGUMENT...]");
+
+	for (int i = 0; i < count && !rq.gpu; i++)
+		if (!strcmp(word[0], "-") || !strcmp(word[0], gpus[i]->address))
+			rq.gpu = gpus[i];
+	if (!rq.gpu)
+		return answer(&rq, "error no emulated GPU at %s", word[0]);
+	dispatch(&rq, word[1], words - 2);
+}

@@ -1,0 +1,270 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The counters themselves.
+ *
+ * A counter is brought up to date only when something is about to change what it
+ * counts, or to look at it: settling adds what its input did since the mark, and
+ * after the change rebasing takes a new mark.
+ */
+#include <string.h>
+
+#include "gpu.h"
+
+#define FNV_OFFSET		0xcbf29ce484222325ULL
+#define FNV_PRIME		0x100000001b3ULL
+
+/* Another profiler counts selects from this one up; every block has them. */
+#define FOREIGN_FIRST_SELECT	25
+
+static const u32 control_regs[] = {
+	GRBM_GFX_INDEX, RLC_CGTT_MGCG_OVERRIDE, CP_PERFMON_CNTL, SQ_PERFCOUNTER_CTRL,
+	SQ_PERFCOUNTER_CTRL2, SQG_PERFCOUNTER_CTRL, SQG_PERFCOUNTER_CTRL2,
+};
+
+static int simds(const struct block *block)
+{
+	return block->id == BLOCK_SQ ? SIMDS_PER_WGP : 1;
+}
+
+static u32 perfmon_state(const struct gpu *gpu)
+{
+	return gpu->regs[CP_PERFMON_CNTL] & PERFMON_STATE_MASK;
+}
+
+static u64 counter_max(const struct gpu *gpu, const struct block *block)
+{
+	if (block->layout->low_only)
+		return LOW_BITS(32);
+	return gpu->switches[SW_WIDTH] == WIDTH_48 ? LOW_BITS(48) : ~0ULL;
+}
+
+static bool all_set(u32 value, u32 bits)
+{
+	return (value & bits) == bits;
+}
+
+/* No load opts in to being counted, so only FORCE_EN lets its work through. */
+static bool window_open(const struct gpu *gpu, const struct block *block)
+{
+	bool sqg = block->id == BLOCK_SQG;
+	u32 ctrl = gpu->regs[sqg ? SQG_PERFCOUNTER_CTRL : SQ_PERFCOUNTER_CTRL];
+	u32 ctrl2 = gpu->regs[sqg ? SQG_PERFCOUNTER_CTRL2 : SQ_PERFCOUNTER_CTRL2];
+
+	return all_set(ctrl, CTRL_ALL_STAGES) && all_set(ctrl2, CTRL2_FORCE_EN | CTRL2_ALL_VMIDS);
+}
+
+static bool event_counts(const struct gpu *gpu, const struct block *block, enum event event)
+{
+	bool clocked = gpu->regs[RLC_CGTT_MGCG_OVERRIDE] & MGCG_PERFMON_CLOCK &&
+		       !gpu->switches[SW_GATED];
+
+	if (!clocked && event != EV_WAVES)
+		return false;
+	return block->id == BLOCK_GRBM || event == EV_CYCLE || event == EV_BUSY ||
+	       window_open(gpu, block);
+}
+
+static u32 select_of(const struct block *block, const struct counter *counter, int simd)
+{
+	return counter->select[simd] & LOW_BITS(block->layout->select_bits);
+}
+
+/* What one SIMD feeds into counter @n. A gauge reaches only the ACCUM_PREV after it. */
+static enum event input_event(const struct block *block, const struct instance *in, int n, int simd)
+{
+	u32 select = select_of(block, &in->counter[n], simd);
+	enum event event = select_event(block->map, select);
+
+	if (event != EV_ACCUM_PREV)
+		return select_is_gauge(block->map, select) ? EV_NONE : event;
+	if (!n)
+		return EV_NONE;
+	select = select_of(block, &in->counter[n - 1], simd);
+	return select_is_gauge(block->map, select) ? select_event(block->map, select) : EV_NONE;
+}
+
+static u64 input_total(const struct gpu *gpu, const struct block *block, int position, int n)
+{
+	u64 total = 0;
+
+	for (int simd = 0; simd < simds(block); simd++) {
+		enum event event = input_event(block, &block->instance[position], n, simd);
+
+		/* Rounded so that the shares of one event add up to all of it. */
+		if (event != EV_NONE && event_counts(gpu, block, event))
+			total += (load_total(gpu, block, position, event) + simd) / simds(block);
+	}
+	return total;
+}
+
+/* Take new marks, first adding what happened since the old ones if @count is set. */
+static void advance(struct gpu *gpu, struct block *block, bool count)
+{
+	bool saturate = block->id == BLOCK_SQ && gpu->switches[SW_SQ_OVERFLOW] == OVERFLOW_SATURATE;
+	u64 max = counter_max(gpu, block);
+
+	/* Marks matter only while counting, and starting to count takes new ones. */
+	if (perfmon_state(gpu) != PERFMON_STATE_COUNT)
+		return;
+
+	for (int i = 0; i < block->count; i++) {
+		for (int n = 0; n < block->layout->counters; n++) {
+			struct counter *counter = &block->instance[i].counter[n];
+			u64 total = input_total(gpu, block, i, n);
+			u64 value = counter->value + (count ? total - counter->mark : 0);
+
+			counter->value = saturate ? min_u64(value, max) : value & max;
+			counter->mark = total;
+		}
+	}
+}
+
+void counters_settle(struct gpu *gpu)
+{
+	for (int id = 0; id < NR_BLOCKS; id++)
+		advance(gpu, &gpu->blocks[id], true);
+}
+
+void counters_rebase(struct gpu *gpu)
+{
+	for (int id = 0; id < NR_BLOCKS; id++)
+		advance(gpu, &gpu->blocks[id], false);
+}
+
+static void for_each_counter(struct gpu *gpu, u64 argument,
+			     void (*fn)(struct gpu *gpu, const struct block *block,
+					struct counter *counter, int n, u64 argument))
+{
+	for (struct block *block = gpu->blocks; block < gpu->blocks + NR_BLOCKS; block++)
+		for (int i = 0; i < block->count; i++)
+			for (int n = 0; n < block->layout->counters; n++)
+				fn(gpu, block, &block->instance[i].counter[n], n, argument);
+}
+
+static void clear_one(struct gpu *gpu, const struct block *block, struct counter *counter,
+		      int n, u64 value)
+{
+	counter->value = value & counter_max(gpu, block);
+}
+
+void counters_clear(struct gpu *gpu, u64 value)
+{
+	counters_settle(gpu);
+	for_each_counter(gpu, value, clear_one);
+}
+
+static void latch_one(struct gpu *gpu, const struct block *block, struct counter *counter,
+		      int n, u64 busy)
+{
+	u32 select = select_of(block, counter, 0);
+
+	counter->previous_latch = counter->latch;
+	counter->latch = counter->value;
+	/* A gauge shows the level of the moment, which says nothing about the past. */
+	if (select_is_gauge(block->map, select))
+		counter->latch = busy;
+}
+
+static void power_on_one(struct gpu *gpu, const struct block *block, struct counter *counter,
+			 int n, u64 unused)
+{
+	memset(counter, 0, sizeof(*counter));
+	for (int simd = 0; simd < simds(block); simd++)
+		counter->select[simd] = block->layout->select_default[n];
+}
+
+void counters_power_on(struct gpu *gpu)
+{
+	gpu->regs[GRBM_GFX_INDEX] = INDEX_BROADCAST;
+	gpu->regs[RLC_CGTT_MGCG_OVERRIDE] = MGCG_OVERRIDE_DEFAULT;
+	gpu->regs[SQ_PERFCOUNTER_CTRL2] = CTRL2_ALL_VMIDS;
+	gpu->regs[SQG_PERFCOUNTER_CTRL2] = CTRL2_ALL_VMIDS;
+	for_each_counter(gpu, 0, power_on_one);
+}
+
+/* Write CP_PERFMON_CNTL, a CTRL or CTRL2 register, or RLC_CGTT_MGCG_OVERRIDE. */
+void counters_control(struct gpu *gpu, u32 reg, u32 value)
+{
+	u32 stored = reg == CP_PERFMON_CNTL ? value & ~PERFMON_SAMPLE : value;
+
+	counters_settle(gpu);
+	if (stored != gpu->regs[reg]) {
+		gpu->regs[reg] = stored;
+		counters_rebase(gpu);
+	}
+	if (reg != CP_PERFMON_CNTL)
+		return;
+	if (perfmon_state(gpu) == PERFMON_STATE_RESET)
+		counters_clear(gpu, gpu->switches[SW_PRESET]);
+	if (value & PERFMON_SAMPLE)
+		for_each_counter(gpu, load_running(gpu), latch_one);
+}
+
+void counters_select(struct gpu *gpu, struct block *block, struct bank bank, int n, u32 value)
+{
+	advance(gpu, block, true);
+	for (int i = 0; i < block->count; i++) {
+		struct counter *counter = &block->instance[i].counter[n];
+
+		if (!bank_reaches(block, bank, i))
+			continue;
+		for (int simd = 0; simd < simds(block); simd++)
+			if (bank.index == BANK_ALL || bank.index % simds(block) == simd)
+				counter->select[simd] = value;
+		if (gpu->switches[SW_SELECT_CLEARS])
+			clear_one(gpu, block, counter, n, gpu->switches[SW_PRESET]);
+	}
+	advance(gpu, block, false);
+}
+
+/* Write a counter's low half. That sets SQ's running count; elsewhere it does nothing. */
+void counters_load(struct gpu *gpu, struct block *block, struct bank bank, int n, u32 value)
+{
+	if (block->id != BLOCK_SQ)
+		return;
+	if (perfmon_state(gpu) == PERFMON_STATE_COUNT && !gpu->switches[SW_SQ_WRITE_COUNTING])
+		return;
+	advance(gpu, block, true);
+	for (int i = 0; i < block->count; i++)
+		if (bank_reaches(block, bank, i))
+			block->instance[i].counter[n].value = value;
+}
+
+static u64 hash_in(u64 hash, const u32 *values, int count)
+{
+	while (count--)
+		hash = (hash ^ *values++) * FNV_PRIME;
+	return hash;
+}
+
+/* Covers all that a profiler has to put back. It fits a signed 64-bit number. */
+u64 counters_state_hash(const struct gpu *gpu)
+{
+	u64 hash = FNV_OFFSET;
+
+	for (size_t i = 0; i < ARRAY_SIZE(control_regs); i++)
+		hash = hash_in(hash, &gpu->regs[control_regs[i]], 1);
+	for (const struct block *block = gpu->blocks; block < gpu->blocks + NR_BLOCKS; block++)
+		for (int i = 0; i < block->count; i++)
+			for (int n = 0; block->instance[i].present &&
+			     n < block->layout->counters; n++)
+				hash = hash_in(hash, block->instance[i].counter[n].select,
+					       simds(block));
+	return hash & LOW_BITS(63);
+}
+
+/* Another profiler's start sequence. It runs on the GPU, so it needs no index. */
+void foreign_start(struct gpu *gpu)
+{
+	const struct bank all = { BANK_ALL, BANK_ALL, BANK_ALL };
+
+	counters_control(gpu, CP_PERFMON_CNTL, PERFMON_STATE_RESET);
+	counters_control(gpu, SQ_PERFCOUNTER_CTRL, CTRL_ALL_STAGES);
+	counters_control(gpu, SQG_PERFCOUNTER_CTRL, CTRL_ALL_STAGES);
+	counters_control(gpu, SQ_PERFCOUNTER_CTRL2, CTRL2_FORCE_EN | CTRL2_ALL_VMIDS);
+	counters_control(gpu, SQG_PERFCOUNTER_CTRL2, CTRL2_FORCE_EN | CTRL2_ALL_VMIDS);
+	for (struct block *block = gpu->blocks; block < gpu->blocks + NR_BLOCKS; block++)
+		for (int n = 0; n < block->layout->counters; n++)
+			counters_select(gpu, block, all, n, FOREIGN_FIRST_SELECT + n);
+	counters_control(gpu, CP_PERFMON_CNTL, PERFMON_STATE_COUNT);
+}

@@ -1,0 +1,224 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * One emulated GPU. The model makes no system call to learn the time: whoever
+ * drives it sets gpu->now before each access or command.
+ */
+#ifndef GPU_H
+#define GPU_H
+
+#include "chip.h"
+#include "regs.h"
+#include "silicon.h"
+
+#define BAR_VRAM	0
+#define BAR_DOORBELLS	2
+#define BAR_REGS	5
+#define NR_BARS		6
+
+#define VRAM_SIZE	(256U << 20)
+#define DOORBELLS_SIZE	(2U << 20)
+#define REGS_SIZE	(512U << 10)
+#define CONFIG_SIZE	256
+
+#define VRAM_BASE	0x8000000000ULL		/* in the GPU's address space */
+#define DISCOVERY_AT	(VRAM_SIZE - 0x10000)
+#define NR_REGS		(REGS_SIZE / 4)
+#define NR_QUEUES	1024			/* one for each doorbell dword */
+#define MAX_RAM_REGIONS	32
+#define TICK_MS		100			/* between calls of perfmon_tick() */
+
+enum switch_id {
+	SW_NUMBERING,
+	SW_WIDTH,
+	SW_SQ_OVERFLOW,
+	SW_SQ_WRITE_COUNTING,
+	SW_SELECT_CLEARS,
+	SW_STALE_READ,
+	SW_ABSENT_GL2C,
+	SW_IGNORE_WRITES,
+	SW_GATED,
+	SW_ALL_ONES,
+	SW_INDEX_GLITCH,
+	SW_PRESET,
+	SW_DISCOVERY_GL2C,
+	SW_GL2C_FUSED,
+	SW_ARRAYS_FUSED,
+	SW_PERFMON_CLOCK,
+	NR_SWITCHES
+};
+
+/* The values of the switches that take words. */
+enum { NUMBERING_AMD, NUMBERING_SOC24 };
+enum { WIDTH_64, WIDTH_48 };
+enum { OVERFLOW_WRAP, OVERFLOW_SATURATE };
+enum { ABSENT_ZERO, ABSENT_ALIAS };
+
+enum load_kind { LOAD_STREAM, LOAD_MIXED, LOAD_HEAVY, LOAD_SPIN, NR_LOAD_KINDS };
+
+struct load {
+	enum load_kind kind;
+	u64 mib;
+	u64 duration;				/* ns */
+	u64 gl2cs;				/* the instances that see traffic */
+	/* Filled in by load_start(). */
+	u64 start, end;
+	bool has_256b;
+	u64 stream_reads[MAX_INSTANCES];
+};
+
+struct counter {
+	u32 select[SIMDS_PER_WGP];		/* only SQ has more than the first */
+	u64 value;				/* as of the last settling */
+	u64 mark;				/* its input's total at that time */
+	u64 latch, previous_latch;
+};
+
+struct instance {
+	bool present;
+	u8 se, sa, index;			/* its address in GRBM_GFX_INDEX */
+	struct counter counter[MAX_COUNTERS];
+	u64 history[NR_EVENTS];			/* totals of all earlier loads */
+};
+
+struct block {
+	enum block_id id;
+	const struct block_layout *layout;
+	const struct select_map *map;
+	int count;				/* positions, present or not */
+	struct instance *instance;
+};
+
+/* GRBM_GFX_INDEX taken apart. */
+struct bank {
+	int se, sa, index;
+};
+
+#define BANK_ALL	(-1)
+
+struct queue {
+	/* Execute the packet at @rptr and return its length in dwords. */
+	u32 (*execute)(struct gpu *gpu, struct queue *queue);
+	u64 base;				/* 0 while unmapped */
+	u64 rptr, rptr_address;
+	u32 mask;
+	u32 pointer_shift;			/* 2 where pointers count bytes */
+	u32 depth;				/* of indirect buffers */
+};
+
+struct ram_region {
+	u64 address, size;
+	u8 *host;
+};
+
+struct gpu {
+	const struct chip *chip;
+	char address[16];			/* as in the guest's sysfs */
+	u64 now;				/* ns since power-on */
+	bool trace, quiet;
+	u64 switches[NR_SWITCHES];
+
+	u32 config[CONFIG_SIZE / 4];
+	u32 regs[NR_REGS];
+	u8 *vram;
+	int vram_fd;
+	struct ram_region ram[MAX_RAM_REGIONS];
+	u32 unmapped;				/* stands in for a bad address */
+	struct queue queues[NR_QUEUES];
+	bool gfxoff, in_reset;
+
+	struct fuses fuses;
+	struct block blocks[NR_BLOCKS];
+	struct load load;
+	bool sample_unread;			/* no counter read since the strobe */
+	int banks_visited;			/* since the strobe */
+	bool glitched;				/* the model itself moved the index */
+	int quiet_ticks;
+
+	u64 reads, writes, select_writes, clock_requests;
+	u64 violations;
+	char first_violation[160];
+};
+
+/* gpu.c */
+struct gpu *gpu_create(const struct chip *chip, const char *address);
+void gpu_destroy(struct gpu *gpu);
+void gpu_reset(struct gpu *gpu);
+u32 gpu_reg_read(struct gpu *gpu, u32 reg);
+u32 gpu_reg_peek(struct gpu *gpu, u32 reg);
+void gpu_reg_write(struct gpu *gpu, u32 reg, u32 value);
+u64 gpu_bar_read(struct gpu *gpu, int bar, u64 offset, u32 size);
+void gpu_bar_write(struct gpu *gpu, int bar, u64 offset, u32 size, u64 value);
+void __printf(2, 3) violation(struct gpu *gpu, const char *fmt, ...);
+
+/* pci.c */
+extern const u32 bar_size[NR_BARS];
+void pci_init(struct gpu *gpu);
+u32 pci_config_read(struct gpu *gpu, u32 offset, u32 size);
+void pci_config_write(struct gpu *gpu, u32 offset, u32 size, u32 value);
+int pci_decode(struct gpu *gpu, u64 address, u64 *offset);
+
+/* memory.c */
+void ram_map(struct gpu *gpu, u64 address, u64 size, int fd, u64 offset);
+void ram_unmap(struct gpu *gpu, u64 address, u64 size);
+u32 *gpu_memory(struct gpu *gpu, u64 address);
+
+/* tables.c */
+void tables_build(struct gpu *gpu);
+
+/* smu.c */
+void smu_write(struct gpu *gpu, u32 reg, u32 value);
+
+/* queues.c */
+struct queue *queue_at(struct gpu *gpu, u32 doorbell);
+void queue_map(struct gpu *gpu, u32 doorbell, u64 descriptor,
+	       u32 (*execute)(struct gpu *gpu, struct queue *queue));
+void queue_fetch(struct gpu *gpu, const struct queue *queue, u32 *packet, u32 dwords);
+void queue_doorbell(struct gpu *gpu, u32 doorbell, u64 wptr);
+u32 pm4_execute(struct gpu *gpu, struct queue *queue);
+u32 sdma_execute(struct gpu *gpu, struct queue *queue);
+
+/* topology.c */
+void topology_init(struct gpu *gpu);
+void topology_blow_fuses(struct gpu *gpu);
+u32 present_gl2cs(const struct gpu *gpu);
+struct bank current_bank(const struct gpu *gpu);
+bool bank_reaches(const struct block *block, struct bank bank, int position);
+bool bank_is_single(const struct block *block, struct bank bank);
+int bank_position(const struct block *block, struct bank bank);
+int answering_position(const struct gpu *gpu, const struct block *block, int position);
+bool harvest_read(const struct gpu *gpu, u32 reg, u32 *value);
+
+/* load.c */
+const char *load_start(struct gpu *gpu, const struct load *request);
+void load_stop(struct gpu *gpu);
+bool load_running(const struct gpu *gpu);
+u64 load_total(const struct gpu *gpu, const struct block *block, int position, enum event event);
+
+/* counters.c */
+void counters_settle(struct gpu *gpu);
+void counters_rebase(struct gpu *gpu);
+void counters_power_on(struct gpu *gpu);
+void counters_control(struct gpu *gpu, u32 reg, u32 value);
+void counters_select(struct gpu *gpu, struct block *block, struct bank bank, int n, u32 value);
+void counters_load(struct gpu *gpu, struct block *block, struct bank bank, int n, u32 value);
+void counters_clear(struct gpu *gpu, u64 value);
+u64 counters_state_hash(const struct gpu *gpu);
+void foreign_start(struct gpu *gpu);
+
+/* perfmon.c */
+bool perfmon_read(struct gpu *gpu, u32 reg, u32 *value);
+bool perfmon_peek(const struct gpu *gpu, u32 reg, u32 *value);
+bool perfmon_write(struct gpu *gpu, u32 reg, u32 value);
+void perfmon_expect_broadcast(struct gpu *gpu, const char *when);
+void perfmon_tick(struct gpu *gpu);
+
+/* switches.c */
+void switches_init(struct gpu *gpu);
+const char *switch_set(struct gpu *gpu, const char *name, const char *text);
+bool switch_get(const struct gpu *gpu, const char *name, char *text, size_t size);
+
+/* control.c */
+#define CONTROL_LINE_MAX	256
+void control_execute(struct gpu *const *gpus, int count, char *line, char *reply);
+
+#endif
