@@ -135,6 +135,7 @@ build_guest()
 		mkdir -p "$BUILD/guest/selftests"
 		quietly make -C "$TOP/selftests" O="$BUILD/guest/selftests" \
 			HARNESS="$1/tools/testing/selftests" -j "$(nproc)"
+		mkdir -p "$BUILD/guest/selftests/bin"
 		cp -r "$BUILD/guest/selftests/bin/." "$root/selftests/"
 	fi
 

@@ -3,7 +3,7 @@
 # The guest's side of "make demo".
 
 PMU=amdgpu_gl2_0
-LOAD="mixed mib=1024 ms=2000"
+LOAD="mixed ms=2000"
 
 # Print how often a GL2C event has really happened since boot.
 truth()

@@ -1,0 +1,479 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A perf PMU for the counters of AMD RDNA3 and RDNA4 GPUs, beside a stock amdgpu.
+ *
+ * This file has the perf callbacks and one PMU for each GPU.  counters/ does the
+ * counting, and binding/ is the only code that knows amdgpu's insides.
+ */
+#include <linux/capability.h>
+#include <linux/cpu.h>
+#include <linux/cpuhotplug.h>
+#include <linux/module.h>
+#include <linux/pci.h>
+#include <linux/perf_event.h>
+#include <linux/slab.h>
+
+#include "binding/notifiers.h"
+#include "binding/waiters.h"
+#include "counters/counters.h"
+#include "sysfs/attrs.h"
+
+/* Each rotation sweeps counters across PCIe, so rotate less often than perf would. */
+#define ROTATION_MS		10
+/* A sweep at every sample of a fast leader would take half a CPU. */
+#define SAMPLED_MAX_AGE_NS	NSEC_PER_MSEC
+
+static char *gfx12_selects = "amd";
+module_param(gfx12_selects, charp, 0444);
+MODULE_PARM_DESC(gfx12_selects, "Numbers behind gfx12 event names: amd (default) or soc24");
+
+static bool unprivileged;
+module_param(unprivileged, bool, 0644);
+MODULE_PARM_DESC(unprivileged, "Leave permission to perf_event_paranoid, not CAP_PERFMON");
+
+static bool takeover;
+module_param(takeover, bool, 0644);
+MODULE_PARM_DESC(takeover, "Let an open take the counters from another profiler");
+
+static enum cpuhp_state hotplug_state;
+
+static DEFINE_MUTEX(pmus_lock);		/* guards the rest of these */
+static LIST_HEAD(pmus);
+static unsigned int nr_pmus;
+static bool system_paused, unloading;
+
+/* A group that perf is adding or reading, with interrupts off throughout. */
+struct transaction {
+	struct pmu *pmu;
+	unsigned int type;
+	struct list_head group;
+};
+
+static DEFINE_PER_CPU(struct transaction, transaction);
+
+static struct gl2_counters *counters_of(struct pmu *pmu)
+{
+	return to_gl2_pmu(pmu)->counters;
+}
+
+static int refuse(struct perf_event *event, const char *reason)
+{
+	pr_debug("%s: %s\n", event->pmu->name, reason);
+	return -EINVAL;
+}
+
+static bool add_to_demand(struct gl2_demand *demand, struct pmu *pmu, struct perf_event *member)
+{
+	if (member->pmu != pmu)
+		return is_software_event(member);
+	return gl2_demand_add(demand, member->pmu_private);
+}
+
+static int check_group(struct perf_event *event, unsigned int cpu)
+{
+	struct perf_event *leader = event->group_leader, *sibling;
+	struct gl2_demand demand = {};
+	bool ok;
+
+	if (leader == event)
+		return 0;
+	if (leader->cpu != cpu || leader->attach_state & PERF_ATTACH_TASK)
+		return refuse(event, "the leader is not on this PMU's CPU");
+	if (event->attr.pinned || event->attr.exclusive)
+		return refuse(event, "only a leader can be pinned or exclusive");
+
+	ok = add_to_demand(&demand, event->pmu, event) &&
+	     add_to_demand(&demand, event->pmu, leader);
+	for_each_sibling_event(sibling, leader)
+		ok = ok && add_to_demand(&demand, event->pmu, sibling);
+	if (!ok || !gl2_demand_can_fit(counters_of(event->pmu), &demand))
+		return refuse(event, "the group has another PMU's event, or too many selects");
+	return 0;
+}
+
+/* perf makes some of these checks too, but only after we have powered the GPU up. */
+static int check_attr(struct perf_event *event)
+{
+	if (!READ_ONCE(unprivileged) && !perfmon_capable())
+		return -EACCES;
+	if (is_sampling_event(event) || has_branch_stack(event) ||
+	    event->attr.sample_regs_user || event->attr.sample_regs_intr)
+		return refuse(event, "these counters cannot sample");
+	if (event->cpu < 0 || event->attach_state & PERF_ATTACH_TASK)
+		return refuse(event, "counts cover the whole GPU, never one task");
+	if (event_has_any_exclude_flag(event))
+		return refuse(event, "nothing can be excluded");
+	return 0;
+}
+
+static void gl2_event_destroy(struct perf_event *event)
+{
+	gl2_tap_close(counters_of(event->pmu), event->pmu_private);
+	kfree(event->pmu_private);
+}
+
+static int gl2_event_init(struct perf_event *event)
+{
+	struct gl2_pmu *gl2 = to_gl2_pmu(event->pmu);
+	struct perf_event_attr *attr = &event->attr;
+	struct gl2_tap *tap;
+	int err;
+
+	if (attr->type != event->pmu->type)
+		return -ENOENT;
+	err = check_attr(event);
+	if (err)
+		return err;
+
+	tap = kmalloc(sizeof(*tap), GFP_KERNEL);
+	if (!tap)
+		return -ENOMEM;
+	event->pmu_private = tap;
+
+	if (gl2_tap_init(gl2->counters, tap, attr->config, attr->config1, attr->config2,
+			 &event->count))
+		err = refuse(event, "this GPU has no such event or instance");
+	else
+		err = check_group(event, READ_ONCE(gl2->cpu)) ?:
+		      gl2_tap_open(gl2->counters, tap, READ_ONCE(takeover));
+	if (err) {
+		kfree(tap);
+		return err;
+	}
+
+	event->cpu = READ_ONCE(gl2->cpu);
+	event->destroy = gl2_event_destroy;
+	return 0;
+}
+
+/* Returns true if the event is left for gl2_commit_txn() to deal with. */
+static bool join_transaction(struct perf_event *event, unsigned int type)
+{
+	struct transaction *txn = this_cpu_ptr(&transaction);
+	struct gl2_tap *tap = event->pmu_private;
+
+	if (txn->pmu != event->pmu || txn->type != type)
+		return false;
+	if (list_empty(&tap->in_group))
+		list_add_tail(&tap->in_group, &txn->group);
+	return true;
+}
+
+static void read_alone(struct perf_event *event, u64 max_age_ns)
+{
+	struct gl2_tap *tap = event->pmu_private;
+	LIST_HEAD(group);
+
+	/* A BPF program may have interrupted us while we were handling this very event. */
+	if (!list_empty(&tap->in_group))
+		return;
+
+	list_add(&tap->in_group, &group);
+	gl2_taps_read(counters_of(event->pmu), &group, max_age_ns);
+	list_del_init(&tap->in_group);
+}
+
+/* A read() holds the context's lock; the leader's sampling interrupt does not. */
+static bool in_sample(struct perf_event *event)
+{
+	return is_sampling_event(event->group_leader) && !raw_spin_is_locked(&event->ctx->lock);
+}
+
+static void gl2_event_read(struct perf_event *event)
+{
+	if (!in_nmi() && !join_transaction(event, PERF_PMU_TXN_READ))
+		read_alone(event, in_sample(event) ? SAMPLED_MAX_AGE_NS : 0);
+}
+
+static void set_paused(struct perf_event *event, bool paused)
+{
+	struct gl2_tap *tap = event->pmu_private;
+
+	if (tap->paused == paused)
+		return;
+	read_alone(event, 0);
+	tap->paused = paused;
+}
+
+static void gl2_event_start(struct perf_event *event, int flags)
+{
+	set_paused(event, false);
+}
+
+static void gl2_event_stop(struct perf_event *event, int flags)
+{
+	set_paused(event, true);
+}
+
+/* perf adds events only inside a transaction, so counters are assigned a group at a time. */
+static int gl2_event_add(struct perf_event *event, int flags)
+{
+	set_paused(event, !(flags & PERF_EF_START));
+	return WARN_ON_ONCE(!join_transaction(event, PERF_PMU_TXN_ADD)) ? -EINVAL : 0;
+}
+
+static void gl2_event_del(struct perf_event *event, int flags)
+{
+	gl2_tap_del(counters_of(event->pmu), event->pmu_private);
+}
+
+static void gl2_start_txn(struct pmu *pmu, unsigned int type)
+{
+	struct transaction *txn = this_cpu_ptr(&transaction);
+
+	INIT_LIST_HEAD(&txn->group);
+	txn->type = type;
+	txn->pmu = pmu;
+}
+
+static void gl2_end_txn(struct pmu *pmu)
+{
+	struct transaction *txn = this_cpu_ptr(&transaction);
+
+	txn->pmu = NULL;
+	while (!list_empty(&txn->group))
+		list_del_init(txn->group.next);
+}
+
+static int gl2_commit_txn(struct pmu *pmu)
+{
+	struct transaction *txn = this_cpu_ptr(&transaction);
+	int err = 0;
+
+	txn->pmu = NULL;
+	if (txn->type == PERF_PMU_TXN_ADD)
+		err = gl2_taps_add(counters_of(pmu), &txn->group);
+	else
+		gl2_taps_read(counters_of(pmu), &txn->group, 0);
+	gl2_end_txn(pmu);
+	return err;
+}
+
+/* perf brackets every batch of changes with these two.  The counters run on through it. */
+static void gl2_pmu_disable(struct pmu *pmu)
+{
+}
+
+static void gl2_pmu_enable(struct pmu *pmu)
+{
+	gl2_taps_commit(counters_of(pmu));
+}
+
+static int gl2_cpu_offline(unsigned int cpu, struct hlist_node *node)
+{
+	struct gl2_pmu *gl2 = hlist_entry(node, struct gl2_pmu, hotplug);
+	unsigned int target = cpumask_any_but(cpu_online_mask, cpu);
+
+	if (cpu != gl2->cpu || target >= nr_cpu_ids)
+		return 0;
+
+	WRITE_ONCE(gl2->cpu, target);
+	perf_pmu_migrate_context(&gl2->pmu, cpu, target);
+	return 0;
+}
+
+static bool soc24_selects(void)
+{
+	return !strcmp(gfx12_selects, "soc24");
+}
+
+/* It has no parent, because it outlives the PCI device. */
+static int register_pmu(struct gl2_pmu *gl2)
+{
+	int err;
+
+	gl2->pmu = (struct pmu) {
+		.module		= THIS_MODULE,
+		.task_ctx_nr	= perf_invalid_context,
+		.capabilities	= PERF_PMU_CAP_NO_EXCLUDE | PERF_PMU_CAP_NO_INTERRUPT,
+		.attr_groups	= gl2->groups,
+		.hrtimer_interval_ms = ROTATION_MS,
+		.event_init	= gl2_event_init,
+		.add		= gl2_event_add,
+		.del		= gl2_event_del,
+		.start		= gl2_event_start,
+		.stop		= gl2_event_stop,
+		.read		= gl2_event_read,
+		.start_txn	= gl2_start_txn,
+		.commit_txn	= gl2_commit_txn,
+		.cancel_txn	= gl2_end_txn,
+		.pmu_disable	= gl2_pmu_disable,
+		.pmu_enable	= gl2_pmu_enable,
+	};
+	snprintf(gl2->name, sizeof(gl2->name), KBUILD_MODNAME "_%u", nr_pmus);
+
+	/* With no CPU, it is never migrated; that needs a registered PMU. */
+	gl2->cpu = nr_cpu_ids;
+	err = cpuhp_state_add_instance_nocalls(hotplug_state, &gl2->hotplug);
+	if (err)
+		return err;
+
+	cpus_read_lock();
+	gl2->cpu = raw_smp_processor_id();
+	err = perf_pmu_register(&gl2->pmu, gl2->name, -1);
+	if (err)
+		gl2->cpu = nr_cpu_ids;
+	cpus_read_unlock();
+
+	if (err)
+		cpuhp_state_remove_instance_nocalls(hotplug_state, &gl2->hotplug);
+	return err;
+}
+
+static void free_pmu(struct gl2_pmu *gl2)
+{
+	gl2_sysfs_free(gl2);
+	gl2_counters_destroy(gl2->counters);
+	kfree(gl2);
+}
+
+/* Takes @dev, even on failure. */
+static int create_pmu(struct gl2_device *dev, struct gl2_why *why)
+{
+	struct gl2_pmu *gl2 = kzalloc(sizeof(*gl2), GFP_KERNEL);
+	int err;
+
+	if (gl2)
+		gl2->counters = gl2_counters_create(dev, soc24_selects());
+	if (!gl2 || !gl2->counters) {
+		kfree(gl2);
+		gl2_device_destroy(dev);
+		return gl2_refuse(why, "out of memory");
+	}
+	gl2_counters_pause(gl2->counters, system_paused);
+
+	err = gl2_counters_bind(gl2->counters, dev, why);
+	if (err)
+		goto err_free;
+	err = gl2_sysfs_init(gl2) ?: register_pmu(gl2);
+	if (err) {
+		err = gl2_refuse(why, "cannot register it (error %d)", err);
+		goto err_free;
+	}
+
+	list_add_tail(&gl2->node, &pmus);
+	nr_pmus++;
+	pr_info("%s: %s is %s\n", pci_name(dev->pdev),
+		gl2_counters_catalog(gl2->counters)->chip->name, gl2->name);
+	return 0;
+
+err_free:
+	free_pmu(gl2);
+	return err;
+}
+
+static bool supported(u32 gc_version)
+{
+	return gl2_chip_find(gc_version);
+}
+
+/* A GPU that comes back gets its old PMU, and the events that are still open on it. */
+static int attach(struct pci_dev *pdev, struct gl2_why *why)
+{
+	struct gl2_device *dev;
+	struct gl2_pmu *gl2;
+
+	list_for_each_entry(gl2, &pmus, node)
+		if (gl2_counters_bound_to(gl2->counters, pdev))
+			return 0;
+
+	dev = gl2_device_create(pdev, supported, why);
+	if (!dev)
+		return -ENODEV;
+
+	list_for_each_entry(gl2, &pmus, node)
+		if (gl2_counters_belong_to(gl2->counters, dev))
+			return gl2_counters_bind(gl2->counters, dev, why);
+	return create_pmu(dev, why);
+}
+
+static void gpu_bound(struct pci_dev *pdev)
+{
+	struct gl2_why why;
+
+	mutex_lock(&pmus_lock);
+	if (!unloading && attach(pdev, &why))
+		pr_warn("%s: left alone: %s\n", pci_name(pdev), why.text);
+	mutex_unlock(&pmus_lock);
+}
+
+static void gpu_unbinding(struct pci_dev *pdev)
+{
+	struct gl2_pmu *gl2;
+
+	mutex_lock(&pmus_lock);
+	list_for_each_entry(gl2, &pmus, node)
+		if (gl2_counters_bound_to(gl2->counters, pdev))
+			gl2_counters_unbind(gl2->counters);
+	mutex_unlock(&pmus_lock);
+}
+
+static void system_pause(bool paused)
+{
+	struct gl2_pmu *gl2;
+
+	mutex_lock(&pmus_lock);
+	system_paused = paused;
+	list_for_each_entry(gl2, &pmus, node)
+		gl2_counters_pause(gl2->counters, paused);
+	mutex_unlock(&pmus_lock);
+}
+
+static const struct gl2_notifier_ops notifier_ops = {
+	.bound		= gpu_bound,
+	.unbinding	= gpu_unbinding,
+	.pause		= system_pause,
+};
+
+static int __init gl2_init(void)
+{
+	int err;
+
+	if (!soc24_selects() && strcmp(gfx12_selects, "amd")) {
+		pr_err("gfx12_selects must be amd or soc24\n");
+		return -EINVAL;
+	}
+	if (soc24_selects())
+		pr_warn("gfx12 events take their numbers from soc24_enum.h; published measurements disagree with it\n");
+
+	err = gl2_waiters_selftest();
+	if (err) {
+		pr_err("cannot see who waits for a mutex on this kernel, so amdgpu would stall\n");
+		return err;
+	}
+
+	err = cpuhp_setup_state_multi(CPUHP_AP_ONLINE_DYN, "perf/amdgpu_gl2:online", NULL,
+				      gl2_cpu_offline);
+	if (err < 0)
+		return err;
+	hotplug_state = err;
+
+	err = gl2_notifiers_register(&notifier_ops);
+	if (err)
+		cpuhp_remove_multi_state(hotplug_state);
+	return err;
+}
+module_init(gl2_init);
+
+/* No event is open.  The notifiers go last, so that amdgpu cannot unbind unseen. */
+static void __exit gl2_exit(void)
+{
+	struct gl2_pmu *gl2, *next;
+
+	mutex_lock(&pmus_lock);
+	unloading = true;
+	list_for_each_entry_safe(gl2, next, &pmus, node) {
+		list_del(&gl2->node);
+		cpuhp_state_remove_instance_nocalls(hotplug_state, &gl2->hotplug);
+		perf_pmu_unregister(&gl2->pmu);
+		free_pmu(gl2);
+	}
+	mutex_unlock(&pmus_lock);
+
+	gl2_notifiers_unregister();
+	cpuhp_remove_multi_state(hotplug_state);
+}
+module_exit(gl2_exit);
+
+MODULE_DESCRIPTION("perf PMU for the counters of AMD RDNA3 and RDNA4 GPUs");
+MODULE_LICENSE("GPL");

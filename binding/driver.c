@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The loaded amdgpu module: its layout, and the one function that we call.
+ *
+ * We hold no reference to the module, so that it can be unloaded.  That unbinds
+ * every GPU first, and with the last of them we forget it.
+ */
+#include <linux/elf.h>
+#include <linux/fs.h>
+#include <linux/magic.h>
+#include <linux/module.h>
+#include <linux/mutex.h>
+#include <linux/sizes.h>
+#include <linux/slab.h>
+#include <linux/static_call.h>
+
+#include "binding/driver.h"
+
+#define MAX_BTF_SIZE	SZ_64M
+
+/*
+ * With indirect branch tracking, amdgpu's function is sealed and a call through
+ * a pointer would fault.  A static call is patched into a direct one.
+ */
+typedef void gfx_off_ctrl_fn(void *adev, bool enable);
+DEFINE_STATIC_CALL_NULL(gl2_gfx_off_ctrl, gfx_off_ctrl_fn);
+
+static DEFINE_MUTEX(driver_lock);
+static unsigned int driver_users;
+static struct gl2_layout driver_layout;
+
+static int read_file(struct file *file, const char *path, struct gl2_blob *blob,
+		     struct gl2_why *why)
+{
+	loff_t size = i_size_read(file_inode(file)), pos = 0;
+
+	if (file_inode(file)->i_sb->s_magic != SYSFS_MAGIC)
+		return gl2_refuse(why, "%s is not on sysfs", path);
+	if (size <= 0 || size > MAX_BTF_SIZE)
+		return gl2_refuse(why, "%s has an implausible size", path);
+
+	blob->size = size;
+	blob->data = kvmalloc(size, GFP_KERNEL);
+	if (!blob->data)
+		return gl2_refuse(why, "%s does not fit in memory", path);
+
+	while (pos < size) {
+		ssize_t n = kernel_read(file, blob->data + pos, size - pos, &pos);
+
+		if (n <= 0)
+			return gl2_refuse(why, "cannot read %s (error %zd)", path, n);
+		cond_resched();
+	}
+	return 0;
+}
+
+/* Not kernel_read_file_from_path(): it has no purpose to declare that every LSM accepts. */
+static int read_btf(const char *path, struct gl2_blob *blob, struct gl2_why *why)
+{
+	struct file *file = ERR_PTR(-ENOENT);
+	int err;
+
+	scoped_with_init_fs()
+		file = filp_open(path, O_RDONLY | O_NONBLOCK, 0);
+	if (file == ERR_PTR(-ENOENT))
+		return gl2_refuse(why, "there is no %s; it was built without BTF", path);
+	if (IS_ERR(file))
+		return gl2_refuse(why, "cannot open %s (error %ld)", path, PTR_ERR(file));
+
+	err = read_file(file, path, blob, why);
+	filp_close(file, NULL);
+	return err;
+}
+
+static int read_layout(struct gl2_why *why)
+{
+	struct gl2_blob kernel = {}, amdgpu = {};
+	int err;
+
+	err = read_btf("/sys/kernel/btf/vmlinux", &kernel, why) ?:
+	      read_btf("/sys/kernel/btf/amdgpu", &amdgpu, why) ?:
+	      gl2_layout_from_btf(&driver_layout, &kernel, &amdgpu, why);
+	kvfree(amdgpu.data);
+	kvfree(kernel.data);
+	return err;
+}
+
+/* NULL unless @mod has exactly one function of that name. */
+static void *find_function(struct module *mod, const char *name)
+{
+	const struct mod_kallsyms *syms = &mod->core_kallsyms;
+	unsigned long address = 0;
+	unsigned int i;
+
+	for (i = 0; i < syms->num_symtab; i++) {
+		const Elf_Sym *sym = &syms->symtab[i];
+
+		if (ELF_ST_TYPE(sym->st_info) != STT_FUNC ||
+		    strcmp(syms->strtab + sym->st_name, name))
+			continue;
+		if (address || !within_module_core(sym->st_value, mod))
+			return NULL;
+		address = sym->st_value;
+	}
+	return (void *)address;
+}
+
+static int learn_driver(struct module *amdgpu, struct gl2_why *why)
+{
+	gfx_off_ctrl_fn *ctrl;
+	int err;
+
+	if (!amdgpu)
+		return gl2_refuse(why, "amdgpu is built into the kernel; it must be a module");
+
+	ctrl = find_function(amdgpu, GL2_GFX_OFF_CTRL);
+	if (!ctrl)
+		return gl2_refuse(why, "amdgpu has no symbol " GL2_GFX_OFF_CTRL);
+
+	err = read_layout(why);
+	if (!err)
+		static_call_update(gl2_gfx_off_ctrl, ctrl);
+	return err;
+}
+
+/* Take one reference for each bound GPU.  Returns NULL if amdgpu cannot be used safely. */
+const struct gl2_layout *gl2_driver_get(struct module *amdgpu, struct gl2_why *why)
+{
+	int err = 0;
+
+	mutex_lock(&driver_lock);
+	if (!driver_users)
+		err = learn_driver(amdgpu, why);
+	if (!err)
+		driver_users++;
+	mutex_unlock(&driver_lock);
+
+	return err ? NULL : &driver_layout;
+}
+
+void gl2_driver_put(void)
+{
+	mutex_lock(&driver_lock);
+	if (!--driver_users)
+		static_call_update(gl2_gfx_off_ctrl, (gfx_off_ctrl_fn *)NULL);
+	mutex_unlock(&driver_lock);
+}
+
+/* amdgpu counts these calls: GFXOFF stays disallowed until each is undone. */
+void gl2_driver_allow_gfx_off(void *adev, bool allow)
+{
+	static_call_cond(gl2_gfx_off_ctrl)(adev, allow);
+}

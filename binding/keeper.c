@@ -1,0 +1,204 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The keeper: the thread that holds amdgpu's locks while events are open, and
+ * gives them up whenever amdgpu wants them.
+ *
+ * It takes the reset lock and then the index mutex, in amdgpu's own order.  With
+ * both in hand it waits for nothing but its own timer, so it cannot deadlock.
+ */
+#include <linux/hrtimer.h>
+#include <linux/kthread.h>
+#include <linux/rwsem.h>
+#include <linux/sched.h>
+
+#include "binding/lease.h"
+#include "binding/waiters.h"
+
+/* How often we look for a waiter; amdgpu waits half of this on average. */
+#define POLL_NS		(2 * NSEC_PER_MSEC)
+/* Yield this often regardless, so that a waiter we fail to see cannot hang. */
+#define MAX_HOLD_NS	NSEC_PER_SEC
+/* A waiter needs time to wake, or we would take the mutex back before it. */
+#define HANDOVER_NS	(100 * NSEC_PER_USEC)
+#define OUTAGE_POLL_NS	(10 * NSEC_PER_MSEC)
+#define WAKE_RETRY_NS	NSEC_PER_SEC
+#define CLOCK_CHECK_NS	(250 * NSEC_PER_MSEC)
+/* How long a reset may keep us from putting the registers back. */
+#define FINISH_NS	(2 * NSEC_PER_SEC)
+
+/* kthread_stop() cuts this short. */
+static void nap(u64 ns)
+{
+	ktime_t timeout = ns_to_ktime(ns);
+
+	set_current_state(TASK_IDLE);
+	schedule_hrtimeout(&timeout, HRTIMER_MODE_REL);
+}
+
+static void publish(struct gl2_lease *lease, bool held)
+{
+	unsigned long flags = gl2_lease_lock(lease);
+
+	lease->held = held;
+	if (!held)
+		lease->given_up = ktime_get_ns();
+	gl2_lease_unlock(lease, flags);
+}
+
+/* Returns as gl2_power_enter() does. */
+static enum gl2_status lock_amdgpu(struct gl2_lease *lease)
+{
+	struct gl2_device *dev = lease->dev;
+	enum gl2_status status;
+
+	status = gl2_power_enter(&lease->power, dev);
+	if (status != GL2_COUNTING)
+		return status;
+
+	mutex_lock(dev->index_mutex);
+	if (!dev->queue_reset_mutex || mutex_trylock(dev->queue_reset_mutex))
+		return GL2_COUNTING;
+
+	mutex_unlock(dev->index_mutex);
+	gl2_power_leave(dev);
+	return GL2_IDLE;
+}
+
+static void unlock_amdgpu(struct gl2_device *dev)
+{
+	if (dev->queue_reset_mutex)
+		mutex_unlock(dev->queue_reset_mutex);
+	mutex_unlock(dev->index_mutex);
+	gl2_power_leave(dev);
+}
+
+static bool in_reach(struct gl2_device *dev)
+{
+	return !gl2_device_outage(dev) && gl2_device_gfx_on(dev);
+}
+
+static bool amdgpu_waits(struct gl2_device *dev)
+{
+	return gl2_mutex_has_waiters(dev->index_mutex) || rwsem_is_contended(dev->reset_sem) ||
+	       (dev->queue_reset_mutex && gl2_mutex_has_waiters(dev->queue_reset_mutex));
+}
+
+/* amdgpu turns the perfmon clock off in a reset, and on leaving a profile level. */
+static int keep_clock(struct gl2_lease *lease)
+{
+	u32 level = gl2_device_level(lease->dev);
+	u64 now = ktime_get_ns();
+	int was_off;
+
+	if (lease->clock_seen && now - lease->clock_seen < CLOCK_CHECK_NS &&
+	    level == lease->clock_level)
+		return 0;
+
+	was_off = gl2_clock_keep(&lease->power, lease->dev);
+	if (was_off < 0)
+		return was_off;
+	if (was_off && lease->clock_seen)
+		lease->ops->clock_stopped(lease, lease->clock_seen);
+	lease->clock_seen = now;
+	lease->clock_level = level;
+	return 0;
+}
+
+/* Lend the locks to the client until they must go back. */
+static void hold(struct gl2_lease *lease)
+{
+	u64 deadline = ktime_get_ns() + MAX_HOLD_NS;
+	struct gl2_device *dev = lease->dev;
+
+	publish(lease, true);
+	wake_up_all(&lease->taken);
+
+	for (;;) {
+		lease->ops->poll(lease);
+		nap(POLL_NS);
+		if (!in_reach(dev) || amdgpu_waits(dev) || kthread_should_stop() ||
+		    ktime_get_ns() > deadline)
+			break;
+		keep_clock(lease);
+	}
+	lease->ops->yield(lease);
+	publish(lease, false);
+}
+
+static void outage(struct gl2_lease *lease, enum gl2_status why, u64 retry_ns)
+{
+	lease->clock_seen = 0;
+	lease->ops->outage(lease, why);
+	nap(retry_ns);
+}
+
+/* Take the locks, hold them for as long as amdgpu allows, and let it have its turn. */
+static void one_turn(struct gl2_lease *lease)
+{
+	struct gl2_device *dev = lease->dev;
+	enum gl2_status status;
+	bool wanted;
+
+	status = lock_amdgpu(lease);
+	if (status == GL2_IDLE)
+		return nap(POLL_NS);
+	if (status != GL2_COUNTING)
+		return outage(lease, status, OUTAGE_POLL_NS);
+
+	/* Nothing counts without the clock, so the lease waits for its first start. */
+	if (!in_reach(dev) || (keep_clock(lease) == -EBUSY && !lease->clock_seen)) {
+		unlock_amdgpu(dev);
+		return nap(POLL_NS);
+	}
+
+	hold(lease);
+	wanted = amdgpu_waits(dev);
+	unlock_amdgpu(dev);
+	if (wanted)
+		nap(HANDOVER_NS);
+}
+
+/* If this gives up, a reset is clearing the registers anyway, or the GPU is dead. */
+static void put_back(struct gl2_lease *lease)
+{
+	u64 deadline = ktime_get_ns() + FINISH_NS;
+
+	while (lease->power.gfx_on && ktime_get_ns() < deadline) {
+		enum gl2_status status = lock_amdgpu(lease);
+
+		if (status == GL2_COUNTING) {
+			int err = -EBUSY;
+
+			publish(lease, true);
+			lease->ops->finish(lease);
+			publish(lease, false);
+			if (in_reach(lease->dev))
+				err = gl2_clock_restore(&lease->power, lease->dev);
+			unlock_amdgpu(lease->dev);
+			if (err != -EBUSY)
+				break;
+		} else if (status != GL2_IDLE && status != GL2_RESETTING) {
+			break;
+		}
+		nap(POLL_NS);
+	}
+	gl2_power_release(&lease->power, lease->dev);
+}
+
+int gl2_keeper(void *data)
+{
+	struct gl2_lease *lease = data;
+
+	/* Only this thread can release the mutex, and nothing boosts it but on PREEMPT_RT. */
+	sched_set_fifo(current);
+
+	lease->clock_seen = 0;
+	while (!kthread_should_stop()) {
+		if (gl2_power_wake(&lease->power, lease->dev))
+			outage(lease, GL2_UNRESPONSIVE, WAKE_RETRY_NS);
+		else
+			one_turn(lease);
+	}
+	put_back(lease);
+	return 0;
+}

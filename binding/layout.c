@@ -1,0 +1,269 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Find amdgpu's members in its BTF, and refuse any that is not what we expect.
+ * This file also builds in user space.
+ */
+#include <linux/kernel.h>
+#include <linux/mutex.h>
+#include <linux/rwsem.h>
+#include <linux/string.h>
+
+#include "binding/btf.h"
+#include "binding/layout.h"
+
+/* A struct is repeated in BTF about a dozen times at most. */
+#define MAX_COPIES	256
+#define MAX_DIMENSIONS	4
+
+/**
+ * struct expected - what a member must look like
+ * @owner: the struct that it is in
+ * @path: its name there
+ * @kind: its BTF kind, or that of its elements; an enum passes for an integer
+ * @name: the name of the struct that it is or points to; NULL for a pointer to an integer
+ * @size: its size, or that of its elements; 0 for a struct that we never look into
+ * @target: the size of the integer that it points to
+ * @elements: for an array, the least number of elements
+ * @optional: some versions lack it
+ */
+struct expected {
+	const char *owner;
+	const char *path;
+	u32 kind;
+	const char *name;
+	u32 size;
+	u32 target;
+	u32 elements;
+	bool optional;
+};
+
+#define ADEV(path)		"amdgpu_device", path
+#define INT(type)		BTF_KIND_INT, NULL, sizeof(type)
+#define POINTER(name)		BTF_KIND_PTR, name, sizeof(void *)
+#define POINTER_TO(type)	BTF_KIND_PTR, NULL, sizeof(void *), .target = sizeof(type)
+#define LOCK(name)		BTF_KIND_STRUCT, #name, sizeof(struct name)
+
+static const struct expected members[GL2_NR_MEMBERS] = {
+	[GL2_ADEV_PDEV]		= { ADEV("pdev"), POINTER("pci_dev") },
+	[GL2_ADEV_DDEV]		= { ADEV("ddev"), BTF_KIND_STRUCT, "drm_device" },
+	[GL2_ADEV_RMMIO_SIZE]	= { ADEV("rmmio_size"), INT(u64) },
+	[GL2_ADEV_VIRT_CAPS]	= { ADEV("virt.caps"), INT(u32) },
+	[GL2_ADEV_IP_VERSIONS]	= { ADEV("ip_versions"), INT(u32), .elements = 1 },
+	[GL2_ADEV_REG_OFFSET]	= { ADEV("reg_offset"), POINTER_TO(u32), .elements = 1 },
+	[GL2_ADEV_ENGINES]	= { ADEV("gfx.config.max_shader_engines"), INT(u32) },
+	[GL2_ADEV_ARRAYS]	= { ADEV("gfx.config.max_sh_per_se"), INT(u32) },
+	[GL2_ADEV_CUS]		= { ADEV("gfx.config.max_cu_per_sh"), INT(u32) },
+	[GL2_ADEV_GL2CS]	= { ADEV("gfx.config.max_texture_channel_caches"), INT(u32) },
+	[GL2_ADEV_GL2C_DISABLED] = { ADEV("gfx.config.tcc_disabled_mask"), INT(u64) },
+	[GL2_ADEV_DISCOVERY]	= { ADEV("discovery.bin"), POINTER_TO(u8), .optional = true },
+	[GL2_ADEV_OLD_DISCOVERY] = { ADEV("mman.discovery_bin"), POINTER_TO(u8), .optional = true },
+	[GL2_ADEV_CU_COUNT]	= { ADEV("gfx.cu_info.number"), INT(u32) },
+	[GL2_ADEV_CU_BITMAP]	= { ADEV("gfx.cu_info.bitmap"), INT(u32),
+				    .elements = GL2_CU_BITMAP_SIDE * GL2_CU_BITMAP_SIDE },
+	[GL2_ADEV_INDEX_MUTEX]	= { ADEV("grbm_idx_mutex"), LOCK(mutex) },
+	[GL2_ADEV_QUEUE_RESET_MUTEX] = { ADEV("gfx.reset_sem_mutex"), LOCK(mutex),
+					 .optional = true },
+	[GL2_ADEV_LEVEL_MUTEX]	= { ADEV("pm.stable_pstate_ctx_lock"), LOCK(mutex) },
+	[GL2_ADEV_LEVEL]	= { ADEV("pm.dpm.forced_level"), INT(u32) },
+	[GL2_ADEV_GFX_OFF_STATE] = { ADEV("gfx.gfx_off_state"), INT(bool) },
+	[GL2_ADEV_GFX_OFF_HOLDS] = { ADEV("gfx.gfx_off_req_count"), INT(u32) },
+	[GL2_ADEV_IN_SUSPEND]	= { ADEV("in_suspend"), INT(bool) },
+	[GL2_ADEV_NO_HW_ACCESS]	= { ADEV("no_hw_access"), INT(bool) },
+	[GL2_ADEV_RESET_DOMAIN]	= { ADEV("reset_domain"), POINTER("amdgpu_reset_domain") },
+	[GL2_ADEV_KFD]		= { ADEV("kfd.dev"), POINTER("kfd_dev"), .optional = true },
+	[GL2_RESET_SEM]		= { "amdgpu_reset_domain", "sem", LOCK(rw_semaphore) },
+	/* An atomic_t, which is a struct without a name. */
+	[GL2_RESET_ACTIVE]	= { "amdgpu_reset_domain", "in_gpu_reset.counter", INT(int) },
+	[GL2_KFD_PROFILER]	= { "kfd_dev", "profiler_process", POINTER("kfd_process"),
+				    .optional = true },
+};
+
+static bool is_integer(const struct btf_type *t, u32 size)
+{
+	return (gl2_btf_is(t, BTF_KIND_INT) || gl2_btf_is(t, BTF_KIND_ENUM)) && t->size == size;
+}
+
+static bool type_matches(const struct gl2_btf *btf, const struct btf_type *t,
+			 const struct expected *e)
+{
+	if (e->kind == BTF_KIND_INT)
+		return is_integer(t, e->size);
+	if (!gl2_btf_is(t, e->kind))
+		return false;
+	if (e->kind == BTF_KIND_STRUCT)
+		return gl2_btf_named(btf, t->name_off, e->name) && (!e->size || t->size == e->size);
+	if (e->name)
+		return gl2_btf_points_to(btf, t, e->name);
+	return is_integer(gl2_btf_type(btf, t->type), e->target);
+}
+
+/* Look for @e in one copy of its struct.  It is no error if it is not there. */
+static int place_in_copy(struct gl2_btf *btf, const struct btf_type *owner,
+			 const struct expected *e, struct gl2_place *place)
+{
+	const struct btf_type *t;
+	u64 count = 1;
+	int err, dims;
+
+	err = gl2_btf_member(btf, owner, e->path, &place->offset, &t);
+	if (err)
+		return err == -ENOENT ? 0 : err;
+
+	/* pahole flattens an array of arrays; compilers that write BTF do not. */
+	for (dims = 0; gl2_btf_is(t, BTF_KIND_ARRAY); dims++) {
+		const struct btf_array *array = gl2_btf_tail(t);
+
+		count *= array->nelems;
+		if (dims == MAX_DIMENSIONS || count > owner->size)
+			return -EINVAL;
+		t = gl2_btf_type(btf, array->type);
+	}
+	if (!dims != !e->elements || count < e->elements || !type_matches(btf, t, e) ||
+	    place->offset + count * e->size > owner->size)
+		return -EINVAL;
+
+	place->present = true;
+	place->count = count;
+	return 0;
+}
+
+static int place_member(struct gl2_btf *btf, const struct expected *e, struct gl2_place *place,
+			struct gl2_why *why)
+{
+	const struct btf_type *owner;
+	u32 id = 0, copies = 0;
+
+	while ((owner = gl2_btf_next(btf, &id, BTF_KIND_STRUCT, e->owner))) {
+		struct gl2_place here = {};
+
+		if (copies == MAX_COPIES || place_in_copy(btf, owner, e, &here))
+			return gl2_refuse(why, "%s.%s has an unexpected type", e->owner, e->path);
+		if (copies++ && (here.present != place->present || here.offset != place->offset ||
+				 here.count != place->count))
+			return gl2_refuse(why, "copies of %s disagree on %s", e->owner, e->path);
+		*place = here;
+	}
+	if (!place->present && !e->optional)
+		return gl2_refuse(why, "amdgpu's BTF lacks %s.%s", e->owner, e->path);
+	return 0;
+}
+
+static int enumerator(const struct gl2_btf *btf, const char *type, const char *name, u32 *value,
+		      struct gl2_why *why)
+{
+	const struct btf_type *t;
+	bool found = false;
+	u32 id = 0, i;
+
+	while ((t = gl2_btf_next(btf, &id, BTF_KIND_ENUM, type))) {
+		const struct btf_enum *e = gl2_btf_tail(t);
+
+		for (i = 0; i < BTF_INFO_VLEN(t->info); i++, e++) {
+			if (!gl2_btf_named(btf, e->name_off, name))
+				continue;
+			if (found && *value != (u32)e->val)
+				return gl2_refuse(why, "copies of %s disagree on %s", type, name);
+			*value = e->val;
+			found = true;
+		}
+	}
+	return found ? 0 : gl2_refuse(why, "amdgpu's BTF lacks %s", name);
+}
+
+/* ip_versions and reg_offset have a row for each kind of IP block, of a length that varies. */
+static int find_gc_rows(const struct gl2_btf *btf, struct gl2_layout *layout, struct gl2_why *why)
+{
+	u32 versions = layout->member[GL2_ADEV_IP_VERSIONS].count;
+	u32 bases = layout->member[GL2_ADEV_REG_OFFSET].count;
+	u32 gc = 0, rows = 0;
+	int err;
+
+	err = enumerator(btf, "amd_hw_ip_block_type", "GC_HWIP", &gc, why) ?:
+	      enumerator(btf, "amd_hw_ip_block_type", "MAX_HWIP", &rows, why);
+	if (err)
+		return err;
+	if (gc >= rows || versions % rows || bases % rows)
+		return gl2_refuse(why, "ip_versions and reg_offset do not have MAX_HWIP rows");
+
+	layout->gc_ip = gc * (versions / rows);
+	layout->gc_bases = gc * (bases / rows);
+	return 0;
+}
+
+static int find_profile_levels(const struct gl2_btf *btf, struct gl2_layout *layout,
+			       struct gl2_why *why)
+{
+	static const char * const names[] = {
+		"AMD_DPM_FORCED_LEVEL_PROFILE_STANDARD",
+		"AMD_DPM_FORCED_LEVEL_PROFILE_MIN_SCLK",
+		"AMD_DPM_FORCED_LEVEL_PROFILE_MIN_MCLK",
+		"AMD_DPM_FORCED_LEVEL_PROFILE_PEAK",
+	};
+	u32 i, level = 0;
+
+	for (i = 0; i < ARRAY_SIZE(names); i++) {
+		int err = enumerator(btf, "amd_dpm_forced_level", names[i], &level, why);
+
+		if (err)
+			return err;
+		layout->profile_levels |= level;
+	}
+	return 0;
+}
+
+/* void (struct amdgpu_device *, bool) */
+static bool prototype_matches(const struct gl2_btf *btf, const struct btf_type *proto)
+{
+	const struct btf_param *param;
+
+	if (!gl2_btf_is(proto, BTF_KIND_FUNC_PROTO) || proto->type ||
+	    BTF_INFO_VLEN(proto->info) != 2)
+		return false;
+	param = gl2_btf_tail(proto);
+	return gl2_btf_points_to(btf, gl2_btf_type(btf, param[0].type), "amdgpu_device") &&
+	       is_integer(gl2_btf_type(btf, param[1].type), sizeof(bool));
+}
+
+static int check_prototype(const struct gl2_btf *btf, struct gl2_why *why)
+{
+	const struct btf_type *func;
+	bool found = false;
+	u32 id = 0;
+
+	while ((func = gl2_btf_next(btf, &id, BTF_KIND_FUNC, GL2_GFX_OFF_CTRL))) {
+		if (!prototype_matches(btf, gl2_btf_type(btf, func->type)))
+			return gl2_refuse(why, GL2_GFX_OFF_CTRL " has an unexpected prototype");
+		found = true;
+	}
+	return found ? 0 : gl2_refuse(why, "amdgpu's BTF lacks " GL2_GFX_OFF_CTRL);
+}
+
+static int open_blob(struct gl2_btf *btf, const struct gl2_blob *blob, const struct gl2_btf *base,
+		     struct gl2_why *why)
+{
+	int err = gl2_btf_open(btf, blob->data, blob->size, base);
+
+	if (!err)
+		return 0;
+	return gl2_refuse(why, "%s BTF %s", base ? "amdgpu's" : "the kernel's",
+			  err == -ENOMEM ? "does not fit in memory" : "is malformed");
+}
+
+int gl2_layout_from_btf(struct gl2_layout *layout, const struct gl2_blob *kernel,
+			const struct gl2_blob *amdgpu, struct gl2_why *why)
+{
+	struct gl2_btf base = {}, btf = {};
+	int err, i;
+
+	memset(layout, 0, sizeof(*layout));
+	err = open_blob(&base, kernel, NULL, why) ?: open_blob(&btf, amdgpu, &base, why);
+	for (i = 0; !err && i < GL2_NR_MEMBERS; i++)
+		err = place_member(&btf, &members[i], &layout->member[i], why);
+	if (!err)
+		err = find_gc_rows(&btf, layout, why) ?: find_profile_levels(&btf, layout, why) ?:
+		      check_prototype(&btf, why);
+
+	gl2_btf_close(&btf);
+	gl2_btf_close(&base);
+	return err;
+}

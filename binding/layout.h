@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef GL2_LAYOUT_H
+#define GL2_LAYOUT_H
+
+#include <linux/types.h>
+
+#include "binding/why.h"
+
+/* The one amdgpu function that we call. */
+#define GL2_GFX_OFF_CTRL	"amdgpu_gfx_off_ctrl"
+
+/* amdgpu's cu_info.bitmap is this square, whatever the chip. */
+#define GL2_CU_BITMAP_SIDE	4
+
+/* The members that we use; layout.c gives the name and type of each. */
+enum gl2_member {
+	GL2_ADEV_PDEV,
+	GL2_ADEV_DDEV,
+	GL2_ADEV_RMMIO_SIZE,
+	GL2_ADEV_VIRT_CAPS,
+	GL2_ADEV_IP_VERSIONS,
+	GL2_ADEV_REG_OFFSET,
+	GL2_ADEV_ENGINES,
+	GL2_ADEV_ARRAYS,
+	GL2_ADEV_CUS,
+	GL2_ADEV_GL2CS,
+	GL2_ADEV_GL2C_DISABLED,
+	GL2_ADEV_DISCOVERY,
+	GL2_ADEV_OLD_DISCOVERY,
+	GL2_ADEV_CU_COUNT,
+	GL2_ADEV_CU_BITMAP,
+	GL2_ADEV_INDEX_MUTEX,
+	GL2_ADEV_QUEUE_RESET_MUTEX,
+	GL2_ADEV_LEVEL_MUTEX,
+	GL2_ADEV_LEVEL,
+	GL2_ADEV_GFX_OFF_STATE,
+	GL2_ADEV_GFX_OFF_HOLDS,
+	GL2_ADEV_IN_SUSPEND,
+	GL2_ADEV_NO_HW_ACCESS,
+	GL2_ADEV_RESET_DOMAIN,
+	GL2_ADEV_KFD,
+	GL2_RESET_SEM,
+	GL2_RESET_ACTIVE,
+	GL2_KFD_PROFILER,
+	GL2_NR_MEMBERS
+};
+
+/**
+ * struct gl2_place - where a member is
+ * @present: false only for one that some amdgpu versions lack
+ * @offset: bytes from the start of its struct
+ * @count: elements in an array, over all its dimensions
+ */
+struct gl2_place {
+	bool present;
+	u32 offset;
+	u32 count;
+};
+
+/**
+ * struct gl2_layout - all that we know of one build of amdgpu
+ * @member: by enum gl2_member
+ * @gc_ip: the index of the graphics core's first instance in ip_versions
+ * @gc_bases: likewise in reg_offset
+ * @profile_levels: the performance levels under which amdgpu runs the perfmon clock
+ */
+struct gl2_layout {
+	struct gl2_place member[GL2_NR_MEMBERS];
+	u32 gc_ip;
+	u32 gc_bases;
+	u32 profile_levels;
+};
+
+struct gl2_blob {
+	void *data;
+	size_t size;
+};
+
+int gl2_layout_from_btf(struct gl2_layout *layout, const struct gl2_blob *kernel,
+			const struct gl2_blob *amdgpu, struct gl2_why *why);
+
+#endif

@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Follow amdgpu as it binds and unbinds, and the system as it sleeps and shuts down. */
+#include <linux/pci.h>
+#include <linux/reboot.h>
+#include <linux/suspend.h>
+
+#include "binding/notifiers.h"
+
+static const struct gl2_notifier_ops *client;
+
+static bool driven_by_amdgpu(struct device *dev)
+{
+	return dev->driver && !strcmp(dev->driver->name, "amdgpu");
+}
+
+static int bus_event(struct notifier_block *nb, unsigned long action, void *data)
+{
+	struct device *dev = data;
+
+	if (action == BUS_NOTIFY_BOUND_DRIVER && driven_by_amdgpu(dev))
+		client->bound(to_pci_dev(dev));
+	else if (action == BUS_NOTIFY_UNBIND_DRIVER && driven_by_amdgpu(dev))
+		client->unbinding(to_pci_dev(dev));
+	return NOTIFY_DONE;
+}
+
+static int pm_event(struct notifier_block *nb, unsigned long action, void *unused)
+{
+	client->pause(action == PM_SUSPEND_PREPARE || action == PM_HIBERNATION_PREPARE ||
+		      action == PM_RESTORE_PREPARE);
+	return NOTIFY_DONE;
+}
+
+/* amdgpu shuts the GPU down without taking its reset lock. */
+static int reboot_event(struct notifier_block *nb, unsigned long action, void *unused)
+{
+	client->pause(true);
+	return NOTIFY_DONE;
+}
+
+static struct notifier_block bus_notifier = { .notifier_call = bus_event };
+static struct notifier_block pm_notifier = { .notifier_call = pm_event };
+static struct notifier_block reboot_notifier = { .notifier_call = reboot_event };
+
+static s64 address_of(struct pci_dev *pdev)
+{
+	return (s64)pci_domain_nr(pdev->bus) << 16 | pci_dev_id(pdev);
+}
+
+/* The AMD device with the lowest address above @after.  The kernel's list is in no such order. */
+static struct pci_dev *get_next_device(s64 after)
+{
+	struct pci_dev *pdev = NULL, *next = NULL;
+
+	while ((pdev = pci_get_device(PCI_VENDOR_ID_ATI, PCI_ANY_ID, pdev))) {
+		if (address_of(pdev) <= after || (next && address_of(pdev) > address_of(next)))
+			continue;
+		pci_dev_put(next);
+		next = pci_dev_get(pdev);
+	}
+	return next;
+}
+
+static void report_bound_devices(void)
+{
+	struct pci_dev *pdev;
+	s64 after = -1;
+
+	while ((pdev = get_next_device(after))) {
+		device_lock(&pdev->dev);
+		if (driven_by_amdgpu(&pdev->dev))
+			client->bound(pdev);
+		device_unlock(&pdev->dev);
+		after = address_of(pdev);
+		pci_dev_put(pdev);
+	}
+}
+
+/* Reports the GPUs that are already bound, in PCI address order, before it returns. */
+int gl2_notifiers_register(const struct gl2_notifier_ops *ops)
+{
+	int err;
+
+	client = ops;
+	err = register_reboot_notifier(&reboot_notifier);
+	if (err)
+		return err;
+	err = register_pm_notifier(&pm_notifier);
+	if (err)
+		goto err_reboot;
+	err = bus_register_notifier(&pci_bus_type, &bus_notifier);
+	if (err)
+		goto err_pm;
+
+	report_bound_devices();
+	return 0;
+
+err_pm:
+	unregister_pm_notifier(&pm_notifier);
+err_reboot:
+	unregister_reboot_notifier(&reboot_notifier);
+	return err;
+}
+
+void gl2_notifiers_unregister(void)
+{
+	bus_unregister_notifier(&pci_bus_type, &bus_notifier);
+	unregister_pm_notifier(&pm_notifier);
+	unregister_reboot_notifier(&reboot_notifier);
+}

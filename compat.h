@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Differences between kernels.  Kbuild includes this file first in every
+ * source file, and those are written for the newest kernel.
+ */
+#ifndef GL2_COMPAT_H
+#define GL2_COMPAT_H
+
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
+#include <linux/sched.h>
+#include <linux/fs_struct.h>
+#include <linux/version.h>
+
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 1, 0)
+#error "amdgpu-gl2 needs Linux 6.1 or later"
+#endif
+
+#if !defined(CONFIG_X86_64) || !defined(CONFIG_PERF_EVENTS) || !defined(CONFIG_KALLSYMS)
+#error "amdgpu-gl2 needs CONFIG_X86_64, CONFIG_PERF_EVENTS and CONFIG_KALLSYMS"
+#endif
+
+/* Where this is missing, kernel threads resolve paths as init does. */
+#ifndef scoped_with_init_fs
+#define scoped_with_init_fs()
+#endif
+
+#endif

@@ -1,0 +1,133 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef GL2_BLOCKS_H
+#define GL2_BLOCKS_H
+
+#include <linux/bits.h>
+#include <linux/types.h>
+
+#include "binding/device.h"
+#include "counters/slots.h"
+
+#define GRBM_STATUS			GL2_REG(0, 0x0da4)
+#define GRBM_STATUS_GUI_ACTIVE		BIT(31)
+
+#define GRBM_GFX_INDEX			GL2_REG(1, 0x2200)
+#define GRBM_INDEX_INSTANCE		GENMASK(6, 0)
+#define GRBM_INDEX_SA			GENMASK(9, 8)
+#define GRBM_INDEX_SE			GENMASK(19, 16)
+#define GRBM_INDEX_EVERY_SA		BIT(29)
+#define GRBM_INDEX_EVERY_INSTANCE	BIT(30)
+#define GRBM_INDEX_EVERY_SE		BIT(31)
+#define GRBM_INDEX_BROADCAST \
+	((u32)(GRBM_INDEX_EVERY_SE | GRBM_INDEX_EVERY_SA | GRBM_INDEX_EVERY_INSTANCE))
+
+#define CP_PERFMON_CNTL			GL2_REG(1, 0x3808)
+#define CP_PERFMON_STATE		GENMASK(3, 0)
+#define CP_PERFMON_SPM_STATE		GENMASK(7, 4)
+#define CP_PERFMON_RESET		0
+#define CP_PERFMON_COUNT		1
+#define CP_PERFMON_STOP			2
+#define CP_PERFMON_SAMPLE		BIT(10)
+
+#define GL2_MAX_INSTANCES		128
+#define GL2_MAX_SELECTS			1024
+#define GL2_HARVEST_REGS		4
+
+/* These numbers are the block field of an event's config, and cannot change. */
+enum gl2_block_id {
+	GL2_GL2C,
+	GL2_GRBM,
+	GL2_SQ,
+	GL2_SQG,
+	GL2_GL2A,
+	GL2_GL1C,
+	GL2_TCP,
+	GL2_TA,
+	GL2_NR_BLOCKS
+};
+
+/* What there is one of a block for. */
+enum gl2_scope {
+	GL2_PER_GPU,
+	GL2_PER_CHANNEL,
+	GL2_PER_ARBITER,
+	GL2_PER_ENGINE,
+	GL2_PER_ARRAY,
+	GL2_PER_WGP,
+};
+
+/**
+ * struct gl2_block - a kind of counter block
+ * @name: as in sysfs
+ * @scope: where its instances are
+ * @units: instances in each array or WGP
+ * @counters: in each instance
+ * @width: GL2_WIDE or GL2_SHORT
+ * @select_mask: the PERF_SEL field, which starts at bit 0
+ * @select: the select registers, in segment 1
+ * @low: the low halves of the results, in segment 1; each high half follows its low
+ * @accum_prev: the select that adds up the counter before, or 0
+ * @last_odd_select: selects above this need an even counter; 0 if none do
+ * @witness: the block whose cycle counter shows this one alive; itself if it has one
+ * @cycles: the select of its own cycle counter
+ */
+struct gl2_block {
+	const char *name;
+	enum gl2_scope scope;
+	u8 units;
+	u8 counters;
+	u8 width;
+	u16 select_mask;
+	u16 select[GL2_MAX_COUNTERS];
+	u16 low[GL2_MAX_COUNTERS];
+	u16 accum_prev;
+	u16 last_odd_select;
+	enum gl2_block_id witness;
+	u16 cycles;
+};
+
+/**
+ * struct gl2_generation - what the chips of a generation share
+ * @blocks: by enum gl2_block_id
+ * @events: their names
+ * @harvest: the registers that say which GL2Cs are fused off; NULL if amdgpu tells us
+ */
+struct gl2_generation {
+	struct gl2_block blocks[GL2_NR_BLOCKS];
+	const struct gl2_event_table *events;
+	const u32 *harvest;
+};
+
+/* Which of the two columns of selects in its event list a chip takes. */
+enum gl2_numbering {
+	GL2_FIRST_COLUMN,
+	GL2_SECOND_COLUMN,
+	GL2_SECOND_IF_SOC24,
+	GL2_WHERE_BOTH_AGREE,	/* AMD has published only a part of its map */
+};
+
+struct gl2_chip {
+	u32 gc_version;
+	const char *name;
+	const struct gl2_generation *gen;
+	enum gl2_numbering numbering;
+};
+
+/**
+ * struct gl2_instances - the instances of one block on one GPU
+ * @present: by physical position
+ * @index: the GRBM_GFX_INDEX that reaches each
+ */
+struct gl2_instances {
+	DECLARE_BITMAP(present, GL2_MAX_INSTANCES);
+	u32 index[GL2_MAX_INSTANCES];
+};
+
+const struct gl2_chip *gl2_chip_find(u32 gc_version);
+
+unsigned int gl2_block_positions(const struct gl2_block *block, const struct gl2_shape *shape);
+void gl2_block_locate(const struct gl2_block *block, const struct gl2_shape *shape,
+		      struct gl2_instances *instances);
+u32 gl2_harvested_gl2cs(const u32 values[GL2_HARVEST_REGS]);
+
+#endif

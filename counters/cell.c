@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Turn samples of a counter into a 64-bit total.  This file also builds in user space. */
+#include <linux/kernel.h>
+#include <linux/time64.h>
+
+#include "counters/cell.h"
+#include "counters/slots.h"
+
+/* 32 bits last 358 ms at four per clock and 3 GHz. */
+#define NARROW_WRAP_NS		(300ULL * NSEC_PER_MSEC)
+/* The fastest SQ event has been measured to fill its 32 bits in 34 ms. */
+#define SHORT_WRAP_NS		(30ULL * NSEC_PER_MSEC)
+/* 48 bits last 24 minutes at 64 per clock. */
+#define WIDE_WRAP_NS		(600ULL * NSEC_PER_SEC)
+/* No event adds 2^14 in a nanosecond: a step like that is a reset, seen modulo 2^48. */
+#define MAX_RATE_SHIFT		14
+
+static u64 difference(const struct gl2_cell *cell, unsigned int width)
+{
+	return (cell->next - cell->raw) & GENMASK_ULL(width - 1, 0);
+}
+
+/*
+ * Stage a sample of a wide counter from its low half alone, if that is safe.
+ * One that went backwards is not: only the high half tells a wrap from a reset.
+ */
+bool gl2_cell_stage_low(struct gl2_cell *cell, u32 low, u16 flags, u64 now)
+{
+	if (!cell->based || !(flags & GL2_NARROW) || now - cell->stamp > NARROW_WRAP_NS ||
+	    low < (u32)cell->raw)
+		return false;
+
+	cell->next = (cell->raw & GENMASK_ULL(63, 32)) | low;
+	return true;
+}
+
+static enum gl2_step judge_short(const struct gl2_cell *cell, u16 flags, u64 elapsed)
+{
+	if (cell->next == U32_MAX)
+		return GL2_STEP_UNKNOWN;	/* stuck, since we know not when */
+	if (cell->next == cell->raw)
+		return GL2_STEP_COUNTED;
+	/* A wrap or a reset.  Only from the upper half is it safe to take for a wrap. */
+	if (cell->next < cell->raw && !gl2_cell_half_full(cell))
+		return GL2_STEP_UNKNOWN;
+	if (elapsed > (flags & GL2_NARROW ? NARROW_WRAP_NS : SHORT_WRAP_NS))
+		return GL2_STEP_LATE;
+	return GL2_STEP_COUNTED;
+}
+
+static enum gl2_step judge_wide(const struct gl2_cell *cell, u64 elapsed)
+{
+	u64 window = elapsed > NSEC_PER_SEC ? elapsed : NSEC_PER_SEC;
+	u64 step = difference(cell, GL2_WIDE);
+
+	if (step >= BIT_ULL(GL2_WIDE - 1) || step >> MAX_RATE_SHIFT > window)
+		return GL2_STEP_RESTARTED;
+	return step && elapsed > WIDE_WRAP_NS ? GL2_STEP_LATE : GL2_STEP_COUNTED;
+}
+
+enum gl2_step gl2_cell_judge(const struct gl2_cell *cell, unsigned int width, u16 flags, u64 now)
+{
+	if (!cell->based)
+		return GL2_STEP_UNKNOWN;
+	if (width == GL2_SHORT)
+		return judge_short(cell, flags, now - cell->stamp);
+	return judge_wide(cell, now - cell->stamp);
+}
+
+/* Make the staged sample the new baseline.  Returns what that added to the total. */
+u64 gl2_cell_accept(struct gl2_cell *cell, unsigned int width, enum gl2_step step, u64 now)
+{
+	u64 count = step <= GL2_STEP_LATE ? difference(cell, width) : 0;
+
+	cell->total += count;
+	cell->raw = cell->next;
+	cell->stamp = now;
+	cell->based = true;
+	return count;
+}

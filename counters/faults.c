@@ -1,0 +1,156 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Losing the counters and getting them back, and making the time between visible. */
+#include <linux/minmax.h>
+#include <linux/printk.h>
+#include <linux/timekeeping.h>
+
+#include "counters/internal.h"
+
+static const char * const notice_text[GL2_NR_NOTICES] = {
+	[GL2_NOTICE_GATED] =
+		"counters stand still on a busy GPU; write profile_standard to power_dpm_force_performance_level",
+	[GL2_NOTICE_PREEMPTED] =
+		"another profiler has the counters; wait for it to end, or if it died set takeover=1 and open an event",
+	[GL2_NOTICE_UNRESPONSIVE] =
+		"the GPU does not answer as it should; look for errors from amdgpu in this log",
+	[GL2_NOTICE_RESETTING] =
+		"the GPU is being reset; counting resumes afterwards",
+	[GL2_NOTICE_SUSPENDED] =
+		"the GPU is suspended; counting resumes when it wakes",
+	[GL2_NOTICE_UNBOUND] =
+		"amdgpu was unbound with events open; counting resumes if it is bound again",
+	[GL2_NOTICE_RESTARTED] =
+		"something else reset the counters; stop other profilers, and see lost_ns",
+	[GL2_NOTICE_CLOCK] =
+		"the perfmon clock was turned off and we restarted it; see lost_ns",
+	[GL2_NOTICE_OVERFLOW] =
+		"a counter overflowed before it could be read; see lost_ns",
+};
+
+static const enum gl2_notice fault_notice[] = {
+	[GL2_PREEMPTED]		= GL2_NOTICE_PREEMPTED,
+	[GL2_UNRESPONSIVE]	= GL2_NOTICE_UNRESPONSIVE,
+	[GL2_RESETTING]		= GL2_NOTICE_RESETTING,
+	[GL2_SUSPENDED]		= GL2_NOTICE_SUSPENDED,
+	[GL2_UNBOUND]		= GL2_NOTICE_UNBOUND,
+};
+
+/* perf may call us under the scheduler's locks, so the printing is left for later. */
+void gl2_notice(struct gl2_counters *c, enum gl2_notice notice)
+{
+	set_bit(notice, &c->notices);
+}
+
+/* Call without the lock. */
+void gl2_log_notices(struct gl2_counters *c)
+{
+	unsigned long notices = READ_ONCE(c->notices) ? xchg(&c->notices, 0) : 0;
+	unsigned int i;
+
+	for_each_set_bit(i, &notices, GL2_NR_NOTICES)
+		if (__ratelimit(&c->notice_limit[i]))
+			pr_warn("%s: %s\n", c->address, notice_text[i]);
+}
+
+u8 gl2_open_blocks(struct gl2_counters *c)
+{
+	struct gl2_bank *bank;
+	u8 blocks = 0;
+
+	for_each_bank(bank, c)
+		if (bank->opens)
+			blocks |= BIT(bank->id);
+	return blocks;
+}
+
+/* Call whenever the fault, the dead blocks or the open ones change. */
+void gl2_update_down(struct gl2_counters *c)
+{
+	gl2_lost_set_down(&c->lost, c->fault ? GL2_ALL_BLOCKS : c->dead & gl2_open_blocks(c),
+			  ktime_get_ns());
+}
+
+/* The counter's next sample cannot be compared with its last: the time since then is lost. */
+void gl2_unbase(struct gl2_counters *c, struct gl2_bank *bank, unsigned int n)
+{
+	struct gl2_counter *counter = &bank->counter[n];
+	u64 now = ktime_get_ns(), from = now;
+	unsigned int i;
+
+	for (i = 0; i < GL2_MAX_INSTANCES; i++) {
+		struct gl2_cell *cell = &counter->cells[i];
+
+		cell->based = false;
+		if (!counter->taps || !test_bit(i, bank->instances.present))
+			cell->stamp = 0;
+		if (cell->stamp) {
+			from = min(from, cell->stamp);
+			cell->stamp = now;
+		}
+	}
+	gl2_lost_add(&c->lost, BIT(bank->id), from, now);
+}
+
+void gl2_unbase_all(struct gl2_counters *c)
+{
+	struct gl2_bank *bank;
+	unsigned int n;
+
+	for_each_bank(bank, c)
+		for (n = 0; n < bank->block->counters; n++)
+			if (bank->counter[n].counts.flags)
+				gl2_unbase(c, bank, n);
+	c->due.fold = 0;
+}
+
+/* Stand back from the counters.  Totals keep what was counted before. */
+void gl2_fault(struct gl2_counters *c, enum gl2_status why)
+{
+	if (c->claimed) {
+		gl2_unbase_all(c);
+		c->claimed = false;
+		c->due.claim = 0;
+	}
+	if (c->fault == why)
+		return;
+
+	c->fault = why;
+	gl2_update_down(c);
+	if (c->opens)
+		gl2_notice(c, fault_notice[why]);
+}
+
+/**
+ * gl2_claim() - set the counters up and start them, with the selects of the open events
+ * @c: a GPU with a usable lease
+ * @takeover: even from another profiler
+ *
+ * Return: 0, -EBUSY if another profiler has them, or -EIO if they will not start.
+ */
+int gl2_claim(struct gl2_counters *c, bool takeover)
+{
+	enum gl2_status status = GL2_UNRESPONSIVE;
+	struct gl2_bank *bank;
+	unsigned int n;
+
+	if (c->harvest_known || gl2_read_harvest(c))
+		status = gl2_setup_claim(c, takeover);
+	if (status != GL2_COUNTING) {
+		gl2_fault(c, status);
+		return status == GL2_PREEMPTED ? -EBUSY : -EIO;
+	}
+
+	c->claimed = true;
+	c->fault = GL2_IDLE;
+	c->proven = 0;
+	c->checked = ktime_get_ns();
+	c->due.fold = 0;
+	gl2_update_down(c);
+
+	for_each_bank(bank, c) {
+		bank->trusted = c->checked;
+		for (n = 0; n < bank->block->counters; n++)
+			__assign_bit(n, &bank->dirty, bank->counter[n].counts.flags);
+	}
+	return 0;
+}

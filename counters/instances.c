@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Which instances of a block a die has, and the index that reaches each.  One
+ * that is fused off must never be read: it may answer with a neighbour's count.
+ */
+#include <linux/bitfield.h>
+#include <linux/bitmap.h>
+
+#include "counters/blocks.h"
+
+/* Within an array, the instance number is the WGP above two bits for the unit. */
+#define WGP_SHIFT	2
+#define GL2C_DISABLE	GENMASK(31, 16)
+
+/* Positions on the whole die, fused off or not. */
+unsigned int gl2_block_positions(const struct gl2_block *block, const struct gl2_shape *shape)
+{
+	switch (block->scope) {
+	case GL2_PER_CHANNEL:
+		return shape->gl2cs;
+	case GL2_PER_ARBITER:
+		return shape->gl2as;
+	case GL2_PER_ENGINE:
+		return shape->engines;
+	case GL2_PER_ARRAY:
+		return shape->engines * shape->arrays * block->units;
+	case GL2_PER_WGP:
+		return shape->engines * shape->arrays * shape->wgps * block->units;
+	default:
+		return 1;
+	}
+}
+
+static bool locate_in_array(const struct gl2_block *block, const struct gl2_shape *shape,
+			    unsigned int position, u32 *index)
+{
+	unsigned int wgps = block->scope == GL2_PER_WGP ? shape->wgps : 1;
+	unsigned int unit = position % block->units;
+	unsigned int wgp = position / block->units % wgps;
+	unsigned int array = position / block->units / wgps % shape->arrays;
+	unsigned int engine = position / block->units / wgps / shape->arrays;
+	u8 live = shape->live_wgps[engine][array];
+
+	*index = FIELD_PREP(GRBM_INDEX_SE, engine) | FIELD_PREP(GRBM_INDEX_SA, array) |
+		 FIELD_PREP(GRBM_INDEX_INSTANCE, wgp << WGP_SHIFT | unit);
+	return block->scope == GL2_PER_WGP ? live & BIT(wgp) : live;
+}
+
+/* Returns whether the instance at @position is there. */
+static bool locate(const struct gl2_block *block, const struct gl2_shape *shape,
+		   unsigned int position, u32 *index)
+{
+	switch (block->scope) {
+	case GL2_PER_CHANNEL:
+	case GL2_PER_ARBITER:
+		*index = GRBM_INDEX_EVERY_SE | GRBM_INDEX_EVERY_SA |
+			 FIELD_PREP(GRBM_INDEX_INSTANCE, position);
+		return block->scope == GL2_PER_ARBITER || !(shape->gl2c_fused & BIT(position));
+	case GL2_PER_ENGINE:
+		*index = GRBM_INDEX_EVERY_SA | GRBM_INDEX_EVERY_INSTANCE |
+			 FIELD_PREP(GRBM_INDEX_SE, position);
+		return memchr_inv(shape->live_wgps[position], 0, GL2_MAX_ARRAYS);
+	case GL2_PER_ARRAY:
+	case GL2_PER_WGP:
+		return locate_in_array(block, shape, position, index);
+	default:
+		*index = GRBM_INDEX_BROADCAST;
+		return true;
+	}
+}
+
+/* The block must have at most GL2_MAX_INSTANCES positions. */
+void gl2_block_locate(const struct gl2_block *block, const struct gl2_shape *shape,
+		      struct gl2_instances *instances)
+{
+	unsigned int i;
+
+	bitmap_zero(instances->present, GL2_MAX_INSTANCES);
+	for (i = 0; i < gl2_block_positions(block, shape); i++)
+		if (locate(block, shape, i, &instances->index[i]))
+			__set_bit(i, instances->present);
+}
+
+/* From a generation's harvest registers: each pair covers instances 0-15 and 16-31. */
+u32 gl2_harvested_gl2cs(const u32 values[GL2_HARVEST_REGS])
+{
+	return FIELD_GET(GL2C_DISABLE, values[0] | values[2]) |
+	       FIELD_GET(GL2C_DISABLE, values[1] | values[3]) << 16;
+}

@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Read counters, instance by instance, into their cells' staging field.  Nothing
+ * reaches a total from here, so a sample that fails its checks does no harm.
+ */
+#include <linux/timekeeping.h>
+
+#include "counters/internal.h"
+
+/* The command processor may share the index with us, and no lock covers that. */
+#define ATTEMPTS	3
+
+struct sample {
+	struct gl2_counters *c;
+	struct gl2_device *dev;
+	unsigned int flags;
+	struct gl2_moment *when;
+};
+
+static void read_counter(struct sample *s, struct gl2_bank *bank, unsigned int n,
+			 struct gl2_cell *cell)
+{
+	u32 reg = GL2_REG(1, bank->block->low[n]);
+	u32 low = gl2_read(s->dev, reg);
+
+	if (bank->block->width == GL2_SHORT) {
+		cell->next = low;
+		if (s->flags & GL2_SAMPLE_ZERO) {
+			gl2_write(s->dev, reg, 0);
+			s->when->zeroed = ktime_get_ns();
+		}
+	} else if (s->flags & GL2_SAMPLE_WHOLE ||
+		   !gl2_cell_stage_low(cell, low, bank->counter[n].counts.flags, s->when->strobe)) {
+		/* Both halves are latches, so they cannot tear. */
+		cell->next = (u64)gl2_read(s->dev, reg + 1) << 32 | low;
+	}
+}
+
+static enum gl2_status sample_bank(struct sample *s, struct gl2_bank *bank,
+				   const struct gl2_want_block *want)
+{
+	unsigned int first = find_first_bit(want->instances, GL2_MAX_INSTANCES), i, n;
+	unsigned int last = find_last_bit(want->instances, GL2_MAX_INSTANCES);
+
+	for_each_set_bit(i, want->instances, GL2_MAX_INSTANCES) {
+		bool intact = true;
+
+		gl2_write(s->dev, GRBM_GFX_INDEX, bank->instances.index[i]);
+
+		/* The first read may overtake the strobe, and return the sample before. */
+		if (i == first)
+			gl2_read(s->dev, GL2_REG(1, bank->block->low[__ffs(want->counters)]));
+
+		for_each_set_bit(n, &want->counters, GL2_MAX_COUNTERS) {
+			struct gl2_cell *cell = &bank->counter[n].cells[i];
+
+			read_counter(s, bank, n, cell);
+			/* Another profiler's events must never appear under our names. */
+			if (i == last || !cell->based)
+				intact &= gl2_setup_select_intact(s->c, bank, n);
+		}
+
+		/* This also catches a dead device, from which everything reads as ones. */
+		if (gl2_read(s->dev, GRBM_GFX_INDEX) != bank->instances.index[i])
+			return GL2_UNRESPONSIVE;
+		if (!intact)
+			return GL2_PREEMPTED;
+	}
+	return GL2_COUNTING;
+}
+
+static enum gl2_status sample_once(struct sample *s, const struct gl2_want *want)
+{
+	enum gl2_status status;
+	struct gl2_bank *bank;
+
+	/* The strobe sets the state too, so it would restart counters that another has stopped. */
+	status = gl2_setup_state(s->c);
+	if (status != GL2_COUNTING)
+		return status;
+
+	gl2_write(s->dev, GRBM_GFX_INDEX, GRBM_INDEX_BROADCAST);
+	s->when->strobe = ktime_get_ns();
+	gl2_write(s->dev, CP_PERFMON_CNTL, CP_PERFMON_COUNT | CP_PERFMON_SAMPLE);
+
+	for_each_bank(bank, s->c)
+		if (status == GL2_COUNTING && want->block[bank->id].counters)
+			status = sample_bank(s, bank, &want->block[bank->id]);
+
+	gl2_write(s->dev, GRBM_GFX_INDEX, GRBM_INDEX_BROADCAST);
+	return status;
+}
+
+/**
+ * gl2_sample() - latch every counter at one instant, and read some of them
+ * @c: a GPU for which gl2_ready() holds
+ * @want: the cells; all the instances must be present
+ * @flags: GL2_SAMPLE_WHOLE and GL2_SAMPLE_ZERO
+ * @when: set on success
+ *
+ * Return: GL2_COUNTING if the staged values can be believed, or else the fault.
+ */
+enum gl2_status gl2_sample(struct gl2_counters *c, const struct gl2_want *want,
+			   unsigned int flags, struct gl2_moment *when)
+{
+	struct sample s = { .c = c, .dev = c->lease.dev, .flags = flags, .when = when };
+	int attempts = flags & GL2_SAMPLE_ZERO ? 1 : ATTEMPTS;
+	enum gl2_status status;
+
+	do {
+		status = sample_once(&s, want);
+	} while (status == GL2_UNRESPONSIVE && --attempts);
+	return status;
+}

@@ -1,0 +1,215 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The control and select registers: take them over, check that they are still
+ * ours, and put them back.  Every function here needs a usable lease, leaves
+ * the index at broadcast, and returns GL2_COUNTING or the fault that it met.
+ */
+#include <linux/bitfield.h>
+
+#include "counters/internal.h"
+
+#define SQ_CTRL_EVERY_STAGE	0x55
+#define SQ_CTRL2_EVERY_QUEUE	0x1ffff	/* FORCE_EN, and all 16 VMIDs */
+
+/* Without these, only work from queues that opted in is counted, even by GL2C. */
+static const struct control {
+	enum gl2_block_id block;
+	u32 reg;
+	u32 value;
+} controls[GL2_NR_CONTROLS] = {
+	{ GL2_SQ,  GL2_REG(1, 0x39e0), SQ_CTRL_EVERY_STAGE },	/* SQ_PERFCOUNTER_CTRL */
+	{ GL2_SQG, GL2_REG(1, 0x39d8), SQ_CTRL_EVERY_STAGE },	/* SQG_PERFCOUNTER_CTRL */
+	{ GL2_SQ,  GL2_REG(1, 0x39e2), SQ_CTRL2_EVERY_QUEUE },	/* SQ_PERFCOUNTER_CTRL2 */
+	{ GL2_SQG, GL2_REG(1, 0x39da), SQ_CTRL2_EVERY_QUEUE },	/* SQG_PERFCOUNTER_CTRL2 */
+};
+
+static u32 select_reg(const struct gl2_bank *bank, unsigned int n)
+{
+	return GL2_REG(1, bank->block->select[n]);
+}
+
+/* Only the bits in @mask are compared with what we wrote: others may be read-only. */
+static bool as_left(const struct gl2_shadow *shadow, u32 value, u32 mask)
+{
+	return shadow->written ? !((value ^ shadow->ours) & mask) : value == shadow->found;
+}
+
+static void write_shadowed(struct gl2_counters *c, struct gl2_shadow *shadow, u32 reg, u32 value)
+{
+	gl2_write(c->lease.dev, reg, value);
+	shadow->ours = value;
+	shadow->written = true;
+}
+
+static void restore_shadowed(struct gl2_counters *c, struct gl2_shadow *shadow, u32 reg)
+{
+	if (shadow->written)
+		gl2_write(c->lease.dev, reg, shadow->found);
+	shadow->written = false;
+}
+
+/* Returns whether it is as we left it.  With @adopt, what it holds otherwise is to be put back. */
+static bool survey_one(struct gl2_counters *c, struct gl2_shadow *shadow, u32 reg, u32 mask,
+		       bool adopt)
+{
+	u32 value = gl2_read(c->lease.dev, reg);
+
+	if (as_left(shadow, value, mask))
+		return true;
+	if (adopt && value != U32_MAX)
+		*shadow = (struct gl2_shadow){ .found = value };
+	return false;
+}
+
+/* What a read under a broadcast index returns is unknown, so ask the block's first instance. */
+static enum gl2_status survey_bank(struct gl2_counters *c, struct gl2_bank *bank, bool adopt)
+{
+	unsigned int first = find_first_bit(bank->instances.present, GL2_MAX_INSTANCES), i;
+	struct gl2_device *dev = c->lease.dev;
+	bool same = true;
+
+	if (first == GL2_MAX_INSTANCES)
+		return GL2_COUNTING;
+
+	gl2_write(dev, GRBM_GFX_INDEX, bank->instances.index[first]);
+	for (i = 0; i < bank->block->counters; i++)
+		same &= survey_one(c, &bank->counter[i].select, select_reg(bank, i),
+				   bank->block->select_mask, adopt);
+	for (i = 0; i < GL2_NR_CONTROLS; i++)
+		if (controls[i].block == bank->id)
+			same &= survey_one(c, &c->control[i], controls[i].reg, controls[i].value,
+					   adopt);
+
+	if (gl2_read(dev, GRBM_GFX_INDEX) != bank->instances.index[first])
+		return GL2_UNRESPONSIVE;
+	return same || adopt ? GL2_COUNTING : GL2_PREEMPTED;
+}
+
+static enum gl2_status survey(struct gl2_counters *c, bool adopt)
+{
+	enum gl2_status status = GL2_COUNTING;
+	struct gl2_bank *bank;
+
+	for_each_bank(bank, c) {
+		status = survey_bank(c, bank, adopt);
+		if (status == GL2_UNRESPONSIVE)		/* somebody moved the index? */
+			status = survey_bank(c, bank, adopt);
+		if (status != GL2_COUNTING)
+			break;
+	}
+	gl2_write(c->lease.dev, GRBM_GFX_INDEX, GRBM_INDEX_BROADCAST);
+	return status;
+}
+
+/* Is CP_PERFMON_CNTL as we set it? */
+enum gl2_status gl2_setup_state(struct gl2_counters *c)
+{
+	u32 state = gl2_read(c->lease.dev, CP_PERFMON_CNTL);
+
+	if (state == U32_MAX)
+		return GL2_UNRESPONSIVE;
+	state &= CP_PERFMON_STATE | CP_PERFMON_SPM_STATE;
+	return c->started && state == CP_PERFMON_COUNT ? GL2_COUNTING : GL2_PREEMPTED;
+}
+
+/* Is the whole set-up as we left it? */
+enum gl2_status gl2_setup_verify(struct gl2_counters *c)
+{
+	enum gl2_status status = gl2_setup_state(c);
+
+	if (status != GL2_COUNTING)
+		return status;
+	return gl2_device_has_profiler(c->lease.dev) ? GL2_PREEMPTED : survey(c, false);
+}
+
+/* Is this counter's select, on the instance that the index names, the one we wrote? */
+bool gl2_setup_select_intact(struct gl2_counters *c, struct gl2_bank *bank, unsigned int n)
+{
+	return survey_one(c, &bank->counter[n].select, select_reg(bank, n),
+			  bank->block->select_mask, false);
+}
+
+static bool running(u32 state)
+{
+	return FIELD_GET(CP_PERFMON_STATE, state) == CP_PERFMON_COUNT ||
+	       FIELD_GET(CP_PERFMON_SPM_STATE, state) == CP_PERFMON_COUNT;
+}
+
+/* Does somebody else have the counters? */
+bool gl2_setup_foreign(struct gl2_counters *c)
+{
+	return gl2_device_has_profiler(c->lease.dev) ||
+	       (running(gl2_read(c->lease.dev, CP_PERFMON_CNTL)) &&
+		gl2_setup_verify(c) == GL2_PREEMPTED);
+}
+
+/* Reset every counter and start them.  The selects are left to the caller. */
+enum gl2_status gl2_setup_claim(struct gl2_counters *c, bool takeover)
+{
+	struct gl2_device *dev = c->lease.dev;
+	u32 state = gl2_read(dev, CP_PERFMON_CNTL);
+	enum gl2_status status;
+	unsigned int i;
+
+	if (state == U32_MAX)
+		return GL2_UNRESPONSIVE;
+	if (!takeover && gl2_setup_foreign(c))
+		return GL2_PREEMPTED;
+
+	status = survey(c, true);
+	if (status != GL2_COUNTING)
+		return status;
+	c->found_state = running(state) ? CP_PERFMON_RESET : state & ~CP_PERFMON_SAMPLE;
+
+	/* The enables must follow the first write of the state. */
+	gl2_write(dev, CP_PERFMON_CNTL, CP_PERFMON_RESET);
+	for (i = 0; i < GL2_NR_CONTROLS; i++)
+		write_shadowed(c, &c->control[i], controls[i].reg, controls[i].value);
+	gl2_write(dev, CP_PERFMON_CNTL, CP_PERFMON_COUNT);
+	c->started = true;
+
+	return gl2_setup_state(c) == GL2_COUNTING ? GL2_COUNTING : GL2_UNRESPONSIVE;
+}
+
+/* Give a counter a select on every instance.  Its next sample must read the select back. */
+enum gl2_status gl2_setup_select(struct gl2_counters *c, struct gl2_bank *bank, unsigned int n,
+				 u16 select)
+{
+	struct gl2_device *dev = c->lease.dev;
+	enum gl2_status status = gl2_setup_state(c);
+
+	if (status != GL2_COUNTING)
+		return status;
+
+	gl2_write(dev, GRBM_GFX_INDEX, GRBM_INDEX_BROADCAST);
+	write_shadowed(c, &bank->counter[n].select, select_reg(bank, n),
+		       select & bank->block->select_mask);
+	/* It may have stuck under its last select. */
+	if (bank->block->width == GL2_SHORT)
+		gl2_write(dev, GL2_REG(1, bank->block->low[n]), 0);
+	return GL2_COUNTING;
+}
+
+/* Stop counting and put everything back, unless it has become somebody else's. */
+void gl2_setup_release(struct gl2_counters *c)
+{
+	struct gl2_device *dev = c->lease.dev;
+	struct gl2_bank *bank;
+	unsigned int i;
+
+	if (!c->started || gl2_setup_verify(c) != GL2_COUNTING)
+		return;
+
+	gl2_write(dev, CP_PERFMON_CNTL, CP_PERFMON_STOP);
+	gl2_write(dev, CP_PERFMON_CNTL, CP_PERFMON_RESET);
+	for (i = 0; i < GL2_NR_CONTROLS; i++)
+		restore_shadowed(c, &c->control[i], controls[i].reg);
+	for_each_bank(bank, c)
+		for (i = 0; i < bank->block->counters; i++)
+			restore_shadowed(c, &bank->counter[i].select, select_reg(bank, i));
+	gl2_write(dev, CP_PERFMON_CNTL, c->found_state);
+	c->started = false;
+
+	/* The writes must land before GFXOFF is allowed again. */
+	gl2_read(dev, CP_PERFMON_CNTL);
+}

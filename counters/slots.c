@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Give selects to counters.  Events with the same select share one, and a select
+ * stays where it is if it can.  This file also builds in user space.
+ */
+#include <linux/kernel.h>
+
+#include "counters/slots.h"
+
+/* Returns false if no block has so many counters. */
+bool gl2_request_add(struct gl2_request *request, struct gl2_need need)
+{
+	unsigned int i;
+
+	for (i = 0; i < request->count; i++)
+		if (request->need[i].select == need.select)
+			return true;
+	if (request->count == GL2_MAX_COUNTERS)
+		return false;
+	request->need[request->count++] = need;
+	return true;
+}
+
+/* The counters that hold @select: none, one, or a gauge's two. */
+static u32 holders(const struct gl2_slots *slots, u16 select)
+{
+	unsigned int n;
+	u32 mask = 0;
+
+	for (n = 0; n < slots->count; n++)
+		if (slots->holds[n].flags && slots->holds[n].select == select)
+			mask |= BIT(n);
+	return mask;
+}
+
+/* Empty the counters that hold @select, which must have no user. */
+void gl2_slots_forget(struct gl2_slots *slots, u16 select)
+{
+	u32 mask = holders(slots, select);
+	unsigned int n;
+
+	for (n = 0; n < slots->count; n++)
+		if (mask & BIT(n))
+			slots->holds[n] = (struct gl2_need){};
+}
+
+/*
+ * The best free counter for @need, or -1.  An empty one beats one that would be
+ * evicted.  Then we keep pairs whole, for gauges, and even counters free.
+ */
+static int choose(const struct gl2_slots *slots, struct gl2_need need, u32 taken)
+{
+	bool pair = need.flags & GL2_GAUGE;
+	int best = -1, best_cost = 0;
+	unsigned int n;
+
+	for (n = 0; n + pair < slots->count; n++) {
+		int cost;
+
+		if (taken & (BIT(n) | BIT(n + pair)) ||
+		    (n % 2 && need.flags & (GL2_GAUGE | GL2_EVEN)))
+			continue;
+
+		cost = 4 * (slots->holds[n].flags || slots->holds[n + pair].flags) +
+		       2 * !(taken & BIT(n ^ 1)) + !(n % 2);
+		if (best < 0 || cost < best_cost) {
+			best = n;
+			best_cost = cost;
+		}
+	}
+	return best;
+}
+
+static void fill(struct gl2_slots *slots, unsigned int n, u16 select, u16 flags)
+{
+	if (slots->holds[n].flags)
+		gl2_slots_forget(slots, slots->holds[n].select);
+	slots->holds[n] = (struct gl2_need){ select, flags | GL2_FILLED };
+}
+
+/* Those with the least choice go first. */
+static int rank(struct gl2_need need)
+{
+	if (need.flags & GL2_GAUGE)
+		return 0;
+	return need.flags & GL2_EVEN ? 1 : 2;
+}
+
+static bool place_missing(struct gl2_slots *slots, const struct gl2_request *request, u32 taken)
+{
+	unsigned int i;
+	int r, n;
+
+	for (i = 0; i < request->count; i++)
+		taken |= holders(slots, request->need[i].select);
+
+	for (r = 0; r <= 2; r++) {
+		for (i = 0; i < request->count; i++) {
+			struct gl2_need need = request->need[i];
+
+			if (rank(need) != r || holders(slots, need.select))
+				continue;
+			n = choose(slots, need, taken);
+			if (n < 0)
+				return false;
+			fill(slots, n, need.select, need.flags);
+			if (need.flags & GL2_GAUGE)
+				fill(slots, n + 1, need.select, GL2_GAUGE_SUM);
+			taken |= holders(slots, need.select);
+		}
+	}
+	return true;
+}
+
+/**
+ * gl2_slots_place() - make room for all of a request, or change nothing
+ * @slots: the block
+ * @request: the selects
+ * @how: what may be done for those that are not there yet
+ *
+ * With GL2_PLACE_EVICT and no users, this succeeds if any arrangement would.
+ *
+ * Return: whether every select now has its counter.
+ */
+bool gl2_slots_place(struct gl2_slots *slots, const struct gl2_request *request,
+		     enum gl2_placement how)
+{
+	struct gl2_slots trial = *slots;
+	unsigned int n;
+	u32 taken = 0;
+
+	for (n = 0; n < slots->count; n++)
+		if (slots->users[n] || how == GL2_PLACE_NONE ||
+		    (how == GL2_PLACE_EMPTY && slots->holds[n].flags))
+			taken |= BIT(n);
+
+	if (!place_missing(&trial, request, taken)) {
+		if (how != GL2_PLACE_EVICT)
+			return false;
+
+		/* An idle select of this request may be in the way of another. */
+		trial = *slots;
+		for (n = 0; n < slots->count; n++)
+			if (!slots->users[n])
+				trial.holds[n] = (struct gl2_need){};
+		if (!place_missing(&trial, request, taken))
+			return false;
+	}
+	*slots = trial;
+	return true;
+}
+
+/* Become a user of a select that has been placed.  Returns the counter to read. */
+unsigned int gl2_slots_get(struct gl2_slots *slots, u16 select)
+{
+	u32 mask = holders(slots, select);
+	unsigned int n, last = 0;
+
+	for (n = 0; n < slots->count; n++) {
+		if (mask & BIT(n)) {
+			slots->users[n]++;
+			last = n;
+		}
+	}
+	return last;
+}
+
+void gl2_slots_put(struct gl2_slots *slots, unsigned int n)
+{
+	if (slots->holds[n].flags & GL2_GAUGE_SUM)
+		slots->users[n - 1]--;
+	slots->users[n]--;
+}

@@ -1,0 +1,304 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Schedule and read events.
+ *
+ * perf often deletes and adds again a whole set of events at once.  So adding
+ * and deleting only assign counters; the hardware is programmed and swept when
+ * the batch is committed, and then only for what really changed.
+ */
+#include <linux/minmax.h>
+#include <linux/timekeeping.h>
+
+#include "counters/internal.h"
+
+/* Past this, a yield is no longer a small error at the edge of a measurement. */
+#define ROUTINE_YIELD_NS	(100 * NSEC_PER_MSEC)
+
+bool gl2_demand_add(struct gl2_demand *demand, const struct gl2_tap *tap)
+{
+	unsigned int t;
+
+	for (t = 0; t < tap->recipe.terms; t++)
+		if (!gl2_request_add(&demand->block[tap->recipe.block], tap->recipe.need[t]))
+			return false;
+	return true;
+}
+
+/* Would it fit if it had the GPU to itself? */
+bool gl2_demand_can_fit(const struct gl2_counters *c, const struct gl2_demand *demand)
+{
+	const struct gl2_bank *bank;
+
+	for_each_bank(bank, c) {
+		struct gl2_slots empty = { .count = bank->block->counters };
+
+		if (!gl2_slots_place(&empty, &demand->block[bank->id], GL2_PLACE_EVICT))
+			return false;
+	}
+	return true;
+}
+
+static struct gl2_counter *counter_of(struct gl2_counters *c, const struct gl2_tap *tap, u8 slot)
+{
+	return &c->bank[tap->recipe.block].counter[slot];
+}
+
+static void want_tap(struct gl2_want *want, const struct gl2_tap *tap, const u8 *slots)
+{
+	struct gl2_want_block *w = &want->block[tap->recipe.block];
+	unsigned int t;
+
+	for (t = 0; t < tap->recipe.terms; t++) {
+		w->counters |= BIT(slots[t]);
+		bitmap_or(w->instances, w->instances, tap->instances, GL2_MAX_INSTANCES);
+	}
+}
+
+static u64 value_of(struct gl2_counters *c, const struct gl2_tap *tap)
+{
+	unsigned int t, i;
+	u64 value = 0;
+
+	if (!tap->recipe.terms)
+		return gl2_lost_total(&c->lost, tap->instances[0], ktime_get_ns());
+
+	for (t = 0; t < tap->recipe.terms; t++) {
+		const struct gl2_cell *cells = counter_of(c, tap, tap->live_slot[t])->cells;
+
+		for_each_set_bit(i, tap->instances, GL2_MAX_INSTANCES)
+			value += cells[i].total * tap->recipe.weight[t];
+	}
+	return value;
+}
+
+/* Pass on what has been counted since the last time. */
+static void settle(struct gl2_counters *c, struct gl2_tap *tap)
+{
+	u64 value = value_of(c, tap), delta = value - tap->seen;
+
+	tap->seen = value;
+	if (!tap->recipe.terms) {
+		/* A loss is booked when it is noticed, and may have begun before this tap did. */
+		delta = min(delta, ktime_get_ns() - tap->lost_until);
+		tap->lost_until += delta;
+	}
+	if (!tap->paused)
+		local64_add(delta, tap->count);
+}
+
+/* Has amdgpu kept the lease from us for so long that our last sweep will not do? */
+static bool long_yield(struct gl2_counters *c)
+{
+	return !c->lease.held && ktime_get_ns() - c->lease.given_up > ROUTINE_YIELD_NS;
+}
+
+static void join_batch(struct gl2_counters *c, struct gl2_tap *tap, bool added)
+{
+	tap->added = added;
+	if (list_empty(&tap->in_batch))
+		list_add_tail(&tap->in_batch, &c->batch);
+}
+
+static int place_group(struct gl2_counters *c, struct list_head *group)
+{
+	enum gl2_placement how = gl2_ready(c) ? GL2_PLACE_EVICT : GL2_PLACE_NONE;
+	struct gl2_demand demand = {};
+	struct gl2_bank *bank;
+	struct gl2_tap *tap;
+
+	list_for_each_entry(tap, group, in_group) {
+		/* With no baseline to be had, let the gap show in its running time. */
+		if (tap->recipe.terms && !tap->live && (!c->claimed || long_yield(c)))
+			return -EAGAIN;
+		if (!gl2_demand_add(&demand, tap))
+			return -ENOSPC;
+	}
+
+	/* Try every block before changing any. */
+	for_each_bank(bank, c) {
+		struct gl2_slots trial = bank->slots;
+
+		if (!gl2_slots_place(&trial, &demand.block[bank->id], how))
+			return how == GL2_PLACE_NONE ? -EAGAIN : -ENOSPC;
+	}
+	for_each_bank(bank, c)
+		gl2_slots_place(&bank->slots, &demand.block[bank->id], how);
+	return 0;
+}
+
+/* Give counters to all of a group, or to none.  Returns 0, -ENOSPC or -EAGAIN. */
+int gl2_taps_add(struct gl2_counters *c, struct list_head *group)
+{
+	unsigned long flags = gl2_lease_lock(&c->lease);
+	int err = place_group(c, group);
+	struct gl2_tap *tap;
+	unsigned int t;
+
+	if (!err) {
+		list_for_each_entry(tap, group, in_group) {
+			for (t = 0; t < tap->recipe.terms; t++)
+				tap->slot[t] = gl2_slots_get(&c->bank[tap->recipe.block].slots,
+							     tap->recipe.need[t].select);
+			join_batch(c, tap, true);
+		}
+	}
+	gl2_lease_unlock(&c->lease, flags);
+	return err;
+}
+
+/* Its count is final once the batch is committed. */
+void gl2_tap_del(struct gl2_counters *c, struct gl2_tap *tap)
+{
+	unsigned long flags = gl2_lease_lock(&c->lease);
+	unsigned int t;
+
+	if (tap->added) {
+		for (t = 0; t < tap->recipe.terms; t++)
+			gl2_slots_put(&c->bank[tap->recipe.block].slots, tap->slot[t]);
+		join_batch(c, tap, false);
+	}
+	gl2_lease_unlock(&c->lease, flags);
+}
+
+/* Do the tap's new counters already count its selects? */
+static bool in_place(struct gl2_counters *c, const struct gl2_tap *tap)
+{
+	const struct gl2_bank *bank = &c->bank[tap->recipe.block];
+	unsigned int t;
+
+	for (t = 0; t < tap->recipe.terms; t++)
+		if (!gl2_need_equal(bank->counter[tap->slot[t]].counts,
+				    bank->slots.holds[tap->slot[t]]))
+			return false;
+	return true;
+}
+
+/* Switch each counter to the select that its slot now holds.  No live tap may be on the old one. */
+void gl2_adopt_slots(struct gl2_counters *c)
+{
+	struct gl2_bank *bank;
+	unsigned int n;
+
+	for_each_bank(bank, c) {
+		for (n = 0; n < bank->block->counters; n++) {
+			if (gl2_need_equal(bank->counter[n].counts, bank->slots.holds[n]))
+				continue;
+			gl2_unbase(c, bank, n);
+			bank->counter[n].counts = bank->slots.holds[n];
+			__assign_bit(n, &bank->dirty, bank->counter[n].counts.flags);
+		}
+	}
+	gl2_program(c);
+}
+
+static void go_dark(struct gl2_counters *c, struct gl2_tap *tap)
+{
+	unsigned int t;
+
+	if (tap->recipe.terms && long_yield(c))
+		gl2_lost_add(&c->lost, BIT(tap->recipe.block), c->lease.given_up, ktime_get_ns());
+
+	settle(c, tap);
+	for (t = 0; t < tap->recipe.terms; t++)
+		counter_of(c, tap, tap->live_slot[t])->taps--;
+	tap->live = false;
+}
+
+static void go_live(struct gl2_counters *c, struct gl2_tap *tap)
+{
+	u64 now = ktime_get_ns();
+	unsigned int t, i;
+
+	for (t = 0; t < tap->recipe.terms; t++) {
+		struct gl2_counter *counter = counter_of(c, tap, tap->slot[t]);
+
+		tap->live_slot[t] = tap->slot[t];
+		counter->taps++;
+
+		/* If the sweep could not be made, the tap is owed the time until one is. */
+		for_each_and_bit(i, tap->instances, c->bank[tap->recipe.block].instances.present,
+				 GL2_MAX_INSTANCES) {
+			if (!counter->cells[i].stamp) {
+				counter->cells[i].stamp = now;
+				c->due.fold = 0;
+			}
+		}
+	}
+	tap->seen = value_of(c, tap);
+	tap->lost_until = now;
+	tap->live = true;
+}
+
+static void commit(struct gl2_counters *c)
+{
+	struct gl2_want before = {}, after = {};
+	struct gl2_tap *tap, *next;
+
+	list_for_each_entry_safe(tap, next, &c->batch, in_batch) {
+		if (tap->added && tap->live && !memcmp(tap->slot, tap->live_slot, sizeof(tap->slot))) {
+			list_del_init(&tap->in_batch);
+			continue;
+		}
+		if (tap->live)
+			want_tap(&before, tap, tap->live_slot);
+		if (tap->added)
+			want_tap(in_place(c, tap) ? &before : &after, tap, tap->slot);
+	}
+
+	gl2_sweep(c, &before, 0);
+	list_for_each_entry(tap, &c->batch, in_batch)
+		if (tap->live)
+			go_dark(c, tap);
+
+	gl2_adopt_slots(c);
+
+	gl2_sweep(c, &after, 0);
+	list_for_each_entry_safe(tap, next, &c->batch, in_batch) {
+		if (tap->added)
+			go_live(c, tap);
+		list_del_init(&tap->in_batch);
+	}
+}
+
+void gl2_taps_commit(struct gl2_counters *c)
+{
+	unsigned long flags = gl2_lease_lock(&c->lease);
+
+	if (!list_empty(&c->batch))
+		commit(c);
+	gl2_lease_unlock(&c->lease, flags);
+}
+
+static bool older_than(struct gl2_counters *c, const struct gl2_tap *tap, u64 time)
+{
+	unsigned int t, i;
+
+	for (t = 0; t < tap->recipe.terms; t++)
+		for_each_and_bit(i, tap->instances, c->bank[tap->recipe.block].instances.present,
+				 GL2_MAX_INSTANCES)
+			if (counter_of(c, tap, tap->live_slot[t])->cells[i].stamp < time)
+				return true;
+	return false;
+}
+
+/* One sweep serves the whole group, unless every sample is younger than @max_age_ns. */
+void gl2_taps_read(struct gl2_counters *c, struct list_head *group, u64 max_age_ns)
+{
+	struct gl2_want want = {};
+	struct gl2_tap *tap;
+	unsigned long flags;
+
+	if (!gl2_lease_can_lock())
+		return;
+
+	flags = gl2_lease_lock(&c->lease);
+	list_for_each_entry(tap, group, in_group)
+		if (tap->live && (!max_age_ns || older_than(c, tap, ktime_get_ns() - max_age_ns)))
+			want_tap(&want, tap, tap->live_slot);
+	gl2_sweep(c, &want, 0);
+
+	list_for_each_entry(tap, group, in_group)
+		if (tap->live)
+			settle(c, tap);
+	gl2_lease_unlock(&c->lease, flags);
+}

@@ -1,0 +1,36 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# make O=DIR HARNESS=DIR        builds the selftests into DIR/bin
+# make O=DIR HARNESS=DIR run    runs them on this machine's card
+# make O=DIR HARNESS=DIR unit   runs the tests that need no GPU
+#
+# HARNESS is the directory of the kernel's kselftest_harness.h.
+
+O ?= ../build/selftests
+CFLAGS ?= -O2 -g
+ALL_CFLAGS := -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Werror -Wno-unused-parameter \
+	      -Wno-missing-field-initializers -isystem $(HARNESS) -pthread $(CFLAGS)
+
+programs := $(patsubst %.c,$(O)/bin/%,$(wildcard *.c))
+tests := $(filter %_test,$(programs))
+lib := $(patsubst %.c,$(O)/%.o,$(wildcard lib/*.c))
+headers := $(wildcard lib/*.h)
+
+all: $(programs)
+
+$(O)/lib/%.o: lib/%.c $(headers) Makefile
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CFLAGS) -c -o $@ $<
+
+# Static, because the guest has only the libraries that perf needs.
+$(programs): $(O)/bin/%: %.c $(lib) $(headers) Makefile
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -static -s -o $@ $< $(lib)
+
+run: all
+	@status=0; for test in $(tests); do $$test || status=1; done; exit $$status
+
+unit:
+	$(MAKE) -C unit O=$(abspath $(O)) check
+
+.PHONY: all run unit
