@@ -12,6 +12,7 @@ endif
 unexport LOAD
 
 .PHONY: all headers install uninstall clean distclean demo shell test test-all selftest lint help
+.PHONY: test-debug stress fuzz bench
 
 all: headers
 	$(MAKE) -C $(KDIR) M=$(CURDIR) modules
@@ -41,6 +42,18 @@ test:
 test-all:
 	@selftests/vm/run-tests.sh --all $(SUITES)
 
+test-debug:
+	@selftests/vm/run-debug.sh $(SUITES)
+
+stress:
+	@selftests/vm/run-debug.sh stress
+
+fuzz:
+	@scripts/fuzz.sh
+
+bench:
+	@scripts/bench.sh
+
 selftest:
 	@scripts/selftest.sh
 
@@ -59,9 +72,13 @@ With an emulated GPU in QEMU (on Debian, these install what they need):
   make shell       give a prompt in the guest; GPUS= names the chips
   make test        run the tests; SUITES="a b" picks some
   make test-all    run the long ones too
+  make test-debug  run them on a kernel with KASAN, UBSAN, lockdep and kmemleak
+  make stress      mix random use with faults on that kernel, for 10 minutes
+  make bench       count register accesses; with the module loaded, time a card
 
 Other:
   make lint        run checkpatch, sparse, shellcheck and docutils
+  make fuzz        fuzz the BTF reader for 10 minutes
   make clean       remove what was built
   make distclean   remove the downloads too
 

@@ -5,6 +5,7 @@
 #
 #   fetch-kernel.sh binary SERIES   image, modules and headers
 #   fetch-kernel.sh tools           the selftest harness and checkpatch
+#   fetch-kernel.sh source DIR      the whole source, into the directory given
 
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -118,6 +119,17 @@ download_source()
 	quietly apt-get "${apt_options[@]}" download "linux-source-$TOOLS_SERIES"
 }
 
+# unpack_source [FILE...]: unpack these files of the source here, or all of it.
+unpack_source()
+{
+	local name=linux-source-$TOOLS_SERIES
+
+	with_package_lists download_source || return
+	dpkg-deb --fsys-tarfile "$name"_*.deb | tar -xO "./usr/src/$name.tar.xz" |
+		xz -dc -T0 | tar -x --no-same-owner --strip-components=1 "${@/#/$name/}" || return
+	rm "$name"_*.deb
+}
+
 unpack_tools()
 {
 	local name=linux-source-$TOOLS_SERIES
@@ -126,11 +138,8 @@ unpack_tools()
 		die "kselftest_harness.h and checkpatch.pl are missing, and can be downloaded on" \
 		    "Debian only. Name a Linux source tree in KSRC=."
 	say "Downloading $name for the selftest harness and checkpatch (about 150 MB)"
-	with_package_lists download_source ||
+	unpack_source "${TOOLS[@]}" ||
 		die "apt could not supply $name. Name a Linux source tree in KSRC=."
-	dpkg-deb --fsys-tarfile "$name"_*.deb | tar -xO "./usr/src/$name.tar.xz" |
-		xz -dc -T0 | tar -x --no-same-owner --strip-components=1 "${TOOLS[@]/#/$name/}"
-	rm "$name"_*.deb
 }
 
 case ${1:-} in
@@ -149,8 +158,14 @@ tools)
 		locked cached "$dir" unpack_tools
 	fi
 	;;
+source)
+	dir=$(realpath "${2:?name a directory}")
+	say "Downloading linux-source-$TOOLS_SERIES (about 150 MB)"
+	cd "$dir"
+	unpack_source || die "apt could not supply linux-source-$TOOLS_SERIES"
+	;;
 *)
-	die "usage: $0 binary SERIES | tools"
+	die "usage: $0 binary SERIES | tools | source DIR"
 	;;
 esac
 realpath "$dir"
