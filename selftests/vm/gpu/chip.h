@@ -28,31 +28,48 @@ struct fixed_reg {
 	u32 value;
 };
 
-/* The mailboxes of the power management firmware, and the messages that matter. */
+/* The power management firmware's messages that matter. */
 struct smu_interface {
-	u32 message_reg, argument_reg;
+	u32 flags_address;		/* beyond BAR5 */
+	u32 version;
 	u32 reset_reg, reset_message;
 	u32 allow_gfxoff, disallow_gfxoff;
 	const u32 *clock_messages;	/* ends with 0 */
+	u32 platform_caps_at;		/* bytes into the power table; an APU has none */
+};
+
+/* Dword positions in the scheduler's ADD_QUEUE and REMOVE_QUEUE packets. */
+struct mes_layout {
+	u8 add_descriptor, add_type, add_status, remove_status;
+};
+
+/* How one generation's command processor and SDMA are started. */
+struct engines {
+	const char *const *firmware;	/* what follows "gc_X_Y_Z_", ending with NULL */
+	u32 (*first_queue)(struct gpu *gpu, struct queue *queue);
+	struct mes_layout mes;
+	u32 safe_mode_reg;
+	u32 sdma_rptr_address_reg, sdma_doorbell_reg;
+	u8 sdma_copy_dwords;
 };
 
 /**
- * struct family - what amdgpu's probe expects of one generation
+ * struct family - what amdgpu's probe expects of similar chips
  * @ips: every IP but GC, ending with a zero hw_id
  * @fixed: status registers, ending with a zero reg
- * @smu: the SMU's mailboxes
+ * @firmware: those IPs' file names less ".bin", ending with NULL
+ * @smu: the SMU's messages
+ * @engines: how the queues are started
  * @gart_table_reg: low half of VMID 0's page table address
  * @gart_start_reg: low half of VMID 0's first page number
- * @read: the value of any other register; unless special, the stored one
- * @write: called after any other register has been stored
  */
 struct family {
 	const struct ip_block *ips;
 	const struct fixed_reg *fixed;
+	const char *const *firmware;
 	const struct smu_interface *smu;
+	const struct engines *engines;
 	u32 gart_table_reg, gart_start_reg;
-	u32 (*read)(struct gpu *gpu, u32 reg);
-	void (*write)(struct gpu *gpu, u32 reg, u32 value);
 };
 
 /* The full die, before harvesting. */
@@ -74,7 +91,6 @@ struct chip {
 	u8 gc_version[3];
 	const struct family *family;
 	const struct silicon *silicon;	/* NULL: the counters are not modelled */
-	const char *const *firmware;	/* file names less ".bin", ending with NULL */
 	struct shape shape;
 	struct fuses fuses;
 };
@@ -83,8 +99,8 @@ struct chip {
 extern const struct chip chips[];	/* ends with a NULL name */
 const struct chip *chip_find(const char *name);
 
-/* gfx12.c */
-extern const struct family gfx12_family;
+/* families.c */
+extern const struct family gfx12_family, gfx11_family, gfx11_apu_family, gfx10_apu_family;
 
 /* firmware.c */
 void firmware_write(const char *dir);

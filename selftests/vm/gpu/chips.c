@@ -5,16 +5,6 @@
 #include "chip.h"
 #include "silicon.h"
 
-static const char *const navi44_firmware[] = {
-	"gc_12_0_0_pfp", "gc_12_0_0_me", "gc_12_0_0_mec", "gc_12_0_0_rlc", "gc_12_0_0_imu",
-	"gc_12_0_0_uni_mes", "smu_14_0_3", "sdma_7_0_1", NULL
-};
-
-static const char *const navi48_firmware[] = {
-	"gc_12_0_1_pfp", "gc_12_0_1_me", "gc_12_0_1_mec", "gc_12_0_1_rlc", "gc_12_0_1_imu",
-	"gc_12_0_1_uni_mes", "smu_14_0_3", "sdma_7_0_1", NULL
-};
-
 const struct chip chips[] = {
 	{
 		.name = "navi48",
@@ -23,7 +13,6 @@ const struct chip chips[] = {
 		.gc_version = { 12, 0, 1 },
 		.family = &gfx12_family,
 		.silicon = &gfx12_silicon,
-		.firmware = navi48_firmware,
 		.shape = { .ses = 4, .sas_per_se = 2, .wgps_per_sa = 4, .gl2cs = 32, .gl2as = 4 },
 	}, {
 		.name = "navi44",
@@ -32,7 +21,6 @@ const struct chip chips[] = {
 		.gc_version = { 12, 0, 0 },
 		.family = &gfx12_family,
 		.silicon = &gfx12_silicon,
-		.firmware = navi44_firmware,
 		.shape = { .ses = 2, .sas_per_se = 2, .wgps_per_sa = 4, .gl2cs = 16, .gl2as = 4 },
 	}, {
 		.name = "rx9070",
@@ -41,10 +29,94 @@ const struct chip chips[] = {
 		.gc_version = { 12, 0, 1 },
 		.family = &gfx12_family,
 		.silicon = &gfx12_silicon,
-		.firmware = navi48_firmware,
 		.shape = { .ses = 4, .sas_per_se = 2, .wgps_per_sa = 4, .gl2cs = 32, .gl2as = 4 },
 		/* 56 CUs. Which WGPs go differs by card, so lose one in each position. */
 		.fuses.wgps = { [0] = BIT(1), [3] = BIT(0), [4] = BIT(3), [7] = BIT(2) },
+	}, {
+		.name = "navi31",
+		.device_id = 0x744c,
+		.revision = 0xc8,
+		.gc_version = { 11, 0, 0 },
+		.family = &gfx11_family,
+		.silicon = &gfx11_silicon,
+		.shape = { .ses = 6, .sas_per_se = 2, .wgps_per_sa = 4, .gl2cs = 24, .gl2as = 4 },
+	}, {
+		.name = "rx7900xt",
+		.device_id = 0x744c,
+		.revision = 0xcc,
+		.gc_version = { 11, 0, 0 },
+		.family = &gfx11_family,
+		.silicon = &gfx11_silicon,
+		.shape = { .ses = 6, .sas_per_se = 2, .wgps_per_sa = 4, .gl2cs = 24, .gl2as = 4 },
+		/* 84 CUs and five of six memory dies. One array goes whole, and two WGPs. */
+		.fuses.gl2cs = 0x0f0000,
+		.fuses.arrays = BIT(9),
+		.fuses.wgps = { [2] = BIT(1), [10] = BIT(2) },
+	}, {
+		.name = "navi32",
+		.device_id = 0x747e,
+		.revision = 0xc8,
+		.gc_version = { 11, 0, 3 },
+		.family = &gfx11_family,
+		.silicon = &gfx11_silicon,
+		.shape = { .ses = 3, .sas_per_se = 2, .wgps_per_sa = 5, .gl2cs = 16, .gl2as = 2 },
+	}, {
+		.name = "navi33",
+		.device_id = 0x7480,
+		.revision = 0xcf,
+		.gc_version = { 11, 0, 2 },
+		.family = &gfx11_family,
+		.silicon = &gfx11_silicon,
+		.shape = { .ses = 2, .sas_per_se = 2, .wgps_per_sa = 4, .gl2cs = 8, .gl2as = 2 },
+	}, {
+		.name = "phoenix",
+		.device_id = 0x15bf,
+		.revision = 0xc1,
+		.gc_version = { 11, 0, 1 },
+		.family = &gfx11_apu_family,
+		.silicon = &gfx11_silicon,
+		.shape = { .ses = 1, .sas_per_se = 2, .wgps_per_sa = 3, .gl2cs = 4, .gl2as = 4 },
+	}, {
+		.name = "phoenix2",
+		.device_id = 0x15c8,
+		.revision = 0xc1,
+		.gc_version = { 11, 0, 4 },
+		.family = &gfx11_apu_family,
+		.silicon = &gfx11_silicon,
+		.shape = { .ses = 1, .sas_per_se = 2, .wgps_per_sa = 2, .gl2cs = 4, .gl2as = 4 },
+	}, {
+		.name = "strix",
+		.device_id = 0x150e,
+		.revision = 0xc1,
+		.gc_version = { 11, 5, 0 },
+		.family = &gfx11_apu_family,
+		.silicon = &gfx1150_silicon,
+		.shape = { .ses = 1, .sas_per_se = 2, .wgps_per_sa = 4, .gl2cs = 4, .gl2as = 4 },
+	}, {
+		.name = "strix-halo",
+		.device_id = 0x1586,
+		.revision = 0xc1,
+		.gc_version = { 11, 5, 1 },
+		.family = &gfx11_apu_family,
+		.silicon = &gfx1151_silicon,
+		.shape = { .ses = 2, .sas_per_se = 2, .wgps_per_sa = 5, .gl2cs = 8, .gl2as = 4 },
+	}, {
+		.name = "krackan",
+		.device_id = 0x1114,
+		.revision = 0xc2,
+		.gc_version = { 11, 5, 2 },
+		.family = &gfx11_apu_family,
+		.silicon = &gfx1150_silicon,
+		/* Only its 8 CUs are published; the rest of the shape is Strix's. */
+		.shape = { .ses = 1, .sas_per_se = 2, .wgps_per_sa = 2, .gl2cs = 4, .gl2as = 4 },
+	}, {
+		/* Mendocino, an RDNA2 APU. */
+		.name = "unsupported",
+		.device_id = 0x1506,
+		.revision = 0xc1,
+		.gc_version = { 10, 3, 7 },
+		.family = &gfx10_apu_family,
+		.shape = { .ses = 1, .sas_per_se = 1, .wgps_per_sa = 1, .gl2cs = 2, .gl2as = 4 },
 	},
 	{}
 };

@@ -137,6 +137,10 @@ static void do_get(const struct request *rq)
 	} numbers[] = {
 		{ "busy", load_running(gpu) },
 		{ "gfxoff", gpu->gfxoff },
+		{ "asleep", gpu->asleep },
+		{ "sleeps", gpu->sleeps },
+		{ "in_reset", gpu->in_reset },
+		{ "resets", gpu->resets },
 		{ "reads", gpu->reads },
 		{ "writes", gpu->writes },
 		{ "select_writes", gpu->select_writes },

@@ -40,11 +40,24 @@ static void write_stub(const char *dir, const char *name)
 	free(path);
 }
 
+static void write_chip(const char *dir, const struct chip *chip)
+{
+	const u8 *gc = chip->gc_version;
+
+	for (const char *const *name = chip->family->firmware; *name; name++)
+		write_stub(dir, *name);
+	for (const char *const *part = chip->family->engines->firmware; *part; part++) {
+		char *name = format("gc_%u_%u_%u_%s", gc[0], gc[1], gc[2], *part);
+
+		write_stub(dir, name);
+		free(name);
+	}
+}
+
 void firmware_write(const char *dir)
 {
 	if (mkdir(dir, 0777) && errno != EEXIST)
 		die("cannot create %s: %s", dir, strerror(errno));
 	for (const struct chip *chip = chips; chip->name; chip++)
-		for (const char *const *name = chip->firmware; *name; name++)
-			write_stub(dir, *name);
+		write_chip(dir, chip);
 }

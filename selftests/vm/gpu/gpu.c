@@ -16,13 +16,6 @@
 #define MM_INDEX_OFFSET_MASK	0x7ffffffc
 #define MM_INDEX_HI_SHIFT	31
 
-/*
- * Scratch register 7 tells amdgpu that the card is initialised. It first looks
- * before the VBIOS has given it the base, so at plain 7.
- */
-#define SCRATCH_7		7
-#define SCRATCH_7_POSTED	0x200
-
 void violation(struct gpu *gpu, const char *fmt, ...)
 {
 	char text[sizeof(gpu->first_violation)];
@@ -37,15 +30,31 @@ void violation(struct gpu *gpu, const char *fmt, ...)
 		report("%s: violation: %s", gpu->address, text);
 }
 
-/* A chip-wide reset. It lasts until amdgpu polls the memory size to see it end. */
-void gpu_reset(struct gpu *gpu)
+static void lose_state(struct gpu *gpu)
 {
 	load_stop(gpu);
 	memset(gpu->regs, 0, sizeof(gpu->regs));
 	memset(gpu->queues, 0, sizeof(gpu->queues));
 	counters_power_on(gpu);
 	gpu->gfxoff = false;
+}
+
+/* It lasts until amdgpu polls the memory size to see it end, or runs the VBIOS. */
+void gpu_reset(struct gpu *gpu)
+{
+	lose_state(gpu);
 	gpu->in_reset = true;
+	gpu->resets++;
+}
+
+/* Enter or leave D3. VRAM keeps its contents. */
+void gpu_set_asleep(struct gpu *gpu, bool asleep)
+{
+	if (asleep && !gpu->asleep) {
+		lose_state(gpu);
+		gpu->sleeps++;
+	}
+	gpu->asleep = asleep;
 }
 
 struct gpu *gpu_create(const struct chip *chip, const char *address)
@@ -92,12 +101,14 @@ static u64 window_offset(const struct gpu *gpu)
 static u32 plain_read(struct gpu *gpu, u32 reg)
 {
 	const struct family *family = gpu->chip->family;
+	u32 value;
 
 	switch (reg) {
 	case MM_DATA:
 		return *gpu_memory(gpu, VRAM_BASE + window_offset(gpu));
 	case RCC_CONFIG_MEMSIZE:
 		return VRAM_SIZE >> 20;
+	/* amdgpu first looks before the VBIOS has given it the base. */
 	case SCRATCH_7:
 	case BIOS_SCRATCH + SCRATCH_7:
 		return SCRATCH_7_POSTED;
@@ -107,7 +118,7 @@ static u32 plain_read(struct gpu *gpu, u32 reg)
 	for (const struct fixed_reg *fixed = family->fixed; fixed->reg; fixed++)
 		if (fixed->reg == reg)
 			return fixed->value;
-	return family->read(gpu, reg);
+	return smu_read(reg, &value) ? value : engines_read(gpu, reg);
 }
 
 u32 gpu_reg_peek(struct gpu *gpu, u32 reg)
@@ -142,12 +153,18 @@ void gpu_reg_write(struct gpu *gpu, u32 reg, u32 value)
 	gpu->regs[reg] = value;
 	if (reg == MM_DATA)
 		*gpu_memory(gpu, VRAM_BASE + window_offset(gpu)) = value;
+	if (reg == BIOS_SCRATCH + SCRATCH_7 && value & SCRATCH_7_POSTED)
+		gpu->in_reset = false;
 	smu_write(gpu, reg, value);
-	gpu->chip->family->write(gpu, reg, value);
+	engines_write(gpu, reg, value);
 }
 
-static bool bar_holds(int bar, u64 offset, u32 size)
+static bool bar_answers(struct gpu *gpu, int bar, u64 offset, u32 size, const char *access)
 {
+	if (gpu->asleep) {
+		violation(gpu, "%s of BAR%d at dword %#llx while asleep", access, bar, offset / 4);
+		return false;
+	}
 	return size <= sizeof(u64) && offset < bar_size[bar] && offset + size <= bar_size[bar];
 }
 
@@ -155,7 +172,7 @@ u64 gpu_bar_read(struct gpu *gpu, int bar, u64 offset, u32 size)
 {
 	u64 value = 0;
 
-	if (!bar_holds(bar, offset, size))
+	if (!bar_answers(gpu, bar, offset, size, "read"))
 		return ~0ULL;
 	if (bar == BAR_VRAM)
 		memcpy(&value, gpu->vram + offset, size);
@@ -169,7 +186,7 @@ u64 gpu_bar_read(struct gpu *gpu, int bar, u64 offset, u32 size)
 
 void gpu_bar_write(struct gpu *gpu, int bar, u64 offset, u32 size, u64 value)
 {
-	if (!bar_holds(bar, offset, size))
+	if (!bar_answers(gpu, bar, offset, size, "write"))
 		return;
 	if (gpu->trace && bar != BAR_VRAM)
 		report("%s: %s %05llx %08llx", gpu->address, bar == BAR_REGS ? "write" : "ring ",

@@ -15,7 +15,7 @@
 #define BAR_REGS	5
 #define NR_BARS		6
 
-#define VRAM_SIZE	(256U << 20)
+#define VRAM_SIZE	(64U << 20)
 #define DOORBELLS_SIZE	(2U << 20)
 #define REGS_SIZE	(512U << 10)
 #define CONFIG_SIZE	256
@@ -123,8 +123,9 @@ struct gpu {
 	int vram_fd;
 	struct ram_region ram[MAX_RAM_REGIONS];
 	u32 unmapped;				/* stands in for a bad address */
-	struct queue queues[NR_QUEUES];
-	bool gfxoff, in_reset;
+	struct queue queues[NR_QUEUES + 1];
+	u32 smu_table[2];			/* the address of amdgpu's buffer */
+	bool gfxoff, in_reset, asleep;
 
 	struct fuses fuses;
 	struct block blocks[NR_BLOCKS];
@@ -134,7 +135,7 @@ struct gpu {
 	bool glitched;				/* the model itself moved the index */
 	int quiet_ticks;
 
-	u64 reads, writes, select_writes, clock_requests;
+	u64 reads, writes, select_writes, clock_requests, resets, sleeps;
 	u64 violations;
 	char first_violation[160];
 };
@@ -143,6 +144,7 @@ struct gpu {
 struct gpu *gpu_create(const struct chip *chip, const char *address);
 void gpu_destroy(struct gpu *gpu);
 void gpu_reset(struct gpu *gpu);
+void gpu_set_asleep(struct gpu *gpu, bool asleep);
 u32 gpu_reg_read(struct gpu *gpu, u32 reg);
 u32 gpu_reg_peek(struct gpu *gpu, u32 reg);
 void gpu_reg_write(struct gpu *gpu, u32 reg, u32 value);
@@ -165,7 +167,15 @@ u32 *gpu_memory(struct gpu *gpu, u64 address);
 /* tables.c */
 void tables_build(struct gpu *gpu);
 
+/* engines.c */
+u32 engines_read(const struct gpu *gpu, u32 reg);
+void engines_write(struct gpu *gpu, u32 reg, u32 value);
+
+/* mes.c */
+u32 mes_execute(struct gpu *gpu, struct queue *queue);
+
 /* smu.c */
+bool smu_read(u32 reg, u32 *value);
 void smu_write(struct gpu *gpu, u32 reg, u32 value);
 
 /* queues.c */

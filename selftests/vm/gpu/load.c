@@ -213,6 +213,8 @@ const char *load_start(struct gpu *gpu, const struct load *request)
 	const struct block *gl2c = &gpu->blocks[BLOCK_GL2C];
 	struct load load = *request;
 
+	if (gpu->asleep)
+		return "the GPU is asleep";
 	if (!load.gl2cs || load.gl2cs & ~(u64)present_gl2cs(gpu))
 		return "instances must name GL2C instances that are present";
 	load.has_256b = gl2c->map->has_256b;

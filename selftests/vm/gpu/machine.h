@@ -5,7 +5,8 @@
 
 #include "transport.h"
 
-#define MAX_GPUS	8
+/* The BARs of one more would not fit below 4 GiB on microvm. */
+#define MAX_GPUS	7
 #define FIRST_SLOT	0x10
 
 struct machine {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* PCI configuration space: three 32-bit memory BARs, an interrupt pin, no capabilities. */
+/* PCI configuration space: three 32-bit memory BARs, an interrupt pin, power states. */
 #include <linux/pci_regs.h>
 #include <string.h>
 
@@ -8,6 +8,9 @@
 #define VENDOR_ATI	0x1002
 #define CLASS_VGA	0x030000
 #define PIN_INTA	1
+#define PM_CAPABILITY	0x50
+#define PM_VERSION	3
+#define PM_CONTROL	(PM_CAPABILITY + PCI_PM_CTRL)
 
 const u32 bar_size[NR_BARS] = {
 	[BAR_VRAM] = VRAM_SIZE,
@@ -23,6 +26,11 @@ void pci_init(struct gpu *gpu)
 	gpu->config[PCI_CLASS_REVISION / 4] = CLASS_VGA << 8 | gpu->chip->revision;
 	gpu->config[PCI_SUBSYSTEM_VENDOR_ID / 4] = id;
 	gpu->config[PCI_INTERRUPT_LINE / 4] = PIN_INTA << 8;
+
+	gpu->config[PCI_STATUS / 4] = PCI_STATUS_CAP_LIST << 16;
+	gpu->config[PCI_CAPABILITY_LIST / 4] = PM_CAPABILITY;
+	gpu->config[PM_CAPABILITY / 4] = PM_VERSION << 16 | PCI_CAP_ID_PM;
+	gpu->config[PM_CONTROL / 4] = PCI_PM_CTRL_NO_SOFT_RESET;
 }
 
 static bool within_a_dword(u32 offset, u32 size)
@@ -46,6 +54,8 @@ static u32 writable_bits(u32 offset)
 		       PCI_COMMAND_INTX_DISABLE;
 	if (offset == PCI_INTERRUPT_LINE)
 		return 0xff;
+	if (offset == PM_CONTROL)
+		return PCI_PM_CTRL_STATE_MASK;
 	if (offset >= PCI_BASE_ADDRESS_0 && offset <= PCI_BASE_ADDRESS_5)
 		return -bar_size[(offset - PCI_BASE_ADDRESS_0) / 4];
 	return 0;
@@ -60,6 +70,7 @@ void pci_config_write(struct gpu *gpu, u32 offset, u32 size, u32 value)
 	dword = &gpu->config[offset / 4];
 	mask = writable_bits(offset & ~3) & LOW_BITS(8 * size) << 8 * (offset % 4);
 	*dword = (*dword & ~mask) | (value << 8 * (offset % 4) & mask);
+	gpu_set_asleep(gpu, gpu->config[PM_CONTROL / 4] & PCI_PM_CTRL_STATE_MASK);
 }
 
 /* The BAR that holds a bus address, or -1. */

@@ -101,7 +101,7 @@ static void check_power(struct gpu *gpu, struct target target, u32 reg, const ch
 	if (gpu->gfxoff)
 		violation(gpu, "%s of %s (%#x) while GFXOFF is allowed", access,
 			  kind_names[target.kind], reg);
-	if (gpu->in_reset && target.kind >= REG_CONTROL)
+	if (gpu->in_reset)
 		violation(gpu, "%s of %s (%#x) during a reset", access,
 			  kind_names[target.kind], reg);
 }

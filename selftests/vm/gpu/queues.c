@@ -24,6 +24,11 @@
 #define  RELEASE_MEM_HAS_DATA	0xe0000000
 #define PM4_SET_UCONFIG_REG	0x79
 #define  UCONFIG_BASE		0xc000
+#define PM4_MAP_QUEUES		0xa2
+#define  MAP_ENGINE_SHIFT	26
+#define  MAP_ENGINE_MASK	0x7
+#define  MAP_ENGINE_MES		5
+#define PM4_UNMAP_QUEUES	0xa3
 
 enum sdma_opcode {
 	SDMA_NOP = 0,
@@ -40,9 +45,10 @@ enum sdma_opcode {
 	SDMA_GCR_REQ = 17,
 };
 
+/* KFD's doorbells lie beyond amdgpu's own. Their queues share a slot that is never run. */
 struct queue *queue_at(struct gpu *gpu, u32 doorbell)
 {
-	return &gpu->queues[doorbell % NR_QUEUES];
+	return &gpu->queues[min_u64(doorbell, NR_QUEUES)];
 }
 
 static u64 memory_pair(struct gpu *gpu, u64 address)
@@ -128,6 +134,14 @@ u32 pm4_execute(struct gpu *gpu, struct queue *queue)
 	case PM4_INDIRECT_BUFFER:
 		run_indirect(gpu, queue, dword_pair(p + 1), p[3]);
 		break;
+	case PM4_MAP_QUEUES:
+		queue_map(gpu, p[2] >> 2, dword_pair(p + 3),
+			  (p[1] >> MAP_ENGINE_SHIFT & MAP_ENGINE_MASK) == MAP_ENGINE_MES ?
+			  mes_execute : pm4_execute);
+		break;
+	case PM4_UNMAP_QUEUES:
+		queue_at(gpu, p[2] >> 2)->base = 0;
+		break;
 	}
 	return count + 2;
 }
@@ -135,7 +149,7 @@ u32 pm4_execute(struct gpu *gpu, struct queue *queue)
 u32 sdma_execute(struct gpu *gpu, struct queue *queue)
 {
 	static const u8 length[256] = {
-		[SDMA_NOP] = 1, [SDMA_COPY] = 8, [SDMA_WRITE] = 5, [SDMA_INDIRECT] = 6,
+		[SDMA_NOP] = 1, [SDMA_WRITE] = 5, [SDMA_INDIRECT] = 6,
 		[SDMA_FENCE] = 4, [SDMA_TRAP] = 2, [SDMA_POLL_REGMEM] = 6, [SDMA_COND_EXE] = 5,
 		[SDMA_CONST_FILL] = 5, [SDMA_PTEPDE] = 10, [SDMA_SRBM_WRITE] = 3,
 		[SDMA_GCR_REQ] = 5,
@@ -146,6 +160,8 @@ u32 sdma_execute(struct gpu *gpu, struct queue *queue)
 	queue_fetch(gpu, queue, p, ARRAY_SIZE(p));
 	opcode = p[0];
 	switch (opcode) {
+	case SDMA_COPY:
+		return gpu->chip->family->engines->sdma_copy_dwords;
 	case SDMA_WRITE:
 		*gpu_memory(gpu, dword_pair(p + 1)) = p[4];
 		return length[opcode] + (p[3] & IB_SIZE_MASK);

@@ -22,6 +22,14 @@
 
 /* Where the VBIOS says that its scratch registers are. */
 #define BIOS_SCRATCH			0x4c
+#define  SCRATCH_7			7
+#define  SCRATCH_7_POSTED		0x200
+
+#define SMU_DEBUG_RESPONSE		(MP1 + 0x76)
+#define SMU_MESSAGE			(MP1 + 0x82)
+#define SMU_DEBUG_MESSAGE		(MP1 + 0x8b)
+#define SMU_ARGUMENT			(MP1 + 0x92)
+#define SMU_RESPONSE			(MP1 + 0x9a)
 
 #define GRBM_STATUS			(GC0 + 0x0da4)
 #define  GRBM_STATUS_IDLE		0x00003828	/* FIFOs free, caches clean */

@@ -146,6 +146,21 @@ const struct silicon gfx11_silicon = {
 	},
 };
 
+const struct silicon gfx1150_silicon = {
+	.layout = { &gfx11_gl2c, &grbm, &sq, &sqg, &gfx11_gl2a, &gfx11_gl1c, &tcp, &ta },
+	.map = {
+		&gfx11_gl2c_map, &gfx11_grbm_map, &gfx11_sq_map, &gfx11_sqg_map,
+		&gfx11_gl2a_map, &gfx11_gl1c_map, &gfx11_tcp_map, &gfx11_ta_map,
+	},
+	.instance_mask = 0x7f,
+	.sa_mask = 0xff,
+	.se_mask = 0xff,
+	.gl2c_fuses = {
+		{ CGTS_TCC_DISABLE, CGTS_USER_TCC_DISABLE, .first = 0, .count = 16, .shift = 16 },
+		{ CGTS_TCC_DISABLE, CGTS_USER_TCC_DISABLE, .first = 16, .count = 8, .shift = 8 },
+	},
+};
+
 const struct silicon gfx1151_silicon = {
 	.layout = { &gfx11_gl2c, &grbm, &sq, &sqg, &gfx11_gl2a, &gfx11_gl1c, &tcp, &ta },
 	.map = {

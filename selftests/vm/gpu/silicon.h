@@ -124,7 +124,7 @@ struct silicon {
 
 /* silicon.c */
 extern const char *const block_names[NR_BLOCKS];
-extern const struct silicon gfx11_silicon, gfx1151_silicon, gfx12_silicon;
+extern const struct silicon gfx11_silicon, gfx1150_silicon, gfx1151_silicon, gfx12_silicon;
 
 /* selects.c */
 extern const struct select_map gfx11_gl2c_map, gfx1151_gl2c_map, gfx12_gl2c_map, soc24_gl2c_map;

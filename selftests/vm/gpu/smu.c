@@ -1,9 +1,35 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The power management firmware: every message succeeds at once and answers zero. */
+/* The power management firmware. Every message succeeds at once; nearly all answer zero. */
 #include "gpu.h"
 
-static void smu_message(struct gpu *gpu, const struct smu_interface *smu, u32 message)
+#define SMU_SUCCESS		1
+#define MSG_GET_VERSION		0x02
+
+/* Only a card's SMU gives these numbers to these messages. */
+#define MSG_TABLE_ADDRESS_HIGH	0x0e
+#define MSG_TABLE_ADDRESS_LOW	0x0f
+#define MSG_FETCH_TABLE		0x12
+#define  TABLE_COMBO_PPTABLE	1
+#define  PLATFORM_CAP_BACO	0x8
+
+/* The power table says that the board can sleep, which runtime PM needs, and no more. */
+static void table_message(struct gpu *gpu, u32 message, u32 argument)
 {
+	u64 caps = dword_pair(gpu->smu_table) + gpu->chip->family->smu->platform_caps_at;
+
+	if (message == MSG_TABLE_ADDRESS_LOW)
+		gpu->smu_table[0] = argument;
+	if (message == MSG_TABLE_ADDRESS_HIGH)
+		gpu->smu_table[1] = argument;
+	if (message == MSG_FETCH_TABLE)
+		*gpu_memory(gpu, caps) = argument == TABLE_COMBO_PPTABLE ?
+					 PLATFORM_CAP_BACO << 8 * (caps % 4) : 0;
+}
+
+static u32 smu_message(struct gpu *gpu, u32 message, u32 argument)
+{
+	const struct smu_interface *smu = gpu->chip->family->smu;
+
 	if (message == smu->allow_gfxoff) {
 		perfmon_expect_broadcast(gpu, "when GFXOFF was allowed");
 		gpu->gfxoff = true;
@@ -12,16 +38,24 @@ static void smu_message(struct gpu *gpu, const struct smu_interface *smu, u32 me
 		gpu->gfxoff = false;
 	for (const u32 *clock = smu->clock_messages; *clock; clock++)
 		gpu->clock_requests += message == *clock;
+	if (smu->platform_caps_at)
+		table_message(gpu, message, argument);
+	return message == MSG_GET_VERSION ? smu->version : 0;
+}
+
+/* Returns false for a register that is none of its business. */
+bool smu_read(u32 reg, u32 *value)
+{
+	*value = SMU_SUCCESS;
+	return reg == SMU_RESPONSE || reg == SMU_DEBUG_RESPONSE;
 }
 
 void smu_write(struct gpu *gpu, u32 reg, u32 value)
 {
 	const struct smu_interface *smu = gpu->chip->family->smu;
 
-	if (reg == smu->message_reg) {
-		smu_message(gpu, smu, value);
-		gpu->regs[smu->argument_reg] = 0;
-	} else if (smu->reset_reg && reg == smu->reset_reg && value == smu->reset_message) {
+	if (reg == smu->reset_reg && value == smu->reset_message)
 		gpu_reset(gpu);
-	}
+	else if (reg == SMU_MESSAGE)
+		gpu->regs[SMU_ARGUMENT] = smu_message(gpu, value, gpu->regs[SMU_ARGUMENT]);
 }

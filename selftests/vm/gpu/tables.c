@@ -14,7 +14,9 @@
 #define VBIOS_COMMAND_LIST	0x200
 #define VBIOS_DATA_LIST		0x400
 #define VBIOS_FIRMWARE_INFO	0x500
-#define VBIOS_SIZE		0x800
+#define VBIOS_ASIC_INIT		0x580
+#define VBIOS_BOARD_INFO	0x600
+#define VBIOS_SIZE		0x1000
 
 /* Where the parts of the discovery table are put. */
 #define IP_LIST			0x040
@@ -73,7 +75,17 @@ static u16 byte_sum(const u8 *p, size_t size)
 	return sum;
 }
 
-/* No command tables, and of the data tables only the firmware information. */
+/* The one command table, which amdgpu runs after a reset. */
+static const u8 asic_init[] = {
+	15, 0,					/* size */
+	2, 1,					/* version */
+	0, 0,					/* no workspace or parameters */
+	0x01, 0x05,				/* move into a register, a 32-bit constant */
+	BIOS_SCRATCH + SCRATCH_7, 0,
+	0, SCRATCH_7_POSTED >> 8, 0, 0,
+	0x5b,					/* end */
+};
+
 static void build_vbios(u8 *rom)
 {
 	u8 *header = rom + VBIOS_HEADER, *info = rom + VBIOS_FIRMWARE_INFO;
@@ -88,7 +100,10 @@ static void build_vbios(u8 *rom)
 	put_text(header + 4, "ATOM");
 	put16(header + 0x1e, VBIOS_COMMAND_LIST);
 	put16(header + 0x20, VBIOS_DATA_LIST);
+	put16(rom + VBIOS_COMMAND_LIST + 4, VBIOS_ASIC_INIT);	/* command table 0 */
+	put16(rom + VBIOS_DATA_LIST + 8, VBIOS_BOARD_INFO);	/* data table 2, all zero */
 	put16(rom + VBIOS_DATA_LIST + 12, VBIOS_FIRMWARE_INFO);	/* data table 4 */
+	memcpy(rom + VBIOS_ASIC_INIT, asic_init, sizeof(asic_init));
 
 	put16(info, 108);			/* size of version 3.4 */
 	info[2] = 3;

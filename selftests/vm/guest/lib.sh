@@ -10,8 +10,9 @@ LOG_MARK="guest: checked up to here"
 KERNEL_TROUBLE='WARNING|\bBUG\b|Oops|UBSAN|KASAN|lockdep|Call Trace|general protection'
 KERNEL_TROUBLE="$KERNEL_TROUBLE|blocked for more than|detected stall|possible .*(deadlock|locking)"
 
-# Leave out the blocks that are not emulated.  The other two only save time.
-AMDGPU_PARAMS="ip_block_mask=0x277 gartsize=32 vm_update_mode=3"
+# Leave out the blocks that are not emulated.  The next three only save time.
+# The GPU stays awake unless a script adds runpm=1.
+AMDGPU_PARAMS="ip_block_mask=0x277 gartsize=32 vm_update_mode=3 num_kcq=1 runpm=0"
 
 # load_amdgpu [PARAMETER...]: parameters add to the usual ones, or override them.
 load_amdgpu()
@@ -30,6 +31,101 @@ load_module()
 gpus()
 {
 	grep -lx 0x1002 /sys/bus/pci/devices/*/vendor | cut -d/ -f6
+}
+
+# The helpers below take a GPU's PCI address, and use the first GPU without one.
+
+# Print the GPU's directory in sysfs.
+gpu_dir()
+{
+	echo "/sys/bus/pci/devices/${1:-$(gpus | head -n 1)}"
+}
+
+# Print amdgpu's directory for the GPU in debugfs.
+gpu_debug_dir()
+{
+	local card
+
+	card=$(echo "$(gpu_dir "$@")"/drm/card*)
+	echo "/sys/kernel/debug/dri/${card##*/card}"
+}
+
+# Succeed if amdgpu can run a job on each of the GPU's rings.
+amdgpu_works()
+{
+	grep -q 'ib ring tests passed' "$(gpu_debug_dir "$@")/amdgpu_test_ib"
+}
+
+unbind_gpu()
+{
+	basename "$(gpu_dir "$@")" > /sys/bus/pci/drivers/amdgpu/unbind
+}
+
+bind_gpu()
+{
+	basename "$(gpu_dir "$@")" > /sys/bus/pci/drivers/amdgpu/bind
+}
+
+remove_gpu()
+{
+	echo 1 > "$(gpu_dir "$@")/remove"
+}
+
+# Bring every removed GPU back.  amdgpu binds to them if it is loaded.
+rescan_gpus()
+{
+	echo 1 > /sys/bus/pci/rescan
+}
+
+# set_performance_level LEVEL [PCI]
+set_performance_level()
+{
+	echo "$1" > "$(gpu_dir "${2:-}")/power_dpm_force_performance_level"
+}
+
+# Return once amdgpu has reset the GPU and recovered.
+reset_gpu()
+{
+	local result
+
+	result=$(cat "$(gpu_debug_dir "$@")/amdgpu_gpu_recover") && [ "$result" = 0 ]
+}
+
+# suspend_system [deep | s2idle]
+# Suspend every device, and resume a second later.  The default is deep if the
+# machine has it, because amdgpu ignores s2idle on an APU without firmware support.
+suspend_system()
+{
+	local mode=s2idle
+
+	! grep -q deep /sys/power/mem_sleep || mode=deep
+	echo "${1:-$mode}" > /sys/power/mem_sleep &&
+		echo 1 > /sys/module/suspend/parameters/pm_test_delay &&
+		echo platform > /sys/power/pm_test &&
+		echo mem > /sys/power/state
+}
+
+# Return once runtime PM has put the GPU to sleep, or fail after 30 s.  From now
+# on it sleeps after 100 ms without use.  This needs a card and "load_amdgpu runpm=1".
+wait_until_asleep()
+{
+	local dir
+
+	dir=$(gpu_dir "$@")
+	echo 100 > "$dir/power/autosuspend_delay_ms"
+	echo auto > "$dir/power/control"
+	for _ in $(seq 300); do
+		[ "$(cat "$dir/power/runtime_status")" != suspended ] || return 0
+		usleep 100000
+	done
+	echo "${dir##*/} does not fall asleep" >&2
+	return 1
+}
+
+# Wake the GPU, and keep it awake until the next wait_until_asleep.
+wake_gpu()
+{
+	echo on > "$(gpu_dir "$@")/power/control"
 }
 
 mark_kernel_log()

@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The scheduler's packets, as in the kernel's mes_v11_api_def.h and mes_v12_api_def.h. */
+#include "gpu.h"
+
+#define MES_PACKET_DWORDS		64
+#define MES_TYPE_SCHEDULER		1
+#define MES_QUEUE_TYPE_SCHEDULER	3
+
+enum mes_opcode {
+	MES_SET_HW_RSRC = 0,
+	MES_ADD_QUEUE = 2,
+	MES_REMOVE_QUEUE = 3,
+	MES_QUERY_STATUS = 11,
+	MES_MISC = 14,
+	MES_SET_HW_RSRC_1 = 19,
+};
+
+/* Dword positions that both versions share. */
+#define SET_HW_RSRC_STATUS		50
+#define ADD_QUEUE_PAGE_TABLE		2
+#define ADD_QUEUE_DOORBELL		18
+#define REMOVE_QUEUE_DOORBELL		1
+#define OTHER_STATUS			2
+
+u32 mes_execute(struct gpu *gpu, struct queue *queue)
+{
+	const struct mes_layout *at = &gpu->chip->family->engines->mes;
+	u32 p[MES_PACKET_DWORDS], *status;
+
+	queue_fetch(gpu, queue, p, MES_PACKET_DWORDS);
+	if ((p[0] & 0xf) != MES_TYPE_SCHEDULER)
+		return 1;
+
+	switch (p[0] >> 4 & 0xff) {
+	case MES_SET_HW_RSRC:
+		status = p + SET_HW_RSRC_STATUS;
+		break;
+	case MES_ADD_QUEUE:
+		/* A process's queue would need its page tables walked: let it time out. */
+		if (dword_pair(p + ADD_QUEUE_PAGE_TABLE))
+			return MES_PACKET_DWORDS;
+		queue_map(gpu, p[ADD_QUEUE_DOORBELL], dword_pair(p + at->add_descriptor),
+			  p[at->add_type] == MES_QUEUE_TYPE_SCHEDULER ? mes_execute : pm4_execute);
+		status = p + at->add_status;
+		break;
+	case MES_REMOVE_QUEUE:
+		queue_at(gpu, p[REMOVE_QUEUE_DOORBELL])->base = 0;
+		status = p + at->remove_status;
+		break;
+	case MES_QUERY_STATUS:
+	case MES_MISC:
+	case MES_SET_HW_RSRC_1:
+		status = p + OTHER_STATUS;
+		break;
+	default:
+		report("%s: unknown MES packet %#x", gpu->address, p[0]);
+		return MES_PACKET_DWORDS;
+	}
+
+	/* The status field is an address, then the value that means "done". */
+	*gpu_memory(gpu, dword_pair(status)) = status[2];
+	*gpu_memory(gpu, dword_pair(status) + 4) = status[3];
+	return MES_PACKET_DWORDS;
+}
