@@ -12,6 +12,9 @@
 #define MQD_SIZE_MASK		0x1f
 #define RING_BASE_SHIFT		8
 
+/* Registers and packets keep flags above the doorbell's number. */
+#define DOORBELL_MASK		0x3ffffff
+
 #define MAX_IB_DEPTH		2
 #define IB_SIZE_MASK		0xfffff
 
@@ -48,7 +51,7 @@ enum sdma_opcode {
 /* KFD's doorbells lie beyond amdgpu's own. Their queues share a slot that is never run. */
 struct queue *queue_at(struct gpu *gpu, u32 doorbell)
 {
-	return &gpu->queues[min_u64(doorbell, NR_QUEUES)];
+	return &gpu->queues[min_u64(doorbell & DOORBELL_MASK, NR_QUEUES)];
 }
 
 static u64 memory_pair(struct gpu *gpu, u64 address)
