@@ -1,0 +1,242 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Counter arithmetic, against a model counter whose true count is known. */
+#include <kselftest_harness.h>
+
+#include "counters/cell.h"
+#include "counters/slots.h"
+#include "random.h"
+
+#define ROUNDS		100000
+#define MS		(1ULL * NSEC_PER_MSEC)
+#define SECOND		(1ULL * NSEC_PER_SEC)
+
+/* The most that an event adds in a nanosecond. */
+#define NARROW_RATE	12	/* 4 per clock at 3 GHz */
+#define SQ_RATE		126	/* 32 bits in 34 ms */
+#define WIDE_RATE	192	/* 64 per clock */
+
+static struct gl2_cell cell;
+static u64 reg, now = SECOND;
+
+static struct {
+	enum gl2_step step;
+	u64 added;
+	bool low_only;
+} latest;
+
+FIXTURE(counter) {};
+
+FIXTURE_VARIANT(counter) {
+	unsigned int bits;
+	bool sticks;
+	u16 flags;
+	u64 rate;
+};
+
+/* checkpatch takes a bare * here for a multiplication. */
+static const FIXTURE_VARIANT(counter) (*model);
+
+FIXTURE_VARIANT_ADD(counter, sq) { 32, .rate = SQ_RATE };
+FIXTURE_VARIANT_ADD(counter, sq_narrow) { 32, .flags = GL2_NARROW, .rate = NARROW_RATE };
+FIXTURE_VARIANT_ADD(counter, sq_sticking) { 32, .sticks = true, .rate = SQ_RATE };
+FIXTURE_VARIANT_ADD(counter, 48_bits) { 48, .rate = WIDE_RATE };
+FIXTURE_VARIANT_ADD(counter, 48_bits_narrow) { 48, .flags = GL2_NARROW, .rate = NARROW_RATE };
+FIXTURE_VARIANT_ADD(counter, 64_bits) { 64, .rate = WIDE_RATE };
+FIXTURE_VARIANT_ADD(counter, 64_bits_narrow) { 64, .flags = GL2_NARROW, .rate = NARROW_RATE };
+
+static u64 top(void)
+{
+	return GENMASK_ULL(model->bits - 1, 0);
+}
+
+/* Let time pass at any rate up to the highest. Returns the true count. */
+static u64 run(u64 ns)
+{
+	u64 count = random_up_to(model->rate * ns);
+
+	now += ns;
+	reg += count;
+	reg = model->sticks ? min(reg, top()) : reg & top();
+	return count;
+}
+
+/* As a sweep does it. Some read both halves, whatever the event. */
+static void sample(void)
+{
+	unsigned int width = model->bits == 32 ? GL2_SHORT : GL2_WIDE;
+	u64 before = cell.total;
+
+	latest.low_only = width == GL2_WIDE && random_below(8) &&
+			  gl2_cell_stage_low(&cell, reg, model->flags, now);
+	if (!latest.low_only)
+		cell.next = reg;
+	latest.step = gl2_cell_judge(&cell, width, model->flags, now);
+	latest.added = gl2_cell_accept(&cell, width, latest.step, now);
+	if (cell.total != before + latest.added || cell.total < before)
+		abort();
+}
+
+static void start_at(u64 value)
+{
+	cell.based = false;
+	reg = value & top();
+	sample();
+}
+
+/* Somewhere below a carry out of 32, 48 or 64 bits. */
+static u64 before_a_carry(void)
+{
+	return (random_u64() | GENMASK_ULL(31 + 16 * random_below(3), 0)) - random_up_to(U32_MAX);
+}
+
+FIXTURE_SETUP(counter)
+{
+	model = variant;
+}
+
+FIXTURE_TEARDOWN(counter)
+{
+}
+
+TEST_F(counter, first_sample_is_only_a_baseline)
+{
+	for (int round = 0; round < 1000; round++) {
+		run(MS);
+		start_at(reg + random_up_to(BIT(40)));
+		ASSERT_EQ(GL2_STEP_UNKNOWN, latest.step);
+		ASSERT_EQ(0, cell.total);
+		ASSERT_EQ(reg, cell.raw);
+	}
+}
+
+/* The module samples SQ every 10 ms, and the rest every 100 ms. */
+TEST_F(counter, prompt_samples_are_exact_across_wraps)
+{
+	u64 period = model->bits == 32 ? 10 * MS : 100 * MS;
+	int wraps = 0, low_only = 0;
+
+	for (int round = 0; round < ROUNDS; round++) {
+		u64 count, before;
+
+		if (round % 10 == 0 || reg == U32_MAX)
+			start_at(before_a_carry());
+		before = reg;
+		count = run(random_up_to(period));
+		sample();
+
+		/* One that wraps cannot be told from one that sticks, at this one value. */
+		if (model->bits == 32 && reg == U32_MAX) {
+			ASSERT_EQ(GL2_STEP_UNKNOWN, latest.step);
+			continue;
+		}
+		ASSERT_EQ(GL2_STEP_COUNTED, latest.step);
+		ASSERT_EQ(count, latest.added);
+		wraps += reg < before;
+		low_only += latest.low_only;
+	}
+	if (!model->sticks)
+		EXPECT_GT(wraps, 100);
+	if (model->bits > 32 && model->flags & GL2_NARROW)
+		EXPECT_GT(low_only, ROUNDS / 2);
+}
+
+TEST_F(counter, late_samples_are_exact_or_flagged)
+{
+	/* Time for one wrap of the low half, or of all that is compared. */
+	const u64 wrap_ns[] = {
+		BIT(32) / model->rate, BIT(min(model->bits, GL2_WIDE)) / model->rate,
+	};
+	int flagged = 0;
+
+	for (int round = 0; round < ROUNDS; round++) {
+		u64 ns = random_below(3 * wrap_ns[round % 2]), count;
+
+		if (round % 10 == 0)
+			start_at(before_a_carry());
+		count = run(ns);
+		sample();
+
+		ASSERT_LE(latest.added, count);
+		if (latest.step == GL2_STEP_COUNTED) {
+			ASSERT_EQ(count, latest.added)
+				TH_LOG("after %llu ns", ns);
+		}
+		flagged += latest.step != GL2_STEP_COUNTED;
+	}
+	EXPECT_GT(flagged, 100);
+}
+
+TEST_F(counter, idle_counter_is_never_late)
+{
+	start_at(12345);
+	now += 3600 * SECOND;
+	sample();
+	EXPECT_EQ(GL2_STEP_COUNTED, latest.step);
+	EXPECT_EQ(0, latest.added);
+}
+
+TEST_F(counter, late_sample_keeps_what_it_saw)
+{
+	start_at(1000);
+	now += 3600 * SECOND;
+	reg += 234;
+	sample();
+	EXPECT_EQ(GL2_STEP_LATE, latest.step);
+	EXPECT_EQ(234, latest.added);
+}
+
+/* A reset that leaves the register higher than it was cannot be seen, and only loses counts. */
+TEST_F(counter, reset_never_leaps)
+{
+	u64 most = model->bits == 32 ? BIT(31) - 1 : BIT(48) - BIT(45);
+	int seen = 0;
+
+	for (int round = 0; round < ROUNDS; round++) {
+		u64 before = random_up_to(most), count;
+
+		start_at(before);
+		reg = 0;
+		count = run(random_up_to(10 * MS));
+		sample();
+		ASSERT_LE(latest.added, count);
+
+		if (reg < before && !latest.low_only) {
+			ASSERT_EQ(model->bits == 32 ? GL2_STEP_UNKNOWN : GL2_STEP_RESTARTED,
+				  latest.step);
+			seen++;
+		}
+		count = run(MS);
+		sample();
+		ASSERT_LE(latest.added, count);
+	}
+	EXPECT_GT(seen, 100);
+}
+
+TEST(reset_is_seen_after_any_delay)
+{
+	for (u64 ns = 1; ns < BIT(60); ns *= 2) {
+		cell = (struct gl2_cell){ .raw = BIT(40), .next = 5, .based = true };
+
+		ASSERT_EQ(GL2_STEP_RESTARTED, gl2_cell_judge(&cell, GL2_WIDE, 0, ns));
+	}
+}
+
+TEST(stuck_counter_stays_flagged)
+{
+	cell = (struct gl2_cell){ .raw = U32_MAX, .next = U32_MAX, .based = true };
+
+	EXPECT_EQ(GL2_STEP_UNKNOWN, gl2_cell_judge(&cell, GL2_SHORT, 0, MS));
+}
+
+TEST(half_full_starts_at_2_to_the_31)
+{
+	cell = (struct gl2_cell){ .raw = BIT(31) - 1, .based = true };
+
+	EXPECT_FALSE(gl2_cell_half_full(&cell));
+	cell.raw++;
+	EXPECT_TRUE(gl2_cell_half_full(&cell));
+	cell.based = false;
+	EXPECT_FALSE(gl2_cell_half_full(&cell));
+}
+
+TEST_HARNESS_MAIN
