@@ -268,7 +268,10 @@ static int gl2_cpu_offline(unsigned int cpu, struct hlist_node *node)
 		return 0;
 
 	WRITE_ONCE(gl2->cpu, target);
+	/* perf deletes the events and adds them a while later.  As one batch, that loses nothing. */
+	gl2_taps_defer(gl2->counters, true);
 	perf_pmu_migrate_context(&gl2->pmu, cpu, target);
+	gl2_taps_defer(gl2->counters, false);
 	return 0;
 }
 
@@ -436,7 +439,7 @@ static int __init gl2_init(void)
 	if (soc24_selects())
 		pr_warn("gfx12 events take their numbers from soc24_enum.h; published measurements disagree with it\n");
 
-	err = gl2_waiters_selftest();
+	err = gl2_waiters_init();
 	if (err) {
 		pr_err("cannot see who waits for a mutex on this kernel, so amdgpu would stall\n");
 		return err;

@@ -54,20 +54,8 @@ u32 gl2_device_level(const struct gl2_device *dev);
 bool gl2_device_profile_level(const struct gl2_device *dev);
 bool gl2_device_has_profiler(const struct gl2_device *dev);
 
-static inline u32 __iomem *gl2_reg_address(const struct gl2_device *dev, u32 reg)
-{
-	return dev->mmio + dev->amdgpu.base[reg >> 16] + (reg & 0xffff);
-}
-
 /* Outside binding/, these two are legal only while gl2_lease_usable(). */
-static inline u32 gl2_read(const struct gl2_device *dev, u32 reg)
-{
-	return readl(gl2_reg_address(dev, reg));
-}
-
-static inline void gl2_write(const struct gl2_device *dev, u32 reg, u32 value)
-{
-	writel(value, gl2_reg_address(dev, reg));
-}
+u32 gl2_read(const struct gl2_device *dev, u32 reg);
+void gl2_write(const struct gl2_device *dev, u32 reg, u32 value);
 
 #endif

@@ -12,17 +12,23 @@
 #include <linux/sched.h>
 
 #include "binding/lease.h"
-#include "binding/waiters.h"
 
-/* How often we look for a waiter; amdgpu waits half of this on average. */
+/* How often we look for a waiter if the watch does not work; amdgpu waits half of this. */
 #define POLL_NS		(2 * NSEC_PER_MSEC)
+/* And if it does. */
+#define WATCHED_POLL_NS	(50 * NSEC_PER_MSEC)
+/* However much the client has to do, a real-time thread must leave time for others. */
+#define MIN_SLEEP_NS	NSEC_PER_MSEC
 /* Yield this often regardless, so that a waiter we fail to see cannot hang. */
 #define MAX_HOLD_NS	NSEC_PER_SEC
 /* A waiter needs time to wake, or we would take the mutex back before it. */
 #define HANDOVER_NS	(100 * NSEC_PER_USEC)
+#define HANDOVER_TRIES	20
 #define OUTAGE_POLL_NS	(10 * NSEC_PER_MSEC)
 #define WAKE_RETRY_NS	NSEC_PER_SEC
 #define CLOCK_CHECK_NS	(250 * NSEC_PER_MSEC)
+/* Leaving a profile level stops the clock, so look more often while one is set. */
+#define PROFILE_POLL_NS	(10 * NSEC_PER_MSEC)
 /* How long a reset may keep us from putting the registers back. */
 #define FINISH_NS	(2 * NSEC_PER_SEC)
 
@@ -91,7 +97,7 @@ static int keep_clock(struct gl2_lease *lease)
 	int was_off;
 
 	if (lease->clock_seen && now - lease->clock_seen < CLOCK_CHECK_NS &&
-	    level == lease->clock_level)
+	    level == lease->clock_level && !gl2_device_profile_level(lease->dev))
 		return 0;
 
 	was_off = gl2_clock_keep(&lease->power, lease->dev);
@@ -104,6 +110,25 @@ static int keep_clock(struct gl2_lease *lease)
 	return 0;
 }
 
+static bool must_yield(struct gl2_device *dev, u64 deadline)
+{
+	return !in_reach(dev) || amdgpu_waits(dev) || kthread_should_stop() ||
+	       ktime_get_ns() >= deadline;
+}
+
+static void sleep_until(struct gl2_lease *lease, u64 time)
+{
+	u64 now = ktime_get_ns(), longest = WATCHED_POLL_NS;
+
+	if (!READ_ONCE(lease->watch.active))
+		longest = POLL_NS;
+	else if (gl2_device_profile_level(lease->dev) ||
+		 gl2_device_level(lease->dev) != lease->clock_level)
+		longest = PROFILE_POLL_NS;
+
+	gl2_watch_sleep(&lease->watch, clamp_t(u64, max(time, now) - now, MIN_SLEEP_NS, longest));
+}
+
 /* Lend the locks to the client until they must go back. */
 static void hold(struct gl2_lease *lease)
 {
@@ -114,10 +139,12 @@ static void hold(struct gl2_lease *lease)
 	wake_up_all(&lease->taken);
 
 	for (;;) {
-		lease->ops->poll(lease);
-		nap(POLL_NS);
-		if (!in_reach(dev) || amdgpu_waits(dev) || kthread_should_stop() ||
-		    ktime_get_ns() > deadline)
+		u64 next = lease->ops->poll(lease);
+
+		if (must_yield(dev, deadline))
+			break;
+		sleep_until(lease, min(next, deadline));
+		if (must_yield(dev, deadline))
 			break;
 		keep_clock(lease);
 	}
@@ -137,7 +164,7 @@ static void one_turn(struct gl2_lease *lease)
 {
 	struct gl2_device *dev = lease->dev;
 	enum gl2_status status;
-	bool wanted;
+	int tries;
 
 	status = lock_amdgpu(lease);
 	if (status == GL2_IDLE)
@@ -152,9 +179,8 @@ static void one_turn(struct gl2_lease *lease)
 	}
 
 	hold(lease);
-	wanted = amdgpu_waits(dev);
 	unlock_amdgpu(dev);
-	if (wanted)
+	for (tries = 0; tries < HANDOVER_TRIES && amdgpu_waits(dev); tries++)
 		nap(HANDOVER_NS);
 }
 
@@ -188,10 +214,14 @@ static void put_back(struct gl2_lease *lease)
 int gl2_keeper(void *data)
 {
 	struct gl2_lease *lease = data;
+	const void * const locks[GL2_WATCHED_LOCKS] = {
+		lease->dev->index_mutex, lease->dev->queue_reset_mutex, lease->dev->reset_sem
+	};
 
 	/* Only this thread can release the mutex, and nothing boosts it but on PREEMPT_RT. */
 	sched_set_fifo(current);
 
+	gl2_watch_start(&lease->watch, locks);
 	lease->clock_seen = 0;
 	while (!kthread_should_stop()) {
 		if (gl2_power_wake(&lease->power, lease->dev))
@@ -200,5 +230,6 @@ int gl2_keeper(void *data)
 			one_turn(lease);
 	}
 	put_back(lease);
+	gl2_watch_stop(&lease->watch);
 	return 0;
 }

@@ -80,7 +80,14 @@ static const struct expected members[GL2_NR_MEMBERS] = {
 
 static bool is_integer(const struct btf_type *t, u32 size)
 {
-	return (gl2_btf_is(t, BTF_KIND_INT) || gl2_btf_is(t, BTF_KIND_ENUM)) && t->size == size;
+	/* Old BTF describes a bit field as an integer with fewer bits than its size. */
+	if (gl2_btf_is(t, BTF_KIND_INT)) {
+		u32 encoding = *(const u32 *)gl2_btf_tail(t);
+
+		return t->size == size && BTF_INT_BITS(encoding) == 8 * size &&
+		       !BTF_INT_OFFSET(encoding);
+	}
+	return gl2_btf_is(t, BTF_KIND_ENUM) && t->size == size;
 }
 
 static bool type_matches(const struct gl2_btf *btf, const struct btf_type *t,

@@ -22,7 +22,20 @@ void gl2_lease_init(struct gl2_lease *lease, const struct gl2_lease_ops *ops)
 	raw_spin_lock_init(&lease->lock);
 	mutex_init(&lease->control);
 	init_waitqueue_head(&lease->taken);
+	gl2_watch_init(&lease->watch);
 	lease->ops = ops;
+}
+
+/* It must have no users. */
+void gl2_lease_destroy(struct gl2_lease *lease)
+{
+	gl2_watch_destroy(&lease->watch);
+}
+
+/* The client has work for the keeper sooner than it said.  Safe in any context. */
+void gl2_lease_poll_soon(struct gl2_lease *lease)
+{
+	gl2_watch_ring(&lease->watch);
 }
 
 unsigned long gl2_lease_lock(struct gl2_lease *lease) __acquires(&lease->lock)

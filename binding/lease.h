@@ -7,12 +7,13 @@
 #include <linux/wait.h>
 
 #include "binding/power.h"
+#include "binding/waiters.h"
 
 struct gl2_lease;
 
 /**
  * struct gl2_lease_ops - the keeper's calls to its client
- * @poll: the lease has just been taken, or has been held for another period
+ * @poll: the lease has been taken or the keeper has woken; returns when to call again
  * @yield: it is about to be given up for a moment
  * @finish: it is about to be given up for good; put the registers back
  * @outage: the GPU is out of reach and may lose its state; may be repeated
@@ -22,7 +23,7 @@ struct gl2_lease;
  * amdgpu may be waiting.
  */
 struct gl2_lease_ops {
-	void (*poll)(struct gl2_lease *lease);
+	u64 (*poll)(struct gl2_lease *lease);
 	void (*yield)(struct gl2_lease *lease);
 	void (*finish)(struct gl2_lease *lease);
 	void (*outage)(struct gl2_lease *lease, enum gl2_status why);
@@ -41,6 +42,7 @@ struct gl2_lease_ops {
  * @keeper: the thread; it runs while there are users and a GPU, unless paused
  * @taken: woken when @held becomes true or @dev goes away
  * @ops: the client
+ * @watch: wakes the keeper when amdgpu waits for it
  * @power: what the keeper holds besides the locks
  * @clock_seen: when the keeper last saw the perfmon clock on, or 0
  * @clock_level: the performance level at that time
@@ -57,6 +59,7 @@ struct gl2_lease {
 	struct task_struct *keeper;
 	wait_queue_head_t taken;
 	const struct gl2_lease_ops *ops;
+	struct gl2_watch watch;
 
 	struct gl2_power power;
 	u64 clock_seen;
@@ -64,6 +67,7 @@ struct gl2_lease {
 };
 
 void gl2_lease_init(struct gl2_lease *lease, const struct gl2_lease_ops *ops);
+void gl2_lease_destroy(struct gl2_lease *lease);
 void gl2_lease_set_device(struct gl2_lease *lease, struct gl2_device *dev);
 void gl2_lease_set_paused(struct gl2_lease *lease, bool paused);
 int gl2_lease_get(struct gl2_lease *lease);
@@ -71,6 +75,7 @@ void gl2_lease_put(struct gl2_lease *lease);
 
 unsigned long gl2_lease_lock(struct gl2_lease *lease) __acquires(&lease->lock);
 void gl2_lease_unlock(struct gl2_lease *lease, unsigned long flags) __releases(&lease->lock);
+void gl2_lease_poll_soon(struct gl2_lease *lease);
 bool gl2_lease_can_lock(void);
 bool gl2_lease_usable(struct gl2_lease *lease);
 int gl2_lease_run(struct gl2_lease *lease, int (*fn)(struct gl2_lease *lease, void *arg),

@@ -8,12 +8,17 @@
 
 /* 32 bits last 358 ms at four per clock and 3 GHz. */
 #define NARROW_WRAP_NS		(300ULL * NSEC_PER_MSEC)
-/* The fastest SQ event has been measured to fill its 32 bits in 34 ms. */
-#define SHORT_WRAP_NS		(30ULL * NSEC_PER_MSEC)
+#define NARROW_PER_NS		12
+/* The fastest SQ event adds one for each of 64 waves in a clock. */
+#define SHORT_WRAP_NS		(22ULL * NSEC_PER_MSEC)
+#define SHORT_PER_NS		192
+/* A sample is stamped a little before it is taken. */
+#define STAMP_SLACK_NS		NSEC_PER_MSEC
 /* 48 bits last 24 minutes at 64 per clock. */
 #define WIDE_WRAP_NS		(600ULL * NSEC_PER_SEC)
 /* No event adds 2^14 in a nanosecond: a step like that is a reset, seen modulo 2^48. */
 #define MAX_RATE_SHIFT		14
+#define NARROW_RATE_SHIFT	8
 
 static u64 difference(const struct gl2_cell *cell, unsigned int width)
 {
@@ -23,11 +28,12 @@ static u64 difference(const struct gl2_cell *cell, unsigned int width)
 /*
  * Stage a sample of a wide counter from its low half alone, if that is safe.
  * One that went backwards is not: only the high half tells a wrap from a reset.
+ * Nor is one that rose faster than such an event can.
  */
 bool gl2_cell_stage_low(struct gl2_cell *cell, u32 low, u16 flags, u64 now)
 {
 	if (!cell->based || !(flags & GL2_NARROW) || now - cell->stamp > NARROW_WRAP_NS ||
-	    low < (u32)cell->raw)
+	    low < (u32)cell->raw || low - (u32)cell->raw > (now - cell->stamp) * NARROW_PER_NS)
 		return false;
 
 	cell->next = (cell->raw & GENMASK_ULL(63, 32)) | low;
@@ -36,24 +42,28 @@ bool gl2_cell_stage_low(struct gl2_cell *cell, u32 low, u16 flags, u64 now)
 
 static enum gl2_step judge_short(const struct gl2_cell *cell, u16 flags, u64 elapsed)
 {
+	u64 most = (elapsed + STAMP_SLACK_NS) * (flags & GL2_NARROW ? NARROW_PER_NS : SHORT_PER_NS);
+
 	if (cell->next == U32_MAX)
 		return GL2_STEP_UNKNOWN;	/* stuck, since we know not when */
 	if (cell->next == cell->raw)
 		return GL2_STEP_COUNTED;
-	/* A wrap or a reset.  Only from the upper half is it safe to take for a wrap. */
-	if (cell->next < cell->raw && !gl2_cell_half_full(cell))
+	/* A wrap or a reset.  It is a wrap only from the upper half, and if there was time. */
+	if (cell->next < cell->raw &&
+	    (!gl2_cell_half_full(cell) || difference(cell, GL2_SHORT) > most))
 		return GL2_STEP_UNKNOWN;
 	if (elapsed > (flags & GL2_NARROW ? NARROW_WRAP_NS : SHORT_WRAP_NS))
 		return GL2_STEP_LATE;
 	return GL2_STEP_COUNTED;
 }
 
-static enum gl2_step judge_wide(const struct gl2_cell *cell, u64 elapsed)
+static enum gl2_step judge_wide(const struct gl2_cell *cell, u16 flags, u64 elapsed)
 {
+	unsigned int shift = flags & GL2_NARROW ? NARROW_RATE_SHIFT : MAX_RATE_SHIFT;
 	u64 window = elapsed > NSEC_PER_SEC ? elapsed : NSEC_PER_SEC;
 	u64 step = difference(cell, GL2_WIDE);
 
-	if (step >= BIT_ULL(GL2_WIDE - 1) || step >> MAX_RATE_SHIFT > window)
+	if (step >= BIT_ULL(GL2_WIDE - 1) || step >> shift > window)
 		return GL2_STEP_RESTARTED;
 	return step && elapsed > WIDE_WRAP_NS ? GL2_STEP_LATE : GL2_STEP_COUNTED;
 }
@@ -64,7 +74,7 @@ enum gl2_step gl2_cell_judge(const struct gl2_cell *cell, unsigned int width, u1
 		return GL2_STEP_UNKNOWN;
 	if (width == GL2_SHORT)
 		return judge_short(cell, flags, now - cell->stamp);
-	return judge_wide(cell, now - cell->stamp);
+	return judge_wide(cell, flags, now - cell->stamp);
 }
 
 /* Make the staged sample the new baseline.  Returns what that added to the total. */

@@ -11,9 +11,13 @@
 struct gl2_counters *gl2_counters_create(const struct gl2_device *dev, bool soc24)
 {
 	const struct gl2_chip *chip = gl2_chip_find(dev->amdgpu.gc_version);
-	struct gl2_counters *c = kvzalloc(sizeof(*c), GFP_KERNEL);
-	unsigned int id, n;
+	unsigned int id, n, counters = 0;
+	struct gl2_counters *c;
+	struct gl2_cell *cells;
 
+	for (id = 0; id < GL2_NR_BLOCKS; id++)
+		counters += chip->gen->blocks[id].counters;
+	c = kvzalloc(struct_size(c, cells, counters * GL2_MAX_INSTANCES), GFP_KERNEL);
 	if (!c)
 		return NULL;
 
@@ -26,20 +30,15 @@ struct gl2_counters *gl2_counters_create(const struct gl2_device *dev, bool soc2
 		ratelimit_set_flags(&c->notice_limit[n], RATELIMIT_MSG_ON_RELEASE);
 	}
 
+	cells = c->cells;
 	for (id = 0; id < GL2_NR_BLOCKS; id++) {
 		struct gl2_bank *bank = &c->bank[id];
 
 		bank->id = id;
 		bank->block = &chip->gen->blocks[id];
 		bank->slots.count = bank->block->counters;
-		for (n = 0; n < bank->block->counters; n++) {
-			bank->counter[n].cells = kcalloc(GL2_MAX_INSTANCES, sizeof(struct gl2_cell),
-							 GFP_KERNEL);
-			if (!bank->counter[n].cells) {
-				gl2_counters_destroy(c);
-				return NULL;
-			}
-		}
+		for (n = 0; n < bank->block->counters; n++, cells += GL2_MAX_INSTANCES)
+			bank->counter[n].cells = cells;
 	}
 	return c;
 }
@@ -47,13 +46,8 @@ struct gl2_counters *gl2_counters_create(const struct gl2_device *dev, bool soc2
 /* No event may be open. */
 void gl2_counters_destroy(struct gl2_counters *c)
 {
-	struct gl2_bank *bank;
-	unsigned int n;
-
 	gl2_counters_unbind(c);
-	for_each_bank(bank, c)
-		for (n = 0; n < GL2_MAX_COUNTERS; n++)
-			kfree(bank->counter[n].cells);
+	gl2_lease_destroy(&c->lease);
 	kvfree(c);
 }
 

@@ -120,6 +120,15 @@ void gl2_fault(struct gl2_counters *c, enum gl2_status why)
 		gl2_notice(c, fault_notice[why]);
 }
 
+/* Book an outage now, so that a read or a stop need not wait for the keeper to see it. */
+void gl2_follow_outage(struct gl2_counters *c)
+{
+	enum gl2_status outage = c->claimed ? gl2_device_outage(c->lease.dev) : GL2_IDLE;
+
+	if (outage)
+		gl2_fault(c, outage);
+}
+
 /**
  * gl2_claim() - set the counters up and start them, with the selects of the open events
  * @c: a GPU with a usable lease

@@ -51,6 +51,7 @@ struct gl2_counter {
  * @counter: the counters
  * @dirty: counters whose select has yet to be written
  * @opens: open events in this block
+ * @fast_opens: those of them that may add more than a few per clock
  * @select_opens: open events that need each select
  * @trusted: until when its counts are known not to have stood still wrongly
  */
@@ -62,6 +63,7 @@ struct gl2_bank {
 	struct gl2_counter counter[GL2_MAX_COUNTERS];
 	unsigned long dirty;
 	u32 opens;
+	u32 fast_opens;
 	u32 select_opens[GL2_MAX_SELECTS];
 	u64 trusted;
 };
@@ -89,10 +91,12 @@ enum gl2_notice {
  * @harvest_known: the GL2C instances are exact, not just the most there can be
  * @opens: open events
  * @batch: taps added or deleted since the last commit
+ * @deferring: the batch goes on, whatever perf says
  * @claimed: the counters run with our set-up
  * @started: we put CP_PERFMON_CNTL in its counting state, and have not undone that
  * @found_state: what it held before
  * @control: the SQ and SQG enables
+ * @index_shared: the index has been seen to change while we held its mutex
  * @fault: why we have no claim although events are open, or GL2_IDLE
  * @advanced: blocks in which a counter has moved since the last check
  * @proven: blocks seen alive since their first event was opened
@@ -104,6 +108,7 @@ enum gl2_notice {
  * @checked: when it last checked the set-up
  * @notices: what is waiting to be logged
  * @notice_limit: keeps each from filling the log
+ * @cells: those of every counter
  */
 struct gl2_counters {
 	struct gl2_lease lease;
@@ -113,12 +118,14 @@ struct gl2_counters {
 	bool harvest_known;
 	u32 opens;
 	struct list_head batch;
+	bool deferring;
 
 	bool claimed;
 	bool started;
 	u32 found_state;
 	struct gl2_shadow control[GL2_NR_CONTROLS];
 
+	bool index_shared;
 	enum gl2_status fault;
 	u8 advanced;
 	u8 proven;
@@ -127,13 +134,15 @@ struct gl2_counters {
 	struct gl2_lost lost;
 
 	struct {
-		u64 claim, fold, fold_short, check, check_unproven;
+		u64 claim, foreign, fold, fold_short, fold_fast, check, check_unproven;
 	} due;
 	u64 folded;
 	u64 checked;
 
 	unsigned long notices;
 	struct ratelimit_state notice_limit[GL2_NR_NOTICES];
+
+	struct gl2_cell cells[];
 };
 
 #define for_each_bank(b, c)	for ((b) = (c)->bank; (b) < &(c)->bank[GL2_NR_BLOCKS]; (b)++)
@@ -146,8 +155,8 @@ struct gl2_want {
 	} block[GL2_NR_BLOCKS];
 };
 
-/* Read the high halves even where the low ones would do. */
-#define GL2_SAMPLE_WHOLE	BIT(0)
+/* Read the index back on every instance, and the select too on each that has no baseline. */
+#define GL2_SAMPLE_CAREFUL	BIT(0)
 /* Set each counter to zero as soon as it is read. */
 #define GL2_SAMPLE_ZERO		BIT(1)
 
@@ -161,13 +170,14 @@ struct gl2_moment {
 bool gl2_read_harvest(struct gl2_counters *c);
 
 /* setup.c */
+bool gl2_index_is(struct gl2_counters *c, u32 index);
 enum gl2_status gl2_setup_claim(struct gl2_counters *c, bool takeover);
 enum gl2_status gl2_setup_verify(struct gl2_counters *c);
 enum gl2_status gl2_setup_state(struct gl2_counters *c);
 bool gl2_setup_foreign(struct gl2_counters *c);
 bool gl2_setup_select_intact(struct gl2_counters *c, struct gl2_bank *bank, unsigned int n);
-enum gl2_status gl2_setup_select(struct gl2_counters *c, struct gl2_bank *bank, unsigned int n,
-				 u16 select);
+enum gl2_status gl2_setup_selects(struct gl2_counters *c, struct gl2_bank *bank,
+				  unsigned long counters, const u16 *selects);
 void gl2_setup_release(struct gl2_counters *c);
 
 /* sample.c */
@@ -175,13 +185,22 @@ enum gl2_status gl2_sample(struct gl2_counters *c, const struct gl2_want *want,
 			   unsigned int flags, struct gl2_moment *when);
 
 /* sweep.c */
-void gl2_program(struct gl2_counters *c);
+unsigned long gl2_readable(const struct gl2_bank *bank);
+void gl2_program(struct gl2_counters *c, struct gl2_bank *bank);
+bool gl2_sample_and_accept(struct gl2_counters *c, const struct gl2_want *want, unsigned int flags,
+			   struct gl2_moment *when);
+void gl2_accept(struct gl2_counters *c, struct gl2_bank *bank, const struct gl2_want_block *want,
+		u64 now);
 void gl2_sweep(struct gl2_counters *c, struct gl2_want *want, unsigned int flags);
-void gl2_fold(struct gl2_counters *c, u8 blocks);
+
+/* fold.c */
+#define GL2_EVERY_COUNTER	GENMASK(GL2_MAX_COUNTERS - 1, 0)
+void gl2_fold(struct gl2_counters *c, struct gl2_bank *bank, unsigned long counters);
 
 /* faults.c */
 int gl2_claim(struct gl2_counters *c, bool takeover);
 void gl2_fault(struct gl2_counters *c, enum gl2_status why);
+void gl2_follow_outage(struct gl2_counters *c);
 void gl2_unbase(struct gl2_counters *c, struct gl2_bank *bank, unsigned int n);
 void gl2_unbase_all(struct gl2_counters *c);
 u8 gl2_open_blocks(struct gl2_counters *c);
@@ -191,10 +210,11 @@ void gl2_log_notices(struct gl2_counters *c);
 
 /* liveness.c */
 void gl2_follow_level(struct gl2_counters *c);
-void gl2_check_alive(struct gl2_counters *c, u8 blocks);
+void gl2_check_alive(struct gl2_counters *c, u8 blocks, bool swept);
 
 /* taps.c */
 void gl2_adopt_slots(struct gl2_counters *c);
+void gl2_commit(struct gl2_counters *c);
 
 /* upkeep.c */
 extern const struct gl2_lease_ops gl2_upkeep_ops;

@@ -11,10 +11,12 @@
 
 #include "counters/internal.h"
 
-#define PROBE_INSTANCES	8
+/* So few that interrupts are off for under 100 accesses. */
+#define PROBE_INSTANCES	6
 #define PROBE_US	10
+#define REPROBE_NS	NSEC_PER_SEC
 
-enum verdict { UNDECIDED, ALIVE, STILL };
+enum verdict { UNDECIDED, ALIVE, STILL, FAILED };
 
 /* A new performance level may have started or stopped any block. */
 void gl2_follow_level(struct gl2_counters *c)
@@ -64,14 +66,16 @@ static enum verdict watch_cycles(struct gl2_counters *c, struct gl2_bank *bank, 
 				 const struct gl2_want *want)
 {
 	const unsigned long *instances = want->block[bank->id].instances;
+	u16 selects[GL2_MAX_COUNTERS];
 	struct gl2_moment when;
 	enum gl2_status status;
 	bool was_busy;
 	u64 before;
 
-	status = gl2_setup_select(c, bank, n, bank->block->cycles);
+	selects[n] = bank->block->cycles;
+	status = gl2_setup_selects(c, bank, BIT(n), selects);
 	if (status == GL2_COUNTING)
-		status = gl2_sample(c, want, GL2_SAMPLE_WHOLE, &when);
+		status = gl2_sample(c, want, GL2_SAMPLE_CAREFUL, &when);
 	if (status != GL2_COUNTING)
 		goto fault;
 
@@ -80,7 +84,7 @@ static enum verdict watch_cycles(struct gl2_counters *c, struct gl2_bank *bank, 
 	udelay(PROBE_US);
 	was_busy &= busy(c);
 
-	status = gl2_sample(c, want, GL2_SAMPLE_WHOLE, &when);
+	status = gl2_sample(c, want, GL2_SAMPLE_CAREFUL, &when);
 	if (status != GL2_COUNTING)
 		goto fault;
 	if (staged_sum(&bank->counter[n], instances) != before)
@@ -89,7 +93,7 @@ static enum verdict watch_cycles(struct gl2_counters *c, struct gl2_bank *bank, 
 
 fault:
 	gl2_fault(c, status);
-	return UNDECIDED;
+	return FAILED;
 }
 
 /* Probe the next few instances from *@position on.  Time on a borrowed counter is lost. */
@@ -114,7 +118,7 @@ static enum verdict probe_piece(struct gl2_counters *c, struct gl2_bank *bank,
 	gl2_unbase(c, bank, n);
 	verdict = watch_cycles(c, bank, n, &want);
 	__assign_bit(n, &bank->dirty, bank->counter[n].counts.flags);
-	gl2_program(c);
+	gl2_program(c, bank);
 	return verdict;
 }
 
@@ -122,16 +126,21 @@ static enum verdict probe_piece(struct gl2_counters *c, struct gl2_bank *bank,
 static enum verdict probe(struct gl2_counters *c, struct gl2_bank *bank)
 {
 	unsigned int position = 0;
+	unsigned long flags, spare;
 	enum verdict verdict;
-	unsigned long flags;
 
-	gl2_fold(c, BIT(bank->id));
+	flags = gl2_lease_lock(&c->lease);
+	spare = BIT(spare_counter(bank));
+	gl2_lease_unlock(&c->lease, flags);
+
+	gl2_fold(c, bank, spare);
 	do {
 		flags = gl2_lease_lock(&c->lease);
+		spare |= BIT(spare_counter(bank));
 		verdict = probe_piece(c, bank, &position);
 		gl2_lease_unlock(&c->lease, flags);
 	} while (verdict == STILL && position < GL2_MAX_INSTANCES);
-	gl2_fold(c, BIT(bank->id));
+	gl2_fold(c, bank, spare);
 
 	return verdict;
 }
@@ -141,9 +150,10 @@ static void record(struct gl2_counters *c, struct gl2_bank *bank, enum verdict v
 	u8 bit = BIT(bank->id), was_dead = c->dead;
 	u64 now = ktime_get_ns();
 
+	if (verdict >= STILL && bank->opens)
+		gl2_lost_add(&c->lost, bit, bank->trusted, now);
+
 	if (verdict == STILL) {
-		if (bank->opens)
-			gl2_lost_add(&c->lost, bit, bank->trusted, now);
 		if (!(c->dead & bit))
 			gl2_notice(c, GL2_NOTICE_GATED);
 		c->proven &= ~bit;
@@ -161,11 +171,25 @@ static void record(struct gl2_counters *c, struct gl2_bank *bank, enum verdict v
 		gl2_update_down(c);
 }
 
+/* Borrowing a counter costs its event time, so do it seldom for a block that was alive. */
+static bool needs_probe(struct gl2_counters *c, struct gl2_bank *bank)
+{
+	struct gl2_bank *witness = &c->bank[bank->block->witness];
+	unsigned long flags = gl2_lease_lock(&c->lease);
+	bool needed = !(c->proven & BIT(bank->id)) ||
+		      !witness->counter[spare_counter(witness)].taps ||
+		      ktime_get_ns() - bank->trusted > REPROBE_NS;
+
+	gl2_lease_unlock(&c->lease, flags);
+	return needed;
+}
+
 /*
- * Judge these blocks, as far as the GPU's load allows.  Takes the lock; the
- * caller must be the keeper or a user of the lease.
+ * Judge these blocks, as far as the GPU's load allows; @swept says that they
+ * have just been swept.  Takes the lock; the caller must be the keeper or a user
+ * of the lease.
  */
-void gl2_check_alive(struct gl2_counters *c, u8 blocks)
+void gl2_check_alive(struct gl2_counters *c, u8 blocks, bool swept)
 {
 	struct gl2_bank *bank;
 	unsigned long flags;
@@ -182,8 +206,12 @@ void gl2_check_alive(struct gl2_counters *c, u8 blocks)
 		if (!(blocks & bit))
 			continue;
 
-		if (judge && !(READ_ONCE(c->advanced) & bit))
-			gl2_fold(c, bit);
+		if (judge && !(READ_ONCE(c->advanced) & bit)) {
+			if (!needs_probe(c, bank))
+				continue;
+			if (!swept)
+				gl2_fold(c, bank, GL2_EVERY_COUNTER);
+		}
 		if (READ_ONCE(c->advanced) & bit)
 			verdict = ALIVE;
 		else if (judge)

@@ -69,6 +69,16 @@ static int ensure_claim(struct gl2_lease *lease, void *arg)
 	return gl2_claim(c, o->takeover);
 }
 
+static bool needs(const struct gl2_tap *tap, u16 select)
+{
+	unsigned int t;
+
+	for (t = 0; t < tap->recipe.terms; t++)
+		if (tap->recipe.need[t].select == select)
+			return true;
+	return false;
+}
+
 /*
  * Put the tap's selects on empty counters, if there are any, and take their
  * baselines.  It can then be added even while amdgpu has the lease.
@@ -78,7 +88,7 @@ static void warm_up(struct gl2_counters *c, struct gl2_bank *bank, const struct 
 	struct gl2_demand demand = {};
 	struct gl2_want want = {};
 	struct gl2_want_block *w = &want.block[bank->id];
-	unsigned int n;
+	unsigned int n, i;
 
 	/* In the middle of a batch, live taps may still be on counters that look free. */
 	if (!list_empty(&c->batch))
@@ -86,13 +96,24 @@ static void warm_up(struct gl2_counters *c, struct gl2_bank *bank, const struct 
 
 	gl2_demand_add(&demand, tap);
 	gl2_slots_place(&bank->slots, &demand.block[bank->id], GL2_PLACE_EMPTY);
-	for (n = 0; n < bank->block->counters; n++)
-		if (!gl2_need_equal(bank->counter[n].counts, bank->slots.holds[n]))
-			w->counters |= BIT(n);
-	bitmap_fill(w->instances, GL2_MAX_INSTANCES);
-
 	gl2_adopt_slots(c);
-	gl2_sweep(c, &want, 0);
+
+	for (n = 0; n < bank->block->counters; n++) {
+		if (!(gl2_readable(bank) & BIT(n)) || !needs(tap, bank->counter[n].counts.select))
+			continue;
+		for_each_and_bit(i, tap->instances, bank->instances.present, GL2_MAX_INSTANCES) {
+			if (!bank->counter[n].cells[i].based) {
+				w->counters |= BIT(n);
+				__set_bit(i, w->instances);
+			}
+		}
+	}
+	gl2_sweep(c, &want, GL2_SAMPLE_CAREFUL);
+}
+
+static bool is_fast(const struct gl2_tap *tap)
+{
+	return !(tap->recipe.need[0].flags & GL2_NARROW);
 }
 
 static void count_open(struct gl2_counters *c, const struct gl2_tap *tap)
@@ -106,8 +127,10 @@ static void count_open(struct gl2_counters *c, const struct gl2_tap *tap)
 
 	if (!bank->opens++)
 		bank->trusted = ktime_get_ns();
+	bank->fast_opens += is_fast(tap);
 	for (t = 0; t < tap->recipe.terms; t++)
 		bank->select_opens[tap->recipe.need[t].select]++;
+	gl2_lease_poll_soon(&c->lease);
 }
 
 static void count_close(struct gl2_counters *c, const struct gl2_tap *tap)
@@ -126,6 +149,7 @@ static void count_close(struct gl2_counters *c, const struct gl2_tap *tap)
 	if (list_empty(&c->batch))
 		gl2_adopt_slots(c);
 
+	bank->fast_opens -= is_fast(tap);
 	if (!--bank->opens) {
 		c->proven &= ~BIT(bank->id);
 		c->advanced &= ~BIT(bank->id);
@@ -171,7 +195,7 @@ static int open_with_lease(struct opening *o)
 	if (err)
 		return err;
 	if (o->tap->recipe.terms && !(READ_ONCE(c->proven) & block))
-		gl2_check_alive(c, block);
+		gl2_check_alive(c, block, false);
 	return gl2_lease_run(&c->lease, admit, o);
 }
 
@@ -205,11 +229,13 @@ int gl2_tap_open(struct gl2_counters *c, struct gl2_tap *tap, bool takeover)
 	return err;
 }
 
-/* The tap must have been deleted, and that batch committed. */
+/* The tap must have been deleted. */
 void gl2_tap_close(struct gl2_counters *c, struct gl2_tap *tap)
 {
 	unsigned long flags = gl2_lease_lock(&c->lease);
 
+	if (!list_empty(&tap->in_batch))
+		gl2_commit(c);
 	count_close(c, tap);
 	gl2_lease_unlock(&c->lease, flags);
 	gl2_lease_put(&c->lease);

@@ -17,33 +17,57 @@ struct sample {
 	struct gl2_moment *when;
 };
 
-static void read_counter(struct sample *s, struct gl2_bank *bank, unsigned int n,
+/* Returns whether a narrow event took a plausible step, which the low half alone shows. */
+static bool read_counter(struct sample *s, struct gl2_bank *bank, unsigned int n,
 			 struct gl2_cell *cell)
 {
 	u32 reg = GL2_REG(1, bank->block->low[n]);
 	u32 low = gl2_read(s->dev, reg);
 
-	if (bank->block->width == GL2_SHORT) {
-		cell->next = low;
-		if (s->flags & GL2_SAMPLE_ZERO) {
-			gl2_write(s->dev, reg, 0);
-			s->when->zeroed = ktime_get_ns();
-		}
-	} else if (s->flags & GL2_SAMPLE_WHOLE ||
-		   !gl2_cell_stage_low(cell, low, bank->counter[n].counts.flags, s->when->strobe)) {
-		/* Both halves are latches, so they cannot tear. */
-		cell->next = (u64)gl2_read(s->dev, reg + 1) << 32 | low;
+	if (s->flags & GL2_SAMPLE_ZERO) {
+		gl2_write(s->dev, reg, 0);
+		s->when->zeroed = ktime_get_ns();
 	}
+	if (gl2_cell_stage_low(cell, low, bank->counter[n].counts.flags, s->when->strobe))
+		return true;
+
+	/* Both halves are latches, so they cannot tear. */
+	cell->next = low;
+	if (bank->block->width != GL2_SHORT)
+		cell->next |= (u64)gl2_read(s->dev, reg + 1) << 32;
+	return false;
 }
 
+/* Has another instance shown the same low half, where one of the two moved? */
+static bool has_twin(const struct gl2_cell *cells, const unsigned long *instances,
+		     unsigned int position)
+{
+	const struct gl2_cell *cell = &cells[position];
+	unsigned int i;
+
+	for_each_set_bit(i, instances, position)
+		if ((u32)cells[i].next == (u32)cell->next &&
+		    (cell->next != cell->raw || cells[i].next != cells[i].raw))
+			return true;
+	return false;
+}
+
+/*
+ * Reading the index back on every instance would double the cost of a read.  But
+ * under a wrong index a counter takes an implausible step, or shows what another
+ * instance does.  So where all instances are read, the last index serves for all
+ * unless one of those signs appears.  Returns GL2_IDLE to ask for a careful sample.
+ */
 static enum gl2_status sample_bank(struct sample *s, struct gl2_bank *bank,
 				   const struct gl2_want_block *want)
 {
 	unsigned int first = find_first_bit(want->instances, GL2_MAX_INSTANCES), i, n;
 	unsigned int last = find_last_bit(want->instances, GL2_MAX_INSTANCES);
+	bool careful = s->flags & GL2_SAMPLE_CAREFUL, skipped = false;
+	bool every = bitmap_equal(want->instances, bank->instances.present, GL2_MAX_INSTANCES);
 
 	for_each_set_bit(i, want->instances, GL2_MAX_INSTANCES) {
-		bool intact = true;
+		bool intact = true, skip = !careful && every && i != last, twin = false;
 
 		gl2_write(s->dev, GRBM_GFX_INDEX, bank->instances.index[i]);
 
@@ -52,19 +76,23 @@ static enum gl2_status sample_bank(struct sample *s, struct gl2_bank *bank,
 			gl2_read(s->dev, GL2_REG(1, bank->block->low[__ffs(want->counters)]));
 
 		for_each_set_bit(n, &want->counters, GL2_MAX_COUNTERS) {
-			struct gl2_cell *cell = &bank->counter[n].cells[i];
+			struct gl2_cell *cells = bank->counter[n].cells;
 
-			read_counter(s, bank, n, cell);
+			skip &= read_counter(s, bank, n, &cells[i]);
+			twin |= (skip || skipped) && has_twin(cells, want->instances, i);
 			/* Another profiler's events must never appear under our names. */
-			if (i == last || !cell->based)
+			if (i == last || (careful && !cells[i].based))
 				intact &= gl2_setup_select_intact(s->c, bank, n);
 		}
 
 		/* This also catches a dead device, from which everything reads as ones. */
-		if (gl2_read(s->dev, GRBM_GFX_INDEX) != bank->instances.index[i])
+		if ((!skip || twin) && !gl2_index_is(s->c, bank->instances.index[i]))
 			return GL2_UNRESPONSIVE;
 		if (!intact)
 			return GL2_PREEMPTED;
+		if (twin && skipped)
+			return GL2_IDLE;
+		skipped |= skip && !twin;
 	}
 	return GL2_COUNTING;
 }
@@ -95,7 +123,7 @@ static enum gl2_status sample_once(struct sample *s, const struct gl2_want *want
  * gl2_sample() - latch every counter at one instant, and read some of them
  * @c: a GPU for which gl2_ready() holds
  * @want: the cells; all the instances must be present
- * @flags: GL2_SAMPLE_WHOLE and GL2_SAMPLE_ZERO
+ * @flags: GL2_SAMPLE_CAREFUL and GL2_SAMPLE_ZERO
  * @when: set on success
  *
  * Return: GL2_COUNTING if the staged values can be believed, or else the fault.
@@ -107,8 +135,11 @@ enum gl2_status gl2_sample(struct gl2_counters *c, const struct gl2_want *want,
 	int attempts = flags & GL2_SAMPLE_ZERO ? 1 : ATTEMPTS;
 	enum gl2_status status;
 
+	if (c->index_shared || flags & GL2_SAMPLE_ZERO)
+		s.flags |= GL2_SAMPLE_CAREFUL;
 	do {
 		status = sample_once(&s, want);
-	} while (status == GL2_UNRESPONSIVE && --attempts);
+		s.flags |= GL2_SAMPLE_CAREFUL;
+	} while ((status == GL2_IDLE || status == GL2_UNRESPONSIVE) && --attempts);
 	return status;
 }

@@ -28,6 +28,16 @@ static u32 select_reg(const struct gl2_bank *bank, unsigned int n)
 	return GL2_REG(1, bank->block->select[n]);
 }
 
+/* Does the index still read as we wrote it?  Once it has not, no sample takes it on trust. */
+bool gl2_index_is(struct gl2_counters *c, u32 index)
+{
+	u32 value = gl2_read(c->lease.dev, GRBM_GFX_INDEX);
+
+	if (value != index && value != U32_MAX)
+		c->index_shared = true;
+	return value == index;
+}
+
 /* Only the bits in @mask are compared with what we wrote: others may be read-only. */
 static bool as_left(const struct gl2_shadow *shadow, u32 value, u32 mask)
 {
@@ -80,7 +90,7 @@ static enum gl2_status survey_bank(struct gl2_counters *c, struct gl2_bank *bank
 			same &= survey_one(c, &c->control[i], controls[i].reg, controls[i].value,
 					   adopt);
 
-	if (gl2_read(dev, GRBM_GFX_INDEX) != bank->instances.index[first])
+	if (!gl2_index_is(c, bank->instances.index[first]))
 		return GL2_UNRESPONSIVE;
 	return same || adopt ? GL2_COUNTING : GL2_PREEMPTED;
 }
@@ -143,62 +153,83 @@ bool gl2_setup_foreign(struct gl2_counters *c)
 		gl2_setup_verify(c) == GL2_PREEMPTED);
 }
 
+static bool set_state(struct gl2_counters *c, u32 state)
+{
+	gl2_write(c->lease.dev, CP_PERFMON_CNTL, state);
+	return (gl2_read(c->lease.dev, CP_PERFMON_CNTL) &
+		(CP_PERFMON_STATE | CP_PERFMON_SPM_STATE)) == state;
+}
+
 /* Reset every counter and start them.  The selects are left to the caller. */
 enum gl2_status gl2_setup_claim(struct gl2_counters *c, bool takeover)
 {
-	struct gl2_device *dev = c->lease.dev;
-	u32 state = gl2_read(dev, CP_PERFMON_CNTL);
+	u32 state = gl2_read(c->lease.dev, CP_PERFMON_CNTL);
 	enum gl2_status status;
 	unsigned int i;
 
 	if (state == U32_MAX)
 		return GL2_UNRESPONSIVE;
-	if (!takeover && gl2_setup_foreign(c))
-		return GL2_PREEMPTED;
 
-	status = survey(c, true);
+	/* Counters that run are ours only if we started them and all is as we left it. */
+	if (!takeover && (running(state) || gl2_device_has_profiler(c->lease.dev)))
+		status = gl2_setup_verify(c);
+	else
+		status = survey(c, true);
 	if (status != GL2_COUNTING)
 		return status;
 	c->found_state = running(state) ? CP_PERFMON_RESET : state & ~CP_PERFMON_SAMPLE;
 
 	/* The enables must follow the first write of the state. */
-	gl2_write(dev, CP_PERFMON_CNTL, CP_PERFMON_RESET);
+	if (!set_state(c, CP_PERFMON_RESET))
+		return GL2_UNRESPONSIVE;
 	for (i = 0; i < GL2_NR_CONTROLS; i++)
 		write_shadowed(c, &c->control[i], controls[i].reg, controls[i].value);
-	gl2_write(dev, CP_PERFMON_CNTL, CP_PERFMON_COUNT);
 	c->started = true;
-
-	return gl2_setup_state(c) == GL2_COUNTING ? GL2_COUNTING : GL2_UNRESPONSIVE;
+	return set_state(c, CP_PERFMON_COUNT) ? GL2_COUNTING : GL2_UNRESPONSIVE;
 }
 
-/* Give a counter a select on every instance.  Its next sample must read the select back. */
-enum gl2_status gl2_setup_select(struct gl2_counters *c, struct gl2_bank *bank, unsigned int n,
-				 u16 select)
+/* Give each of these @counters its entry of @selects, on every instance. */
+enum gl2_status gl2_setup_selects(struct gl2_counters *c, struct gl2_bank *bank,
+				  unsigned long counters, const u16 *selects)
 {
-	struct gl2_device *dev = c->lease.dev;
+	unsigned int first = find_first_bit(bank->instances.present, GL2_MAX_INSTANCES), n;
+	struct gl2_shadow before[GL2_MAX_COUNTERS];
 	enum gl2_status status = gl2_setup_state(c);
+	struct gl2_device *dev = c->lease.dev;
 
-	if (status != GL2_COUNTING)
+	if (status != GL2_COUNTING || first == GL2_MAX_INSTANCES)
 		return status;
 
 	gl2_write(dev, GRBM_GFX_INDEX, GRBM_INDEX_BROADCAST);
-	write_shadowed(c, &bank->counter[n].select, select_reg(bank, n),
-		       select & bank->block->select_mask);
-	/* It may have stuck under its last select. */
-	if (bank->block->width == GL2_SHORT)
-		gl2_write(dev, GL2_REG(1, bank->block->low[n]), 0);
-	return GL2_COUNTING;
+	for_each_set_bit(n, &counters, GL2_MAX_COUNTERS) {
+		before[n] = bank->counter[n].select;
+		write_shadowed(c, &bank->counter[n].select, select_reg(bank, n),
+			       selects[n] & bank->block->select_mask);
+		/* It may have stuck under its last select. */
+		if (bank->block->width == GL2_SHORT)
+			gl2_write(dev, GL2_REG(1, bank->block->low[n]), 0);
+	}
+	if (!gl2_index_is(c, GRBM_INDEX_BROADCAST))
+		status = GL2_UNRESPONSIVE;
+
+	/* A write that was ignored must not later pass for another profiler's. */
+	gl2_write(dev, GRBM_GFX_INDEX, bank->instances.index[first]);
+	for_each_set_bit(n, &counters, GL2_MAX_COUNTERS) {
+		if (!gl2_setup_select_intact(c, bank, n)) {
+			bank->counter[n].select = before[n];
+			status = GL2_UNRESPONSIVE;
+		}
+	}
+	gl2_write(dev, GRBM_GFX_INDEX, GRBM_INDEX_BROADCAST);
+	return status;
 }
 
-/* Stop counting and put everything back, unless it has become somebody else's. */
+/* Stop counting and put everything back.  It must just have been verified as ours. */
 void gl2_setup_release(struct gl2_counters *c)
 {
 	struct gl2_device *dev = c->lease.dev;
 	struct gl2_bank *bank;
 	unsigned int i;
-
-	if (!c->started || gl2_setup_verify(c) != GL2_COUNTING)
-		return;
 
 	gl2_write(dev, CP_PERFMON_CNTL, CP_PERFMON_STOP);
 	gl2_write(dev, CP_PERFMON_CNTL, CP_PERFMON_RESET);

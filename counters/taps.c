@@ -106,6 +106,7 @@ static int place_group(struct gl2_counters *c, struct list_head *group)
 	struct gl2_bank *bank;
 	struct gl2_tap *tap;
 
+	gl2_follow_outage(c);
 	list_for_each_entry(tap, group, in_group) {
 		/* With no baseline to be had, let the gap show in its running time. */
 		if (tap->recipe.terms && !tap->live && (!c->claimed || long_yield(c)))
@@ -187,8 +188,8 @@ void gl2_adopt_slots(struct gl2_counters *c)
 			bank->counter[n].counts = bank->slots.holds[n];
 			__assign_bit(n, &bank->dirty, bank->counter[n].counts.flags);
 		}
+		gl2_program(c, bank);
 	}
-	gl2_program(c);
 }
 
 static void go_dark(struct gl2_counters *c, struct gl2_tap *tap)
@@ -229,13 +230,20 @@ static void go_live(struct gl2_counters *c, struct gl2_tap *tap)
 	tap->live = true;
 }
 
-static void commit(struct gl2_counters *c)
+static bool unchanged(const struct gl2_tap *tap)
+{
+	return tap->added && tap->live && !memcmp(tap->slot, tap->live_slot, sizeof(tap->slot));
+}
+
+/* Make the hardware and the baselines follow the batch. */
+void gl2_commit(struct gl2_counters *c)
 {
 	struct gl2_want before = {}, after = {};
 	struct gl2_tap *tap, *next;
 
+	gl2_follow_outage(c);
 	list_for_each_entry_safe(tap, next, &c->batch, in_batch) {
-		if (tap->added && tap->live && !memcmp(tap->slot, tap->live_slot, sizeof(tap->slot))) {
+		if (unchanged(tap)) {
 			list_del_init(&tap->in_batch);
 			continue;
 		}
@@ -264,9 +272,19 @@ void gl2_taps_commit(struct gl2_counters *c)
 {
 	unsigned long flags = gl2_lease_lock(&c->lease);
 
-	if (!list_empty(&c->batch))
-		commit(c);
+	if (!list_empty(&c->batch) && !c->deferring)
+		gl2_commit(c);
 	gl2_lease_unlock(&c->lease, flags);
+}
+
+/* Make one batch of all that perf does until the next call. */
+void gl2_taps_defer(struct gl2_counters *c, bool defer)
+{
+	unsigned long flags = gl2_lease_lock(&c->lease);
+
+	c->deferring = defer;
+	gl2_lease_unlock(&c->lease, flags);
+	gl2_taps_commit(c);
 }
 
 static bool older_than(struct gl2_counters *c, const struct gl2_tap *tap, u64 time)
@@ -292,6 +310,7 @@ void gl2_taps_read(struct gl2_counters *c, struct list_head *group, u64 max_age_
 		return;
 
 	flags = gl2_lease_lock(&c->lease);
+	gl2_follow_outage(c);
 	list_for_each_entry(tap, group, in_group)
 		if (tap->live && (!max_age_ns || older_than(c, tap, ktime_get_ns() - max_age_ns)))
 			want_tap(&want, tap, tap->live_slot);

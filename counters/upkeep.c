@@ -1,18 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the keeper does for the counters while events are open, and how often. */
+#include <linux/minmax.h>
 #include <linux/timekeeping.h>
 
 #include "counters/internal.h"
 
 /* Often enough that a read can do without the high halves. */
 #define FOLD_NS			(250 * NSEC_PER_MSEC)
-/* Often enough that a short counter is seen half full before it is full. */
-#define FOLD_SHORT_NS		(10 * NSEC_PER_MSEC)
+/*
+ * Often enough that a short counter is seen half full before it is full.  That
+ * takes 179 ms for a narrow event, and 11 ms for the fastest at 3 GHz.
+ */
+#define FOLD_SHORT_NS		(100 * NSEC_PER_MSEC)
+#define FOLD_FAST_NS		(11 * NSEC_PER_MSEC)
 /* A sweep this recent serves as the last one before a yield. */
 #define FRESH_NS		(50 * NSEC_PER_USEC)
 #define CHECK_NS		(250 * NSEC_PER_MSEC)
 /* Until a block has been seen alive, look for a busy moment this often. */
-#define CHECK_UNPROVEN_NS	(10 * NSEC_PER_MSEC)
+#define CHECK_UNPROVEN_NS	(20 * NSEC_PER_MSEC)
 #define CLAIM_RETRY_NS		(20 * NSEC_PER_MSEC)
 /* A profiler stops the counters between dispatches; only a longer pause means that it has gone. */
 #define FOREIGN_QUIET_NS	(500 * NSEC_PER_MSEC)
@@ -22,15 +27,23 @@ static struct gl2_counters *to_counters(struct gl2_lease *lease)
 	return container_of(lease, struct gl2_counters, lease);
 }
 
-static bool is_due(u64 *due, u64 now, u64 period)
+/* One wake-up of the keeper: when it is, and when the next is needed. */
+struct round {
+	u64 now;
+	u64 next;
+};
+
+static bool is_due(struct round *round, u64 *due, u64 period)
 {
-	if (now < *due)
-		return false;
-	*due = now + period;
-	return true;
+	bool ret = round->now >= *due;
+
+	if (ret)
+		*due = round->now + period;
+	round->next = min(round->next, *due);
+	return ret;
 }
 
-static void reclaim(struct gl2_counters *c, u64 now)
+static void reclaim(struct gl2_counters *c, struct round *round)
 {
 	bool just_lost = !c->due.claim;
 
@@ -38,29 +51,54 @@ static void reclaim(struct gl2_counters *c, u64 now)
 		return;
 
 	if (c->fault == GL2_PREEMPTED) {
-		if (just_lost || (is_due(&c->due.check_unproven, now, CLAIM_RETRY_NS) &&
-				  gl2_setup_foreign(c)))
-			c->due.claim = now + FOREIGN_QUIET_NS;
+		if (just_lost ||
+		    (is_due(round, &c->due.foreign, CLAIM_RETRY_NS) && gl2_setup_foreign(c))) {
+			c->due.claim = round->now + FOREIGN_QUIET_NS;
+			return;
+		}
+	} else if (c->fault == GL2_UNRESPONSIVE && just_lost) {
+		c->due.claim = round->now + CLAIM_RETRY_NS;
 	}
-	if (is_due(&c->due.claim, now, CLAIM_RETRY_NS))
-		gl2_claim(c, false);
-}
-
-static u8 short_blocks(struct gl2_counters *c)
-{
-	struct gl2_bank *bank;
-	u8 blocks = 0;
-
-	for_each_bank(bank, c)
-		if (bank->block->width == GL2_SHORT)
-			blocks |= BIT(bank->id);
-	return blocks;
+	if (is_due(round, &c->due.claim, CLAIM_RETRY_NS) && !gl2_claim(c, false))
+		round->next = round->now;
 }
 
 static void fold_everything(struct gl2_counters *c)
 {
-	gl2_fold(c, GL2_ALL_BLOCKS);
+	struct gl2_bank *bank;
+
+	for_each_bank(bank, c)
+		gl2_fold(c, bank, GL2_EVERY_COUNTER);
 	c->folded = ktime_get_ns();
+}
+
+static unsigned long fast_counters(const struct gl2_bank *bank)
+{
+	unsigned long counters = 0;
+	unsigned int n;
+
+	for (n = 0; n < bank->block->counters; n++)
+		if (!(bank->counter[n].counts.flags & GL2_NARROW))
+			counters |= BIT(n);
+	return counters;
+}
+
+/* Write what selects are waiting, and sweep whatever has to be by now. */
+static void tend_bank(struct gl2_counters *c, struct gl2_bank *bank, struct round *round, bool all)
+{
+	unsigned long flags = gl2_lease_lock(&c->lease), counters = all ? GL2_EVERY_COUNTER : 0;
+
+	gl2_program(c, bank);
+	if (bank->block->width == GL2_SHORT && bank->opens) {
+		if (is_due(round, &c->due.fold_short, FOLD_SHORT_NS))
+			counters = GL2_EVERY_COUNTER;
+		if (bank->fast_opens && is_due(round, &c->due.fold_fast, FOLD_FAST_NS))
+			counters |= fast_counters(bank);
+	}
+	gl2_lease_unlock(&c->lease, flags);
+
+	if (counters)
+		gl2_fold(c, bank, counters);
 }
 
 /* Sweeps read back only their own selects; a profiler may have taken others. */
@@ -75,47 +113,52 @@ static void check(struct gl2_counters *c, u8 blocks, u64 now)
 		gl2_fault(c, status);
 	gl2_lease_unlock(&c->lease, flags);
 
-	gl2_check_alive(c, blocks);
+	gl2_check_alive(c, blocks, true);
 
 	flags = gl2_lease_lock(&c->lease);
 	c->checked = now;
 	gl2_lease_unlock(&c->lease, flags);
 }
 
-static void upkeep_poll(struct gl2_lease *lease)
+static u64 upkeep_poll(struct gl2_lease *lease)
 {
+	struct round round = { .now = ktime_get_ns(), .next = U64_MAX };
+	bool tend, fold = false, full_check = false, look = false;
 	struct gl2_counters *c = to_counters(lease);
-	bool fold = false, fold_short = false, full_check = false;
-	u64 now = ktime_get_ns();
-	u8 open, unproven = 0;
+	struct gl2_bank *bank;
 	unsigned long flags;
+	u8 open, unproven;
 
 	flags = gl2_lease_lock(lease);
 	gl2_follow_level(c);
 	open = gl2_open_blocks(c);
-	if (c->opens && !c->claimed) {
-		reclaim(c, now);
+	unproven = open & ~c->proven & ~c->dead;
+	tend = c->opens && c->claimed;
+	if (tend) {
+		full_check = is_due(&round, &c->due.check, CHECK_NS);
+		/* A check needs a sweep, so keep the two in step. */
+		if (full_check)
+			c->due.fold = 0;
+		fold = is_due(&round, &c->due.fold, FOLD_NS);
+		look = unproven && is_due(&round, &c->due.check_unproven, CHECK_UNPROVEN_NS);
 	} else if (c->opens) {
-		gl2_program(c);
-		fold = is_due(&c->due.fold, now, FOLD_NS);
-		fold_short = is_due(&c->due.fold_short, now, FOLD_SHORT_NS);
-		full_check = is_due(&c->due.check, now, CHECK_NS);
-		if (is_due(&c->due.check_unproven, now, CHECK_UNPROVEN_NS))
-			unproven = open & ~c->proven & ~c->dead;
+		reclaim(c, &round);
 	}
 	gl2_lease_unlock(lease, flags);
 
+	for_each_bank(bank, c)
+		if (tend && open & BIT(bank->id))
+			tend_bank(c, bank, &round, fold);
 	if (fold)
-		fold_everything(c);
-	else if (fold_short)
-		gl2_fold(c, short_blocks(c));
+		c->folded = ktime_get_ns();
 
 	if (full_check)
-		check(c, open, now);
-	else if (unproven)
-		gl2_check_alive(c, unproven);
+		check(c, open, round.now);
+	else if (look)
+		gl2_check_alive(c, unproven, fold);
 
 	gl2_log_notices(c);
+	return round.next;
 }
 
 /* Reads, and events that start or stop, make do with this sweep until the lease is back. */
@@ -137,9 +180,15 @@ static void upkeep_yield(struct gl2_lease *lease)
 static void upkeep_finish(struct gl2_lease *lease)
 {
 	struct gl2_counters *c = to_counters(lease);
-	unsigned long flags = gl2_lease_lock(lease);
+	unsigned long flags;
+	bool ours;
 
-	if (gl2_lease_usable(lease))
+	flags = gl2_lease_lock(lease);
+	ours = c->started && gl2_lease_usable(lease) && gl2_setup_verify(c) == GL2_COUNTING;
+	gl2_lease_unlock(lease, flags);
+
+	flags = gl2_lease_lock(lease);
+	if (ours && gl2_lease_usable(lease))
 		gl2_setup_release(c);
 	gl2_unbase_all(c);
 	c->claimed = false;

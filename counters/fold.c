@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Sweeps from task context, in pieces so that interrupts are never off for long. */
+#include "counters/internal.h"
+
+#define PIECE_ACCESSES		100
+/* In any sample: the state, the strobe, the first read, and broadcast before and after. */
+#define SAMPLE_ACCESSES		5
+
+/*
+ * Set one instance's short counters back to zero if they are half full.  What is
+ * counted between the strobe and the write is lost.  Whether the write works on
+ * a running counter is not known, so a second sample shows whether it did.
+ */
+static void zero_half_full(struct gl2_counters *c, struct gl2_bank *bank, unsigned int position)
+{
+	unsigned long candidates = gl2_readable(bank);
+	struct gl2_want want = {};
+	struct gl2_want_block *w = &want.block[bank->id];
+	struct gl2_moment zeroing, after;
+	enum gl2_status status;
+	unsigned int n;
+
+	for_each_set_bit(n, &candidates, GL2_MAX_COUNTERS)
+		if (gl2_cell_half_full(&bank->counter[n].cells[position]))
+			w->counters |= BIT(n);
+	__set_bit(position, w->instances);
+	if (!w->counters || !gl2_ready(c) ||
+	    !gl2_sample_and_accept(c, &want, GL2_SAMPLE_ZERO, &zeroing))
+		return;
+
+	status = gl2_sample(c, &want, GL2_SAMPLE_CAREFUL, &after);
+	if (status != GL2_COUNTING)
+		return gl2_fault(c, status);
+
+	for_each_set_bit(n, &w->counters, GL2_MAX_COUNTERS) {
+		struct gl2_cell *cell = &bank->counter[n].cells[position];
+
+		if (cell->next >= cell->raw)
+			continue;
+		cell->raw = 0;
+		if (bank->counter[n].taps)
+			gl2_lost_add(&c->lost, BIT(bank->id), zeroing.strobe, zeroing.zeroed);
+	}
+	gl2_accept(c, bank, w, after.strobe);
+}
+
+/* At worst: the index and its check, and for each counter its halves and perhaps its select. */
+static int instance_accesses(struct gl2_bank *bank, unsigned long counters, unsigned int position)
+{
+	int accesses = 2;
+	unsigned int n;
+
+	for_each_set_bit(n, &counters, GL2_MAX_COUNTERS)
+		accesses += 1 + (bank->block->width != GL2_SHORT) +
+			    !bank->counter[n].cells[position].based;
+	return accesses;
+}
+
+/* Sweep the next few instances from @position on.  Returns where to go on from. */
+static unsigned int fold_piece(struct gl2_counters *c, struct gl2_bank *bank,
+			       unsigned long counters, unsigned int position)
+{
+	struct gl2_want want = {};
+	struct gl2_want_block *w = &want.block[bank->id];
+	int room;
+
+	w->counters = counters & gl2_readable(bank);
+	if (!w->counters || !gl2_ready(c))
+		return GL2_MAX_INSTANCES;
+
+	room = PIECE_ACCESSES - SAMPLE_ACCESSES - hweight8(w->counters);
+	for_each_set_bit_from(position, bank->instances.present, GL2_MAX_INSTANCES) {
+		room -= instance_accesses(bank, w->counters, position);
+		if (room < 0)
+			break;
+		__set_bit(position, w->instances);
+	}
+	gl2_sweep(c, &want, GL2_SAMPLE_CAREFUL);
+	return position;
+}
+
+/* Sweep those of these counters that have a select.  Takes the lock, piece by piece. */
+void gl2_fold(struct gl2_counters *c, struct gl2_bank *bank, unsigned long counters)
+{
+	unsigned int from, to;
+	unsigned long flags;
+
+	for (from = 0; READ_ONCE(bank->opens) && from < GL2_MAX_INSTANCES; from = to) {
+		flags = gl2_lease_lock(&c->lease);
+		to = fold_piece(c, bank, counters, from);
+		gl2_lease_unlock(&c->lease, flags);
+
+		if (bank->block->width != GL2_SHORT)
+			continue;
+		for_each_set_bit_from(from, bank->instances.present, to) {
+			flags = gl2_lease_lock(&c->lease);
+			zero_half_full(c, bank, from);
+			gl2_lease_unlock(&c->lease, flags);
+		}
+	}
+}
