@@ -28,19 +28,25 @@ struct fixed_reg {
 	u32 value;
 };
 
+/* An SMU message that does not answer zero. */
+struct smu_answer {
+	u32 message;
+	u32 value;
+};
+
 /* The power management firmware's messages that matter. */
 struct smu_interface {
 	u32 flags_address;		/* beyond BAR5 */
-	u32 version;
+	const struct smu_answer *answers;	/* ends with a zero message; or NULL */
 	u32 reset_reg, reset_message;
 	u32 allow_gfxoff, disallow_gfxoff;
 	const u32 *clock_messages;	/* ends with 0 */
 	u32 platform_caps_at;		/* bytes into the power table; an APU has none */
 };
 
-/* Dword positions in the scheduler's ADD_QUEUE and REMOVE_QUEUE packets. */
+/* Dword positions in the scheduler's ADD_QUEUE, REMOVE_QUEUE and SUSPEND packets. */
 struct mes_layout {
-	u8 add_descriptor, add_type, add_status, remove_status;
+	u8 add_descriptor, add_type, add_status, remove_status, suspend_status;
 };
 
 /* How one generation's command processor and SDMA are started. */

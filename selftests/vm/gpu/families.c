@@ -36,8 +36,22 @@ static const u32 card_clock_messages[] = { 0x19, 0x1a, 0x1b, 0x1c, 0x42, 0 };
 /* Soft and hard limits of the graphics, SoC and fabric clocks. */
 static const u32 apu_clock_messages[] = { 0x09, 0x13, 0x14, 0x1b, 0x1c, 0x1d, 0x1e, 0x23, 0x24, 0 };
 
+/* Enough for amdgpu to ask for clocks when the performance level changes. */
+static const struct smu_answer card_answers[] = {
+	{ 0x02, 0x004e2900 },	/* GetSmuVersion: Navi31's first with mode 1 reset */
+	{ 0x0c, BIT(1) },	/* GetRunningSmuFeaturesLow: the graphics clock varies */
+	{ 0x1f, 2 },		/* GetDpmFreqByIndex: two levels, and 2 MHz for each */
+	{}
+};
+
+static const struct smu_answer apu_answers[] = {
+	{ 0x12, ~0U },		/* GetEnabledSmuFeatures */
+	{}
+};
+
 static const struct smu_interface smu_14_0_3 = {
 	.flags_address = 0x3b10024,
+	.answers = card_answers,
 	.reset_reg = SMU_DEBUG_MESSAGE,
 	.reset_message = 0x02,			/* mode 1 */
 	.allow_gfxoff = 0x28,
@@ -48,7 +62,7 @@ static const struct smu_interface smu_14_0_3 = {
 
 static const struct smu_interface smu_13_0_0 = {
 	.flags_address = 0x3b10024,
-	.version = 0x004e2900,			/* the first with mode 1 reset */
+	.answers = card_answers,
 	.reset_reg = SMU_MESSAGE,
 	.reset_message = 0x2f,			/* mode 1 */
 	.allow_gfxoff = 0x28,
@@ -59,6 +73,7 @@ static const struct smu_interface smu_13_0_0 = {
 
 static const struct smu_interface smu_14_0_0 = {
 	.flags_address = 0x3b10028,
+	.answers = apu_answers,
 	.reset_reg = SMU_MESSAGE,
 	.reset_message = 0x11,			/* mode 2 */
 	.allow_gfxoff = 0x19,
@@ -78,7 +93,8 @@ static const struct smu_interface smu_13_0_8 = {
 static const struct engines gfx12_engines = {
 	.firmware = (const char *const []){ "pfp", "me", "mec", "rlc", "imu", "uni_mes", NULL },
 	.first_queue = mes_execute,
-	.mes = { .add_descriptor = 20, .add_type = 28, .add_status = 38, .remove_status = 6 },
+	.mes = { .add_descriptor = 20, .add_type = 28, .add_status = 38,
+		 .remove_status = 6, .suspend_status = 8 },
 	.safe_mode_reg = GC1 + 0x0980,
 	.sdma_rptr_address_reg = GC0 + 0x0087,
 	.sdma_doorbell_reg = GC0 + 0x0091,
@@ -91,7 +107,8 @@ static const struct engines gfx11_engines = {
 		"pfp", "me", "mec", "rlc", "imu", "mes", "mes_2", "mes1", NULL
 	},
 	.first_queue = pm4_execute,
-	.mes = { .add_descriptor = 19, .add_type = 27, .add_status = 37, .remove_status = 5 },
+	.mes = { .add_descriptor = 19, .add_type = 27, .add_status = 37,
+		 .remove_status = 5, .suspend_status = 7 },
 	.safe_mode_reg = GC1 + 0x0980,
 	.sdma_rptr_address_reg = GC0 + 0x0089,
 	.sdma_doorbell_reg = GC0 + 0x00ab,

@@ -10,6 +10,8 @@ enum mes_opcode {
 	MES_SET_HW_RSRC = 0,
 	MES_ADD_QUEUE = 2,
 	MES_REMOVE_QUEUE = 3,
+	MES_SUSPEND = 6,
+	MES_RESUME = 7,
 	MES_QUERY_STATUS = 11,
 	MES_MISC = 14,
 	MES_SET_HW_RSRC_1 = 19,
@@ -20,6 +22,7 @@ enum mes_opcode {
 #define ADD_QUEUE_PAGE_TABLE		2
 #define ADD_QUEUE_DOORBELL		18
 #define REMOVE_QUEUE_DOORBELL		1
+#define RESUME_STATUS			4
 #define OTHER_STATUS			2
 
 u32 mes_execute(struct gpu *gpu, struct queue *queue)
@@ -46,6 +49,12 @@ u32 mes_execute(struct gpu *gpu, struct queue *queue)
 	case MES_REMOVE_QUEUE:
 		queue_at(gpu, p[REMOVE_QUEUE_DOORBELL])->base = 0;
 		status = p + at->remove_status;
+		break;
+	case MES_SUSPEND:
+		status = p + at->suspend_status;
+		break;
+	case MES_RESUME:
+		status = p + RESUME_STATUS;
 		break;
 	case MES_QUERY_STATUS:
 	case MES_MISC:

@@ -33,6 +33,10 @@
 #define  MAP_ENGINE_MES		5
 #define PM4_UNMAP_QUEUES	0xa3
 
+/* A variant of POLL_REGMEM with a length of its own. */
+#define SDMA_VM_INVALIDATION	0x0408
+#define  INVALIDATION_DWORDS	4
+
 enum sdma_opcode {
 	SDMA_NOP = 0,
 	SDMA_COPY = 1,
@@ -161,6 +165,8 @@ u32 sdma_execute(struct gpu *gpu, struct queue *queue)
 	u8 opcode;
 
 	queue_fetch(gpu, queue, p, ARRAY_SIZE(p));
+	if ((u16)p[0] == SDMA_VM_INVALIDATION)
+		return INVALIDATION_DWORDS;
 	opcode = p[0];
 	switch (opcode) {
 	case SDMA_COPY:

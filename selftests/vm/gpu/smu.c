@@ -3,7 +3,6 @@
 #include "gpu.h"
 
 #define SMU_SUCCESS		1
-#define MSG_GET_VERSION		0x02
 
 /* Only a card's SMU gives these numbers to these messages. */
 #define MSG_TABLE_ADDRESS_HIGH	0x0e
@@ -40,7 +39,10 @@ static u32 smu_message(struct gpu *gpu, u32 message, u32 argument)
 		gpu->clock_requests += message == *clock;
 	if (smu->platform_caps_at)
 		table_message(gpu, message, argument);
-	return message == MSG_GET_VERSION ? smu->version : 0;
+	for (const struct smu_answer *answer = smu->answers; answer && answer->message; answer++)
+		if (answer->message == message)
+			return answer->value;
+	return 0;
 }
 
 /* Returns false for a register that is none of its business. */

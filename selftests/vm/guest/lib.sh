@@ -50,10 +50,16 @@ gpu_debug_dir()
 	echo "/sys/kernel/debug/dri/${card##*/card}"
 }
 
-# Succeed if amdgpu can run a job on each of the GPU's rings.
+# Succeed if amdgpu can run a job on each of the GPU's rings.  Its test skips a
+# ring that is down, so see that the first one finished something.
 amdgpu_works()
 {
-	grep -q 'ib ring tests passed' "$(gpu_debug_dir "$@")/amdgpu_test_ib"
+	local dir before
+
+	dir=$(gpu_debug_dir "$@")
+	before=$(grep -m 1 'Last signaled' "$dir/amdgpu_fence_info") &&
+		grep -q 'ib ring tests passed' "$dir/amdgpu_test_ib" &&
+		[ "$(grep -m 1 'Last signaled' "$dir/amdgpu_fence_info")" != "$before" ]
 }
 
 unbind_gpu()
@@ -96,13 +102,15 @@ reset_gpu()
 # machine has it, because amdgpu ignores s2idle on an APU without firmware support.
 suspend_system()
 {
-	local mode=s2idle
+	local mode=s2idle failures
 
+	failures=$(cat /sys/power/suspend_stats/fail*)
 	! grep -q deep /sys/power/mem_sleep || mode=deep
 	echo "${1:-$mode}" > /sys/power/mem_sleep &&
 		echo 1 > /sys/module/suspend/parameters/pm_test_delay &&
 		echo platform > /sys/power/pm_test &&
-		echo mem > /sys/power/state
+		echo mem > /sys/power/state &&
+		[ "$(cat /sys/power/suspend_stats/fail*)" = "$failures" ]
 }
 
 # Return once runtime PM has put the GPU to sleep, or fail after 30 s.  From now
