@@ -114,6 +114,19 @@ TEST(refuses_bad_headers)
 	}
 }
 
+TEST(section_offset_does_not_wrap_back_into_place)
+{
+	struct btf_header *h;
+
+	begin();
+	emit();
+	h = blobs.module.data;
+	h->hdr_len += 4;
+	h->type_off -= 4;
+	h->str_off -= 4;
+	EXPECT_EQ(-EINVAL, open_blobs());
+}
+
 TEST(accepts_a_longer_header)
 {
 	struct btf_header *h;

@@ -12,8 +12,7 @@
 
 /* The most that an event adds in a nanosecond. */
 #define NARROW_RATE	12	/* 4 per clock at 3 GHz */
-#define SQ_RATE		126	/* 32 bits in 34 ms */
-#define WIDE_RATE	192	/* 64 per clock */
+#define FAST_RATE	192	/* 64 per clock */
 
 static struct gl2_cell cell;
 static u64 reg, now = SECOND;
@@ -36,12 +35,12 @@ FIXTURE_VARIANT(counter) {
 /* checkpatch takes a bare * here for a multiplication. */
 static const FIXTURE_VARIANT(counter) (*model);
 
-FIXTURE_VARIANT_ADD(counter, sq) { 32, .rate = SQ_RATE };
+FIXTURE_VARIANT_ADD(counter, sq) { 32, .rate = FAST_RATE };
 FIXTURE_VARIANT_ADD(counter, sq_narrow) { 32, .flags = GL2_NARROW, .rate = NARROW_RATE };
-FIXTURE_VARIANT_ADD(counter, sq_sticking) { 32, .sticks = true, .rate = SQ_RATE };
-FIXTURE_VARIANT_ADD(counter, 48_bits) { 48, .rate = WIDE_RATE };
+FIXTURE_VARIANT_ADD(counter, sq_sticking) { 32, .sticks = true, .rate = FAST_RATE };
+FIXTURE_VARIANT_ADD(counter, 48_bits) { 48, .rate = FAST_RATE };
 FIXTURE_VARIANT_ADD(counter, 48_bits_narrow) { 48, .flags = GL2_NARROW, .rate = NARROW_RATE };
-FIXTURE_VARIANT_ADD(counter, 64_bits) { 64, .rate = WIDE_RATE };
+FIXTURE_VARIANT_ADD(counter, 64_bits) { 64, .rate = FAST_RATE };
 FIXTURE_VARIANT_ADD(counter, 64_bits_narrow) { 64, .flags = GL2_NARROW, .rate = NARROW_RATE };
 
 static u64 top(void)
@@ -210,6 +209,29 @@ TEST_F(counter, reset_never_leaps)
 		ASSERT_LE(latest.added, count);
 	}
 	EXPECT_GT(seen, 100);
+}
+
+/* Just below a wrap, a reset looks like one. That passes only if the event had time to wrap. */
+TEST_F(counter, reset_near_a_wrap_adds_no_more_than_could_have_happened)
+{
+	for (int round = 0; round < ROUNDS; round++) {
+		u64 ns = random_up_to(10 * MS);
+		/* Wide counters have so much room that their limit is loose. */
+		u64 most = model->bits == 32 ? model->rate * (ns + MS) : 100 * model->rate * SECOND;
+
+		start_at(top() - random_up_to(top() / 2));
+		reg = 0;
+		run(ns);
+		sample();
+		ASSERT_LE(latest.added, most);
+	}
+}
+
+TEST(low_half_that_rose_too_fast_needs_the_high_half)
+{
+	cell = (struct gl2_cell){ .raw = BIT(40), .based = true };
+	EXPECT_TRUE(gl2_cell_stage_low(&cell, NARROW_RATE * MS, GL2_NARROW, MS));
+	EXPECT_FALSE(gl2_cell_stage_low(&cell, U32_MAX, GL2_NARROW, MS));
 }
 
 TEST(reset_is_seen_after_any_delay)

@@ -196,6 +196,19 @@ TEST(bit_field)
 	}
 }
 
+/* Without the kind flag, BTF gives a bit field an integer type of its own. */
+TEST(bit_field_in_the_old_encoding)
+{
+	const struct fake_member *m = &fake_members[GL2_ADEV_VIRT_CAPS];
+
+	element_of(fresh(m))->count = 3;
+	EXPECT_STREQ(about(UNEXPECTED, m), verdict());
+
+	/* All 32 bits, starting from the second. */
+	element_of(fresh(m))->count |= 1 << 16;
+	EXPECT_STREQ(about(UNEXPECTED, m), verdict());
+}
+
 TEST(member_overhangs_its_struct)
 {
 	for (const struct fake_member *m = fake_members; m < members_end; m++) {
@@ -246,12 +259,13 @@ TEST(array_bounds)
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
 		struct draft_item *item = fresh(m);
+		u32 count = cases[i].count;
 
 		item->type = d->type[item->type].type;
 		for (int n = 0; n < 3; n++)
 			item->type = draft_array(d, item->type, cases[i].bounds[n]);
-		EXPECT_STREQ(cases[i].count > 0 ? ACCEPTED : about(UNEXPECTED, m), verdict());
-		EXPECT_EQ(cases[i].count, layout.member[GL2_ADEV_CU_BITMAP].count);
+		EXPECT_STREQ(count ? "" : about(UNEXPECTED, m), verdict());
+		EXPECT_EQ(count, layout.member[GL2_ADEV_CU_BITMAP].count);
 	}
 }
 
