@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # make [O=DIR]         builds DIR/emulated-gpu
-# make [O=DIR] check   runs its tests on the host
+# make [O=DIR] check   runs its tests on the host, with ASan and UBSan. KSRC names a
+#                      Linux tree, or HARNESS the directory of kselftest_harness.h.
 
 O ?= ../../../build/gpu
 CFLAGS ?= -O2 -g
@@ -11,22 +12,37 @@ ALL_CFLAGS := -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Wshadow -Wmissing-prototyp
 # Objects have their own directory, because DIR may hold other programs' too.
 OBJ := $(O)/emulated-gpu.objs
 model := $(patsubst %.c,$(OBJ)/%.o,$(filter-out main.c,$(wildcard *.c)))
-tests := $(patsubst %.c,$(OBJ)/%.o,$(wildcard tests/*.c))
 
 $(O)/emulated-gpu: $(OBJ)/main.o $(model)
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^
 
-$(O)/emulated-gpu-test: $(tests) $(model)
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^
-
-$(OBJ)/%.o: %.c $(wildcard *.h tests/*.h) Makefile
+$(OBJ)/%.o: %.c $(wildcard *.h) Makefile
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) -c -o $@ $<
 
-check: $(O)/emulated-gpu-test
-	@$<
+HARNESS ?= $(KSRC)/tools/testing/selftests
+CHECK := $(OBJ)/check
+SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
+tests := $(patsubst %.c,$(CHECK)/%,$(sort $(wildcard tests/*_test.c)))
+tested := $(patsubst $(OBJ)/%,$(CHECK)/%,$(model)) $(CHECK)/tests/bench.o $(CHECK)/tests/hardware.o
+
+$(CHECK)/%_test.o: %_test.c $(wildcard tests/*.h) util.h Makefile
+	$(if $(wildcard $(HARNESS)/kselftest_harness.h),,$(error set KSRC or HARNESS))
+	@mkdir -p $(@D)
+	$(CC) -std=gnu11 -D_GNU_SOURCE -g -Wall -isystem $(HARNESS) -c -o $@ $<
+
+$(CHECK)/%.o: %.c $(wildcard *.h tests/*.h) Makefile
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CFLAGS) -O1 $(SANITIZE) -c -o $@ $<
+
+# Older ASan runtimes crash at start in a PIE if the kernel randomizes 32 bits of its address.
+$(tests): %: %.o $(tested)
+	$(CC) $(SANITIZE) -no-pie $(LDFLAGS) -o $@ $^
+
+check: $(tests)
+	@status=0; for test in $^; do $$test || status=1; done; exit $$status
 
 clean:
-	$(RM) -r $(OBJ) $(O)/emulated-gpu $(O)/emulated-gpu-test
+	$(RM) -r $(OBJ) $(O)/emulated-gpu
 
 .PHONY: check clean

@@ -1,0 +1,83 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What AMD's headers and profilers say of the hardware, written out again so that
+ * the tests do not take the model's word for it. Registers are dwords in BAR5.
+ */
+#ifndef HARDWARE_H
+#define HARDWARE_H
+
+#include "bench.h"
+
+#define GRBM_STATUS		0x2004
+#define GRBM_GFX_INDEX		0xc200
+#define CP_PERFMON_CNTL		0xd808
+#define SQG_CTRL		0xd9d8
+#define SQG_CTRL2		0xd9da
+#define SQ_CTRL			0xd9e0
+#define SQ_CTRL2		0xd9e2
+#define MGCG_OVERRIDE		0xec48
+#define SMU_MESSAGE		0x16282		/* MP1_SMN_C2PMSG_66 */
+#define CONFIG_MEMSIZE		0xde3
+
+#define BROADCAST		0xe0000000
+#define ONE_GL2C		0xa0000000
+#define PERFMON_CLOCK		0x400
+
+/* Selects that both generations share. */
+#define GL2C_CYCLE		1
+#define GL2C_BUSY		2
+#define GL2C_REQ		3
+#define GRBM_COUNT		0
+#define GRBM_GUI_ACTIVE		2
+#define SQ_ACCUM_PREV		1
+#define SQ_CYCLES		2
+#define SQ_WAVES		4
+#define SQ_LEVEL_WAVES		7
+#define SQ_WAVE_CYCLES		24
+
+/* The model's clock, which no source fixes. */
+#define CLOCKS_PER_MS		2500000ULL
+
+enum block { GL2C, GRBM, SQ, SQG, GL2A, GL1C, TCP, TA, BLOCKS };
+
+struct registers {
+	const char *name;
+	int counters;
+	u32 low[8];
+	u32 select[8];
+	u32 gfx11_select[8];	/* where it differs from gfx12's */
+};
+
+extern const struct registers blocks[BLOCKS];
+
+/* The masks are of what is fused off; those of WGPs run engine, then array, then WGP. */
+struct die {
+	const char *chip;
+	int gfx;		/* 110, 115 or 120 */
+	int engines, wgps, gl2cs, gl2as;
+	u32 fused_gl2cs, fused_arrays;
+	u64 fused_wgps;
+};
+
+extern const struct die dies[];		/* ends with a NULL chip */
+extern const struct die *this_die;
+
+void open_chip(const char *chip);
+bool is_gfx12(void);
+
+int positions(enum block block);
+bool present(enum block block, int position);
+u32 index_of(enum block block, int position);
+u32 select_reg(enum block block, int n);
+
+void start_counting(void);
+void program(enum block block, int n, u32 select);
+void strobe(void);
+u64 read_at(enum block block, int position, int n);
+u64 read_sum(enum block block, int n);
+void run_load(const char *load, u64 ms);
+u64 count_of(enum block block, u32 select, const char *load, u64 ms);
+u64 true_count(enum block block, u32 select, int position);
+u32 discovery_dword(u32 offset);
+
+#endif

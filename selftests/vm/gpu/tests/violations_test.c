@@ -1,0 +1,201 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Each thing that a driver must never do is reported, and its harmless neighbour is not. */
+#include "fixture.h"
+
+#define ALLOW_GFXOFF	0x28
+#define DISALLOW_GFXOFF	0x29
+#define D0		0
+#define D3HOT		3
+
+FIXTURE_VARIANT_ADD(gpu, gfx11) { "rx7900xt" };
+FIXTURE_VARIANT_ADD(gpu, gfx12) { "rx9070" };
+
+/* One register of each kind: index, status, clock, harvest, control, select, low and high. */
+static const u32 core_registers[] = {
+	GRBM_GFX_INDEX, GRBM_STATUS, MGCG_OVERRIDE, 0x2249, SQ_CTRL, 0xd840, 0xd040, 0xd041,
+};
+
+/* Read and write each. Returns how many of the accesses were reported as @when. */
+static int reported(const char *when)
+{
+	int count = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(core_registers); i++) {
+		u32 value = rd(core_registers[i]);
+
+		count += !!strstr(ctl("violations"), when);
+		wr(core_registers[i], value);
+		count += !!strstr(ctl("violations"), when);
+	}
+	return count;
+}
+
+static void mode1_reset(void)
+{
+	/* SMU 14 takes it in its debug mailbox, MP1_SMN_C2PMSG_75. */
+	if (is_gfx12())
+		wr(0x1628b, 0x02);
+	else
+		wr(SMU_MESSAGE, 0x2f);
+}
+
+TEST_F(gpu, access_while_gfxoff_is_allowed)
+{
+	wr(SMU_MESSAGE, ALLOW_GFXOFF);
+	EXPECT_EQ(1, ask("get gfxoff"));
+	EXPECT_EQ(2 * ARRAY_SIZE(core_registers), reported("while GFXOFF is allowed"));
+	wr(SMU_MESSAGE, DISALLOW_GFXOFF);
+	EXPECT_EQ(2 * ARRAY_SIZE(core_registers), reported("ok 0"));
+}
+
+TEST_F(gpu, access_during_a_reset)
+{
+	u64 state = ask("get state");
+
+	start_counting();
+	program(GL2C, 0, GL2C_CYCLE);
+	ask("load spin ms=10");
+	pass_ms(1);
+	strobe();
+	mode1_reset();
+	EXPECT_EQ(1, ask("get resets"));
+	EXPECT_EQ(0, ask("get busy"));
+	EXPECT_EQ(state, ask("get state"));
+	EXPECT_EQ(2 * ARRAY_SIZE(core_registers), reported("during a reset"));
+
+	/* amdgpu polls this to see the reset end. */
+	rd(CONFIG_MEMSIZE);
+	EXPECT_EQ(0, read_sum(GL2C, 0));
+}
+
+TEST_F(gpu, access_while_asleep)
+{
+	u64 state = ask("get state");
+
+	start_counting();
+	set_power_state(D3HOT);
+	EXPECT_EQ(1, ask("get asleep"));
+	EXPECT_EQ(~0U, rd(GRBM_STATUS));
+	EXPECT_EQ(1, ask("violations"));
+	EXPECT_EQ(2 * ARRAY_SIZE(core_registers), reported("while asleep"));
+	EXPECT_STREQ("error the GPU is asleep", ctl("load spin"));
+
+	set_power_state(D0);
+	EXPECT_EQ(1, ask("get sleeps"));
+	EXPECT_EQ(state, ask("get state"));
+	EXPECT_EQ(0, rd(CP_PERFMON_CNTL));
+}
+
+TEST_F(gpu, index_left_narrowed_at_a_doorbell)
+{
+	ring_doorbell();
+	EXPECT_EQ(0, ask("violations"));
+	for (int bit = 29; bit <= 31; bit++) {
+		u32 index = BROADCAST & ~BIT(bit);
+
+		wr(GRBM_GFX_INDEX, index);
+		ring_doorbell();
+		EXPECT_STREQ(format("ok 1 GRBM_GFX_INDEX was still %#x when a doorbell was rung",
+				    index), ctl("violations"));
+	}
+}
+
+TEST_F(gpu, index_left_narrowed_at_gfxoff)
+{
+	wr(GRBM_GFX_INDEX, ONE_GL2C);
+	wr(SMU_MESSAGE, ALLOW_GFXOFF);
+	EXPECT_STREQ("ok 1 GRBM_GFX_INDEX was still 0xa0000000 when GFXOFF was allowed",
+		     ctl("violations"));
+}
+
+TEST_F(gpu, index_left_narrowed_for_long)
+{
+	pass_ms(5000);
+	wr(GRBM_GFX_INDEX, ONE_GL2C);
+	pass_ms(1900);
+	rd(GRBM_STATUS);
+	pass_ms(1900);
+	EXPECT_EQ(0, ask("violations"));
+	pass_ms(5000);
+	EXPECT_STREQ("ok 1 GRBM_GFX_INDEX was still 0xa0000000 after 2 s with no register access",
+		     ctl("violations"));
+}
+
+TEST_F(gpu, control_write_under_a_narrowed_index)
+{
+	static const u32 controls[] = { CP_PERFMON_CNTL, SQ_CTRL, SQ_CTRL2, SQG_CTRL, SQG_CTRL2 };
+
+	wr(GRBM_GFX_INDEX, ONE_GL2C);
+	for (size_t i = 0; i < ARRAY_SIZE(controls); i++) {
+		wr(controls[i], rd(controls[i]));
+		EXPECT_NE(NULL, strstr(ctl("violations"), "while GRBM_GFX_INDEX was 0xa0000000"));
+	}
+}
+
+TEST_F(gpu, read_of_an_absent_instance)
+{
+	for (int block = 0; block < BLOCKS; block++) {
+		/* One past the last is absent too. */
+		for (int i = 0; block != GRBM && i <= positions(block); i++) {
+			bool absent = i == positions(block) || !present(block, i);
+			char *text = format("ok 1 read of an absent %s instance, %s %#x",
+					    blocks[block].name, "GRBM_GFX_INDEX",
+					    index_of(block, i));
+
+			wr(GRBM_GFX_INDEX, index_of(block, i));
+			rd(blocks[block].low[0]);
+			ASSERT_STREQ(absent ? text : "ok 0", ctl("violations"));
+		}
+	}
+}
+
+TEST_F(gpu, broadcast_read_of_a_counter)
+{
+	for (int block = 0; block < BLOCKS; block++) {
+		rd(select_reg(block, 0));
+		rd(blocks[block].low[0]);
+		EXPECT_STREQ(block == GRBM ? "ok 0" :
+			     format("ok 1 broadcast read of a %s counter, GRBM_GFX_INDEX %#x",
+				    blocks[block].name, BROADCAST),
+			     ctl("violations"));
+	}
+}
+
+TEST_F(gpu, select_with_bits_outside_its_field)
+{
+	static const int bits[BLOCKS] = {
+		[GL2C] = 10, [GRBM] = 6, [SQ] = 9, [SQG] = 9,
+		[GL2A] = 10, [GL1C] = 10, [TCP] = 10, [TA] = 10,
+	};
+
+	for (int block = 0; block < BLOCKS; block++) {
+		u32 idle = rd(select_reg(block, 0));
+
+		program(block, 0, LOW_BITS(bits[block]));
+		program(block, 0, idle);
+		EXPECT_EQ(0, ask("violations"));
+		program(block, 0, BIT(bits[block]));
+		EXPECT_NE(NULL, strstr(ctl("violations"), "has bits outside PERF_SEL"));
+	}
+}
+
+TEST_F(gpu, high_sq_select_on_an_odd_counter)
+{
+	for (int n = 0; n < 8; n++) {
+		program(SQ, n, 473);
+		program(SQ, n, 0x1ff);
+		program(SQ, n, 474);
+		EXPECT_STREQ(n % 2 ? format("ok 1 sq select 474 on odd counter %d", n) : "ok 0",
+			     ctl("violations"));
+	}
+}
+
+TEST_F(gpu, report_gives_the_count_and_the_first)
+{
+	program(SQ, 1, 500);
+	program(SQ, 3, 501);
+	EXPECT_STREQ("ok 2 sq select 500 on odd counter 1", ctl("violations"));
+	EXPECT_STREQ("ok 0", ctl("violations"));
+}
+
+TEST_HARNESS_MAIN
