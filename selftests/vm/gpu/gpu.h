@@ -166,6 +166,7 @@ u32 *gpu_memory(struct gpu *gpu, u64 address);
 
 /* tables.c */
 void tables_build(struct gpu *gpu);
+int tables_open_vfct(struct gpu *const *gpus, int count, int first_slot);
 
 /* engines.c */
 u32 engines_read(const struct gpu *gpu, u32 reg);

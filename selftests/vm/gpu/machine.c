@@ -47,13 +47,16 @@ static int open_channel(int *theirs)
 static void __noreturn exec_qemu(const struct machine *machine, char **command, int words,
 				 const int *fds)
 {
-	char **argv = zalloc((words + 2 * machine->count + 5) * sizeof(*argv));
+	char **argv = zalloc((words + 2 * machine->count + 7) * sizeof(*argv));
+	int vfct = tables_open_vfct(machine->gpus, machine->count, FIRST_SLOT);
 
 	memcpy(argv, command, words * sizeof(*argv));
 	for (int i = 0; i < machine->count; i++) {
 		argv[words++] = "-device";
 		argv[words++] = machine->transport->device(fds[i], FIRST_SLOT + i);
 	}
+	argv[words++] = "-acpitable";
+	argv[words++] = format("sig=VFCT,data=/proc/self/fd/%d", vfct);
 	argv[words++] = "-chardev";
 	argv[words++] = format("socket,id=gpu-control,fd=%d", fds[machine->count]);
 	argv[words++] = "-device";

@@ -2,9 +2,13 @@
 /*
  * The two things that amdgpu expects to find in VRAM: a VBIOS and the IP
  * discovery table. Their formats are in the kernel's atomfirmware.h and
- * discovery.h.
+ * discovery.h. The VBIOS is offered through ACPI too.
  */
+#include <errno.h>
+#include <linux/pci_regs.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "gpu.h"
 
@@ -26,6 +30,7 @@
 #define HARVEST_INFO_SIZE	136
 #define DISCOVERY_SIZE		0x600
 
+#define ACPI_HEADER_SIZE	36
 #define DISCOVERY_SIGNATURE	0x28211407
 #define GC_INFO_ID		0x4347
 #define GC_HW_ID		11
@@ -54,6 +59,19 @@ struct gc_info {
 	u32 parameter_cache_depth, double_offchip_lds;
 	u32 wave_size, waves_per_simd, scratch_slots_per_cu, lds_size;
 	u32 scs_per_se, sas_per_se, packers_per_sc, gl2as;
+};
+
+/* What follows the ACPI header of a VFCT table. Then come the images. */
+struct vfct_body {
+	u8 uuid[16];
+	u32 first_image, unused[5];
+};
+
+struct vfct_image {
+	u32 bus, slot, function;
+	u32 id, subsystem_id, revision;
+	u32 size;
+	u8 vbios[VBIOS_SIZE];
 };
 
 static void put16(u8 *p, u16 value)
@@ -203,4 +221,36 @@ void tables_build(struct gpu *gpu)
 {
 	build_vbios(gpu->vram);
 	build_discovery(gpu, gpu->vram + DISCOVERY_AT);
+}
+
+static void write_all(int fd, const void *data, size_t size)
+{
+	if (write(fd, data, size) != (ssize_t)size)
+		die("cannot write the VFCT table: %s", strerror(errno));
+}
+
+/*
+ * Returns a file for QEMU's -acpitable. Without it amdgpu copies 256 KiB of VRAM,
+ * which holds a CPU for so long that another GPU's IB test can time out.
+ */
+int tables_open_vfct(struct gpu *const *gpus, int count, int first_slot)
+{
+	const struct vfct_body body = { .first_image = ACPI_HEADER_SIZE + sizeof(body) };
+	int fd = memfd_create("vfct", 0);
+
+	if (fd < 0)
+		die("cannot create the VFCT table: %s", strerror(errno));
+	write_all(fd, &body, sizeof(body));
+	for (int i = 0; i < count; i++) {
+		struct vfct_image image = {
+			.slot = first_slot + i,
+			.id = gpus[i]->config[PCI_VENDOR_ID / 4],
+			.subsystem_id = gpus[i]->config[PCI_SUBSYSTEM_VENDOR_ID / 4],
+			.size = VBIOS_SIZE,
+		};
+
+		build_vbios(image.vbios);
+		write_all(fd, &image, sizeof(image));
+	}
+	return fd;
 }
