@@ -55,7 +55,7 @@ static void do_load(const struct request *rq)
 	};
 	int kind = find_name(kinds, NR_LOAD_KINDS, rq->arg[0]);
 	struct load load = { .kind = kind, .mib = DEFAULT_MIB, .gl2cs = present_gl2cs(rq->gpu) };
-	u64 ms = DEFAULT_MS;
+	u64 ms = DEFAULT_MS, opted_in = 0;
 	const char *why;
 
 	if (kind < 0)
@@ -65,9 +65,11 @@ static void do_load(const struct request *rq)
 			return answer(rq, "error only stream takes mib");
 		if (!parse_option(*arg, "ms=", 1, MAX_MS, &ms) &&
 		    !parse_option(*arg, "mib=", 1, MAX_MIB, &load.mib) &&
+		    !parse_option(*arg, "opt_in=", 0, 1, &opted_in) &&
 		    !parse_option(*arg, "instances=", 0, ~0ULL, &load.gl2cs))
 			return answer(rq, "error unknown option or value out of range: %s", *arg);
 	}
+	load.opted_in = opted_in;
 	load.duration = ms * NSEC_PER_MSEC;
 	why = load_start(rq->gpu, &load);
 	if (why)
@@ -144,6 +146,10 @@ static void do_get(const struct request *rq)
 		{ "reads", gpu->reads },
 		{ "writes", gpu->writes },
 		{ "select_writes", gpu->select_writes },
+		{ "index_writes", gpu->index_writes },
+		{ "strobes", gpu->strobes },
+		{ "narrowed_ns", gpu->narrowed_ns },
+		{ "now_ns", gpu->now },
 		{ "clock_requests", gpu->clock_requests },
 		{ "state", counters_state_hash(gpu) },
 		{ "bank_echo", BANK_ECHO * 4 },
@@ -205,7 +211,7 @@ static const struct command {
 	bool needs_counters;
 	void (*run)(const struct request *rq);
 } commands[] = {
-	{ "load", " KIND [mib=N] [ms=N] [instances=MASK]", 1, 4, true, do_load },
+	{ "load", " KIND [mib=N] [ms=N] [instances=MASK] [opt_in=0|1]", 1, 5, true, do_load },
 	{ "stop", "", 0, 0, false, do_stop },
 	{ "truth", " BLOCK SELECT [INSTANCE]", 2, 3, true, do_truth },
 	{ "get", " KEY", 1, 2, false, do_get },

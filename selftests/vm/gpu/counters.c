@@ -43,30 +43,49 @@ static bool all_set(u32 value, u32 bits)
 	return (value & bits) == bits;
 }
 
-/* No load opts in to being counted, so only FORCE_EN lets its work through. */
+static int window_kind(const struct gpu *gpu, const struct block *block)
+{
+	if (block->id == BLOCK_GRBM)
+		return WINDOW_ALWAYS;
+	if (block->id == BLOCK_SQ)
+		return gpu->switches[SW_SQ_WINDOW];
+	return block->id == BLOCK_GL2C ? gpu->switches[SW_GL2C_WINDOW] : WINDOW_FORCED;
+}
+
+/* Work counts if its queue opted in, or if FORCE_EN lets it through. */
 static bool window_open(const struct gpu *gpu, const struct block *block)
 {
 	bool sqg = block->id == BLOCK_SQG;
 	u32 ctrl = gpu->regs[sqg ? SQG_PERFCOUNTER_CTRL : SQ_PERFCOUNTER_CTRL];
 	u32 ctrl2 = gpu->regs[sqg ? SQG_PERFCOUNTER_CTRL2 : SQ_PERFCOUNTER_CTRL2];
+	int kind = window_kind(gpu, block);
 
-	return all_set(ctrl, CTRL_ALL_STAGES) && all_set(ctrl2, CTRL2_FORCE_EN | CTRL2_ALL_VMIDS);
+	if (kind == WINDOW_ALWAYS)
+		return true;
+	if (!all_set(ctrl, CTRL_ALL_STAGES) || !all_set(ctrl2, CTRL2_ALL_VMIDS))
+		return false;
+	return gpu->load.opted_in || (kind == WINDOW_FORCED && ctrl2 & CTRL2_FORCE_EN);
+}
+
+static bool is_clocked(const struct gpu *gpu, const struct block *block)
+{
+	if (gpu->switches[SW_GATED] || gpu->switches[SW_GATED_BLOCKS] & BIT(block->id))
+		return false;
+	if (gpu->switches[SW_NEEDS_PROFILE] && gpu->regs[RLC_CGCG_CGLS_CTRL] & CGCG_ENABLE)
+		return false;
+	return gpu->regs[RLC_CGTT_MGCG_OVERRIDE] & MGCG_PERFMON_CLOCK;
 }
 
 static bool event_counts(const struct gpu *gpu, const struct block *block, enum event event)
 {
-	bool clocked = gpu->regs[RLC_CGTT_MGCG_OVERRIDE] & MGCG_PERFMON_CLOCK &&
-		       !gpu->switches[SW_GATED];
-
-	if (!clocked && event != EV_WAVES)
+	if (!is_clocked(gpu, block) && event != EV_WAVES)
 		return false;
-	return block->id == BLOCK_GRBM || event == EV_CYCLE || event == EV_BUSY ||
-	       window_open(gpu, block);
+	return event == EV_CYCLE || event == EV_BUSY || window_open(gpu, block);
 }
 
 static u32 select_of(const struct block *block, const struct counter *counter, int simd)
 {
-	return counter->select[simd] & LOW_BITS(block->layout->select_bits);
+	return counter->counted[simd] & LOW_BITS(block->layout->select_bits);
 }
 
 /* What one SIMD feeds into counter @n. A gauge reaches only the ACCUM_PREV after it. */
@@ -131,9 +150,9 @@ void counters_rebase(struct gpu *gpu)
 		advance(gpu, &gpu->blocks[id], false);
 }
 
-static void for_each_counter(struct gpu *gpu, u64 argument,
-			     void (*fn)(struct gpu *gpu, const struct block *block,
-					struct counter *counter, int n, u64 argument))
+static void visit_counters(struct gpu *gpu, u64 argument,
+			   void (*fn)(struct gpu *gpu, const struct block *block,
+				      struct counter *counter, int n, u64 argument))
 {
 	for (struct block *block = gpu->blocks; block < gpu->blocks + NR_BLOCKS; block++)
 		for (int i = 0; i < block->count; i++)
@@ -150,7 +169,7 @@ static void clear_one(struct gpu *gpu, const struct block *block, struct counter
 void counters_clear(struct gpu *gpu, u64 value)
 {
 	counters_settle(gpu);
-	for_each_counter(gpu, value, clear_one);
+	visit_counters(gpu, value, clear_one);
 }
 
 static void latch_one(struct gpu *gpu, const struct block *block, struct counter *counter,
@@ -165,12 +184,19 @@ static void latch_one(struct gpu *gpu, const struct block *block, struct counter
 		counter->latch = busy;
 }
 
+static void adopt_select(struct gpu *gpu, const struct block *block, struct counter *counter,
+			 int n, u64 unused)
+{
+	memcpy(counter->counted, counter->select, sizeof(counter->counted));
+}
+
 static void power_on_one(struct gpu *gpu, const struct block *block, struct counter *counter,
 			 int n, u64 unused)
 {
 	memset(counter, 0, sizeof(*counter));
 	for (int simd = 0; simd < simds(block); simd++)
 		counter->select[simd] = block->layout->select_default[n];
+	adopt_select(gpu, block, counter, n, 0);
 }
 
 void counters_power_on(struct gpu *gpu)
@@ -179,16 +205,18 @@ void counters_power_on(struct gpu *gpu)
 	gpu->regs[RLC_CGTT_MGCG_OVERRIDE] = MGCG_OVERRIDE_DEFAULT;
 	gpu->regs[SQ_PERFCOUNTER_CTRL2] = CTRL2_ALL_VMIDS;
 	gpu->regs[SQG_PERFCOUNTER_CTRL2] = CTRL2_ALL_VMIDS;
-	for_each_counter(gpu, 0, power_on_one);
+	visit_counters(gpu, 0, power_on_one);
 }
 
-/* Write CP_PERFMON_CNTL, a CTRL or CTRL2 register, or RLC_CGTT_MGCG_OVERRIDE. */
+/* Write CP_PERFMON_CNTL, a CTRL or CTRL2 register, or one that gates a clock. */
 void counters_control(struct gpu *gpu, u32 reg, u32 value)
 {
 	u32 stored = reg == CP_PERFMON_CNTL ? value & ~PERFMON_SAMPLE : value;
 
 	counters_settle(gpu);
 	if (stored != gpu->regs[reg]) {
+		if (perfmon_state(gpu) != PERFMON_STATE_COUNT)
+			visit_counters(gpu, 0, adopt_select);
 		gpu->regs[reg] = stored;
 		counters_rebase(gpu);
 	}
@@ -197,22 +225,31 @@ void counters_control(struct gpu *gpu, u32 reg, u32 value)
 	if (perfmon_state(gpu) == PERFMON_STATE_RESET)
 		counters_clear(gpu, gpu->switches[SW_PRESET]);
 	if (value & PERFMON_SAMPLE)
-		for_each_counter(gpu, load_running(gpu), latch_one);
+		visit_counters(gpu, load_running(gpu), latch_one);
+}
+
+static void select_written(struct gpu *gpu, const struct block *block, struct instance *in, int n)
+{
+	bool counting = perfmon_state(gpu) == PERFMON_STATE_COUNT;
+	bool clears_others = counting && gpu->switches[SW_SELECT_DISTURBS];
+
+	if (!counting || !gpu->switches[SW_SELECT_DEFERRED])
+		adopt_select(gpu, block, &in->counter[n], n, 0);
+	for (int m = 0; m < block->layout->counters; m++)
+		if (m == n ? gpu->switches[SW_SELECT_CLEARS] : clears_others)
+			clear_one(gpu, block, &in->counter[m], m, gpu->switches[SW_PRESET]);
 }
 
 void counters_select(struct gpu *gpu, struct block *block, struct bank bank, int n, u32 value)
 {
 	advance(gpu, block, true);
 	for (int i = 0; i < block->count; i++) {
-		struct counter *counter = &block->instance[i].counter[n];
-
 		if (!bank_reaches(block, bank, i))
 			continue;
 		for (int simd = 0; simd < simds(block); simd++)
 			if (bank.index == BANK_ALL || bank.index % simds(block) == simd)
-				counter->select[simd] = value;
-		if (gpu->switches[SW_SELECT_CLEARS])
-			clear_one(gpu, block, counter, n, gpu->switches[SW_PRESET]);
+				block->instance[i].counter[n].select[simd] = value;
+		select_written(gpu, block, &block->instance[i], n);
 	}
 	advance(gpu, block, false);
 }

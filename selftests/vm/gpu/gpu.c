@@ -27,7 +27,7 @@ void violation(struct gpu *gpu, const char *fmt, ...)
 	if (!gpu->violations++)
 		memcpy(gpu->first_violation, text, sizeof(text));
 	if (!gpu->quiet)
-		report("%s: violation: %s", gpu->address, text);
+		report("%s: %s: %s", gpu->address, __func__, text);
 }
 
 static void lose_state(struct gpu *gpu)
@@ -150,6 +150,8 @@ void gpu_reg_write(struct gpu *gpu, u32 reg, u32 value)
 	gpu->quiet_ticks = 0;
 	if (reg >= NR_REGS || perfmon_write(gpu, reg, value))
 		return;
+	if (reg == RLC_CGCG_CGLS_CTRL && gpu->chip->silicon)
+		counters_control(gpu, reg, value);
 	gpu->regs[reg] = value;
 	if (reg == MM_DATA)
 		*gpu_memory(gpu, VRAM_BASE + window_offset(gpu)) = value;

@@ -44,6 +44,15 @@ enum switch_id {
 	SW_GL2C_FUSED,
 	SW_ARRAYS_FUSED,
 	SW_PERFMON_CLOCK,
+	SW_BROADCAST_READ,
+	SW_SELECT_DISTURBS,
+	SW_SELECT_DEFERRED,
+	SW_GL2C_WINDOW,
+	SW_SQ_WINDOW,
+	SW_SHARED_INDEX,
+	SW_IGNORE_STROBE,
+	SW_NEEDS_PROFILE,
+	SW_GATED_BLOCKS,
 	NR_SWITCHES
 };
 
@@ -52,6 +61,9 @@ enum { NUMBERING_AMD, NUMBERING_SOC24 };
 enum { WIDTH_64, WIDTH_48 };
 enum { OVERFLOW_WRAP, OVERFLOW_SATURATE };
 enum { ABSENT_ZERO, ABSENT_ALIAS };
+enum { STALE_NEVER, STALE_FIRST, STALE_PER_ENGINE };
+enum { BROADCAST_FIRST, BROADCAST_ZERO, BROADCAST_SUM };
+enum { WINDOW_FORCED, WINDOW_OPT_IN, WINDOW_ALWAYS };
 
 enum load_kind { LOAD_STREAM, LOAD_MIXED, LOAD_HEAVY, LOAD_SPIN, NR_LOAD_KINDS };
 
@@ -60,6 +72,7 @@ struct load {
 	u64 mib;
 	u64 duration;				/* ns */
 	u64 gl2cs;				/* the instances that see traffic */
+	bool opted_in;				/* its queue asked to be counted */
 	/* Filled in by load_start(). */
 	u64 start, end;
 	bool has_256b;
@@ -68,6 +81,7 @@ struct load {
 
 struct counter {
 	u32 select[SIMDS_PER_WGP];		/* only SQ has more than the first */
+	u32 counted[SIMDS_PER_WGP];		/* the selects that are in effect */
 	u64 value;				/* as of the last settling */
 	u64 mark;				/* its input's total at that time */
 	u64 latch, previous_latch;
@@ -131,11 +145,14 @@ struct gpu {
 	struct block blocks[NR_BLOCKS];
 	struct load load;
 	bool sample_unread;			/* no counter read since the strobe */
+	u32 engines_unread;			/* likewise, a bit for each engine */
+	u64 index_written;			/* when, by the CPU */
 	int banks_visited;			/* since the strobe */
 	bool glitched;				/* the model itself moved the index */
 	int quiet_ticks;
 
 	u64 reads, writes, select_writes, clock_requests, resets, sleeps;
+	u64 strobes, index_writes, narrowed_ns;
 	u64 violations;
 	char first_violation[160];
 };

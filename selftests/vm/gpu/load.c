@@ -223,7 +223,10 @@ const char *load_start(struct gpu *gpu, const struct load *request)
 	if (load.kind == LOAD_STREAM && !plan_stream(&load, gl2c->count))
 		return "faster than one request per clock and instance; give it more ms";
 
+	/* Whether a load is counted depends on the load. */
+	counters_settle(gpu);
 	add_to_history(gpu);
 	gpu->load = load;
+	counters_rebase(gpu);
 	return NULL;
 }

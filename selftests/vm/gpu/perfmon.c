@@ -133,24 +133,50 @@ static void check_select(struct gpu *gpu, struct target target, u32 value)
 		violation(gpu, "sq select %u on odd counter %d", value, target.counter);
 }
 
-static u32 banked_value(const struct gpu *gpu, struct target target, bool stale)
+static u64 sample_of(const struct counter *counter, bool stale)
+{
+	return stale ? counter->previous_latch : counter->latch;
+}
+
+/* If every instance answers at once, counts add up and selects are ORed. */
+static u64 combined_value(const struct block *block, struct bank bank, struct target target,
+			  bool stale)
+{
+	u64 value = 0;
+
+	for (int i = 0; i < block->count; i++) {
+		const struct counter *counter = &block->instance[i].counter[target.counter];
+
+		if (!block->instance[i].present || !bank_reaches(block, bank, i))
+			continue;
+		if (target.kind == REG_SELECT)
+			value |= counter->select[0];
+		else
+			value += sample_of(counter, stale);
+	}
+	return value;
+}
+
+/* Both halves of a counter, or a select. */
+static u64 banked_value(const struct gpu *gpu, struct target target, bool stale)
 {
 	const struct block *block = &gpu->blocks[target.block];
 	struct bank bank = current_bank(gpu);
 	int position = answering_position(gpu, block, bank_position(block, bank));
+	u64 broadcast = gpu->switches[SW_BROADCAST_READ];
 	const struct counter *counter;
-	u64 sample;
 
 	if (position < 0)
 		return 0;
+	if (broadcast != BROADCAST_FIRST && !bank_is_single(block, bank))
+		return broadcast == BROADCAST_SUM ? combined_value(block, bank, target, stale) : 0;
 	counter = &block->instance[position].counter[target.counter];
 	if (target.kind == REG_SELECT) {
 		bool one_simd = block->id == BLOCK_SQ && bank.index != BANK_ALL;
 
 		return counter->select[one_simd ? bank.index % SIMDS_PER_WGP : 0];
 	}
-	sample = stale ? counter->previous_latch : counter->latch;
-	return target.kind == REG_HIGH ? sample >> 32 : sample;
+	return sample_of(counter, stale);
 }
 
 static u32 value_of(const struct gpu *gpu, struct target target, u32 reg, bool stale)
@@ -165,8 +191,9 @@ static u32 value_of(const struct gpu *gpu, struct target target, u32 reg, bool s
 		return value;
 	case REG_SELECT:
 	case REG_LOW:
-	case REG_HIGH:
 		return banked_value(gpu, target, stale);
+	case REG_HIGH:
+		return banked_value(gpu, target, stale) >> 32;
 	default:
 		return gpu->regs[reg];
 	}
@@ -183,14 +210,54 @@ bool perfmon_peek(const struct gpu *gpu, u32 reg, u32 *value)
 	return true;
 }
 
+static void set_index(struct gpu *gpu, u32 value, bool by_model)
+{
+	if (narrowed(gpu))
+		gpu->narrowed_ns += gpu->now - gpu->index_written;
+	gpu->regs[GRBM_GFX_INDEX] = value;
+	gpu->index_written = gpu->now;
+	gpu->glitched = by_model;
+}
+
 static void maybe_glitch(struct gpu *gpu)
 {
 	if (!gpu->switches[SW_INDEX_GLITCH] || gpu->banks_visited != GLITCH_AT_BANK ||
 	    !narrowed(gpu))
 		return;
 	gpu->switches[SW_INDEX_GLITCH]--;
-	gpu->regs[GRBM_GFX_INDEX] = INDEX_BROADCAST;
-	gpu->glitched = true;
+	set_index(gpu, INDEX_BROADCAST, true);
+}
+
+/* A busy command processor that shares the index broadcasts at regular times. */
+static void share_index(struct gpu *gpu)
+{
+	u64 period = gpu->switches[SW_SHARED_INDEX] * NSEC_PER_MSEC;
+
+	if (period && load_running(gpu) && narrowed(gpu) &&
+	    gpu->now / period != gpu->index_written / period)
+		set_index(gpu, INDEX_BROADCAST, true);
+}
+
+/* Returns whether the latest strobe was still on its way to the selected engine. */
+static bool flush_engine(struct gpu *gpu)
+{
+	int se = current_bank(gpu).se;
+	u32 engine = BIT(se == BANK_ALL ? 0 : se % gpu->chip->shape.ses);
+	bool pending = gpu->engines_unread & engine;
+
+	gpu->engines_unread &= ~engine;
+	return pending;
+}
+
+static bool overtakes_strobe(struct gpu *gpu, struct target target)
+{
+	bool in_engine = target.block == BLOCK_SQ || target.block == BLOCK_SQG;
+	bool first_in_engine = in_engine && flush_engine(gpu), first = gpu->sample_unread;
+
+	gpu->sample_unread = false;
+	if (gpu->switches[SW_STALE_READ] == STALE_PER_ENGINE)
+		return first_in_engine;
+	return gpu->switches[SW_STALE_READ] == STALE_FIRST && first;
 }
 
 bool perfmon_read(struct gpu *gpu, u32 reg, u32 *value)
@@ -201,12 +268,15 @@ bool perfmon_read(struct gpu *gpu, u32 reg, u32 *value)
 	if (target.kind == REG_OTHER)
 		return false;
 	gpu->reads++;
+	share_index(gpu);
 	check_power(gpu, target, reg, "read");
 	if (target.kind >= REG_LOW) {
 		maybe_glitch(gpu);
-		stale = gpu->sample_unread && gpu->switches[SW_STALE_READ];
-		gpu->sample_unread = false;
+		stale = overtakes_strobe(gpu, target);
 	}
+	/* AMD's PAL waits for the strobe by polling this register in each engine. */
+	if (reg == SQG_PERFCOUNTER_CTRL)
+		flush_engine(gpu);
 	if (target.kind >= REG_SELECT)
 		check_bank(gpu, target);
 
@@ -236,19 +306,24 @@ bool perfmon_write(struct gpu *gpu, u32 reg, u32 value)
 	if (target.kind == REG_OTHER)
 		return false;
 	gpu->writes++;
+	gpu->index_writes += target.kind == REG_INDEX;
 	gpu->select_writes += target.kind == REG_SELECT;
 	check_write(gpu, target, reg, value);
+	share_index(gpu);
 	if (target.kind >= REG_CONTROL && gpu->switches[SW_IGNORE_WRITES])
 		return true;
 
 	if (reg == CP_PERFMON_CNTL && value & PERFMON_SAMPLE) {
+		gpu->strobes++;
 		gpu->sample_unread = true;
+		gpu->engines_unread = ~0U;
 		gpu->banks_visited = 0;
+		if (gpu->switches[SW_IGNORE_STROBE])
+			value &= ~PERFMON_SAMPLE;
 	}
 	switch (target.kind) {
 	case REG_INDEX:
-		gpu->regs[reg] = value;
-		gpu->glitched = false;
+		set_index(gpu, value, false);
 		gpu->banks_visited += narrowed(gpu);
 		break;
 	case REG_CLOCK:

@@ -61,6 +61,10 @@
 #define  MGCG_OVERRIDE_DEFAULT		0x000607ff
 #define  MGCG_PERFMON_CLOCK		BIT(10)
 
+/* amdgpu turns coarse clock gating off in the profile_* performance levels. */
+#define RLC_CGCG_CGLS_CTRL		(GC1 + 0x4c49)
+#define  CGCG_ENABLE			BIT(0)
+
 #define CC_GC_SA_UNIT_DISABLE		(GC0 + 0x0fe9)
 #define GC_USER_SA_UNIT_DISABLE		(GC1 + 0x5b92)
 #define CC_GC_SHADER_ARRAY_CONFIG	(GC0 + 0x100f)

@@ -5,10 +5,10 @@
 
 #include "gpu.h"
 
-/* A switch takes one of two words, or else a number up to @max. */
+/* A switch takes one of a few words, or else a number up to @max. */
 static const struct switch_type {
 	const char *name;
-	const char *words[2];
+	const char *words[3];
 	u64 max;
 	bool is_mask;
 } types[NR_SWITCHES] = {
@@ -17,7 +17,7 @@ static const struct switch_type {
 	[SW_SQ_OVERFLOW] = { "sq_overflow", { "wrap", "saturate" } },
 	[SW_SQ_WRITE_COUNTING] = { "sq_write_counting", { "0", "1" } },
 	[SW_SELECT_CLEARS] = { "select_clears", { "0", "1" } },
-	[SW_STALE_READ] = { "stale_read", { "0", "1" } },
+	[SW_STALE_READ] = { "stale_read", { "0", "1", "engine" } },
 	[SW_ABSENT_GL2C] = { "absent_gl2c", { "zero", "alias" } },
 	[SW_IGNORE_WRITES] = { "ignore_writes", { "0", "1" } },
 	[SW_GATED] = { "gated", { "0", "1" } },
@@ -28,6 +28,15 @@ static const struct switch_type {
 	[SW_GL2C_FUSED] = { "gl2c_fused", .max = ~0U, .is_mask = true },
 	[SW_ARRAYS_FUSED] = { "arrays_fused", .max = ~0U, .is_mask = true },
 	[SW_PERFMON_CLOCK] = { "perfmon_clock", { "0", "1" } },
+	[SW_BROADCAST_READ] = { "broadcast_read", { "first", "zero", "sum" } },
+	[SW_SELECT_DISTURBS] = { "select_disturbs", { "0", "1" } },
+	[SW_SELECT_DEFERRED] = { "select_deferred", { "0", "1" } },
+	[SW_GL2C_WINDOW] = { "gl2c_window", { "forced", "opt_in", "always" } },
+	[SW_SQ_WINDOW] = { "sq_window", { "forced", "opt_in" } },
+	[SW_SHARED_INDEX] = { "shared_index", .max = ~0U },
+	[SW_IGNORE_STROBE] = { "ignore_strobe", { "0", "1" } },
+	[SW_NEEDS_PROFILE] = { "needs_profile", { "0", "1" } },
+	[SW_GATED_BLOCKS] = { "gated_blocks", .max = LOW_BITS(NR_BLOCKS), .is_mask = true },
 };
 
 void switches_init(struct gpu *gpu)
@@ -48,16 +57,21 @@ static int find_switch(const char *name)
 
 static const char *parse_value(const struct switch_type *type, const char *text, u64 *value)
 {
+	const char *const *words = type->words;
 	static char why[64];
 	int word;
 
-	if (!type->words[0])
+	if (!words[0])
 		return parse_u64(text, value) && *value <= type->max ? NULL :
 		       "the value is not a number in range";
 
-	word = find_name(type->words, ARRAY_SIZE(type->words), text);
+	word = find_name(words, words[2] ? 3 : 2, text);
 	*value = word;
-	snprintf(why, sizeof(why), "the value must be %s or %s", type->words[0], type->words[1]);
+	if (words[2])
+		snprintf(why, sizeof(why), "the value must be %s, %s or %s", words[0], words[1],
+			 words[2]);
+	else
+		snprintf(why, sizeof(why), "the value must be %s or %s", words[0], words[1]);
 	return word < 0 ? why : NULL;
 }
 

@@ -15,8 +15,8 @@ typedef __u64 u64;
 #define ARRAY_SIZE(a)	(sizeof(a) / sizeof(*(a)))
 #define BIT(n)		(1ULL << (n))
 #define LOW_BITS(n)	(BIT(n) - 1)
-#define __printf(a, b)	__attribute__((__format__(printf, a, b)))
-#define __noreturn	__attribute__((__noreturn__))
+#define __printf(a, b)	__attribute((format(printf, a, b)))
+#define __noreturn	_Noreturn
 
 #define NSEC_PER_MSEC	1000000ULL
 
@@ -33,7 +33,7 @@ static inline u64 min_u64(u64 a, u64 b)
 void __printf(1, 2) report(const char *fmt, ...);
 void __noreturn __printf(1, 2) die(const char *fmt, ...);
 void *zalloc(size_t size);
-char * __printf(1, 2) format(const char *fmt, ...);
+__printf(1, 2) char *format(const char *fmt, ...);
 bool parse_u64(const char *text, u64 *value);
 int find_name(const char *const *names, int count, const char *name);
 

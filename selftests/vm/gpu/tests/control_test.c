@@ -17,6 +17,11 @@ static const char *const switches[][3] = {
 	{ "index_glitch", "0", "3" },		{ "preset", "0", "18446744073709551615" },
 	{ "discovery_gl2c", "32", "0" },	{ "gl2c_fused", "0x0", "0xf0" },
 	{ "arrays_fused", "0x0", "0x2" },	{ "perfmon_clock", "1", "0" },
+	{ "broadcast_read", "first", "sum" },	{ "select_disturbs", "0", "1" },
+	{ "select_deferred", "0", "1" },	{ "gl2c_window", "forced", "always" },
+	{ "sq_window", "forced", "opt_in" },	{ "shared_index", "0", "10" },
+	{ "ignore_strobe", "0", "1" },		{ "needs_profile", "0", "1" },
+	{ "gated_blocks", "0x0", "0xff" },
 };
 
 /* Each command, and the error that it earns. */
@@ -29,7 +34,9 @@ static const char *const bad_commands[][2] = {
 	{ "violations 0", "usage: violations" },
 	{ "foreign", "usage: foreign start|stop|reset" },
 	{ "foreign pause", "usage: foreign start|stop|reset" },
-	{ "load", "usage: load KIND [mib=N] [ms=N] [instances=MASK]" },
+	{ "load", "usage: load KIND [mib=N] [ms=N] [instances=MASK] [opt_in=0|1]" },
+	{ "load spin opt_in=2", BAD_OPTION "opt_in=2" },
+	{ "set broadcast_read 1", "broadcast_read: the value must be first, zero or sum" },
 	{ "load light", "the load must be stream, mixed, heavy or spin" },
 	{ "load mixed mib=1", "only stream takes mib" },
 	{ "load spin ms=0", BAD_OPTION "ms=0" },
