@@ -16,7 +16,7 @@ typedef __u64 u64;
 #define BIT(n)		(1ULL << (n))
 #define LOW_BITS(n)	(BIT(n) - 1)
 #define __printf(a, b)	__attribute((format(printf, a, b)))
-#define __noreturn	_Noreturn
+#define __noreturn	__attribute((noreturn))
 
 #define NSEC_PER_MSEC	1000000ULL
 
