@@ -14,9 +14,13 @@
 #include <linux/slab.h>
 #include <linux/static_call.h>
 
+#include "binding/derived.h"
 #include "binding/driver.h"
 
-#define MAX_BTF_SIZE	SZ_64M
+#define KERNEL_BTF	"/sys/kernel/btf/vmlinux"
+#define AMDGPU_BTF	"/sys/kernel/btf/amdgpu"
+#define AMDGPU_BUILD_ID	"/sys/module/amdgpu/notes/.note.gnu.build-id"
+#define MAX_FILE_SIZE	SZ_64M
 
 /*
  * With indirect branch tracking, amdgpu's function is sealed and a call through
@@ -36,7 +40,7 @@ static int read_file(struct file *file, const char *path, struct gl2_blob *blob,
 
 	if (file_inode(file)->i_sb->s_magic != SYSFS_MAGIC)
 		return gl2_refuse(why, "%s is not on sysfs", path);
-	if (size <= 0 || size > MAX_BTF_SIZE)
+	if (size <= 0 || size > MAX_FILE_SIZE)
 		return gl2_refuse(why, "%s has an implausible size", path);
 
 	blob->size = size;
@@ -54,8 +58,11 @@ static int read_file(struct file *file, const char *path, struct gl2_blob *blob,
 	return 0;
 }
 
-/* Not kernel_read_file_from_path(): it has no purpose to declare that every LSM accepts. */
-static int read_btf(const char *path, struct gl2_blob *blob, struct gl2_why *why)
+/*
+ * Not kernel_read_file_from_path(): it has no purpose to declare that every LSM
+ * accepts.  A file that does not exist leaves @blob empty.
+ */
+static int read_sysfs(const char *path, struct gl2_blob *blob, struct gl2_why *why)
 {
 	struct file *file = ERR_PTR(-ENOENT);
 	int err;
@@ -63,7 +70,7 @@ static int read_btf(const char *path, struct gl2_blob *blob, struct gl2_why *why
 	scoped_with_init_fs()
 		file = filp_open(path, O_RDONLY | O_NONBLOCK, 0);
 	if (file == ERR_PTR(-ENOENT))
-		return gl2_refuse(why, "there is no %s; it was built without BTF", path);
+		return 0;
 	if (IS_ERR(file))
 		return gl2_refuse(why, "cannot open %s (error %ld)", path, PTR_ERR(file));
 
@@ -74,12 +81,18 @@ static int read_btf(const char *path, struct gl2_blob *blob, struct gl2_why *why
 
 static int read_layout(struct gl2_why *why)
 {
-	struct gl2_blob kernel = {}, amdgpu = {};
+	struct gl2_blob kernel = {}, amdgpu = {}, build_id = {};
 	int err;
 
-	err = read_btf("/sys/kernel/btf/vmlinux", &kernel, why) ?:
-	      read_btf("/sys/kernel/btf/amdgpu", &amdgpu, why) ?:
-	      gl2_layout_from_btf(&driver_layout, &kernel, &amdgpu, why);
+	err = read_sysfs(AMDGPU_BTF, &amdgpu, why);
+	if (!err && amdgpu.size)
+		err = read_sysfs(KERNEL_BTF, &kernel, why) ?:
+		      gl2_layout_from_btf(&driver_layout, &kernel, &amdgpu, why);
+	else if (!err)
+		err = read_sysfs(AMDGPU_BUILD_ID, &build_id, why) ?:
+		      gl2_derived_layout(&driver_layout, &build_id, why);
+
+	kvfree(build_id.data);
 	kvfree(amdgpu.data);
 	kvfree(kernel.data);
 	return err;
@@ -93,7 +106,7 @@ static void *find_function(struct module *mod, const char *name)
 	unsigned int i;
 
 	for (i = 0; i < syms->num_symtab; i++) {
-		const Elf_Sym *sym = &syms->symtab[i];
+		const struct elf64_sym *sym = &syms->symtab[i];
 
 		if (ELF_ST_TYPE(sym->st_info) != STT_FUNC ||
 		    strcmp(syms->strtab + sym->st_name, name))

@@ -8,9 +8,10 @@
 cd "$TOP"
 find . compat*/ binding*/ counters*/ sysfs*/ -maxdepth 1 -type f \
 	\( -name '*.o' -o -name '*.ko' -o -name '*.mod' -o -name '*.mod.c' -o -name '.*.cmd' \
-	-o -name '.*.d' -o -name Module.symvers -o -name modules.order \) -delete
+	-o -name '.*.d' -o -name '*.gen' -o -name Module.symvers -o -name modules.order \) -delete
+[ ! -d tools ] || make -s -C tools clean
 
 # BUILD may be a directory with other things in it, so name what is ours.
-rm -rf "$BUILD"/{guest,runs,selftests}
+rm -rf "$BUILD"/{deb,guest,runs,selftests} "$BUILD"/on-{bookworm,trixie,trixie-backports}
 [ "${1:-}" != --downloads ] || rm -rf "$BUILD/downloads"
 [ ! -d "$BUILD" ] || rmdir --ignore-fail-on-non-empty "$BUILD"

@@ -40,6 +40,11 @@ distribution()
 	sed -n 's/^ID=//p' /etc/os-release 2> /dev/null | tr -d '"' || true
 }
 
+package_version()
+{
+	sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' "$TOP/dkms.conf"
+}
+
 # Run a command, and show its output only if it fails.
 quietly()
 {
@@ -78,13 +83,30 @@ cached()
 	mv "$dir.partial" "$dir"
 }
 
+# totals LOG STATUS
+# Print the numbers passed, failed and skipped by a run that printed LOG and ended
+# with STATUS.  One that stopped without saying what failed has one failure.
+totals()
+{
+	local passed failed skipped
+
+	read -r passed failed skipped < <(
+		sed -nE 's/^([0-9]+) passed, ([0-9]+) failed, ([0-9]+) skipped$/\1 \2 \3/p' "$1" |
+			tail -n 1) || true
+	if [[ -z $passed || ($2 != 0 && $failed = 0) ]]; then
+		failed=1
+	fi
+	echo "${passed:-0} $failed ${skipped:-0}"
+}
+
 # List the files that the module is built from, relative to the tree given.
 module_sources()
 {
 	(
 		cd "$1"
-		find Kbuild ./*.[ch] compat*/ binding*/ counters*/ sysfs*/ -type f \
-			! -name '.*' ! -name '*.o' ! -name '*.mod.c' | sed 's|^\./||' | sort -u
+		find Kbuild ./*.[ch] compat*/ binding*/ counters*/ sysfs*/ scripts/module*/ \
+			-type f \( -name Kbuild -o -name '*.[ch]' -o -name '*.sh' \) \
+			! -name '*.mod.c' | sed 's|^\./||' | sort -u
 	)
 }
 

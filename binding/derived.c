@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * For an amdgpu without BTF: the BTF that scripts/module/derive-btf.sh made when
+ * this module was built.  It describes the amdgpu with one build ID, and no other.
+ */
+#include <linux/elf.h>
+#include <linux/kernel.h>
+#include <linux/module.h>
+#include <linux/string.h>
+
+#include "binding/btf.h"
+#include "binding/derived.h"
+
+/* Defines BUILD_ID, BTF and REBUILD_COMMAND.  The first two may be empty. */
+#include "binding/derived.gen"
+
+#define NOTE_OWNER	"GNU"
+
+MODULE_INFO(amdgpu_build_id, BUILD_ID);
+
+static const char derived_btf[] __aligned(4) = BTF;
+
+/* That BTF is complete, so it continues nothing. */
+static const struct btf_header empty_btf = {
+	.magic = BTF_MAGIC,
+	.version = BTF_VERSION,
+	.hdr_len = sizeof(struct btf_header),
+};
+
+static bool is_our_amdgpu(const struct gl2_blob *note)
+{
+	const size_t id_at = sizeof(struct elf_note) + sizeof(NOTE_OWNER);
+	const size_t id_size = strlen(BUILD_ID) / 2;
+	char id[sizeof(BUILD_ID)];
+
+	if (note->size != id_at + id_size)
+		return false;
+	*bin2hex(id, note->data + id_at, id_size) = '\0';
+	return !strcmp(id, BUILD_ID);
+}
+
+int gl2_derived_layout(struct gl2_layout *layout, const struct gl2_blob *build_id_note,
+		       struct gl2_why *why)
+{
+	const struct gl2_blob base = { (void *)&empty_btf, sizeof(empty_btf) };
+	const struct gl2_blob amdgpu = { (void *)derived_btf, sizeof(derived_btf) - 1 };
+
+	if (!amdgpu.size)
+		return gl2_refuse(why, "amdgpu has no BTF and this module has no layout for it; %s",
+				  "run " REBUILD_COMMAND);
+	if (!is_our_amdgpu(build_id_note))
+		return gl2_refuse(why, "this module has the layout of a different amdgpu; %s",
+				  "run " REBUILD_COMMAND);
+	return gl2_layout_from_btf(layout, &base, &amdgpu, why);
+}
