@@ -11,11 +11,18 @@ export GL2_LOAD := $(value LOAD)
 endif
 unexport LOAD
 
-.PHONY: all headers install uninstall clean distclean demo shell test test-all selftest lint help
-.PHONY: test-debug stress fuzz bench
+.PHONY: all headers install uninstall deb clean distclean demo shell test test-all selftest lint help
+.PHONY: test-kernels test-debug stress fuzz bench
+
+# The kernel's own compiler and linker, unless the user has chosen.
+ifeq ($(LLVM)$(findstring command,$(origin CC)),)
+toolchain = $(shell scripts/module/toolchain.sh $(KDIR))
+endif
 
 all: headers
-	$(MAKE) -C $(KDIR) M=$(CURDIR) modules
+	$(MAKE) -C $(KDIR) M=$(CURDIR) $(toolchain) modules
+	@if $(MAKE) -s -C tools libraries; then $(MAKE) -C tools; \
+	else echo "warning: the module is built, but not the amdgpu-gl2 command" >&2; fi
 
 headers:
 	@scripts/check-headers.sh
@@ -25,6 +32,9 @@ install: headers
 
 uninstall:
 	@scripts/install.sh uninstall
+
+deb:
+	@scripts/deb.sh
 
 # kbuild's own clean would need the headers, and would descend into the downloads.
 clean:
@@ -42,6 +52,9 @@ test:
 test-all:
 	@selftests/vm/run-tests.sh --all $(SUITES)
 
+test-kernels:
+	@scripts/test-kernels.sh $(SUITES)
+
 test-debug:
 	@selftests/vm/run-debug.sh $(SUITES)
 
@@ -49,7 +62,7 @@ stress:
 	@selftests/vm/run-debug.sh stress
 
 fuzz:
-	@scripts/fuzz.sh
+	@scripts/fuzz.sh $(SECONDS)
 
 bench:
 	@scripts/bench.sh
@@ -62,9 +75,10 @@ lint:
 
 define HELP
 On a machine with a card:
-  make             build amdgpu_gl2.ko; KDIR= names another kernel's build directory
-  make install     install it, through DKMS if that is present; it is not loaded
-  make uninstall   remove it again
+  make             build the module and the command; KDIR= names another kernel
+  make install     install both, through DKMS if that is present; nothing is loaded
+  make uninstall   remove them again
+  make deb         build Debian packages of both, in build/deb
   make selftest    test the loaded module; LOAD='command' keeps the GPU busy
 
 With an emulated GPU in QEMU (on Debian, these install what they need):
@@ -72,17 +86,18 @@ With an emulated GPU in QEMU (on Debian, these install what they need):
   make shell       give a prompt in the guest; GPUS= names the chips
   make test        run the tests; SUITES="a b" picks some
   make test-all    run the long ones too
+  make test-kernels  run them on 6.1, 6.12, 6.12-rt and newest; KERNELS= picks some
   make test-debug  run them on a kernel with KASAN, UBSAN, lockdep and kmemleak
   make stress      mix random use with faults on that kernel, for 10 minutes
   make bench       count register accesses; with the module loaded, time a card
 
 Other:
   make lint        run checkpatch, sparse, shellcheck and docutils
-  make fuzz        fuzz the BTF reader for 10 minutes
+  make fuzz        fuzz the BTF and device checks; SECONDS= sets how long (600)
   make clean       remove what was built
   make distclean   remove the downloads too
 
-Documentation/testing.rst lists the other variables.
+Documentation/installation.rst and testing.rst list the other variables.
 endef
 
 help:

@@ -3,14 +3,16 @@
 # Unpack parts of Debian's newest kernel of a series into the build directory,
 # once, and print where they are.  Nothing is installed.
 #
-#   fetch-kernel.sh binary SERIES   image, modules and headers
+#   fetch-kernel.sh binary SERIES   image, modules and headers; SERIES is such as
+#                                   6.12 or 6.12-rt, or is "newest"
 #   fetch-kernel.sh tools           the selftest harness and checkpatch
+#   fetch-kernel.sh amdgpu SERIES   enough of amdgpu's source to compile a few files
 #   fetch-kernel.sh source DIR      the whole source, into the directory given
 
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
 
-TOOLS_SERIES=6.12
+source_series=6.12
 TOOLS=(
 	scripts/checkpatch.pl
 	scripts/const_structs.checkpatch
@@ -39,9 +41,15 @@ with_package_lists()
 # Print the release, as in uname -r, of the newest kernel of a series.
 newest_release()
 {
-	apt-cache "${apt_options[@]}" pkgnames "linux-headers-$1" |
-		sed -nE "s/^linux-headers-(${1//./\\.}(\.[0-9]+)?(-[0-9]+|\+[^-]+)?-amd64)$/\1/p" |
-		grep -vxF "$1-amd64" | sort -V | tail -n 1 | grep .
+	local series=${1%-rt} flavour=amd64 release
+
+	[ "$series" = "$1" ] || flavour=rt-amd64
+	series=${series//./\\.}
+	release="${series/newest/[0-9]+\\.[0-9]+}(\\.[0-9]+)?(-[0-9]+|\\+[^-]+)-$flavour"
+	# The signed image can reach the archive days after the headers.
+	apt-cache "${apt_options[@]}" pkgnames linux- |
+		sed -nE "s/^linux-(headers|image)-($release)$/\2/p" |
+		sort -V | uniq -d | tail -n 1 | grep .
 }
 
 # Print a package, and the other parts of the same kernel that it depends on.
@@ -116,13 +124,13 @@ unpack_binary()
 
 download_source()
 {
-	quietly apt-get "${apt_options[@]}" download "linux-source-$TOOLS_SERIES"
+	quietly apt-get "${apt_options[@]}" download "linux-source-$source_series"
 }
 
 # unpack_source [FILE...]: unpack these files of the source here, or all of it.
 unpack_source()
 {
-	local name=linux-source-$TOOLS_SERIES
+	local name=linux-source-$source_series
 
 	with_package_lists download_source || return
 	dpkg-deb --fsys-tarfile "$name"_*.deb | tar -xO "./usr/src/$name.tar.xz" |
@@ -132,7 +140,7 @@ unpack_source()
 
 unpack_tools()
 {
-	local name=linux-source-$TOOLS_SERIES
+	local name=linux-source-$source_series
 
 	[ "$(distribution)" = debian ] ||
 		die "kselftest_harness.h and checkpatch.pl are missing, and can be downloaded on" \
@@ -142,9 +150,28 @@ unpack_tools()
 		die "apt could not supply $name. Name a Linux source tree in KSRC=."
 }
 
+unpack_amdgpu()
+{
+	say "Downloading linux-source-$source_series for amdgpu's source (about 150 MB)"
+	unpack_source Makefile drivers/gpu/drm/amd ||
+		die "apt could not supply linux-source-$source_series"
+	mv drivers/gpu/drm/amd .
+	rm -r drivers
+	# Register lists are most of its 450 MB.
+	find amd/include/asic_reg -type f -size +200k -delete
+	find amd -name '*.c' ! -name '*_device.c' ! -name amdgpu_gfx.c -delete
+}
+
 case ${1:-} in
-binary)
+amdgpu)
 	[[ ${2:-} =~ ^[0-9]+\.[0-9]+$ ]] || die "'${2:-}' is not a kernel series such as 6.12"
+	source_series=$2
+	dir=$BUILD/downloads/amdgpu-$2
+	[ -d "$dir" ] || locked cached "$dir" unpack_amdgpu
+	;;
+binary)
+	[[ ${2:-} =~ ^([0-9]+\.[0-9]+|newest)(-rt)?$ ]] ||
+		die "'${2:-}' is not a kernel series such as 6.12, 6.12-rt or newest"
 	dir=$BUILD/downloads/linux-$2
 	[ -d "$dir" ] || locked cached "$dir" unpack_binary "$2"
 	;;
@@ -160,12 +187,12 @@ tools)
 	;;
 source)
 	dir=$(realpath "${2:?name a directory}")
-	say "Downloading linux-source-$TOOLS_SERIES (about 150 MB)"
+	say "Downloading linux-source-$source_series (about 150 MB)"
 	cd "$dir"
-	unpack_source || die "apt could not supply linux-source-$TOOLS_SERIES"
+	unpack_source || die "apt could not supply linux-source-$source_series"
 	;;
 *)
-	die "usage: $0 binary SERIES | tools | source DIR"
+	die "usage: $0 binary SERIES | tools | amdgpu SERIES | source DIR"
 	;;
 esac
 realpath "$dir"

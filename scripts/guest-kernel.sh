@@ -30,3 +30,53 @@ find_guest_kernel()
 		   "$GUEST_KDIR/.config")
 	[ -z "$compiler" ] || "$TOP/scripts/install-packages.sh" "$compiler:$compiler"
 }
+
+# Write the guest's kernel, decompressed, to the file given.
+extract_vmlinux()
+{
+	local setup_sectors payload decompress
+
+	# The x86 boot protocol's header says where the compressed kernel starts.
+	setup_sectors=$(od -An -tu1 -j $((0x1f1)) -N 1 "$GUEST_IMAGE")
+	payload=$(od -An -tu4 -j $((0x248)) -N 4 "$GUEST_IMAGE")
+	payload=$((payload + (setup_sectors + 1) * 512))
+	for decompress in xz zstd gzip; do
+		# Even the right one complains, of the bytes that follow the stream.
+		tail -c +$((payload + 1)) "$GUEST_IMAGE" |
+			$decompress -dc > "$1" 2> /dev/null || true
+		[ ! -s "$1" ] || break
+	done
+}
+
+# Succeed if the guest's own amdgpu drives this chip, whose options are ignored.
+drives_chip()
+{
+	local since
+
+	case ${1%%[,:]*} in
+	navi48 | navi44 | rx9070 | krackan)	since=6.11 ;;
+	strix-halo)				since=6.10 ;;
+	strix)					since=6.7 ;;
+	*)					since=6.1 ;;
+	esac
+	printf '%s\n' $since "$GUEST_RELEASE" | sort -CV
+}
+
+# For each word, such as "navi48|navi31", print the first chip that the guest's
+# amdgpu drives.  Fail if a word has none.
+choose_gpus()
+{
+	local word chip chips chosen=()
+
+	for word; do
+		IFS='|' read -ra chips <<< "$word"
+		for chip in "${chips[@]}"; do
+			if drives_chip "$chip"; then
+				chosen+=("$chip")
+				continue 2
+			fi
+		done
+		return 1
+	done
+	echo "${chosen[*]}"
+}

@@ -2,9 +2,10 @@
 # SPDX-License-Identifier: GPL-2.0
 # Say which programs are missing and, on Debian, install them.
 #
-#   install-packages.sh NEED...
+#   install-packages.sh [--list] NEED...
 #
-# A NEED is one of the groups below, or PROGRAM:PACKAGE.
+# A NEED is one of the groups below, or PROGRAM:PACKAGE.  With --list, only print
+# every package that they name.
 
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -13,10 +14,13 @@ declare -A groups=(
 	[compile]="make:make gcc:gcc objcopy:binutils libc.a:libc6-dev"
 	[unpack]="xz:xz-utils zstd:zstd"
 	[module]="compile unpack pahole:pahole modinfo:kmod"
-	[guest]="module qemu-system-x86_64:qemu-system-x86 busybox:busybox-static cpio:cpio
+	[tool]="compile pkg-config:pkgconf json-c.pc:libjson-c-dev
+		libmicrohttpd.pc:libmicrohttpd-dev ncursesw.pc:libncurses-dev"
+	[guest]="module tool qemu-system-x86_64:qemu-system-x86 busybox:busybox-static cpio:cpio
 		 perf:linux-perf jq:jq"
-	[test]="guest dkms:dkms mount:mount"
-	[lint]="module Encode.pm:perl shellcheck:shellcheck sparse:sparse
+	[deb]="tool dpkg-buildpackage:dpkg-dev g++:build-essential dh:debhelper dh_dkms:dh-dkms"
+	[test]="guest dkms:dkms mount:mount ccache:ccache git:git openssl:openssl"
+	[lint]="module tool Encode.pm:perl shellcheck:shellcheck sparse:sparse
 		rst2html:python3-docutils"
 )
 
@@ -25,6 +29,7 @@ present()
 	case $1 in
 	*.a)	have gcc && [ -f "$(gcc -print-file-name="$1")" ] ;;
 	*.pm)	perl "-M${1%.pm}" -e 1 2> /dev/null ;;
+	*.pc)	pkg-config --exists "${1%.pc}" 2> /dev/null ;;
 	*)	have "$1" ;;
 	esac
 }
@@ -43,6 +48,13 @@ find_missing()
 		fi
 	done
 }
+
+if [ "${1:-}" = --list ]; then
+	shift
+	present() { false; }
+	find_missing "$@" | cut -d: -f2 | sort -u
+	exit
+fi
 
 missing=$(find_missing "$@" | sort -u)
 [ -n "$missing" ] || exit 0

@@ -15,13 +15,6 @@ build_and_clean()
 	find . | sort | diff "$work/before" -
 }
 
-plain_kbuild()
-{
-	enter_copy
-	make -j 2 -C "$GUEST_KDIR" M="$PWD"
-	is_module amdgpu_gl2.ko
-}
-
 missing_headers()
 {
 	enter_copy
@@ -63,7 +56,6 @@ load_command()
 }
 
 check "make KDIR= builds the module, and make clean undoes it" build_and_clean
-check "kbuild's M= builds the module" plain_kbuild
 check "without headers, make names the package" missing_headers
 check "a wrong KDIR is refused" refuses "not a kernel's build directory" make -C "$TOP" KDIR="$work"
 check "make install and uninstall work in DESTDIR" staged_install

@@ -54,18 +54,7 @@ is_long()
 # Write the raw BTF of the guest's kernel and of its amdgpu into a directory.
 extract_btf()
 {
-	local setup_sectors payload decompress
-
-	# The x86 boot protocol's header says where the compressed kernel starts.
-	setup_sectors=$(od -An -tu1 -j $((0x1f1)) -N 1 "$GUEST_IMAGE")
-	payload=$(od -An -tu4 -j $((0x248)) -N 4 "$GUEST_IMAGE")
-	payload=$((payload + (setup_sectors + 1) * 512))
-	for decompress in xz zstd gzip; do
-		# Even the right one complains, of the bytes that follow the stream.
-		tail -c +$((payload + 1)) "$GUEST_IMAGE" |
-			$decompress -dc > "$1/vmlinux" 2> /dev/null || true
-		[ ! -s "$1/vmlinux" ] || break
-	done
+	extract_vmlinux "$1/vmlinux"
 	objcopy --dump-section .BTF="$1/vmlinux.btf" "$1/vmlinux" "$1/discard"
 	objcopy --dump-section .BTF="$1/amdgpu.btf" "$RUN_DIR/scratch/amdgpu.ko" "$1/discard"
 	rm "$1/vmlinux" "$1/discard"
@@ -89,11 +78,17 @@ queue()
 
 queue_suite()
 {
-	local name=$1 script=$2 seconds=$3 boots gpus
+	local name=$1 script=$2 seconds=$3 boots gpus chosen
 
 	boots=$(header "$script" gpus)
 	[ -n "$boots" ] || die "$script has no '# gpus:' line"
 	while read -ra gpus; do
+		if ! chosen=$(choose_gpus "${gpus[@]}"); then
+			new_job "$name ${gpus[*]}"
+			queue "$name ${gpus[*]}" echo "1..0 # SKIP Linux $GUEST_RELEASE is too old"
+			continue
+		fi
+		read -ra gpus <<< "$chosen"
 		new_job "$name ${gpus[*]}"
 		queue "$name ${gpus[*]}" "$VM/boot.sh" -t "$seconds" \
 			-a "$(header "$script" cmdline | xargs) tap=1" "$dir" "$script" "${gpus[@]}"
@@ -179,7 +174,7 @@ find_guest_kernel
 KSRC=$("$TOP/scripts/fetch-kernel.sh" tools)
 export KSRC
 new_run_dir
-locked build_guest "$KSRC"
+[ "${names[*]}" = host/compile ] || locked build_guest "$KSRC"
 
 for name in "${names[@]}"; do
 	queue_name "$name"
