@@ -201,6 +201,11 @@ TEST_F(gpu, gauge_adds_up_only_in_the_next_counter)
 	EXPECT_NE(0, read_at(SQ, 0, 1));
 	EXPECT_EQ(true_count(SQ, SQ_LEVEL_WAVES, 0), read_at(SQ, 0, 1));
 	EXPECT_EQ(0, read_at(SQ, 0, 3));
+
+	/* Nor has the gauge's own counter kept anything for its next select. */
+	program(SQ, 0, SQ_WAVES);
+	strobe();
+	EXPECT_EQ(0, read_at(SQ, 0, 0));
 }
 
 /* On a card it takes 27 ms with 64 waves resident. */
