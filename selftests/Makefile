@@ -15,8 +15,12 @@ programs := $(patsubst %.c,$(O)/bin/%,$(wildcard *.c))
 tests := $(filter %_test,$(programs))
 lib := $(patsubst %.c,$(O)/%.o,$(wildcard lib/*.c))
 headers := $(wildcard lib/*.h)
+pinned := $(patsubst events/pinned/%,$(O)/bin/%,$(wildcard events/pinned/*.txt))
 
-all: $(programs)
+all: $(programs) $(pinned)
+
+$(pinned): $(O)/bin/%: events/pinned/%
+	install -D -m 644 $< $@
 
 $(O)/lib/%.o: lib/%.c $(headers) Makefile
 	@mkdir -p $(@D)

@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Every listed event. */
+#include "lib/fixture.h"
+
+PMU_FIXTURE(events);
+
+/* Even if they all need two counters, or an even one, this many fit. */
+static int batch_size(enum block block)
+{
+	int counters = pmu_number(text("caps/%s_counters", block_names[block]));
+
+	return block == SQ || block == SQG ? counters / 2 : counters;
+}
+
+static u64 truth(const char *name, enum block block, int position)
+{
+	return gpu_truth(text("%s %u %d", block_names[block], event_select(name), position));
+}
+
+/* On one instance, because each costs as much again. */
+static void count_batch(struct __test_metadata *_metadata, char **names, int count,
+			enum block block, int position)
+{
+	u64 before[8];
+	int fd[8];
+
+	for (int i = 0; i < count; i++) {
+		fd[i] = event_open(text("%s,%s", names[i], instance_term(position)));
+		if (emulated())
+			before[i] = truth(names[i], block, position);
+	}
+	if (emulated())
+		gpu_load("mixed ms=1");
+
+	for (int i = 0; i < count; i++) {
+		struct reading r = event_read(fd[i]);
+
+		EXPECT_GT(r.running, 0)
+			TH_LOG("%s never ran", names[i]);
+		/* The clock runs on while we ask. */
+		if (emulated() && !same(names[i], "grbm_count"))
+			EXPECT_EQ(truth(names[i], block, position) - before[i], r.value)
+				TH_LOG("%s", names[i]);
+		close(fd[i]);
+	}
+}
+
+TEST_F(events, every_event_opens_and_counts)
+{
+	char **names = pmu_events(), *batch[NR_BLOCKS][8];
+	int positions[MAX_INSTANCES], last[NR_BLOCKS], waiting[NR_BLOCKS] = {}, size[NR_BLOCKS];
+
+	event_open("lost_ns");	/* keeps the GPU set up in between */
+	for (int b = 0; b < NR_BLOCKS; b++) {
+		int count = pmu_instances(b, positions);
+
+		last[b] = count ? positions[count - 1] : 0;
+		size[b] = batch_size(b);
+	}
+
+	ASSERT_NE(NULL, names[0]);
+	for (; *names; names++) {
+		enum block b = event_block(*names);
+
+		if (b == COMPUTED) {
+			int fd = event_open(*names);
+
+			EXPECT_GT(event_read(fd).running, 0);
+			close(fd);
+			continue;
+		}
+		batch[b][waiting[b]++] = *names;
+		if (waiting[b] == size[b]) {
+			count_batch(_metadata, batch[b], waiting[b], b, last[b]);
+			waiting[b] = 0;
+		}
+	}
+	for (int b = 0; b < NR_BLOCKS; b++)
+		count_batch(_metadata, batch[b], waiting[b], b, last[b]);
+}
+
+TEST_HARNESS_MAIN

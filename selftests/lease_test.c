@@ -1,0 +1,195 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Sharing GRBM_GFX_INDEX and the CPUs with amdgpu. */
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+
+#include "lib/amdgpu.h"
+#include "lib/audit.h"
+#include "lib/fixture.h"
+
+#define RACE_READS	1500
+#define READER_MS	10
+#define EVERY_INSTANCE	BIT(30)
+
+PMU_FIXTURE(lease);
+
+struct rival {
+	pthread_t thread;
+	int registers;
+	u32 echo;
+	int limit, pause_us;
+	_Atomic int reads, wrong;
+	_Atomic bool stop;
+};
+
+static void run_on(int cpu)
+{
+	cpu_set_t set = {};
+
+	CPU_SET(cpu, &set);
+	if (sched_setaffinity(0, sizeof(set), &set))
+		err(1, "cannot move to CPU %d", cpu);
+}
+
+/* The emulated GPU has a register that shows the index under which it is read. */
+static void *rival_main(void *arg)
+{
+	struct rival *r = arg;
+
+	run_on(!pmu_number("cpumask"));
+	for (; !r->stop && r->reads != r->limit; r->reads++) {
+		unsigned int array = r->reads % 2;
+
+		r->wrong += banked_read(r->registers, r->echo, 0, array) !=
+			    (EVERY_INSTANCE | array << 8);
+		if (r->pause_us && r->reads % 16 == 0)
+			usleep(r->pause_us);
+	}
+	r->stop = true;
+	return NULL;
+}
+
+static void rival_start(struct rival *r, int limit)
+{
+	*r = (struct rival){
+		.registers = registers_open(), .echo = gpu_get("bank_echo"), .limit = limit,
+		.pause_us = 2000,
+	};
+	if (r->registers < 0 || pthread_create(&r->thread, NULL, rival_main, r))
+		err(1, "cannot start amdgpu's reads");
+}
+
+static void rival_finish(struct rival *r)
+{
+	r->stop = true;
+	pthread_join(r->thread, NULL);
+}
+
+/* The keeper takes the lease back a moment after amdgpu's last read. */
+static bool becomes_exact(struct audit *a)
+{
+	return eventually(event_count(a->fd) >= gpu_truth_of(a->spec) - a->origin) && audit_exact(a);
+}
+
+TEST_F(lease, neither_sees_the_others_bank)
+{
+	struct rival rival;
+	struct reading r;
+	struct audit a;
+
+	NEEDS_EMULATOR();
+	audit_open(&a, "hit", "mixed");
+	gpu_do("load mixed " FOR_EVER);
+	rival_start(&rival, RACE_READS);
+	while (!rival.stop) {
+		EXPECT_TRUE(audit_sane(&a));
+		sleep_ms(READER_MS);
+	}
+	rival_finish(&rival);
+	gpu_do("stop");
+
+	EXPECT_EQ(0, rival.wrong);
+	EXPECT_TRUE(becomes_exact(&a));
+	EXPECT_EQ(0, audit_lost(&a));
+	r = event_read(a.fd);
+	EXPECT_EQ(r.enabled, r.running);
+}
+
+/* Enabling one event makes perf delete and add all the others. */
+TEST_F(lease, a_yield_costs_no_event_its_running_time)
+{
+	struct rival rival;
+	struct reading r;
+	struct audit a;
+	int other;
+
+	NEEDS_EMULATOR();
+	audit_open(&a, "hit,pinned", "mixed");
+	other = event_open("lost_ns,pinned");
+	gpu_do("load mixed " FOR_EVER);
+	rival_start(&rival, RACE_READS / 4);
+	while (!rival.stop) {
+		event_ioctl(other, PERF_EVENT_IOC_DISABLE, 0);
+		event_ioctl(other, PERF_EVENT_IOC_ENABLE, 0);
+	}
+	rival_finish(&rival);
+	gpu_do("stop");
+
+	EXPECT_TRUE(becomes_exact(&a));
+	r = event_read(a.fd);
+	EXPECT_EQ(r.enabled, r.running);
+}
+
+/* Keep a CPU busy until the time given, or until killed. */
+static pid_t hog(int cpu, int priority, u64 until)
+{
+	struct sched_param param = { priority };
+	pid_t pid = fork();
+
+	if (pid)
+		return pid;
+	run_on(cpu);
+	if (priority && sched_setscheduler(0, SCHED_FIFO, &param))
+		err(1, "cannot become real-time");
+	while (now_ns() < until)
+		continue;
+	_exit(0);
+}
+
+TEST_F(lease, amdgpu_gets_its_mutex_on_saturated_cpus)
+{
+	struct rival rival;
+	pid_t hogs[4];
+
+	NEEDS_EMULATOR();
+	event_open("hit");
+	EXPECT_EQ(SCHED_FIFO, sched_getscheduler(keeper_pid()));
+	for (size_t i = 0; i < ARRAY_SIZE(hogs); i++)
+		hogs[i] = hog(i % 2, 0, now_ns() + PATIENCE_NS);
+	rival_start(&rival, 200);
+	/* If each read waited for the once-a-second yield, this would take minutes. */
+	EXPECT_TRUE(eventually(rival.stop));
+	rival_finish(&rival);
+	for (size_t i = 0; i < ARRAY_SIZE(hogs); i++)
+		kill(hogs[i], SIGKILL);
+	EXPECT_EQ(0, rival.wrong);
+}
+
+TEST_F(lease, a_starved_keeper_misses_no_wrap_silently)
+{
+	struct sched_param top = { 99 }, normal = {};
+	struct audit wide, sq;
+	pid_t hogs[2];
+	u64 until;
+
+	NEEDS_EMULATOR();
+	audit_open(&wide, "req", "heavy");
+	audit_open(&sq, "sq_wave_cycles", "heavy");
+	event_ioctl(wide.fd, PERF_EVENT_IOC_RESET, 0);
+	wide.origin = gpu_truth("gl2c REQ");
+
+	gpu_do("load heavy ms=2800");
+	until = now_ns() + 3 * NSEC_PER_SEC;
+	ASSERT_EQ(0, sched_setscheduler(0, SCHED_FIFO | SCHED_RESET_ON_FORK, &top));
+	for (int cpu = 0; cpu < 2; cpu++)
+		hogs[cpu] = hog(cpu, 98, until);
+	for (int cpu = 0; cpu < 2; cpu++)
+		EXPECT_TRUE(guest_finish(hogs[cpu]));
+	sched_setscheduler(0, SCHED_OTHER, &normal);
+	gpu_do("stop");
+
+	EXPECT_TRUE(becomes_exact(&wide));
+	EXPECT_TRUE(audit_accounted(&sq));
+	EXPECT_GT(audit_lost(&sq), NSEC_PER_SEC / 2);
+}
+
+TEST_F(lease, reading_into_an_unfaulted_gpu_mapping)
+{
+	struct reading *r = unfaulted_gpu_page();
+
+	ASSERT_EQ(sizeof(*r), read(event_open("hit"), r, sizeof(*r)));
+	EXPECT_GT(r->running, 0);
+}
+
+TEST_HARNESS_MAIN

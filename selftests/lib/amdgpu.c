@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <fcntl.h>
+#include <glob.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+
+#include "amdgpu.h"
+
+/* How amdgpu_regs in debugfs takes a bank in the file position. */
+#define POS_BANKED		BIT(62)
+#define POS_ENGINE_SHIFT	24
+#define POS_ARRAY_SHIFT		34
+#define POS_EVERY_INSTANCE	(0x3ffULL << 44)
+
+/* From the kernel's amdgpu_drm.h, which libc's headers lack. */
+#define GEM_CREATE		_IOWR('d', 0x40, u64[4])
+#define GEM_MMAP		_IOWR('d', 0x41, u64)
+#define GEM_DOMAIN_GTT		2
+
+static const char *drm_node(const char *prefix)
+{
+	glob_t found;
+
+	if (glob(text("/sys/bus/pci/devices/%s/drm/%s*", pmu_text("pci_address"), prefix), 0, NULL,
+		 &found))
+		errx(1, "the GPU has no %s node", prefix);
+	return strrchr(found.gl_pathv[0], '/') + 1;
+}
+
+/* Returns -1 without debugfs, or under lockdown. */
+int registers_open(void)
+{
+	return open(text("/sys/kernel/debug/dri/%s/amdgpu_regs", drm_node("card") + strlen("card")),
+		    O_RDONLY | O_CLOEXEC);
+}
+
+/* amdgpu takes its mutex, selects the array, reads and returns to broadcast. */
+u32 banked_read(int registers, u32 offset, unsigned int engine, unsigned int array)
+{
+	u32 value;
+
+	if (pread(registers, &value, sizeof(value), POS_BANKED | POS_EVERY_INSTANCE | offset |
+		  (u64)engine << POS_ENGINE_SHIFT | (u64)array << POS_ARRAY_SHIFT) != sizeof(value))
+		err(1, "amdgpu_regs");
+	return value;
+}
+
+/* The first touch of this page runs amdgpu's fault handler. */
+void *unfaulted_gpu_page(void)
+{
+	int fd = open(text("/dev/dri/%s", drm_node("renderD")), O_RDWR | O_CLOEXEC);
+	u64 args[4] = { getpagesize(), getpagesize(), GEM_DOMAIN_GTT };
+	void *page;
+
+	/* Each leaves its result in the first word: a handle, then an offset. */
+	if (fd < 0 || ioctl(fd, GEM_CREATE, args) || ioctl(fd, GEM_MMAP, args))
+		err(1, "cannot create a buffer");
+	page = mmap(NULL, getpagesize(), PROT_READ | PROT_WRITE, MAP_SHARED, fd, args[0]);
+	if (page == MAP_FAILED)
+		err(1, "cannot map a buffer");
+	return page;
+}

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Having amdgpu take its own locks. */
+#ifndef AMDGPU_H
+#define AMDGPU_H
+
+#include "gpu.h"
+
+int registers_open(void);
+u32 banked_read(int registers, u32 offset, unsigned int engine, unsigned int array);
+void *unfaulted_gpu_page(void);
+
+#endif

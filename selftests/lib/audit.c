@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "audit.h"
+
+#define CALIBRATION_MS	2
+
+static u64 truth(const struct audit *audit)
+{
+	return gpu_truth_of(audit->spec) - audit->origin;
+}
+
+void audit_open(struct audit *audit, const char *spec, const char *load)
+{
+	*audit = (struct audit){};
+	snprintf(audit->spec, sizeof(audit->spec), "%s", spec);
+
+	audit->origin = gpu_truth_of(spec);
+	gpu_load(text("%s ms=%d", load, CALIBRATION_MS));
+	audit->per_ms = truth(audit) / CALIBRATION_MS;
+	audit->per_ms += audit->per_ms / 100 + MAX_INSTANCES;	/* rounding */
+
+	audit->lost_fd = event_open(text("lost_ns,pinned,instances=%#llx", BIT(event_block(spec))));
+	audit->fd = event_open(audit->spec);
+	audit->origin = gpu_truth_of(audit->spec);
+}
+
+u64 audit_lost(struct audit *audit)
+{
+	return event_count(audit->lost_fd);
+}
+
+/* The total has neither fallen nor passed the truth. */
+bool audit_sane(struct audit *audit)
+{
+	u64 before = audit->count, most;
+
+	audit->count = event_count(audit->fd);
+	most = truth(audit);
+	if (audit->count >= before && audit->count <= most)
+		return true;
+	warnx("%s went from %llu to %llu; the truth is %llu", audit->spec, before, audit->count,
+	      most);
+	return false;
+}
+
+bool audit_exact(struct audit *audit)
+{
+	if (audit_sane(audit) && audit->count == truth(audit))
+		return true;
+	warnx("%s is %llu, not %llu", audit->spec, audit->count, truth(audit));
+	return false;
+}
+
+/* What is missing from the total would have fitted in the time that is reported as lost. */
+bool audit_accounted(struct audit *audit)
+{
+	u64 missing, lost;
+
+	if (!audit_sane(audit))
+		return false;
+	missing = truth(audit) - audit->count;
+	lost = audit_lost(audit);
+	if (missing <= (double)lost * audit->per_ms / NSEC_PER_MSEC)
+		return true;
+	warnx("%s misses %llu at %llu a ms, but only %llu ns are lost", audit->spec, missing,
+	      audit->per_ms, lost);
+	return false;
+}
+
+/* Whatever happened before, it is counting now: a new load is exact and no time is lost. */
+bool audit_counts(struct audit *audit)
+{
+	u64 missing, lost;
+
+	if (!status_becomes("counting"))
+		return false;
+	/* The status comes back a moment before the selects and baselines do. */
+	if (!eventually((lost = audit_lost(audit), sleep_ms(100), event_count(audit->fd),
+			 lost == audit_lost(audit))) || !audit_sane(audit))
+		return false;
+
+	missing = truth(audit) - audit->count;
+	gpu_load("mixed ms=10");
+	if (!audit_sane(audit))
+		return false;
+	if (truth(audit) - audit->count == missing)
+		return true;
+	warnx("%s missed %llu of a new load", audit->spec, truth(audit) - audit->count - missing);
+	return false;
+}
+
+/* The module logs each kind of notice, but at most once in five seconds. */
+bool notice_logged(const char *needle, u64 since)
+{
+	const u64 interval = 5 * NSEC_PER_SEC;
+
+	return kernel_log_count(needle, since - interval - NSEC_PER_SEC) &&
+	       (u64)kernel_log_count(needle, since) <= 2 + (now_ns() - since) / interval;
+}

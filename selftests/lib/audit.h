@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* One event on the emulated GPU, held against the truth and against lost_ns. */
+#ifndef AUDIT_H
+#define AUDIT_H
+
+#include "gpu.h"
+
+/**
+ * struct audit - an event and what it should have counted
+ * @spec: the event
+ * @fd: its descriptor
+ * @lost_fd: that of lost_ns for its block
+ * @origin: the truth when it was opened
+ * @per_ms: the most that it rises by under the load given to audit_open()
+ * @count: what it read last
+ */
+struct audit {
+	char spec[64];
+	int fd, lost_fd;
+	u64 origin, per_ms, count;
+};
+
+/* The GPU must be idle for all of these but audit_sane().  They explain a false result. */
+void audit_open(struct audit *audit, const char *spec, const char *load);
+u64 audit_lost(struct audit *audit);
+bool audit_sane(struct audit *audit);
+bool audit_exact(struct audit *audit);
+bool audit_accounted(struct audit *audit);
+bool audit_counts(struct audit *audit);
+
+bool notice_logged(const char *needle, u64 since);
+
+#endif

@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <fcntl.h>
+#include <stdarg.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <termios.h>
+
+#include "gpu.h"
+
+#define LINE_SIZE	256
+#define MAX_SETS	32
+
+/* The commands that put the switches back.  Shared, so that it outlives a test that dies. */
+static struct {
+	unsigned int count;
+	char command[MAX_SETS][LINE_SIZE];
+} *undo;
+
+static void __attribute__((constructor)) map_undo(void)
+{
+	undo = mmap(NULL, sizeof(*undo), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	if (undo == MAP_FAILED)
+		err(1, "mmap");
+}
+
+bool emulated(void)
+{
+	return getenv("GL2_EMULATOR");
+}
+
+bool can_load(void)
+{
+	return emulated() || getenv("GL2_LOAD");
+}
+
+/* Returns when the load has ended.  How a command ends does not matter: it may be a timeout. */
+void some_load(void)
+{
+	if (emulated())
+		gpu_load("mixed");
+	else if (system(text("(%s\n) >&2", getenv("GL2_LOAD"))) < 0)
+		err(1, "cannot run the load");
+}
+
+/* Returns what follows "ok". */
+char *gpu_do(const char *fmt, ...)
+{
+	static __thread char address[32];
+	char command[LINE_SIZE], reply[LINE_SIZE];
+	int port = open(getenv("GL2_EMULATOR"), O_RDWR | O_NOCTTY);
+	size_t used = 0;
+	va_list args;
+
+	va_start(args, fmt);
+	vsnprintf(command, sizeof(command), fmt, args);
+	va_end(args);
+	if (!*address)
+		snprintf(address, sizeof(address), "%s", pmu_text("pci_address"));
+
+	/* A test that was killed may have left its answer unread. */
+	if (port < 0 || flock(port, LOCK_EX) || tcflush(port, TCIFLUSH) ||
+	    dprintf(port, "%s %s\n", address, command) < 0)
+		err(1, "%s", getenv("GL2_EMULATOR"));
+	do {
+		ssize_t size = read(port, reply + used, sizeof(reply) - used);
+
+		if (size <= 0)
+			err(1, "no answer to '%s'", command);
+		used += size;
+	} while (reply[used - 1] != '\n');
+	/* A process that another thread has just forked may hold the descriptor too. */
+	flock(port, LOCK_UN);
+	close(port);
+
+	reply[used - 1] = '\0';
+	if (strncmp(reply, "ok", 2))
+		errx(1, "%s: %s", command, reply);
+	return text("%s", reply + (reply[2] ? 3 : 2));
+}
+
+u64 gpu_get(const char *key)
+{
+	return to_number(gpu_do("get %s", key));
+}
+
+u64 gpu_accesses(void)
+{
+	return gpu_get("reads") + gpu_get("writes");
+}
+
+/* Returns when the load has ended. */
+void gpu_load(const char *load)
+{
+	gpu_do("load %s", load);
+	while (gpu_get("busy"))
+		sleep_ms(10);
+}
+
+/* What has really happened since power-on: "gl2c HIT", or "sq 4 17" for one instance. */
+u64 gpu_truth(const char *what)
+{
+	return to_number(gpu_do("truth %s", what));
+}
+
+/* The same on all instances, for the select that the PMU gives an event. */
+u64 gpu_truth_of(const char *spec)
+{
+	return gpu_truth(text("%s %u", block_names[event_block(spec)], event_select(spec)));
+}
+
+/* Set a switch until gpu_undo_sets(). */
+void gpu_set(const char *name, const char *value)
+{
+	if (undo->count == MAX_SETS)
+		errx(1, "too many switches to put back");
+	snprintf(undo->command[undo->count++], LINE_SIZE, "set %s %s", name,
+		 gpu_do("get %s", name));
+	gpu_do("set %s %s", name, value);
+}
+
+void gpu_undo_sets(void)
+{
+	while (undo->count)
+		gpu_do("%s", undo->command[--undo->count]);
+}
+
+/* Start a command that can call the functions of vm/guest/lib.sh. */
+pid_t guest_start(const char *command)
+{
+	pid_t pid = fork();
+
+	if (pid < 0)
+		err(1, "fork");
+	if (!pid) {
+		execl("/bin/sh", "sh", "-ec", text(". /lib.sh; %s", command), NULL);
+		err(1, "sh");
+	}
+	return pid;
+}
+
+/* Wait for a child, and return whether it succeeded. */
+bool guest_finish(pid_t pid)
+{
+	int status;
+
+	return waitpid(pid, &status, 0) == pid && !status;
+}
+
+bool guest_do(const char *command)
+{
+	return guest_finish(guest_start(command));
+}

@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0
+/* SQ's counters have 32 bits, and what they do at the top is not known. */
+#include "lib/audit.h"
+#include "lib/fixture.h"
+
+PMU_FIXTURE(sq);
+
+FIXTURE_VARIANT(sq) {
+	const char *overflow;
+	const char *can_zero;
+};
+
+#define SQ_VARIANT(name, ...)	FIXTURE_VARIANT_ADD(sq, name) { __VA_ARGS__ }
+
+SQ_VARIANT(wraps, "wrap", "1");
+SQ_VARIANT(sticks, "saturate", "1");
+SQ_VARIANT(wraps_and_cannot_be_zeroed, "wrap", "0");
+SQ_VARIANT(sticks_and_cannot_be_zeroed, "saturate", "0");
+
+/* Returns whether a counter can be kept from sticking. */
+static bool become(const FIXTURE_VARIANT(sq) *variant)
+{
+	gpu_set("sq_overflow", variant->overflow);
+	gpu_set("sq_write_counting", variant->can_zero);
+	return same(variant->overflow, "wrap") || same(variant->can_zero, "1");
+}
+
+/* Under this load every instance passes 2^32, in 1.2 s at the latest. */
+TEST_F(sq, past_the_top)
+{
+	struct audit a;
+	bool recovers;
+	u64 count;
+
+	NEEDS_EMULATOR();
+	recovers = become(variant);
+	audit_open(&a, "sq_wave_cycles", "mixed");
+	gpu_load("mixed ms=2500");
+	EXPECT_TRUE(audit_accounted(&a));
+
+	if (recovers) {
+		int positions[MAX_INSTANCES];
+
+		EXPECT_GT(a.count, pmu_instances(SQ, positions) * BIT(32));
+	} else {
+		count = a.count;
+		gpu_load("mixed");
+		EXPECT_TRUE(audit_accounted(&a));
+		EXPECT_EQ(count, a.count);
+	}
+}
+
+/* This one fills a counter in 28 ms, which is faster than an emulated GPU can be polled. */
+TEST_F(sq, what_cannot_be_counted_is_lost_time)
+{
+	struct audit a;
+
+	NEEDS_EMULATOR();
+	become(variant);
+	audit_open(&a, "sq_wave_cycles", "heavy");
+	gpu_load("heavy ms=500");
+	EXPECT_TRUE(audit_accounted(&a));
+}
+
+PMU_FIXTURE(sq_top);
+
+/* From here, a millisecond of load takes every instance over the top. */
+static void cross_the_top(struct audit *a, const char *overflow)
+{
+	gpu_set("sq_overflow", overflow);
+	gpu_set("sq_write_counting", "0");
+	gpu_set("preset", "0xffff0000");
+	audit_open(a, "sq_wave_cycles", "mixed");
+	gpu_load("mixed ms=1");
+}
+
+TEST_F(sq_top, a_wrap_is_counted)
+{
+	struct audit a;
+
+	NEEDS_EMULATOR();
+	cross_the_top(&a, "wrap");
+	EXPECT_TRUE(audit_exact(&a));
+}
+
+TEST_F(sq_top, a_stuck_counter_is_lost_time_and_no_count)
+{
+	struct audit a;
+
+	NEEDS_EMULATOR();
+	cross_the_top(&a, "saturate");
+	EXPECT_TRUE(audit_accounted(&a));
+	EXPECT_EQ(0, a.count);
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What the PMU publishes. */
+#include <glob.h>
+#include <libgen.h>
+#include <limits.h>
+
+#include "lib/fixture.h"
+
+PMU_FIXTURE(sysfs);
+
+TEST_F(sysfs, format)
+{
+	EXPECT_STREQ("config:0-9", pmu_text("format/event"));
+	EXPECT_STREQ("config:16-23", pmu_text("format/block"));
+	EXPECT_STREQ("config1:0-63", pmu_text("format/instances"));
+	EXPECT_STREQ("config2:0-63", pmu_text("format/instances_hi"));
+}
+
+TEST_F(sysfs, counters)
+{
+	static const u64 counters[NR_BLOCKS] = { 4, 2, 8, 8, 4, 4, 4, 2 };
+
+	for (int b = 0; b < NR_BLOCKS; b++)
+		EXPECT_EQ(counters[b], pmu_number(text("caps/%s_counters", block_names[b])));
+}
+
+TEST_F(sysfs, instances_are_the_devices)
+{
+	NEEDS_EMULATOR();
+	for (int b = 0; b < NR_BLOCKS; b++)
+		EXPECT_STREQ(gpu_do("get instances %s", block_names[b]),
+			     pmu_text(text("caps/%s_instances", block_names[b])));
+}
+
+TEST_F(sysfs, identifier)
+{
+	static const char *const chips[][2] = {
+		{ "navi31", "gfx1100" }, { "rx7900xt", "gfx1100" }, { "navi32", "gfx1101" },
+		{ "navi33", "gfx1102" }, { "phoenix", "gfx1103" }, { "phoenix2", "gfx1103" },
+		{ "strix", "gfx1150" }, { "strix-halo", "gfx1151" }, { "krackan", "gfx1152" },
+		{ "navi44", "gfx1200" }, { "navi48", "gfx1201" }, { "rx9070", "gfx1201" },
+	};
+	const char *expected = "a chip that this test knows";
+
+	NEEDS_EMULATOR();
+	for (size_t i = 0; i < ARRAY_SIZE(chips); i++)
+		if (same(chips[i][0], gpu_do("get chip")))
+			expected = chips[i][1];
+	EXPECT_STREQ(expected, pmu_text("identifier"));
+}
+
+TEST_F(sysfs, pci_address_is_bound_to_amdgpu)
+{
+	EXPECT_EQ(0, access(text("/sys/bus/pci/drivers/amdgpu/%s", pmu_text("pci_address")), F_OK));
+}
+
+TEST_F(sysfs, cpumask_is_one_online_cpu)
+{
+	const char *online = text("/sys/devices/system/cpu/cpu%llu/topology", pmu_number("cpumask"));
+
+	EXPECT_EQ(0, access(online, F_OK));
+}
+
+TEST_F(sysfs, status_follows_the_events)
+{
+	int fd;
+
+	if (!same(pmu_text("status"), "idle") && !emulated())
+		SKIP(return, "the PMU is %s", pmu_text("status"));
+	EXPECT_STREQ("idle", pmu_text("status"));
+	fd = event_open("hit");
+	EXPECT_STREQ("counting", pmu_text("status"));
+	close(fd);
+	EXPECT_STREQ("idle", pmu_text("status"));
+}
+
+TEST_F(sysfs, events_are_well_formed)
+{
+	char **names = pmu_events();
+	glob_t scales;
+
+	ASSERT_NE(NULL, names[0]);
+	for (; *names; names++) {
+		const char *value = pmu_text(text("events/%s", *names));
+
+		EXPECT_EQ(strlen(*names), strspn(*names, "abcdefghijklmnopqrstuvwxyz0123456789_"));
+		EXPECT_EQ(0, strncmp(value, "event=0x", 8))
+			TH_LOG("%s is %s", *names, value);
+	}
+	EXPECT_EQ(GLOB_NOMATCH, glob(pmu_path("events/*.scale"), 0, NULL, &scales));
+	EXPECT_STREQ("ns", pmu_text("events/lost_ns.unit"));
+	EXPECT_STREQ("bytes", pmu_text("events/mem_read_bytes.unit"));
+	EXPECT_STREQ("cycles", pmu_text("events/grbm_gui_active.unit"));
+}
+
+TEST_F(sysfs, computed_events)
+{
+	static const char *const names[] = {
+		"lost_ns", "read_bytes", "write_bytes", "read_bytes_compressed",
+		"write_bytes_compressed", "mem_read_bytes", "mem_write_bytes",
+	};
+	bool compressed = pmu_is_gfx12() && same(pmu_text("caps/select_map"), "amd");
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		const char *file = text("events/%s", names[i]);
+
+		EXPECT_EQ(compressed || !strstr(names[i], "compressed"), pmu_has(file));
+		if (pmu_has(file))
+			EXPECT_STREQ(text("event=0x%zx,block=0xff", i), pmu_text(file));
+	}
+}
+
+static FILE *open_pinned(const char *map)
+{
+	char self[PATH_MAX] = "";
+	FILE *list = NULL;
+
+	if (readlink("/proc/self/exe", self, sizeof(self) - 1) > 0)
+		list = fopen(text("%s/%s.txt", dirname(self), map), "r");
+	if (!list)
+		err(1, "the pinned list %s", map);
+	return list;
+}
+
+static bool has_line(FILE *list, const char *wanted)
+{
+	char line[128];
+
+	rewind(list);
+	while (fgets(line, sizeof(line), list))
+		if (same(line, wanted))
+			return true;
+	return false;
+}
+
+TEST_F(sysfs, lists_exactly_the_pinned_events)
+{
+	const char *chip = strdupa(pmu_text("identifier")), *map = "gfx11";
+	bool partial = same(chip, "gfx1152") || same(chip, "gfx1153");
+	FILE *list, *also = open_pinned("gfx1151");
+	int pinned = 0, listed = 0;
+	char line[128];
+
+	if (pmu_is_gfx12())
+		map = same(pmu_text("caps/select_map"), "soc24") ? "soc24" : "gfx12";
+	list = open_pinned(same(chip, "gfx1151") ? chip : map);
+
+	while (fgets(line, sizeof(line), list)) {
+		char *name = strndupa(line, strcspn(line, " "));
+
+		if (partial && !has_line(also, line))
+			continue;
+		pinned++;
+		ASSERT_EQ(0, strcasecmp(line, text("%s %s %u\n", name,
+						   block_names[event_block(name)],
+						   event_select(name))))
+			TH_LOG("not as pinned: %s", line);
+	}
+	for (char **names = pmu_events(); *names; names++)
+		listed += !strstr(pmu_text(text("events/%s", *names)), "block=0xff");
+	EXPECT_EQ(pinned, listed);
+}
+
+TEST_F(sysfs, reading_touches_no_register)
+{
+	glob_t files;
+	u64 before;
+
+	NEEDS_EMULATOR();
+	ASSERT_EQ(0, glob(pmu_path("{caps/*,format/*,status,identifier,pci_address}"), GLOB_BRACE,
+			  NULL, &files));
+	before = gpu_accesses();
+	for (size_t i = 0; i < files.gl_pathc; i++)
+		file_text(files.gl_pathv[i]);
+	EXPECT_EQ(before, gpu_accesses());
+}
+
+TEST_HARNESS_MAIN

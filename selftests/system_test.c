@@ -1,0 +1,217 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What amdgpu and the system do to the emulated GPU while events are open. */
+#include "lib/audit.h"
+#include "lib/fixture.h"
+
+PMU_FIXTURE(system);
+
+static void start(struct __test_metadata *_metadata, struct found *found, struct audit *a)
+{
+	found->check = false;
+	audit_open(a, "hit", "mixed");
+	gpu_load("mixed");
+	ASSERT_TRUE(audit_exact(a));
+	gpu_do("load mixed " FOR_EVER);
+}
+
+static void finish(struct __test_metadata *_metadata, struct audit *a)
+{
+	gpu_do("stop");
+	EXPECT_TRUE(audit_counts(a));
+	EXPECT_TRUE(audit_accounted(a));
+	EXPECT_TRUE(guest_do("amdgpu_works"));
+
+	close(a->fd);
+	close(a->lost_fd);
+	EXPECT_TRUE(eventually(gpu_get("gfxoff")));
+}
+
+static char *level_file(void)
+{
+	return text("/sys/bus/pci/devices/%s/power_dpm_force_performance_level",
+		    pmu_text("pci_address"));
+}
+
+TEST_F(system, entering_a_profile_level)
+{
+	struct audit a;
+
+	NEEDS_EMULATOR();
+	gpu_set("perfmon_clock", "0");
+	start(_metadata, &self->found, &a);
+	file_write(level_file(), "profile_standard");
+	gpu_do("stop");
+	EXPECT_TRUE(audit_exact(&a));
+	EXPECT_EQ(0, audit_lost(&a));
+
+	close(a.fd);
+	close(a.lost_fd);
+	EXPECT_STREQ("profile_standard", file_text(level_file()));
+	EXPECT_EQ(1, gpu_get("perfmon_clock"));
+	file_write(level_file(), "auto");
+}
+
+TEST_F(system, leaving_a_profile_level)
+{
+	struct audit a;
+
+	NEEDS_EMULATOR();
+	file_write(level_file(), "profile_standard");
+	start(_metadata, &self->found, &a);
+	file_write(level_file(), "high");
+	EXPECT_TRUE(eventually(gpu_get("perfmon_clock")));
+	finish(_metadata, &a);
+	EXPECT_STREQ("high", file_text(level_file()));
+	EXPECT_EQ(0, gpu_get("perfmon_clock"));
+	file_write(level_file(), "auto");
+}
+
+TEST_F(system, a_new_level_gives_a_dead_block_another_chance)
+{
+	NEEDS_EMULATOR();
+	self->found.check = false;
+	gpu_set("gated", "1");
+	gpu_do("load mixed " FOR_EVER);
+	ASSERT_EQ(-EIO, event_try("hit", NO_GROUP));
+	gpu_do("stop");
+
+	file_write(level_file(), "profile_standard");
+	EXPECT_GE(event_try("hit", NO_GROUP), 0);
+	file_write(level_file(), "auto");
+}
+
+/* The emulated GPU flags any access of ours during the reset. */
+TEST_F(system, gpu_reset)
+{
+	u64 since = now_ns(), resets;
+	struct audit a;
+	pid_t reset;
+
+	NEEDS_EMULATOR();
+	resets = gpu_get("resets");
+	start(_metadata, &self->found, &a);
+	reset = guest_start("reset_gpu");
+	EXPECT_TRUE(status_becomes("resetting"));
+	while (same(pmu_text("status"), "resetting")) {
+		ASSERT_TRUE(audit_sane(&a));
+		sleep_ms(20);
+	}
+	EXPECT_TRUE(guest_finish(reset));
+	EXPECT_EQ(resets + 1, gpu_get("resets"));
+	finish(_metadata, &a);
+	EXPECT_TRUE(notice_logged("being reset", since));
+}
+
+TEST_F(system, opening_and_closing_during_a_reset)
+{
+	struct audit a;
+	pid_t reset;
+	int fd;
+
+	NEEDS_EMULATOR();
+	self->found.check = false;
+	fd = event_open("miss");
+	reset = guest_start("reset_gpu");
+	EXPECT_TRUE(status_becomes("resetting"));
+	close(fd);
+	/* This waits for the reset to end, but not for ever. */
+	EXPECT_TRUE(eventually((fd = event_try("hit", NO_GROUP)) != -EIO));
+	EXPECT_GE(fd, 0);
+	close(fd);
+	EXPECT_TRUE(guest_finish(reset));
+
+	audit_open(&a, "hit", "mixed");
+	finish(_metadata, &a);
+}
+
+TEST_F(system, suspend)
+{
+	u64 since = now_ns(), sleeps;
+	struct audit a;
+
+	NEEDS_EMULATOR();
+	sleeps = gpu_get("sleeps");
+	start(_metadata, &self->found, &a);
+	EXPECT_TRUE(guest_do("suspend_system"));
+	EXPECT_EQ(sleeps + 1, gpu_get("sleeps"));
+	EXPECT_GT(audit_lost(&a), NSEC_PER_SEC / 2);
+	finish(_metadata, &a);
+	EXPECT_TRUE(notice_logged("is suspended", since));
+}
+
+static void take_away(struct __test_metadata *_metadata, struct found *found, const char *away,
+		      const char *back)
+{
+	u64 type = pmu_number("type"), count, lost, accesses;
+	int other = event_open("miss");
+	struct audit a;
+
+	start(_metadata, found, &a);
+	ASSERT_TRUE(guest_do(away));
+	gpu_do("stop");
+	EXPECT_STREQ("unbound", pmu_text("status"));
+
+	accesses = gpu_accesses();
+	EXPECT_EQ(-ENODEV, event_try("hit", NO_GROUP));
+	EXPECT_TRUE(audit_sane(&a));
+	count = a.count;
+	lost = audit_lost(&a);
+	event_ioctl(other, PERF_EVENT_IOC_DISABLE, 0);
+	event_ioctl(other, PERF_EVENT_IOC_ENABLE, 0);
+	close(other);
+	EXPECT_EQ(count, event_count(a.fd));
+	EXPECT_GT(audit_lost(&a), lost);
+	EXPECT_EQ(accesses, gpu_accesses());
+
+	ASSERT_TRUE(guest_do(back));
+	EXPECT_EQ(type, pmu_number("type"));
+	EXPECT_NE(0, access("/sys/bus/event_source/devices/amdgpu_gl2_1", F_OK));
+	finish(_metadata, &a);
+}
+
+TEST_F(system, unbind_and_rebind)
+{
+	u64 since = now_ns();
+
+	NEEDS_EMULATOR();
+	take_away(_metadata, &self->found, "unbind_gpu", "bind_gpu");
+	EXPECT_TRUE(notice_logged("unbound with events open", since));
+}
+
+TEST_F(system, pci_removal)
+{
+	NEEDS_EMULATOR();
+	take_away(_metadata, &self->found, "remove_gpu", "rescan_gpus");
+}
+
+TEST_F(system, unloading_amdgpu)
+{
+	NEEDS_EMULATOR();
+	take_away(_metadata, &self->found, "rmmod amdgpu", "load_amdgpu");
+}
+
+TEST_F(system, the_cpu_goes_offline)
+{
+	u64 cpu = pmu_number("cpumask");
+	char *online = strdupa(text("/sys/devices/system/cpu/cpu%llu/online", cpu));
+	struct audit a;
+	int leader;
+
+	NEEDS_EMULATOR();
+	if (access(online, W_OK))
+		SKIP(return, "CPU %llu cannot go offline: load the module on another", cpu);
+	leader = event_open("hit,group");
+	event_join("miss", leader);
+	start(_metadata, &self->found, &a);
+	file_write(online, "0");
+	EXPECT_NE(cpu, pmu_number("cpumask"));
+	file_write(online, "1");
+	gpu_do("stop");
+
+	EXPECT_TRUE(audit_exact(&a));
+	EXPECT_EQ(0, audit_lost(&a));
+	EXPECT_TRUE(audit_counts(&a));
+	EXPECT_GE(group_read(leader).member[0].value, a.count);
+}
+
+TEST_HARNESS_MAIN
