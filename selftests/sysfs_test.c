@@ -151,10 +151,7 @@ TEST_F(sysfs, lists_exactly_the_pinned_events)
 		if (partial && !has_line(also, line))
 			continue;
 		pinned++;
-		ASSERT_EQ(0, strcasecmp(line, text("%s %s %u\n", name,
-						   block_names[event_block(name)],
-						   event_select(name))))
-			TH_LOG("not as pinned: %s", line);
+		ASSERT_STREQ(line, text("%s %d %u\n", name, event_block(name), event_select(name)));
 	}
 	for (char **names = pmu_events(); *names; names++)
 		listed += !strstr(pmu_text(text("events/%s", *names)), "block=0xff");

@@ -1,0 +1,185 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Register accesses, which can be counted exactly.  Documentation/cost.rst has the goals. */
+#include <sys/resource.h>
+
+#include "lib/cost.h"
+#include "lib/fixture.h"
+
+PMU_FIXTURE(cost);
+
+#define NEEDS_BUSY_EMULATOR()							\
+	do {									\
+		NEEDS_EMULATOR();						\
+		gpu_do("load mixed " FOR_EVER);					\
+	} while (0)
+
+static u64 gl2cs(void)
+{
+	int positions[MAX_INSTANCES];
+
+	return pmu_instances(GL2C, positions);
+}
+
+/* No fewer than this either, or the read would not be fresh. */
+static void expect_one_sweep(struct __test_metadata *_metadata, struct cost cost, u64 counters)
+{
+	EXPECT_GE(cost.reads, counters * gl2cs());
+	EXPECT_LE(cost.reads, counters * gl2cs() + (counters == 1 ? 5 : 12));
+	EXPECT_LE(cost.writes, gl2cs() + 6);
+	EXPECT_EQ(0, cost.select_writes);
+}
+
+TEST_F(cost, reading_one_event)
+{
+	NEEDS_BUSY_EMULATOR();
+	event_open("miss");
+	expect_one_sweep(_metadata, cost_of_reading(event_open("hit")), 1);
+}
+
+TEST_F(cost, reading_a_group_of_four)
+{
+	NEEDS_BUSY_EMULATOR();
+	expect_one_sweep(_metadata, cost_of_reading(open_four_gl2c("group")), 4);
+}
+
+TEST_F(cost, reading_a_group_of_every_instance)
+{
+	NEEDS_BUSY_EMULATOR();
+	expect_one_sweep(_metadata, cost_of_reading(open_each_gl2c_instance()), 1);
+}
+
+TEST_F(cost, reading_one_instance)
+{
+	struct cost cost;
+
+	NEEDS_BUSY_EMULATOR();
+	cost = cost_of_reading(event_open("hit,instances=2"));
+	EXPECT_GE(cost.reads, 1);
+	EXPECT_LE(cost.reads, 5);
+	EXPECT_LE(cost.writes, 5);
+}
+
+TEST_F(cost, adding_an_unchanged_set_again)
+{
+	struct cost cost;
+
+	NEEDS_BUSY_EMULATOR();
+	open_four_gl2c("group");
+	event_open("grbm_count");
+	cost = cost_of_readding();
+	EXPECT_EQ(0, cost.reads);
+	EXPECT_EQ(0, cost.writes);
+	EXPECT_EQ(0, cost.select_writes);
+}
+
+TEST_F(cost, no_event_open)
+{
+	struct background cost;
+
+	NEEDS_BUSY_EMULATOR();
+	close(event_open("hit"));
+	cost = background_cost(1000);
+	EXPECT_EQ(0, keeper_pid());
+	EXPECT_TRUE(cost.reads + cost.writes == 0);
+}
+
+/* A slow machine can only lower these rates. */
+static void expect_little_background(struct __test_metadata *_metadata)
+{
+	struct background cost = background_cost(2000);
+
+	EXPECT_GT((u64)cost.reads, 0);
+	EXPECT_LT((u64)(cost.reads + cost.writes), 2000);
+	EXPECT_LT((u64)cost.wakeups, 100);
+}
+
+TEST_F(cost, four_events_and_no_reader)
+{
+	NEEDS_EMULATOR();
+	open_four_gl2c("group");
+	expect_little_background(_metadata);
+	gpu_do("load mixed " FOR_EVER);
+	expect_little_background(_metadata);
+}
+
+TEST_F(cost, ten_readers_add_no_background)
+{
+	NEEDS_BUSY_EMULATOR();
+	for (int i = 0; i < 10; i++)
+		open_four_gl2c("group");
+	expect_little_background(_metadata);
+}
+
+TEST_F(cost, a_thousand_events_cost_no_more_each_than_a_hundred)
+{
+	struct perf_event_attr attr = event_attr("hit");
+	struct rlimit limit = { 2000, 2000 };
+	struct cost opening[2], reading[2];
+	int leader, events = 1;
+
+	NEEDS_BUSY_EMULATOR();
+	ASSERT_EQ(0, setrlimit(RLIMIT_NOFILE, &limit));
+	leader = event_open("hit,disabled");
+	for (int i = 0; i < 2; i++) {
+		for (; events < (i ? 1000 : 100); events++) {
+			int fd = attr_open(&attr, leader);
+
+			ASSERT_GE(fd, 0);
+		}
+		event_ioctl(leader, PERF_EVENT_IOC_ENABLE, 0);
+		opening[i] = cost_of_opening("hit", leader);
+		reading[i] = cost_of_reading(leader);
+		event_ioctl(leader, PERF_EVENT_IOC_DISABLE, 0);
+	}
+	EXPECT_LE(opening[1].reads, opening[0].reads + 2);
+	EXPECT_LE(opening[1].writes, opening[0].writes);
+	expect_one_sweep(_metadata, reading[1], 1);
+}
+
+TEST_F(cost, interrupts_off_in_the_keeper)
+{
+	struct trace trace;
+
+	NEEDS_BUSY_EMULATOR();
+	self->found.check = false;
+	open_every_counter();
+	if (!trace_start())
+		SKIP(return, "the kernel has no function tracer");
+	sleep_ms(300);
+	/* After a fault the keeper sets everything up again, and after gating it probes. */
+	gpu_set("all_ones", "1");
+	EXPECT_TRUE(status_becomes("unresponsive"));
+	gpu_set("all_ones", "0");
+	EXPECT_TRUE(status_becomes("counting"));
+	gpu_do("load spin " FOR_EVER);
+	sleep_ms(1200);
+	close_events();
+	trace = trace_finish();
+
+	EXPECT_GT(trace.keeper.longest, 50);
+	EXPECT_LE(trace.keeper.longest, 100);
+}
+
+TEST_F(cost, a_rotation_sweeps_only_the_counter_that_changes)
+{
+	u64 select_writes;
+	struct trace trace;
+
+	NEEDS_BUSY_EMULATOR();
+	open_one_rotating_counter();
+	if (!trace_start())
+		SKIP(return, "the kernel has no function tracer");
+	select_writes = gpu_get("select_writes");
+	sleep_ms(1000);
+	select_writes = gpu_get("select_writes") - select_writes;
+	trace = trace_finish();
+
+	ASSERT_GT(trace.others.count, 0);
+	EXPECT_LE(select_writes, trace.others.count);
+	/* Each sweep writes the index once for each instance, and reads it and both halves. */
+	EXPECT_LE(trace.others.most_writes, 2 * gl2cs() + 10);
+	EXPECT_LE(trace.others.most_reads, 2 * 3 * gl2cs() + 10);
+	EXPECT_LE(trace.others.reads / trace.others.count, 5 * gl2cs());
+}
+
+TEST_HARNESS_MAIN

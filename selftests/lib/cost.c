@@ -1,0 +1,176 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <sys/param.h>
+
+#include "cost.h"
+
+#define TRIES		21
+#define FIRST_FREE_FD	3
+#define LAST_FD		4096
+
+struct action {
+	void (*run)(const struct action *action);
+	const char *spec;
+	int fd;
+};
+
+static int compare(const void *a, const void *b)
+{
+	return (*(const u64 *)a > *(const u64 *)b) - (*(const u64 *)a < *(const u64 *)b);
+}
+
+static u64 counted(const char *key)
+{
+	return emulated() ? gpu_get(key) : 0;
+}
+
+/* The keeper's sweeps fall into some of the tries, so take the one with fewest accesses. */
+static struct cost measure(struct action action)
+{
+	struct cost cost = { ~0ULL, ~0ULL, counted("select_writes") };
+	u64 ns[TRIES];
+
+	for (int i = 0; i < TRIES; i++) {
+		u64 reads = counted("reads"), writes = counted("writes");
+
+		ns[i] = now_ns();
+		action.run(&action);
+		ns[i] = now_ns() - ns[i];
+		writes = counted("writes") - writes;
+		reads = counted("reads") - reads;
+		cost.reads = MIN(cost.reads, reads);
+		cost.writes = MIN(cost.writes, writes);
+	}
+	cost.select_writes = counted("select_writes") - cost.select_writes;
+	qsort(ns, TRIES, sizeof(*ns), compare);
+	cost.median_ns = ns[TRIES / 2];
+	return cost;
+}
+
+static void run_read(const struct action *action)
+{
+	struct group_reading any;
+
+	if (read(action->fd, &any, sizeof(any)) <= 0)
+		err(1, "cannot read an event");
+}
+
+struct cost cost_of_reading(int fd)
+{
+	return measure((struct action){ run_read, .fd = fd });
+}
+
+static void run_open(const struct action *action)
+{
+	close(event_join(action->spec, action->fd));
+}
+
+/* And of closing it again. */
+struct cost cost_of_opening(const char *spec, int leader)
+{
+	return measure((struct action){ run_open, spec, leader });
+}
+
+static void run_readd(const struct action *action)
+{
+	event_ioctl(action->fd, PERF_EVENT_IOC_ENABLE, 0);
+	event_ioctl(action->fd, PERF_EVENT_IOC_DISABLE, 0);
+}
+
+/* To enable a pinned event, perf removes all the others and adds them again. */
+struct cost cost_of_readding(void)
+{
+	return measure((struct action){ run_readd, .fd = event_open("lost_ns,pinned,disabled") });
+}
+
+static struct background snapshot(pid_t keeper)
+{
+	struct background now = { counted("reads"), counted("writes") };
+	FILE *status = fopen(text("/proc/%d/status", keeper), "r");
+	FILE *schedstat = fopen(text("/proc/%d/schedstat", keeper), "r");
+	char line[256];
+
+	while (status && fgets(line, sizeof(line), status))
+		if (sscanf(line, "voluntary_ctxt_switches: %lf", &now.wakeups) == 1)
+			break;
+	if (schedstat && fscanf(schedstat, "%lf", &now.cpu_ns) != 1)
+		errx(1, "cannot read the keeper's schedstat");
+	if (status)
+		fclose(status);
+	if (schedstat)
+		fclose(schedstat);
+	return now;
+}
+
+/* With nobody reading, once the events have settled in. */
+struct background background_cost(unsigned int ms)
+{
+	pid_t keeper = keeper_pid();
+	struct background a, b;
+	double seconds;
+
+	sleep_ms(300);
+	seconds = now_ns();
+	a = snapshot(keeper);
+	sleep_ms(ms);
+	b = snapshot(keeper);
+	seconds = (now_ns() - seconds) / NSEC_PER_SEC;
+
+	return (struct background){
+		(b.reads - a.reads) / seconds, (b.writes - a.writes) / seconds,
+		(b.wakeups - a.wakeups) / seconds, (b.cpu_ns - a.cpu_ns) / seconds,
+	};
+}
+
+int open_four_gl2c(const char *leader_flags)
+{
+	int leader = event_open(text("hit,%s", leader_flags));
+
+	event_join("miss", leader);
+	event_join("ea_rdreq", leader);
+	event_join("ea_wrreq", leader);
+	return leader;
+}
+
+int open_each_gl2c_instance(void)
+{
+	int positions[MAX_INSTANCES], count = pmu_instances(GL2C, positions);
+	int leader = event_open(text("hit,group,%s", instance_term(positions[0])));
+
+	for (int i = 1; i < count; i++)
+		event_join(text("hit,%s", instance_term(positions[i])), leader);
+	return leader;
+}
+
+/* None of these is known to be narrow, so they get the fastest polling. */
+void open_eight_fast_sq(void)
+{
+	for (int n = 0; n < 8; n++)
+		event_open(text("block=%d,event=%d", SQ, 25 + n));
+}
+
+void open_every_counter(void)
+{
+	for (int b = 0; b < NR_BLOCKS; b++)
+		for (int n = pmu_number(text("caps/%s_counters", block_names[b])); n--;)
+			event_open(text("block=%d,event=%d", b, 25 + n));
+}
+
+/* Two events take turns on one GL2C counter, beside events that stay. */
+void open_one_rotating_counter(void)
+{
+	file_write(pmu_path("perf_event_mux_interval_ms"), "100");
+	event_open("hit,pinned");
+	event_open("miss,pinned");
+	event_open("req,pinned");
+	event_open("grbm_gui_active,pinned");
+	event_open("sq_waves,pinned");
+	event_open("ea_rdreq");
+	event_open("ea_wrreq");
+}
+
+/* And every other descriptor but the standard three. */
+void close_events(void)
+{
+	for (int fd = FIRST_FREE_FD; fd < LAST_FD; fd++)
+		close(fd);
+}

@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <sys/mount.h>
+#include <sys/param.h>
+#include <sys/stat.h>
+
+#include "trace.h"
+
+#define TRACING		"/sys/kernel/tracing"
+#define INSTANCE	TRACING "/instances/amdgpu_gl2_selftest"
+#define MAX_CPUS	4096
+
+/* Returns false if the kernel has no function tracer. */
+bool trace_start(void)
+{
+	if (access(TRACING "/instances", F_OK))
+		mount("tracefs", TRACING, "tracefs", 0, NULL);
+	rmdir(INSTANCE);
+	if (access(TRACING "/set_ftrace_filter", F_OK) || mkdir(INSTANCE, 0700))
+		return false;
+
+	file_write(INSTANCE "/buffer_size_kb", "4096");
+	file_write(INSTANCE "/set_ftrace_filter", "gl2_read gl2_write gl2_lease_unlock");
+	file_write(INSTANCE "/current_tracer", "function");
+	return true;
+}
+
+static void add_stretch(struct stretches *s, unsigned int reads, unsigned int writes)
+{
+	s->count += reads || writes;
+	s->reads += reads;
+	s->writes += writes;
+	s->longest = MAX(s->longest, reads + writes);
+	s->most_reads = MAX(s->most_reads, reads);
+	s->most_writes = MAX(s->most_writes, writes);
+}
+
+struct trace trace_finish(void)
+{
+	struct { unsigned int reads, writes; } *cpus = calloc(MAX_CPUS, sizeof(*cpus));
+	struct trace trace = {};
+	char line[256], flags[8];
+	unsigned int cpu;
+	FILE *file;
+
+	file_write(INSTANCE "/tracing_on", "0");
+	file = fopen(INSTANCE "/trace", "r");
+	if (!file || !cpus)
+		err(1, "cannot read the trace");
+
+	/* gl2/0000:00:10.-93 [001] d..1. 12.345678: gl2_read <-gl2_sample */
+	while (fgets(line, sizeof(line), file)) {
+		bool keeper;
+
+		if (*line == '#' || sscanf(line, "%*[^[][%u] %7s", &cpu, flags) != 2 ||
+		    cpu >= MAX_CPUS || !strchr("dD", *flags))
+			continue;
+		cpus[cpu].reads += !!strstr(line, ": gl2_read");
+		cpus[cpu].writes += !!strstr(line, ": gl2_write");
+		if (!strstr(line, ": gl2_lease_unlock"))
+			continue;
+
+		keeper = strstr(line, "gl2/") && !strpbrk(flags, "hH");
+		add_stretch(keeper ? &trace.keeper : &trace.others, cpus[cpu].reads,
+			    cpus[cpu].writes);
+		memset(&cpus[cpu], 0, sizeof(*cpus));
+	}
+	fclose(file);
+	free(cpus);
+	rmdir(INSTANCE);
+	return trace;
+}

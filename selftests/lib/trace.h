@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The module's register accesses as ftrace sees them.  Unlike the emulated GPU,
+ * it knows who made each, and where interrupts were off.
+ */
+#ifndef TRACE_H
+#define TRACE_H
+
+#include "pmu.h"
+
+/* A stretch is one hold of the module's spinlock, with at least one access. */
+struct stretches {
+	unsigned int count;
+	unsigned int reads, writes;
+	unsigned int longest, most_reads, most_writes;
+};
+
+struct trace {
+	struct stretches keeper, others;
+};
+
+bool trace_start(void);
+struct trace trace_finish(void);
+
+#endif

@@ -1,0 +1,11 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Run suites on the debug kernel; by default, those that exercise the module.
+#
+#   run-debug.sh [NAME...]
+
+# shellcheck source=scripts/lib.sh
+. "$(dirname "$0")/../../scripts/lib.sh"
+
+[ $# != 0 ] || set -- counting faults chips binding perf unknowns attach
+GUEST_ROOT=$("$TOP/scripts/debug-kernel.sh") exec "$TOP/selftests/vm/run-tests.sh" "$@"

@@ -1,0 +1,82 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=dash
+# Several GPUs in one guest, with amdgpu bound to them all.
+# gpus: rx7900xt unsupported rx9070 strix-halo
+# timeout: 1500
+
+# shellcheck source=selftests/vm/suites/common.lib
+. /suites/common.lib
+
+kernel_memory_kb()
+{
+	awk '/^(Slab|VmallocUsed):/ { sum += $2 } END { print sum }' /proc/meminfo
+}
+
+numbered_in_address_order()
+{
+	load_module
+	same "amdgpu_gl2_0 amdgpu_gl2_1 amdgpu_gl2_2" "$(pmus)"
+	same "$(gpus | sed 2d | xargs)" "$(cat "$DEVICES"/amdgpu_gl2_*/pci_address | xargs)"
+	same 1 "$(module_log | grep -c "$(gpus | sed -n 2p)")"
+	module_log | grep "$(gpus | sed -n 2p): left alone: graphics core 10.3.7 is not supported"
+}
+
+# This includes a share of the module itself, and would include BTF that was not freed.
+under_a_mebibyte_each()
+{
+	local before each
+
+	rmmod amdgpu_gl2
+	before=$(kernel_memory_kb)
+	load_module
+	each=$((($(kernel_memory_kb) - before) / 3))
+	echo "# $each KiB for each GPU" > "$RESULTS"
+	[ $each -lt 1024 ]
+}
+
+only_its_own_card()
+{
+	local gpu before
+
+	gpu=$(cat $DEVICES/amdgpu_gl2_1/pci_address)
+	before=$(gpuctl -g "$gpu" truth gl2c HIT)
+	perf stat -x, -o /tmp/out -a -e amdgpu_gl2_0/hit/,amdgpu_gl2_1/hit/,amdgpu_gl2_2/hit/ \
+		/run/load "$gpu"
+	same "0 $(($(gpuctl -g "$gpu" truth gl2c HIT) - before)) 0" \
+		"$(grep hit /tmp/out | cut -d, -f1 | xargs)"
+}
+
+soc24_leaves_gfx11_alone()
+{
+	reload_module gfx12_selects=soc24
+	same "amd soc24 amd" "$(cat "$DEVICES"/amdgpu_gl2_*/caps/select_map | xargs)"
+	same event=0x2a "$(cat $DEVICES/amdgpu_gl2_0/events/hit)"
+}
+
+keeps_its_number()
+{
+	unbind_gpu
+	reload_module
+	bind_gpu
+	unbind_gpu "$(gpus | sed -n 3p)"
+	bind_gpu "$(gpus | sed -n 3p)"
+	same "gfx1201 gfx1151 gfx1100" "$(cat "$DEVICES"/amdgpu_gl2_*/identifier | xargs)"
+	counts_exactly hit "gl2c HIT"
+}
+
+load_amdgpu
+check "PMUs are numbered in address order, and an unsupported GPU is left alone" \
+	numbered_in_address_order
+[ -e /sys/kernel/debug/kmemleak ] || check "under 1 MiB is kept for each GPU" under_a_mebibyte_each
+check "each PMU counts only its own card" only_its_own_card
+
+for GL2_PMU in $(pmus); do
+	export GL2_PMU
+	run_counting_selftests "$(gpuctl -g "$(cat "$DEVICES/$GL2_PMU/pci_address")" get chip)"
+done
+export GL2_PMU=amdgpu_gl2_0 GL2_OTHER_PMU=amdgpu_gl2_1
+run_selftests "two GPUs" group_test -t no_member_from_another_hardware_pmu
+
+check "gfx12_selects changes nothing on gfx11" soc24_leaves_gfx11_alone
+check "a late GPU gets the next number, and a rebound one its old" keeps_its_number
+finish
