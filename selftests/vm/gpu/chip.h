@@ -44,9 +44,9 @@ struct smu_interface {
 	u32 platform_caps_at;		/* bytes into the power table; an APU has none */
 };
 
-/* Dword positions in the scheduler's ADD_QUEUE, REMOVE_QUEUE and SUSPEND packets. */
+/* The dword positions in the scheduler's packets that differ by generation. */
 struct mes_layout {
-	u8 add_descriptor, add_type, add_status, remove_status, suspend_status;
+	u8 add_descriptor, add_type, add_status, remove_status, suspend_status, resources_1_status;
 };
 
 /* How one generation's command processor and SDMA are started. */

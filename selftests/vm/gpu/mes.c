@@ -38,6 +38,9 @@ u32 mes_execute(struct gpu *gpu, struct queue *queue)
 	case MES_SET_HW_RSRC:
 		status = p + SET_HW_RSRC_STATUS;
 		break;
+	case MES_SET_HW_RSRC_1:
+		status = p + at->resources_1_status;
+		break;
 	case MES_ADD_QUEUE:
 		/* A process's queue would need its page tables walked: let it time out. */
 		if (dword_pair(p + ADD_QUEUE_PAGE_TABLE))
@@ -58,7 +61,6 @@ u32 mes_execute(struct gpu *gpu, struct queue *queue)
 		break;
 	case MES_QUERY_STATUS:
 	case MES_MISC:
-	case MES_SET_HW_RSRC_1:
 		status = p + OTHER_STATUS;
 		break;
 	default:
