@@ -38,7 +38,7 @@ struct smu_answer {
 struct smu_interface {
 	u32 flags_address;		/* beyond BAR5 */
 	const struct smu_answer *answers;	/* ends with a zero message; or NULL */
-	u32 reset_reg, reset_message;
+	u32 reset_message;		/* 0 if only the debug mailbox has one */
 	u32 allow_gfxoff, disallow_gfxoff;
 	const u32 *clock_messages;	/* ends with 0 */
 	u32 platform_caps_at;		/* bytes into the power table; an APU has none */
@@ -68,6 +68,7 @@ struct engines {
  * @engines: how the queues are started
  * @gart_table_reg: low half of VMID 0's page table address
  * @gart_start_reg: low half of VMID 0's first page number
+ * @is_apu: the platform powers it, not a board of its own
  */
 struct family {
 	const struct ip_block *ips;
@@ -76,6 +77,7 @@ struct family {
 	const struct smu_interface *smu;
 	const struct engines *engines;
 	u32 gart_table_reg, gart_start_reg;
+	bool is_apu;
 };
 
 /* The full die, before harvesting. */

@@ -53,6 +53,12 @@ static void map_sdma_queue(struct gpu *gpu, u32 control)
 	};
 }
 
+/* SDMA is the witness: amdgpu stops it whenever it suspends. */
+bool engines_running(const struct gpu *gpu)
+{
+	return gpu->regs[SDMA0_QUEUE0_RB_CNTL] & RB_ENABLE;
+}
+
 /* Called after @value has been stored. */
 void engines_write(struct gpu *gpu, u32 reg, u32 value)
 {

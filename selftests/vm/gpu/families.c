@@ -52,8 +52,6 @@ static const struct smu_answer apu_answers[] = {
 static const struct smu_interface smu_14_0_3 = {
 	.flags_address = 0x3b10024,
 	.answers = card_answers,
-	.reset_reg = SMU_DEBUG_MESSAGE,
-	.reset_message = 0x02,			/* mode 1 */
 	.allow_gfxoff = 0x28,
 	.disallow_gfxoff = 0x29,
 	.clock_messages = card_clock_messages,
@@ -63,7 +61,6 @@ static const struct smu_interface smu_14_0_3 = {
 static const struct smu_interface smu_13_0_0 = {
 	.flags_address = 0x3b10024,
 	.answers = card_answers,
-	.reset_reg = SMU_MESSAGE,
 	.reset_message = 0x2f,			/* mode 1 */
 	.allow_gfxoff = 0x28,
 	.disallow_gfxoff = 0x29,
@@ -74,7 +71,6 @@ static const struct smu_interface smu_13_0_0 = {
 static const struct smu_interface smu_14_0_0 = {
 	.flags_address = 0x3b10028,
 	.answers = apu_answers,
-	.reset_reg = SMU_MESSAGE,
 	.reset_message = 0x11,			/* mode 2 */
 	.allow_gfxoff = 0x19,
 	.disallow_gfxoff = 0x1a,
@@ -83,7 +79,6 @@ static const struct smu_interface smu_14_0_0 = {
 
 static const struct smu_interface smu_13_0_8 = {
 	.flags_address = 0x3b10024,
-	.reset_reg = SMU_MESSAGE,
 	.reset_message = 0x11,			/* mode 2 */
 	.allow_gfxoff = 0x19,
 	.disallow_gfxoff = 0x1a,
@@ -193,6 +188,7 @@ const struct family gfx11_apu_family = {
 	.engines = &gfx11_engines,
 	.gart_table_reg = MMHUB + 0x8ab,
 	.gart_start_reg = MMHUB + 0x8cb,
+	.is_apu = true,
 };
 
 /* Mendocino's. */
@@ -215,4 +211,5 @@ const struct family gfx10_apu_family = {
 	.engines = &gfx10_engines,
 	.gart_table_reg = MMHUB + 0x940,
 	.gart_start_reg = MMHUB + 0x942,
+	.is_apu = true,
 };

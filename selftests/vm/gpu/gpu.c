@@ -47,11 +47,12 @@ void gpu_reset(struct gpu *gpu)
 	gpu->resets++;
 }
 
-/* Enter or leave D3. VRAM keeps its contents. */
+/* Enter or leave D3. VRAM keeps its contents, and so does an APU that amdgpu left running. */
 void gpu_set_asleep(struct gpu *gpu, bool asleep)
 {
 	if (asleep && !gpu->asleep) {
-		lose_state(gpu);
+		if (!gpu->chip->family->is_apu || !engines_running(gpu))
+			lose_state(gpu);
 		gpu->sleeps++;
 	}
 	gpu->asleep = asleep;

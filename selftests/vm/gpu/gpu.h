@@ -187,6 +187,7 @@ int tables_open_vfct(struct gpu *const *gpus, int count, int first_slot);
 
 /* engines.c */
 u32 engines_read(const struct gpu *gpu, u32 reg);
+bool engines_running(const struct gpu *gpu);
 void engines_write(struct gpu *gpu, u32 reg, u32 value);
 
 /* mes.c */

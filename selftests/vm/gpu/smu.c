@@ -3,6 +3,7 @@
 #include "gpu.h"
 
 #define SMU_SUCCESS		1
+#define DEBUG_MSG_MODE_1_RESET	0x02
 
 /* Only a card's SMU gives these numbers to these messages. */
 #define MSG_TABLE_ADDRESS_HIGH	0x0e
@@ -37,7 +38,7 @@ static u32 smu_message(struct gpu *gpu, u32 message, u32 argument)
 		gpu->gfxoff = false;
 	for (const u32 *clock = smu->clock_messages; *clock; clock++)
 		gpu->clock_requests += message == *clock;
-	if (smu->platform_caps_at)
+	if (!gpu->chip->family->is_apu)
 		table_message(gpu, message, argument);
 	for (const struct smu_answer *answer = smu->answers; answer && answer->message; answer++)
 		if (answer->message == message)
@@ -56,7 +57,8 @@ void smu_write(struct gpu *gpu, u32 reg, u32 value)
 {
 	const struct smu_interface *smu = gpu->chip->family->smu;
 
-	if (reg == smu->reset_reg && value == smu->reset_message)
+	if ((reg == SMU_DEBUG_MESSAGE && value == DEBUG_MSG_MODE_1_RESET) ||
+	    (reg == SMU_MESSAGE && value && value == smu->reset_message))
 		gpu_reset(gpu);
 	else if (reg == SMU_MESSAGE)
 		gpu->regs[SMU_ARGUMENT] = smu_message(gpu, value, gpu->regs[SMU_ARGUMENT]);

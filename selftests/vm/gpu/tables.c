@@ -30,6 +30,7 @@
 #define HARVEST_INFO_SIZE	136
 #define DISCOVERY_SIZE		0x600
 
+#define BOOT_CLOCK		50000	/* in units of 10 kHz */
 #define ACPI_HEADER_SIZE	36
 #define DISCOVERY_SIGNATURE	0x28211407
 #define GC_INFO_ID		0x4347
@@ -126,6 +127,8 @@ static void build_vbios(u8 *rom)
 	put16(info, 108);			/* size of version 3.4 */
 	info[2] = 3;
 	info[3] = 4;
+	put16(info + 8, BOOT_CLOCK);		/* shaders */
+	put16(info + 12, BOOT_CLOCK);		/* memory */
 	put16(info + 24, BIOS_SCRATCH);
 }
 
