@@ -123,6 +123,12 @@ struct gl2_instances {
 	u32 index[GL2_MAX_INSTANCES];
 };
 
+static inline bool gl2_same_engine(const struct gl2_instances *instances, unsigned int a,
+				   unsigned int b)
+{
+	return !((instances->index[a] ^ instances->index[b]) & GRBM_INDEX_SE);
+}
+
 const struct gl2_chip *gl2_chip_find(u32 gc_version);
 
 unsigned int gl2_block_positions(const struct gl2_block *block, const struct gl2_shape *shape);

@@ -63,6 +63,20 @@ u8 gl2_open_blocks(struct gl2_counters *c)
 	return blocks;
 }
 
+/* Blocks in which an event is being counted now. */
+u8 gl2_tapped_blocks(struct gl2_counters *c)
+{
+	struct gl2_bank *bank;
+	unsigned int n;
+	u8 blocks = 0;
+
+	for_each_bank(bank, c)
+		for (n = 0; n < bank->block->counters; n++)
+			if (bank->counter[n].taps)
+				blocks |= BIT(bank->id);
+	return blocks;
+}
+
 /* Call whenever the fault, the dead blocks or the open ones change. */
 void gl2_update_down(struct gl2_counters *c)
 {

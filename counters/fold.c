@@ -62,6 +62,7 @@ static unsigned int fold_piece(struct gl2_counters *c, struct gl2_bank *bank,
 {
 	struct gl2_want want = {};
 	struct gl2_want_block *w = &want.block[bank->id];
+	unsigned int previous = position;
 	int room;
 
 	w->counters = counters & gl2_readable(bank);
@@ -70,7 +71,9 @@ static unsigned int fold_piece(struct gl2_counters *c, struct gl2_bank *bank,
 
 	room = PIECE_ACCESSES - SAMPLE_ACCESSES - hweight8(w->counters);
 	for_each_set_bit_from(position, bank->instances.present, GL2_MAX_INSTANCES) {
-		room -= instance_accesses(bank, w->counters, position);
+		room -= instance_accesses(bank, w->counters, position) +
+			!gl2_same_engine(&bank->instances, position, previous);
+		previous = position;
 		if (room < 0)
 			break;
 		__set_bit(position, w->instances);

@@ -68,6 +68,13 @@ struct gl2_bank {
 	u64 trusted;
 };
 
+/* Can one counter be given a new select while the others run? */
+enum gl2_reselect {
+	GL2_RESELECT_UNTRIED,
+	GL2_RESELECT_LIVE,
+	GL2_RESELECT_STOPPED,
+};
+
 /* Causes of lost time that are logged. */
 enum gl2_notice {
 	GL2_NOTICE_GATED,
@@ -96,6 +103,7 @@ enum gl2_notice {
  * @started: we put CP_PERFMON_CNTL in its counting state, and have not undone that
  * @found_state: what it held before
  * @control: the SQ and SQG enables
+ * @reselect: what this GPU has been seen to do
  * @index_shared: the index has been seen to change while we held its mutex
  * @fault: why we have no claim although events are open, or GL2_IDLE
  * @advanced: blocks in which a counter has moved since the last check
@@ -125,6 +133,7 @@ struct gl2_counters {
 	u32 found_state;
 	struct gl2_shadow control[GL2_NR_CONTROLS];
 
+	enum gl2_reselect reselect;
 	bool index_shared;
 	enum gl2_status fault;
 	u8 advanced;
@@ -204,6 +213,7 @@ void gl2_follow_outage(struct gl2_counters *c);
 void gl2_unbase(struct gl2_counters *c, struct gl2_bank *bank, unsigned int n);
 void gl2_unbase_all(struct gl2_counters *c);
 u8 gl2_open_blocks(struct gl2_counters *c);
+u8 gl2_tapped_blocks(struct gl2_counters *c);
 void gl2_update_down(struct gl2_counters *c);
 void gl2_notice(struct gl2_counters *c, enum gl2_notice notice);
 void gl2_log_notices(struct gl2_counters *c);
@@ -211,6 +221,9 @@ void gl2_log_notices(struct gl2_counters *c);
 /* liveness.c */
 void gl2_follow_level(struct gl2_counters *c);
 void gl2_check_alive(struct gl2_counters *c, u8 blocks, bool swept);
+
+/* reselect.c */
+int gl2_try_reselect(struct gl2_lease *lease, void *unused);
 
 /* taps.c */
 void gl2_adopt_slots(struct gl2_counters *c);

@@ -12,7 +12,7 @@
 #include "counters/internal.h"
 
 /* So few that interrupts are off for under 100 accesses. */
-#define PROBE_INSTANCES	6
+#define PROBE_INSTANCES	5
 #define PROBE_US	10
 #define REPROBE_NS	NSEC_PER_SEC
 

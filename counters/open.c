@@ -191,7 +191,8 @@ static int open_with_lease(struct opening *o)
 	u8 block = BIT(o->tap->recipe.block);
 	int err;
 
-	err = gl2_lease_run(&c->lease, ensure_claim, o);
+	err = gl2_lease_run(&c->lease, ensure_claim, o) ?:
+	      gl2_lease_run(&c->lease, gl2_try_reselect, NULL);
 	if (err)
 		return err;
 	if (o->tap->recipe.terms && !(READ_ONCE(c->proven) & block))

@@ -3,12 +3,14 @@
  * Read counters, instance by instance, into their cells' staging field.  Nothing
  * reaches a total from here, so a sample that fails its checks does no harm.
  */
+#include <linux/minmax.h>
 #include <linux/timekeeping.h>
 
 #include "counters/internal.h"
 
 /* The command processor may share the index with us, and no lock covers that. */
 #define ATTEMPTS	3
+#define STEP_NOISE	16
 
 struct sample {
 	struct gl2_counters *c;
@@ -38,6 +40,14 @@ static bool read_counter(struct sample *s, struct gl2_bank *bank, unsigned int n
 	return false;
 }
 
+/* Did two instances take steps of about one size?  Most loads are spread evenly. */
+static bool in_step(const struct gl2_cell *a, const struct gl2_cell *b)
+{
+	u64 step_a = (u32)(a->next - a->raw), step_b = (u32)(b->next - b->raw);
+
+	return max(step_a, step_b) <= 2 * min(step_a, step_b) + STEP_NOISE;
+}
+
 /* Has another instance shown the same low half, where one of the two moved? */
 static bool has_twin(const struct gl2_cell *cells, const unsigned long *instances,
 		     unsigned int position)
@@ -54,31 +64,35 @@ static bool has_twin(const struct gl2_cell *cells, const unsigned long *instance
 
 /*
  * Reading the index back on every instance would double the cost of a read.  But
- * under a wrong index a counter takes an implausible step, or shows what another
- * instance does.  So where all instances are read, the last index serves for all
- * unless one of those signs appears.  Returns GL2_IDLE to ask for a careful sample.
+ * under a wrong index a counter takes a step unlike its neighbour's, or shows what
+ * another instance does.  So where all instances are read, the first and last index
+ * serve for all unless one of those signs appears.
+ *
+ * Returns GL2_IDLE to ask for a careful sample.
  */
 static enum gl2_status sample_bank(struct sample *s, struct gl2_bank *bank,
 				   const struct gl2_want_block *want)
 {
 	unsigned int first = find_first_bit(want->instances, GL2_MAX_INSTANCES), i, n;
-	unsigned int last = find_last_bit(want->instances, GL2_MAX_INSTANCES);
+	unsigned int last = find_last_bit(want->instances, GL2_MAX_INSTANCES), previous = first;
 	bool careful = s->flags & GL2_SAMPLE_CAREFUL, skipped = false;
 	bool every = bitmap_equal(want->instances, bank->instances.present, GL2_MAX_INSTANCES);
 
 	for_each_set_bit(i, want->instances, GL2_MAX_INSTANCES) {
-		bool intact = true, skip = !careful && every && i != last, twin = false;
+		bool intact = true, skip = !careful && every && i != first && i != last;
+		bool twin = false;
 
 		gl2_write(s->dev, GRBM_GFX_INDEX, bank->instances.index[i]);
 
-		/* The first read may overtake the strobe, and return the sample before. */
-		if (i == first)
+		/* The first read in an engine may overtake the strobe, and return an old sample. */
+		if (i == first || !gl2_same_engine(&bank->instances, i, previous))
 			gl2_read(s->dev, GL2_REG(1, bank->block->low[__ffs(want->counters)]));
 
 		for_each_set_bit(n, &want->counters, GL2_MAX_COUNTERS) {
 			struct gl2_cell *cells = bank->counter[n].cells;
 
-			skip &= read_counter(s, bank, n, &cells[i]);
+			skip &= read_counter(s, bank, n, &cells[i]) &&
+				in_step(&cells[i], &cells[previous]);
 			twin |= (skip || skipped) && has_twin(cells, want->instances, i);
 			/* Another profiler's events must never appear under our names. */
 			if (i == last || (careful && !cells[i].based))
@@ -93,6 +107,7 @@ static enum gl2_status sample_bank(struct sample *s, struct gl2_bank *bank,
 		if (twin && skipped)
 			return GL2_IDLE;
 		skipped |= skip && !twin;
+		previous = i;
 	}
 	return GL2_COUNTING;
 }

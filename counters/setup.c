@@ -5,6 +5,7 @@
  * the index at broadcast, and returns GL2_COUNTING or the fault that it met.
  */
 #include <linux/bitfield.h>
+#include <linux/timekeeping.h>
 
 #include "counters/internal.h"
 
@@ -188,19 +189,40 @@ enum gl2_status gl2_setup_claim(struct gl2_counters *c, bool takeover)
 	return set_state(c, CP_PERFMON_COUNT) ? GL2_COUNTING : GL2_UNRESPONSIVE;
 }
 
+/* Returns the counters whose selects are not what we wrote, or -1 if the index will not stay. */
+static long check_selects(struct gl2_counters *c, struct gl2_bank *bank, unsigned long counters)
+{
+	unsigned int first = find_first_bit(bank->instances.present, GL2_MAX_INSTANCES), n;
+	long wrong = 0;
+
+	gl2_write(c->lease.dev, GRBM_GFX_INDEX, bank->instances.index[first]);
+	for_each_set_bit(n, &counters, GL2_MAX_COUNTERS)
+		if (!gl2_setup_select_intact(c, bank, n))
+			wrong |= BIT(n);
+	if (wrong && !gl2_index_is(c, bank->instances.index[first]))
+		wrong = -1;
+	gl2_write(c->lease.dev, GRBM_GFX_INDEX, GRBM_INDEX_BROADCAST);
+	return wrong;
+}
+
 /* Give each of these @counters its entry of @selects, on every instance. */
 enum gl2_status gl2_setup_selects(struct gl2_counters *c, struct gl2_bank *bank,
 				  unsigned long counters, const u16 *selects)
 {
-	unsigned int first = find_first_bit(bank->instances.present, GL2_MAX_INSTANCES), n;
+	bool stop = c->reselect != GL2_RESELECT_LIVE, broadcast;
 	struct gl2_shadow before[GL2_MAX_COUNTERS];
 	enum gl2_status status = gl2_setup_state(c);
 	struct gl2_device *dev = c->lease.dev;
+	u64 start = ktime_get_ns();
+	unsigned int n;
+	long wrong;
 
-	if (status != GL2_COUNTING || first == GL2_MAX_INSTANCES)
+	if (status != GL2_COUNTING || bitmap_empty(bank->instances.present, GL2_MAX_INSTANCES))
 		return status;
 
 	gl2_write(dev, GRBM_GFX_INDEX, GRBM_INDEX_BROADCAST);
+	if (stop)
+		gl2_write(dev, CP_PERFMON_CNTL, CP_PERFMON_STOP);
 	for_each_set_bit(n, &counters, GL2_MAX_COUNTERS) {
 		before[n] = bank->counter[n].select;
 		write_shadowed(c, &bank->counter[n].select, select_reg(bank, n),
@@ -209,19 +231,18 @@ enum gl2_status gl2_setup_selects(struct gl2_counters *c, struct gl2_bank *bank,
 		if (bank->block->width == GL2_SHORT)
 			gl2_write(dev, GL2_REG(1, bank->block->low[n]), 0);
 	}
-	if (!gl2_index_is(c, GRBM_INDEX_BROADCAST))
-		status = GL2_UNRESPONSIVE;
+	if (stop)
+		gl2_write(dev, CP_PERFMON_CNTL, CP_PERFMON_COUNT);
+	broadcast = gl2_index_is(c, GRBM_INDEX_BROADCAST);
+	if (stop)
+		gl2_lost_add(&c->lost, gl2_tapped_blocks(c), start, ktime_get_ns());
 
+	wrong = check_selects(c, bank, counters);
 	/* A write that was ignored must not later pass for another profiler's. */
-	gl2_write(dev, GRBM_GFX_INDEX, bank->instances.index[first]);
-	for_each_set_bit(n, &counters, GL2_MAX_COUNTERS) {
-		if (!gl2_setup_select_intact(c, bank, n)) {
+	for (n = 0; wrong > 0 && n < GL2_MAX_COUNTERS; n++)
+		if (wrong & BIT(n))
 			bank->counter[n].select = before[n];
-			status = GL2_UNRESPONSIVE;
-		}
-	}
-	gl2_write(dev, GRBM_GFX_INDEX, GRBM_INDEX_BROADCAST);
-	return status;
+	return broadcast && !wrong ? GL2_COUNTING : GL2_UNRESPONSIVE;
 }
 
 /* Stop counting and put everything back.  It must just have been verified as ours. */

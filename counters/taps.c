@@ -240,6 +240,7 @@ void gl2_commit(struct gl2_counters *c)
 {
 	struct gl2_want before = {}, after = {};
 	struct gl2_tap *tap, *next;
+	bool reselect = false;
 
 	gl2_follow_outage(c);
 	list_for_each_entry_safe(tap, next, &c->batch, in_batch) {
@@ -249,9 +250,12 @@ void gl2_commit(struct gl2_counters *c)
 		}
 		if (tap->live)
 			want_tap(&before, tap, tap->live_slot);
-		if (tap->added)
-			want_tap(in_place(c, tap) ? &before : &after, tap, tap->slot);
+		reselect |= tap->added && !in_place(c, tap);
 	}
+	/* The members of a group must all start from one sample. */
+	list_for_each_entry(tap, &c->batch, in_batch)
+		if (tap->added)
+			want_tap(reselect ? &after : &before, tap, tap->slot);
 
 	gl2_sweep(c, &before, 0);
 	list_for_each_entry(tap, &c->batch, in_batch)

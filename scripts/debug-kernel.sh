@@ -23,10 +23,10 @@ build_kernel()
 
 	mkdir source boot
 	"$TOP/scripts/fetch-kernel.sh" source source
-	say "Building the debug kernel (about 20 minutes on 2 cores; it is kept)"
+	say "Building the debug kernel (about 12 minutes on 2 cores; it is kept)"
 	quietly make -C source KCONFIG_ALLCONFIG="$CONFIG" allnoconfig
 	check_config source/.config
-	quietly make -C source -j "$(nproc)" bzImage modules
+	quietly make -s -C source -j "$(nproc)" bzImage modules
 
 	release=$(cat source/include/config/kernel.release)
 	quietly make -C source INSTALL_MOD_PATH="$PWD" INSTALL_MOD_STRIP=1 modules_install

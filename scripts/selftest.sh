@@ -1,6 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # Build the selftests and run them on this machine's card.
+#
+#   selftest.sh [bench]
 
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -13,4 +15,4 @@ selftests=(make -s -C "$TOP/selftests" O="$BUILD/selftests"
 say "Building the selftests"
 mkdir -p "$BUILD/selftests"
 "${selftests[@]}" -j "$(nproc)"
-"${selftests[@]}" run
+"${selftests[@]}" "${1:-run}"

@@ -2,6 +2,7 @@
 #
 # make O=DIR HARNESS=DIR        builds the selftests into DIR/bin
 # make O=DIR HARNESS=DIR run    runs them on this machine's card
+# make O=DIR HARNESS=DIR bench  runs the benchmark there
 # make O=DIR HARNESS=DIR unit   runs the tests that need no GPU
 #
 # HARNESS is the directory of the kernel's kselftest_harness.h.
@@ -34,7 +35,10 @@ $(programs): $(O)/bin/%: %.c $(lib) $(headers) Makefile
 run: all
 	@status=0; for test in $(tests); do $$test || status=1; done; exit $$status
 
+bench: all
+	@$(O)/bin/bench
+
 unit:
 	$(MAKE) -C unit O=$(abspath $(O)) check
 
-.PHONY: all run unit
+.PHONY: all run bench unit

@@ -306,7 +306,7 @@ TEST_F(fault, closing_leaves_another_profiler_alone)
 	gpu_do("foreign stop");
 }
 
-/* In the first round the module has never seen the index move, unless another test showed it. */
+/* unknowns_test.c has the first glitch that the module ever meets. */
 TEST_F(fault, the_index_moves_in_mid_sweep)
 {
 	struct audit a;

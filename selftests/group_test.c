@@ -77,6 +77,25 @@ TEST_F(group, members_are_sampled_at_one_instant)
 	}
 }
 
+/* Two of the members find their selects in place, and one has to be programmed. */
+TEST_F(group, members_start_at_one_instant)
+{
+	struct group_reading r;
+	int leader;
+
+	NEEDS_EMULATOR();
+	leader = event_open("hit,disabled,group");
+	event_join("miss", leader);
+	event_open("ea_rdreq,disabled");
+	event_open("ea_wrreq,disabled");
+	event_join("req", leader);
+	gpu_do("load mixed " FOR_EVER);
+	event_ioctl(leader, PERF_EVENT_IOC_ENABLE, 0);
+	r = group_read(leader);
+	EXPECT_GT(r.member[2].value, 0);
+	EXPECT_EQ(r.member[0].value + r.member[1].value, r.member[2].value);
+}
+
 TEST_F(group, ioctls_reach_every_member)
 {
 	struct group_reading r;

@@ -7,5 +7,5 @@
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/../../scripts/lib.sh"
 
-[ $# != 0 ] || set -- counting faults chips binding perf unknowns attach
+[ $# != 0 ] || set -- counting faults chips binding perf attach
 GUEST_ROOT=$("$TOP/scripts/debug-kernel.sh") exec "$TOP/selftests/vm/run-tests.sh" "$@"

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=dash
 # Debian's perf, as people use it.
-# gpus: navi44
+# gpus: navi44|navi33
 # timeout: 1500
 
 # shellcheck source=selftests/vm/suites/common.lib
