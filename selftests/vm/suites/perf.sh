@@ -45,7 +45,7 @@ parses_every_event()
 
 	events=$(find $DEVICES/$PMU/events/ -type f ! -name '*.*' | sed "s,.*/\(.*\),$PMU/\1/,")
 	# perf record can stop once it has parsed its arguments.
-	perf record --dry-run -a -e "$(echo "$events" | xargs | tr ' ' ,)"
+	perf record --dry-run -a -e "$(printf %s "$events" | tr '\n' ,)"
 }
 
 csv()
