@@ -5,8 +5,9 @@
 #
 #   derive-btf.sh RELEASE KDIR OUTPUT
 #
-# AMDGPU_KO names another amdgpu than the installed one.  Only then is it an error
-# to fail: a kernel upgrade must go on, and the module says at load what it lacks.
+# AMDGPU_KO names another amdgpu than the installed one, or is "none".  Only then is
+# it an error to fail: a kernel upgrade must go on, and the module says at load what
+# it lacks.
 
 # shellcheck source=scripts/module/lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -80,10 +81,12 @@ compile_dkms_source()
 	\$(obj)/gl2-stop: \$(obj)/amdgpu.o ; cp \$< $work/objects.o && false
 	EOF
 
-	# Neither kbuild's variables nor those of a DKMS that runs us may reach it.
-	env -i PATH="$PATH" TMPDIR="$work" dkms build -m amdgpu -v "$1" -k "$release" \
+	# None of our variables may reach it: even TMPDIR changes what configure finds.
+	env -i PATH="$PATH" dkms build -m amdgpu -v "$1" -k "$release" \
 		--kernelsourcedir "$kdir" --sourcetree "$work/src" --dkmstree "$work/dkms" \
 		< /dev/null &> "$work/dkms.log" || true
+	# AMD's build goes through a link, which it removes only if it runs to the end.
+	find /tmp/ -maxdepth 1 -lname "$work/*" -delete
 	if [ ! -f "$work/objects.o" ]; then
 		tail -qn 20 "$work/dkms.log" "$work"/dkms/amdgpu/*/build/make.log >&2
 		fail "its DKMS source, version $1, did not compile"
@@ -164,10 +167,15 @@ write_output()
 
 mkdir -p "$(dirname "$output")"
 amdgpu=${AMDGPU_KO:-$(installed_amdgpu "$release")}
-if [ -z "$amdgpu" ]; then
+if [[ -z $amdgpu || $amdgpu = none ]]; then
 	write_output "" /dev/null
 	exit
 fi
+
+[ -r "$amdgpu" ] || [ -z "${AMDGPU_KO:-}" ] || {
+	echo "amdgpu-gl2: cannot read AMDGPU_KO=$amdgpu; give its whole path" >&2
+	exit 1
+}
 
 # Two copies of AMD's source take a gigabyte, and /tmp is often in memory.
 work=$(mktemp -d -p "${TMPDIR:-/var/tmp}" amdgpu-gl2.XXXXXX)

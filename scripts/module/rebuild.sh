@@ -29,8 +29,9 @@ unpacked=$(mktemp)
 trap 'rm -f "$unpacked"' EXIT
 
 status=0
-for release in $(dkms status -m $PACKAGE -v "$VERSION" | awk -F ', ' '/: installed/ { print $2 }')
-do
+releases=$(dkms status -m $PACKAGE -v "$VERSION" 2> /dev/null |
+	   awk -F ', ' '/: installed/ { print $2 }')
+for release in $releases; do
 	is_stale "$release" || continue
 	# Without its headers, the module could be removed but not built again.
 	if [ -e "/lib/modules/$release/build/Makefile" ]; then
@@ -45,7 +46,8 @@ do
 done
 
 if [[ $status = 0 && ${1:-} != --quiet ]]; then
-	echo "amdgpu_gl2 matches the installed amdgpu. Reload it: rmmod amdgpu_gl2; modprobe amdgpu_gl2"
+	echo "amdgpu_gl2 matches the installed amdgpu. To reload it:"
+	echo "    rmmod amdgpu_gl2; modprobe amdgpu_gl2"
 	echo "If amdgpu was upgraded after it was loaded, reboot instead."
 fi
 exit $status
