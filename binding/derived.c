@@ -35,7 +35,7 @@ static bool is_our_amdgpu(const struct gl2_blob *note)
 
 	if (note->size != id_at + id_size)
 		return false;
-	*bin2hex(id, note->data + id_at, id_size) = '\0';
+	snprintf(id, sizeof(id), "%*phN", (int)id_size, note->data + id_at);
 	return !strcmp(id, BUILD_ID);
 }
 
