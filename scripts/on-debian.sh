@@ -78,7 +78,9 @@ enter_root()
 	done
 	cp /etc/resolv.conf /etc/hosts "$root/etc/"
 	cd "$root"
-	pivot_root . mnt
+	mkdir -p .host
+	pivot_root . .host
+	umount -l /.host
 	cd "$TOP"
 	PATH=/usr/bin:/usr/sbin exec "$@"
 }
