@@ -117,7 +117,8 @@ static enum verdict probe_piece(struct gl2_counters *c, struct gl2_bank *bank,
 
 	gl2_unbase(c, bank, n);
 	verdict = watch_cycles(c, bank, n, &want);
-	__assign_bit(n, &bank->dirty, bank->counter[n].counts.flags);
+	/* Even an empty counter is changed back, so that the next probe tests a write too. */
+	__set_bit(n, &bank->dirty);
 	gl2_program(c, bank);
 	return verdict;
 }

@@ -253,7 +253,9 @@ void gl2_setup_release(struct gl2_counters *c)
 	unsigned int i;
 
 	gl2_write(dev, CP_PERFMON_CNTL, CP_PERFMON_STOP);
-	gl2_write(dev, CP_PERFMON_CNTL, CP_PERFMON_RESET);
+	/* If they will not stop, remember that they are ours. */
+	if (!set_state(c, CP_PERFMON_RESET))
+		return;
 	for (i = 0; i < GL2_NR_CONTROLS; i++)
 		restore_shadowed(c, &c->control[i], controls[i].reg);
 	for_each_bank(bank, c)

@@ -17,7 +17,12 @@ void gl2_program(struct gl2_counters *c, struct gl2_bank *bank)
 	for_each_set_bit(n, &bank->dirty, GL2_MAX_COUNTERS) {
 		struct gl2_need need = bank->counter[n].counts;
 
-		selects[n] = need.flags & GL2_GAUGE_SUM ? bank->block->accum_prev : need.select;
+		if (!need.flags)
+			selects[n] = bank->block->select_mask;	/* no event */
+		else if (need.flags & GL2_GAUGE_SUM)
+			selects[n] = bank->block->accum_prev;
+		else
+			selects[n] = need.select;
 	}
 	status = gl2_setup_selects(c, bank, bank->dirty, selects);
 	if (status == GL2_COUNTING)

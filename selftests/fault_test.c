@@ -183,6 +183,18 @@ TEST_F(fault, writes_ignored_later)
 	expect_recovery(_metadata, &a);
 }
 
+TEST_F(fault, counters_that_would_not_stop_are_still_ours)
+{
+	int fd;
+
+	NEEDS_EMULATOR();
+	fd = event_open("hit");
+	gpu_set("ignore_writes", "1");
+	close(fd);
+	gpu_set("ignore_writes", "0");
+	EXPECT_GE(event_try("hit", NO_GROUP), 0);
+}
+
 TEST_F(fault, all_ones_at_open)
 {
 	NEEDS_EMULATOR();
