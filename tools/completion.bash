@@ -1,0 +1,64 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Bash completion for amdgpu-gl2.  The options and names come from the command itself.
+
+# _amdgpu_gl2_offer PREFIX TYPED WORDS
+_amdgpu_gl2_offer()
+{
+	mapfile -t COMPREPLY < <(compgen -P "$1" -W "$3" -- "$2")
+}
+
+_amdgpu_gl2_gpus()
+{
+	local pmu
+
+	for pmu in /sys/bus/event_source/devices/amdgpu_gl2_*; do
+		[ ! -r "$pmu/pci_address" ] || echo "${pmu##*_} $(< "$pmu/pci_address")"
+	done
+}
+
+_amdgpu_gl2()
+{
+	local cur prev words i
+
+	_init_completion -n : || return
+	local command=${words[0]} subcommand=${words[1]}
+	__expand_tilde_by_ref command
+
+	if [ "$COMP_CWORD" = 1 ]; then
+		_amdgpu_gl2_offer "" "$cur" "stat list top export doctor --help --version"
+		return
+	fi
+	for ((i = 2; i < COMP_CWORD; i++)); do
+		if [ "${COMP_WORDS[i]}" = -- ]; then
+			_command_offset $((i + 1))
+			return
+		fi
+	done
+
+	case $prev in
+	-m | --metrics | -e | --events)
+		_amdgpu_gl2_offer "${cur%"${cur##*,}"}" "${cur##*,}" \
+			"$("$command" list --names 2> /dev/null)"
+		;;
+	--gpu)
+		_amdgpu_gl2_offer "" "$cur" "$(_amdgpu_gl2_gpus)"
+		__ltrim_colon_completions "$cur"
+		;;
+	-o | --output | --trace | --textfile)
+		_filedir
+		;;
+	-I | --interval | -D | --delay | --peak | --control | --listen | --idle)
+		;;
+	*)
+		if [[ $subcommand == list && $cur != -* ]]; then
+			_amdgpu_gl2_offer "" "$cur" "$("$command" list --names 2> /dev/null)"
+		else
+			_amdgpu_gl2_offer "" "$cur" "$("$command" "$subcommand" --help 2> /dev/null |
+				sed -nE 's/^  (-., |    )(--[a-z]+).*/\2/p')"
+		fi
+		;;
+	esac
+}
+
+complete -F _amdgpu_gl2 amdgpu-gl2

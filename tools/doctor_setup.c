@@ -1,0 +1,233 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The checks that come before any counting: from the PCI bus to the right to open an event. */
+#include <stdlib.h>
+#include <string.h>
+#include <sys/klog.h>
+#include <sys/utsname.h>
+
+#include "doctor.h"
+
+#define SYSLOG_ACTION_READ_ALL		3
+#define SYSLOG_ACTION_SIZE_BUFFER	10
+
+#define GC_DIR		PCI_DEVICES "/%s/ip_discovery/die/0/GC/0"
+#define MODULE_DIR	"/sys/module/amdgpu_gl2"
+
+static bool is_out_of_tree(const char *module)
+{
+	char taint[WORD_MAX];
+
+	read_line(taint, sizeof(taint), "/sys/module/%s/taint", module);
+	return strchr(taint, 'O');
+}
+
+static bool signatures_enforced(void)
+{
+	char sig_enforce[WORD_MAX], lockdown[TEXT_MAX];
+
+	read_line(sig_enforce, sizeof(sig_enforce), "/sys/module/module/parameters/sig_enforce");
+	read_line(lockdown, sizeof(lockdown), "/sys/kernel/security/lockdown");
+	return *sig_enforce == 'Y' || (*lockdown && !strstr(lockdown, "[none]"));
+}
+
+void add_system_facts(struct json_object *to)
+{
+	struct utsname system = {};
+	char version[WORD_MAX];
+
+	/* The rest of the release is up to whoever built it, and can be their name. */
+	uname(&system);
+	system.release[strspn(system.release, "0123456789.")] = '\0';
+	json_add_string(to, "kernel", system.release);
+	json_add_string(to, "machine", system.machine);
+	read_line(version, sizeof(version), "/sys/module/amdgpu/version");
+	json_add_string(to, "amdgpu_version", *version ? version : NULL);
+	json_add_bool(to, "amdgpu_out_of_tree", is_out_of_tree("amdgpu"));
+	json_add_bool(to, "signatures_enforced", signatures_enforced());
+	json_add_integer(to, "perf_event_paranoid",
+			 read_number(2, "/proc/sys/kernel/perf_event_paranoid"));
+}
+
+static bool has_amdgpu(const struct exam *exam)
+{
+	return exists("/sys/bus/pci/drivers/amdgpu/%s", exam->address);
+}
+
+/* Only amdgpu can tell which graphics core a card has. */
+static bool check_gpu(struct exam *exam)
+{
+	long device = read_number(0, PCI_DEVICES "/%s/device", exam->address);
+	long major = read_number(0, GC_DIR "/major", exam->address);
+	char text[WORD_MAX];
+	struct check *check;
+
+	if (!*exam->address) {
+		check = exam_record(exam, "gpu", FAILED, "there is no AMD GPU on the PCI bus");
+		check_remedy(check,
+			     "use a machine with an RDNA3 or RDNA4 GPU; 'make demo' in the source tree emulates one");
+		return false;
+	}
+
+	put_text(text, sizeof(text), "1002:%04lx rev %02lx", device,
+		 read_number(0, PCI_DEVICES "/%s/revision", exam->address));
+	json_add_string(exam->facts, "pci_id", text);
+	if (!has_amdgpu(exam)) {
+		exam_record(exam, "gpu", PASSED, "AMD device %04lx, of unknown generation", device);
+		return true;
+	}
+
+	put_text(text, sizeof(text), "%ld.%ld.%ld", major,
+		 read_number(0, GC_DIR "/minor", exam->address),
+		 read_number(0, GC_DIR "/revision", exam->address));
+	json_add_string(exam->facts, "graphics_core", major ? text : NULL);
+	if (major == 11 || major == 12) {
+		exam_record(exam, "gpu", PASSED, "device %04lx, graphics core %s", device, text);
+		return true;
+	}
+	check = exam_record(exam, "gpu", FAILED, "device %04lx is not supported: its core is %s",
+			    device, major ? text : "an old one");
+	check_remedy(check, "use an RDNA3, RDNA3.5 or RDNA4 GPU (graphics core 11 or 12)");
+	return false;
+}
+
+static bool check_amdgpu(struct exam *exam)
+{
+	struct check *check;
+
+	if (!has_amdgpu(exam)) {
+		check = exam_record(exam, "amdgpu", FAILED, "amdgpu does not drive this GPU");
+		check_remedy(check,
+			     "run 'sudo modprobe amdgpu'; if it is loaded, 'sudo dmesg | grep amdgpu' says what it lacks, often firmware or a newer kernel");
+		return false;
+	}
+	if (!exists("/sys/module/amdgpu/initstate")) {
+		check = exam_record(exam, "amdgpu", FAILED, "amdgpu is built into the kernel");
+		check_remedy(check, "use a kernel with CONFIG_DRM_AMDGPU=m");
+		return false;
+	}
+	exam_record(exam, "amdgpu", PASSED, "%s drives it",
+		    is_out_of_tree("amdgpu") ? "an out-of-tree amdgpu" : "the kernel's own amdgpu");
+	return true;
+}
+
+static bool find_pmu(struct exam *exam)
+{
+	static struct gpu gpus[MAX_GPUS];
+	char status[WORD_MAX];
+
+	for (int i = gpus_scan(gpus) - 1; i >= 0; i--) {
+		gpu_status(&gpus[i], status);
+		if (!strcmp(gpus[i].address, exam->address) && strcmp(status, "unbound")) {
+			exam->gpu = gpus[i];
+			return true;
+		}
+	}
+	return false;
+}
+
+/* Find the module's last word on why it left this GPU alone. */
+static void find_refusal(const struct exam *exam, char *why)
+{
+	int size = klogctl(SYSLOG_ACTION_SIZE_BUFFER, NULL, 0);
+	char marker[NAME_LEN], *log;
+
+	if (size <= 0)
+		return;
+	log = need(calloc(size + 1, 1));
+	klogctl(SYSLOG_ACTION_READ_ALL, log, size);
+	put_text(marker, sizeof(marker), "amdgpu_gl2: %s: left alone: ", exam->address);
+	for (const char *at = log; (at = strstr(at, marker));) {
+		at += strlen(marker);
+		put_text(why, TEXT_MAX, "%.*s", (int)strcspn(at, "\n"), at);
+	}
+	free(log);
+}
+
+/* For an amdgpu without BTF, the module's build derives a layout from its source. */
+static bool check_btf(struct exam *exam)
+{
+	bool kernel = exists("/sys/kernel/btf/vmlinux");
+	const char *lacks = kernel ? "amdgpu" : "the kernel", *command;
+	char why[TEXT_MAX] = "";
+	struct check *check;
+
+	if (kernel && exists("/sys/kernel/btf/amdgpu")) {
+		exam_record(exam, "btf", PASSED, "the kernel and amdgpu describe their types");
+		return true;
+	}
+	if (find_pmu(exam)) {
+		exam_record(exam, "btf", PASSED, "%s has none, but the module knows its layout",
+			    lacks);
+		return true;
+	}
+	if (!exists(MODULE_DIR)) {
+		exam_record(exam, "btf", UNDECIDED, "%s has none; the module may know its layout",
+			    lacks);
+		return true;
+	}
+
+	find_refusal(exam, why);
+	command = strstr(why, "; run ");
+	check = exam_record(exam, "btf", FAILED, "%s was built without BTF", lacks);
+	check_remedy(check, "%s, or use a kernel and amdgpu with CONFIG_DEBUG_INFO_BTF_MODULES=y",
+		     command ? command + 2 : "rebuild and reload amdgpu_gl2");
+	return false;
+}
+
+/* Only loading it shows whether the kernel trusts a module's key, and we load nothing. */
+static bool check_signature(struct exam *exam)
+{
+	if (exists(MODULE_DIR))
+		exam_record(exam, "signature", PASSED, "the kernel accepted the module");
+	else if (!signatures_enforced())
+		exam_record(exam, "signature", PASSED, "the kernel does not insist on one");
+	else
+		exam_record(exam, "signature", UNDECIDED,
+			    "the kernel loads only modules signed with a key that it trusts");
+	return true;
+}
+
+static bool check_module(struct exam *exam)
+{
+	char why[TEXT_MAX] = "the kernel's log says why";
+	struct check *check;
+
+	if (find_pmu(exam)) {
+		exam_record(exam, "module", PASSED, "this %s is the PMU amdgpu_gl2_%d",
+			    exam->gpu.chip, exam->gpu.number);
+		return true;
+	}
+	if (exists(MODULE_DIR)) {
+		find_refusal(exam, why);
+		check = exam_record(exam, "module", FAILED, "it left this GPU alone: %s", why);
+		check_remedy(check,
+			     "report a bug, with 'sudo dmesg | grep amdgpu_gl2' and 'sudo amdgpu-gl2 doctor --json'");
+		return false;
+	}
+
+	check = exam_record(exam, "module", FAILED, "amdgpu_gl2 is not loaded");
+	check_remedy(check,
+		     "run 'sudo modprobe amdgpu_gl2'; if it is not found, 'sudo make install' in the source tree%s",
+		     !signatures_enforced() ? "" :
+		     "; if its key is rejected, run 'sudo mokutil --import /var/lib/dkms/mok.pub' and reboot");
+	return false;
+}
+
+static bool check_permissions(struct exam *exam)
+{
+	int error = perf_permitted(&exam->gpu);
+
+	if (error)
+		check_remedy(exam_record(exam, "permissions", FAILED, "this user may not count"),
+			     "%s", gpu_explain(&exam->gpu, error));
+	else
+		exam_record(exam, "permissions", PASSED, "this user may count");
+	return !error;
+}
+
+/* Stops at the first failure.  Returns true if there is none. */
+bool check_setup(struct exam *exam)
+{
+	return check_gpu(exam) && check_amdgpu(exam) && check_btf(exam) && check_signature(exam) &&
+	       check_module(exam) && check_permissions(exam);
+}

@@ -1,0 +1,204 @@
+// SPDX-License-Identifier: GPL-2.0
+/* amdgpu-gl2 export: counters for Prometheus. */
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "commands.h"
+#include "process.h"
+#include "prometheus.h"
+#include "publish.h"
+#include "watch.h"
+
+#define DEFAULT_INTERVAL_MS	1000
+#define MIN_INTERVAL_MS		100
+
+static const char help[] =
+"Usage: amdgpu-gl2 export [OPTION...]\n"
+"Give Prometheus the counters of every GPU.  SIGUSR1 pauses and SIGUSR2 resumes.\n"
+"\n"
+"      --listen [HOST:]PORT  serve /metrics here (" DEFAULT_HOST ":" DEFAULT_PORT ")\n"
+"      --textfile FILE       write FILE for node_exporter; serve only if asked\n"
+"  -e, --events NAME,...     count these, not hits, misses, bytes and cycles\n"
+"  -I, --interval MS         read the counters and write FILE this often (1000)\n"
+"      --idle SECONDS        let go of a GPU that has been idle this long (10);\n"
+"                            with 0, keep a GPU awake once it is\n"
+"      --gpu N|PCI           export this GPU only\n"
+"  -h, --help                print this\n";
+
+/* They fit one pass. */
+static const char *const default_events[] = {
+	"hit,miss,mem_read_bytes,mem_write_bytes,grbm_gui_active,grbm_count", NULL
+};
+
+struct exporter {
+	struct watchers all;
+	const char *listen, *textfile;
+	bool stopped, textfile_failed;
+	struct totals totals[MAX_GPUS];
+	const char *complained[MAX_GPUS];
+};
+
+/* Returns false if all that was wanted is help. */
+static bool parse_options(struct exporter *e, int argc, char **argv)
+{
+	enum { LISTEN = FIRST_LONG_OPTION, TEXTFILE, IDLE, GPU };
+	static const struct option options[] = {
+		{ "listen", required_argument, NULL, LISTEN },
+		{ "textfile", required_argument, NULL, TEXTFILE },
+		{ "events", required_argument, NULL, 'e' },
+		{ "interval", required_argument, NULL, 'I' },
+		{ "idle", required_argument, NULL, IDLE },
+		{ "gpu", required_argument, NULL, GPU },
+		{ "help", no_argument, NULL, 'h' },
+		{}
+	};
+	long interval_ms = DEFAULT_INTERVAL_MS, idle = DEFAULT_IDLE_SECONDS;
+	int option;
+
+	while ((option = next_option(argc, argv, ":e:I:h", options)) != -1) {
+		if (option == LISTEN)
+			e->listen = optarg;
+		else if (option == TEXTFILE)
+			e->textfile = optarg;
+		else if (option == 'e')
+			names_add(&e->all.names, optarg, true);
+		else if (option == 'I')
+			interval_ms = parse_number("-I", optarg, MIN_INTERVAL_MS, MAX_MS);
+		else if (option == IDLE)
+			idle = parse_number("--idle", optarg, 0, MAX_MS / 1000);
+		else if (option == GPU)
+			e->all.choice = optarg;
+		else
+			return false;
+	}
+	if (optind < argc)
+		die_usage("export takes only options; see 'amdgpu-gl2 export --help'");
+
+	if (!e->all.names.count)
+		names_add_defaults(&e->all.names, default_events, true);
+	if (!e->listen && !e->textfile)
+		e->listen = DEFAULT_PORT;
+	e->all.interval = interval_ms * NSEC_PER_MSEC;
+	e->all.idle = idle * NSEC_PER_SEC;
+	return true;
+}
+
+/* A ratio or a maximum could fall. */
+static void check_events(const struct watchers *all)
+{
+	struct item item;
+
+	for (int g = 0; g < all->count; g++) {
+		for (int i = 0; i < all->names.count; i++) {
+			item_resolve(&item, &all->watch[g].gpu, &all->names.name[i]);
+			if (item.inputs && strcmp(item.formula, item.input->name))
+				die_usage("%s is not a sum of one event; export the events in '%s'",
+					  item.name.text, item.formula);
+		}
+	}
+}
+
+static struct totals *totals_of(struct exporter *e, int n)
+{
+	if (!e->totals[n].gpu)
+		totals_init(&e->totals[n], &e->all.watch[n].gpu, &e->all.names);
+	return &e->totals[n];
+}
+
+static void consume(void *context, int n, const struct span *span)
+{
+	totals_add(totals_of(context, n), span);
+}
+
+static void print_page(FILE *out, void *context)
+{
+	struct exporter *e = context;
+
+	watchers_refresh(&e->all);
+	for (int n = 0; n < e->all.count; n++) {
+		const struct watch *watch = &e->all.watch[n];
+		struct totals *totals = totals_of(e, n);
+
+		totals->state = e->stopped ? "stopped" : watch_word(watch);
+		totals->lost = watch->lost;
+		totals->released = watch->released;
+	}
+	prometheus_print(out, e->totals, e->all.count);
+}
+
+/* Each fault is logged once, however long it lasts. */
+static void log_failures(struct exporter *e)
+{
+	for (int n = 0; n < e->all.count; n++) {
+		const struct watch *watch = &e->all.watch[n];
+		const char *remedy = watch->state == WATCH_FAILED ? watch->remedy : NULL;
+
+		if (remedy && remedy != e->complained[n])
+			complain("%s: %s", watch->gpu.address, remedy);
+		e->complained[n] = remedy;
+	}
+}
+
+static void update_textfile(struct exporter *e, const struct page *page)
+{
+	bool failed = !textfile_write(e->textfile, page);
+
+	if (failed && !e->textfile_failed)
+		complain("cannot write %.160s: %m", e->textfile);
+	e->textfile_failed = failed;
+}
+
+static void serve(struct exporter *e, const struct page *page, struct server *server, int signals)
+{
+	struct pollfd fds[] = { { signals, POLLIN }, { server ? server_fd(server) : -1, POLLIN } };
+	u64 write_at = e->textfile ? 0 : NEVER;
+
+	while (!watchers_take_signals(&e->all, signals)) {
+		u64 deadline = watchers_poll(&e->all);
+
+		log_failures(e);
+		if (now_ns() >= write_at) {
+			update_textfile(e, page);
+			write_at = now_ns() + e->all.interval;
+		}
+		if (server)
+			deadline = min_u64(deadline, server_run(server));
+		poll(fds, ARRAY_SIZE(fds), timeout_until(min_u64(deadline, write_at)));
+	}
+}
+
+int export_main(int argc, char **argv)
+{
+	static struct exporter e = { .all = { .consume = consume, .context = &e } };
+	const struct page page = { print_page, &e };
+	struct server *server = NULL;
+	int signals;
+
+	if (!parse_options(&e, argc, argv)) {
+		fputs(help, stdout);
+		return EXIT_SUCCESS;
+	}
+	signals = signals_open((const int[]){ SIGUSR1, SIGUSR2, SIGPIPE, 0 });
+	watchers_start(&e.all);
+	check_events(&e.all);
+
+	if (e.listen)
+		server = server_start(e.listen, &page);
+	watchers_poll(&e.all);
+	if (e.textfile && !textfile_write(e.textfile, &page))
+		die("cannot write %.160s: %m; name a plain file in a directory that you can write",
+		    e.textfile);
+	if (server)
+		complain("serving %s", server_url(server));
+
+	serve(&e, &page, server, signals);
+
+	watchers_stop(&e.all);
+	e.stopped = true;
+	if (e.textfile)
+		update_textfile(&e, &page);
+	if (server)
+		server_stop(server);
+	return e.textfile_failed ? EXIT_FAILURE : EXIT_SUCCESS;
+}

@@ -1,0 +1,185 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <fcntl.h>
+#include <grp.h>
+#include <pwd.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "process.h"
+
+#define EXIT_CANNOT_RUN	126
+#define EXIT_NOT_FOUND	127
+#define MAX_ID		0xfffffffeL
+
+/* What we were started with, which the user's command gets back. */
+static struct rlimit first_file_limit;
+static sigset_t first_mask;
+
+/* A value for each instance takes a descriptor for each. */
+void raise_file_limit(void)
+{
+	struct rlimit limit;
+
+	getrlimit(RLIMIT_NOFILE, &first_file_limit);
+	limit = first_file_limit;
+	limit.rlim_cur = limit.rlim_max;
+	setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+bool signal_means_stop(int number)
+{
+	return number == SIGINT || number == SIGTERM || number == SIGHUP;
+}
+
+/* Have the signals that mean stop, and a list of @more that ends with 0, come to a descriptor. */
+int signals_open(const int *more)
+{
+	struct sigaction hangup;
+	sigset_t set;
+	int fd;
+
+	sigemptyset(&set);
+	sigaddset(&set, SIGINT);
+	sigaddset(&set, SIGTERM);
+	/* Blocking it would undo nohup. */
+	if (!sigaction(SIGHUP, NULL, &hangup) && hangup.sa_handler != SIG_IGN)
+		sigaddset(&set, SIGHUP);
+	for (; *more; more++)
+		sigaddset(&set, *more);
+
+	sigprocmask(SIG_BLOCK, &set, &first_mask);
+	fd = signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK);
+	if (fd < 0)
+		die("cannot receive signals: %m");
+	return fd;
+}
+
+/* Returns 0 if none is waiting.  @from_terminal may be NULL. */
+int signals_next(int fd, bool *from_terminal)
+{
+	struct signalfd_siginfo info;
+
+	if (read(fd, &info, sizeof(info)) != sizeof(info))
+		return 0;
+	if (from_terminal)
+		*from_terminal = info.ssi_code == SI_KERNEL;
+	return info.ssi_signo;
+}
+
+static bool sudo_user(uid_t *uid, gid_t *gid)
+{
+	const char *user = getenv("SUDO_UID"), *group = getenv("SUDO_GID");
+
+	if (getuid() || !user)
+		return false;
+	*uid = parse_number("SUDO_UID", user, 0, MAX_ID);
+	*gid = parse_number("SUDO_GID", group ?: "", 0, MAX_ID);
+	return *uid;
+}
+
+/* The groups matter: "render" and "video" are what open the GPU. */
+static bool become(uid_t uid, gid_t gid)
+{
+	const struct passwd *user = getpwuid(uid);
+
+	if (user) {
+		setenv("HOME", user->pw_dir, 1);
+		setenv("USER", user->pw_name, 1);
+		setenv("LOGNAME", user->pw_name, 1);
+	}
+	return !(user ? initgroups(user->pw_name, gid) : setgroups(0, NULL)) &&
+	       !setresgid(gid, gid, gid) && !setresuid(uid, uid, uid);
+}
+
+static void step_aside(void)
+{
+	setpgid(0, 0);
+	dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+	dup2(STDERR_FILENO, STDOUT_FILENO);
+}
+
+/**
+ * child_start() - run the user's command, as the user
+ * @child: on failure, has the status to exit with
+ * @argv: the command
+ * @aside: give it a process group of its own, no input, and standard error for output
+ *
+ * signals_open() must have been called, with SIGCHLD.
+ *
+ * Return: false, with a complaint, if it could not be run.
+ */
+bool child_start(struct child *child, char **argv, bool aside)
+{
+	int failure[2], error = 0;
+	uid_t uid = 0;
+	gid_t gid = 0;
+	bool sudo = sudo_user(&uid, &gid);
+
+	/* If it were ignored, the exit status would be thrown away. */
+	signal(SIGCHLD, SIG_DFL);
+	child->pid = pipe2(failure, O_CLOEXEC) ? -1 : fork();
+	if (child->pid < 0)
+		die("cannot start %.80s: %m", argv[0]);
+
+	if (!child->pid) {
+		if (aside)
+			step_aside();
+		sigprocmask(SIG_SETMASK, &first_mask, NULL);
+		if (!sudo || become(uid, gid)) {
+			setrlimit(RLIMIT_NOFILE, &first_file_limit);
+			execvp(argv[0], argv);
+		}
+		error = errno;
+		complain("cannot run %.80s: %m%s", argv[0],
+			 sudo && error == ENOENT ? "; sudo resets PATH, so give its path" : "");
+		if (write(failure[1], "", 1) < 0)
+			_exit(EXIT_FAILURE);
+		_exit(error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN);
+	}
+
+	close(failure[1]);
+	if (read(failure[0], &error, 1) > 0)
+		child_reap(child, true);
+	close(failure[0]);
+	return child->pid;
+}
+
+/* Returns true if the child ended just now. */
+bool child_reap(struct child *child, bool wait)
+{
+	int status;
+
+	if (!child->pid || waitpid(child->pid, &status, wait ? 0 : WNOHANG) <= 0)
+		return false;
+	child->pid = 0;
+	child->status = WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_SIGNALLED + WTERMSIG(status);
+	return true;
+}
+
+/* What the file holds stays until output_begin().  A new one belongs to the user behind sudo. */
+FILE *output_open(const char *path)
+{
+	int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+	uid_t uid;
+	gid_t gid;
+
+	if (fd >= 0 && sudo_user(&uid, &gid) && fchown(fd, uid, gid))
+		complain("%.160s stays root's: %m", path);
+	if (fd < 0 && errno == EEXIST)
+		fd = open(path, O_WRONLY | O_CLOEXEC);
+	if (fd < 0)
+		die("cannot write %.160s: %m", path);
+	return need(fdopen(fd, "w"));
+}
+
+void output_begin(FILE *file)
+{
+	struct stat st;
+
+	if (!fstat(fileno(file), &st) && S_ISREG(st.st_mode) && ftruncate(fileno(file), 0))
+		die("cannot empty the output file: %m");
+}

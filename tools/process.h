@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Signals, the user's command, and being run through sudo. */
+#ifndef PROCESS_H
+#define PROCESS_H
+
+#include <signal.h>
+#include <sys/signalfd.h>
+
+#include "util.h"
+
+/* Plus the signal's number, as in a shell. */
+#define EXIT_SIGNALLED	128
+
+struct child {
+	pid_t pid;		/* 0 if there is none, or no longer */
+	int status;		/* as a shell would give it */
+};
+
+void raise_file_limit(void);
+int signals_open(const int *more);
+int signals_next(int fd, bool *from_terminal);
+bool signal_means_stop(int number);
+
+bool child_start(struct child *child, char **argv, bool aside);
+bool child_reap(struct child *child, bool wait);
+
+FILE *output_open(const char *path);
+void output_begin(FILE *file);
+
+#endif

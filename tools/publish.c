@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <limits.h>
+#include <microhttpd.h>
+#include <netdb.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "publish.h"
+
+#define MAX_CONNECTIONS		64U
+#define TIMEOUT_SECONDS		10U
+#define MAX_PORT		65535
+#define CONTENT_TYPE		"text/plain; version=0.0.4; charset=utf-8"
+
+struct server {
+	struct MHD_Daemon *daemon;
+	const struct page *page;
+	char url[TEXT_MAX];
+};
+
+/* [HOST:]PORT, where HOST is a number or localhost.  No name server is ever asked. */
+static struct addrinfo *parse_address(const char *address)
+{
+	const struct addrinfo hints = {
+		.ai_flags = AI_NUMERICHOST | AI_NUMERICSERV,
+		.ai_socktype = SOCK_STREAM,
+	};
+	const char *colon = strrchr(address, ':'), *port = colon ? colon + 1 : address;
+	int length = colon ? colon - address : 0, brackets = length > 1 && *address == '[' &&
+							     colon[-1] == ']';
+	struct addrinfo *found;
+	char host[TEXT_MAX];
+
+	parse_number("the port of --listen [HOST:]PORT", port, 0, MAX_PORT);
+	put_text(host, sizeof(host), "%.*s", length - 2 * brackets, address + brackets);
+	if (getaddrinfo(*host && strcmp(host, "localhost") ? host : DEFAULT_HOST, port, &hints,
+			&found))
+		die_usage("--listen: '%.60s' is not an IP address; try 0.0.0.0:%s or [::1]:%s",
+			  host, DEFAULT_PORT, DEFAULT_PORT);
+	return found;
+}
+
+static int listen_at(const char *address, char *url)
+{
+	struct addrinfo *ai = parse_address(address);
+	int fd = socket(ai->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0), on = 1;
+	char host[NI_MAXHOST], port[NI_MAXSERV];
+
+	if (fd < 0 || setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on)) ||
+	    bind(fd, ai->ai_addr, ai->ai_addrlen) || listen(fd, MAX_CONNECTIONS) ||
+	    getsockname(fd, ai->ai_addr, &ai->ai_addrlen) ||
+	    getnameinfo(ai->ai_addr, ai->ai_addrlen, host, sizeof(host), port, sizeof(port),
+			NI_NUMERICHOST | NI_NUMERICSERV))
+		die("cannot listen on %.60s: %m; choose another with --listen", address);
+
+	put_text(url, TEXT_MAX, ai->ai_family == AF_INET6 ? "http://[%s]:%s/metrics" :
+		 "http://%s:%s/metrics", host, port);
+	freeaddrinfo(ai);
+	return fd;
+}
+
+static enum MHD_Result answer(void *context, struct MHD_Connection *connection, const char *url,
+			      const char *method, const char *version, const char *upload,
+			      size_t *upload_size, void **state)
+{
+	const struct server *server = context;
+	struct MHD_Response *response;
+	unsigned int status;
+	enum MHD_Result result;
+	size_t size;
+	char *body;
+	FILE *out = need(open_memstream(&body, &size));
+
+	if (strcmp(method, MHD_HTTP_METHOD_GET) && strcmp(method, MHD_HTTP_METHOD_HEAD))
+		status = MHD_HTTP_METHOD_NOT_ALLOWED;
+	else
+		status = strcmp(url, "/metrics") ? MHD_HTTP_NOT_FOUND : MHD_HTTP_OK;
+
+	if (status == MHD_HTTP_OK)
+		server->page->print(out, server->page->context);
+	else
+		fputs("GET /metrics\n", out);
+	if (fclose(out))
+		die("out of memory");
+
+	response = need(MHD_create_response_from_buffer(size, body, MHD_RESPMEM_MUST_FREE));
+	MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, CONTENT_TYPE);
+	MHD_add_response_header(response, MHD_HTTP_HEADER_ALLOW, "GET, HEAD");
+	result = MHD_queue_response(connection, status, response);
+	MHD_destroy_response(response);
+	return result;
+}
+
+/* It has no thread: call server_run() when server_fd() is readable, or its time has come. */
+struct server *server_start(const char *address, const struct page *page)
+{
+	struct server *server = need(calloc(1, sizeof(*server)));
+
+	server->page = page;
+	server->daemon = MHD_start_daemon(MHD_USE_EPOLL, 0, NULL, NULL, answer, server,
+					  MHD_OPTION_LISTEN_SOCKET, listen_at(address, server->url),
+					  MHD_OPTION_CONNECTION_LIMIT, MAX_CONNECTIONS,
+					  MHD_OPTION_CONNECTION_TIMEOUT, TIMEOUT_SECONDS,
+					  MHD_OPTION_END);
+	if (!server->daemon)
+		die("cannot start the HTTP server");
+	return server;
+}
+
+const char *server_url(const struct server *server)
+{
+	return server->url;
+}
+
+int server_fd(const struct server *server)
+{
+	return MHD_get_daemon_info(server->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
+}
+
+/* Returns when to call it again at the latest. */
+u64 server_run(struct server *server)
+{
+	unsigned long long ms;
+
+	MHD_run(server->daemon);
+	/* At its limit it stops listening, and starts again only in a later run. */
+	if (MHD_get_timeout(server->daemon, &ms) != MHD_YES)
+		ms = NEVER;
+	return now_ns() + min_u64(ms, 1000) * NSEC_PER_MSEC;
+}
+
+void server_stop(struct server *server)
+{
+	MHD_stop_daemon(server->daemon);
+	free(server);
+}
+
+/* A reader sees the old page or the new one, never a part.  On failure, errno says why. */
+bool textfile_write(const char *path, const struct page *page)
+{
+	char temporary[PATH_MAX + 8];
+	struct stat st;
+	int fd, error;
+	FILE *out;
+	bool ok;
+
+	/* Never replace a device or a link. */
+	if (!lstat(path, &st) && !S_ISREG(st.st_mode)) {
+		errno = S_ISDIR(st.st_mode) ? EISDIR : EEXIST;
+		return false;
+	}
+
+	/* node_exporter reads only names that end in .prom. */
+	put_text(temporary, sizeof(temporary), "%s.XXXXXX", path);
+	fd = mkstemp(temporary);
+	if (fd < 0)
+		return false;
+	out = need(fdopen(fd, "w"));
+	page->print(out, page->context);
+	ok = !fflush(out) && !ferror(out) && !fchmod(fd, 0644) && !rename(temporary, path);
+
+	error = errno;
+	fclose(out);
+	if (!ok)
+		unlink(temporary);
+	errno = error;
+	return ok;
+}

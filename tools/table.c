@@ -1,0 +1,176 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Reports for people. */
+#include <math.h>
+#include <string.h>
+
+#include "report.h"
+
+#define LABEL_WIDTH	17
+#define CELLS_WIDTH	52
+#define MAX_CELLS	5
+
+const char *const summary_names[] = {
+	"gpu_busy,l2_hit_rate,channel_imbalance,read_bandwidth,write_bandwidth",
+	"read_32b_share,read_64b_share,read_96b_share,read_128b_share,read_256b_share",
+	"write_32b_share,write_64b_share,write_128b_share,write_256b_share",
+	"occupancy,valu_per_wave,salu_per_wave,vmem_per_wave,smem_per_wave,lds_per_wave",
+	"wave_dep_wait,wave_issue_wait,write_stall",
+	NULL
+};
+
+/* The summary's layout.  Cells that the plan lacks are left out. */
+static const struct row {
+	const char *label;
+	struct cell {
+		const char *name, *before, *after;
+	} cell[MAX_CELLS];
+} rows[] = {
+	{ "GPU busy", { { "gpu_busy", "", " %" } } },
+	{ "L2 hit rate", { { "l2_hit_rate", "", " %" } } },
+	{ "Read bandwidth", { { "read_bandwidth", "", " GB/s" },
+			      { "read_percent_of_peak", "", " % of peak" } } },
+	{ "Write bandwidth", { { "write_bandwidth", "", " GB/s" },
+			       { "write_percent_of_peak", "", " % of peak" } } },
+	{ "Read sizes", { { "read_32b_share", "32B ", "%" }, { "read_64b_share", "64B ", "%" },
+			  { "read_96b_share", "96B ", "%" }, { "read_128b_share", "128B ", "%" },
+			  { "read_256b_share", "256B ", "%" } } },
+	{ "Write sizes", { { "write_32b_share", "32B ", "%" }, { "write_64b_share", "64B ", "%" },
+			   { "write_128b_share", "128B ", "%" },
+			   { "write_256b_share", "256B ", "%" } } },
+	{ "Busiest channel", { { "channel_imbalance", "", " x the mean" } } },
+	{ "Occupancy", { { "occupancy", "", " %" } } },
+	{ "ALU instructions", { { "valu_per_wave", "vector ", "" },
+				{ "salu_per_wave", "scalar ", " per wave" } } },
+	{ "Mem instructions", { { "vmem_per_wave", "vector ", "" },
+				{ "smem_per_wave", "scalar ", "" },
+				{ "lds_per_wave", "LDS ", " per wave" } } },
+	{ "Waves waiting", { { "wave_dep_wait", "", " % in all" },
+			     { "wave_issue_wait", "", " % to issue" } } },
+	{ "Writes stalled", { { "write_stall", "", " %" } } },
+};
+
+/* Three digits or more, so that something small is not taken for nothing. */
+static void format_number(char *text, size_t size, const struct item *item, long double number)
+{
+	if (item->is_count)
+		put_text(text, size, "%.0Lf", number);
+	else if (number && fabsl(number) < 0.01)
+		put_text(text, size, "%.2Lg", number);
+	else
+		put_text(text, size, "%.*Lf", fabsl(number) < 10 ? 2 : 1, number);
+}
+
+/* The sum of all the size buckets is too long for a line. */
+const char *short_reason(const struct value *value)
+{
+	return strstr(value->reason, " + ea_") ? "there were no requests" : value->reason;
+}
+
+static void print_heading(FILE *out, const struct report *report)
+{
+	const struct gpu *gpu = &report->plan->gpu;
+
+	fprintf(out, "\nGPU %d: %s at %s, %.3f s", gpu->number, gpu->chip, gpu->address,
+		1.0 * report->enabled / NSEC_PER_SEC);
+	if (report->lost)
+		fprintf(out, ", %.1f ms lost", 1.0 * report->lost / NSEC_PER_MSEC);
+	if (strcmp(gpu->select_map, "amd"))
+		fprintf(out, ", select map %s", gpu->select_map);
+	fputs("\n\n", out);
+}
+
+static void print_notes(FILE *out, const struct report *report)
+{
+	bool inferred = false, gated = false;
+
+	for (int i = 0; i < report->plan->items; i++) {
+		inferred |= report->plan->item[i].inferred && !is_missing(&report->value[i]);
+		gated |= !!strstr(report->value[i].reason, "(gated)");
+	}
+	if (inferred)
+		fprintf(out, "\n  * inferred: AMD does not define it for %s\n",
+			report->plan->gpu.chip);
+	if (gated)
+		fputs("\n  gated: write profile_standard to " LEVEL_FILE "\n", out);
+}
+
+static void print_row(FILE *out, const struct report *report, const struct row *row)
+{
+	const struct item *items = report->plan->item;
+	const struct value *missing = NULL;
+	char text[TEXT_MAX] = "", number[32];
+	double counted = 1;
+	bool any = false;
+
+	for (const struct cell *cell = row->cell; cell < row->cell + MAX_CELLS; cell++) {
+		int i = cell->name ? plan_find(report->plan, cell->name) : -1;
+		const struct value *value;
+
+		if (i < 0)
+			continue;
+		value = &report->value[i];
+		if (is_missing(value)) {
+			missing = value;
+			put_text(number, sizeof(number), "-");
+		} else {
+			any = true;
+			counted = fmin(counted, value->counted);
+			format_number(number, sizeof(number), &items[i], value->number);
+			if (items[i].inferred)
+				add_text(number, sizeof(number), "*");
+		}
+		add_text(text, sizeof(text), "%s%s%s%s", *text ? "  " : "", cell->before, number,
+			 cell->after);
+	}
+
+	if (any)
+		fprintf(out, "  %-*s %-*s %5.0f%%\n", LABEL_WIDTH, row->label, CELLS_WIDTH, text,
+			100 * counted);
+	if (missing)
+		fprintf(out, "  %-*s missing: %s\n", LABEL_WIDTH, any ? "" : row->label,
+			short_reason(missing));
+}
+
+/* The plan must have summary_names. */
+void report_summary(FILE *out, const struct report *report)
+{
+	print_heading(out, report);
+	fprintf(out, "  %*s\n", LABEL_WIDTH + CELLS_WIDTH + 8, "time counted");
+	for (int i = 0; i < ARRAY_SIZE(rows); i++)
+		print_row(out, report, &rows[i]);
+	print_notes(out, report);
+}
+
+static void print_value(FILE *out, const struct report *report, int i)
+{
+	const struct item *item = &report->plan->item[i];
+	const struct value *value = &report->value[i];
+	char number[32];
+
+	fprintf(out, "  %-22s", item->name.text);
+	if (is_missing(value)) {
+		fprintf(out, " missing: %s\n", value->reason);
+		return;
+	}
+	format_number(number, sizeof(number), item, value->number);
+	fprintf(out, " %15s%c %-12s %3.0f%% counted\n", number, item->inferred ? '*' : ' ',
+		unit_symbol(item->unit), 100 * value->counted);
+}
+
+void report_table(FILE *out, const struct report *report)
+{
+	print_heading(out, report);
+	for (int i = 0; i < report->plan->items; i++)
+		print_value(out, report, i);
+	print_notes(out, report);
+}
+
+/* A line for each value, after the seconds since @origin. */
+void report_lines(FILE *out, const struct report *report, u64 origin)
+{
+	for (int i = 0; i < report->plan->items; i++) {
+		fprintf(out, "%8.3f  gpu%d", 1.0 * (report->end - origin) / NSEC_PER_SEC,
+			report->plan->gpu.number);
+		print_value(out, report, i);
+	}
+}

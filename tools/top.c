@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: GPL-2.0
+/* amdgpu-gl2 top: a live view of every GPU. */
+#include <poll.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "commands.h"
+#include "process.h"
+#include "view.h"
+#include "watch.h"
+
+#define DEFAULT_INTERVAL_MS	1000
+#define MIN_INTERVAL_MS		100
+
+static const char help[] =
+"Usage: amdgpu-gl2 top [OPTION...]\n"
+"Show the bandwidth, L2 hit rate, request sizes and L2 channels of every GPU.\n"
+"q quits.  p, or SIGUSR1 and SIGUSR2, pause and resume for another profiler.\n"
+"\n"
+"  -I, --interval MS   update this often (1000)\n"
+"      --idle SECONDS  let go of a GPU that has been idle this long (10);\n"
+"                      with 0, keep a GPU awake once it is\n"
+"      --gpu N|PCI     show this GPU only\n"
+"  -h, --help          print this\n";
+
+struct top {
+	struct watchers all;
+	struct view view;
+	u64 moved[MAX_GPUS];	/* when each panel's graphs last did */
+	bool stale;		/* the screen is */
+};
+
+/* Returns false if all that was wanted is help. */
+static bool parse_options(struct watchers *all, int argc, char **argv)
+{
+	enum { IDLE = FIRST_LONG_OPTION, GPU };
+	static const struct option options[] = {
+		{ "interval", required_argument, NULL, 'I' },
+		{ "idle", required_argument, NULL, IDLE },
+		{ "gpu", required_argument, NULL, GPU },
+		{ "help", no_argument, NULL, 'h' },
+		{}
+	};
+	long interval_ms = DEFAULT_INTERVAL_MS, idle = DEFAULT_IDLE_SECONDS;
+	int option;
+
+	while ((option = next_option(argc, argv, ":I:h", options)) != -1) {
+		if (option == 'I')
+			interval_ms = parse_number("-I", optarg, MIN_INTERVAL_MS, MAX_MS);
+		else if (option == IDLE)
+			idle = parse_number("--idle", optarg, 0, MAX_MS / 1000);
+		else if (option == GPU)
+			all->choice = optarg;
+		else
+			return false;
+	}
+	if (optind < argc)
+		die_usage("top takes only options; see 'amdgpu-gl2 top --help'");
+
+	names_add_defaults(&all->names, panel_names, false);
+	all->interval = interval_ms * NSEC_PER_MSEC;
+	all->idle = idle * NSEC_PER_SEC;
+	return true;
+}
+
+static void consume(void *context, int n, const struct span *span)
+{
+	struct top *top = context;
+
+	panel_add(&top->view.panel[n], span);
+	top->moved[n] = now_ns();
+	top->stale = true;
+}
+
+static const char *note_of(const struct watch *watch)
+{
+	switch (watch->state) {
+	case WATCH_HOLDING:
+		return NULL;
+	case WATCH_FAILED:
+		return watch->remedy;
+	case WATCH_PAUSED:
+		return "Paused: the counters are free for another profiler.";
+	case WATCH_ASLEEP:
+		return "Asleep: counting starts when something else wakes it.";
+	default:
+		return "Idle: let go to save power, and checked for work every few seconds.";
+	}
+}
+
+static void update_panel(struct top *top, int n)
+{
+	const struct watch *watch = &top->all.watch[n];
+	struct panel *panel = &top->view.panel[n];
+	const char *note = note_of(watch);
+
+	if (note != panel->note || !panel->gpu ||
+	    (note && now_ns() - top->moved[n] >= top->all.interval)) {
+		panel_skip(panel);
+		top->moved[n] = now_ns();
+		top->stale = true;
+	}
+	panel->gpu = &watch->gpu;
+	panel->state = watch_word(watch);
+	panel->note = note;
+	panel->lost_seconds = 1.0 * watch->lost / NSEC_PER_SEC;
+}
+
+static void show(struct top *top, int signals)
+{
+	struct pollfd fds[] = { { signals, POLLIN }, { STDIN_FILENO, POLLIN } };
+
+	while (!watchers_take_signals(&top->all, signals)) {
+		u64 deadline = watchers_poll(&top->all);
+
+		top->view.count = top->all.count;
+		top->view.paused = top->all.paused;
+		for (int n = 0; n < top->all.count; n++)
+			update_panel(top, n);
+		if (top->stale)
+			view_draw(&top->view);
+
+		/* A resize interrupts this, and leaves a key. */
+		top->stale = poll(fds, ARRAY_SIZE(fds), timeout_until(deadline));
+		if (fds[1].revents & (POLLHUP | POLLERR) || view_take_keys(&top->view))
+			return;
+		top->all.paused = top->view.paused;
+	}
+}
+
+int top_main(int argc, char **argv)
+{
+	static struct top top = { .all = { .consume = consume, .context = &top } };
+	int signals;
+
+	if (!parse_options(&top.all, argc, argv)) {
+		fputs(help, stdout);
+		return EXIT_SUCCESS;
+	}
+	signals = signals_open((const int[]){ SIGUSR1, SIGUSR2, 0 });
+	watchers_start(&top.all);
+
+	view_open();
+	show(&top, signals);
+	view_close();
+	watchers_stop(&top.all);
+	return EXIT_SUCCESS;
+}

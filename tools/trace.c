@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Counter tracks in the Chrome trace format, in microseconds of CLOCK_MONOTONIC. */
+#include "json.h"
+#include "report.h"
+
+/* Each GPU appears as a process, above PID_MAX_LIMIT so that it is never a real one. */
+#define FIRST_PID	5000000
+
+/* Returns the event's arguments. */
+static struct json_object *new_event(struct json_object **event, const struct report *report,
+				     const char *phase, const char *name, u64 time)
+{
+	*event = need(json_object_new_object());
+	json_add_string(*event, "name", name);
+	json_add_string(*event, "ph", phase);
+	json_add_count(*event, "ts", time / 1000);
+	json_add_integer(*event, "pid", FIRST_PID + report->plan->gpu.number);
+	json_add_integer(*event, "tid", FIRST_PID + report->plan->gpu.number);
+	return json_add_object(*event, "args");
+}
+
+static void emit(struct trace *trace, struct json_object *event)
+{
+	fputs(trace->any ? ",\n" : "\n", trace->out);
+	json_print(trace->out, event, false);
+	trace->any = true;
+}
+
+/* Perfetto names the track after the event and the key. */
+static void emit_counter(struct trace *trace, const struct report *report, const char *name,
+			 const char *key, double number, u64 time)
+{
+	struct json_object *event;
+
+	json_add_real(new_event(&event, report, "C", name, time), key, number);
+	emit(trace, event);
+}
+
+static void name_process(struct trace *trace, const struct report *report)
+{
+	const struct gpu *gpu = &report->plan->gpu;
+	struct json_object *event;
+	char name[TEXT_MAX];
+
+	put_text(name, sizeof(name), "GPU %d: %s at %s", gpu->number, gpu->chip, gpu->address);
+	json_add_string(new_event(&event, report, "M", "process_name", report->start), "name",
+			name);
+	emit(trace, event);
+}
+
+/* A track cannot have a gap, so a second one shows when its value is missing. */
+static void mark_missing(struct trace *trace, const struct report *report, int i)
+{
+	const char *name = report->plan->item[i].name.text;
+	const struct value *value = &report->value[i];
+	struct json_object *event;
+
+	emit_counter(trace, report, name, "missing", is_missing(value), report->start);
+	if (is_missing(value)) {
+		json_add_string(new_event(&event, report, "i", name, report->start), "reason",
+				value->reason);
+		emit(trace, event);
+	}
+}
+
+void trace_begin(struct trace *trace, FILE *out)
+{
+	*trace = (struct trace){ .out = out };
+	fputs("{\"traceEvents\":[", out);
+}
+
+/* A value holds from its time on, so it goes at the start of its interval. */
+void trace_add(struct trace *trace, int gpu, const struct report *report, bool last)
+{
+	if (!trace->gpu[gpu].named)
+		name_process(trace, report);
+	trace->gpu[gpu].named = true;
+
+	for (int i = 0; i < report->plan->items; i++) {
+		const struct item *item = &report->plan->item[i];
+		const struct value *value = &report->value[i];
+		const char *name = item->name.text, *key = *item->unit ? item->unit : "count";
+
+		if (is_missing(value) != trace->gpu[gpu].missing[i])
+			mark_missing(trace, report, i);
+		trace->gpu[gpu].missing[i] = is_missing(value);
+		if (is_missing(value))
+			continue;
+		emit_counter(trace, report, name, key, value->number, report->start);
+		if (last)
+			emit_counter(trace, report, name, key, value->number, report->end);
+	}
+}
+
+void trace_end(struct trace *trace)
+{
+	fputs("\n]}\n", trace->out);
+}
