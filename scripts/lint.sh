@@ -23,7 +23,8 @@ lint_checkpatch()
 
 lint_shellcheck()
 {
-	files -name '*.sh' -o -name '*.lib' -o -path ./.ci/run -o -path ./selftests/vm/guest/init |
+	files -name '*.sh' -o -name '*.bash' -o -name '*.lib' -o -path ./.ci/run \
+		-o -path ./selftests/vm/guest/init |
 		xargs shellcheck --external-sources --format=gcc
 }
 
@@ -34,20 +35,55 @@ lint_module()
 		make -s -C "$GUEST_KDIR" M="$work" -j "$(nproc)" W=1 C=1 KCFLAGS=-Werror modules
 }
 
+# The command and the C example, with every warning that their makefile asks for.
+lint_tools()
+{
+	make -s -C tools O="$work/tools" CFLAGS="-O2 -Werror" -j "$(nproc)" &&
+		gcc -O2 -Wall -Wextra -Werror -o "$work/region" examples/region.c
+}
+
+lint_mypy()
+{
+	files -name '*.py' | xargs mypy --strict --no-error-summary --cache-dir "$work/mypy"
+}
+
+lint_ruff()
+{
+	files -name '*.py' | xargs ruff check --quiet --no-cache --select ANN,B,E,F,I,UP,W &&
+		files -name '*.py' | xargs ruff format --quiet --no-cache --diff
+}
+
+# Debian 12 has no ruff, so take conda-forge's if there is a way to.
+find_ruff()
+{
+	local prefix=$BUILD/downloads/ruff
+
+	PATH=$PATH:$prefix/bin
+	have ruff || { have micromamba &&
+		       quietly micromamba create -y -p "$prefix" -c conda-forge ruff; }
+}
+
 lint_documentation()
 {
 	files -name '*.rst' | xargs -r -I {} rst2html --strict {} /dev/null
 }
 
-"$TOP/scripts/install-packages.sh" lint
+"$TOP/scripts/install-packages.sh" lint mypy:mypy
 find_guest_kernel
 source_tree=$("$TOP/scripts/fetch-kernel.sh" tools)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$TOP"
 
+checks=(checkpatch shellcheck module tools mypy documentation)
+if find_ruff; then
+	checks+=(ruff)
+else
+	say "Not checking with ruff: it is not installed, and micromamba cannot supply it"
+fi
+
 failed=()
-for check in checkpatch shellcheck module documentation; do
+for check in "${checks[@]}"; do
 	say "Checking: $check"
 	if ! output=$("lint_$check" 2>&1) || [ -n "$output" ]; then
 		output=${output//"$work/"/}
