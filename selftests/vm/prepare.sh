@@ -9,6 +9,7 @@
 . "$TOP/scripts/guest-kernel.sh"
 
 VM=$TOP/selftests/vm
+TOOL=$BUILD/guest/tool/amdgpu-gl2
 RUNS_KEPT=10
 
 # Print a short name that changes whenever standard input does.
@@ -37,12 +38,23 @@ new_run_dir()
 	done
 }
 
-# Copy a program into ./bin, with the libraries it needs.
+# Print the shared libraries that these programs need.
+libraries_of()
+{
+	{ ldd "$@" 2> /dev/null || true; } | sed -nE 's|^[^/]*(/[^ ]+) \(0x.*|\1|p' | sort -u
+}
+
+# Copy the libraries that these programs need to the same paths under this directory.
+add_libraries()
+{
+	libraries_of "$@" | xargs -r cp -L --parents -t .
+}
+
+# Copy a program into ./bin, with its libraries.
 add_program()
 {
 	cp "$1" bin/
-	{ ldd "$1" 2> /dev/null || true; } | sed -nE 's|^[^/]*(/[^ ]+) \(0x.*|\1|p' |
-		xargs -r cp -L --parents -t .
+	add_libraries "$1"
 }
 
 # Unpack a module of the guest's kernel into ./mod, after all that it depends on,
@@ -86,6 +98,7 @@ build_base()
 		for program; do
 			add_program "$program"
 		done
+		add_libraries "$TOOL"
 		add_kernel_module amdgpu
 		pack > ../base.cpio
 	)
@@ -130,7 +143,12 @@ build_guest()
 	gcc -O2 -Wall -Wextra -o "$scratch/tsc-khz" "$VM/tsc-khz.c"
 	gcc -O2 -Wall -Wextra -static -o "$root/bin/gpuctl" "$VM/guest/gpuctl.c"
 
+	say "Building the amdgpu-gl2 command"
+	quietly make -C "$TOP/tools" O="${TOOL%/*}" -j "$(nproc)"
+	install -s "$TOOL" "$root/bin/"
+
 	if [ $# != 0 ]; then
+		gcc -O2 -Wall -Wextra -s -o "$root/bin/region" "$TOP/examples/region.c"
 		say "Building the selftests"
 		mkdir -p "$BUILD/guest/selftests"
 		quietly make -C "$TOP/selftests" O="$BUILD/guest/selftests" \
@@ -146,8 +164,8 @@ build_guest()
 	done
 
 	mapfile -t programs < <(type -P busybox perf jq)
-	base=$BUILD/guest/base-$(stat -Lc '%n %s %Y' "${programs[@]}" "$GUEST_IMAGE" \
-				 "$VM/prepare.sh" | digest)
+	base=$BUILD/guest/base-$(libraries_of "$TOOL" | xargs stat -Lc '%n %s %Y' \
+				 "${programs[@]}" "$GUEST_IMAGE" "$VM/prepare.sh" | digest)
 	cached "$base" build_base "${programs[@]}"
 	ln -s "$base/amdgpu.ko" "$scratch/"
 	(cd "$root" && pack) | cat "$base/base.cpio" - > "$scratch/initramfs"

@@ -64,9 +64,14 @@ echo "==> Counting while the emulated GPU runs a mix of reads and writes"
 count ea_rdreq_32b
 count ea_rdreq_256b hit miss
 
+printf '\n[emulated GPU] # amdgpu-gl2 stat --peak 640 -- sleep 3\n'
+gpuctl load mixed ms=600000 > /dev/null
+amdgpu-gl2 stat --peak 640 -- sleep 3
+gpuctl stop > /dev/null
+
 if find_trouble | grep .; then
 	exit 1
 fi
 echo
-echo "perf, amdgpu and the module are real. The GPU is emulated, so these counts"
-echo "say nothing about a card. \"make shell\" gives you this guest to try things in."
+echo "perf, amdgpu, the module and the command are real. The GPU is emulated, so these"
+echo "counts say nothing about a card. \"make shell\" gives you this guest to try."
