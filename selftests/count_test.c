@@ -233,7 +233,7 @@ TEST_F(count, past_32_bits_with_no_reader)
 
 	NEEDS_EMULATOR();
 	audit_open(&narrow, "req", "heavy");
-	audit_open(&wide, "ea_rdreq_level", "heavy");
+	audit_open(&wide, wide_event(), "heavy");
 	count = pmu_instances(GL2C, positions);
 	for (int i = 0; i < count; i++)
 		before[i] = gpu_truth(text("gl2c REQ %d", positions[i]));

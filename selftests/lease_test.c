@@ -151,8 +151,10 @@ TEST_F(lease, amdgpu_gets_its_mutex_on_saturated_cpus)
 	/* If each read waited for the once-a-second yield, this would take minutes. */
 	EXPECT_TRUE(eventually(rival.stop));
 	rival_finish(&rival);
-	for (size_t i = 0; i < ARRAY_SIZE(hogs); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(hogs); i++) {
 		kill(hogs[i], SIGKILL);
+		guest_finish(hogs[i]);
+	}
 	EXPECT_EQ(0, rival.wrong);
 }
 

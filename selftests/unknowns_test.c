@@ -37,11 +37,12 @@ HARMLESS(gl2c_counts_all_traffic, "gl2c_window", "always");
 
 TEST_F(harmless, counts_are_right)
 {
-	static const char *const specs[] = { "hit", "ea_rdreq_level", "sq_waves", "sqg_waves" };
+	const char *specs[] = { "hit", NULL, "sq_waves", "sqg_waves" };
 	struct audit a[ARRAY_SIZE(specs)], late;
 
 	NEEDS_EMULATOR();
 	become(variant->name, variant->value);
+	specs[1] = wide_event();
 	for (size_t i = 0; i < ARRAY_SIZE(a); i++)
 		audit_open(&a[i], specs[i], "mixed");
 

@@ -42,6 +42,12 @@ bool pmu_is_gfx12(void)
 	return !strncmp(pmu_text("identifier"), "gfx12", 5);
 }
 
+/* A GL2C event that adds hundreds in a clock. */
+const char *wide_event(void)
+{
+	return pmu_is_gfx12() ? "ea_rdreq_level" : "mc_rdreq_level";
+}
+
 bool status_becomes(const char *word)
 {
 	if (eventually(same(pmu_text("status"), word)))
@@ -72,7 +78,7 @@ char **pmu_events(void)
 /* Fills in the positions of a block's instances, and returns how many there are. */
 int pmu_instances(enum block block, int *positions)
 {
-	const char *mask = pmu_text(text("caps/%s_instances", block_names[block]));
+	const char *mask = strdupa(pmu_text(text("caps/%s_instances", block_names[block])));
 	int count = 0, digits = strlen(mask) - strlen("0x");
 
 	if (strncmp(mask, "0x", 2))
