@@ -119,7 +119,7 @@ static u32 plain_read(struct gpu *gpu, u32 reg)
 	for (const struct fixed_reg *fixed = family->fixed; fixed->reg; fixed++)
 		if (fixed->reg == reg)
 			return fixed->value;
-	return smu_read(reg, &value) ? value : engines_read(gpu, reg);
+	return smu_read(gpu, reg, &value) ? value : engines_read(gpu, reg);
 }
 
 u32 gpu_reg_peek(struct gpu *gpu, u32 reg)
@@ -200,7 +200,6 @@ void gpu_bar_write(struct gpu *gpu, int bar, u64 offset, u32 size, u64 value)
 		memcpy(gpu->vram + offset, &value, size);
 		break;
 	case BAR_DOORBELLS:
-		perfmon_expect_broadcast(gpu, "when a doorbell was rung");
 		queue_doorbell(gpu, offset / 4, value);
 		break;
 	case BAR_REGS:

@@ -53,6 +53,7 @@ enum switch_id {
 	SW_IGNORE_STROBE,
 	SW_NEEDS_PROFILE,
 	SW_GATED_BLOCKS,
+	SW_GFXOFF_STUCK,
 	NR_SWITCHES
 };
 
@@ -139,6 +140,7 @@ struct gpu {
 	u32 unmapped;				/* stands in for a bad address */
 	struct queue queues[NR_QUEUES + 1];
 	u32 smu_table[2];			/* the address of amdgpu's buffer */
+	bool smu_refused;			/* its last message */
 	bool gfxoff, in_reset, asleep;
 
 	struct fuses fuses;
@@ -194,7 +196,7 @@ void engines_write(struct gpu *gpu, u32 reg, u32 value);
 u32 mes_execute(struct gpu *gpu, struct queue *queue);
 
 /* smu.c */
-bool smu_read(u32 reg, u32 *value);
+bool smu_read(const struct gpu *gpu, u32 reg, u32 *value);
 void smu_write(struct gpu *gpu, u32 reg, u32 value);
 
 /* queues.c */

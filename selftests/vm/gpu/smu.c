@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The power management firmware. Every message succeeds at once; nearly all answer zero. */
+/* The power management firmware. It answers at once, and nearly always with zero. */
 #include "gpu.h"
 
 #define SMU_SUCCESS		1
+#define SMU_FAILURE		0xff
 #define DEBUG_MSG_MODE_1_RESET	0x02
 
 /* Only a card's SMU gives these numbers to these messages. */
@@ -34,7 +35,8 @@ static u32 smu_message(struct gpu *gpu, u32 message, u32 argument)
 		perfmon_expect_broadcast(gpu, "when GFXOFF was allowed");
 		gpu->gfxoff = true;
 	}
-	if (message == smu->disallow_gfxoff)
+	gpu->smu_refused = message == smu->disallow_gfxoff && gpu->switches[SW_GFXOFF_STUCK];
+	if (message == smu->disallow_gfxoff && !gpu->smu_refused)
 		gpu->gfxoff = false;
 	for (const u32 *clock = smu->clock_messages; *clock; clock++)
 		gpu->clock_requests += message == *clock;
@@ -47,9 +49,9 @@ static u32 smu_message(struct gpu *gpu, u32 message, u32 argument)
 }
 
 /* Returns false for a register that is none of its business. */
-bool smu_read(u32 reg, u32 *value)
+bool smu_read(const struct gpu *gpu, u32 reg, u32 *value)
 {
-	*value = SMU_SUCCESS;
+	*value = reg == SMU_RESPONSE && gpu->smu_refused ? SMU_FAILURE : SMU_SUCCESS;
 	return reg == SMU_RESPONSE || reg == SMU_DEBUG_RESPONSE;
 }
 

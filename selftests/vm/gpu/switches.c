@@ -36,6 +36,7 @@ static const struct switch_type {
 	[SW_SHARED_INDEX] = { "shared_index", .max = ~0U },
 	[SW_IGNORE_STROBE] = { "ignore_strobe", { "0", "1" } },
 	[SW_NEEDS_PROFILE] = { "needs_profile", { "0", "1" } },
+	[SW_GFXOFF_STUCK] = { "gfxoff_stuck", { "0", "1" } },
 	[SW_GATED_BLOCKS] = { "gated_blocks", .max = LOW_BITS(NR_BLOCKS), .is_mask = true },
 };
 
