@@ -12,6 +12,13 @@ amdgpu_gl2-y += $(addprefix sysfs/, attrs.o events.o)
 
 ccflags-y := -I$(src) -I$(obj) -include $(src)/compat.h
 
+# $(call gl2-has-member,HEADER,STRUCT,MEMBER,MACRO): a compile test for compat.h.
+gl2-has-member = $(shell echo 'int n = offsetof(struct $(2), $(3));' | \
+	$(CC) $(NOSTDINC_FLAGS) $(LINUXINCLUDE) $(KBUILD_CPPFLAGS) $(KBUILD_CFLAGS) -w \
+	-DKBUILD_MODNAME='"test"' -include $(1) -fsyntax-only -x c - 2> /dev/null && echo -D$(4))
+
+ccflags-y += $(call gl2-has-member,linux/perf_event.h,pmu,pmu_cpu_context,HAVE_PMU_CPU_CONTEXT)
+
 clean-files := binding/derived.gen
 
 $(obj)/binding/derived.o: $(obj)/binding/derived.gen

@@ -20,8 +20,6 @@
 
 /* Each rotation sweeps counters across PCIe, so rotate less often than perf would. */
 #define ROTATION_MS		10
-/* A sweep at every sample of a fast leader would take half a CPU. */
-#define SAMPLED_MAX_AGE_NS	NSEC_PER_MSEC
 
 static char *gfx12_selects = "amd";
 module_param(gfx12_selects, charp, 0444);
@@ -116,6 +114,8 @@ static int gl2_event_init(struct perf_event *event)
 {
 	struct gl2_pmu *gl2 = to_gl2_pmu(event->pmu);
 	struct perf_event_attr *attr = &event->attr;
+	/* For a sibling, perf holds a mutex that every event on the CPU needs. */
+	bool patient = event->group_leader == event;
 	struct gl2_tap *tap;
 	int err;
 
@@ -135,7 +135,7 @@ static int gl2_event_init(struct perf_event *event)
 		err = refuse(event, "this GPU has no such event or instance");
 	else
 		err = check_group(event, READ_ONCE(gl2->cpu)) ?:
-		      gl2_tap_open(gl2->counters, tap, READ_ONCE(takeover));
+		      gl2_tap_open(gl2->counters, tap, READ_ONCE(takeover), patient);
 	if (err) {
 		kfree(tap);
 		return err;
@@ -159,7 +159,7 @@ static bool join_transaction(struct perf_event *event, unsigned int type)
 	return true;
 }
 
-static void read_alone(struct perf_event *event, u64 max_age_ns)
+static void read_alone(struct perf_event *event)
 {
 	struct gl2_tap *tap = event->pmu_private;
 	LIST_HEAD(group);
@@ -169,7 +169,7 @@ static void read_alone(struct perf_event *event, u64 max_age_ns)
 		return;
 
 	list_add(&tap->in_group, &group);
-	gl2_taps_read(counters_of(event->pmu), &group, max_age_ns);
+	gl2_taps_read(counters_of(event->pmu), &group);
 	list_del_init(&tap->in_group);
 }
 
@@ -181,8 +181,12 @@ static bool in_sample(struct perf_event *event)
 
 static void gl2_event_read(struct perf_event *event)
 {
-	if (!in_nmi() && !join_transaction(event, PERF_PMU_TXN_READ))
-		read_alone(event, in_sample(event) ? SAMPLED_MAX_AGE_NS : 0);
+	if (in_nmi() || join_transaction(event, PERF_PMU_TXN_READ))
+		return;
+	if (in_sample(event))
+		gl2_tap_sample(counters_of(event->pmu), event->pmu_private);
+	else
+		read_alone(event);
 }
 
 static void set_paused(struct perf_event *event, bool paused)
@@ -191,7 +195,7 @@ static void set_paused(struct perf_event *event, bool paused)
 
 	if (tap->paused == paused)
 		return;
-	read_alone(event, 0);
+	read_alone(event);
 	tap->paused = paused;
 }
 
@@ -244,7 +248,7 @@ static int gl2_commit_txn(struct pmu *pmu)
 	if (txn->type == PERF_PMU_TXN_ADD)
 		err = gl2_taps_add(counters_of(pmu), &txn->group);
 	else
-		gl2_taps_read(counters_of(pmu), &txn->group, 0);
+		gl2_taps_read(counters_of(pmu), &txn->group);
 	gl2_end_txn(pmu);
 	return err;
 }
@@ -280,6 +284,17 @@ static bool soc24_selects(void)
 	return !strcmp(gfx12_selects, "soc24");
 }
 
+/*
+ * The first CPU stays online through a suspend.  That matters, because perf
+ * enables disabled events when it migrates them.  taskset can choose another.
+ */
+static unsigned int choose_cpu(void)
+{
+	unsigned int cpu = cpumask_first_and(current->cpus_ptr, cpu_online_mask);
+
+	return cpu < nr_cpu_ids ? cpu : cpumask_first(cpu_online_mask);
+}
+
 /* It has no parent, because it outlives the PCI device. */
 static int register_pmu(struct gl2_pmu *gl2)
 {
@@ -312,7 +327,7 @@ static int register_pmu(struct gl2_pmu *gl2)
 		return err;
 
 	cpus_read_lock();
-	gl2->cpu = raw_smp_processor_id();
+	gl2->cpu = choose_cpu();
 	err = perf_pmu_register(&gl2->pmu, gl2->name, -1);
 	if (err)
 		gl2->cpu = nr_cpu_ids;
@@ -458,13 +473,37 @@ static int __init gl2_init(void)
 }
 module_init(gl2_init);
 
-/* No event is open.  The notifiers go last, so that amdgpu cannot unbind unseen. */
+/*
+ * A software event that was grouped with ours stays on our PMU's context, but
+ * perf pins no module for it.  Nor does perf stop the rotation timer before it
+ * frees it.
+ */
+static void wait_for_perf(struct gl2_pmu *gl2)
+{
+	unsigned int cpu;
+
+	for_each_possible_cpu(cpu) {
+		while (pmu_context_in_use(pmu_context(&gl2->pmu, cpu))) {
+			pr_info_once("waiting for a software event that was in one of our groups to be closed\n");
+			schedule_timeout_idle(HZ / 10);
+		}
+		hrtimer_cancel(&pmu_context(&gl2->pmu, cpu)->hrtimer);
+	}
+}
+
+/* No event of ours is open.  The notifiers go last, so that amdgpu cannot unbind unseen. */
 static void __exit gl2_exit(void)
 {
 	struct gl2_pmu *gl2, *next;
 
 	mutex_lock(&pmus_lock);
 	unloading = true;
+	mutex_unlock(&pmus_lock);
+
+	list_for_each_entry(gl2, &pmus, node)
+		wait_for_perf(gl2);
+
+	mutex_lock(&pmus_lock);
 	list_for_each_entry_safe(gl2, next, &pmus, node) {
 		list_del(&gl2->node);
 		cpuhp_state_remove_instance_nocalls(hotplug_state, &gl2->hotplug);

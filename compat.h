@@ -25,4 +25,20 @@
 #define scoped_with_init_fs()
 #endif
 
+/* What perf keeps for a PMU on one CPU, and whether any event belongs to it. */
+#ifdef HAVE_PMU_CPU_CONTEXT
+#define pmu_context(p, cpu)		per_cpu_ptr((p)->pmu_cpu_context, cpu)
+#define pmu_context_in_use(context)	(refcount_read(&(context)->ctx.refcount) > 1)
+#else
+/* Some kernels have it in the per-CPU area, and others a pointer to it. */
+#define pmu_context(p, cpu) ({							\
+	void *at = per_cpu_ptr((void __percpu __force *)(p)->cpu_pmu_context, cpu);	\
+											\
+	if (sizeof(*((struct pmu *)NULL)->cpu_pmu_context) == sizeof(void *))		\
+		at = *(void **)at;							\
+	(struct perf_cpu_pmu_context *)at;						\
+})
+#define pmu_context_in_use(context)	READ_ONCE((context)->epc.ctx)
+#endif
+
 #endif

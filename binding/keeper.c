@@ -61,6 +61,13 @@ static enum gl2_status lock_amdgpu(struct gl2_lease *lease)
 	if (status != GL2_COUNTING)
 		return status;
 
+	/*
+	 * Only this thread can release the mutex, and nothing boosts it but on
+	 * PREEMPT_RT.  Waking the GPU, with its busy waits, was no real-time work.
+	 */
+	if (current->policy != SCHED_FIFO)
+		sched_set_fifo(current);
+
 	mutex_lock(dev->index_mutex);
 	if (!dev->queue_reset_mutex || mutex_trylock(dev->queue_reset_mutex))
 		return GL2_COUNTING;
@@ -152,11 +159,11 @@ static void hold(struct gl2_lease *lease)
 	publish(lease, false);
 }
 
-static void outage(struct gl2_lease *lease, enum gl2_status why, u64 retry_ns)
+static void outage(struct gl2_lease *lease, enum gl2_status why)
 {
 	lease->clock_seen = 0;
 	lease->ops->outage(lease, why);
-	nap(retry_ns);
+	nap(why == GL2_UNRESPONSIVE ? WAKE_RETRY_NS : OUTAGE_POLL_NS);
 }
 
 /* Take the locks, hold them for as long as amdgpu allows, and let it have its turn. */
@@ -170,7 +177,7 @@ static void one_turn(struct gl2_lease *lease)
 	if (status == GL2_IDLE)
 		return nap(POLL_NS);
 	if (status != GL2_COUNTING)
-		return outage(lease, status, OUTAGE_POLL_NS);
+		return outage(lease, status);
 
 	/* Nothing counts without the clock, so the lease waits for its first start. */
 	if (!in_reach(dev) || (keep_clock(lease) == -EBUSY && !lease->clock_seen)) {
@@ -218,14 +225,11 @@ int gl2_keeper(void *data)
 		lease->dev->index_mutex, lease->dev->queue_reset_mutex, lease->dev->reset_sem
 	};
 
-	/* Only this thread can release the mutex, and nothing boosts it but on PREEMPT_RT. */
-	sched_set_fifo(current);
-
 	gl2_watch_start(&lease->watch, locks);
 	lease->clock_seen = 0;
 	while (!kthread_should_stop()) {
 		if (gl2_power_wake(&lease->power, lease->dev))
-			outage(lease, GL2_UNRESPONSIVE, WAKE_RETRY_NS);
+			outage(lease, GL2_UNRESPONSIVE);
 		else
 			one_turn(lease);
 	}

@@ -159,8 +159,8 @@ void gl2_lease_put(struct gl2_lease *lease)
 	mutex_unlock(&lease->control);
 }
 
-static int try_to_run(struct gl2_lease *lease, int (*fn)(struct gl2_lease *lease, void *arg),
-		      void *arg)
+static int try_to_run(struct gl2_lease *lease, bool patient,
+		      int (*fn)(struct gl2_lease *lease, void *arg), void *arg)
 {
 	unsigned long flags = gl2_lease_lock(lease);
 	int ret = -EAGAIN;
@@ -171,6 +171,8 @@ static int try_to_run(struct gl2_lease *lease, int (*fn)(struct gl2_lease *lease
 		ret = fn(lease, arg);
 	else if (READ_ONCE(lease->paused))
 		ret = -EIO;	/* waiting would keep this task from freezing */
+	else if (!patient && gl2_device_outage(lease->dev) == GL2_RESETTING)
+		ret = -EIO;
 	gl2_lease_unlock(lease, flags);
 	return ret;
 }
@@ -178,19 +180,20 @@ static int try_to_run(struct gl2_lease *lease, int (*fn)(struct gl2_lease *lease
 /**
  * gl2_lease_run() - wait until the registers can be used, then use them
  * @lease: of which the caller is a user
+ * @patient: wait even for a GPU reset to end
  * @fn: called once, under the spinlock; it must not return -EAGAIN
  * @arg: for @fn
  *
  * Return: what @fn did, -ENODEV if the GPU is gone, -EIO if it stays out of reach, or -EINTR.
  */
-int gl2_lease_run(struct gl2_lease *lease, int (*fn)(struct gl2_lease *lease, void *arg),
-		  void *arg)
+int gl2_lease_run(struct gl2_lease *lease, bool patient,
+		  int (*fn)(struct gl2_lease *lease, void *arg), void *arg)
 {
 	int ret = -EAGAIN;
 	long left;
 
 	left = wait_event_killable_timeout(lease->taken,
-					   (ret = try_to_run(lease, fn, arg)) != -EAGAIN,
+					   (ret = try_to_run(lease, patient, fn, arg)) != -EAGAIN,
 					   LEASE_TIMEOUT);
 	if (ret != -EAGAIN)
 		return ret;

@@ -78,8 +78,8 @@ void gl2_lease_unlock(struct gl2_lease *lease, unsigned long flags) __releases(&
 void gl2_lease_poll_soon(struct gl2_lease *lease);
 bool gl2_lease_can_lock(void);
 bool gl2_lease_usable(struct gl2_lease *lease);
-int gl2_lease_run(struct gl2_lease *lease, int (*fn)(struct gl2_lease *lease, void *arg),
-		  void *arg);
+int gl2_lease_run(struct gl2_lease *lease, bool patient,
+		  int (*fn)(struct gl2_lease *lease, void *arg), void *arg);
 
 int gl2_keeper(void *lease);
 

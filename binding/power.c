@@ -20,6 +20,14 @@ int gl2_power_wake(struct gl2_power *power, struct gl2_device *dev)
 	return err;
 }
 
+/* Needs no reset lock: amdgpu only schedules GFXOFF, and holds it off itself in a reset. */
+static void release_gfx(struct gl2_power *power, struct gl2_device *dev)
+{
+	if (power->gfx_on && gl2_device_gfx_off_barred(dev))
+		gl2_driver_allow_gfx_off(dev->amdgpu.adev, true);
+	power->gfx_on = false;
+}
+
 /**
  * gl2_power_enter() - make it safe to touch the registers of a GPU that is awake
  * @power: gains a hold on GFXOFF, kept until gl2_power_release()
@@ -43,9 +51,14 @@ enum gl2_status gl2_power_enter(struct gl2_power *power, struct gl2_device *dev)
 			gl2_driver_allow_gfx_off(dev->amdgpu.adev, false);
 		power->gfx_on = true;
 
-		/* amdgpu does not tell us if the firmware refused. */
 		if (gl2_device_gfx_on(dev))
 			return GL2_COUNTING;
+
+		/*
+		 * The firmware refused, and amdgpu counted our hold all the same.  While
+		 * it stands, amdgpu would not ask again before its own accesses.
+		 */
+		release_gfx(power, dev);
 		outage = GL2_UNRESPONSIVE;
 	}
 	up_read(dev->reset_sem);
@@ -57,16 +70,13 @@ void gl2_power_leave(struct gl2_device *dev)
 	up_read(dev->reset_sem);
 }
 
-/* Needs no reset lock: amdgpu only schedules GFXOFF, and holds it off itself in a reset. */
 void gl2_power_release(struct gl2_power *power, struct gl2_device *dev)
 {
-	if (power->gfx_on && gl2_device_gfx_off_barred(dev))
-		gl2_driver_allow_gfx_off(dev->amdgpu.adev, true);
+	release_gfx(power, dev);
 	if (power->awake) {
 		pm_runtime_mark_last_busy(&dev->pdev->dev);
 		pm_runtime_put_autosuspend(&dev->pdev->dev);
 	}
-	power->gfx_on = false;
 	power->awake = false;
 }
 
@@ -113,7 +123,8 @@ int gl2_clock_restore(struct gl2_power *power, struct gl2_device *dev)
 
 	if (changed < 0)
 		return changed;
-	power->clock_set = false;
+	/* On some chips amdgpu never touches the bit, so a later close must try again. */
+	power->clock_set &= gl2_device_profile_level(dev);
 	return 0;
 }
 

@@ -23,6 +23,7 @@ struct gl2_counters;
  * @paused: what it counts is thrown away
  * @seen: the baseline
  * @lost_until: for lost_ns, when it went live plus what it has counted since
+ * @sampled_ns: how long its last sweep in a sampling interrupt took
  * @in_batch: on the list of taps whose @added changed in this batch
  * @in_group: on the list of a group that is being added or read
  */
@@ -39,6 +40,7 @@ struct gl2_tap {
 	bool paused;
 	u64 seen;
 	u64 lost_until;
+	u64 sampled_ns;
 	struct list_head in_batch;
 	struct list_head in_group;
 };
@@ -64,7 +66,7 @@ enum gl2_status gl2_counters_status(struct gl2_counters *c);
 
 int gl2_tap_init(struct gl2_counters *c, struct gl2_tap *tap, u64 config, u64 instances,
 		 u64 instances_hi, local64_t *count);
-int gl2_tap_open(struct gl2_counters *c, struct gl2_tap *tap, bool takeover);
+int gl2_tap_open(struct gl2_counters *c, struct gl2_tap *tap, bool takeover, bool patient);
 void gl2_tap_close(struct gl2_counters *c, struct gl2_tap *tap);
 
 bool gl2_demand_add(struct gl2_demand *demand, const struct gl2_tap *tap);
@@ -77,6 +79,7 @@ void gl2_taps_commit(struct gl2_counters *c);
 void gl2_taps_defer(struct gl2_counters *c, bool defer);
 
 /* Any context; where the lock cannot be taken, the counts stay as they are. */
-void gl2_taps_read(struct gl2_counters *c, struct list_head *group, u64 max_age_ns);
+void gl2_taps_read(struct gl2_counters *c, struct list_head *group);
+void gl2_tap_sample(struct gl2_counters *c, struct gl2_tap *tap);
 
 #endif

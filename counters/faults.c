@@ -63,17 +63,26 @@ u8 gl2_open_blocks(struct gl2_counters *c)
 	return blocks;
 }
 
-/* Blocks in which an event is being counted now. */
+/* Counters on which an event is being counted now. */
+unsigned long gl2_tapped_counters(const struct gl2_bank *bank)
+{
+	unsigned long counters = 0;
+	unsigned int n;
+
+	for (n = 0; n < bank->block->counters; n++)
+		if (bank->counter[n].taps)
+			counters |= BIT(n);
+	return counters;
+}
+
 u8 gl2_tapped_blocks(struct gl2_counters *c)
 {
 	struct gl2_bank *bank;
-	unsigned int n;
 	u8 blocks = 0;
 
 	for_each_bank(bank, c)
-		for (n = 0; n < bank->block->counters; n++)
-			if (bank->counter[n].taps)
-				blocks |= BIT(bank->id);
+		if (gl2_tapped_counters(bank))
+			blocks |= BIT(bank->id);
 	return blocks;
 }
 
@@ -137,8 +146,11 @@ void gl2_fault(struct gl2_counters *c, enum gl2_status why)
 /* Book an outage now, so that a read or a stop need not wait for the keeper to see it. */
 void gl2_follow_outage(struct gl2_counters *c)
 {
-	enum gl2_status outage = c->claimed ? gl2_device_outage(c->lease.dev) : GL2_IDLE;
+	enum gl2_status outage;
 
+	if (!c->claimed)
+		return;
+	outage = c->lease.dev ? gl2_device_outage(c->lease.dev) : GL2_UNBOUND;
 	if (outage)
 		gl2_fault(c, outage);
 }

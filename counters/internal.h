@@ -98,6 +98,7 @@ enum gl2_notice {
  * @harvest_known: the GL2C instances are exact, not just the most there can be
  * @opens: open events
  * @batch: taps added or deleted since the last commit
+ * @sampled_ns: the sum of that member over all taps
  * @deferring: the batch goes on, whatever perf says
  * @claimed: the counters run with our set-up
  * @started: we put CP_PERFMON_CNTL in its counting state, and have not undone that
@@ -126,6 +127,7 @@ struct gl2_counters {
 	bool harvest_known;
 	u32 opens;
 	struct list_head batch;
+	u64 sampled_ns;
 	bool deferring;
 
 	bool claimed;
@@ -213,6 +215,7 @@ void gl2_follow_outage(struct gl2_counters *c);
 void gl2_unbase(struct gl2_counters *c, struct gl2_bank *bank, unsigned int n);
 void gl2_unbase_all(struct gl2_counters *c);
 u8 gl2_open_blocks(struct gl2_counters *c);
+unsigned long gl2_tapped_counters(const struct gl2_bank *bank);
 u8 gl2_tapped_blocks(struct gl2_counters *c);
 void gl2_update_down(struct gl2_counters *c);
 void gl2_notice(struct gl2_counters *c, enum gl2_notice notice);

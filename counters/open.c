@@ -11,6 +11,7 @@ struct opening {
 	struct gl2_counters *c;
 	struct gl2_tap *tap;
 	bool takeover;
+	bool patient;
 };
 
 static bool instances_exist(struct gl2_counters *c, const struct gl2_tap *tap)
@@ -53,6 +54,14 @@ int gl2_tap_init(struct gl2_counters *c, struct gl2_tap *tap, u64 config, u64 in
 	return err;
 }
 
+/* While we stand back from another profiler, it may only be pausing between dispatches. */
+static int claim_for(struct opening *o)
+{
+	if (o->c->fault == GL2_PREEMPTED && o->c->opens && !o->takeover)
+		return -EBUSY;
+	return gl2_claim(o->c, o->takeover);
+}
+
 static int ensure_claim(struct gl2_lease *lease, void *arg)
 {
 	struct opening *o = arg;
@@ -66,7 +75,7 @@ static int ensure_claim(struct gl2_lease *lease, void *arg)
 			return 0;
 		gl2_fault(c, status);
 	}
-	return gl2_claim(c, o->takeover);
+	return claim_for(o);
 }
 
 static bool needs(const struct gl2_tap *tap, u16 select)
@@ -164,7 +173,7 @@ static int admit(struct gl2_lease *lease, void *arg)
 	struct gl2_tap *tap = o->tap;
 	int err;
 
-	err = c->claimed ? 0 : gl2_claim(c, o->takeover);
+	err = c->claimed ? 0 : claim_for(o);
 	if (err)
 		return err;
 	/* The GPU may have been asleep, and its harvest unknown, when the config was checked. */
@@ -191,13 +200,13 @@ static int open_with_lease(struct opening *o)
 	u8 block = BIT(o->tap->recipe.block);
 	int err;
 
-	err = gl2_lease_run(&c->lease, ensure_claim, o) ?:
-	      gl2_lease_run(&c->lease, gl2_try_reselect, NULL);
+	err = gl2_lease_run(&c->lease, o->patient, ensure_claim, o) ?:
+	      gl2_lease_run(&c->lease, o->patient, gl2_try_reselect, NULL);
 	if (err)
 		return err;
 	if (o->tap->recipe.terms && !(READ_ONCE(c->proven) & block))
 		gl2_check_alive(c, block, false);
-	return gl2_lease_run(&c->lease, admit, o);
+	return gl2_lease_run(&c->lease, o->patient, admit, o);
 }
 
 /**
@@ -205,13 +214,14 @@ static int open_with_lease(struct opening *o)
  * @c: the GPU
  * @tap: set up by gl2_tap_init()
  * @takeover: take the counters even from another profiler
+ * @patient: wait for a GPU reset to end
  *
  * Return: 0; -ENODEV if the GPU is gone; -EBUSY if another profiler has its
  * counters; -EIO if they will not run; -EINVAL for an instance that is fused off.
  */
-int gl2_tap_open(struct gl2_counters *c, struct gl2_tap *tap, bool takeover)
+int gl2_tap_open(struct gl2_counters *c, struct gl2_tap *tap, bool takeover, bool patient)
 {
-	struct opening o = { .c = c, .tap = tap, .takeover = takeover };
+	struct opening o = { .c = c, .tap = tap, .takeover = takeover, .patient = patient };
 	int err;
 
 	err = gl2_lease_get(&c->lease);
@@ -237,7 +247,9 @@ void gl2_tap_close(struct gl2_counters *c, struct gl2_tap *tap)
 
 	if (!list_empty(&tap->in_batch))
 		gl2_commit(c);
+	c->sampled_ns -= tap->sampled_ns;
 	count_close(c, tap);
 	gl2_lease_unlock(&c->lease, flags);
 	gl2_lease_put(&c->lease);
+	gl2_log_notices(c);
 }

@@ -13,6 +13,11 @@
 
 /* Past this, a yield is no longer a small error at the edge of a measurement. */
 #define ROUTINE_YIELD_NS	(100 * NSEC_PER_MSEC)
+/* Samples reuse a sweep for this long, or so that sweeps take a quarter of a CPU at most. */
+#define SAMPLED_AGE_NS		NSEC_PER_MSEC
+#define SAMPLED_SHARE		4
+/* A sweep that took longer was stalled, and says nothing of the next. */
+#define SAMPLED_LONGEST_NS	(10 * NSEC_PER_MSEC)
 
 bool gl2_demand_add(struct gl2_demand *demand, const struct gl2_tap *tap)
 {
@@ -84,6 +89,26 @@ static void settle(struct gl2_counters *c, struct gl2_tap *tap)
 	}
 	if (!tap->paused)
 		local64_add(delta, tap->count);
+}
+
+/*
+ * lost_ns has no counter, and may be read or stopped before the events that it
+ * speaks for.  One instance of each block shows a fault that has not been booked.
+ */
+static void look_for_losses(struct gl2_counters *c, const struct gl2_tap *tap)
+{
+	struct gl2_want want = {};
+	struct gl2_bank *bank;
+
+	for_each_bank(bank, c) {
+		unsigned int first = find_first_bit(bank->instances.present, GL2_MAX_INSTANCES);
+
+		if (!test_bit(bank->id, tap->instances) || first == GL2_MAX_INSTANCES)
+			continue;
+		want.block[bank->id].counters = gl2_tapped_counters(bank);
+		__set_bit(first, want.block[bank->id].instances);
+	}
+	gl2_sweep(c, &want, 0);
 }
 
 /* Has amdgpu kept the lease from us for so long that our last sweep will not do? */
@@ -259,6 +284,9 @@ void gl2_commit(struct gl2_counters *c)
 
 	gl2_sweep(c, &before, 0);
 	list_for_each_entry(tap, &c->batch, in_batch)
+		if (tap->live && !tap->recipe.terms)
+			look_for_losses(c, tap);
+	list_for_each_entry(tap, &c->batch, in_batch)
 		if (tap->live)
 			go_dark(c, tap);
 
@@ -303,8 +331,8 @@ static bool older_than(struct gl2_counters *c, const struct gl2_tap *tap, u64 ti
 	return false;
 }
 
-/* One sweep serves the whole group, unless every sample is younger than @max_age_ns. */
-void gl2_taps_read(struct gl2_counters *c, struct list_head *group, u64 max_age_ns)
+/* One sweep serves the whole group. */
+void gl2_taps_read(struct gl2_counters *c, struct list_head *group)
 {
 	struct gl2_want want = {};
 	struct gl2_tap *tap;
@@ -315,13 +343,42 @@ void gl2_taps_read(struct gl2_counters *c, struct list_head *group, u64 max_age_
 
 	flags = gl2_lease_lock(&c->lease);
 	gl2_follow_outage(c);
-	list_for_each_entry(tap, group, in_group)
-		if (tap->live && (!max_age_ns || older_than(c, tap, ktime_get_ns() - max_age_ns)))
+	list_for_each_entry(tap, group, in_group) {
+		if (tap->live && tap->recipe.terms)
 			want_tap(&want, tap, tap->live_slot);
+		else if (tap->live)
+			look_for_losses(c, tap);
+	}
 	gl2_sweep(c, &want, 0);
 
 	list_for_each_entry(tap, group, in_group)
 		if (tap->live)
 			settle(c, tap);
+	gl2_lease_unlock(&c->lease, flags);
+}
+
+/* For a sampling interrupt, which would take a whole CPU if it swept every time. */
+void gl2_tap_sample(struct gl2_counters *c, struct gl2_tap *tap)
+{
+	struct gl2_want want = {};
+	unsigned long flags;
+	u64 now;
+
+	if (!gl2_lease_can_lock())
+		return;
+
+	flags = gl2_lease_lock(&c->lease);
+	now = ktime_get_ns();
+	if (tap->live && older_than(c, tap, now - max_t(u64, SAMPLED_AGE_NS,
+							c->sampled_ns * SAMPLED_SHARE))) {
+		want_tap(&want, tap, tap->live_slot);
+		gl2_sweep(c, &want, 0);
+
+		c->sampled_ns -= tap->sampled_ns;
+		tap->sampled_ns = min_t(u64, ktime_get_ns() - now, SAMPLED_LONGEST_NS);
+		c->sampled_ns += tap->sampled_ns;
+	}
+	if (tap->live)
+		settle(c, tap);
 	gl2_lease_unlock(&c->lease, flags);
 }

@@ -32,13 +32,19 @@ $(programs): $(O)/bin/%: %.c $(lib) $(headers) Makefile
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -static -s -o $@ $< $(lib)
 
-run: all
+# Without these every test would skip, which is easily taken for success.
+card:
+	@test "$$(id -u)" = 0 || { echo "Counting takes root: use sudo" >&2; exit 1; }
+	@test -d "/sys/bus/event_source/devices/$${GL2_PMU:-amdgpu_gl2_0}" || \
+		{ echo "There is no PMU: run modprobe amdgpu_gl2, or make test" >&2; exit 1; }
+
+run: all card
 	@status=0; for test in $(tests); do $$test || status=1; done; exit $$status
 
-bench: all
+bench: all card
 	@$(O)/bin/bench
 
 unit:
 	$(MAKE) -C unit O=$(abspath $(O)) check
 
-.PHONY: all run bench unit
+.PHONY: all card run bench unit

@@ -40,6 +40,7 @@ static void expect_recovery(struct __test_metadata *_metadata, struct audit *a)
 	gpu_do("stop");
 	EXPECT_TRUE(audit_counts(a));
 	EXPECT_TRUE(audit_accounted(a));
+	EXPECT_TRUE(audit_loses_no_more(a));
 }
 
 /* A block that was found dead stays so until a probe finds it alive. */
@@ -297,6 +298,73 @@ TEST_F(fault, another_profilers_events_never_appear)
 	EXPECT_EQ(0, event_count(fd));
 	EXPECT_STREQ("preempted", pmu_text("status"));
 	gpu_do("foreign stop");
+}
+
+TEST_F(fault, a_pause_of_the_other_profiler_is_no_opening)
+{
+	u64 start;
+	int fd;
+
+	NEEDS_EMULATOR();
+	self->found.check = false;
+	event_open("hit");
+	/* After half a second it is taken to have gone, so a slow try shows nothing. */
+	do {
+		gpu_do("foreign start");
+		ASSERT_TRUE(status_becomes("preempted"));
+		sleep_ms(100);
+		start = now_ns();
+		gpu_do("foreign stop");
+		fd = event_try("miss", NO_GROUP);
+	} while (now_ns() - start > 300 * NSEC_PER_MSEC && !close(fd));
+	EXPECT_EQ(-EBUSY, fd);
+}
+
+/* perf stops events in the order given, so the loss is found after lost_ns has stopped. */
+TEST_F(fault, lost_ns_has_a_loss_from_the_last_moment)
+{
+	struct audit a;
+
+	NEEDS_EMULATOR();
+	audit_open(&a, "hit", "mixed");
+	gpu_load("mixed");
+	ASSERT_TRUE(audit_exact(&a));
+	gpu_do("foreign reset");
+	event_ioctl(a.lost_fd, PERF_EVENT_IOC_DISABLE, 0);
+	EXPECT_GT(audit_lost(&a), 0);
+}
+
+/* The emulated GPU flags any access while it stays in GFXOFF. */
+TEST_F(fault, the_firmware_will_not_leave_gfxoff)
+{
+	int fd;
+
+	NEEDS_EMULATOR();
+	ASSERT_TRUE(eventually(gpu_get("gfxoff")));
+	gpu_set("gfxoff_stuck", "1");
+	EXPECT_EQ(-EIO, event_try("hit", NO_GROUP));
+	gpu_set("gfxoff_stuck", "0");
+
+	fd = event_try("hit", NO_GROUP);
+	EXPECT_GE(fd, 0);
+	close(fd);
+	EXPECT_TRUE(eventually(gpu_get("gfxoff")));
+}
+
+TEST_F(fault, gfxoff_is_asked_for_again)
+{
+	pid_t opener;
+
+	NEEDS_EMULATOR();
+	ASSERT_TRUE(eventually(gpu_get("gfxoff")));
+	gpu_set("gfxoff_stuck", "1");
+	opener = fork();
+	if (!opener)
+		_exit(event_try("hit", NO_GROUP) < 0);
+	EXPECT_TRUE(eventually(keeper_pid()));
+	sleep_ms(500);
+	gpu_set("gfxoff_stuck", "0");
+	EXPECT_TRUE(guest_finish(opener));
 }
 
 TEST_F(fault, closing_leaves_another_profiler_alone)

@@ -19,6 +19,7 @@ static void finish(struct __test_metadata *_metadata, struct audit *a)
 	gpu_do("stop");
 	EXPECT_TRUE(audit_counts(a));
 	EXPECT_TRUE(audit_accounted(a));
+	EXPECT_TRUE(audit_loses_no_more(a));
 	EXPECT_TRUE(guest_do("amdgpu_works"));
 
 	close(a->fd);
@@ -113,6 +114,8 @@ TEST_F(system, opening_and_closing_during_a_reset)
 	fd = event_open("miss");
 	reset = guest_start("reset_gpu");
 	EXPECT_TRUE(status_becomes("resetting"));
+	/* A sibling must not wait, because perf holds a mutex for it. */
+	EXPECT_EQ(-EIO, event_try("hit", fd));
 	close(fd);
 	/* This waits for the reset to end, but not for ever. */
 	EXPECT_TRUE(eventually((fd = event_try("hit", NO_GROUP)) != -EIO));
@@ -188,6 +191,41 @@ TEST_F(system, unloading_amdgpu)
 {
 	NEEDS_EMULATOR();
 	take_away(_metadata, &self->found, "rmmod amdgpu", "load_amdgpu");
+}
+
+/* perf keeps the leader on our PMU's context, and pins no module for it. */
+TEST_F(system, unloading_waits_for_a_software_leader)
+{
+	u64 since = now_ns();
+	pid_t rmmod;
+	int leader;
+
+	NEEDS_EMULATOR();
+	self->found.check = false;
+	leader = cpu_clock_open();
+	close(event_join("hit", leader));
+	event_ioctl(leader, PERF_EVENT_IOC_ENABLE, 0);
+
+	rmmod = guest_start("rmmod amdgpu_gl2");
+	EXPECT_TRUE(eventually(kernel_log_count("waiting for a software event", since)));
+	EXPECT_GT(group_read(leader).member[0].value, 0);
+	close(leader);
+	EXPECT_TRUE(guest_finish(rmmod));
+	EXPECT_TRUE(guest_do("taskset -c 1 insmod /mod/amdgpu_gl2.ko"));
+}
+
+/* The debug kernel would report the timer firing in freed memory. */
+TEST_F(system, unloading_in_mid_rotation)
+{
+	int fd[5];
+
+	NEEDS_EMULATOR();
+	file_write(pmu_path("perf_event_mux_interval_ms"), "3000");
+	for (int i = 0; i < 5; i++)
+		fd[i] = event_open(text("event=%d", 25 + i));
+	for (int i = 0; i < 5; i++)
+		close(fd[i]);
+	EXPECT_TRUE(guest_do("rmmod amdgpu_gl2; sleep 3; taskset -c 1 insmod /mod/amdgpu_gl2.ko"));
 }
 
 TEST_F(system, the_cpu_goes_offline)

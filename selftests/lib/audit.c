@@ -66,7 +66,7 @@ bool audit_accounted(struct audit *audit)
 	return false;
 }
 
-/* Whatever happened before, it is counting now: a new load is exact and no time is lost. */
+/* Whatever happened before, it is counting now: a new load is exact. */
 bool audit_counts(struct audit *audit)
 {
 	u64 missing, lost;
@@ -86,6 +86,15 @@ bool audit_counts(struct audit *audit)
 		return true;
 	warnx("%s missed %llu of a new load", audit->spec, truth(audit) - audit->count - missing);
 	return false;
+}
+
+/* A module that reported all time as lost would pass the checks above. */
+bool audit_loses_no_more(struct audit *audit)
+{
+	u64 lost = audit_lost(audit);
+
+	gpu_load("mixed ms=300");
+	return audit_sane(audit) && audit_lost(audit) == lost;
 }
 
 /* The module logs each kind of notice, but at most once in five seconds. */

@@ -27,6 +27,7 @@ bool audit_sane(struct audit *audit);
 bool audit_exact(struct audit *audit);
 bool audit_accounted(struct audit *audit);
 bool audit_counts(struct audit *audit);
+bool audit_loses_no_more(struct audit *audit);
 
 bool notice_logged(const char *needle, u64 since);
 

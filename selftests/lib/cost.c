@@ -79,7 +79,10 @@ static void run_readd(const struct action *action)
 /* To enable a pinned event, perf removes all the others and adds them again. */
 struct cost cost_of_readding(void)
 {
-	return measure((struct action){ run_readd, .fd = event_open("lost_ns,pinned,disabled") });
+	/* This one watches a block that is not in use, so it costs nothing itself. */
+	int fd = event_open(text("lost_ns,pinned,disabled,instances=%#llx", BIT(TA)));
+
+	return measure((struct action){ run_readd, .fd = fd });
 }
 
 static struct background snapshot(pid_t keeper)

@@ -72,8 +72,12 @@ void file_write(const char *path, const char *value)
 {
 	int fd = open(path, O_WRONLY | O_TRUNC);
 
-	if (fd < 0 || write(fd, value, strlen(value)) < 0)
-		err(1, "writing '%s' to %s", value, path);
+	/* Some of the kernel's files take one word at a time. */
+	for (ssize_t size; *value; value += size) {
+		size = fd < 0 ? -1 : write(fd, value, strlen(value));
+		if (size <= 0)
+			err(1, "writing '%s' to %s", value, path);
+	}
 	close(fd);
 }
 
