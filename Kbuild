@@ -21,6 +21,9 @@ ccflags-y += $(call gl2-has-member,linux/perf_event.h,pmu,pmu_cpu_context,HAVE_P
 
 clean-files := binding/derived.gen
 
+# The directory in /lib/modules that holds amdgpu.
+AMDGPU_RELEASE ?= $(KERNELRELEASE)
+
 $(obj)/binding/derived.o: $(obj)/binding/derived.gen
 $(obj)/binding/derived.gen: FORCE
-	$(Q)$(src)/scripts/module/derive-btf.sh $(KERNELRELEASE) $(abspath $(objtree)) $@
+	$(Q)$(src)/scripts/module/derive-btf.sh $(AMDGPU_RELEASE) $(abspath $(objtree)) $@

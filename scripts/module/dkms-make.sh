@@ -4,15 +4,16 @@
 # so for a kernel that this version does not compile on, leave a module that says
 # so and refuses to load.
 #
-#   dkms-make.sh KDIR
+#   dkms-make.sh KDIR RELEASE
 
-kdir=$1
+kdir=$1 release=$2
 here=$(realpath "$(dirname "$0")")
 mapfile -t toolchain < <("$here/toolchain.sh" "$kdir")
 
 build()
 {
-	make -j "$(nproc)" -C "$kdir" M="$1" "${toolchain[@]}" modules
+	make -j "$(nproc)" -C "$kdir" M="$1" KERNELRELEASE="$release" \
+		AMDGPU_RELEASE="$release" "${toolchain[@]}" modules
 }
 
 build "$PWD" && exit

@@ -1,34 +1,21 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# "make install" through DKMS, in a mount namespace that keeps it from the machine.
+# "make install" through DKMS, from a clone, and the kernel upgrades that follow.
+# timeout: 900
 
 # shellcheck source=selftests/host/host.lib
 . "$(dirname "$0")/host.lib"
+# shellcheck source=selftests/host/machine.lib
+. "$(dirname "$0")/machine.lib"
 
-MODULES=/lib/modules/$GUEST_RELEASE
-
-# Make a machine on which only the guest's kernel is installed.  The directories
-# made in the upper layer are ours to write, whoever owns those beneath.
-hide_machine()
+enter_clone()
 {
-	mkdir -p "$work/layers" &&
-		mount -t tmpfs tmpfs "$work/layers" &&
-		trap 'umount -l "$work/layers"; rm -rf "$work"' EXIT &&
-		mkdir -p "$work"/layers/{upper/{src,lib/modules},work} &&
-		mount -t overlay overlay /usr \
-			-o "lowerdir=/usr,upperdir=$work/layers/upper,workdir=$work/layers/work" &&
-		mount -t tmpfs tmpfs /lib/modules &&
-		mount -t tmpfs tmpfs /var/lib/dkms &&
-		mount -t tmpfs tmpfs /etc/dkms &&
-		mkdir -p "$MODULES/kernel" &&
-		cp "${RUN_DIR:?}/scratch/amdgpu.ko" "$MODULES/kernel/" &&
-		depmod "$GUEST_RELEASE" 2> /dev/null &&
-		ln -s "$GUEST_KDIR" "$MODULES/build"
-}
-
-installed_module()
-{
-	modinfo -k "$GUEST_RELEASE" -n amdgpu_gl2
+	enter_copy
+	git init -q
+	git add .
+	git -c user.name=test -c user.email=test@localhost commit -qm "The tree under test"
+	git clone -q "file://$PWD" "$work/clone"
+	cd "$work/clone"
 }
 
 installs()
@@ -36,12 +23,56 @@ installs()
 	make install KDIR="$MODULES/build"
 	dkms status | grep "^amdgpu-gl2/.*, $GUEST_RELEASE, .*: installed"
 	is_module "$(installed_module)"
+	to_guest "$(installed_module)" /installed.ko
+	[ "$(/usr/local/bin/amdgpu-gl2 --version | awk '{ print $NF }')" = "$(package_version)" ]
+	[ -z "$(git status --porcelain --ignored)" ]
+}
+
+nothing_loads_it()
+{
+	[ -z "$(modinfo -F alias "$(installed_module)")" ]
+	[ "$(grep -rls 'amdgpu[-_]gl2' /etc/modules* /{etc,usr/lib}/{modprobe.d,udev} \
+		/usr/{,local/}lib/modules-load.d | wc -l)" = 0 ]
+}
+
+follows_kernel()
+{
+	add_kernel 6.98.0
+	run_kernel_hook 6.98.0
+	is_module "$(installed_module 6.98.0)"
 }
 
 reinstalls()
 {
-	echo 'MODULE_INFO(changed, "yes");' >> "$(grep -l MODULE_LICENSE ./*.c)"
+	echo 'MODULE_INFO(changed, "yes");' >> amdgpu_gl2_pmu.c
 	make install KDIR="$MODULES/build"
+	[ "$(modinfo -F changed "$(installed_module)")" = yes ]
+	[ "$(modinfo -F changed "$(installed_module 6.98.0)")" = yes ]
+}
+
+# skips REASON RELEASE [OPTION]
+skips()
+{
+	add_kernel "${@:2}"
+	run_kernel_hook "$2" &> "$work/output" || { cat "$work/output" && false; }
+	grep "skipping Linux $2: the module needs $1" "$work/output"
+	[ -z "$(find "/lib/modules/$2/" -name 'amdgpu_gl2*')" ]
+}
+
+survives_compile_error()
+{
+	echo '#error the kernel has changed' >> "/usr/src/amdgpu-gl2-$(package_version)/compat.h"
+	add_kernel 6.99.0
+	run_kernel_hook 6.99.0 &> "$work/output" || { cat "$work/output" && false; }
+	grep 'does not compile for this kernel' "$work/output"
+	grep 'the kernel has changed' "$(sed -n 's/^amdgpu-gl2: see //p' "$work/output")"
+	to_guest "$(installed_module 6.99.0)" /placeholder.ko
+}
+
+reports_compile_error()
+{
+	echo '#error the kernel has changed' >> compat.h
+	refuses "error: the module does not compile" make install KDIR="$MODULES/build"
 	[ "$(modinfo -F changed "$(installed_module)")" = yes ]
 }
 
@@ -50,14 +81,20 @@ uninstalls()
 	installed_module
 	make uninstall KDIR="$MODULES/build"
 	[ -z "$(dkms status)" ]
-	[ -z "$(find /lib/modules/ /usr/src -maxdepth 4 -name 'amdgpu[-_]gl2*')" ]
+	[ -z "$(our_files)" ]
 }
 
-enter_namespace
-hide_machine || skip_all "cannot mount an overlay on /usr"
-enter_copy
+enter_machine
+enter_clone
 
-check "make install builds and installs through DKMS" installs
-check "installing again picks up changed sources" reinstalls
+require "make install builds and installs the module and the command" installs
+check "nothing is set to load the module" nothing_loads_it
+check "a new kernel gets the module" follows_kernel
+check "installing again brings changed sources to every kernel" reinstalls
+check "a kernel that is too old is skipped" skips "Linux 6.1 or later" 5.15.0
+check "a kernel without perf is skipped" skips CONFIG_PERF_EVENTS 6.97.0 CONFIG_PERF_EVENTS
+check "a kernel that breaks the build still installs" survives_compile_error
+check "sources that do not compile replace nothing" reports_compile_error
 check "make uninstall leaves nothing behind" uninstalls
 finish
+boot dkms
