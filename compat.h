@@ -28,7 +28,7 @@
 /* What perf keeps for a PMU on one CPU, and whether any event belongs to it. */
 #ifdef HAVE_PMU_CPU_CONTEXT
 #define pmu_context(p, cpu)		per_cpu_ptr((p)->pmu_cpu_context, cpu)
-#define pmu_context_in_use(context)	(refcount_read(&(context)->ctx.refcount) > 1)
+#define pmu_context_in_use(context)	READ_ONCE((context)->ctx.nr_events)
 #else
 /* Some kernels have it in the per-CPU area, and others a pointer to it. */
 #define pmu_context(p, cpu) ({							\
@@ -38,7 +38,7 @@
 		at = *(void **)at;							\
 	(struct perf_cpu_pmu_context *)at;						\
 })
-#define pmu_context_in_use(context)	READ_ONCE((context)->epc.ctx)
+#define pmu_context_in_use(context)	READ_ONCE((context)->epc.nr_events)
 #endif
 
 #endif

@@ -17,7 +17,7 @@
 #define POLL_NS		(2 * NSEC_PER_MSEC)
 /* And if it does. */
 #define WATCHED_POLL_NS	(50 * NSEC_PER_MSEC)
-/* However much the client has to do, a real-time thread must leave time for others. */
+/* A real-time thread must leave time for others: this much, and as much as it took itself. */
 #define MIN_SLEEP_NS	NSEC_PER_MSEC
 /* Yield this often regardless, so that a waiter we fail to see cannot hang. */
 #define MAX_HOLD_NS	NSEC_PER_SEC
@@ -123,9 +123,10 @@ static bool must_yield(struct gl2_device *dev, u64 deadline)
 	       ktime_get_ns() >= deadline;
 }
 
-static void sleep_until(struct gl2_lease *lease, u64 time)
+static void sleep_until(struct gl2_lease *lease, u64 time, u64 awake_since)
 {
 	u64 now = ktime_get_ns(), longest = WATCHED_POLL_NS;
+	u64 shortest = max_t(u64, MIN_SLEEP_NS, now - awake_since);
 
 	if (!READ_ONCE(lease->watch.active))
 		longest = POLL_NS;
@@ -133,7 +134,7 @@ static void sleep_until(struct gl2_lease *lease, u64 time)
 		 gl2_device_level(lease->dev) != lease->clock_level)
 		longest = PROFILE_POLL_NS;
 
-	gl2_watch_sleep(&lease->watch, clamp_t(u64, max(time, now) - now, MIN_SLEEP_NS, longest));
+	gl2_watch_sleep(&lease->watch, min(max(time, now + shortest) - now, longest));
 }
 
 /* Lend the locks to the client until they must go back. */
@@ -146,11 +147,12 @@ static void hold(struct gl2_lease *lease)
 	wake_up_all(&lease->taken);
 
 	for (;;) {
+		u64 awake_since = ktime_get_ns();
 		u64 next = lease->ops->poll(lease);
 
 		if (must_yield(dev, deadline))
 			break;
-		sleep_until(lease, min(next, deadline));
+		sleep_until(lease, min(next, deadline), awake_since);
 		if (must_yield(dev, deadline))
 			break;
 		keep_clock(lease);

@@ -10,7 +10,7 @@
 
 /* The command processor may share the index with us, and no lock covers that. */
 #define ATTEMPTS	3
-#define STEP_NOISE	16
+#define STEP_NOISE	8
 
 struct sample {
 	struct gl2_counters *c;
@@ -19,33 +19,35 @@ struct sample {
 	struct gl2_moment *when;
 };
 
-/* Returns whether a narrow event took a plausible step, which the low half alone shows. */
+/* Returns whether it took a plausible step forwards. */
 static bool read_counter(struct sample *s, struct gl2_bank *bank, unsigned int n,
 			 struct gl2_cell *cell)
 {
 	u32 reg = GL2_REG(1, bank->block->low[n]);
+	u16 flags = bank->counter[n].counts.flags;
 	u32 low = gl2_read(s->dev, reg);
 
 	if (s->flags & GL2_SAMPLE_ZERO) {
 		gl2_write(s->dev, reg, 0);
 		s->when->zeroed = ktime_get_ns();
 	}
-	if (gl2_cell_stage_low(cell, low, bank->counter[n].counts.flags, s->when->strobe))
+	if (gl2_cell_stage_low(cell, low, flags, s->when->strobe))
 		return true;
 
 	/* Both halves are latches, so they cannot tear. */
 	cell->next = low;
 	if (bank->block->width != GL2_SHORT)
 		cell->next |= (u64)gl2_read(s->dev, reg + 1) << 32;
-	return false;
+	return cell->next >= cell->raw &&
+	       gl2_cell_judge(cell, bank->block->width, flags, s->when->strobe) == GL2_STEP_COUNTED;
 }
 
 /* Did two instances take steps of about one size?  Most loads are spread evenly. */
 static bool in_step(const struct gl2_cell *a, const struct gl2_cell *b)
 {
-	u64 step_a = (u32)(a->next - a->raw), step_b = (u32)(b->next - b->raw);
+	u64 step_a = a->next - a->raw, step_b = b->next - b->raw;
 
-	return max(step_a, step_b) <= 2 * min(step_a, step_b) + STEP_NOISE;
+	return max(step_a, step_b) / 2 <= min(step_a, step_b) + STEP_NOISE;
 }
 
 /* Has another instance shown the same low half, where one of the two moved? */

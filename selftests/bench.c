@@ -138,6 +138,14 @@ static void print_yield(const char *work)
 	close_events();
 }
 
+/* The keeper must not compete with reading the trace. */
+static struct trace stop_tracing(void)
+{
+	trace_stop();
+	close_events();
+	return trace_finish();
+}
+
 static void bench_traced(void)
 {
 	struct trace trace;
@@ -150,16 +158,14 @@ static void bench_traced(void)
 		return close_events();
 	}
 	sleep_ms(1200);
-	trace = trace_finish();
-	close_events();
+	trace = stop_tracing();
 	printf("%-60s %5u accesses\n", "Longest with interrupts off, every counter in use",
 	       trace.keeper.longest);
 
 	open_one_rotating_counter();
 	trace_start();
 	sleep_ms(2000);
-	trace = trace_finish();
-	close_events();
+	trace = stop_tracing();
 	if (trace.others.count)
 		printf("%-60s %5u reads, %u writes\n", "A rotation that changes one GL2C counter",
 		       trace.others.reads / trace.others.count,
@@ -171,8 +177,7 @@ static void bench_traced(void)
 	open_eight_fast_sq();
 	trace_start();
 	sleep_ms(2000);
-	trace = trace_finish();
-	close_events();
+	trace = stop_tracing();
 	polls = (trace.keeper.writes - 3 * trace.keeper.count) /
 		pmu_instances(SQ, (int [MAX_INSTANCES]){});
 	printf("%-60s %5u reads, so %.2f%% of a CPU (estimate)\n", "A poll of eight fast SQ events",

@@ -36,6 +36,16 @@ TEST_F(cost, reading_one_event)
 	expect_one_sweep(_metadata, cost_of_reading(event_open("hit")), 1);
 }
 
+TEST_F(cost, reading_both_halves)
+{
+	struct cost cost;
+
+	NEEDS_BUSY_EMULATOR();
+	cost = cost_of_reading(event_open(wide_event()));
+	EXPECT_GE(cost.reads, 2 * gl2cs());
+	EXPECT_LE(cost.reads, 2 * gl2cs() + 5);
+}
+
 TEST_F(cost, reading_a_group_of_four)
 {
 	NEEDS_BUSY_EMULATOR();

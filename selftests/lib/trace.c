@@ -24,6 +24,11 @@ bool trace_start(void)
 	return true;
 }
 
+void trace_stop(void)
+{
+	file_write(INSTANCE "/tracing_on", "0");
+}
+
 static void add_stretch(struct stretches *s, unsigned int reads, unsigned int writes)
 {
 	s->count += reads || writes;
@@ -42,7 +47,7 @@ struct trace trace_finish(void)
 	unsigned int cpu;
 	FILE *file;
 
-	file_write(INSTANCE "/tracing_on", "0");
+	trace_stop();
 	file = fopen(INSTANCE "/trace", "r");
 	if (!file || !cpus)
 		err(1, "cannot read the trace");

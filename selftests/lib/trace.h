@@ -20,6 +20,7 @@ struct trace {
 };
 
 bool trace_start(void);
+void trace_stop(void);
 struct trace trace_finish(void);
 
 #endif

@@ -5,3 +5,19 @@
 load_amdgpu
 load_module
 /selftests/bench > "$RESULTS" 2>&1
+
+# The keeper holds the reset lock, so time the function that takes it.
+perf stat -a -e amdgpu_gl2_0/hit/ sleep 600 2> /dev/null &
+until [ "$(cat /sys/bus/event_source/devices/amdgpu_gl2_0/status)" = counting ]; do
+	sleep 1
+done
+cd /sys/kernel/tracing || exit
+echo amdgpu_device_lock_reset_domain > set_ftrace_filter
+echo function_graph > current_tracer
+for _ in 1 2 3; do
+	reset_gpu
+	sleep 2
+done
+awk 'BEGIN { printf "\nThree GPU resets waited for their lock (emulated times):" }
+     match($0, /[0-9.]+ us/) { printf "  %.2f ms", substr($0, RSTART, RLENGTH) / 1000 }
+     END { print "" }' trace > "$RESULTS"
