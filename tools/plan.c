@@ -25,7 +25,10 @@ void plan_add_names(struct plan *plan, const struct names *names)
 /* Add an item that has no name. */
 void plan_add_formula(struct plan *plan, const char *formula)
 {
-	item_define(&plan->item[plan->items++], &plan->gpu, formula);
+	struct item *item = &plan->item[plan->items++];
+
+	*item = (struct item){};
+	item_define(item, &plan->gpu, formula);
 }
 
 /* Returns the item's number, or -1. */
@@ -137,6 +140,10 @@ void plan_arrange(struct plan *plan)
 		for (int i = 0; i < plan->items; i++)
 			if (plan->item[i].inputs)
 				pass_add(plan, &plan->pass[p], i);
+		/* A loss in one pass's turn should not spoil the others. */
+		for (int id = 0; id < NR_BLOCKS && plan->passes > 1; id++)
+			if (plan->pass[p].demand[id].terms)
+				group_add(&plan->pass[p].group, CONFIG_LOST_NS, id);
 		give_offset(plan, &plan->pass[p].group);
 	}
 	/* With nothing to count, this group is still the clock. */

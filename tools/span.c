@@ -115,24 +115,38 @@ static const char *fault_in(const struct span *span)
 	return *to->fault && to->fault_time >= span->from->time ? to->fault : NULL;
 }
 
-/* Returns the most that any of the item's blocks lost.  If that is too much, gives the reason. */
-static u64 judge_loss(const struct span *span, const struct item *item, struct value *value)
+/* What a block lost, less what fell wholly in the turns of passes that the item is not in. */
+static u64 loss_of(const struct span *span, int item, enum block_id id)
 {
+	const struct plan *plan = span->plan;
+	u64 lost = rise(span, &plan->lost, CONFIG_LOST_NS, id);
+
+	for (const struct pass *pass = plan->pass; pass < plan->pass + plan->passes; pass++)
+		if (!pass->has[item] && !fault_in(span))
+			lost -= min_u64(lost, rise(span, &pass->group, CONFIG_LOST_NS, id));
+	return min_u64(lost, span_enabled(span));
+}
+
+/* Returns the most that any of the item's blocks lost.  If that is too much, gives the reason. */
+static u64 judge_loss(const struct span *span, int number, struct value *value)
+{
+	const struct item *item = &span->plan->item[number];
 	const char *fault = fault_in(span);
-	u64 enabled = span_enabled(span), most = 0;
+	u64 most = 0;
 
 	for (int i = 0; i < item->inputs; i++) {
 		enum block_id id = item->input[i].event.block;
-		u64 lost = min_u64(rise(span, &span->plan->lost, CONFIG_LOST_NS, id), enabled);
 		double routine = id == BLOCK_SQ ? ROUTINE_SQ_LOSS : ROUTINE_LOSS;
+		u64 lost = loss_of(span, number, id);
 
 		most = lost > most ? lost : most;
-		if (value->lost || lost <= (fault ? 0 : routine * enabled))
+		if (value->lost || lost <= (fault ? 0 : routine * span_running(span, number)))
 			continue;
 		value->lost = true;
-		put_text(value->reason, TEXT_MAX, "%s lost %.1f of %.0f ms (%s)", block_names[id],
-			 1.0 * lost / NSEC_PER_MSEC, 1.0 * enabled / NSEC_PER_MSEC,
-			 fault ?: "see dmesg");
+		put_text(value->reason, TEXT_MAX, "%s lost %.1f of %.0f ms", block_names[id],
+			 1.0 * lost / NSEC_PER_MSEC, 1.0 * span_enabled(span) / NSEC_PER_MSEC);
+		if (fault)
+			add_text(value->reason, TEXT_MAX, " (%s)", fault);
 	}
 	return most;
 }
@@ -152,7 +166,7 @@ void span_value(const struct span *span, int number, struct value *value)
 	if (!enabled)
 		return put_text(value->reason, TEXT_MAX, "counting was not enabled");
 
-	lost = judge_loss(span, item, value);
+	lost = judge_loss(span, number, value);
 	value->counted = 1.0 * min_u64(running, enabled) / enabled * (enabled - lost) / enabled;
 	if (is_missing(value))
 		return;

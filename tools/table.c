@@ -81,10 +81,11 @@ static void print_heading(FILE *out, const struct report *report)
 
 static void print_notes(FILE *out, const struct report *report)
 {
-	bool inferred = false, gated = false;
+	bool inferred = false, lost = false, gated = false;
 
 	for (int i = 0; i < report->plan->items; i++) {
 		inferred |= report->plan->item[i].inferred && !is_missing(&report->value[i]);
+		lost |= report->value[i].lost;
 		gated |= !!strstr(report->value[i].reason, "(gated)");
 	}
 	if (inferred)
@@ -92,6 +93,9 @@ static void print_notes(FILE *out, const struct report *report)
 			report->plan->gpu.chip);
 	if (gated)
 		fputs("\n  gated: write profile_standard to " LEVEL_FILE "\n", out);
+	else if (lost)
+		fputs("\n  lost: see dmesg; if it is silent, the driver was checking counts of zero\n",
+		      out);
 }
 
 static void print_row(FILE *out, const struct report *report, const struct row *row)

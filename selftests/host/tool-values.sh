@@ -37,18 +37,30 @@ zero_divisor_is_missing()
 
 loss_is_missing_in_its_block_only()
 {
-	values gfx12_0 l2_hit_rate,gpu_busy '["gl2c lost 2.0 of 1000 ms (see dmesg)", 50]' \
+	values gfx12_0 l2_hit_rate,gpu_busy '["gl2c lost 2.0 of 1000 ms", 50]' \
 		hit=1 grbm_count=2 grbm_gui_active=1 gl2c.lost=2
 	values gfx12_0 hit '["gl2c lost 1.0 of 1000 ms (resetting)"]' gl2c.lost=1 fault=resetting
 	values gfx12_0 hit '[7]' gl2c.lost=900 fault=resetting / hit=7 gl2c.lost=1
 	values gfx12_0 hit '["it had no turn on the counters"]' running=0
 }
 
+loss_spoils_its_own_pass()
+{
+	local lost='"gl2c lost 20.0 of 1000 ms'
+
+	values gfx12_0 read_bytes,write_bytes "[8, $lost\"]" read_bytes=8 gl2c.lost=20 lost@1=20
+	values gfx12_0 read_bytes "[$lost\"]" gl2c.lost=20
+	values gfx12_0 read_bytes,write_bytes "[$lost\", \"gl2c lost 30.0 of 1000 ms\"]" \
+		gl2c.lost=30 lost@1=10
+	values gfx12_0 read_bytes,write_bytes "[$lost (gated)\", $lost (gated)\"]" \
+		gl2c.lost=20 lost@1=20 fault=gated
+}
+
 routine_loss_only_lowers_the_share()
 {
 	holds '.[0].metrics.sq_waves == {value: 9, unit: "", counted_percent: 96}' \
 		"$replay" json gfx12_0 sq_waves sq_waves=9 sq.lost=40
-	values gfx12_0 sq_waves '["sq lost 60.0 of 1000 ms (see dmesg)"]' sq.lost=60
+	values gfx12_0 sq_waves '["sq lost 60.0 of 1000 ms"]' sq.lost=60
 }
 
 turns_are_scaled()
@@ -75,23 +87,23 @@ instances_skip_holes()
 # passes NAMES LINE...
 passes()
 {
-	diff <("$replay" passes gfx12_0 "$1") <(printf '%s\n' "${@:2}")
+	diff <("$replay" passes gfx12_0 "$1") <(printf '%s \n' "${@:2}")
 }
 
 passes_keep_ratios_whole()
 {
-	passes req,busy,cycle,l2_hit_rate 'req busy l2_hit_rate (4)' 'req busy cycle (3)'
+	passes req,busy,cycle,l2_hit_rate 'req busy l2_hit_rate' 'req busy cycle'
 	passes read_bytes,ea_rdreq_32b,read_64b_share,gpu_busy \
-		'read_bytes ea_rdreq_32b read_64b_share gpu_busy (7)'
+		'read_bytes ea_rdreq_32b read_64b_share gpu_busy'
 	passes hit,miss,mem_read_bytes,mem_write_bytes,grbm_gui_active,grbm_count \
-		'hit miss mem_read_bytes mem_write_bytes grbm_gui_active grbm_count (6)'
+		'hit miss mem_read_bytes mem_write_bytes grbm_gui_active grbm_count'
 	[ "$("$replay" passes gfx12_0 default | wc -l)" = 3 ]
 }
 
 gauges_take_two_counters()
 {
 	passes sq:7,sq:74,sq:75,sq_waves,sq_cycles,sq:3 \
-		'sq:7 sq:74 sq:75 sq_waves sq_cycles (5)' 'sq:7 sq:74 sq:75 sq_waves sq:3 (5)'
+		'sq:7 sq:74 sq:75 sq_waves sq_cycles' 'sq:7 sq:74 sq:75 sq_waves sq:3'
 	[ "$("$replay" passes gfx12_0 sq:480,sq:481,sq:482,sq:483,sq:484 | wc -l)" = 2 ]
 }
 
@@ -183,6 +195,7 @@ summary_fits_a_screen()
 check "JSON has the documented form" json_is_as_documented
 check "a division by zero is missing, and a true zero is not" zero_divisor_is_missing
 check "a loss makes its block's values missing, in its interval" loss_is_missing_in_its_block_only
+check "a loss within one pass spoils only that pass" loss_spoils_its_own_pass
 check "a routine loss only lowers the share counted" routine_loss_only_lowers_the_share
 check "counts that took turns are scaled" turns_are_scaled
 check "64-bit counts are exact" large_counts_are_exact

@@ -9,6 +9,7 @@
  *	EVENT=N		it happens N times, in all instances together
  *	EVENT@I=N	N of them in instance I
  *	BLOCK.lost=MS	the block loses this time
+ *	lost@P=MS	of which this much in the turn of pass P
  *	fault=WORD	the PMU's status meanwhile
  *	running=PERCENT	how much of their time the passes get counters
  */
@@ -78,9 +79,14 @@ static void add_second(const struct plan *plan, struct sample *sample, char **se
 		counts = counts_of(sample, &pass->group);
 		counts->enabled += NSEC_PER_SEC / plan->passes;
 		counts->running += NSEC_PER_SEC / plan->passes * percent / 100;
-		for (int i = 0; i < pass->group.taps; i++)
-			counts->value[i] += total_of(plan, &pass->group.tap[i], settings) *
-					    percent / 100 / plan->passes;
+		put_text(key, sizeof(key), "lost@%d", (int)(pass - plan->pass));
+		for (int i = 0; i < pass->group.taps; i++) {
+			if (pass->group.tap[i].config == CONFIG_LOST_NS)
+				counts->value[i] += number(settings, key) * NSEC_PER_MSEC;
+			else
+				counts->value[i] += total_of(plan, &pass->group.tap[i], settings) *
+						    percent / 100 / plan->passes;
+		}
 	}
 
 	put_text(sample->status, WORD_MAX, "%s", setting(settings, "fault") ?: "counting");
@@ -97,7 +103,7 @@ static void print_passes(const struct plan *plan)
 		for (int i = 0; i < plan->items; i++)
 			if (pass->has[i])
 				printf("%s ", plan->item[i].name.text);
-		printf("(%d)\n", pass->group.taps);
+		putchar('\n');
 	}
 }
 
@@ -131,6 +137,9 @@ static void replay(int n, const struct names *names, char **settings)
 
 	plan->peak = PEAK;
 	plan_add_names(plan, names);
+	/* As a watcher does. */
+	if (is("top") || is("prometheus"))
+		plan_add_formula(plan, "grbm_gui_active");
 	plan_arrange(plan);
 	from = sample_new(plan);
 	to = sample_new(plan);
