@@ -47,6 +47,7 @@ static bool parse_options(struct doctor *d, int argc, char **argv)
 		else
 			return false;
 	}
+	d->load.choice = d->choice;
 	d->load.command = optind < argc ? argv + optind : NULL;
 	return true;
 }
@@ -87,7 +88,7 @@ static void examine(struct doctor *d, struct exam *exam)
 {
 	exam->load = &d->load;
 	exam->progress = d->json ? NULL : stdout;
-	exam->facts = need(json_object_new_object());
+	exam->facts = json_new();
 
 	if (!d->json && *exam->address)
 		printf("%sGPU at %s\n", exam == d->exam ? "" : "\n", exam->address);
@@ -116,7 +117,7 @@ static enum verdict overall_verdict(const struct doctor *d)
 /* The load's command line is left out, since paths have names in them. */
 static void print_json(struct doctor *d, bool load_outlasted)
 {
-	struct json_object *report = need(json_object_new_object()), *gpus;
+	struct json_object *report = json_new(), *gpus;
 	char status[WORD_MAX];
 
 	json_add_string(report, "version", VERSION);

@@ -25,6 +25,7 @@ struct check {
 /* The user's load, which runs from the first measurement to the last. */
 struct load {
 	char **command;
+	const char *choice;	/* of --gpu */
 	struct child child;
 	bool started;
 	int signals;

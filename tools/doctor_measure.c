@@ -63,10 +63,10 @@ static void count_for(struct load *load, struct session *session, int ms)
 	session_read(session);
 }
 
-/* Item N is formula N of a list that ends with NULL.  measurement_free() must follow. */
-void measure(struct exam *exam, struct measurement *m, const char *const *formulas, int ms)
+static void measure_on(const struct gpu *gpu, struct load *load, struct measurement *m,
+		       const char *const *formulas, int ms)
 {
-	struct plan *plan = plan_new(&exam->gpu);
+	struct plan *plan = plan_new(gpu);
 
 	for (; *formulas; formulas++)
 		plan_add_formula(plan, *formulas);
@@ -76,8 +76,14 @@ void measure(struct exam *exam, struct measurement *m, const char *const *formul
 	m->zero = sample_new(plan);
 	m->span = (struct span){ plan, m->zero, m->session.now };
 	if (!m->error)
-		count_for(exam->load, &m->session, ms);
+		count_for(load, &m->session, ms);
 	m->busy = measurement_value(m, plan->items - 1) >= BUSY_PERCENT;
+}
+
+/* Item N is formula N of a list that ends with NULL.  measurement_free() must follow. */
+void measure(struct exam *exam, struct measurement *m, const char *const *formulas, int ms)
+{
+	measure_on(&exam->gpu, exam->load, m, formulas, ms);
 }
 
 /* NAN if it is missing. */
@@ -157,6 +163,26 @@ bool measured(struct exam *exam, const struct measurement *m, const char *name)
 	return m->busy;
 }
 
+/* It may choose any of the GPUs.  If this one cannot count, there is nothing to wait for. */
+static bool load_has_arrived(struct exam *exam)
+{
+	static struct gpu gpus[MAX_GPUS];
+	int count = gpus_scan(gpus);
+	bool arrived = !count;
+
+	for (const struct gpu *gpu = gpus; gpu < gpus + count && !arrived; gpu++) {
+		struct measurement m;
+
+		if (!gpu_matches(gpu, exam->load->choice))
+			continue;
+		measure_on(gpu, exam->load, &m, (const char *[]){ NULL }, LOAD_LOOK_MS);
+		arrived = m.busy ||
+			  (gpu->number == exam->gpu.number && (m.error || *m.span.to->fault));
+		measurement_free(&m);
+	}
+	return arrived;
+}
+
 /* Start the load, and give it time to reach the GPU.  Returns false if it failed. */
 bool load_start(struct exam *exam)
 {
@@ -169,14 +195,8 @@ bool load_start(struct exam *exam)
 	load->started = true;
 	child_start(&load->child, load->command, true);
 
-	while (load->child.pid && now_ns() < deadline) {
-		struct measurement m;
-
-		measure(exam, &m, (const char *[]){ NULL }, LOAD_LOOK_MS);
-		if (m.busy || m.error || *m.span.to->fault)
-			deadline = 0;
-		measurement_free(&m);
-	}
+	while (load->child.pid && now_ns() < deadline && !load_has_arrived(exam))
+		;
 	if (!load->child.status)
 		return true;
 

@@ -4,6 +4,13 @@
 
 #include "json.h"
 
+/* The usual hash waits for the kernel's entropy, which can stall a young machine for seconds. */
+struct json_object *json_new(void)
+{
+	json_global_set_string_hash(JSON_C_STR_HASH_PERLLIKE);
+	return need(json_object_new_object());
+}
+
 /* With no @key, @to is an array. */
 static struct json_object *add(struct json_object *to, const char *key, struct json_object *value)
 {
@@ -14,7 +21,7 @@ static struct json_object *add(struct json_object *to, const char *key, struct j
 
 struct json_object *json_add_object(struct json_object *to, const char *key)
 {
-	return add(to, key, need(json_object_new_object()));
+	return add(to, key, json_new());
 }
 
 struct json_object *json_add_array(struct json_object *to, const char *key)

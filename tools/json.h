@@ -7,6 +7,7 @@
 
 #include "util.h"
 
+struct json_object *json_new(void);
 struct json_object *json_add_object(struct json_object *to, const char *key);
 struct json_object *json_add_array(struct json_object *to, const char *key);
 void json_add_string(struct json_object *to, const char *key, const char *text);

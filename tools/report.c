@@ -56,7 +56,7 @@ static void add_value(struct json_object *to, const struct item *item, const str
 
 void report_json(FILE *out, const struct report *report)
 {
-	struct json_object *o = need(json_object_new_object()), *metrics, *events;
+	struct json_object *o = json_new(), *metrics, *events;
 	const struct plan *plan = report->plan;
 
 	json_add_count(o, "time_ns", report->end);

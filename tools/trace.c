@@ -10,7 +10,7 @@
 static struct json_object *new_event(struct json_object **event, const struct report *report,
 				     const char *phase, const char *name, u64 time)
 {
-	*event = need(json_object_new_object());
+	*event = json_new();
 	json_add_string(*event, "name", name);
 	json_add_string(*event, "ph", phase);
 	json_add_count(*event, "ts", time / 1000);

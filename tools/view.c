@@ -16,7 +16,8 @@
 #define VALUE_COLUMN	13
 #define GRAPH_COLUMN	27
 #define SCALE_WIDTH	11
-#define BAR_LEVELS	8
+/* A full block would run into the graph above. */
+#define BAR_LEVELS	7
 #define HEAT_LEVELS	5
 #define CHANNELS_PER_MARK 4
 
@@ -25,9 +26,9 @@ enum ink { INK_PLAIN, INK_BLUE, INK_CYAN, INK_GREEN, INK_YELLOW, INK_RED, NR_INK
 static const struct glyphs {
 	const char *bar[BAR_LEVELS], *heat[HEAT_LEVELS];
 } ascii = {
-	{ "_", ".", ",", "-", "=", "+", "*", "#" }, { ".", "-", "=", "*", "#" },
+	{ "_", ".", "-", "=", "+", "*", "#" }, { ".", "-", "=", "*", "#" },
 }, unicode = {
-	{ "\u2581", "\u2582", "\u2583", "\u2584", "\u2585", "\u2586", "\u2587", "\u2588" },
+	{ "\u2581", "\u2582", "\u2583", "\u2584", "\u2585", "\u2586", "\u2587" },
 	{ "\u00b7", "\u2591", "\u2592", "\u2593", "\u2588" },
 }, *glyphs;
 

@@ -68,8 +68,9 @@ static void take_sample(struct watchers *all, struct watch *w)
 
 	session_read(&w->session);
 	span_value(&span, span.plan->items - 1, &cycles);
-	/* A fault is no sign of rest, and the driver resumes sooner than we could. */
-	if (is_missing(&cycles) || cycles.number > BUSY_CYCLES_PER_NS * span_enabled(&span))
+	/* A look that cannot tell is worth following up. */
+	if (is_missing(&cycles) ? w->state == WATCH_LOOKING :
+				  cycles.number > BUSY_CYCLES_PER_NS * span_enabled(&span))
 		w->busy_at = span.to->time;
 
 	if (w->state == WATCH_HOLDING) {
@@ -98,19 +99,27 @@ static void let_go(struct watchers *all, struct watch *w, enum watch_state state
 	w->due = next_look(&w->gpu);
 }
 
+/* A lasting fault must not keep the GPU awake either, but nor is it rest. */
+static void release(struct watchers *all, struct watch *w)
+{
+	memcpy(w->failure, w->session.now->status, WORD_MAX);
+	w->remedy = "counting has stopped; 'sudo amdgpu-gl2 doctor' says why";
+	let_go(all, w, status_is_fault(w->failure) ? WATCH_FAILED : WATCH_RELEASED);
+}
+
 static void fail(struct watch *w, int error)
 {
+	const char *word = "refused";
 	char status[WORD_MAX];
 
 	gpu_status(&w->gpu, status);
 	if (error == EBUSY)
-		w->failure = "preempted";
+		word = "preempted";
 	else if (error == ENODEV)
-		w->failure = "unbound";
+		word = "unbound";
 	else if (error == EIO)
-		w->failure = strcmp(status, "gated") ? "unresponsive" : "gated";
-	else
-		w->failure = "refused";
+		word = strcmp(status, "gated") ? "unresponsive" : "gated";
+	put_text(w->failure, WORD_MAX, "%s", word);
 	w->remedy = gpu_explain(&w->gpu, error);
 
 	set_state(w, WATCH_FAILED);
@@ -157,7 +166,7 @@ static void poll_open(struct watchers *all, struct watch *w)
 		open_session(all, w, WATCH_HOLDING);
 	else if (w->state == WATCH_LOOKING ||
 		 (all->idle && w->last->time - w->busy_at >= all->idle))
-		let_go(all, w, WATCH_RELEASED);
+		release(all, w);
 }
 
 static void poll_closed(struct watchers *all, struct watch *w)

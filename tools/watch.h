@@ -25,7 +25,8 @@ enum watch_state {
 struct watch {
 	struct gpu gpu;
 	enum watch_state state;
-	const char *failure, *remedy;	/* while it is WATCH_FAILED */
+	char failure[WORD_MAX];		/* these two tell of WATCH_FAILED */
+	const char *remedy;
 	u64 lost;			/* to faults and pauses */
 	u64 released;			/* awake, but let go */
 

@@ -126,10 +126,11 @@ top_fits_two_gpus()
 {
 	start_top NO_COLOR= gfx12_0,gfx11_1 read_bytes=0 / read_bytes=150000000000 / "${TRAFFIC[@]}"
 	shows 'GPU 0  gfx1201  0000:03:00.0  counting'
-	shows 'Read +300.0 GB/s +▁▅█ 0-300'
+	shows 'Read +300.0 GB/s +▁▄▇ 0-300'
 	shows 'L2 hit rate +75.0 % +▆ 0-100'
 	shows 'Read sizes +32B  25.0% +64B   0.0% +128B  75.0% +256B   0.0%'
 	shows 'Write sizes +there were no requests'
+	shows 'Write sizes +ea_wrreq is zero'
 	shows 'L2 channels   ▒▒········██(··){26}$'
 	shows 'busiest: 5 at 30.72x the mean'
 	shows 'L2 channels   ▒▒········██(··){10} {8}(··){4}$'
@@ -144,7 +145,7 @@ top_follows_the_size()
 {
 	start_top NO_COLOR= gfx12_0,gfx11_1 "${TRAFFIC[@]}"
 	tmux resize-window -x 120 -y 40
-	eventually shows '^ Read +300.0 GB/s {83}█'
+	eventually shows '^ Read +300.0 GB/s {83}▇'
 	tmux resize-window -x 50 -y 14
 	eventually shows '^> 0 0000:03:00.0'
 	shows 'L2 channels   ▒····█(·){26}$'

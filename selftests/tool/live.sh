@@ -152,7 +152,13 @@ idle_gpu_is_let_go()
 	state_is counting
 	[ "$(series hit_total)" -gt 0 ]
 	[ "$(series released_seconds_total)" != 0.000000000 ]
+
+	# A fault that lasts is no reason to hold on.
 	gpuctl stop
+	gpuctl foreign start
+	eventually state_is preempted
+	eventually pmu_is idle
+	gpuctl foreign stop
 	eventually state_is idle
 }
 

@@ -66,8 +66,14 @@ count ea_rdreq_256b hit miss
 
 printf '\n[emulated GPU] # amdgpu-gl2 stat --peak 640 -- sleep 3\n'
 gpuctl load mixed ms=600000 > /dev/null
-amdgpu-gl2 stat --peak 640 -- sleep 3
+amdgpu-gl2 stat --peak 640 -o /tmp/stat.out -- sleep 3
 gpuctl stop > /dev/null
+cat /tmp/stat.out
+if grep -q "sq lost" /tmp/stat.out; then
+	echo
+	echo "SQ's fastest counters must be read every 22 ms, and emulated registers are too"
+	echo "slow for that on this host. So the values that need them are shown as missing."
+fi
 
 if find_trouble | grep .; then
 	exit 1

@@ -20,10 +20,13 @@ with()
 	"$@"
 }
 
+# Slow registers can make a routine loss large enough to leave a check undecided.
 passes()
 {
 	exits 0 amdgpu-gl2 doctor
-	grep -x "Every check passed." /tmp/out
+	verdicts read_cost=ok
+	[ "$(grep -E '^  (warning|undecided) ' /tmp/out | grep -v ' lost ')" = "" ]
+	[ "$(grep -c '^  undecided ' /tmp/out)" -le 2 ]
 }
 
 # finds STATUS REMEDY NAME=VERDICT...
@@ -84,7 +87,7 @@ passes_or_shows_loss()
 {
 	amdgpu-gl2 doctor > /tmp/out || true
 	cat /tmp/out
-	grep -E '^Every check passed|^Remedy for .*dmesg' /tmp/out
+	grep -E '^Every check passed|^Try again|^Remedy for .*dmesg' /tmp/out
 }
 
 foreign_profiler()

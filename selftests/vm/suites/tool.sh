@@ -163,6 +163,14 @@ doctor_under_load()
 	[ "$(gpuctl get clock_requests; cat "$(gpu_dir)/power_dpm_force_performance_level")" = "$before" ]
 }
 
+# If it waited on the first GPU, the load would be over before it reached the second.
+doctor_follows_the_load()
+{
+	exits 0 amdgpu-gl2 doctor --json -- work "$GPU1" mixed ms=55000
+	gpuctl -g "$GPU1" stop
+	holds '.[0].gpus | map(.checks[] | select(.name == "gl2c").verdict) == ["undecided", "ok"]'
+}
+
 dead_counters_name_the_remedy()
 {
 	gpuctl set needs_profile 1
@@ -202,4 +210,5 @@ check "what was lost is missing, with the reason" lost_is_missing
 check "the C example counts its region" region_is_exact region
 check "doctor leaves an idle GPU undecided" doctor_on_idle_gpu
 check "doctor passes under load, names nobody and changes nothing" doctor_under_load
+check "doctor finds the load on the second GPU" doctor_follows_the_load
 check "dead counters name profile_standard" dead_counters_name_the_remedy
