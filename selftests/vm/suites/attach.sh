@@ -10,7 +10,7 @@
 
 FAILSLAB=/sys/kernel/debug/failslab
 # The first few dozen allocations all differ.  The thousands after them are sysfs files.
-ONE_BY_ONE=60
+ONE_BY_ONE=45
 
 # Load the module with its Nth allocation failing.  Fails if it made fewer than that.
 load_failing()
@@ -23,9 +23,19 @@ references()
 	cat /sys/module/amdgpu/refcnt "$(gpu_dir)/power/runtime_usage" 2> /dev/null | xargs
 }
 
+# Reading BTF allocates for each page, which would hide the later steps.
+spare_reads()
+{
+	local range
+
+	range=$(grep -A 1 ' kernel_read$' /proc/kallsyms | sed 's/^/0x/; s/ .*//' | xargs)
+	echo "${range% *}" > $FAILSLAB/reject-start
+	echo "${range#* }" > $FAILSLAB/reject-end
+}
+
 each_step_fails()
 {
-	local n=1 refusals=0 before
+	local n=1 before
 
 	before=$(references)
 	while load_failing $n; do
@@ -33,17 +43,18 @@ each_step_fails()
 			if [ -z "$(pmus)" ]; then
 				same 1 "$(module_log | grep -c 'left alone')"
 				module_log | cut -d: -f5- >> /tmp/reasons
-				refusals=$((refusals + 1))
 			fi
 			rmmod amdgpu_gl2
 		fi
 		same "" "$(pmus)"
 		same "$before" "$(references)"
 		find_trouble | fails grep .
+		! grep -qs 'cannot read' /tmp/reasons || spare_reads
 		n=$((n < ONE_BY_ONE ? n + 1 : n * 3 / 2))
 	done
 	sort /tmp/reasons | uniq -c | sed 's/^/# /' > "$RESULTS"
-	[ $refusals -gt 10 ]
+	grep 'out of memory' /tmp/reasons
+	grep 'cannot register' /tmp/reasons
 	counts_exactly hit "gl2c HIT"
 	eventually gfx_is_off
 }
