@@ -9,7 +9,7 @@ cd "$TOP"
 find . compat*/ binding*/ counters*/ sysfs*/ -maxdepth 1 -type f \
 	\( -name '*.o' -o -name '*.ko' -o -name '*.mod' -o -name '*.mod.c' -o -name '.*.cmd' \
 	-o -name '.*.d' -o -name '*.gen' -o -name Module.symvers -o -name modules.order \) -delete
-[ ! -d tools ] || make -s -C tools clean
+make -s -C tools clean
 
 # BUILD may be a directory with other things in it, so name what is ours.
 rm -rf "$BUILD"/{deb,guest,runs,selftests} "$BUILD"/on-{bookworm,trixie,trixie-backports}

@@ -16,7 +16,7 @@ rm -rf "$out"
 mkdir -p "$out/tree"
 cd "$TOP"
 module_sources . | xargs cp -r --parents -t "$out/tree" \
-	dkms.conf debian Documentation scripts/{install,lib}.sh tools example[s]
+	dkms.conf debian Documentation scripts/{install,lib}.sh tools examples
 
 say "Building the packages"
 cd "$out/tree"

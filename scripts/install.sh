@@ -170,6 +170,6 @@ else
 		dkms_uninstall
 	fi
 	plain_uninstall
-	[ ! -d "$TOP/tools" ] || make_command uninstall
+	make_command uninstall
 	say "The module is not installed. If it is still loaded: sudo rmmod amdgpu_gl2"
 fi
