@@ -67,14 +67,11 @@ enter_root()
 	local root=$1 dir
 
 	shift
-	# A user namespace can be made only from the root of a mount namespace.
+	# Not chroot, inside which the tests could make no namespaces of their own.
 	mount --bind "$root" "$root"
-	for dir in /dev /proc /sys; do
-		mount --rbind $dir "$root$dir"
-	done
-	for dir in /tmp "$TOP" "$BUILD" "$(realpath "$BUILD/downloads")" "$KSRC"; do
+	for dir in /dev /proc /sys /tmp "$TOP" "$BUILD" "$(realpath "$BUILD/downloads")" "$KSRC"; do
 		mkdir -p "$root$dir"
-		mount --bind "$dir" "$root$dir"
+		mount --rbind "$dir" "$root$dir"
 	done
 	cp /etc/resolv.conf /etc/hosts "$root/etc/"
 	cd "$root"
