@@ -1,6 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # A plain kbuild command builds the module for the guest's kernel.
+# long
 
 # shellcheck source=selftests/host/host.lib
 . "$(dirname "$0")/host.lib"

@@ -1,6 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # "make install" through DKMS, from a clone, and the kernel upgrades that follow.
+# long
 # timeout: 900
 
 # shellcheck source=selftests/host/host.lib
