@@ -272,7 +272,7 @@ static int gl2_cpu_offline(unsigned int cpu, struct hlist_node *node)
 		return 0;
 
 	WRITE_ONCE(gl2->cpu, target);
-	/* perf deletes the events and adds them a while later.  As one batch, that loses nothing. */
+	/* perf deletes the events and adds them a while later.  One batch loses nothing. */
 	gl2_taps_defer(gl2->counters, true);
 	perf_pmu_migrate_context(&gl2->pmu, cpu, target);
 	gl2_taps_defer(gl2->counters, false);

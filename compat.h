@@ -12,7 +12,7 @@
 #include <linux/fs_struct.h>
 #include <linux/version.h>
 
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 1, 0)
+#if LINUX_VERSION_MAJOR < 6 || (LINUX_VERSION_MAJOR == 6 && LINUX_VERSION_PATCHLEVEL < 1)
 #error "amdgpu-gl2 needs Linux 6.1 or later"
 #endif
 

@@ -37,9 +37,9 @@ struct gl2_device {
 	struct pci_dev *pdev;
 	struct gl2_amdgpu amdgpu;
 	u32 __iomem *mmio;
-	struct mutex *index_mutex;
-	struct mutex *queue_reset_mutex;
-	struct mutex *level_mutex;
+	struct mutex *index_mutex;		/* inside @reset_sem */
+	struct mutex *queue_reset_mutex;	/* only ever tried */
+	struct mutex *level_mutex;		/* only ever tried */
 	struct rw_semaphore *reset_sem;
 };
 

@@ -37,43 +37,43 @@ struct expected {
 	bool optional;
 };
 
-#define ADEV(path)		"amdgpu_device", path
-#define INT(type)		BTF_KIND_INT, NULL, sizeof(type)
-#define POINTER(name)		BTF_KIND_PTR, name, sizeof(void *)
-#define POINTER_TO(type)	BTF_KIND_PTR, NULL, sizeof(void *), .target = sizeof(type)
-#define LOCK(name)		BTF_KIND_STRUCT, #name, sizeof(struct name)
+#define ADEV(member)		.owner = "amdgpu_device", .path = member
+#define INTEGER(bytes)		.kind = BTF_KIND_INT, .size = bytes
+#define POINTER(to)		.kind = BTF_KIND_PTR, .name = to, .size = sizeof(void *)
+#define POINTER_TO(type)	.target = sizeof(type), POINTER(NULL)
+#define LOCK(type)		.kind = BTF_KIND_STRUCT, .name = #type, .size = sizeof(struct type)
 
 static const struct expected members[GL2_NR_MEMBERS] = {
 	[GL2_ADEV_PDEV]		= { ADEV("pdev"), POINTER("pci_dev") },
 	[GL2_ADEV_DDEV]		= { ADEV("ddev"), BTF_KIND_STRUCT, "drm_device" },
-	[GL2_ADEV_RMMIO_SIZE]	= { ADEV("rmmio_size"), INT(u64) },
-	[GL2_ADEV_VIRT_CAPS]	= { ADEV("virt.caps"), INT(u32) },
-	[GL2_ADEV_IP_VERSIONS]	= { ADEV("ip_versions"), INT(u32), .elements = 1 },
+	[GL2_ADEV_RMMIO_SIZE]	= { ADEV("rmmio_size"), INTEGER(8) },
+	[GL2_ADEV_VIRT_CAPS]	= { ADEV("virt.caps"), INTEGER(4) },
+	[GL2_ADEV_IP_VERSIONS]	= { ADEV("ip_versions"), INTEGER(4), .elements = 1 },
 	[GL2_ADEV_REG_OFFSET]	= { ADEV("reg_offset"), POINTER_TO(u32), .elements = 1 },
-	[GL2_ADEV_ENGINES]	= { ADEV("gfx.config.max_shader_engines"), INT(u32) },
-	[GL2_ADEV_ARRAYS]	= { ADEV("gfx.config.max_sh_per_se"), INT(u32) },
-	[GL2_ADEV_CUS]		= { ADEV("gfx.config.max_cu_per_sh"), INT(u32) },
-	[GL2_ADEV_GL2CS]	= { ADEV("gfx.config.max_texture_channel_caches"), INT(u32) },
-	[GL2_ADEV_GL2C_DISABLED] = { ADEV("gfx.config.tcc_disabled_mask"), INT(u64) },
+	[GL2_ADEV_ENGINES]	= { ADEV("gfx.config.max_shader_engines"), INTEGER(4) },
+	[GL2_ADEV_ARRAYS]	= { ADEV("gfx.config.max_sh_per_se"), INTEGER(4) },
+	[GL2_ADEV_CUS]		= { ADEV("gfx.config.max_cu_per_sh"), INTEGER(4) },
+	[GL2_ADEV_GL2CS]	= { ADEV("gfx.config.max_texture_channel_caches"), INTEGER(4) },
+	[GL2_ADEV_GL2C_DISABLED] = { ADEV("gfx.config.tcc_disabled_mask"), INTEGER(8) },
 	[GL2_ADEV_DISCOVERY]	= { ADEV("discovery.bin"), POINTER_TO(u8), .optional = true },
 	[GL2_ADEV_OLD_DISCOVERY] = { ADEV("mman.discovery_bin"), POINTER_TO(u8), .optional = true },
-	[GL2_ADEV_CU_COUNT]	= { ADEV("gfx.cu_info.number"), INT(u32) },
-	[GL2_ADEV_CU_BITMAP]	= { ADEV("gfx.cu_info.bitmap"), INT(u32),
+	[GL2_ADEV_CU_COUNT]	= { ADEV("gfx.cu_info.number"), INTEGER(4) },
+	[GL2_ADEV_CU_BITMAP]	= { ADEV("gfx.cu_info.bitmap"), INTEGER(4),
 				    .elements = GL2_CU_BITMAP_SIDE * GL2_CU_BITMAP_SIDE },
 	[GL2_ADEV_INDEX_MUTEX]	= { ADEV("grbm_idx_mutex"), LOCK(mutex) },
 	[GL2_ADEV_QUEUE_RESET_MUTEX] = { ADEV("gfx.reset_sem_mutex"), LOCK(mutex),
 					 .optional = true },
 	[GL2_ADEV_LEVEL_MUTEX]	= { ADEV("pm.stable_pstate_ctx_lock"), LOCK(mutex) },
-	[GL2_ADEV_LEVEL]	= { ADEV("pm.dpm.forced_level"), INT(u32) },
-	[GL2_ADEV_GFX_OFF_STATE] = { ADEV("gfx.gfx_off_state"), INT(bool) },
-	[GL2_ADEV_GFX_OFF_HOLDS] = { ADEV("gfx.gfx_off_req_count"), INT(u32) },
-	[GL2_ADEV_IN_SUSPEND]	= { ADEV("in_suspend"), INT(bool) },
-	[GL2_ADEV_NO_HW_ACCESS]	= { ADEV("no_hw_access"), INT(bool) },
+	[GL2_ADEV_LEVEL]	= { ADEV("pm.dpm.forced_level"), INTEGER(4) },
+	[GL2_ADEV_GFX_OFF_STATE] = { ADEV("gfx.gfx_off_state"), INTEGER(1) },
+	[GL2_ADEV_GFX_OFF_HOLDS] = { ADEV("gfx.gfx_off_req_count"), INTEGER(4) },
+	[GL2_ADEV_IN_SUSPEND]	= { ADEV("in_suspend"), INTEGER(1) },
+	[GL2_ADEV_NO_HW_ACCESS]	= { ADEV("no_hw_access"), INTEGER(1) },
 	[GL2_ADEV_RESET_DOMAIN]	= { ADEV("reset_domain"), POINTER("amdgpu_reset_domain") },
 	[GL2_ADEV_KFD]		= { ADEV("kfd.dev"), POINTER("kfd_dev"), .optional = true },
 	[GL2_RESET_SEM]		= { "amdgpu_reset_domain", "sem", LOCK(rw_semaphore) },
 	/* An atomic_t, which is a struct without a name. */
-	[GL2_RESET_ACTIVE]	= { "amdgpu_reset_domain", "in_gpu_reset.counter", INT(int) },
+	[GL2_RESET_ACTIVE]	= { "amdgpu_reset_domain", "in_gpu_reset.counter", INTEGER(4) },
 	[GL2_KFD_PROFILER]	= { "kfd_dev", "profiler_process", POINTER("kfd_process"),
 				    .optional = true },
 };

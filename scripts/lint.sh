@@ -14,11 +14,13 @@ files()
 		-type f \( "$@" \) ! -name '*.mod.c' -printf '%P\n' | sort
 }
 
-# checkpatch leaves a cache in its current directory.
+# checkpatch leaves a cache in its current directory.  Iterators and the harness's
+# fixtures cannot help naming an argument twice.
 lint_checkpatch()
 {
 	files -name '*.[ch]' | sed "s,^,$TOP/," | env -C "$work" xargs -n 4 -P "$(nproc)" \
-		perl "$source_tree/scripts/checkpatch.pl" --no-tree --strict --terse --show-types -f
+		perl "$source_tree/scripts/checkpatch.pl" --no-tree --strict --terse --show-types \
+		--ignore MACRO_ARG_REUSE -f
 }
 
 lint_shellcheck()

@@ -10,6 +10,7 @@
 #define SQ_POLL_MS	11
 
 static unsigned int gl2cs;
+static int positions[MAX_INSTANCES];
 
 static void print_cost(const char *work, unsigned int reads, unsigned int writes, struct cost cost)
 {
@@ -24,7 +25,8 @@ static void print_cost(const char *work, unsigned int reads, unsigned int writes
 static void bench_reads(void)
 {
 	printf("%-44s %10s  %s\n", "", "limit", emulated() ? "reads / writes" : "median time");
-	print_cost("read() of one GL2C event", gl2cs, gl2cs + 2, cost_of_reading(event_open("hit")));
+	print_cost("read() of one GL2C event", gl2cs, gl2cs + 2,
+		   cost_of_reading(event_open("hit")));
 	print_cost("A group of four GL2C events", 4 * gl2cs, gl2cs + 2,
 		   cost_of_reading(open_four_gl2c("group")));
 	print_cost("A group of per-instance hit events", gl2cs, gl2cs + 2,
@@ -178,8 +180,7 @@ static void bench_traced(void)
 	trace_start();
 	sleep_ms(2000);
 	trace = stop_tracing();
-	polls = (trace.keeper.writes - 3 * trace.keeper.count) /
-		pmu_instances(SQ, (int [MAX_INSTANCES]){});
+	polls = (trace.keeper.writes - 3 * trace.keeper.count) / pmu_instances(SQ, positions);
 	printf("%-60s %5u reads, so %.2f%% of a CPU (estimate)\n", "A poll of eight fast SQ events",
 	       trace.keeper.reads / polls,
 	       100.0 * trace.keeper.reads / polls * READ_NS / (SQ_POLL_MS * NSEC_PER_MSEC));
@@ -194,10 +195,10 @@ int main(void)
 	setlinebuf(stdout);
 	interval = strdupa(pmu_text("perf_event_mux_interval_ms"));
 	close(event_open("lost_ns"));	/* a card that slept has yet to show its harvest */
-	gl2cs = pmu_instances(GL2C, (int [MAX_INSTANCES]){});
+	gl2cs = pmu_instances(GL2C, positions);
 
-	printf("%s%s, %u GL2C instances\n", emulated() ? "An EMULATED " : "", pmu_text("identifier"),
-	       gl2cs);
+	printf("%s%s, %u GL2C instances\n", emulated() ? "An EMULATED " : "",
+	       pmu_text("identifier"), gl2cs);
 	if (emulated())
 		printf("Estimates take a read as 1 us, and a write as free.\n");
 	printf("\n");

@@ -69,39 +69,45 @@ TEST_F(blocks, every_counter_works)
 	}
 }
 
+static u64 part_truth(enum block b, int position)
+{
+	return gpu_truth(text("%s %s %d", block_names[b], typical[b][1], position));
+}
+
+static void count_parts(struct __test_metadata *_metadata, enum block b)
+{
+	int positions[MAX_INSTANCES], fd[MAX_INSTANCES], count = pmu_instances(b, positions);
+	int whole = event_open(text("%s,disabled", typical[b][0]));
+	u64 before[MAX_INSTANCES], sum = 0;
+
+	for (int i = 0; i < count; i++) {
+		fd[i] = event_join(text("%s,%s", typical[b][0], instance_term(positions[i])),
+				   whole);
+		if (emulated())
+			before[i] = part_truth(b, positions[i]);
+	}
+	event_ioctl(whole, PERF_EVENT_IOC_ENABLE, 0);
+	some_load();
+	event_ioctl(whole, PERF_EVENT_IOC_DISABLE, 0);
+
+	for (int i = 0; i < count; i++) {
+		sum += event_count(fd[i]);
+		if (emulated())
+			EXPECT_EQ(part_truth(b, positions[i]) - before[i], event_count(fd[i]));
+		close(fd[i]);
+	}
+	EXPECT_GT(sum, 0);
+	EXPECT_EQ(event_count(whole), sum)
+		TH_LOG("%s", typical[b][0]);
+	close(whole);
+}
+
 TEST_F(blocks, the_parts_add_up_to_the_whole)
 {
 	NEEDS_LOAD();
 	event_open("lost_ns");
-	for (int b = 0; b < NR_BLOCKS; b++) {
-		int positions[MAX_INSTANCES], fd[MAX_INSTANCES], count = pmu_instances(b, positions);
-		int whole = event_open(text("%s,disabled", typical[b][0]));
-		u64 before[MAX_INSTANCES], sum = 0;
-
-		for (int i = 0; i < count; i++) {
-			fd[i] = event_join(text("%s,%s", typical[b][0], instance_term(positions[i])),
-					   whole);
-			if (emulated())
-				before[i] = gpu_truth(text("%s %s %d", block_names[b], typical[b][1],
-							   positions[i]));
-		}
-		event_ioctl(whole, PERF_EVENT_IOC_ENABLE, 0);
-		some_load();
-		event_ioctl(whole, PERF_EVENT_IOC_DISABLE, 0);
-
-		for (int i = 0; i < count; i++) {
-			sum += event_count(fd[i]);
-			if (emulated())
-				EXPECT_EQ(gpu_truth(text("%s %s %d", block_names[b], typical[b][1],
-							 positions[i])) - before[i],
-					  event_count(fd[i]));
-			close(fd[i]);
-		}
-		EXPECT_GT(sum, 0);
-		EXPECT_EQ(event_count(whole), sum)
-			TH_LOG("%s", typical[b][0]);
-		close(whole);
-	}
+	for (int b = 0; b < NR_BLOCKS; b++)
+		count_parts(_metadata, b);
 }
 
 TEST_F(blocks, levels_are_added_up)

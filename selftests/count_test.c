@@ -25,6 +25,7 @@ TEST_F(count, an_idle_gpu_shows_nothing)
 	int fd;
 
 	NEEDS_EMULATOR();
+	event_open("req");	/* so that the counter has a past */
 	gpu_load("mixed");
 	fd = event_open("req");
 	sleep_ms(300);
@@ -75,6 +76,7 @@ TEST_F(count, opening_in_mid_load_counts_from_then_on)
 	int fd;
 
 	NEEDS_EMULATOR();
+	event_open("hit");	/* so that the counter has a past */
 	gpu_do("load mixed " FOR_EVER);
 	sleep_ms(100);
 	before = gpu_truth("gl2c HIT");
@@ -249,7 +251,8 @@ TEST_F(count, past_32_bits_with_no_reader)
 TEST_F(count, across_the_top_of_the_counter)
 {
 	static const char *const tops[][2] = {
-		{ "48", "0xffffffff0000" }, { "64", "0xffffffff0000" }, { "64", "0xffffffffffff0000" },
+		{ "48", "0xffffffff0000" }, { "64", "0xffffffff0000" },
+		{ "64", "0xffffffffffff0000" },
 	};
 
 	NEEDS_EMULATOR();

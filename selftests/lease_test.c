@@ -3,12 +3,15 @@
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdatomic.h>
 
 #include "lib/amdgpu.h"
 #include "lib/audit.h"
 #include "lib/fixture.h"
 
-#define RACE_READS	1500
+#define RACE_READS	400
+/* amdgpu keeps its bank selected over this many more reads, for a sweep to fall into. */
+#define RUN_UP		63
 #define READER_MS	10
 #define EVERY_INSTANCE	BIT(30)
 
@@ -18,9 +21,9 @@ struct rival {
 	pthread_t thread;
 	int registers;
 	u32 echo;
-	int limit, pause_us;
-	_Atomic int reads, wrong;
-	_Atomic bool stop;
+	int limit;
+	atomic_int reads, wrong;
+	atomic_bool stop;
 };
 
 static void run_on(int cpu)
@@ -37,14 +40,15 @@ static void *rival_main(void *arg)
 {
 	struct rival *r = arg;
 
-	run_on(!pmu_number("cpumask"));
+	/* A read of an event interrupts this CPU, wherever amdgpu has got to. */
+	run_on(pmu_number("cpumask"));
 	for (; !r->stop && r->reads != r->limit; r->reads++) {
 		unsigned int array = r->reads % 2;
 
-		r->wrong += banked_read(r->registers, r->echo, 0, array) !=
+		r->wrong += banked_read(r->registers, r->echo, RUN_UP, array) !=
 			    (EVERY_INSTANCE | array << 8);
-		if (r->pause_us && r->reads % 16 == 0)
-			usleep(r->pause_us);
+		if (r->reads % 4 == 0)
+			sleep_ms(5);
 	}
 	r->stop = true;
 	return NULL;
@@ -54,7 +58,6 @@ static void rival_start(struct rival *r, int limit)
 {
 	*r = (struct rival){
 		.registers = registers_open(), .echo = gpu_get("bank_echo"), .limit = limit,
-		.pause_us = 2000,
 	};
 	if (r->registers < 0 || pthread_create(&r->thread, NULL, rival_main, r))
 		err(1, "cannot start amdgpu's reads");
@@ -69,7 +72,8 @@ static void rival_finish(struct rival *r)
 /* The keeper takes the lease back a moment after amdgpu's last read. */
 static bool becomes_exact(struct audit *a)
 {
-	return eventually(event_count(a->fd) >= gpu_truth_of(a->spec) - a->origin) && audit_exact(a);
+	return eventually(event_count(a->fd) >= gpu_truth_of(a->spec) - a->origin) &&
+	       audit_exact(a);
 }
 
 TEST_F(lease, neither_sees_the_others_bank)
@@ -82,6 +86,7 @@ TEST_F(lease, neither_sees_the_others_bank)
 	audit_open(&a, "hit", "mixed");
 	gpu_do("load mixed " FOR_EVER);
 	rival_start(&rival, RACE_READS);
+	run_on(!pmu_number("cpumask"));
 	while (!rival.stop) {
 		EXPECT_TRUE(audit_sane(&a));
 		sleep_ms(READER_MS);
@@ -89,7 +94,8 @@ TEST_F(lease, neither_sees_the_others_bank)
 	rival_finish(&rival);
 	gpu_do("stop");
 
-	EXPECT_EQ(0, rival.wrong);
+	EXPECT_EQ(0, rival.wrong)
+		TH_LOG("%d of amdgpu's %d reads saw another bank", rival.wrong, rival.reads);
 	EXPECT_TRUE(becomes_exact(&a));
 	EXPECT_EQ(0, audit_lost(&a));
 	r = event_read(a.fd);
@@ -147,8 +153,8 @@ TEST_F(lease, amdgpu_gets_its_mutex_on_saturated_cpus)
 	EXPECT_EQ(SCHED_FIFO, sched_getscheduler(keeper_pid()));
 	for (size_t i = 0; i < ARRAY_SIZE(hogs); i++)
 		hogs[i] = hog(i % 2, 0, now_ns() + PATIENCE_NS);
-	rival_start(&rival, 200);
-	/* If each read waited for the once-a-second yield, this would take minutes. */
+	rival_start(&rival, RACE_READS);
+	/* If amdgpu had to wait for the once-a-second yield, this would take minutes. */
 	EXPECT_TRUE(eventually(rival.stop));
 	rival_finish(&rival);
 	for (size_t i = 0; i < ARRAY_SIZE(hogs); i++) {

@@ -83,7 +83,8 @@ static void pass_descriptor(int socket, int *fd)
 	char byte = 0, space[CMSG_SPACE(sizeof(int))] = {};
 	struct iovec iov = { &byte, 1 };
 	struct msghdr msg = {
-		.msg_iov = &iov, .msg_iovlen = 1, .msg_control = space, .msg_controllen = sizeof(space)
+		.msg_iov = &iov, .msg_iovlen = 1,
+		.msg_control = space, .msg_controllen = sizeof(space)
 	};
 	struct cmsghdr *header = CMSG_FIRSTHDR(&msg);
 

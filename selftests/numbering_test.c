@@ -9,18 +9,16 @@
 
 PMU_FIXTURE(numbering);
 
-#define NEEDS_GFX12()								\
-	do {									\
-		if (!pmu_is_gfx12())						\
-			SKIP(return, "only gfx12 has two numberings");		\
-	} while (0)
+#define NEEDS_GFX12()	needs(_metadata, pmu_is_gfx12(), "only gfx12 has two numberings")
 
-/* Count a group under the load. */
-static void count_group(u64 *counts, int members, const char *const *specs)
+/* Count a group under the load.  @specs ends with NULL. */
+static void count_group(u64 *counts, const char *const *specs)
 {
 	struct group_reading reading;
-	int fd[COUNTERS + 1];
+	int fd[COUNTERS] = {}, members = 0;
 
+	while (specs[members])
+		members++;
 	for (int i = 0; i < members; i++)
 		fd[i] = i ? event_join(specs[i], fd[0]) :
 			    event_open(text("%s,group,disabled", specs[0]));
@@ -36,8 +34,7 @@ static void count_group(u64 *counts, int members, const char *const *specs)
 	}
 }
 
-#define COUNT(counts, ...) \
-	count_group(counts, ARRAY_SIZE(counts), (const char *[]){ __VA_ARGS__ })
+#define COUNT(counts, ...)	count_group(counts, (const char *[]){ __VA_ARGS__, NULL })
 
 /* No source promises equality. */
 static bool about(u64 a, u64 b)

@@ -154,7 +154,8 @@ static int refusal_with(u64 capabilities)
 		};
 		int fd;
 
-		if (prctl(PR_SET_KEEPCAPS, 1) || setuid(NOBODY) || syscall(SYS_capset, &header, data))
+		if (prctl(PR_SET_KEEPCAPS, 1) || setuid(NOBODY) ||
+		    syscall(SYS_capset, &header, data))
 			err(255, "cannot drop privileges");
 		fd = attr_open(&attr, NO_GROUP);
 		_exit(fd < 0 ? -fd : 0);

@@ -10,19 +10,17 @@ FIXTURE_VARIANT(sq) {
 	const char *can_zero;
 };
 
-#define SQ_VARIANT(name, ...)	FIXTURE_VARIANT_ADD(sq, name) { __VA_ARGS__ }
-
-SQ_VARIANT(wraps, "wrap", "1");
-SQ_VARIANT(sticks, "saturate", "1");
-SQ_VARIANT(wraps_and_cannot_be_zeroed, "wrap", "0");
-SQ_VARIANT(sticks_and_cannot_be_zeroed, "saturate", "0");
+FIXTURE_VARIANT_ADD(sq, wraps) { "wrap", "1" };
+FIXTURE_VARIANT_ADD(sq, sticks) { "saturate", "1" };
+FIXTURE_VARIANT_ADD(sq, wraps_and_cannot_be_zeroed) { "wrap", "0" };
+FIXTURE_VARIANT_ADD(sq, sticks_and_cannot_be_zeroed) { "saturate", "0" };
 
 /* Returns whether a counter can be kept from sticking. */
-static bool become(const FIXTURE_VARIANT(sq) *variant)
+static bool become(const char *overflow, const char *can_zero)
 {
-	gpu_set("sq_overflow", variant->overflow);
-	gpu_set("sq_write_counting", variant->can_zero);
-	return same(variant->overflow, "wrap") || same(variant->can_zero, "1");
+	gpu_set("sq_overflow", overflow);
+	gpu_set("sq_write_counting", can_zero);
+	return same(overflow, "wrap") || same(can_zero, "1");
 }
 
 /* Under this load every instance passes 2^32, in 1.2 s at the latest. */
@@ -33,7 +31,7 @@ TEST_F(sq, past_the_top)
 	u64 count;
 
 	NEEDS_EMULATOR();
-	recovers = become(variant);
+	recovers = become(variant->overflow, variant->can_zero);
 	audit_open(&a, "sq_wave_cycles", "mixed");
 	gpu_load("mixed ms=2500");
 	EXPECT_TRUE(audit_accounted(&a));
@@ -56,7 +54,7 @@ TEST_F(sq, what_cannot_be_counted_is_lost_time)
 	struct audit a;
 
 	NEEDS_EMULATOR();
-	become(variant);
+	become(variant->overflow, variant->can_zero);
 	audit_open(&a, "sq_wave_cycles", "heavy");
 	gpu_load("heavy ms=500");
 	EXPECT_TRUE(audit_accounted(&a));

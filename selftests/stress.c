@@ -7,6 +7,7 @@
  * event that stays open must account for all that it misses.
  */
 #include <signal.h>
+#include <stdatomic.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 
@@ -50,8 +51,8 @@ struct handle {
 };
 
 static struct {
-	_Atomic bool stop;
-	_Atomic u64 opens, refusals, reads, ioctls;
+	atomic_bool stop;
+	atomic_ullong opens, refusals, reads, ioctls;
 } *shared;
 
 static unsigned int below(unsigned int limit)

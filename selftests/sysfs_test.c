@@ -56,9 +56,9 @@ TEST_F(sysfs, pci_address_is_bound_to_amdgpu)
 
 TEST_F(sysfs, cpumask_is_one_online_cpu)
 {
-	const char *online = text("/sys/devices/system/cpu/cpu%llu/topology", pmu_number("cpumask"));
+	u64 cpu = pmu_number("cpumask");
 
-	EXPECT_EQ(0, access(online, F_OK));
+	EXPECT_EQ(0, access(text("/sys/devices/system/cpu/cpu%llu/topology", cpu), F_OK));
 }
 
 TEST_F(sysfs, status_follows_the_events)

@@ -111,6 +111,8 @@ TEST_F(system, opening_and_closing_during_a_reset)
 
 	NEEDS_EMULATOR();
 	self->found.check = false;
+	/* With no hold at all, amdgpu enters GFXOFF inside a slow reset, and lockdep objects. */
+	ASSERT_TRUE(guest_do("printf '\\0\\0\\0\\0' > $(gpu_debug_dir)/amdgpu_gfxoff"));
 	fd = event_open("miss");
 	reset = guest_start("reset_gpu");
 	EXPECT_TRUE(status_becomes("resetting"));
@@ -122,6 +124,7 @@ TEST_F(system, opening_and_closing_during_a_reset)
 	EXPECT_GE(fd, 0);
 	close(fd);
 	EXPECT_TRUE(guest_finish(reset));
+	ASSERT_TRUE(guest_do("printf '\\1\\0\\0\\0' > $(gpu_debug_dir)/amdgpu_gfxoff"));
 
 	audit_open(&a, "hit", "mixed");
 	finish(_metadata, &a);

@@ -23,26 +23,23 @@ FIXTURE_VARIANT(harmless) {
 	bool stops_to_select;
 };
 
-#define HARMLESS(id, ...)	FIXTURE_VARIANT_ADD(harmless, id) { __VA_ARGS__ }
-
-HARMLESS(counters_have_48_bits, "width", "48");
-HARMLESS(a_select_clears_its_counter, "select_clears", "1");
-HARMLESS(a_select_clears_the_others, "select_disturbs", "1", true);
-HARMLESS(a_select_waits_for_a_start, "select_deferred", "1", true);
-HARMLESS(the_first_read_is_stale, "stale_read", "1");
-HARMLESS(each_engines_first_read_is_stale, "stale_read", "engine");
-HARMLESS(a_broadcast_read_is_zero, "broadcast_read", "zero");
-HARMLESS(a_broadcast_read_is_a_sum, "broadcast_read", "sum");
-HARMLESS(gl2c_counts_all_traffic, "gl2c_window", "always");
+FIXTURE_VARIANT_ADD(harmless, counters_have_48_bits) { "width", "48" };
+FIXTURE_VARIANT_ADD(harmless, a_select_clears_its_counter) { "select_clears", "1" };
+FIXTURE_VARIANT_ADD(harmless, a_select_clears_the_others) { "select_disturbs", "1", true };
+FIXTURE_VARIANT_ADD(harmless, a_select_waits_for_a_start) { "select_deferred", "1", true };
+FIXTURE_VARIANT_ADD(harmless, the_first_read_is_stale) { "stale_read", "1" };
+FIXTURE_VARIANT_ADD(harmless, each_engines_first_read_is_stale) { "stale_read", "engine" };
+FIXTURE_VARIANT_ADD(harmless, a_broadcast_read_is_zero) { "broadcast_read", "zero" };
+FIXTURE_VARIANT_ADD(harmless, a_broadcast_read_is_a_sum) { "broadcast_read", "sum" };
+FIXTURE_VARIANT_ADD(harmless, gl2c_counts_all_traffic) { "gl2c_window", "always" };
 
 TEST_F(harmless, counts_are_right)
 {
-	const char *specs[] = { "hit", NULL, "sq_waves", "sqg_waves" };
+	const char *const specs[] = { "hit", wide_event(), "sq_waves", "sqg_waves" };
 	struct audit a[ARRAY_SIZE(specs)], late;
 
 	NEEDS_EMULATOR();
 	become(variant->name, variant->value);
-	specs[1] = wide_event();
 	for (size_t i = 0; i < ARRAY_SIZE(a); i++)
 		audit_open(&a[i], specs[i], "mixed");
 
@@ -71,11 +68,9 @@ FIXTURE_VARIANT(first_glitch) {
 	const char *broadcast_read;
 };
 
-#define FIRST_GLITCH(reads)	FIXTURE_VARIANT_ADD(first_glitch, reads) { #reads }
-
-FIRST_GLITCH(first);
-FIRST_GLITCH(zero);
-FIRST_GLITCH(sum);
+FIXTURE_VARIANT_ADD(first_glitch, first) { "first" };
+FIXTURE_VARIANT_ADD(first_glitch, zero) { "zero" };
+FIXTURE_VARIANT_ADD(first_glitch, sum) { "sum" };
 
 TEST_F(first_glitch, is_noticed)
 {

@@ -8,9 +8,9 @@
 
 /* How amdgpu_regs in debugfs takes a bank in the file position. */
 #define POS_BANKED		BIT(62)
-#define POS_ENGINE_SHIFT	24
 #define POS_ARRAY_SHIFT		34
 #define POS_EVERY_INSTANCE	(0x3ffULL << 44)
+#define MAX_RUN_UP		63
 
 /* From the kernel's amdgpu_drm.h, which libc's headers lack. */
 #define GEM_CREATE		_IOWR('d', 0x40, u64[4])
@@ -34,15 +34,20 @@ int registers_open(void)
 		    O_RDONLY | O_CLOEXEC);
 }
 
-/* amdgpu takes its mutex, selects the array, reads and returns to broadcast. */
-u32 banked_read(int registers, u32 offset, unsigned int engine, unsigned int array)
+/*
+ * amdgpu takes its mutex, selects an array of engine 0, reads the @run_up
+ * registers before @offset and then that one, and returns to broadcast.
+ */
+u32 banked_read(int registers, u32 offset, unsigned int run_up, unsigned int array)
 {
-	u32 value;
+	u64 position = POS_BANKED | POS_EVERY_INSTANCE | (u64)array << POS_ARRAY_SHIFT;
+	u32 values[MAX_RUN_UP + 1];
+	ssize_t size = (run_up + 1) * sizeof(*values);
 
-	if (pread(registers, &value, sizeof(value), POS_BANKED | POS_EVERY_INSTANCE | offset |
-		  (u64)engine << POS_ENGINE_SHIFT | (u64)array << POS_ARRAY_SHIFT) != sizeof(value))
+	if (run_up > MAX_RUN_UP ||
+	    pread(registers, values, size, position | (offset - run_up * sizeof(*values))) != size)
 		err(1, "amdgpu_regs");
-	return value;
+	return values[run_up];
 }
 
 /* The first touch of this page runs amdgpu's fault handler. */

@@ -6,7 +6,7 @@
 #include "gpu.h"
 
 int registers_open(void);
-u32 banked_read(int registers, u32 offset, unsigned int engine, unsigned int array);
+u32 banked_read(int registers, u32 offset, unsigned int run_up, unsigned int array);
 void *unfaulted_gpu_page(void);
 
 #endif

@@ -66,16 +66,24 @@ bool audit_accounted(struct audit *audit)
 	return false;
 }
 
+static bool is_settled(struct audit *audit)
+{
+	u64 lost = audit_lost(audit);
+
+	sleep_ms(100);
+	event_count(audit->fd);
+	return lost == audit_lost(audit);
+}
+
 /* Whatever happened before, it is counting now: a new load is exact. */
 bool audit_counts(struct audit *audit)
 {
-	u64 missing, lost;
+	u64 missing;
 
 	if (!status_becomes("counting"))
 		return false;
 	/* The status comes back a moment before the selects and baselines do. */
-	if (!eventually((lost = audit_lost(audit), sleep_ms(100), event_count(audit->fd),
-			 lost == audit_lost(audit))) || !audit_sane(audit))
+	if (!eventually(is_settled(audit)) || !audit_sane(audit))
 		return false;
 
 	missing = truth(audit) - audit->count;

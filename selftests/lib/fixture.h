@@ -20,17 +20,15 @@ struct found {
 	char mux_interval[16];
 };
 
-#define NEEDS_EMULATOR()							\
-	do {									\
-		if (!emulated())						\
-			SKIP(return, "it needs the emulated GPU");		\
-	} while (0)
+/* Unless the test has what it needs, it ends here as skipped. */
+static inline void needs(struct __test_metadata *_metadata, bool present, const char *why)
+{
+	if (!present)
+		SKIP(_exit(KSFT_SKIP), "%s", why);
+}
 
-#define NEEDS_LOAD()								\
-	do {									\
-		if (!can_load())						\
-			SKIP(return, "it needs a load: name a command in LOAD"); \
-	} while (0)
+#define NEEDS_EMULATOR()	needs(_metadata, emulated(), "it needs the emulated GPU")
+#define NEEDS_LOAD()		needs(_metadata, can_load(), "it needs a load: name one in LOAD")
 
 static inline void note_found(struct __test_metadata *_metadata, struct found *found)
 {

@@ -16,7 +16,7 @@ bool can_load(void);
 void some_load(void);
 
 /* The rest need the emulated GPU.  Documentation/emulated-gpu.rst lists its commands. */
-char * __printf(1, 2) gpu_do(const char *fmt, ...);
+__printf(1, 2) char *gpu_do(const char *fmt, ...);
 u64 gpu_get(const char *key);
 u64 gpu_accesses(void);
 void gpu_load(const char *load);

@@ -26,7 +26,7 @@ typedef __u64 u64;
 #define ARRAY_SIZE(arr)	(sizeof(arr) / sizeof(*(arr)))
 #endif
 #ifndef __printf
-#define __printf(a, b)	__attribute__((__format__(printf, a, b)))
+#define __printf(a, b)	__attribute((format(printf, a, b)))
 #endif
 
 /* No test waits this long unless something is broken, however slow the machine. */
@@ -46,7 +46,7 @@ u64 now_ns(void);
 void sleep_ms(unsigned int ms);
 
 /* These strings last until several dozen more have been made. */
-char * __printf(1, 2) text(const char *fmt, ...);
+__printf(1, 2) char *text(const char *fmt, ...);
 char *file_text(const char *path);
 
 u64 to_number(const char *digits);

@@ -74,7 +74,7 @@ soc24_map()
 {
 	reload_module gfx12_selects=soc24
 	same 1 "$(module_log | grep -c 'published measurements disagree')"
-	cd $DEVICES/$PMU
+	cd $DEVICES/$PMU || return
 	same "soc24 event=0x27 event=0x5e" \
 		"$(cat caps/select_map events/hit events/ea_rdreq_32b | xargs)"
 	[ ! -e events/ea_rdreq_256b ]
@@ -84,7 +84,7 @@ default_map()
 {
 	reload_module
 	same 0 "$(module_log | grep -c disagree)"
-	cd $DEVICES/$PMU
+	cd $DEVICES/$PMU || return
 	same "amd event=0x29 event=0x92" \
 		"$(cat caps/select_map events/hit events/ea_rdreq_32b | xargs)"
 }
