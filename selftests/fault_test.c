@@ -115,6 +115,7 @@ TEST_F(fault, waves_do_not_prove_sq_alive)
 	NEEDS_EMULATOR();
 	gpu_set("gated", "1");
 	event_open("sq_waves");
+	sleep_ms(100);
 	gpu_do("load mixed " FOR_EVER);
 	EXPECT_TRUE(status_becomes("gated"));
 	ungate("sq_waves");

@@ -53,8 +53,11 @@ TEST_F(harmless, counts_are_right)
 
 	EXPECT_TRUE(audit_exact(&late));
 	for (size_t i = 0; i < ARRAY_SIZE(a); i++) {
-		bool right = variant->stops_to_select ? audit_accounted(&a[i]) : audit_exact(&a[i]);
+		bool right;
 
+		/* Only the first sample after a load differs from the one before it. */
+		gpu_load("mixed ms=1");
+		right = variant->stops_to_select ? audit_accounted(&a[i]) : audit_exact(&a[i]);
 		EXPECT_TRUE(right);
 		EXPECT_GT(a[i].count, 0);
 	}
@@ -102,7 +105,8 @@ TEST_F(unknown, the_command_processor_shares_the_index)
 	struct audit a;
 
 	NEEDS_EMULATOR();
-	become("shared_index", "15");
+	gpu_set("broadcast_read", "sum");
+	become("shared_index", "5");
 	audit_open(&a, "hit", "mixed");
 	gpu_do("load mixed " FOR_EVER);
 	for (int i = 0; i < 100; i++) {
