@@ -146,11 +146,14 @@ static enum verdict probe(struct gl2_counters *c, struct gl2_bank *bank)
 	return verdict;
 }
 
+/* Takes the lock. */
 static void record(struct gl2_counters *c, struct gl2_bank *bank, enum verdict verdict)
 {
+	unsigned long flags = gl2_lease_lock(&c->lease);
 	u8 bit = BIT(bank->id), was_dead = c->dead;
 	u64 now = ktime_get_ns();
 
+	c->advanced &= ~bit;
 	if (verdict >= STILL && bank->opens)
 		gl2_lost_add(&c->lost, bit, bank->trusted, now);
 
@@ -170,6 +173,7 @@ static void record(struct gl2_counters *c, struct gl2_bank *bank, enum verdict v
 	}
 	if (c->dead != was_dead)
 		gl2_update_down(c);
+	gl2_lease_unlock(&c->lease, flags);
 }
 
 /* Borrowing a counter costs its event time, so do it seldom for a block that was alive. */
@@ -185,6 +189,17 @@ static bool needs_probe(struct gl2_counters *c, struct gl2_bank *bank)
 	return needed;
 }
 
+/* Blocks share the perfmon clock, so when one is found dead, doubt those that moved before. */
+static void probe_the_rest(struct gl2_counters *c)
+{
+	struct gl2_bank *bank;
+
+	for_each_bank(bank, c) {
+		if (READ_ONCE(bank->opens) && !(READ_ONCE(c->dead) & BIT(bank->id)))
+			record(c, bank, probe(c, &c->bank[bank->block->witness]));
+	}
+}
+
 /*
  * Judge these blocks, as far as the GPU's load allows; @swept says that they
  * have just been swept.  Takes the lock; the caller must be the keeper or a user
@@ -194,9 +209,11 @@ void gl2_check_alive(struct gl2_counters *c, u8 blocks, bool swept)
 {
 	struct gl2_bank *bank;
 	unsigned long flags;
+	u8 was_dead;
 	bool judge;
 
 	flags = gl2_lease_lock(&c->lease);
+	was_dead = c->dead;
 	judge = blocks & ~c->advanced && busy(c);
 	gl2_lease_unlock(&c->lease, flags);
 
@@ -218,9 +235,8 @@ void gl2_check_alive(struct gl2_counters *c, u8 blocks, bool swept)
 		else if (judge)
 			verdict = probe(c, &c->bank[bank->block->witness]);
 
-		flags = gl2_lease_lock(&c->lease);
-		c->advanced &= ~bit;
 		record(c, bank, verdict);
-		gl2_lease_unlock(&c->lease, flags);
 	}
+	if (READ_ONCE(c->dead) & ~was_dead)
+		probe_the_rest(c);
 }

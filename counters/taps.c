@@ -282,10 +282,10 @@ void gl2_commit(struct gl2_counters *c)
 		if (tap->added)
 			want_tap(reselect ? &after : &before, tap, tap->slot);
 
-	gl2_sweep(c, &before, 0);
 	list_for_each_entry(tap, &c->batch, in_batch)
 		if (tap->live && !tap->recipe.terms)
 			look_for_losses(c, tap);
+	gl2_sweep(c, &before, 0);
 	list_for_each_entry(tap, &c->batch, in_batch)
 		if (tap->live)
 			go_dark(c, tap);

@@ -110,6 +110,19 @@ TEST_F(fault, gated_later_with_every_counter_in_use)
 	expect_recovery(_metadata, &a);
 }
 
+TEST_F(fault, one_dead_block_casts_doubt_on_the_others)
+{
+	struct audit a;
+
+	NEEDS_EMULATOR();
+	start(_metadata, &a);
+	gpu_set("gated", "1");
+	EXPECT_EQ(-EIO, event_try("gl2a_busy", NO_GROUP));
+	gpu_set("gated", "0");
+	ungate("gl2a_busy");
+	expect_recovery(_metadata, &a);
+}
+
 TEST_F(fault, waves_do_not_prove_sq_alive)
 {
 	NEEDS_EMULATOR();

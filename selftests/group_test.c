@@ -96,6 +96,26 @@ TEST_F(group, members_start_at_one_instant)
 	EXPECT_EQ(r.member[0].value + r.member[1].value, r.member[2].value);
 }
 
+/* Stopping lost_ns samples one instance, which must not get ahead of the others. */
+TEST_F(group, members_stop_at_one_instant)
+{
+	int positions[MAX_INSTANCES], count, leader;
+	struct group_reading r;
+
+	NEEDS_EMULATOR();
+	count = pmu_instances(GL2C, positions);
+	leader = event_open("cycle,disabled,group");
+	event_join(text("cycle,%s", instance_term(positions[0])), leader);
+	event_join("lost_ns", leader);
+	gpu_do("load mixed " FOR_EVER);
+	event_ioctl(leader, PERF_EVENT_IOC_ENABLE, 0);
+	event_ioctl(leader, PERF_EVENT_IOC_DISABLE, 0);
+
+	r = group_read(leader);
+	EXPECT_GT(r.member[0].value, 0);
+	EXPECT_EQ(r.member[0].value, count * r.member[1].value);
+}
+
 TEST_F(group, ioctls_reach_every_member)
 {
 	struct group_reading r;

@@ -142,17 +142,19 @@ static pid_t start_worker(unsigned int seed)
 }
 
 /* A fault that ends before the module can know of it would be a silent loss. */
-static void hold_until(const char *status)
+static void hold_until(struct audit *a, const char *status)
 {
-	if (!status_becomes(status))
+	u64 lost = audit_lost(a);
+
+	if (!status_becomes(status) || !eventually(audit_lost(a) > lost + 100 * NSEC_PER_MSEC))
 		exit(1);
 	sleep_ms(below(500));
 }
 
-static void switch_on_until(const char *name, const char *status)
+static void switch_on_until(struct audit *a, const char *name, const char *status)
 {
 	gpu_set(name, "1");
-	hold_until(status);
+	hold_until(a, status);
 	gpu_undo_sets();
 	if (!status_becomes("counting"))
 		exit(1);
@@ -180,17 +182,17 @@ static const char *strike(struct audit *a)
 {
 	switch (below(12)) {
 	case 0:
-		switch_on_until("all_ones", "unresponsive");
+		switch_on_until(a, "all_ones", "unresponsive");
 		return "all ones";
 	case 1:
-		switch_on_until("ignore_writes", "unresponsive");
+		switch_on_until(a, "ignore_writes", "unresponsive");
 		return "writes ignored";
 	case 2:
-		switch_on_until("gated", "gated");
+		switch_on_until(a, "gated", "gated");
 		return "gated";
 	case 3:
 		gpu_do("foreign start");
-		hold_until("preempted");
+		hold_until(a, "preempted");
 		gpu_do("foreign stop");
 		return "another profiler";
 	case 4:

@@ -85,8 +85,7 @@ software_leader()
 
 impossible_group()
 {
-	stat_with -x, -e "{$FIVE}" || true
-	fails grep -E "^[0-9]+,,$PMU/ea_wrreq/" /tmp/out
+	perf stat -x, -a -e "{$FIVE}" true 2>&1 | grep -E 'not supported.*ea_wrreq|Invalid argument'
 }
 
 weak_group()
@@ -186,7 +185,7 @@ check "the intervals of perf stat -I 50 add up" intervals 50
 check "the intervals of perf stat -I 1 add up" intervals 1
 check "a group" group
 check "a cpu-clock leader" software_leader
-check "a group that can never fit is not counted" impossible_group
+check "a group that can never fit is refused" impossible_group
 check "a weak group falls back" weak_group
 check "two concurrent runs agree" concurrent_runs
 check "perf's own event names keep their meaning" own_names_are_not_shadowed
