@@ -115,8 +115,7 @@ prepare_signatures()
 	sign other "$work/guest/other-key.ko"
 }
 
-"$TOP/scripts/install-packages.sh" lintian:lintian
-enter_debian_machine
+enter_debian_machine lintian:lintian
 new_key machine
 printf '%s\n' "mok_signing_key=$work/machine.key" "mok_certificate=$work/machine.der" \
 	>> /etc/dkms/framework.conf
