@@ -58,10 +58,11 @@ def counting(*events: str) -> Iterator[dict[str, int]]:
         yield counts
         after = layout.unpack(os.read(fds[0], layout.size))
 
-    enabled, running, *values, lost = (b - a for a, b in zip(before, after))
+    rises = (b - a for a, b in zip(before, after, strict=True))
+    enabled, running, *values, lost = rises
     if lost or running != enabled:
         raise RuntimeError("part of the region was not counted")
-    counts.update(zip(events, values))
+    counts.update(zip(events, values, strict=True))
 
 
 def main() -> None:

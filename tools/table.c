@@ -94,7 +94,7 @@ static void print_notes(FILE *out, const struct report *report)
 	if (gated)
 		fputs("\n  gated: write profile_standard to " LEVEL_FILE "\n", out);
 	else if (lost)
-		fputs("\n  lost: see dmesg; if it is silent, the driver was checking counts of zero\n",
+		fputs("\n  lost: see dmesg; if it is silent, the driver was checking zeroes\n",
 		      out);
 }
 
