@@ -112,6 +112,7 @@ summary_scales_its_passes()
 	[ "$(wc -L < /tmp/out)" -le 80 ]
 	grep 'L2 hit rate  *67.4 % ' /tmp/out
 	grep 'Read sizes  *32B 1.91%  64B 3.20%  128B 5.77%  256B 89.1% ' /tmp/out
+	grep 'Busiest channel  *1.02 x' /tmp/out
 	grep 'Read bandwidth .* % of peak' /tmp/out
 
 	exits 0 stat0 --json -m read_bandwidth,write_bandwidth -e hit,miss,req -- sleep 2
