@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "control.h"
+#include "process.h"
 
 /* With both ends open, we neither wait for the other side nor see it leave. */
 static int open_fifo(const char *path)
@@ -17,7 +18,7 @@ static int open_fifo(const char *path)
 
 	if (stat(path, &st) || !S_ISFIFO(st.st_mode))
 		die_usage("--control: '%.160s' is not a FIFO; make it with mkfifo", path);
-	fd = open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC);
+	fd = open_as_user(path, O_RDWR | O_NONBLOCK);
 	if (fd < 0)
 		die("--control: cannot open %.160s: %m", path);
 	return fd;

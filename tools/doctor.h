@@ -27,6 +27,7 @@ struct load {
 	char **command;
 	const char *choice;	/* of --gpu */
 	struct child child;
+	pid_t group;		/* until it is stopped */
 	bool started;
 	int signals;
 };

@@ -13,6 +13,7 @@
 #define SLIGHT_LOSS_PERCENT	5
 #define LOAD_WAIT_NS		(60 * NSEC_PER_SEC)
 #define LOAD_LOOK_MS		100
+#define LOAD_END_POLL_NS	(20 * NSEC_PER_MSEC)
 #define LOAD_END_NS		(2 * NSEC_PER_SEC)
 
 /* Returns the number of a signal that means stop, or 0. */
@@ -28,17 +29,18 @@ static int nap(struct load *load, u64 deadline)
 	return stop;
 }
 
-/* End the load and whatever it started, if it has not ended by itself. */
+/* End the load and whatever it started, which may have outlived it. */
 void load_stop(struct load *load)
 {
 	u64 deadline = now_ns() + LOAD_END_NS;
 
-	if (load->child.pid)
-		kill(-load->child.pid, SIGTERM);
-	while (load->child.pid && now_ns() < deadline)
-		nap(load, deadline);
-	if (load->child.pid)
-		kill(-load->child.pid, SIGKILL);
+	if (!load->group)
+		return;
+	kill(-load->group, SIGTERM);
+	while (!kill(-load->group, 0) && now_ns() < deadline)
+		nap(load, now_ns() + LOAD_END_POLL_NS);
+	kill(-load->group, SIGKILL);
+	load->group = 0;
 	child_reap(&load->child, true);
 }
 
@@ -194,6 +196,7 @@ bool load_start(struct exam *exam)
 		return true;
 	load->started = true;
 	child_start(&load->child, load->command, true);
+	load->group = load->child.pid;
 
 	while (load->child.pid && now_ns() < deadline && !load_has_arrived(exam))
 		;

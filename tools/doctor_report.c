@@ -121,17 +121,22 @@ static void add_questions(struct json_object *to, const struct exam *exam)
 	for (int id = 0; id < NR_BLOCKS; id++) {
 		enum verdict verdict = verdict_of(exam, block_names[id]);
 
+		if (*exam->gpu.chip && !exam->gpu.block[id].instances)
+			continue;
 		blocks = verdict > blocks ? verdict : blocks;
 		any = verdict == PASSED ? PASSED : any;
 	}
 
-	/* Holding the index on one instance to see what breaks would not be safe. */
+	/*
+	 * Holding the index on one instance to see what breaks would not be safe.  A
+	 * lost index loses time, but so does much else, so the answer is never no.
+	 */
 	put_text(text, sizeof(text), "%d of %d measurements under load lost time",
 		 exam->disturbed, exam->measurements);
 	add_answer(to, "index_undisturbed",
 		   "Does the CPU's GRBM_GFX_INDEX stay as it was set, while the GPU works?",
-		   !exam->measurements || blocks == FAILED ? "unknown" :
-		   exam->disturbed ? "no" : "yes", text);
+		   exam->measurements && !exam->disturbed && blocks != FAILED ? "yes" : "unknown",
+		   text);
 	add_answer(to, "rendering_correct", "Does the GPU's work stay correct meanwhile?",
 		   "unknown", "only the load can tell; see load_status, and say what you saw");
 	add_answer(to, "mmio_counts", "Do counters start, latch and read through MMIO alone?",

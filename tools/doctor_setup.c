@@ -12,6 +12,8 @@
 
 #define GC_DIR		PCI_DEVICES "/%s/ip_discovery/die/0/GC/0"
 #define MODULE_DIR	"/sys/module/amdgpu_gl2"
+#define DKMS_KEY	"/var/lib/dkms/mok.pub"
+#define UBUNTU_KEY	"/var/lib/shim-signed/mok/MOK.der"
 
 static bool is_out_of_tree(const char *module)
 {
@@ -207,9 +209,11 @@ static bool check_module(struct exam *exam)
 
 	check = exam_record(exam, "module", FAILED, "amdgpu_gl2 is not loaded");
 	check_remedy(check,
-		     "run 'sudo modprobe amdgpu_gl2'; if it is not found, 'sudo make install' in the source tree%s",
-		     !signatures_enforced() ? "" :
-		     "; if its key is rejected, run 'sudo mokutil --import /var/lib/dkms/mok.pub' and reboot");
+		     "run 'sudo modprobe amdgpu_gl2'; if it is not found, 'sudo make install' in the source tree");
+	if (signatures_enforced())
+		add_text(check->remedy, sizeof(check->remedy),
+			 "; if its key is rejected, run 'sudo mokutil --import %s' and reboot",
+			 exists(UBUNTU_KEY) ? UBUNTU_KEY : DKMS_KEY);
 	return false;
 }
 

@@ -122,8 +122,6 @@ static void list_event(struct listing *l, const struct event_info *info)
 static void list_all(struct listing *l)
 {
 	const struct event_info *info;
-	struct item meant = {};
-	struct name name = {};
 
 	l->heading = "Metrics";
 	for (const struct metric *m = metrics; m->name; m++)
@@ -131,15 +129,10 @@ static void list_all(struct listing *l)
 		    name_matches(l, m->amd_names[1]))
 			list_metric(l, m);
 
-	/* The pattern may be AMD's name for an event. */
-	put_text(name.text, NAME_LEN, "%s", l->pattern);
-	if (l->gpu && !metric_find(name.text))
-		item_resolve(&meant, l->gpu, &name);
-
 	l->heading = "Events";
 	for_each_event(info, l->generation)
 		if (matches(l, info->name, info->description) ||
-		    (meant.inputs && !strcmp(meant.input->name, info->name)))
+		    name_spells_event(l->pattern, info->name))
 			list_event(l, info);
 }
 

@@ -20,7 +20,7 @@
 const struct metric metrics[] = {
 	{
 		"gpu_busy", { "GPUBusy", "GPU_UTIL" }, "percent",
-		"Time in which the graphics engine had work, compute included",
+		"Clock cycles in which the graphics engine had work, compute included",
 		BOTH("100 * grbm_gui_active / grbm_count"),
 	}, {
 		"l2_hit_rate", { "L2CacheHit" }, "percent",
@@ -40,7 +40,7 @@ const struct metric metrics[] = {
 	}, {
 		"write_bandwidth", {}, "GB/s",
 		"Uncompressed data written by L2 to memory",
-		BOTH("write_bytes / seconds / 1e9"),
+		BOTH("write_bytes / seconds / 1e9"), ON_GFX12,
 	}, {
 		"read_percent_of_peak", {}, "percent",
 		"Read bandwidth as a share of --peak",
@@ -48,7 +48,7 @@ const struct metric metrics[] = {
 	}, {
 		"write_percent_of_peak", {}, "percent",
 		"Write bandwidth as a share of --peak",
-		BOTH("100 * write_bytes / seconds / 1e9 / peak"),
+		BOTH("100 * write_bytes / seconds / 1e9 / peak"), ON_GFX12,
 	}, {
 		"mem_read_bandwidth", {}, "GB/s",
 		"Data read by L2 from DRAM addresses; it takes one counter, not four",
@@ -125,7 +125,7 @@ const struct metric metrics[] = {
 	}, {
 		"vmem_per_wave", {}, "instructions",
 		"Vector memory instructions that each wave issued to the texture path",
-		BOTH("sq_insts_tex / sq_waves"),
+		BOTH("sq_insts_tex / sq_waves"), ON_BOTH,
 	}, {
 		"smem_per_wave", { "SFetchInsts" }, "instructions",
 		"Scalar memory instructions that each wave issued",
@@ -133,7 +133,7 @@ const struct metric metrics[] = {
 	}, {
 		"lds_per_wave", {}, "instructions",
 		"LDS instructions that each wave issued",
-		BOTH("sq_insts_lds / sq_waves"),
+		BOTH("sq_insts_lds / sq_waves"), ON_BOTH,
 	}, {
 		"gds_per_wave", { "GDSInsts" }, "instructions",
 		"GDS instructions that each wave issued",

@@ -131,6 +131,7 @@ static bool try_event(struct item *item, const struct gpu *gpu, const char *name
 	item_define(item, gpu, formula);
 	item->unit = info ? info->unit : "";
 	item->description = info ? info->description : "";
+	item->inferred = strstr(item->description, "(inferred");
 	item->is_count = strcmp(opening, "mean(");
 	return true;
 }
@@ -163,6 +164,26 @@ static void lower_case(char *lower, const char *name)
 	do {
 		*lower++ = tolower((unsigned char)*name);
 	} while (*name++);
+}
+
+/* Is @name one of the ways to write @event, on any chip? */
+bool name_spells_event(const char *name, const char *event)
+{
+	char text[2 * NAME_LEN];
+
+	if (!strncasecmp(name, "gl2c_", strlen("gl2c_")))
+		name += strlen("gl2c_");
+	for (int a = -1; a < ARRAY_SIZE(event_aliases); a++) {
+		if (a >= 0 && strcmp(event_aliases[a].ours, event))
+			continue;
+		for (int r = 0; r < ARRAY_SIZE(reductions); r++) {
+			put_text(text, sizeof(text), "%s%s", a < 0 ? event : event_aliases[a].amd,
+				 reductions[r].suffix);
+			if (!strcasecmp(text, name))
+				return true;
+		}
+	}
+	return false;
 }
 
 /* Returns false for a name that means nothing on any chip. */

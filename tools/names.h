@@ -40,6 +40,7 @@ struct item {
 void names_add(struct names *names, const char *list, bool is_event);
 void names_add_defaults(struct names *names, const char *const *lists, bool is_event);
 bool names_have(const struct names *names, const char *text);
+bool name_spells_event(const char *name, const char *event);
 void names_check(const struct names *names, const struct gpu *gpus, int count);
 void names_suggest(enum generation generation, const char *name, char *text, size_t size);
 

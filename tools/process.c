@@ -82,6 +82,13 @@ static bool sudo_user(uid_t *uid, gid_t *gid)
 }
 
 /* The groups matter: "render" and "video" are what open the GPU. */
+static bool take_groups(uid_t uid, gid_t gid)
+{
+	const struct passwd *user = getpwuid(uid);
+
+	return !(user ? initgroups(user->pw_name, gid) : setgroups(0, NULL));
+}
+
 static bool become(uid_t uid, gid_t gid)
 {
 	const struct passwd *user = getpwuid(uid);
@@ -91,8 +98,7 @@ static bool become(uid_t uid, gid_t gid)
 		setenv("USER", user->pw_name, 1);
 		setenv("LOGNAME", user->pw_name, 1);
 	}
-	return !(user ? initgroups(user->pw_name, gid) : setgroups(0, NULL)) &&
-	       !setresgid(gid, gid, gid) && !setresuid(uid, uid, uid);
+	return take_groups(uid, gid) && !setresgid(gid, gid, gid) && !setresuid(uid, uid, uid);
 }
 
 static void step_aside(void)
@@ -160,17 +166,31 @@ bool child_reap(struct child *child, bool wait)
 	return true;
 }
 
-/* What the file holds stays until output_begin().  A new one belongs to the user behind sudo. */
+/* Under sudo, a path that the user gave reaches only what that user can. */
+int open_as_user(const char *path, int flags)
+{
+	int count = getgroups(0, NULL), fd, error;
+	gid_t groups[count + 1], own_gid = getegid(), gid;
+	uid_t uid;
+
+	if (!sudo_user(&uid, &gid))
+		return open(path, flags | O_CLOEXEC, 0666);
+
+	if (getgroups(count, groups) < 0 || !take_groups(uid, gid) || setegid(gid) || seteuid(uid))
+		die("cannot act as the user behind sudo: %m");
+	fd = open(path, flags | O_CLOEXEC, 0666);
+	error = errno;
+	if (seteuid(0) || setegid(own_gid) || setgroups(count, groups))
+		die("cannot become root again: %m");
+	errno = error;
+	return fd;
+}
+
+/* What the file holds stays until output_begin(). */
 FILE *output_open(const char *path)
 {
-	int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-	uid_t uid;
-	gid_t gid;
+	int fd = open_as_user(path, O_WRONLY | O_CREAT);
 
-	if (fd >= 0 && sudo_user(&uid, &gid) && fchown(fd, uid, gid))
-		complain("%.160s stays root's: %m", path);
-	if (fd < 0 && errno == EEXIST)
-		fd = open(path, O_WRONLY | O_CLOEXEC);
 	if (fd < 0)
 		die("cannot write %.160s: %m", path);
 	return need(fdopen(fd, "w"));

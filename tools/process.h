@@ -24,6 +24,7 @@ bool signal_means_stop(int number);
 bool child_start(struct child *child, char **argv, bool aside);
 bool child_reap(struct child *child, bool wait);
 
+int open_as_user(const char *path, int flags);
 FILE *output_open(const char *path);
 void output_begin(FILE *file);
 

@@ -36,7 +36,7 @@ static struct addrinfo *parse_address(const char *address)
 
 	parse_number("the port of --listen [HOST:]PORT", port, 0, MAX_PORT);
 	put_text(host, sizeof(host), "%.*s", length - 2 * brackets, address + brackets);
-	if (getaddrinfo(*host && strcmp(host, "localhost") ? host : DEFAULT_HOST, port, &hints,
+	if (getaddrinfo(colon && strcmp(host, "localhost") ? host : DEFAULT_HOST, port, &hints,
 			&found))
 		die_usage("--listen: '%.60s' is not an IP address; try 0.0.0.0:%s or [::1]:%s",
 			  host, DEFAULT_PORT, DEFAULT_PORT);

@@ -15,6 +15,7 @@ void report_fill(struct report *report, const struct span *span, const char *fai
 	report->end = span->to->time;
 	report->enabled = span_enabled(span);
 	report->lost = span_lost(span);
+	report->opened = !failure;
 
 	for (int i = 0; i < span->plan->items; i++) {
 		span_value(span, i, &report->value[i]);
@@ -66,7 +67,10 @@ void report_json(FILE *out, const struct report *report)
 	json_add_string(o, "select_map", plan->gpu.select_map);
 	json_add_string(o, "status", report->status);
 	json_add_count(o, "enabled_ns", report->enabled);
-	json_add_count(o, "lost_ns", report->lost);
+	if (report->opened)
+		json_add_count(o, "lost_ns", report->lost);
+	else
+		json_add_string(o, "lost_ns", NULL);
 
 	metrics = json_add_object(o, "metrics");
 	events = json_add_object(o, "events");
@@ -112,7 +116,10 @@ void report_csv(FILE *out, const struct report *report)
 		put_field(out, plan->gpu.address, ',');
 		put_field(out, plan->gpu.chip, ',');
 		put_field(out, plan->gpu.select_map, ',');
-		fprintf(out, "%llu,%llu,", report->enabled, report->lost);
+		fprintf(out, "%llu,", report->enabled);
+		if (report->opened)
+			fprintf(out, "%llu", report->lost);
+		fputc(',', out);
 		put_field(out, item->name.text, ',');
 		if (!is_missing(value))
 			fprintf(out, item->is_count ? "%.0Lf" : "%.15Lg", value->number);

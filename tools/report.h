@@ -11,6 +11,7 @@ struct report {
 	char status[WORD_MAX];
 	u64 start, end;		/* CLOCK_MONOTONIC */
 	u64 enabled, lost;
+	bool opened;		/* if not, @lost means nothing */
 	struct value value[MAX_ITEMS];
 };
 

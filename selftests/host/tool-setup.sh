@@ -129,6 +129,7 @@ list_searches()
 	amdgpu-gl2 list > out
 	[ "$(grep -c '^[ME].* of gfx1[12]:$' out)" = 4 ]
 	[ "$(wc -L < out)" -le 80 ]
+	[ "$(amdgpu-gl2 list --names TA_TA_BUSY_avr | xargs)" = "ta_busy ta_busy" ]
 
 	machine module pmu
 	diff <(amdgpu-gl2 list --gpu 03:00.0 l2cachehit) - <<-'END'

@@ -6,6 +6,7 @@
 . /suites/tool.lib
 
 UNIT=amdgpu-gl2-export.service
+TEXTFILE=/run/amdgpu-gl2-export/gpu.prom
 
 # systemd must be process 1, on a root that can be mounted again.  So it gets a container.
 start_systemd()
@@ -19,7 +20,7 @@ start_systemd()
 		mkdir -p "/box/$dir"
 	done
 	printf '[Unit]\nDefaultDependencies=no\n' > /box/etc/systemd/system/sysinit.target
-	echo 'ARGS="--idle 1"' > /box/etc/default/amdgpu-gl2-export
+	echo "ARGS=--idle 1 --listen 9742 --textfile $TEXTFILE" > /box/etc/default/amdgpu-gl2-export
 	echo ID=test > /box/etc/os-release
 	echo 0123456789abcdef0123456789abcdef > /box/etc/machine-id
 
@@ -44,6 +45,7 @@ counts_at_default_paranoia()
 	eventually page_has 'state="idle"} 1'
 	gpuctl load mixed ms=600000
 	eventually page_has 'hit_total.* [1-9]'
+	eventually boxed su user -c "grep 'hit_total.* [1-9]' $TEXTFILE"
 }
 
 is_locked_down()

@@ -59,6 +59,11 @@ command_runs_as_sudos_user()
 	grep -x "1000 1000 105 /tmp user CapPrm: 0000000000000000 0" /tmp/out
 	[ "$(stat -c %u /tmp/new)" = 1000 ]
 	grep -q hit /tmp/new
+
+	ln -s /etc/group /tmp/link
+	refuses "Permission denied" env SUDO_UID=1000 SUDO_GID=1000 \
+		amdgpu-gl2 stat --gpu 0 -e hit --trace /tmp/link -- true
+	grep -q render /etc/group
 }
 
 interrupt_prints_totals()
@@ -137,7 +142,8 @@ lost_is_missing()
 	refuses "another profiler" stat0 -- true
 	exits 0 amdgpu-gl2 stat --json -e miss -- true
 	gpuctl foreign stop
-	holds '(.[0].events.miss.reason | contains("another profiler")) and .[1].events.miss.value == 0'
+	holds '(.[0].events.miss.reason | contains("another profiler")) and .[0].lost_ns == null
+		and .[1].events.miss.value == 0'
 }
 
 doctor_on_idle_gpu()
@@ -154,7 +160,7 @@ doctor_under_load()
 	before=$(gpuctl get clock_requests; cat "$(gpu_dir)/power_dpm_force_performance_level")
 	hostname secret-host
 	exits 0 amdgpu-gl2 doctor --gpu 0 --json -- sh -c \
-		': /home/secret-user; echo noise; gpuctl load mixed ms=600000; exec sleep 601'
+		': /home/secret-user; echo noise; gpuctl load mixed ms=600000; (trap "" TERM; sleep 601) & wait'
 	gpuctl stop
 	holds '.[0] | .verdict == "ok" and .load_status == "ran to the end" and (.gpus[0] |
 		(.checks | length) == 24 and (.facts.gl2c_requests | length) == 16 and
