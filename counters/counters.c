@@ -117,7 +117,6 @@ int gl2_counters_bind(struct gl2_counters *c, struct gl2_device *dev, struct gl2
 	if (have_values)
 		apply_harvest(c, dev, values);
 	c->dead = 0;
-	c->reselect = GL2_RESELECT_UNTRIED;
 	gl2_lease_unlock(&c->lease, flags);
 
 	gl2_lease_set_device(&c->lease, dev);

@@ -175,11 +175,14 @@ int gl2_claim(struct gl2_counters *c, bool takeover)
 		return status == GL2_PREEMPTED ? -EBUSY : -EIO;
 	}
 
+	/* Close the books on the outage, or the new baselines would book it again. */
+	gl2_update_down(c);
+	gl2_unbase_all(c);
+
 	c->claimed = true;
 	c->fault = GL2_IDLE;
 	c->proven = 0;
 	c->checked = ktime_get_ns();
-	c->due.fold = 0;
 	gl2_update_down(c);
 
 	for_each_bank(bank, c) {

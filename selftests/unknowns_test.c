@@ -165,6 +165,27 @@ TEST_F(unknown, one_block_is_gated)
 	}
 }
 
+/* Each stop for a select is a loss of its own, between the outage and the new baselines. */
+TEST_F(unknown, an_outage_is_booked_once)
+{
+	struct audit a;
+	u64 since;
+
+	NEEDS_EMULATOR();
+	become("select_deferred", "1");
+	audit_open(&a, "hit", "mixed");
+	/* No more than the event's age is ever reported, so let it age. */
+	sleep_ms(2000);
+	since = now_ns();
+	ASSERT_TRUE(audit_exact(&a));
+	gpu_set("all_ones", "1");
+	sleep_ms(2000);
+	gpu_set("all_ones", "0");
+	EXPECT_TRUE(audit_counts(&a));
+	EXPECT_GT(audit_lost(&a), NSEC_PER_SEC);
+	EXPECT_LE(audit_lost(&a), now_ns() - since);
+}
+
 /* No register shows that work went uncounted.  This pins the limit that is documented. */
 TEST_F(unknown, only_work_that_opted_in_is_counted)
 {
