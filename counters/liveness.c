@@ -124,8 +124,9 @@ static enum verdict probe_piece(struct gl2_counters *c, struct gl2_bank *bank,
 }
 
 /* A block with nothing to do may rest while another works, so any instance will do. */
-static enum verdict probe(struct gl2_counters *c, struct gl2_bank *bank)
+static enum verdict probe(struct gl2_counters *c, struct gl2_bank *judged, bool trust_sweep)
 {
+	struct gl2_bank *bank = &c->bank[judged->block->witness];
 	unsigned int position = 0;
 	unsigned long flags, spare;
 	enum verdict verdict;
@@ -134,7 +135,11 @@ static enum verdict probe(struct gl2_counters *c, struct gl2_bank *bank)
 	spare = BIT(spare_counter(bank));
 	gl2_lease_unlock(&c->lease, flags);
 
+	/* The load may have begun only now, and then there is no need to borrow. */
 	gl2_fold(c, bank, spare);
+	if (trust_sweep && READ_ONCE(c->advanced) & BIT(judged->id))
+		return ALIVE;
+
 	do {
 		flags = gl2_lease_lock(&c->lease);
 		spare |= BIT(spare_counter(bank));
@@ -196,7 +201,7 @@ static void probe_the_rest(struct gl2_counters *c)
 
 	for_each_bank(bank, c) {
 		if (READ_ONCE(bank->opens) && !(READ_ONCE(c->dead) & BIT(bank->id)))
-			record(c, bank, probe(c, &c->bank[bank->block->witness]));
+			record(c, bank, probe(c, bank, false));
 	}
 }
 
@@ -233,7 +238,7 @@ void gl2_check_alive(struct gl2_counters *c, u8 blocks, bool swept)
 		if (READ_ONCE(c->advanced) & bit)
 			verdict = ALIVE;
 		else if (judge)
-			verdict = probe(c, &c->bank[bank->block->witness]);
+			verdict = probe(c, bank, true);
 
 		record(c, bank, verdict);
 	}

@@ -78,21 +78,28 @@ static bool is_settled(struct audit *audit)
 /* Whatever happened before, it is counting now: a new load is exact. */
 bool audit_counts(struct audit *audit)
 {
-	u64 missing;
+	u64 missing, lost;
 
-	if (!status_becomes("counting"))
-		return false;
-	/* The status comes back a moment before the selects and baselines do. */
-	if (!eventually(is_settled(audit)) || !audit_sane(audit))
-		return false;
+	/* Other events may cause a probe, which borrows the counter and says so. */
+	for (int try = 0; try < 3; try++) {
+		/* The status comes back a moment before the selects and baselines do. */
+		if (!status_becomes("counting") || !eventually(is_settled(audit)) ||
+		    !audit_sane(audit))
+			return false;
 
-	missing = truth(audit) - audit->count;
-	gpu_load("mixed ms=10");
-	if (!audit_sane(audit))
-		return false;
-	if (truth(audit) - audit->count == missing)
-		return true;
-	warnx("%s missed %llu of a new load", audit->spec, truth(audit) - audit->count - missing);
+		missing = truth(audit) - audit->count;
+		lost = audit_lost(audit);
+		gpu_load("mixed ms=10");
+		if (!audit_sane(audit))
+			return false;
+		missing = truth(audit) - audit->count - missing;
+		if (!missing)
+			return true;
+		lost = audit_lost(audit) - lost;
+		warnx("%s missed %llu of a new load, and lost %llu ns", audit->spec, missing, lost);
+		if (!lost)
+			break;
+	}
 	return false;
 }
 
