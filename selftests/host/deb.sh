@@ -129,4 +129,12 @@ check "removing them leaves only dpkg's records" removes
 check "purging them leaves nothing" purges
 require "DKMS signed the module" prepare_signatures
 finish
-GUEST_IMAGE=$work/vmlinux boot signed "module.sig_enforce=1 lockdown=integrity"
+
+# On microvm, a decompressed kernel finds no ACPI tables after the default firmware.
+cat > "$work/qemu" << EOF
+#!/bin/sh
+case "\$*" in *microvm*) set -- -bios qboot.rom "\$@" ;; esac
+exec "${QEMU:-qemu-system-x86_64}" "\$@"
+EOF
+chmod +x "$work/qemu"
+QEMU=$work/qemu GUEST_IMAGE=$work/vmlinux boot signed "module.sig_enforce=1 lockdown=integrity"
