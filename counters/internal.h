@@ -223,6 +223,7 @@ void gl2_log_notices(struct gl2_counters *c);
 
 /* liveness.c */
 void gl2_follow_level(struct gl2_counters *c);
+void gl2_lose_untrusted(struct gl2_counters *c, u8 blocks);
 void gl2_check_alive(struct gl2_counters *c, u8 blocks, bool swept);
 
 /* reselect.c */

@@ -30,6 +30,16 @@ void gl2_follow_level(struct gl2_counters *c)
 	gl2_update_down(c);
 }
 
+/* These blocks may have stood still since they were last seen to move. */
+void gl2_lose_untrusted(struct gl2_counters *c, u8 blocks)
+{
+	struct gl2_bank *bank;
+
+	for_each_bank(bank, c)
+		if (blocks & BIT(bank->id) && bank->opens)
+			gl2_lost_add(&c->lost, BIT(bank->id), bank->trusted, ktime_get_ns());
+}
+
 static bool busy(struct gl2_counters *c)
 {
 	return gl2_ready(c) && gl2_read(c->lease.dev, GRBM_STATUS) & GRBM_STATUS_GUI_ACTIVE;
@@ -159,8 +169,8 @@ static void record(struct gl2_counters *c, struct gl2_bank *bank, enum verdict v
 	u64 now = ktime_get_ns();
 
 	c->advanced &= ~bit;
-	if (verdict >= STILL && bank->opens)
-		gl2_lost_add(&c->lost, bit, bank->trusted, now);
+	if (verdict >= STILL)
+		gl2_lose_untrusted(c, bit);
 
 	if (verdict == STILL) {
 		if (!(c->dead & bit))

@@ -238,6 +238,9 @@ enum gl2_status gl2_setup_selects(struct gl2_counters *c, struct gl2_bank *bank,
 		gl2_lost_add(&c->lost, gl2_tapped_blocks(c), start, ktime_get_ns());
 
 	wrong = check_selects(c, bank, counters);
+	/* Strobes were ignored too, then, and sweeps have shown nothing new. */
+	if (wrong > 0)
+		gl2_lose_untrusted(c, gl2_open_blocks(c));
 	/* A write that was ignored must not later pass for another profiler's. */
 	for (n = 0; wrong > 0 && n < GL2_MAX_COUNTERS; n++)
 		if (wrong & BIT(n))

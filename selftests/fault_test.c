@@ -198,6 +198,21 @@ TEST_F(fault, writes_ignored_later)
 	expect_recovery(_metadata, &a);
 }
 
+/* An open finds the fault before any probe does, and reads since it began were stale. */
+TEST_F(fault, writes_ignored_until_an_open)
+{
+	struct audit a;
+
+	NEEDS_EMULATOR();
+	start(_metadata, &a);
+	gpu_set("ignore_writes", "1");
+	sleep_ms(100);
+	EXPECT_TRUE(audit_sane(&a));
+	EXPECT_EQ(-EIO, event_try("miss", NO_GROUP));
+	gpu_set("ignore_writes", "0");
+	expect_recovery(_metadata, &a);
+}
+
 TEST_F(fault, counters_that_would_not_stop_are_still_ours)
 {
 	int fd;
