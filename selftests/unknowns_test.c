@@ -33,6 +33,12 @@ FIXTURE_VARIANT_ADD(harmless, a_broadcast_read_is_zero) { "broadcast_read", "zer
 FIXTURE_VARIANT_ADD(harmless, a_broadcast_read_is_a_sum) { "broadcast_read", "sum" };
 FIXTURE_VARIANT_ADD(harmless, gl2c_counts_all_traffic) { "gl2c_window", "always" };
 
+/* Where every counter stops for a new select, even a probe of another block costs time. */
+static bool is_right(struct audit *a, bool stops_to_select)
+{
+	return (stops_to_select ? audit_accounted(a) : audit_exact(a)) && a->count;
+}
+
 TEST_F(harmless, counts_are_right)
 {
 	const char *const specs[] = { "hit", wide_event(), "sq_waves", "sqg_waves" };
@@ -51,15 +57,11 @@ TEST_F(harmless, counts_are_right)
 	audit_open(&late, "ea_rdreq", "mixed");
 	gpu_load("mixed");
 
-	EXPECT_TRUE(audit_exact(&late));
+	EXPECT_TRUE(is_right(&late, variant->stops_to_select));
 	for (size_t i = 0; i < ARRAY_SIZE(a); i++) {
-		bool right;
-
 		/* Only the first sample after a load differs from the one before it. */
 		gpu_load("mixed ms=1");
-		right = variant->stops_to_select ? audit_accounted(&a[i]) : audit_exact(&a[i]);
-		EXPECT_TRUE(right);
-		EXPECT_GT(a[i].count, 0);
+		EXPECT_TRUE(is_right(&a[i], variant->stops_to_select));
 	}
 	EXPECT_EQ(variant->stops_to_select, audit_lost(&a[0]) > 0);
 }
