@@ -156,7 +156,7 @@ static void bench_traced(void)
 	printf("\nFrom ftrace\n");
 	open_every_counter();
 	if (!trace_start()) {
-		printf("(the kernel has no function tracer)\n");
+		printf("(the kernel has no kprobe events)\n");
 		return close_events();
 	}
 	sleep_ms(1200);

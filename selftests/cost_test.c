@@ -154,7 +154,7 @@ TEST_F(cost, interrupts_off_in_the_keeper)
 	self->found.check = false;
 	open_every_counter();
 	if (!trace_start())
-		SKIP(return, "the kernel has no function tracer");
+		SKIP(return, "the kernel has no kprobe events");
 	sleep_ms(300);
 	/* After a fault the keeper sets everything up again, and after gating it probes. */
 	gpu_set("all_ones", "1");
@@ -178,7 +178,7 @@ TEST_F(cost, a_rotation_sweeps_only_the_counter_that_changes)
 	NEEDS_BUSY_EMULATOR();
 	open_one_rotating_counter();
 	if (!trace_start())
-		SKIP(return, "the kernel has no function tracer");
+		SKIP(return, "the kernel has no kprobe events");
 	select_writes = gpu_get("select_writes");
 	sleep_ms(1000);
 	select_writes = gpu_get("select_writes") - select_writes;

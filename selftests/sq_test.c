@@ -78,7 +78,9 @@ TEST_F(sq_top, a_wrap_is_counted)
 
 	NEEDS_EMULATOR();
 	cross_the_top(&a, "wrap");
-	EXPECT_TRUE(audit_exact(&a));
+	/* An instance that wraps just as we try to zero it loses that moment. */
+	EXPECT_TRUE(audit_accounted(&a));
+	EXPECT_GT(a.count, a.per_ms * 9 / 10);
 }
 
 TEST_F(sq_top, a_stuck_counter_is_lost_time_and_no_count)

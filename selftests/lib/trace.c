@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <fcntl.h>
 #include <sys/mount.h>
 #include <sys/param.h>
 #include <sys/stat.h>
@@ -6,21 +7,47 @@
 #include "trace.h"
 
 #define TRACING		"/sys/kernel/tracing"
-#define INSTANCE	TRACING "/instances/amdgpu_gl2_selftest"
+#define GROUP		"amdgpu_gl2_selftest"
+#define INSTANCE	TRACING "/instances/" GROUP
 #define MAX_CPUS	4096
 
-/* Returns false if the kernel has no function tracer. */
+static const char *const functions[] = { "gl2_read", "gl2_write", "gl2_lease_unlock" };
+
+/* Appending leaves other people's probes alone. */
+static bool change_probe(const char *command)
+{
+	int fd = open(TRACING "/kprobe_events", O_WRONLY | O_APPEND);
+	bool done = fd >= 0 && write(fd, command, strlen(command)) > 0;
+
+	close(fd);
+	return done;
+}
+
+static void remove_probes(void)
+{
+	rmdir(INSTANCE);
+	for (size_t i = 0; i < ARRAY_SIZE(functions); i++)
+		change_probe(text("-:" GROUP "/%s\n", functions[i]));
+}
+
+/* Returns false if the kernel has no kprobe events. */
 bool trace_start(void)
 {
 	if (access(TRACING "/instances", F_OK))
 		mount("tracefs", TRACING, "tracefs", 0, NULL);
-	rmdir(INSTANCE);
-	if (access(TRACING "/set_ftrace_filter", F_OK) || mkdir(INSTANCE, 0700))
-		return false;
+	remove_probes();
+	for (size_t i = 0; i < ARRAY_SIZE(functions); i++)
+		if (!change_probe(text("p:" GROUP "/%s amdgpu_gl2:%s\n", functions[i],
+				       functions[i])))
+			return false;
+	if (mkdir(INSTANCE, 0700))
+		err(1, INSTANCE);
 
+	/* A stretch must not be seen before its end can be. */
+	trace_stop();
 	file_write(INSTANCE "/buffer_size_kb", "4096");
-	file_write(INSTANCE "/set_ftrace_filter", "gl2_read gl2_write gl2_lease_unlock");
-	file_write(INSTANCE "/current_tracer", "function");
+	file_write(INSTANCE "/events/" GROUP "/enable", "1");
+	file_write(INSTANCE "/tracing_on", "1");
 	return true;
 }
 
@@ -52,7 +79,7 @@ struct trace trace_finish(void)
 	if (!file || !cpus)
 		err(1, "cannot read the trace");
 
-	/* gl2/0000:00:10.-93 [001] d..1. 12.345678: gl2_read <-gl2_sample */
+	/* gl2/0000:00:10.-93 [001] d..1. 12.345678: gl2_read: (gl2_read+0x4/0x30) */
 	while (fgets(line, sizeof(line), file)) {
 		bool keeper;
 
@@ -71,6 +98,6 @@ struct trace trace_finish(void)
 	}
 	fclose(file);
 	free(cpus);
-	rmdir(INSTANCE);
+	remove_probes();
 	return trace;
 }

@@ -12,12 +12,15 @@ until [ "$(cat /sys/bus/event_source/devices/amdgpu_gl2_0/status)" = counting ];
 	sleep 1
 done
 cd /sys/kernel/tracing || exit
-echo amdgpu_device_lock_reset_domain > set_ftrace_filter
-echo function_graph > current_tracer
+echo p:reset/wants amdgpu:amdgpu_device_lock_reset_domain >> kprobe_events
+echo r:reset/has amdgpu:amdgpu_device_lock_reset_domain >> kprobe_events
+echo 1 > events/reset/enable
 for _ in 1 2 3; do
 	reset_gpu
 	sleep 2
 done
 awk 'BEGIN { printf "\nThree GPU resets waited for their lock (emulated times):" }
-     match($0, /[0-9.]+ us/) { printf "  %.2f ms", substr($0, RSTART, RLENGTH) / 1000 }
+     match($0, /[0-9.]+: /) { now = substr($0, RSTART, RLENGTH - 2) }
+     / wants: / { start = now }
+     / has: / { printf "  %.2f ms", (now - start) * 1000 }
      END { print "" }' trace > "$RESULTS"

@@ -32,11 +32,13 @@ counted()
 	grep -F "$HIT" "${1:-/tmp/out}" | cut -d, -f1 | xargs
 }
 
+# Later perfs leave out the number.
 lists_every_event()
 {
-	perf list --raw-dump pmu | tr ' ' '\n' | sed -n "s,^$PMU/\(.*\)/,\1,p" | sort -u > /tmp/out
+	perf list --raw-dump pmu | tr ' ' '\n' | sed -nE 's,^amdgpu_gl2(_0)?/(.*)/,\2,p' |
+		sort -u > /tmp/out
 	find $DEVICES/$PMU/events/ -type f ! -name '*.*' | sed 's,.*/,,' | sort | diff - /tmp/out
-	perf list | grep -F "$PMU/ea_rdreq_32b/"
+	perf list | grep -E 'amdgpu_gl2(_0)?/ea_rdreq_32b/'
 }
 
 parses_every_event()
