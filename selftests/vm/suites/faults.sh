@@ -11,6 +11,14 @@ load_amdgpu
 load_module_on_cpu1
 
 run_selftests faults fault_test
-run_selftests faults system_test
+case $(uname -r) in
+6.1.*)
+	skip "faults: system.suspend" "this amdgpu warns when a GPU with no display sleeps"
+	run_selftests faults system_test -T suspend
+	;;
+*)
+	run_selftests faults system_test
+	;;
+esac
 run_selftests faults unknowns_test
 finish
