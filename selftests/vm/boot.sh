@@ -35,9 +35,10 @@ choose_machine()
 	fi
 	# Later QEMUs crash when they route the proxy device's interrupt without
 	# KVM, which microvm never does.  It has no timer to calibrate the TSC
-	# against either, and on a busy host the guest hangs trying.
+	# against either, and on a busy host the guest hangs trying.  If the guest
+	# distrusts the TSC, it is left with jiffies, which lose time.
 	machine=microvm,pcie=on,rtc=on,isa-serial=off
-	cmdline+=" tsc_early_khz=$("$scratch/tsc-khz")"
+	cmdline+=" tsc=reliable tsc_early_khz=$("$scratch/tsc-khz")"
 }
 
 # Each register access is a round trip between QEMU and the emulated GPU, which
