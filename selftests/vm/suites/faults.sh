@@ -14,7 +14,9 @@ run_selftests faults fault_test
 case $(uname -r) in
 6.1.*)
 	skip "faults: system.suspend" "this amdgpu warns when a GPU with no display sleeps"
-	run_selftests faults system_test -T suspend
+	# After a reset, this amdgpu keeps a reference to itself.
+	run_selftests faults system_test -t unloading_amdgpu
+	run_selftests faults system_test -T suspend -T unloading_amdgpu
 	;;
 *)
 	run_selftests faults system_test

@@ -92,8 +92,9 @@ impossible_group()
 
 weak_group()
 {
-	echo 50 > $DEVICES/$PMU/perf_event_mux_interval_ms
-	gpuctl load mixed ms=60000
+	# Emulated registers are slow, and at 10 ms the guest would do nothing but rotate.
+	echo 300 > $DEVICES/$PMU/perf_event_mux_interval_ms
+	gpuctl load mixed ms=3600000
 	perf stat -o /tmp/out -x, -a -e "{$FIVE}:W" sleep 2
 	gpuctl stop
 	same 5 "$(grep -cE "^[1-9][0-9]*,,$PMU/" /tmp/out)"
@@ -156,7 +157,7 @@ as_ordinary_user()
 {
 	local command="perf stat -x, -a -e $HIT sleep 0.3"
 
-	gpuctl load mixed ms=60000
+	gpuctl load mixed ms=3600000
 	su user -c "$command" 2>&1 | fails grep -E '^[0-9]+,'
 	echo 0 > /proc/sys/kernel/perf_event_paranoid
 	echo 1 > /sys/module/amdgpu_gl2/parameters/unprivileged
