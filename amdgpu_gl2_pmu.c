@@ -20,6 +20,8 @@
 
 /* Each rotation sweeps counters across PCIe, so rotate less often than perf would. */
 #define ROTATION_MS		10
+/* And never so often that rotating takes more than a quarter of the CPU. */
+#define ROTATION_SHARE		4
 
 static char *gfx12_selects = "amd";
 module_param(gfx12_selects, charp, 0444);
@@ -258,9 +260,17 @@ static void gl2_pmu_disable(struct pmu *pmu)
 {
 }
 
+/*
+ * perf rotates in a timer interrupt and, unlike for sampling, does not throttle.
+ * Behind a slow link a rotation can outlast its period, so lengthen the next one.
+ */
 static void gl2_pmu_enable(struct pmu *pmu)
 {
+	ktime_t start = ktime_get(), period = ms_to_ktime(READ_ONCE(pmu->hrtimer_interval_ms));
+
 	gl2_taps_commit(counters_of(pmu));
+	period = max(period, (ktime_get() - start) * ROTATION_SHARE);
+	pmu_context(pmu, smp_processor_id())->hrtimer_interval = period;
 }
 
 static int gl2_cpu_offline(unsigned int cpu, struct hlist_node *node)

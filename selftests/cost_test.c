@@ -192,4 +192,28 @@ TEST_F(cost, a_rotation_sweeps_only_the_counter_that_changes)
 	EXPECT_LE(trace.others.reads / trace.others.count, 5 * gl2cs());
 }
 
+/* Each rotation is compared with the pause after it, so the machine's speed does not matter. */
+TEST_F(cost, rotations_leave_the_cpu_time_for_other_work)
+{
+	struct trace trace;
+
+	NEEDS_BUSY_EMULATOR();
+	open_one_rotating_counter();
+	if (!trace_start())
+		SKIP(return, "the kernel has no kprobe events");
+	file_write(pmu_path("perf_event_mux_interval_ms"), "1");
+	for (int i = 0; i < 10; i++) {
+		u64 before = gpu_get("select_writes");
+
+		ASSERT_TRUE(eventually(gpu_get("select_writes") > before));
+	}
+	trace = trace_finish();
+
+	TH_LOG("%u of %u rotations were followed by a longer pause", trace.others.rested,
+	       trace.others.count);
+	ASSERT_GE(trace.others.count, 10);
+	EXPECT_GT(trace.others.rested, trace.others.count / 2);
+	EXPECT_STREQ("1", pmu_text("perf_event_mux_interval_ms"));
+}
+
 TEST_HARNESS_MAIN

@@ -56,22 +56,34 @@ void trace_stop(void)
 	file_write(INSTANCE "/tracing_on", "0");
 }
 
-static void add_stretch(struct stretches *s, unsigned int reads, unsigned int writes)
+struct stretch {
+	unsigned int reads, writes;
+	double start;
+};
+
+static void add_stretch(struct stretches *s, const struct stretch *one, double end)
 {
-	s->count += reads || writes;
-	s->reads += reads;
-	s->writes += writes;
-	s->longest = MAX(s->longest, reads + writes);
-	s->most_reads = MAX(s->most_reads, reads);
-	s->most_writes = MAX(s->most_writes, writes);
+	if (!one->reads && !one->writes)
+		return;
+
+	s->rested += s->count && one->start - s->last_end >= s->last_end - s->last_start;
+	s->last_start = one->start;
+	s->last_end = end;
+	s->count++;
+	s->reads += one->reads;
+	s->writes += one->writes;
+	s->longest = MAX(s->longest, one->reads + one->writes);
+	s->most_reads = MAX(s->most_reads, one->reads);
+	s->most_writes = MAX(s->most_writes, one->writes);
 }
 
 struct trace trace_finish(void)
 {
-	struct { unsigned int reads, writes; } *cpus = calloc(MAX_CPUS, sizeof(*cpus));
+	struct stretch *cpus = calloc(MAX_CPUS, sizeof(*cpus));
 	struct trace trace = {};
 	char line[256], flags[8];
 	unsigned int cpu;
+	double time;
 	FILE *file;
 
 	trace_stop();
@@ -83,17 +95,17 @@ struct trace trace_finish(void)
 	while (fgets(line, sizeof(line), file)) {
 		bool keeper;
 
-		if (*line == '#' || sscanf(line, "%*[^[][%u] %7s", &cpu, flags) != 2 ||
+		if (*line == '#' || sscanf(line, "%*[^[][%u] %7s %lf", &cpu, flags, &time) != 3 ||
 		    cpu >= MAX_CPUS || !strchr("dD", *flags))
 			continue;
+		cpus[cpu].start = cpus[cpu].start ?: time;
 		cpus[cpu].reads += !!strstr(line, ": gl2_read");
 		cpus[cpu].writes += !!strstr(line, ": gl2_write");
 		if (!strstr(line, ": gl2_lease_unlock"))
 			continue;
 
 		keeper = strstr(line, "gl2/") && !strpbrk(flags, "hH");
-		add_stretch(keeper ? &trace.keeper : &trace.others, cpus[cpu].reads,
-			    cpus[cpu].writes);
+		add_stretch(keeper ? &trace.keeper : &trace.others, &cpus[cpu], time);
 		memset(&cpus[cpu], 0, sizeof(*cpus));
 	}
 	fclose(file);

@@ -13,6 +13,8 @@ struct stretches {
 	unsigned int count;
 	unsigned int reads, writes;
 	unsigned int longest, most_reads, most_writes;
+	unsigned int rested;		/* those followed by a pause of at least their length */
+	double last_start, last_end;	/* in seconds */
 };
 
 struct trace {
