@@ -46,6 +46,11 @@ static void name_process(struct trace *trace, const struct report *report)
 	json_add_string(new_event(&event, report, "M", "process_name", report->start), "name",
 			name);
 	emit(trace, event);
+
+	/* The track on which mark_missing() gives its reasons. */
+	json_add_string(new_event(&event, report, "M", "thread_name", report->start), "name",
+			"Why missing");
+	emit(trace, event);
 }
 
 /* A track cannot have a gap, so a second one shows when its value is missing. */

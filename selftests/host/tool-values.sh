@@ -171,7 +171,7 @@ text_stays_text()
 
 trace_marks_gaps()
 {
-	holds '.[0].traceEvents[1:] | map([.ph, .ts / 1e6, .args]) == [
+	holds '.[0].traceEvents[1:] | map([.ph, .ts / 1e6, .args]) == [["M", 0, {name: "Why missing"}],
 		["C", 0, {percent: 75}], ["C", 1, {missing: 1}], ["i", 1, {reason: "hit + miss is zero"}],
 		["C", 2, {missing: 0}], ["C", 2, {percent: 100}], ["C", 3, {percent: 100}]]' \
 		"$replay" trace gfx12_0 l2_hit_rate hit=3 miss=1 / / hit=1
