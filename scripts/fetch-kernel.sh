@@ -4,7 +4,7 @@
 # once, and print where they are.  Nothing is installed.
 #
 #   fetch-kernel.sh binary SERIES   image, modules and headers; SERIES is such as
-#                                   6.12 or 6.12-rt, or is "newest"
+#                                   6.12, 6.12.107 or 6.12-rt, or is "newest"
 #   fetch-kernel.sh tools           the selftest harness and checkpatch
 #   fetch-kernel.sh amdgpu SERIES   enough of amdgpu's source to compile a few files
 #   fetch-kernel.sh source DIR      the whole source, into the directory given
@@ -170,7 +170,7 @@ amdgpu)
 	[ -d "$dir" ] || locked cached "$dir" unpack_amdgpu
 	;;
 binary)
-	[[ ${2:-} =~ ^([0-9]+\.[0-9]+|newest)(-rt)?$ ]] ||
+	[[ ${2:-} =~ ^([0-9]+(\.[0-9]+){1,2}|newest)(-rt)?$ ]] ||
 		die "'${2:-}' is not a kernel series such as 6.12, 6.12-rt or newest"
 	dir=$BUILD/downloads/linux-$2
 	[ -d "$dir" ] || locked cached "$dir" unpack_binary "$2"

@@ -5,13 +5,21 @@
 #   test-kernels.sh [NAME...]
 #
 # The names are those of run-tests.sh, of which host/compile alone boots
-# nothing.  KERNELS picks some of the kernels.
+# nothing.  KERNELS picks some of the kernels, or names others that Debian has.
 
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 ALL_KERNELS="6.1 6.12 6.12-rt newest"
-declare -A SUITE_OF=([6.1]=bookworm [6.12]=trixie [6.12-rt]=trixie [newest]=trixie-backports)
+
+suite_of()
+{
+	case $1 in
+	6.1 | 6.1[.-]*)		echo bookworm ;;
+	6.12 | 6.12[.-]*)	echo trixie ;;
+	*)			echo trixie-backports ;;
+	esac
+}
 
 # run_on KERNEL NAME...
 run_on()
@@ -20,16 +28,17 @@ run_on()
 		   "$TOP/selftests/vm/run-tests.sh" "${@:2}")
 
 	# Debian 12 and 13 both have 6.12, and compiling takes no perf.
-	if [[ $1 == 6.12* && ${*:2} == host/compile ]]; then
+	if [[ ${1%-rt} == 6.12 && ${*:2} == host/compile ]]; then
 		"${run[@]}"
 	else
-		"$TOP/scripts/on-debian.sh" "${SUITE_OF[$1]}" "${run[@]}"
+		"$TOP/scripts/on-debian.sh" "$(suite_of "$1")" "${run[@]}"
 	fi
 }
 
 read -ra kernels <<< "${KERNELS:-$ALL_KERNELS}"
 for kernel in "${kernels[@]}"; do
-	[ -n "${SUITE_OF[$kernel]:-}" ] || die "KERNELS takes $ALL_KERNELS, not '$kernel'"
+	[[ $kernel =~ ^([0-9]+(\.[0-9]+){1,2}|newest)(-rt)?$ ]] ||
+		die "KERNELS takes $ALL_KERNELS, or a version such as 7.2, not '$kernel'"
 done
 
 log=$(mktemp)
