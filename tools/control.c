@@ -11,7 +11,7 @@
 #include "process.h"
 
 /* With both ends open, we neither wait for the other side nor see it leave. */
-static int open_fifo(const char *path)
+static int open_fifo(const char *path, int mode)
 {
 	struct stat st;
 	int fd;
@@ -24,19 +24,24 @@ static int open_fifo(const char *path)
 	return fd;
 }
 
-static int open_number(const char *text)
+/* @mode is O_RDONLY or O_WRONLY. */
+static int open_number(const char *text, int mode)
 {
-	int fd = parse_number("--control fd:", text, 0, INT_MAX);
+	int fd = parse_number("--control fd:", text, 0, INT_MAX), flags = fcntl(fd, F_GETFL);
 
-	if (fcntl(fd, F_GETFD) < 0)
-		die_usage("--control: descriptor %d is not open", fd);
+	if (flags < 0)
+		die_usage("--control: descriptor %d is not open; sudo closes descriptors, so under it use fifo:",
+			  fd);
+	if ((flags & O_ACCMODE) != O_RDWR && (flags & O_ACCMODE) != mode)
+		die_usage("--control: descriptor %d is not open for %s; give fd:CONTROL,ACK in that order",
+			  fd, mode == O_RDONLY ? "reading" : "writing");
 	return fd;
 }
 
 /* @spec is fifo:CONTROL[,ACK], fd:CONTROL[,ACK] or NULL. */
 void control_open(struct control *control, const char *spec)
 {
-	int (*open_end)(const char *text);
+	int (*open_end)(const char *text, int mode);
 	char *ends, *comma;
 
 	*control = (struct control){ .fd = -1, .ack_fd = -1 };
@@ -53,9 +58,9 @@ void control_open(struct control *control, const char *spec)
 	comma = strchr(ends, ',');
 	if (comma)
 		*comma = '\0';
-	control->fd = open_end(ends);
+	control->fd = open_end(ends, O_RDONLY);
 	if (comma)
-		control->ack_fd = open_end(comma + 1);
+		control->ack_fd = open_end(comma + 1, O_WRONLY);
 	free(ends);
 }
 
@@ -94,11 +99,20 @@ enum control_command control_next(struct control *control)
 	return end_line(control);
 }
 
-/* perf sends the string's terminator too, and its clients expect five bytes. */
+/*
+ * perf sends the string's terminator too, and its clients expect five bytes.  To
+ * wait for one that does not read them would stop the passes, and Ctrl-C.
+ */
 void control_ack(struct control *control)
 {
+	struct pollfd output = { .fd = control->ack_fd, .events = POLLOUT };
 	static const char ack[] = "ack\n";
+	bool failed;
 
-	if (control->ack_fd >= 0 && write(control->ack_fd, ack, sizeof(ack)) < 0)
-		complain("--control: cannot acknowledge: %m");
+	if (control->ack_fd < 0)
+		return;
+	failed = poll(&output, 1, 0) <= 0 || write(control->ack_fd, ack, sizeof(ack)) < 0;
+	if (failed && !control->ack_failed)
+		complain("--control: cannot acknowledge; nothing is reading ACK");
+	control->ack_failed = failed;
 }

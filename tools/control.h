@@ -11,6 +11,7 @@ struct control {
 	int fd, ack_fd;		/* or -1 */
 	char line[64];
 	size_t length;
+	bool ack_failed;
 };
 
 void control_open(struct control *control, const char *spec);

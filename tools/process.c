@@ -32,7 +32,7 @@ void raise_file_limit(void)
 
 bool signal_means_stop(int number)
 {
-	return number == SIGINT || number == SIGTERM || number == SIGHUP;
+	return number == SIGINT || number == SIGQUIT || number == SIGTERM || number == SIGHUP;
 }
 
 /* Have the signals that mean stop, and a list of @more that ends with 0, come to a descriptor. */
@@ -44,6 +44,7 @@ int signals_open(const int *more)
 
 	sigemptyset(&set);
 	sigaddset(&set, SIGINT);
+	sigaddset(&set, SIGQUIT);
 	sigaddset(&set, SIGTERM);
 	/* Blocking it would undo nohup. */
 	if (!sigaction(SIGHUP, NULL, &hangup) && hangup.sa_handler != SIG_IGN)
@@ -58,15 +59,15 @@ int signals_open(const int *more)
 	return fd;
 }
 
-/* Returns 0 if none is waiting.  @from_terminal may be NULL. */
-int signals_next(int fd, bool *from_terminal)
+/* Returns 0 if none is waiting.  @from_key may be NULL. */
+int signals_next(int fd, bool *from_key)
 {
 	struct signalfd_siginfo info;
 
 	if (read(fd, &info, sizeof(info)) != sizeof(info))
 		return 0;
-	if (from_terminal)
-		*from_terminal = info.ssi_code == SI_KERNEL;
+	if (from_key)
+		*from_key = info.ssi_code == SI_KERNEL && info.ssi_signo != SIGHUP;
 	return info.ssi_signo;
 }
 
@@ -154,6 +155,16 @@ bool child_start(struct child *child, char **argv, bool aside)
 	return child->pid;
 }
 
+/*
+ * Pass a signal on, unless the child has had it.  A key's goes to our whole process
+ * group, but a program such as timeout leaves that.
+ */
+void child_forward(const struct child *child, int number, bool from_key)
+{
+	if (child->pid && !(from_key && getpgid(child->pid) == getpgrp()))
+		kill(child->pid, number);
+}
+
 /* Returns true if the child ended just now. */
 bool child_reap(struct child *child, bool wait)
 {
@@ -192,8 +203,17 @@ FILE *output_open(const char *path)
 	int fd = open_as_user(path, O_WRONLY | O_CREAT);
 
 	if (fd < 0)
-		die("cannot write %.160s: %m", path);
+		die("cannot write %.160s: %m%s", path, errno == EACCES && !getuid() ?
+		    "; under sudo it is opened as you, so name a file of yours" : "");
 	return need(fdopen(fd, "w"));
+}
+
+bool outputs_collide(FILE *a, FILE *b)
+{
+	struct stat x, y;
+
+	return !fstat(fileno(a), &x) && !fstat(fileno(b), &y) && S_ISREG(x.st_mode) &&
+	       x.st_dev == y.st_dev && x.st_ino == y.st_ino;
 }
 
 void output_begin(FILE *file)

@@ -18,14 +18,16 @@ struct child {
 
 void raise_file_limit(void);
 int signals_open(const int *more);
-int signals_next(int fd, bool *from_terminal);
+int signals_next(int fd, bool *from_key);
 bool signal_means_stop(int number);
 
 bool child_start(struct child *child, char **argv, bool aside);
+void child_forward(const struct child *child, int number, bool from_key);
 bool child_reap(struct child *child, bool wait);
 
 int open_as_user(const char *path, int flags);
 FILE *output_open(const char *path);
+bool outputs_collide(FILE *a, FILE *b);
 void output_begin(FILE *file);
 
 #endif

@@ -255,18 +255,23 @@ static void print_totals(struct run *run)
 /* Returns true once it is time to stop. */
 static bool handle_signals(struct run *run)
 {
-	bool stop = false, from_terminal;
+	bool stop = false, from_key;
 	int number;
 
-	while ((number = signals_next(run->signals, &from_terminal))) {
+	while ((number = signals_next(run->signals, &from_key))) {
 		if (!signal_means_stop(number))
 			continue;
-		/* The terminal has sent the command a signal of its own. */
-		if (run->child.pid && !from_terminal)
-			kill(run->child.pid, number);
+		child_forward(&run->child, number, from_key);
 		stop = true;
 	}
 	return child_reap(&run->child, false) || stop;
+}
+
+static void wait_for_input(struct run *run, u64 deadline)
+{
+	struct pollfd fds[] = { { run->signals, POLLIN }, { run->control.fd, POLLIN } };
+
+	poll(fds, ARRAY_SIZE(fds), timeout_until(deadline));
 }
 
 static void count(struct run *run)
@@ -277,7 +282,6 @@ static void count(struct run *run)
 
 	while (!handle_signals(run) && !ferror(run->out)) {
 		enum control_command command = control_next(&run->control);
-		struct pollfd fds[] = { { run->signals, POLLIN }, { run->control.fd, POLLIN } };
 		u64 deadline;
 
 		if (command == CONTROL_ENABLE || command == CONTROL_DISABLE ||
@@ -299,7 +303,7 @@ static void count(struct run *run)
 			session_tick(&run->counter[i].session);
 			deadline = min_u64(deadline, run->counter[i].session.deadline);
 		}
-		poll(fds, ARRAY_SIZE(fds), timeout_until(deadline));
+		wait_for_input(run, deadline);
 	}
 }
 
@@ -310,6 +314,8 @@ static bool start(struct run *run)
 
 	run->out = opt->output ? output_open(opt->output) : stdout;
 	run->trace_file = opt->trace ? output_open(opt->trace) : NULL;
+	if (opt->trace && outputs_collide(run->out, run->trace_file))
+		die_usage("the output and --trace need different files");
 
 	run->origin = now_ns();
 	for (struct counter *c = run->counter; c < run->counter + run->count; c++) {
@@ -347,7 +353,10 @@ static void finish(struct run *run)
 		free(c->last);
 	}
 	while (run->child.pid) {
-		poll(&(struct pollfd){ run->signals, POLLIN }, 1, -1);
+		wait_for_input(run, NEVER);
+		/* It may say "disable" as it cleans up, and wait for the answer. */
+		if (control_next(&run->control))
+			control_ack(&run->control);
 		handle_signals(run);
 	}
 

@@ -61,7 +61,7 @@ command_runs_as_sudos_user()
 	grep -q hit /tmp/new
 
 	ln -s /etc/group /tmp/link
-	refuses "Permission denied" env SUDO_UID=1000 SUDO_GID=1000 \
+	refuses "Permission denied; under sudo it is opened as you" env SUDO_UID=1000 SUDO_GID=1000 \
 		amdgpu-gl2 stat --gpu 0 -e hit --trace /tmp/link -- true
 	grep -q render /etc/group
 }
