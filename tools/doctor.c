@@ -92,8 +92,10 @@ static void examine(struct doctor *d, struct exam *exam)
 
 	if (!d->json && *exam->address)
 		printf("%sGPU at %s\n", exam == d->exam ? "" : "\n", exam->address);
-	if (check_setup(exam))
+	if (check_setup(exam)) {
 		check_counters(exam);
+		load_check(exam);
+	}
 	if (!d->json)
 		exam_print_advice(stdout, exam);
 }

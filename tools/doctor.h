@@ -28,7 +28,7 @@ struct load {
 	const char *choice;	/* of --gpu */
 	struct child child;
 	pid_t group;		/* until it is stopped */
-	bool started;
+	bool started, end_recorded;
 	int signals;
 };
 
@@ -45,6 +45,7 @@ struct exam {
 	/* For the hardware questions. */
 	char level[WORD_MAX];
 	int measurements, disturbed;
+	bool unresponsive, gated;
 };
 
 /* doctor_report.c */
@@ -74,6 +75,7 @@ bool measured(struct exam *exam, const struct measurement *m, const char *name);
 double measurement_value(const struct measurement *m, int item);
 void measurement_free(struct measurement *m);
 bool load_start(struct exam *exam);
+void load_check(struct exam *exam);
 void load_stop(struct load *load);
 
 /* doctor_counters.c */

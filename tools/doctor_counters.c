@@ -3,6 +3,7 @@
  * The checks that count.  Events that do not fit one pass are each taken over
  * a total that is in the same pass, so a load need not keep an even pace.
  */
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -51,6 +52,7 @@ static bool check_start(struct exam *exam)
 	for (int id = 0; id < NR_BLOCKS; id++)
 		json_add_integer(instances, block_names[id], exam->gpu.block[id].instances);
 
+	exam->unresponsive = error == EIO;
 	if (error)
 		check_remedy(exam_record(exam, "counters", FAILED, "they cannot be started: %s",
 					 strerror(error)), "%s", gpu_explain(&exam->gpu, error));

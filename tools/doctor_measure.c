@@ -70,6 +70,8 @@ static void measure_on(const struct gpu *gpu, struct load *load, struct measurem
 {
 	struct plan *plan = plan_new(gpu);
 
+	/* No check needs better. */
+	plan->loss_allowed = SLIGHT_LOSS_PERCENT / 100.0;
 	for (; *formulas; formulas++)
 		plan_add_formula(plan, *formulas);
 	plan_add_formula(plan, "100 * grbm_gui_active / grbm_count");
@@ -108,6 +110,7 @@ static void record_gated(struct exam *exam, const char *name)
 	struct check *check = exam_record(exam, name, FAILED,
 					  "its counters stand still while the GPU is busy");
 
+	exam->gated = true;
 	if (starts_with(exam->level, "profile_"))
 		check_remedy(check, "profile_standard should start them, but %s has not; %s",
 			     exam->level, REPORT_IT);
@@ -203,8 +206,24 @@ bool load_start(struct exam *exam)
 	if (!load->child.status)
 		return true;
 
+	load->end_recorded = true;
 	check = exam_record(exam, "load", FAILED, "it ended with status %d", load->child.status);
 	check_remedy(check,
 		     "see that the load runs by itself; under sudo it runs as you, with sudo's PATH and environment");
 	return false;
+}
+
+/* Counting may be what killed it.  But timeout and its like end so too, hence a warning. */
+void load_check(struct exam *exam)
+{
+	struct load *load = exam->load;
+
+	child_reap(&load->child, false);
+	if (!load->child.status || load->end_recorded)
+		return;
+
+	load->end_recorded = true;
+	check_remedy(exam_record(exam, "load", WARNING, "it ended with status %d during the checks",
+				 load->child.status),
+		     "if it runs for longer by itself, see 'sudo dmesg | grep amdgpu' and " REPORT_IT);
 }

@@ -95,9 +95,15 @@ static enum verdict verdict_of(const struct exam *exam, const char *name)
 	return UNDECIDED;
 }
 
-static const char *yes_or_no(enum verdict verdict)
+static const char *yes_or_no(bool yes, bool no)
 {
-	return verdict == PASSED ? "yes" : verdict == UNDECIDED ? "unknown" : "no";
+	return yes ? "yes" : no ? "no" : "unknown";
+}
+
+/* These checks warn of what they saw.  They fail only if they could not look. */
+static const char *answer_of(const struct exam *exam, const char *name)
+{
+	return yes_or_no(verdict_of(exam, name) == PASSED, verdict_of(exam, name) == WARNING);
 }
 
 static void add_answer(struct json_object *to, const char *key, const char *question,
@@ -110,21 +116,20 @@ static void add_answer(struct json_object *to, const char *key, const char *ques
 	json_add_string(o, "evidence", evidence);
 }
 
+/* Another profiler or a reset fails a check too, but says nothing about the silicon. */
 static void add_questions(struct json_object *to, const struct exam *exam)
 {
-	enum verdict blocks = PASSED, any = verdict_of(exam, "counters");
-	bool plain_level = *exam->level && !starts_with(exam->level, "profile_");
+	bool plain_level = *exam->level && !starts_with(exam->level, "profile_"), any = false;
+	enum verdict blocks = PASSED;
 	char text[TEXT_MAX];
 
-	if (any == PASSED)
-		any = UNDECIDED;
 	for (int id = 0; id < NR_BLOCKS; id++) {
 		enum verdict verdict = verdict_of(exam, block_names[id]);
 
 		if (*exam->gpu.chip && !exam->gpu.block[id].instances)
 			continue;
 		blocks = verdict > blocks ? verdict : blocks;
-		any = verdict == PASSED ? PASSED : any;
+		any |= verdict == PASSED;
 	}
 
 	/*
@@ -140,21 +145,22 @@ static void add_questions(struct json_object *to, const struct exam *exam)
 	add_answer(to, "rendering_correct", "Does the GPU's work stay correct meanwhile?",
 		   "unknown", "only the load can tell; see load_status, and say what you saw");
 	add_answer(to, "mmio_counts", "Do counters start, latch and read through MMIO alone?",
-		   yes_or_no(any), "the counters check, and that of each block");
+		   yes_or_no(any, exam->unresponsive),
+		   "the counters check, and that of each block; a hung GPU, or one stuck in GFXOFF, also gives no");
 	put_text(text, sizeof(text), "the check of each block, at performance level %s",
 		 *exam->level ? exam->level : "unknown");
 	add_answer(to, "counts_without_profile_level",
 		   "Are GFXOFF and the perfmon clock bit enough for every block?",
-		   plain_level ? yes_or_no(blocks) : "unknown", text);
+		   plain_level ? yes_or_no(blocks == PASSED, exam->gated) : "unknown", text);
 	/* The driver never reads an instance that it takes for harvested. */
 	add_answer(to, "gl2c_harvest_right", "Does each GL2C instance thought present count?",
-		   yes_or_no(verdict_of(exam, "gl2c_instances")), "facts.gl2c_requests");
+		   answer_of(exam, "gl2c_instances"), "facts.gl2c_requests");
 	add_answer(to, "gl2c_sees_load", "Does GL2C count the load's requests?",
-		   yes_or_no(verdict_of(exam, "l2_work")), "facts.l2_work");
+		   answer_of(exam, "l2_work"), "facts.l2_work");
 	add_answer(to, "sq_sees_load", "Does SQ count the load's instructions?",
-		   yes_or_no(verdict_of(exam, "shader_work")), "facts.shader_work");
+		   answer_of(exam, "shader_work"), "facts.shader_work");
 	add_answer(to, "read_cost", "Was the time of a read measured?",
-		   yes_or_no(verdict_of(exam, "read_cost")), "facts.read_ns");
+		   answer_of(exam, "read_cost"), "facts.read_ns");
 }
 
 /* This takes the exam's facts. */

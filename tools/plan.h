@@ -48,6 +48,7 @@ struct pass {
 struct plan {
 	struct gpu gpu;
 	double peak;		/* in GB/s, or 0 */
+	double loss_allowed;	/* a share of the time, beyond which a value is missing; or 0 */
 	int items, passes;
 	struct item item[MAX_ITEMS];
 	struct pass pass[MAX_ITEMS];

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What happened between two samples: each item's value, or why it is missing. */
+#include <math.h>
 #include <string.h>
 
 #include "plan.h"
@@ -136,7 +137,8 @@ static u64 judge_loss(const struct span *span, int number, struct value *value)
 
 	for (int i = 0; i < item->inputs; i++) {
 		enum block_id id = item->input[i].event.block;
-		double routine = id == BLOCK_SQ ? ROUTINE_SQ_LOSS : ROUTINE_LOSS;
+		double routine = fmax(id == BLOCK_SQ ? ROUTINE_SQ_LOSS : ROUTINE_LOSS,
+				      span->plan->loss_allowed);
 		u64 lost = loss_of(span, number, id);
 
 		most = lost > most ? lost : most;
