@@ -3,83 +3,18 @@
 # The command's options, its installed files, and what it says of machines that
 # cannot count.  Each machine is a made-up /sys, in a mount namespace.
 
-# shellcheck source=selftests/tool/host.lib
-. "$(dirname "$0")/../tool/host.lib"
+# shellcheck source=selftests/tool/sysfs.lib
+. "$(dirname "$0")/../tool/sysfs.lib"
 
 if [ -z "${IN_NAMESPACE:-}" ]; then
 	"$TOP/scripts/install-packages.sh" groff:groff-base
 	[ -e /usr/share/bash-completion/bash_completion ] ||
 		"$TOP/scripts/install-packages.sh" bash_completion:bash-completion
-	build_programs
 fi
-enter_namespace
+enter_own_sysfs
 PATH=$BIN:$PATH
-cd "$work"
-mkdir sys
-mount --bind sys /sys
 
-CARD=/sys/bus/pci/devices/0000:03:00.0
 SUBCOMMANDS=(stat list top export doctor)
-
-# machine STEP...: make /sys afresh.
-machine()
-{
-	local step
-
-	rm -rf "$work"/sys/*
-	for step; do
-		"add_$step"
-	done
-}
-
-put()
-{
-	mkdir -p "${1%/*}"
-	echo "$2" > "$1"
-}
-
-add_card()
-{
-	put $CARD/vendor 0x1002
-	put $CARD/device 0x7550
-	put $CARD/class 0x030000
-}
-
-add_amdgpu()
-{
-	put /sys/module/amdgpu/initstate live
-	put /sys/bus/pci/drivers/amdgpu/0000:03:00.0 ""
-	put $CARD/ip_discovery/die/0/GC/0/major 12
-}
-
-add_btf()
-{
-	put /sys/kernel/btf/vmlinux ""
-	put /sys/kernel/btf/amdgpu ""
-}
-
-add_module()
-{
-	put /sys/module/amdgpu_gl2/initstate live
-}
-
-add_pmu()
-{
-	make_pmu /sys/bus/event_source/devices/amdgpu_gl2_0 gfx1201 gfx12 0000:03:00.0 0xf
-}
-
-# says STATUS TEXT ARGUMENT...: the command must exit so, with one line that has TEXT.
-says()
-{
-	local status=0
-
-	amdgpu-gl2 "${@:3}" > out 2> err || status=$?
-	cat out err
-	[ $status = "$1" ]
-	[ ! -s out ]
-	[ "$(wc -l < err)" = 1 ]
-	grep -F -e "$2" err
-}
 
 bad_options()
 {
@@ -180,6 +115,21 @@ doctor_stops_at_the_first_failure()
 	fails_at module "report a bug"
 }
 
+# A switch of N words has N - 1 besides its default.
+doctor_meets_every_switch()
+{
+	local suite=$TOP/selftests/vm/suites/tool-doctor.sh words tried switches=0
+
+	while read -ra words; do
+		tried=$(sed 's/#.*//; s/check "[^"]*"//' "$suite" | grep -oE "\b${words[0]}=\w+" | sort -u)
+		[ -n "$tried" ]
+		[ "$(wc -w <<< "$tried")" -ge $((${#words[@]} - 2)) ]
+		switches=$((switches + 1))
+	done < <(grep '^.\[SW_' "$TOP/selftests/vm/gpu/switches.c" |
+		 sed -E 's/^[^"]*//; s/[^"]*"(\w+)"[^"]*/\1 /g')
+	[ $switches = "$(grep -c '^.SW_' "$TOP/selftests/vm/gpu/gpu.h")" ]
+}
+
 options_of()
 {
 	amdgpu-gl2 "$1" --help | grep -oE '^ +(-., )?--[a-z]+' | grep -oE -e '--.*'
@@ -249,6 +199,7 @@ check "a bad option gets one line" bad_options
 check "no module and an unknown GPU get one line" no_gpu_to_count_on
 check "list searches names and descriptions" list_searches
 check "doctor stops at the first failure, with its remedy" doctor_stops_at_the_first_failure
+check "the doctor's long suite names every switch of the emulated GPU" doctor_meets_every_switch
 check "the manual has every option" manual_has_every_option
 check "the reference has every metric" reference_has_every_metric
 check "bash completes commands, options, names and GPUs" completion_works

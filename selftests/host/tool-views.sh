@@ -97,11 +97,6 @@ textfile_is_replaced_whole()
 	[ -p text/pipe ]
 }
 
-tmux()
-{
-	LC_ALL=C.UTF-8 command tmux -f /dev/null -S "$work/tmux" "$@"
-}
-
 screen()
 {
 	tmux capture-pane -p "$@" > shown

@@ -1,16 +1,22 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# make O=DIR   builds the command and replay into DIR, with sanitizers
+# make O=DIR   builds into DIR, with sanitizers: the command, replay, and as
+#              fake/amdgpu-gl2 the command on fake-perf.c
 
 O ?= ../../build/selftests/tool
 CFLAGS := -O0 -g -Werror -fsanitize=address,undefined -fno-sanitize-recover=all
 TOOLS := ../../tools
 libraries := json-c libmicrohttpd ncursesw
+objects := $(patsubst $(TOOLS)/%.c,$(O)/%.o,$(wildcard $(TOOLS)/*.c))
+
+link = $(CC) -std=gnu11 -D_GNU_SOURCE -Wall $(CFLAGS) -iquote $(TOOLS) $(1) \
+	$(shell pkg-config --libs $(libraries)) -lm
+wraps := -Wl,--wrap=syscall,--wrap=ioctl,--wrap=read,--wrap=close
 
 all:
 	$(MAKE) -C $(TOOLS) O=$(abspath $(O)) CFLAGS='$(CFLAGS)'
-	$(CC) -std=gnu11 -D_GNU_SOURCE -Wall $(CFLAGS) -iquote $(TOOLS) -o $(O)/replay replay.c \
-		$(patsubst $(TOOLS)/%.c,$(O)/%.o,$(filter-out %/main.c,$(wildcard $(TOOLS)/*.c))) \
-		$(shell pkg-config --libs $(libraries)) -lm
+	$(call link,-o $(O)/replay replay.c $(filter-out %/main.o,$(objects)))
+	mkdir -p $(O)/fake
+	$(call link,-o $(O)/fake/amdgpu-gl2 fake-perf.c $(objects) $(wraps))
 
 .PHONY: all

@@ -134,11 +134,6 @@ series_survive()
 	misses_are $((5 * STREAM_READS))
 }
 
-gfxoff_is()
-{
-	[ "$(gpuctl get gfxoff)" = "$1" ]
-}
-
 idle_gpu_is_let_go()
 {
 	start_exporter --idle 1 --gpu 0

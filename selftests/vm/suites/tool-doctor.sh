@@ -3,7 +3,8 @@
 # gpus: navi44
 # timeout: 1500
 # long
-# amdgpu-gl2 doctor, against every switch of the emulated GPU.
+# amdgpu-gl2 doctor, against every switch of the emulated GPU.  host/tool-setup
+# fails if one is left out.
 
 # shellcheck source=selftests/vm/suites/tool.lib
 . /suites/tool.lib
@@ -20,13 +21,11 @@ with()
 	"$@"
 }
 
-# Slow registers can make a routine loss large enough to leave a check undecided.
 passes()
 {
 	exits 0 amdgpu-gl2 doctor
 	verdicts read_cost=ok
-	[ "$(grep -E '^  (warning|undecided) ' /tmp/out | grep -v ' lost ')" = "" ]
-	[ "$(grep -c '^  undecided ' /tmp/out)" -le 2 ]
+	grep -x 'Every check passed.' /tmp/out
 }
 
 # finds STATUS REMEDY NAME=VERDICT...
@@ -90,10 +89,19 @@ passes_or_shows_loss()
 	grep -E '^Every check passed|^Try again|^Remedy for .*dmesg' /tmp/out
 }
 
+stuck_in_gfxoff()
+{
+	eventually gfxoff_is 1
+	finds 1 dmesg permissions=ok counters=failed
+	gpuctl set gfxoff_stuck 0
+	passes
+}
+
 foreign_profiler()
 {
 	gpuctl foreign start
 	finds 1 takeover counters=failed
+	answers 'all(. == "unknown")'
 	gpuctl foreign stop
 }
 
@@ -132,6 +140,7 @@ check "needs_profile fails until the remedy is applied" with needs_profile=1 nee
 check "ignore_strobe names profile_standard" with ignore_strobe=1 finds 1 profile_standard
 check "ignore_writes answers the MMIO question" with ignore_writes=1 answers '.mmio_counts == "no"'
 check "all_ones fails" with all_ones=1 finds 1 dmesg counters=failed
+check "gfxoff_stuck fails, until the firmware relents" with gfxoff_stuck=1 stuck_in_gfxoff
 check "gl2c_window=opt_in is a warning" with gl2c_window=opt_in finds 0 "report a bug" l2_work=warning
 check "sq_window=opt_in is a warning" with sq_window=opt_in finds 0 "report a bug" shader_work=warning
 check "either numbering is told from the other" with numbering=soc24 other_numbering

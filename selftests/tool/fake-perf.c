@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A stand-in for perf_event_open(), linked into the whole command with --wrap,
+ * so that its handling of processes, signals and files needs no guest.
+ *
+ * While enabled, GRBM's events count nanoseconds, so the GPU is always busy.
+ * The others count the bytes that are added to the file "work".
+ *
+ *	FAKE_ERRNO=N	every open fails so
+ *	FAKE_LOST=N	this percentage of the time is lost
+ */
+#include <errno.h>
+#include <linux/perf_event.h>
+#include <stdlib.h>
+#include <sys/eventfd.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "plan.h"
+
+#define MAX_FDS		256
+
+ssize_t __real_read(int fd, void *buf, size_t size);
+int __real_close(int fd);
+
+/* By the leader's descriptor. */
+static struct fake_group {
+	int taps;
+	u64 config[MAX_FDS];
+	bool enabled;
+	u64 time, work;
+	u64 time_seen, work_seen;
+} groups[MAX_FDS];
+
+static bool is_leader(int fd)
+{
+	return fd >= 0 && fd < MAX_FDS && groups[fd].taps;
+}
+
+static void advance(struct fake_group *group)
+{
+	struct stat st = {};
+	u64 now = now_ns();
+
+	stat("work", &st);
+	if (group->enabled) {
+		group->time += now - group->time_seen;
+		group->work += st.st_size - group->work_seen;
+	}
+	group->time_seen = now;
+	group->work_seen = st.st_size;
+}
+
+static u64 count_of(const struct fake_group *group, u64 config)
+{
+	if (config == CONFIG_LOST_NS)
+		return group->time * atoi(getenv("FAKE_LOST") ?: "0") / 100;
+	return CONFIG_BLOCK(config) == BLOCK_GRBM ? group->time : group->work;
+}
+
+long __wrap_syscall(long number, struct perf_event_attr *attr, int pid, int cpu, int leader)
+{
+	struct fake_group *group;
+	int fd;
+
+	errno = atoi(getenv("FAKE_ERRNO") ?: "0");
+	if (errno)
+		return -1;
+
+	fd = eventfd(0, EFD_CLOEXEC);
+	if (number != SYS_perf_event_open || fd < 0 || fd >= MAX_FDS)
+		abort();
+	group = &groups[leader < 0 ? fd : leader];
+	group->config[group->taps++] = attr->config;
+	return fd;
+}
+
+int __wrap_ioctl(int fd, unsigned long request)
+{
+	if (!is_leader(fd))
+		abort();
+	advance(&groups[fd]);
+	groups[fd].enabled = request == PERF_EVENT_IOC_ENABLE;
+	return 0;
+}
+
+ssize_t __wrap_read(int fd, void *buf, size_t size)
+{
+	struct counts *counts = buf;
+	struct fake_group *group;
+
+	if (!is_leader(fd))
+		return __real_read(fd, buf, size);
+
+	group = &groups[fd];
+	advance(group);
+	*counts = (struct counts){ group->taps, group->time, group->time };
+	for (int i = 0; i < group->taps; i++)
+		counts->value[i] = count_of(group, group->config[i]);
+	return sizeof(*counts) + group->taps * sizeof(u64);
+}
+
+int __wrap_close(int fd)
+{
+	if (is_leader(fd))
+		groups[fd] = (struct fake_group){};
+	return __real_close(fd);
+}
