@@ -19,7 +19,7 @@ _amdgpu_gl2_gpus()
 
 _amdgpu_gl2()
 {
-	local cur prev words i
+	local cur prev words cword i
 
 	_init_completion -n : || return
 	local command=${words[0]} subcommand=${words[1]}

@@ -171,7 +171,7 @@ completes()
 		read -ra COMP_WORDS <<< "$COMP_LINE"
 		COMP_CWORD=$((${#COMP_WORDS[@]} - 1)) COMP_POINT=${#COMP_LINE}
 		_amdgpu_gl2 2> /dev/null
-		echo "${COMPREPLY[*]}"' "$TOP/tools/completion.bash"
+		echo "${COMPREPLY[*]}${cword+ and leaves cword set}"' "$TOP/tools/completion.bash"
 }
 
 completion_works()
