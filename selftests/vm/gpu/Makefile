@@ -31,9 +31,10 @@ $(CHECK)/%_test.o: %_test.c $(wildcard tests/*.h) util.h Makefile
 	@mkdir -p $(@D)
 	$(CC) -std=gnu11 -D_GNU_SOURCE -g -Wall -isystem $(HARNESS) -c -o $@ $<
 
+# The harness would take die()'s usual exit status for an expected failure, which is a pass.
 $(CHECK)/%.o: %.c $(wildcard *.h tests/*.h) Makefile
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) -O1 $(SANITIZE) -c -o $@ $<
+	$(CC) $(ALL_CFLAGS) -O1 $(SANITIZE) -DEXIT_TROUBLE=1 -c -o $@ $<
 
 # Older ASan runtimes crash at start in a PIE if the kernel randomizes 32 bits of its address.
 $(tests): %: %.o $(tested)

@@ -9,7 +9,9 @@
 
 #include "util.h"
 
+#ifndef EXIT_TROUBLE
 #define EXIT_TROUBLE	2
+#endif
 
 static void __printf(1, 0) vreport(const char *fmt, va_list args)
 {
