@@ -32,6 +32,9 @@ static inline void needs(struct __test_metadata *_metadata, bool present, const 
 
 static inline void note_found(struct __test_metadata *_metadata, struct found *found)
 {
+	/* The emulated GPU is always there, so a skip would hide a failure to attach. */
+	ASSERT_TRUE(pmu_has("type") || !emulated())
+		TH_LOG("the emulated GPU has no PMU %s", pmu_name());
 	if (!pmu_has("type"))
 		SKIP(return, "there is no PMU %s: is the module loaded?", pmu_name());
 	if (geteuid())
