@@ -29,12 +29,16 @@ TEST_F(blocks, all_count_together)
 
 	NEEDS_LOAD();
 	for (int b = 0; b < NR_BLOCKS; b++) {
-		fd[b] = event_open(typical[b][0]);
+		fd[b] = pmu_has_block(b) ? event_open(typical[b][0]) : -1;
 		if (emulated())
 			before[b] = typical_truth(b);
 	}
 	some_load();
 	for (int b = 0; b < NR_BLOCKS; b++) {
+		if (fd[b] < 0) {
+			TH_LOG("this GPU's PMU has no %s block", block_names[b]);
+			continue;
+		}
 		EXPECT_GT(event_count(fd[b]), 0)
 			TH_LOG("%s", typical[b][0]);
 		if (emulated())
@@ -107,7 +111,8 @@ TEST_F(blocks, the_parts_add_up_to_the_whole)
 	NEEDS_LOAD();
 	event_open("lost_ns");
 	for (int b = 0; b < NR_BLOCKS; b++)
-		count_parts(_metadata, b);
+		if (pmu_has_block(b))
+			count_parts(_metadata, b);
 }
 
 TEST_F(blocks, levels_are_added_up)

@@ -148,7 +148,7 @@ TEST_F(sysfs, lists_exactly_the_pinned_events)
 	while (fgets(line, sizeof(line), list)) {
 		char *name = strndupa(line, strcspn(line, " "));
 
-		if (partial && !has_line(also, line))
+		if (!pmu_has_block(atoi(line + strlen(name))) || (partial && !has_line(also, line)))
 			continue;
 		pinned++;
 		ASSERT_STREQ(line, text("%s %d %u\n", name, event_block(name), event_select(name)));

@@ -42,6 +42,12 @@ bool pmu_is_gfx12(void)
 	return !strncmp(pmu_text("identifier"), "gfx12", 5);
 }
 
+/* The module leaves GL2A out if it doubts the card's discovery table. */
+bool pmu_has_block(enum block block)
+{
+	return !same(pmu_text(text("caps/%s_instances", block_names[block])), "0x0");
+}
+
 /* A GL2C event that adds hundreds in a clock. */
 const char *wide_event(void)
 {
