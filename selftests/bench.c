@@ -82,20 +82,15 @@ static void bench_background(void)
 	print_background("Eight fast SQ events");
 }
 
-static int compare(const void *a, const void *b)
-{
-	return *(const double *)a > *(const double *)b ? 1 : -1;
-}
-
 /* Register 0 is harmless to read; it is the bank that makes amdgpu take its mutex. */
 static void print_wait(const char *work)
 {
 	int registers = registers_open();
-	double ms[WAITS];
+	u64 ns[WAITS];
 
 	if (registers < 0) {
 		printf("%-44s (it needs amdgpu_regs in debugfs)\n", work);
-		return;
+		return close_events();
 	}
 	for (int i = 0; i < WAITS; i++) {
 		u64 start;
@@ -103,10 +98,11 @@ static void print_wait(const char *work)
 		usleep(20000 + i * 137);
 		start = now_ns();
 		banked_read(registers, 0, 0, 0);
-		ms[i] = (double)(now_ns() - start) / NSEC_PER_MSEC;
+		ns[i] = now_ns() - start;
 	}
-	qsort(ms, WAITS, sizeof(*ms), compare);
-	printf("%-44s %8.2f ms  %8.2f ms\n", work, ms[WAITS / 2], ms[WAITS - 1]);
+	sort_numbers(ns, WAITS);
+	printf("%-44s %8.2f ms  %8.2f ms\n", work, (double)ns[WAITS / 2] / NSEC_PER_MSEC,
+	       (double)ns[WAITS - 1] / NSEC_PER_MSEC);
 	close_events();
 }
 

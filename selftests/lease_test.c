@@ -131,7 +131,7 @@ TEST_F(lease, a_yield_costs_no_event_its_running_time)
 static pid_t hog(int cpu, int priority, u64 until)
 {
 	struct sched_param param = { priority };
-	pid_t pid = fork();
+	pid_t pid = must_fork();
 
 	if (pid)
 		return pid;

@@ -69,7 +69,7 @@ TEST_F(lifetime, a_child_reads_after_fork)
 	NEEDS_EMULATOR();
 	audit_open(&a, "hit", "mixed");
 	gpu_load("mixed");
-	child = fork();
+	child = must_fork();
 	if (!child)
 		_exit(!audit_exact(&a));
 	EXPECT_TRUE(guest_finish(child));
@@ -102,7 +102,7 @@ TEST_F(lifetime, a_passed_descriptor_outlives_its_killed_owner)
 	u64 before;
 
 	ASSERT_EQ(0, socketpair(AF_UNIX, SOCK_STREAM, 0, pair));
-	owner = fork();
+	owner = must_fork();
 	if (!owner) {
 		event_open("miss");
 		fd = event_open("grbm_count");

@@ -144,7 +144,7 @@ static int refusal_with(u64 capabilities)
 {
 	struct perf_event_attr attr = event_attr("hit");
 	u64 before = accesses();
-	pid_t pid = fork();
+	pid_t pid = must_fork();
 	int status;
 
 	if (!pid) {
@@ -160,7 +160,8 @@ static int refusal_with(u64 capabilities)
 		fd = attr_open(&attr, NO_GROUP);
 		_exit(fd < 0 ? -fd : 0);
 	}
-	waitpid(pid, &status, 0);
+	if (waitpid(pid, &status, 0) != pid || !WIFEXITED(status))
+		errx(1, "the ordinary user's process was killed");
 	return status && accesses() != before && same(file_text(UNPRIVILEGED), "N") ?
 	       -1 : WEXITSTATUS(status);
 }

@@ -69,13 +69,14 @@ static void open_one(struct handle *h, const struct handle *leader)
 {
 	const struct choice *choice = &choices[below(ARRAY_SIZE(choices))];
 	u64 origin = truth_of(choice);
-	int fd = event_try(text("%s%s", choice->spec, below(4) ? "" : ",disabled"),
-			   leader->choice && below(2) ? leader->fd : NO_GROUP);
+	int group = leader->choice && below(2) ? leader->fd : NO_GROUP;
+	int fd = event_try(text("%s%s", choice->spec, below(4) ? "" : ",disabled"), group);
 
 	if (fd >= 0) {
 		*h = (struct handle){ choice, fd, origin };
 		shared->opens++;
-	} else if (fd == -EINVAL || fd == -EBUSY || fd == -EIO || fd == -ENODEV) {
+	} else if ((fd == -EINVAL && group != NO_GROUP) || fd == -EBUSY || fd == -EIO ||
+		   fd == -ENODEV) {
 		shared->refusals++;
 	} else {
 		errx(1, "opening %s: %s", choice->spec, strerror(-fd));
@@ -123,7 +124,7 @@ static void use_one(struct handle *h)
 static pid_t start_worker(unsigned int seed)
 {
 	struct handle handles[HANDLES] = {};
-	pid_t pid = fork();
+	pid_t pid = must_fork();
 
 	if (pid)
 		return pid;

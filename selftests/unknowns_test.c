@@ -159,8 +159,9 @@ TEST_F(unknown, one_block_is_gated)
 		gpu_set("gated_blocks", text("%llu", BIT(gated)));
 		for (int b = 0; b < NR_BLOCKS; b++) {
 			int fd = event_try(text("block=%d,event=3", b), NO_GROUP);
+			bool dead = b == gated || (b >= TCP && gated == SQ);
 
-			EXPECT_EQ(b == gated || (b >= TCP && gated == SQ), fd == -EIO)
+			EXPECT_EQ(dead ? -EIO : 0, fd < 0 ? fd : 0)
 				TH_LOG("%s, with %s gated", block_names[b], block_names[gated]);
 			close(fd);
 		}

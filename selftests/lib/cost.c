@@ -13,11 +13,6 @@ struct action {
 	int fd;
 };
 
-static int compare(const void *a, const void *b)
-{
-	return (*(const u64 *)a > *(const u64 *)b) - (*(const u64 *)a < *(const u64 *)b);
-}
-
 static u64 counted(const char *key)
 {
 	return emulated() ? gpu_get(key) : 0;
@@ -41,7 +36,7 @@ static struct cost measure(struct action action)
 		cost.writes = MIN(cost.writes, writes);
 	}
 	cost.select_writes = counted("select_writes") - cost.select_writes;
-	qsort(ns, TRIES, sizeof(*ns), compare);
+	sort_numbers(ns, TRIES);
 	cost.median_ns = ns[TRIES / 2];
 	return cost;
 }
@@ -153,9 +148,12 @@ void open_eight_fast_sq(void)
 
 void open_every_counter(void)
 {
-	for (int b = 0; b < NR_BLOCKS; b++)
+	for (int b = 0; b < NR_BLOCKS; b++) {
+		if (!pmu_has_block(b))
+			continue;
 		for (int n = pmu_number(text("caps/%s_counters", block_names[b])); n--;)
 			event_open(text("block=%d,event=%d", b, 25 + n));
+	}
 }
 
 /* Two events take turns on one GL2C counter, beside events that stay. */

@@ -10,6 +10,8 @@
 
 #define LINE_SIZE	256
 #define MAX_SETS	32
+#define SH_CANNOT_RUN	126
+#define SH_NOT_FOUND	127
 
 /* The commands that put the switches back.  Shared, so that it outlives a test that dies. */
 static struct {
@@ -34,13 +36,17 @@ bool can_load(void)
 	return emulated() || getenv("GL2_LOAD");
 }
 
-/* Returns when the load has ended.  How a command ends does not matter: it may be a timeout. */
+/* Returns when the load has ended.  A command that ran may fail: it may be a timeout. */
 void some_load(void)
 {
+	int status;
+
 	if (emulated())
-		gpu_load("mixed");
-	else if (system(text("(%s\n) >&2", getenv("GL2_LOAD"))) < 0)
-		err(1, "cannot run the load");
+		return gpu_load("mixed");
+	status = system(text("(%s\n) >&2", getenv("GL2_LOAD")));
+	if (status < 0 || WEXITSTATUS(status) == SH_CANNOT_RUN ||
+	    WEXITSTATUS(status) == SH_NOT_FOUND)
+		errx(1, "cannot run the load: %s", getenv("GL2_LOAD"));
 }
 
 /* Returns what follows "ok". */
@@ -128,10 +134,8 @@ void gpu_undo_sets(void)
 /* Start a command that can call the functions of vm/guest/lib.sh. */
 pid_t guest_start(const char *command)
 {
-	pid_t pid = fork();
+	pid_t pid = must_fork();
 
-	if (pid < 0)
-		err(1, "fork");
 	if (!pid) {
 		execl("/bin/sh", "sh", "-ec", text(". /lib.sh; %s", command), NULL);
 		err(1, "sh");

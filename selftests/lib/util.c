@@ -21,6 +21,26 @@ void sleep_ms(unsigned int ms)
 	usleep(ms * 1000);
 }
 
+/* The -1 of a failed fork() would mean every process to kill(). */
+pid_t must_fork(void)
+{
+	pid_t pid = fork();
+
+	if (pid < 0)
+		err(1, "fork");
+	return pid;
+}
+
+static int compare(const void *a, const void *b)
+{
+	return (*(const u64 *)a > *(const u64 *)b) - (*(const u64 *)a < *(const u64 *)b);
+}
+
+void sort_numbers(u64 *numbers, size_t count)
+{
+	qsort(numbers, count, sizeof(*numbers), compare);
+}
+
 static char *next_text(void)
 {
 	static __thread char texts[TEXTS][TEXT_SIZE];

@@ -44,6 +44,8 @@ typedef __u64 u64;
 
 u64 now_ns(void);
 void sleep_ms(unsigned int ms);
+pid_t must_fork(void);
+void sort_numbers(u64 *numbers, size_t count);
 
 /* These strings last until several dozen more have been made. */
 __printf(1, 2) char *text(const char *fmt, ...);
