@@ -4,6 +4,7 @@
 #include "lib/fixture.h"
 
 #define TAKEOVER	"/sys/module/amdgpu_gl2/parameters/takeover"
+#define MGCG_OVERRIDE	"0xec48"
 
 PMU_FIXTURE(fault);
 
@@ -246,6 +247,25 @@ TEST_F(fault, all_ones_later)
 	EXPECT_TRUE(notice_logged("does not answer", since));
 }
 
+/* The clock bit shares its register with amdgpu's clock gating. */
+TEST_F(fault, all_ones_are_not_written_back)
+{
+	u64 before;
+	int fd;
+
+	NEEDS_EMULATOR();
+	gpu_set("perfmon_clock", "0");
+	before = gpu_get("reg " MGCG_OVERRIDE);
+	fd = event_open("hit");
+	gpu_set("all_ones", "everywhere");
+	close(fd);
+	gpu_set("all_ones", "0");
+
+	/* The next close makes up for the one that failed. */
+	close(event_open("hit"));
+	EXPECT_EQ(before, gpu_get("reg " MGCG_OVERRIDE));
+}
+
 TEST_F(fault, counters_zeroed)
 {
 	u64 since = now_ns(), kept;
@@ -387,7 +407,7 @@ TEST_F(fault, gfxoff_is_asked_for_again)
 	NEEDS_EMULATOR();
 	ASSERT_TRUE(eventually(gpu_get("gfxoff")));
 	gpu_set("gfxoff_stuck", "1");
-	opener = fork();
+	opener = must_fork();
 	if (!opener)
 		_exit(event_try("hit", NO_GROUP) < 0);
 	EXPECT_TRUE(eventually(keeper_pid()));

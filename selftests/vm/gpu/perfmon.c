@@ -260,6 +260,13 @@ static bool overtakes_strobe(struct gpu *gpu, struct target target)
 	return gpu->switches[SW_STALE_READ] == STALE_FIRST && first;
 }
 
+static bool reads_all_ones(const struct gpu *gpu, struct target target)
+{
+	if (target.kind == REG_CLOCK || target.kind == REG_HARVEST)
+		return gpu->switches[SW_ALL_ONES] == ONES_EVERYWHERE;
+	return gpu->switches[SW_ALL_ONES] != ONES_NOWHERE;
+}
+
 bool perfmon_read(struct gpu *gpu, u32 reg, u32 *value)
 {
 	struct target target = decode(gpu, reg);
@@ -274,16 +281,13 @@ bool perfmon_read(struct gpu *gpu, u32 reg, u32 *value)
 		maybe_glitch(gpu);
 		stale = overtakes_strobe(gpu, target);
 	}
-	/* AMD's PAL waits for the strobe by polling this register in each engine. */
+	/* AMD's PAL flips a bit here and polls it in each engine. We ask only for the read. */
 	if (reg == SQG_PERFCOUNTER_CTRL)
 		flush_engine(gpu);
 	if (target.kind >= REG_SELECT)
 		check_bank(gpu, target);
 
-	if (gpu->switches[SW_ALL_ONES] && target.kind != REG_CLOCK && target.kind != REG_HARVEST)
-		*value = ~0U;
-	else
-		*value = value_of(gpu, target, reg, stale);
+	*value = reads_all_ones(gpu, target) ? ~0U : value_of(gpu, target, reg, stale);
 	return true;
 }
 

@@ -21,7 +21,7 @@ static const struct switch_type {
 	[SW_ABSENT_GL2C] = { "absent_gl2c", { "zero", "alias" } },
 	[SW_IGNORE_WRITES] = { "ignore_writes", { "0", "1" } },
 	[SW_GATED] = { "gated", { "0", "1" } },
-	[SW_ALL_ONES] = { "all_ones", { "0", "1" } },
+	[SW_ALL_ONES] = { "all_ones", { "0", "1", "everywhere" } },
 	[SW_INDEX_GLITCH] = { "index_glitch", .max = ~0ULL },
 	[SW_PRESET] = { "preset", .max = ~0ULL },
 	[SW_DISCOVERY_GL2C] = { "discovery_gl2c", .max = ~0U },

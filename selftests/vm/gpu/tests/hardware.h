@@ -17,6 +17,7 @@
 #define SQ_CTRL2		0xd9e2
 #define MGCG_OVERRIDE		0xec48
 #define SMU_MESSAGE		0x16282		/* MP1_SMN_C2PMSG_66 */
+#define SMU_RESPONSE		0x1629a		/* MP1_SMN_C2PMSG_90 */
 #define CONFIG_MEMSIZE		0xde3
 
 #define BROADCAST		0xe0000000

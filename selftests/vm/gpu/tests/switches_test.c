@@ -227,6 +227,13 @@ TEST_F(gpu, all_ones)
 	EXPECT_EQ(~0U, rd(GRBM_GFX_INDEX));
 	EXPECT_EQ(~0U, rd(GRBM_STATUS));
 	EXPECT_EQ(~0U, rd(CP_PERFMON_CNTL));
+	EXPECT_NE(~0U, rd(MGCG_OVERRIDE));
+	EXPECT_NE(~0U, rd(0x2249));
+
+	ask("set all_ones everywhere");
+	EXPECT_EQ(~0U, rd(GRBM_STATUS));
+	EXPECT_EQ(~0U, rd(MGCG_OVERRIDE));
+	EXPECT_EQ(~0U, rd(0x2249));
 
 	ask("set all_ones 0");
 	EXPECT_EQ(CLOCKS_PER_MS, read_at(GL2C, 0, 0));

@@ -48,6 +48,20 @@ TEST_F(gpu, access_while_gfxoff_is_allowed)
 	EXPECT_EQ(2 * ARRAY_SIZE(core_registers), reported("ok 0"));
 }
 
+TEST_F(gpu, access_after_the_firmware_refused_to_leave_gfxoff)
+{
+	wr(SMU_MESSAGE, ALLOW_GFXOFF);
+	ask("set gfxoff_stuck 1");
+	wr(SMU_MESSAGE, DISALLOW_GFXOFF);
+	EXPECT_EQ(0xff, rd(SMU_RESPONSE));
+	EXPECT_EQ(2 * ARRAY_SIZE(core_registers), reported("while GFXOFF is allowed"));
+
+	ask("set gfxoff_stuck 0");
+	wr(SMU_MESSAGE, DISALLOW_GFXOFF);
+	EXPECT_EQ(1, rd(SMU_RESPONSE));
+	EXPECT_EQ(2 * ARRAY_SIZE(core_registers), reported("ok 0"));
+}
+
 TEST_F(gpu, access_during_a_reset)
 {
 	u64 state = ask("get state");
