@@ -492,6 +492,9 @@ static void wait_for_perf(struct gl2_pmu *gl2)
 {
 	unsigned int cpu;
 
+	/* Or the event could move to a CPU that we have passed. */
+	cpuhp_state_remove_instance_nocalls(hotplug_state, &gl2->hotplug);
+
 	for_each_possible_cpu(cpu) {
 		while (pmu_context_in_use(pmu_context(&gl2->pmu, cpu))) {
 			pr_info_once("waiting for a software event that was in one of our groups to be closed\n");
@@ -516,7 +519,6 @@ static void __exit gl2_exit(void)
 	mutex_lock(&pmus_lock);
 	list_for_each_entry_safe(gl2, next, &pmus, node) {
 		list_del(&gl2->node);
-		cpuhp_state_remove_instance_nocalls(hotplug_state, &gl2->hotplug);
 		perf_pmu_unregister(&gl2->pmu);
 		free_pmu(gl2);
 	}

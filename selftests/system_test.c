@@ -196,9 +196,15 @@ TEST_F(system, unloading_amdgpu)
 	take_away(_metadata, &self->found, "rmmod amdgpu", "load_amdgpu");
 }
 
+static const char *online_file(u64 cpu)
+{
+	return text("/sys/devices/system/cpu/cpu%llu/online", cpu);
+}
+
 /* perf keeps the leader on our PMU's context, and pins no module for it. */
 TEST_F(system, unloading_waits_for_a_software_leader)
 {
+	char *online = strdupa(online_file(pmu_number("cpumask")));
 	u64 since = now_ns();
 	pid_t rmmod;
 	int leader;
@@ -212,6 +218,14 @@ TEST_F(system, unloading_waits_for_a_software_leader)
 	rmmod = guest_start("rmmod amdgpu_gl2");
 	EXPECT_TRUE(eventually(kernel_log_count("waiting for a software event", since)));
 	EXPECT_GT(group_read(leader).member[0].value, 0);
+
+	/* Nor may it move to a CPU that has been waited for already. */
+	if (!access(online, W_OK)) {
+		file_write(online, "0");
+		sleep_ms(1000);
+		file_write(online, "1");
+	}
+	EXPECT_TRUE(pmu_has("type"));
 	close(leader);
 	EXPECT_TRUE(guest_finish(rmmod));
 	EXPECT_TRUE(guest_do("taskset -c 1 insmod /mod/amdgpu_gl2.ko"));
@@ -234,7 +248,7 @@ TEST_F(system, unloading_in_mid_rotation)
 TEST_F(system, the_cpu_goes_offline)
 {
 	u64 cpu = pmu_number("cpumask");
-	char *online = strdupa(text("/sys/devices/system/cpu/cpu%llu/online", cpu));
+	char *online = strdupa(online_file(cpu));
 	struct audit a;
 	int leader;
 
