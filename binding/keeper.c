@@ -32,12 +32,13 @@
 /* How long a reset may keep us from putting the registers back. */
 #define FINISH_NS	(2 * NSEC_PER_SEC)
 
-/* kthread_stop() cuts this short. */
+/* kthread_stop() cuts this short, and so it does every later one. */
 static void nap(u64 ns)
 {
-	ktime_t timeout = ns_to_ktime(ns);
+	ktime_t timeout;
 
 	set_current_state(TASK_IDLE);
+	timeout = ns_to_ktime(kthread_should_stop() ? min_t(u64, ns, POLL_NS) : ns);
 	schedule_hrtimeout(&timeout, HRTIMER_MODE_REL);
 }
 
@@ -143,6 +144,7 @@ static void hold(struct gl2_lease *lease)
 	u64 deadline = ktime_get_ns() + MAX_HOLD_NS;
 	struct gl2_device *dev = lease->dev;
 
+	WRITE_ONCE(lease->stalled, false);
 	publish(lease, true);
 	wake_up_all(&lease->taken);
 
@@ -165,6 +167,8 @@ static void outage(struct gl2_lease *lease, enum gl2_status why)
 {
 	lease->clock_seen = 0;
 	lease->ops->outage(lease, why);
+	WRITE_ONCE(lease->stalled, why == GL2_UNRESPONSIVE);
+	wake_up_all(&lease->taken);
 	nap(why == GL2_UNRESPONSIVE ? WAKE_RETRY_NS : OUTAGE_POLL_NS);
 }
 

@@ -90,6 +90,7 @@ static int update_keeper(struct gl2_lease *lease)
 	if (lease->keeper)
 		return 0;
 
+	WRITE_ONCE(lease->stalled, false);
 	keeper = kthread_run(gl2_keeper, lease, "gl2/%s", pci_name(lease->dev->pdev));
 	if (IS_ERR(keeper))
 		return PTR_ERR(keeper);
@@ -171,7 +172,8 @@ static int try_to_run(struct gl2_lease *lease, bool patient,
 		ret = fn(lease, arg);
 	else if (READ_ONCE(lease->paused))
 		ret = -EIO;	/* waiting would keep this task from freezing */
-	else if (!patient && gl2_device_outage(lease->dev) == GL2_RESETTING)
+	else if (!patient && (READ_ONCE(lease->stalled) ||
+			      gl2_device_outage(lease->dev) == GL2_RESETTING))
 		ret = -EIO;
 	gl2_lease_unlock(lease, flags);
 	return ret;
@@ -180,7 +182,7 @@ static int try_to_run(struct gl2_lease *lease, bool patient,
 /**
  * gl2_lease_run() - wait until the registers can be used, then use them
  * @lease: of which the caller is a user
- * @patient: wait even for a GPU reset to end
+ * @patient: wait even for a reset to end, or for an unresponsive GPU to recover
  * @fn: called once, under the spinlock; it must not return -EAGAIN
  * @arg: for @fn
  *

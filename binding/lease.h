@@ -35,12 +35,13 @@ struct gl2_lease_ops {
  * @lock: guards @held, @given_up and @dev, every access by the client, and its data
  * @held: the keeper has amdgpu's locks, so whoever has @lock may use the index
  * @given_up: when @held last became false
+ * @stalled: the keeper has failed to power the GPU up, and is trying again
  * @dev: NULL while amdgpu is not bound; changing it takes @control too
  * @control: guards @users, @paused and @keeper
  * @users: open events
  * @paused: the system is going to sleep or shutting down
  * @keeper: the thread; it runs while there are users and a GPU, unless paused
- * @taken: woken when @held becomes true or @dev goes away
+ * @taken: woken when @held or @stalled becomes true, or @dev goes away
  * @ops: the client
  * @watch: wakes the keeper when amdgpu waits for it
  * @power: what the keeper holds besides the locks
@@ -51,6 +52,7 @@ struct gl2_lease {
 	raw_spinlock_t lock;
 	bool held;
 	u64 given_up;
+	bool stalled;
 	struct gl2_device *dev;
 
 	struct mutex control;	/* outside @lock */

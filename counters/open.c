@@ -214,7 +214,7 @@ static int open_with_lease(struct opening *o)
  * @c: the GPU
  * @tap: set up by gl2_tap_init()
  * @takeover: take the counters even from another profiler
- * @patient: wait for a GPU reset to end
+ * @patient: as for gl2_lease_run()
  *
  * Return: 0; -ENODEV if the GPU is gone; -EBUSY if another profiler has its
  * counters; -EIO if they will not run; -EINVAL for an instance that is fused off.

@@ -411,7 +411,8 @@ TEST_F(fault, gfxoff_is_asked_for_again)
 	if (!opener)
 		_exit(event_try("hit", NO_GROUP) < 0);
 	EXPECT_TRUE(eventually(keeper_pid()));
-	sleep_ms(500);
+	/* A member is opened under a mutex of perf's, so it gives up while the other waits. */
+	EXPECT_EQ(-EIO, event_try("hit", cpu_clock_open()));
 	gpu_set("gfxoff_stuck", "0");
 	EXPECT_TRUE(guest_finish(opener));
 }
