@@ -170,9 +170,12 @@ enum gl2_status gl2_setup_claim(struct gl2_counters *c, bool takeover)
 
 	if (state == U32_MAX)
 		return GL2_UNRESPONSIVE;
+	/* KFD drops its lock when the holder dies, so there is no stale one to take over. */
+	if (gl2_device_has_profiler(c->lease.dev))
+		return GL2_PREEMPTED;
 
 	/* Counters that run are ours only if we started them and all is as we left it. */
-	if (!takeover && (running(state) || gl2_device_has_profiler(c->lease.dev)))
+	if (!takeover && running(state))
 		status = gl2_setup_verify(c);
 	else
 		status = survey(c, true);
