@@ -13,6 +13,7 @@
 #include <linux/perf_event.h>
 #include <linux/slab.h>
 
+#include "binding/lease.h"
 #include "binding/notifiers.h"
 #include "binding/waiters.h"
 #include "counters/counters.h"
@@ -266,11 +267,11 @@ static void gl2_pmu_disable(struct pmu *pmu)
  */
 static void gl2_pmu_enable(struct pmu *pmu)
 {
-	ktime_t start = ktime_get(), period = ms_to_ktime(READ_ONCE(pmu->hrtimer_interval_ms));
+	u64 start = gl2_now(), period = (u64)READ_ONCE(pmu->hrtimer_interval_ms) * NSEC_PER_MSEC;
 
 	gl2_taps_commit(counters_of(pmu));
-	period = max(period, (ktime_get() - start) * ROTATION_SHARE);
-	pmu_context(pmu, smp_processor_id())->hrtimer_interval = period;
+	period = max(period, (gl2_now() - start) * ROTATION_SHARE);
+	pmu_context(pmu, smp_processor_id())->hrtimer_interval = ns_to_ktime(period);
 }
 
 static int gl2_cpu_offline(unsigned int cpu, struct hlist_node *node)

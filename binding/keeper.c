@@ -48,7 +48,7 @@ static void publish(struct gl2_lease *lease, bool held)
 
 	lease->held = held;
 	if (!held)
-		lease->given_up = ktime_get_ns();
+		lease->given_up = gl2_now();
 	gl2_lease_unlock(lease, flags);
 }
 
@@ -101,7 +101,7 @@ static bool amdgpu_waits(struct gl2_device *dev)
 static int keep_clock(struct gl2_lease *lease)
 {
 	u32 level = gl2_device_level(lease->dev);
-	u64 now = ktime_get_ns();
+	u64 now = gl2_now();
 	int was_off;
 
 	if (lease->clock_seen && now - lease->clock_seen < CLOCK_CHECK_NS &&
@@ -121,12 +121,12 @@ static int keep_clock(struct gl2_lease *lease)
 static bool must_yield(struct gl2_device *dev, u64 deadline)
 {
 	return !in_reach(dev) || amdgpu_waits(dev) || kthread_should_stop() ||
-	       ktime_get_ns() >= deadline;
+	       gl2_now() >= deadline;
 }
 
 static void sleep_until(struct gl2_lease *lease, u64 time, u64 awake_since)
 {
-	u64 now = ktime_get_ns(), longest = WATCHED_POLL_NS;
+	u64 now = gl2_now(), longest = WATCHED_POLL_NS;
 	u64 shortest = max_t(u64, MIN_SLEEP_NS, now - awake_since);
 
 	if (!READ_ONCE(lease->watch.active))
@@ -141,7 +141,7 @@ static void sleep_until(struct gl2_lease *lease, u64 time, u64 awake_since)
 /* Lend the locks to the client until they must go back. */
 static void hold(struct gl2_lease *lease)
 {
-	u64 deadline = ktime_get_ns() + MAX_HOLD_NS;
+	u64 deadline = gl2_now() + MAX_HOLD_NS;
 	struct gl2_device *dev = lease->dev;
 
 	WRITE_ONCE(lease->stalled, false);
@@ -149,7 +149,7 @@ static void hold(struct gl2_lease *lease)
 	wake_up_all(&lease->taken);
 
 	for (;;) {
-		u64 awake_since = ktime_get_ns();
+		u64 awake_since = gl2_now();
 		u64 next = lease->ops->poll(lease);
 
 		if (must_yield(dev, deadline))
@@ -200,9 +200,9 @@ static void one_turn(struct gl2_lease *lease)
 /* If this gives up, a reset is clearing the registers anyway, or the GPU is dead. */
 static void put_back(struct gl2_lease *lease)
 {
-	u64 deadline = ktime_get_ns() + FINISH_NS;
+	u64 deadline = gl2_now() + FINISH_NS;
 
-	while (lease->power.gfx_on && ktime_get_ns() < deadline) {
+	while (lease->power.gfx_on && gl2_now() < deadline) {
 		enum gl2_status status = lock_amdgpu(lease);
 
 		if (status == GL2_COUNTING) {

@@ -4,6 +4,7 @@
 
 #include <linux/mutex.h>
 #include <linux/spinlock.h>
+#include <linux/timekeeping.h>
 #include <linux/wait.h>
 
 #include "binding/power.h"
@@ -67,6 +68,16 @@ struct gl2_lease {
 	u64 clock_seen;
 	u32 clock_level;
 };
+
+/*
+ * The module's only clock.  An event can be read from a tracepoint inside the
+ * timekeeper, where ktime_get() would spin for ever: in that read, or in whoever
+ * has the lock that it waits for.
+ */
+static inline u64 gl2_now(void)
+{
+	return ktime_get_raw_fast_ns();
+}
 
 void gl2_lease_init(struct gl2_lease *lease, const struct gl2_lease_ops *ops);
 void gl2_lease_destroy(struct gl2_lease *lease);

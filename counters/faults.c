@@ -2,7 +2,6 @@
 /* Losing the counters and getting them back, and making the time between visible. */
 #include <linux/minmax.h>
 #include <linux/printk.h>
-#include <linux/timekeeping.h>
 
 #include "counters/internal.h"
 
@@ -90,14 +89,14 @@ u8 gl2_tapped_blocks(struct gl2_counters *c)
 void gl2_update_down(struct gl2_counters *c)
 {
 	gl2_lost_set_down(&c->lost, c->fault ? GL2_ALL_BLOCKS : c->dead & gl2_open_blocks(c),
-			  ktime_get_ns());
+			  gl2_now());
 }
 
 /* The counter's next sample cannot be compared with its last: the time since then is lost. */
 void gl2_unbase(struct gl2_counters *c, struct gl2_bank *bank, unsigned int n)
 {
 	struct gl2_counter *counter = &bank->counter[n];
-	u64 now = ktime_get_ns(), from = now;
+	u64 now = gl2_now(), from = now;
 	unsigned int i;
 
 	for (i = 0; i < GL2_MAX_INSTANCES; i++) {
@@ -182,7 +181,7 @@ int gl2_claim(struct gl2_counters *c, bool takeover)
 	c->claimed = true;
 	c->fault = GL2_IDLE;
 	c->proven = 0;
-	c->checked = ktime_get_ns();
+	c->checked = gl2_now();
 	gl2_update_down(c);
 
 	for_each_bank(bank, c) {

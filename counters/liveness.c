@@ -7,7 +7,6 @@
  * move while GRBM_STATUS, which needs no perfmon clock, says that the GPU is busy.
  */
 #include <linux/delay.h>
-#include <linux/timekeeping.h>
 
 #include "counters/internal.h"
 
@@ -37,7 +36,7 @@ void gl2_lose_untrusted(struct gl2_counters *c, u8 blocks)
 
 	for_each_bank(bank, c)
 		if (blocks & BIT(bank->id) && bank->opens)
-			gl2_lost_add(&c->lost, BIT(bank->id), bank->trusted, ktime_get_ns());
+			gl2_lost_add(&c->lost, BIT(bank->id), bank->trusted, gl2_now());
 }
 
 static bool busy(struct gl2_counters *c)
@@ -166,7 +165,7 @@ static void record(struct gl2_counters *c, struct gl2_bank *bank, enum verdict v
 {
 	unsigned long flags = gl2_lease_lock(&c->lease);
 	u8 bit = BIT(bank->id), was_dead = c->dead;
-	u64 now = ktime_get_ns();
+	u64 now = gl2_now();
 
 	c->advanced &= ~bit;
 	if (verdict >= STILL)
@@ -198,7 +197,7 @@ static bool needs_probe(struct gl2_counters *c, struct gl2_bank *bank)
 	unsigned long flags = gl2_lease_lock(&c->lease);
 	bool needed = !(c->proven & BIT(bank->id)) ||
 		      !witness->counter[spare_counter(witness)].taps ||
-		      ktime_get_ns() - bank->trusted > REPROBE_NS;
+		      gl2_now() - bank->trusted > REPROBE_NS;
 
 	gl2_lease_unlock(&c->lease, flags);
 	return needed;

@@ -3,8 +3,6 @@
  * Open and close events.  Opening may sleep, so it is where the GPU is powered up
  * and where any fault that we can already see becomes an error instead of a zero.
  */
-#include <linux/timekeeping.h>
-
 #include "counters/internal.h"
 
 struct opening {
@@ -135,7 +133,7 @@ static void count_open(struct gl2_counters *c, const struct gl2_tap *tap)
 		return;
 
 	if (!bank->opens++)
-		bank->trusted = ktime_get_ns();
+		bank->trusted = gl2_now();
 	bank->fast_opens += is_fast(tap);
 	for (t = 0; t < tap->recipe.terms; t++)
 		bank->select_opens[tap->recipe.need[t].select]++;

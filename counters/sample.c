@@ -4,7 +4,6 @@
  * reaches a total from here, so a sample that fails its checks does no harm.
  */
 #include <linux/minmax.h>
-#include <linux/timekeeping.h>
 
 #include "counters/internal.h"
 
@@ -29,7 +28,7 @@ static bool read_counter(struct sample *s, struct gl2_bank *bank, unsigned int n
 
 	if (s->flags & GL2_SAMPLE_ZERO) {
 		gl2_write(s->dev, reg, 0);
-		s->when->zeroed = ktime_get_ns();
+		s->when->zeroed = gl2_now();
 	}
 	if (gl2_cell_stage_low(cell, low, flags, s->when->strobe))
 		return true;
@@ -125,7 +124,7 @@ static enum gl2_status sample_once(struct sample *s, const struct gl2_want *want
 		return status;
 
 	gl2_write(s->dev, GRBM_GFX_INDEX, GRBM_INDEX_BROADCAST);
-	s->when->strobe = ktime_get_ns();
+	s->when->strobe = gl2_now();
 	gl2_write(s->dev, CP_PERFMON_CNTL, CP_PERFMON_COUNT | CP_PERFMON_SAMPLE);
 
 	for_each_bank(bank, s->c)

@@ -5,7 +5,6 @@
  * the index at broadcast, and returns GL2_COUNTING or the fault that it met.
  */
 #include <linux/bitfield.h>
-#include <linux/timekeeping.h>
 
 #include "counters/internal.h"
 
@@ -216,7 +215,7 @@ enum gl2_status gl2_setup_selects(struct gl2_counters *c, struct gl2_bank *bank,
 	struct gl2_shadow before[GL2_MAX_COUNTERS];
 	enum gl2_status status = gl2_setup_state(c);
 	struct gl2_device *dev = c->lease.dev;
-	u64 start = ktime_get_ns();
+	u64 start = gl2_now();
 	unsigned int n;
 	long wrong;
 
@@ -238,7 +237,7 @@ enum gl2_status gl2_setup_selects(struct gl2_counters *c, struct gl2_bank *bank,
 		gl2_write(dev, CP_PERFMON_CNTL, CP_PERFMON_COUNT);
 	broadcast = gl2_index_is(c, GRBM_INDEX_BROADCAST);
 	if (stop)
-		gl2_lost_add(&c->lost, gl2_tapped_blocks(c), start, ktime_get_ns());
+		gl2_lost_add(&c->lost, gl2_tapped_blocks(c), start, gl2_now());
 
 	wrong = check_selects(c, bank, counters);
 	/* Strobes were ignored too, then, and sweeps have shown nothing new. */

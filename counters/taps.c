@@ -7,7 +7,6 @@
  * the batch is committed, and then only for what really changed.
  */
 #include <linux/minmax.h>
-#include <linux/timekeeping.h>
 
 #include "counters/internal.h"
 
@@ -65,7 +64,7 @@ static u64 value_of(struct gl2_counters *c, const struct gl2_tap *tap)
 	u64 value = 0;
 
 	if (!tap->recipe.terms)
-		return gl2_lost_total(&c->lost, tap->instances[0], ktime_get_ns());
+		return gl2_lost_total(&c->lost, tap->instances[0], gl2_now());
 
 	for (t = 0; t < tap->recipe.terms; t++) {
 		const struct gl2_cell *cells = counter_of(c, tap, tap->live_slot[t])->cells;
@@ -84,7 +83,7 @@ static void settle(struct gl2_counters *c, struct gl2_tap *tap)
 	tap->seen = value;
 	if (!tap->recipe.terms) {
 		/* A loss is booked when it is noticed, and may have begun before this tap did. */
-		delta = min(delta, ktime_get_ns() - tap->lost_until);
+		delta = min(delta, gl2_now() - tap->lost_until);
 		tap->lost_until += delta;
 	}
 	if (!tap->paused)
@@ -114,7 +113,7 @@ static void look_for_losses(struct gl2_counters *c, const struct gl2_tap *tap)
 /* Has amdgpu kept the lease from us for so long that our last sweep will not do? */
 static bool long_yield(struct gl2_counters *c)
 {
-	return !c->lease.held && ktime_get_ns() - c->lease.given_up > ROUTINE_YIELD_NS;
+	return !c->lease.held && gl2_now() - c->lease.given_up > ROUTINE_YIELD_NS;
 }
 
 static void join_batch(struct gl2_counters *c, struct gl2_tap *tap, bool added)
@@ -222,7 +221,7 @@ static void go_dark(struct gl2_counters *c, struct gl2_tap *tap)
 	unsigned int t;
 
 	if (tap->recipe.terms && long_yield(c))
-		gl2_lost_add(&c->lost, BIT(tap->recipe.block), c->lease.given_up, ktime_get_ns());
+		gl2_lost_add(&c->lost, BIT(tap->recipe.block), c->lease.given_up, gl2_now());
 
 	settle(c, tap);
 	for (t = 0; t < tap->recipe.terms; t++)
@@ -232,7 +231,7 @@ static void go_dark(struct gl2_counters *c, struct gl2_tap *tap)
 
 static void go_live(struct gl2_counters *c, struct gl2_tap *tap)
 {
-	u64 now = ktime_get_ns();
+	u64 now = gl2_now();
 	unsigned int t, i;
 
 	for (t = 0; t < tap->recipe.terms; t++) {
@@ -368,14 +367,14 @@ void gl2_tap_sample(struct gl2_counters *c, struct gl2_tap *tap)
 		return;
 
 	flags = gl2_lease_lock(&c->lease);
-	now = ktime_get_ns();
+	now = gl2_now();
 	if (tap->live && older_than(c, tap, now - max_t(u64, SAMPLED_AGE_NS,
 							c->sampled_ns * SAMPLED_SHARE))) {
 		want_tap(&want, tap, tap->live_slot);
 		gl2_sweep(c, &want, 0);
 
 		c->sampled_ns -= tap->sampled_ns;
-		tap->sampled_ns = min_t(u64, ktime_get_ns() - now, SAMPLED_LONGEST_NS);
+		tap->sampled_ns = min_t(u64, gl2_now() - now, SAMPLED_LONGEST_NS);
 		c->sampled_ns += tap->sampled_ns;
 	}
 	if (tap->live)

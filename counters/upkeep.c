@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the keeper does for the counters while events are open, and how often. */
 #include <linux/minmax.h>
-#include <linux/timekeeping.h>
 
 #include "counters/internal.h"
 
@@ -69,7 +68,7 @@ static void fold_everything(struct gl2_counters *c)
 
 	for_each_bank(bank, c)
 		gl2_fold(c, bank, GL2_EVERY_COUNTER);
-	c->folded = ktime_get_ns();
+	c->folded = gl2_now();
 }
 
 static unsigned long fast_counters(const struct gl2_bank *bank)
@@ -122,7 +121,7 @@ static void check(struct gl2_counters *c, u8 blocks, u64 now)
 
 static u64 upkeep_poll(struct gl2_lease *lease)
 {
-	struct round round = { .now = ktime_get_ns(), .next = U64_MAX };
+	struct round round = { .now = gl2_now(), .next = U64_MAX };
 	bool tend, fold = false, full_check = false, look = false;
 	struct gl2_counters *c = to_counters(lease);
 	struct gl2_bank *bank;
@@ -150,7 +149,7 @@ static u64 upkeep_poll(struct gl2_lease *lease)
 		if (tend && open & BIT(bank->id))
 			tend_bank(c, bank, &round, fold);
 	if (fold)
-		c->folded = ktime_get_ns();
+		c->folded = gl2_now();
 
 	if (full_check)
 		check(c, open, round.now);
@@ -165,7 +164,7 @@ static u64 upkeep_poll(struct gl2_lease *lease)
 static void upkeep_yield(struct gl2_lease *lease)
 {
 	struct gl2_counters *c = to_counters(lease);
-	u64 now = ktime_get_ns();
+	u64 now = gl2_now();
 	unsigned long flags;
 
 	if (now - c->folded < FRESH_NS)
@@ -211,7 +210,7 @@ static void upkeep_clock_stopped(struct gl2_lease *lease, u64 since)
 	struct gl2_counters *c = to_counters(lease);
 	unsigned long flags = gl2_lease_lock(lease);
 
-	gl2_lost_add(&c->lost, GL2_ALL_BLOCKS, since, ktime_get_ns());
+	gl2_lost_add(&c->lost, GL2_ALL_BLOCKS, since, gl2_now());
 	gl2_notice(c, GL2_NOTICE_CLOCK);
 	gl2_lease_unlock(lease, flags);
 }
