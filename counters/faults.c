@@ -5,6 +5,9 @@
 
 #include "counters/internal.h"
 
+/* Past this, a yield is no longer a small error at the edge of a measurement. */
+#define ROUTINE_YIELD_NS	(100 * NSEC_PER_MSEC)
+
 static const char * const notice_text[GL2_NR_NOTICES] = {
 	[GL2_NOTICE_GATED] =
 		"counters stand still on a busy GPU; write profile_standard to power_dpm_force_performance_level",
@@ -154,6 +157,27 @@ void gl2_follow_outage(struct gl2_counters *c)
 		gl2_fault(c, outage);
 }
 
+/* Has amdgpu kept the lease from us for so long that our last sweep will not do? */
+bool gl2_long_yield(struct gl2_counters *c)
+{
+	return !c->lease.held && gl2_now() - c->lease.given_up > ROUTINE_YIELD_NS;
+}
+
+/*
+ * A read in a long yield comes out short, and the first one after it makes that
+ * up.  Both are wrong, so once lost_ns has looked, book the yield to its end.
+ */
+void gl2_follow_yield(struct gl2_counters *c)
+{
+	if (!c->claimed)
+		return;
+	if (gl2_long_yield(c))
+		c->stale |= gl2_tapped_blocks(c);
+	gl2_lost_add(&c->lost, c->stale, c->lease.given_up, gl2_now());
+	if (c->lease.held)
+		c->stale = 0;
+}
+
 /**
  * gl2_claim() - set the counters up and start them, with the selects of the open events
  * @c: a GPU with a usable lease
@@ -181,6 +205,7 @@ int gl2_claim(struct gl2_counters *c, bool takeover)
 	c->claimed = true;
 	c->fault = GL2_IDLE;
 	c->proven = 0;
+	c->stale = 0;
 	c->checked = gl2_now();
 	gl2_update_down(c);
 

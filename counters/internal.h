@@ -110,6 +110,7 @@ enum gl2_notice {
  * @advanced: blocks in which a counter has moved since the last check
  * @proven: blocks seen alive since their first event was opened
  * @dead: blocks seen to stand still on a busy GPU
+ * @stale: blocks for which the present yield is being booked as lost
  * @level: the performance level for which @proven and @dead hold
  * @lost: time that was not counted
  * @due: when the keeper next does each of its jobs
@@ -141,6 +142,7 @@ struct gl2_counters {
 	u8 advanced;
 	u8 proven;
 	u8 dead;
+	u8 stale;
 	u32 level;
 	struct gl2_lost lost;
 
@@ -212,6 +214,8 @@ void gl2_fold(struct gl2_counters *c, struct gl2_bank *bank, unsigned long count
 int gl2_claim(struct gl2_counters *c, bool takeover);
 void gl2_fault(struct gl2_counters *c, enum gl2_status why);
 void gl2_follow_outage(struct gl2_counters *c);
+bool gl2_long_yield(struct gl2_counters *c);
+void gl2_follow_yield(struct gl2_counters *c);
 void gl2_unbase(struct gl2_counters *c, struct gl2_bank *bank, unsigned int n);
 void gl2_unbase_all(struct gl2_counters *c);
 u8 gl2_open_blocks(struct gl2_counters *c);

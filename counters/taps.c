@@ -10,8 +10,6 @@
 
 #include "counters/internal.h"
 
-/* Past this, a yield is no longer a small error at the edge of a measurement. */
-#define ROUTINE_YIELD_NS	(100 * NSEC_PER_MSEC)
 /* Samples reuse a sweep for this long, or so that sweeps take a quarter of a CPU at most. */
 #define SAMPLED_AGE_NS		NSEC_PER_MSEC
 #define SAMPLED_SHARE		4
@@ -99,6 +97,7 @@ static void look_for_losses(struct gl2_counters *c, const struct gl2_tap *tap)
 	struct gl2_want want = {};
 	struct gl2_bank *bank;
 
+	gl2_follow_yield(c);
 	for_each_bank(bank, c) {
 		unsigned int first = find_first_bit(bank->instances.present, GL2_MAX_INSTANCES);
 
@@ -108,12 +107,6 @@ static void look_for_losses(struct gl2_counters *c, const struct gl2_tap *tap)
 		__set_bit(first, want.block[bank->id].instances);
 	}
 	gl2_sweep(c, &want, 0);
-}
-
-/* Has amdgpu kept the lease from us for so long that our last sweep will not do? */
-static bool long_yield(struct gl2_counters *c)
-{
-	return !c->lease.held && gl2_now() - c->lease.given_up > ROUTINE_YIELD_NS;
 }
 
 static void join_batch(struct gl2_counters *c, struct gl2_tap *tap, bool added)
@@ -133,7 +126,7 @@ static int place_group(struct gl2_counters *c, struct list_head *group)
 	gl2_follow_outage(c);
 	list_for_each_entry(tap, group, in_group) {
 		/* With no baseline to be had, let the gap show in its running time. */
-		if (tap->recipe.terms && !tap->live && (!c->claimed || long_yield(c)))
+		if (tap->recipe.terms && !tap->live && (!c->claimed || gl2_long_yield(c)))
 			return -EAGAIN;
 		if (!gl2_demand_add(&demand, tap))
 			return -ENOSPC;
@@ -220,7 +213,7 @@ static void go_dark(struct gl2_counters *c, struct gl2_tap *tap)
 {
 	unsigned int t;
 
-	if (tap->recipe.terms && long_yield(c))
+	if (tap->recipe.terms && gl2_long_yield(c))
 		gl2_lost_add(&c->lost, BIT(tap->recipe.block), c->lease.given_up, gl2_now());
 
 	settle(c, tap);

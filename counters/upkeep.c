@@ -130,6 +130,7 @@ static u64 upkeep_poll(struct gl2_lease *lease)
 
 	flags = gl2_lease_lock(lease);
 	gl2_follow_level(c);
+	gl2_follow_yield(c);
 	open = gl2_open_blocks(c);
 	unproven = open & ~c->proven & ~c->dead;
 	tend = c->opens && c->claimed;

@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/mman.h>
 
 #include "lib/amdgpu.h"
 #include "lib/audit.h"
@@ -127,6 +128,31 @@ TEST_F(lease, a_yield_costs_no_event_its_running_time)
 	EXPECT_EQ(r.enabled, r.running);
 }
 
+/* Reads then get an old sweep, so both that interval and the next are wrong. */
+TEST_F(lease, a_read_in_a_long_yield_shows_as_lost)
+{
+	struct audit a;
+	pid_t holder;
+	u64 lost;
+
+	NEEDS_EMULATOR();
+	audit_open(&a, "hit", "mixed");
+	holder = hold_index_mutex();
+	if (!holder)
+		SKIP(return, "the kernel has no userfaultfd");
+	gpu_load("mixed");
+	sleep_ms(200);
+	EXPECT_EQ(0, event_count(a.fd));
+	lost = audit_lost(&a);
+	EXPECT_GT(lost, 200 * NSEC_PER_MSEC);
+
+	kill(holder, SIGKILL);
+	guest_finish(holder);
+	EXPECT_TRUE(becomes_exact(&a));
+	EXPECT_GT(audit_lost(&a), lost);
+	EXPECT_TRUE(audit_loses_no_more(&a));
+}
+
 /* Keep a CPU busy until the time given, or until killed. */
 static pid_t hog(int cpu, int priority, u64 until)
 {
@@ -201,6 +227,36 @@ TEST_F(lease, a_starved_keeper_misses_no_wrap_silently)
 	EXPECT_TRUE(becomes_exact(&wide));
 	EXPECT_TRUE(audit_accounted(&sq));
 	EXPECT_GT(audit_lost(&sq), NSEC_PER_SEC / 2);
+}
+
+/* While the kernel updates its clocks, whoever reads one on that CPU waits for ever. */
+TEST_F(lease, sampling_inside_the_timekeeper)
+{
+	const char *type = "/sys/bus/event_source/devices/kprobe/type";
+	struct perf_event_attr attr = {
+		.size = sizeof(attr), .kprobe_func = (u64)"update_vsyscall", .sample_period = 1,
+		.sample_type = PERF_SAMPLE_READ, .read_format = PERF_FORMAT_GROUP, .disabled = 1,
+	};
+	struct perf_event_mmap_page *ring;
+	struct timespec now;
+	int leader;
+
+	NEEDS_EMULATOR();
+	if (access(type, F_OK))
+		SKIP(return, "the kernel has no kprobe events");
+	attr.type = to_number(file_text(type));
+	leader = attr_open(&attr, NO_GROUP);
+	ASSERT_GE(leader, 0);
+	event_join("hit,instances=1", leader);
+	event_join("lost_ns", leader);
+	ring = mmap(NULL, 2 * getpagesize(), PROT_READ, MAP_SHARED, leader, 0);
+	ASSERT_NE(MAP_FAILED, ring);
+
+	run_on(pmu_number("cpumask"));
+	event_ioctl(leader, PERF_EVENT_IOC_ENABLE, 0);
+	clock_gettime(CLOCK_REALTIME, &now);
+	EXPECT_EQ(0, clock_settime(CLOCK_REALTIME, &now));
+	EXPECT_GT(ring->data_head, 0);
 }
 
 TEST_F(lease, reading_into_an_unfaulted_gpu_mapping)
