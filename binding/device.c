@@ -112,7 +112,7 @@ noinline void gl2_write(const struct gl2_device *dev, u32 reg, u32 value)
 	writel(value, address_of(dev, reg));
 }
 
-/* Why the GPU must not be touched, or GL2_IDLE.  Safe in any context. */
+/* Why the GPU must not be touched, or GL2_OK.  Safe in any context. */
 enum gl2_status gl2_device_outage(const struct gl2_device *dev)
 {
 	if (atomic_read(member_of(dev, dev->amdgpu.reset_domain, GL2_RESET_ACTIVE)))
@@ -121,7 +121,7 @@ enum gl2_status gl2_device_outage(const struct gl2_device *dev)
 		return GL2_SUSPENDED;
 	if (adev_flag(dev, GL2_ADEV_NO_HW_ACCESS) || pci_channel_offline(dev->pdev))
 		return GL2_UNRESPONSIVE;
-	return GL2_IDLE;
+	return GL2_OK;
 }
 
 /* Does anybody hold GFXOFF off?  A stray write to amdgpu's debugfs can drop our hold. */

@@ -11,16 +11,21 @@ struct pci_dev;
 /* A graphics core register: its segment (BASE_IDX in AMD's headers) and dword offset. */
 #define GL2_REG(segment, offset)	((segment) << 16 | (offset))
 
-/* What the status file says.  All past GL2_COUNTING are reasons for not counting. */
 enum gl2_status {
-	GL2_IDLE,
-	GL2_COUNTING,
-	GL2_GATED,
+	GL2_OK,
+	GL2_AGAIN,
+
+	/* Faults, which the status file shows too. */
 	GL2_PREEMPTED,
 	GL2_UNRESPONSIVE,
 	GL2_RESETTING,
 	GL2_SUSPENDED,
 	GL2_UNBOUND,
+
+	/* What it shows without one. */
+	GL2_IDLE,
+	GL2_COUNTING,
+	GL2_GATED,
 };
 
 /**

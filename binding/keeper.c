@@ -59,7 +59,7 @@ static enum gl2_status lock_amdgpu(struct gl2_lease *lease)
 	enum gl2_status status;
 
 	status = gl2_power_enter(&lease->power, dev);
-	if (status != GL2_COUNTING)
+	if (status)
 		return status;
 
 	/*
@@ -71,11 +71,11 @@ static enum gl2_status lock_amdgpu(struct gl2_lease *lease)
 
 	mutex_lock(dev->index_mutex);
 	if (!dev->queue_reset_mutex || mutex_trylock(dev->queue_reset_mutex))
-		return GL2_COUNTING;
+		return GL2_OK;
 
 	mutex_unlock(dev->index_mutex);
 	gl2_power_leave(dev);
-	return GL2_IDLE;
+	return GL2_AGAIN;
 }
 
 static void unlock_amdgpu(struct gl2_device *dev)
@@ -180,15 +180,19 @@ static void one_turn(struct gl2_lease *lease)
 	int tries;
 
 	status = lock_amdgpu(lease);
-	if (status == GL2_IDLE)
-		return nap(POLL_NS);
-	if (status != GL2_COUNTING)
-		return outage(lease, status);
+	if (status) {
+		if (status == GL2_AGAIN)
+			nap(POLL_NS);
+		else
+			outage(lease, status);
+		return;
+	}
 
 	/* Nothing counts without the clock, so the lease waits for its first start. */
 	if (!in_reach(dev) || (keep_clock(lease) == -EBUSY && !lease->clock_seen)) {
 		unlock_amdgpu(dev);
-		return nap(POLL_NS);
+		nap(POLL_NS);
+		return;
 	}
 
 	hold(lease);
@@ -205,7 +209,7 @@ static void put_back(struct gl2_lease *lease)
 	while (lease->power.gfx_on && gl2_now() < deadline) {
 		enum gl2_status status = lock_amdgpu(lease);
 
-		if (status == GL2_COUNTING) {
+		if (status == GL2_OK) {
 			int err = -EBUSY;
 
 			publish(lease, true);
@@ -216,7 +220,7 @@ static void put_back(struct gl2_lease *lease)
 			unlock_amdgpu(lease->dev);
 			if (err != -EBUSY)
 				break;
-		} else if (status != GL2_IDLE && status != GL2_RESETTING) {
+		} else if (status != GL2_AGAIN && status != GL2_RESETTING) {
 			break;
 		}
 		nap(POLL_NS);

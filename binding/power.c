@@ -35,7 +35,7 @@ static void release_gfx(struct gl2_power *power, struct gl2_device *dev)
  *
  * Never waits for a reset, and holds one off until gl2_power_leave().
  *
- * Return: GL2_COUNTING on success; GL2_IDLE if amdgpu has the reset lock for
+ * Return: GL2_OK on success; GL2_AGAIN if amdgpu has the reset lock for
  * some lesser purpose; otherwise why the GPU is out of reach.
  */
 enum gl2_status gl2_power_enter(struct gl2_power *power, struct gl2_device *dev)
@@ -43,7 +43,7 @@ enum gl2_status gl2_power_enter(struct gl2_power *power, struct gl2_device *dev)
 	enum gl2_status outage;
 
 	if (!down_read_trylock(dev->reset_sem))
-		return gl2_device_outage(dev);
+		return gl2_device_outage(dev) ?: GL2_AGAIN;
 
 	outage = gl2_device_outage(dev);
 	if (!outage) {
@@ -52,7 +52,7 @@ enum gl2_status gl2_power_enter(struct gl2_power *power, struct gl2_device *dev)
 		power->gfx_on = true;
 
 		if (gl2_device_gfx_on(dev))
-			return GL2_COUNTING;
+			return GL2_OK;
 
 		/*
 		 * The firmware refused, and amdgpu counted our hold all the same.  While
@@ -136,7 +136,7 @@ int gl2_power_read_if_awake(struct gl2_device *dev, const u32 *regs, u32 *values
 
 	pm_runtime_get_noresume(&dev->pdev->dev);
 	pm_runtime_barrier(&dev->pdev->dev);
-	if (pm_runtime_active(&dev->pdev->dev) && gl2_power_enter(&power, dev) == GL2_COUNTING) {
+	if (pm_runtime_active(&dev->pdev->dev) && gl2_power_enter(&power, dev) == GL2_OK) {
 		while (count--)
 			*values++ = gl2_read(dev, *regs++);
 		gl2_power_leave(dev);

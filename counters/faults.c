@@ -193,7 +193,7 @@ int gl2_claim(struct gl2_counters *c, bool takeover)
 
 	if (c->harvest_known || gl2_read_harvest(c))
 		status = gl2_setup_claim(c, takeover);
-	if (status != GL2_COUNTING) {
+	if (status) {
 		gl2_fault(c, status);
 		return status == GL2_PREEMPTED ? -EBUSY : -EIO;
 	}
@@ -203,7 +203,7 @@ int gl2_claim(struct gl2_counters *c, bool takeover)
 	gl2_unbase_all(c);
 
 	c->claimed = true;
-	c->fault = GL2_IDLE;
+	c->fault = GL2_OK;
 	c->proven = 0;
 	c->stale = 0;
 	c->checked = gl2_now();

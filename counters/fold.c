@@ -29,8 +29,10 @@ static void zero_half_full(struct gl2_counters *c, struct gl2_bank *bank, unsign
 		return;
 
 	status = gl2_sample(c, &want, GL2_SAMPLE_CAREFUL, &after);
-	if (status != GL2_COUNTING)
-		return gl2_fault(c, status);
+	if (status) {
+		gl2_fault(c, status);
+		return;
+	}
 
 	for_each_set_bit(n, &w->counters, GL2_MAX_COUNTERS) {
 		struct gl2_cell *cell = &bank->counter[n].cells[position];

@@ -106,7 +106,7 @@ enum gl2_notice {
  * @control: the SQ and SQG enables
  * @reselect: what this GPU has been seen to do
  * @index_shared: the index has been seen to change while we held its mutex
- * @fault: why we have no claim although events are open, or GL2_IDLE
+ * @fault: why we have no claim although events are open, or GL2_OK
  * @advanced: blocks in which a counter has moved since the last check
  * @proven: blocks seen alive since their first event was opened
  * @dead: blocks seen to stand still on a busy GPU

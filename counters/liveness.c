@@ -83,9 +83,9 @@ static enum verdict watch_cycles(struct gl2_counters *c, struct gl2_bank *bank, 
 
 	selects[n] = bank->block->cycles;
 	status = gl2_setup_selects(c, bank, BIT(n), selects);
-	if (status == GL2_COUNTING)
+	if (status == GL2_OK)
 		status = gl2_sample(c, want, GL2_SAMPLE_CAREFUL, &when);
-	if (status != GL2_COUNTING)
+	if (status)
 		goto fault;
 
 	before = staged_sum(&bank->counter[n], instances);
@@ -94,7 +94,7 @@ static enum verdict watch_cycles(struct gl2_counters *c, struct gl2_bank *bank, 
 	was_busy &= busy(c);
 
 	status = gl2_sample(c, want, GL2_SAMPLE_CAREFUL, &when);
-	if (status != GL2_COUNTING)
+	if (status)
 		goto fault;
 	if (staged_sum(&bank->counter[n], instances) != before)
 		return ALIVE;

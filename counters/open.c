@@ -69,7 +69,7 @@ static int ensure_claim(struct gl2_lease *lease, void *arg)
 	gl2_follow_level(c);
 	if (c->claimed) {
 		status = gl2_device_has_profiler(lease->dev) ? GL2_PREEMPTED : gl2_setup_state(c);
-		if (status == GL2_COUNTING)
+		if (status == GL2_OK)
 			return 0;
 		gl2_fault(c, status);
 	}

@@ -19,7 +19,7 @@ static bool sample_both(struct gl2_counters *c, struct gl2_bank *grbm, u64 value
 
 	want.block[GL2_GRBM].counters = BIT(0) | BIT(1);
 	__set_bit(0, want.block[GL2_GRBM].instances);
-	if (gl2_sample(c, &want, GL2_SAMPLE_CAREFUL, &when) != GL2_COUNTING)
+	if (gl2_sample(c, &want, GL2_SAMPLE_CAREFUL, &when) != GL2_OK)
 		return false;
 
 	values[0] = grbm->counter[0].cells[0].next;
@@ -38,13 +38,13 @@ static enum gl2_reselect try_it(struct gl2_counters *c, struct gl2_bank *grbm)
 	u16 selects[GL2_MAX_COUNTERS] = { grbm->block->cycles, GRBM_NOTHING };
 	u64 before[2], after[2];
 
-	if (gl2_setup_selects(c, grbm, BIT(0) | BIT(1), selects) != GL2_COUNTING ||
+	if (gl2_setup_selects(c, grbm, BIT(0) | BIT(1), selects) != GL2_OK ||
 	    !sample_both(c, grbm, before) || minus(before[0], before[1]) <= 0)
 		return GL2_RESELECT_UNTRIED;
 
 	c->reselect = GL2_RESELECT_LIVE;
 	selects[1] = grbm->block->cycles;
-	if (gl2_setup_selects(c, grbm, BIT(1), selects) != GL2_COUNTING ||
+	if (gl2_setup_selects(c, grbm, BIT(1), selects) != GL2_OK ||
 	    !sample_both(c, grbm, after))
 		return GL2_RESELECT_UNTRIED;
 

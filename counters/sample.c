@@ -69,7 +69,7 @@ static bool has_twin(const struct gl2_cell *cells, const unsigned long *instance
  * another instance does.  So where all instances are read, the first and last index
  * serve for all unless one of those signs appears.
  *
- * Returns GL2_IDLE to ask for a careful sample.
+ * Returns GL2_AGAIN to ask for a careful sample.
  */
 static enum gl2_status sample_bank(struct sample *s, struct gl2_bank *bank,
 				   const struct gl2_want_block *want)
@@ -106,11 +106,11 @@ static enum gl2_status sample_bank(struct sample *s, struct gl2_bank *bank,
 		if (!intact)
 			return GL2_PREEMPTED;
 		if (twin && skipped)
-			return GL2_IDLE;
+			return GL2_AGAIN;
 		skipped |= skip && !twin;
 		previous = i;
 	}
-	return GL2_COUNTING;
+	return GL2_OK;
 }
 
 static enum gl2_status sample_once(struct sample *s, const struct gl2_want *want)
@@ -120,7 +120,7 @@ static enum gl2_status sample_once(struct sample *s, const struct gl2_want *want
 
 	/* The strobe sets the state too, so it would restart counters that another has stopped. */
 	status = gl2_setup_state(s->c);
-	if (status != GL2_COUNTING)
+	if (status)
 		return status;
 
 	gl2_write(s->dev, GRBM_GFX_INDEX, GRBM_INDEX_BROADCAST);
@@ -128,7 +128,7 @@ static enum gl2_status sample_once(struct sample *s, const struct gl2_want *want
 	gl2_write(s->dev, CP_PERFMON_CNTL, CP_PERFMON_COUNT | CP_PERFMON_SAMPLE);
 
 	for_each_bank(bank, s->c)
-		if (status == GL2_COUNTING && want->block[bank->id].counters)
+		if (status == GL2_OK && want->block[bank->id].counters)
 			status = sample_bank(s, bank, &want->block[bank->id]);
 
 	gl2_write(s->dev, GRBM_GFX_INDEX, GRBM_INDEX_BROADCAST);
@@ -142,7 +142,7 @@ static enum gl2_status sample_once(struct sample *s, const struct gl2_want *want
  * @flags: GL2_SAMPLE_CAREFUL and GL2_SAMPLE_ZERO
  * @when: set on success
  *
- * Return: GL2_COUNTING if the staged values can be believed, or else the fault.
+ * Return: GL2_OK if the staged values can be believed, or else the fault.
  */
 enum gl2_status gl2_sample(struct gl2_counters *c, const struct gl2_want *want,
 			   unsigned int flags, struct gl2_moment *when)
@@ -156,6 +156,6 @@ enum gl2_status gl2_sample(struct gl2_counters *c, const struct gl2_want *want,
 	do {
 		status = sample_once(&s, want);
 		s.flags |= GL2_SAMPLE_CAREFUL;
-	} while ((status == GL2_IDLE || status == GL2_UNRESPONSIVE) && --attempts);
+	} while ((status == GL2_AGAIN || status == GL2_UNRESPONSIVE) && --attempts);
 	return status;
 }

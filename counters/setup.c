@@ -2,7 +2,7 @@
 /*
  * The control and select registers: take them over, check that they are still
  * ours, and put them back.  Every function here needs a usable lease, leaves
- * the index at broadcast, and returns GL2_COUNTING or the fault that it met.
+ * the index at broadcast, and returns GL2_OK or the fault that it met.
  */
 #include <linux/bitfield.h>
 
@@ -79,7 +79,7 @@ static enum gl2_status survey_bank(struct gl2_counters *c, struct gl2_bank *bank
 	bool same = true;
 
 	if (first == GL2_MAX_INSTANCES)
-		return GL2_COUNTING;
+		return GL2_OK;
 
 	gl2_write(dev, GRBM_GFX_INDEX, bank->instances.index[first]);
 	for (i = 0; i < bank->block->counters; i++)
@@ -92,19 +92,19 @@ static enum gl2_status survey_bank(struct gl2_counters *c, struct gl2_bank *bank
 
 	if (!gl2_index_is(c, bank->instances.index[first]))
 		return GL2_UNRESPONSIVE;
-	return same || adopt ? GL2_COUNTING : GL2_PREEMPTED;
+	return same || adopt ? GL2_OK : GL2_PREEMPTED;
 }
 
 static enum gl2_status survey(struct gl2_counters *c, bool adopt)
 {
-	enum gl2_status status = GL2_COUNTING;
+	enum gl2_status status = GL2_OK;
 	struct gl2_bank *bank;
 
 	for_each_bank(bank, c) {
 		status = survey_bank(c, bank, adopt);
 		if (status == GL2_UNRESPONSIVE)		/* somebody moved the index? */
 			status = survey_bank(c, bank, adopt);
-		if (status != GL2_COUNTING)
+		if (status)
 			break;
 	}
 	gl2_write(c->lease.dev, GRBM_GFX_INDEX, GRBM_INDEX_BROADCAST);
@@ -119,7 +119,7 @@ enum gl2_status gl2_setup_state(struct gl2_counters *c)
 	if (state == U32_MAX)
 		return GL2_UNRESPONSIVE;
 	state &= CP_PERFMON_STATE | CP_PERFMON_SPM_STATE;
-	return c->started && state == CP_PERFMON_COUNT ? GL2_COUNTING : GL2_PREEMPTED;
+	return c->started && state == CP_PERFMON_COUNT ? GL2_OK : GL2_PREEMPTED;
 }
 
 /* Is the whole set-up as we left it? */
@@ -127,7 +127,7 @@ enum gl2_status gl2_setup_verify(struct gl2_counters *c)
 {
 	enum gl2_status status = gl2_setup_state(c);
 
-	if (status != GL2_COUNTING)
+	if (status)
 		return status;
 	return gl2_device_has_profiler(c->lease.dev) ? GL2_PREEMPTED : survey(c, false);
 }
@@ -178,7 +178,7 @@ enum gl2_status gl2_setup_claim(struct gl2_counters *c, bool takeover)
 		status = gl2_setup_verify(c);
 	else
 		status = survey(c, true);
-	if (status != GL2_COUNTING)
+	if (status)
 		return status;
 	c->found_state = running(state) ? CP_PERFMON_RESET : state & ~CP_PERFMON_SAMPLE;
 
@@ -188,7 +188,7 @@ enum gl2_status gl2_setup_claim(struct gl2_counters *c, bool takeover)
 	for (i = 0; i < GL2_NR_CONTROLS; i++)
 		write_shadowed(c, &c->control[i], controls[i].reg, controls[i].value);
 	c->started = true;
-	return set_state(c, CP_PERFMON_COUNT) ? GL2_COUNTING : GL2_UNRESPONSIVE;
+	return set_state(c, CP_PERFMON_COUNT) ? GL2_OK : GL2_UNRESPONSIVE;
 }
 
 /* Returns the counters whose selects are not what we wrote, or -1 if the index will not stay. */
@@ -219,7 +219,7 @@ enum gl2_status gl2_setup_selects(struct gl2_counters *c, struct gl2_bank *bank,
 	unsigned int n;
 	long wrong;
 
-	if (status != GL2_COUNTING || bitmap_empty(bank->instances.present, GL2_MAX_INSTANCES))
+	if (status != GL2_OK || bitmap_empty(bank->instances.present, GL2_MAX_INSTANCES))
 		return status;
 
 	gl2_write(dev, GRBM_GFX_INDEX, GRBM_INDEX_BROADCAST);
@@ -247,7 +247,7 @@ enum gl2_status gl2_setup_selects(struct gl2_counters *c, struct gl2_bank *bank,
 	for (n = 0; wrong > 0 && n < GL2_MAX_COUNTERS; n++)
 		if (wrong & BIT(n))
 			bank->counter[n].select = before[n];
-	return broadcast && !wrong ? GL2_COUNTING : GL2_UNRESPONSIVE;
+	return broadcast && !wrong ? GL2_OK : GL2_UNRESPONSIVE;
 }
 
 /* Stop counting and put everything back.  It must just have been verified as ours. */

@@ -25,7 +25,7 @@ void gl2_program(struct gl2_counters *c, struct gl2_bank *bank)
 			selects[n] = need.select;
 	}
 	status = gl2_setup_selects(c, bank, bank->dirty, selects);
-	if (status == GL2_COUNTING)
+	if (status == GL2_OK)
 		bank->dirty = 0;
 	else
 		gl2_fault(c, status);
@@ -110,7 +110,7 @@ bool gl2_sample_and_accept(struct gl2_counters *c, const struct gl2_want *want, 
 	enum gl2_status status = gl2_sample(c, want, flags, when);
 	struct gl2_bank *bank;
 
-	if (status != GL2_COUNTING) {
+	if (status) {
 		gl2_fault(c, status);
 		return false;
 	}

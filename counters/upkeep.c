@@ -107,8 +107,8 @@ static void check(struct gl2_counters *c, u8 blocks, u64 now)
 	unsigned long flags;
 
 	flags = gl2_lease_lock(&c->lease);
-	status = gl2_ready(c) ? gl2_setup_verify(c) : GL2_COUNTING;
-	if (status != GL2_COUNTING)
+	status = gl2_ready(c) ? gl2_setup_verify(c) : GL2_OK;
+	if (status)
 		gl2_fault(c, status);
 	gl2_lease_unlock(&c->lease, flags);
 
@@ -184,7 +184,7 @@ static void upkeep_finish(struct gl2_lease *lease)
 	bool ours;
 
 	flags = gl2_lease_lock(lease);
-	ours = c->started && gl2_lease_usable(lease) && gl2_setup_verify(c) == GL2_COUNTING;
+	ours = c->started && gl2_lease_usable(lease) && gl2_setup_verify(c) == GL2_OK;
 	gl2_lease_unlock(lease, flags);
 
 	flags = gl2_lease_lock(lease);
