@@ -13,6 +13,7 @@
 #include <linux/perf_event.h>
 #include <linux/slab.h>
 
+#include "amdgpu_gl2_pmu.h"
 #include "binding/lease.h"
 #include "binding/notifiers.h"
 #include "binding/waiters.h"

@@ -96,7 +96,7 @@ void gl2_device_destroy(struct gl2_device *dev)
 	gl2_driver_put();
 }
 
-static u32 __iomem *address_of(const struct gl2_device *dev, u32 reg)
+static u32 __iomem *register_at(const struct gl2_device *dev, u32 reg)
 {
 	return dev->mmio + dev->amdgpu.base[reg >> 16] + (reg & 0xffff);
 }
@@ -104,12 +104,12 @@ static u32 __iomem *address_of(const struct gl2_device *dev, u32 reg)
 /* Beside a trip across PCIe a call costs nothing, and it lets ftrace show every access. */
 noinline u32 gl2_read(const struct gl2_device *dev, u32 reg)
 {
-	return readl(address_of(dev, reg));
+	return readl(register_at(dev, reg));
 }
 
 noinline void gl2_write(const struct gl2_device *dev, u32 reg, u32 value)
 {
-	writel(value, address_of(dev, reg));
+	writel(value, register_at(dev, reg));
 }
 
 /* Why the GPU must not be touched, or GL2_OK.  Safe in any context. */

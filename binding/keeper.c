@@ -206,7 +206,7 @@ static void put_back(struct gl2_lease *lease)
 {
 	u64 deadline = gl2_now() + FINISH_NS;
 
-	while (lease->power.gfx_on && gl2_now() < deadline) {
+	while (lease->power.bars_gfx_off && gl2_now() < deadline) {
 		enum gl2_status status = lock_amdgpu(lease);
 
 		if (status == GL2_OK) {

@@ -42,7 +42,7 @@ static struct notifier_block bus_notifier = { .notifier_call = bus_event };
 static struct notifier_block pm_notifier = { .notifier_call = pm_event };
 static struct notifier_block reboot_notifier = { .notifier_call = reboot_event };
 
-static s64 address_of(struct pci_dev *pdev)
+static s64 bus_order(struct pci_dev *pdev)
 {
 	return (s64)pci_domain_nr(pdev->bus) << 16 | pci_dev_id(pdev);
 }
@@ -53,7 +53,7 @@ static struct pci_dev *get_next_device(s64 after)
 	struct pci_dev *pdev = NULL, *next = NULL;
 
 	while ((pdev = pci_get_device(PCI_VENDOR_ID_ATI, PCI_ANY_ID, pdev))) {
-		if (address_of(pdev) <= after || (next && address_of(pdev) > address_of(next)))
+		if (bus_order(pdev) <= after || (next && bus_order(pdev) > bus_order(next)))
 			continue;
 		pci_dev_put(next);
 		next = pci_dev_get(pdev);
@@ -71,7 +71,7 @@ static void report_bound_devices(void)
 		if (driven_by_amdgpu(&pdev->dev))
 			client->bound(pdev);
 		device_unlock(&pdev->dev);
-		after = address_of(pdev);
+		after = bus_order(pdev);
 		pci_dev_put(pdev);
 	}
 }

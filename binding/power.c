@@ -23,9 +23,9 @@ int gl2_power_wake(struct gl2_power *power, struct gl2_device *dev)
 /* Needs no reset lock: amdgpu only schedules GFXOFF, and holds it off itself in a reset. */
 static void release_gfx(struct gl2_power *power, struct gl2_device *dev)
 {
-	if (power->gfx_on && gl2_device_gfx_off_barred(dev))
+	if (power->bars_gfx_off && gl2_device_gfx_off_barred(dev))
 		gl2_driver_allow_gfx_off(dev->amdgpu.adev, true);
-	power->gfx_on = false;
+	power->bars_gfx_off = false;
 }
 
 /**
@@ -47,9 +47,9 @@ enum gl2_status gl2_power_enter(struct gl2_power *power, struct gl2_device *dev)
 
 	outage = gl2_device_outage(dev);
 	if (!outage) {
-		if (!power->gfx_on || !gl2_device_gfx_off_barred(dev))
+		if (!power->bars_gfx_off || !gl2_device_gfx_off_barred(dev))
 			gl2_driver_allow_gfx_off(dev->amdgpu.adev, false);
-		power->gfx_on = true;
+		power->bars_gfx_off = true;
 
 		if (gl2_device_gfx_on(dev))
 			return GL2_OK;

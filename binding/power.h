@@ -7,12 +7,12 @@
 /**
  * struct gl2_power - what we hold, and so must put back
  * @awake: a runtime PM reference
- * @gfx_on: a hold on GFXOFF
+ * @bars_gfx_off: a hold on GFXOFF
  * @clock_set: we turned the perfmon clock on
  */
 struct gl2_power {
 	bool awake;
-	bool gfx_on;
+	bool bars_gfx_off;
 	bool clock_set;
 };
 

@@ -18,6 +18,7 @@
 #define WIDE_WRAP_NS		(600ULL * NSEC_PER_SEC)
 /* No event adds 2^14 in a nanosecond: a step like that is a reset, seen modulo 2^48. */
 #define MAX_RATE_SHIFT		14
+/* Nor a narrow one 2^8, which is twenty times its limit. */
 #define NARROW_RATE_SHIFT	8
 
 static u64 difference(const struct gl2_cell *cell, unsigned int width)

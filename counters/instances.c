@@ -53,11 +53,11 @@ static bool locate(const struct gl2_block *block, const struct gl2_shape *shape,
 	switch (block->scope) {
 	case GL2_PER_CHANNEL:
 	case GL2_PER_ARBITER:
-		*index = GRBM_INDEX_EVERY_SE | GRBM_INDEX_EVERY_SA |
+		*index = GRBM_INDEX_SE_BROADCAST | GRBM_INDEX_SA_BROADCAST |
 			 FIELD_PREP(GRBM_INDEX_INSTANCE, position);
 		return block->scope == GL2_PER_ARBITER || !(shape->gl2c_fused & BIT(position));
 	case GL2_PER_ENGINE:
-		*index = GRBM_INDEX_EVERY_SA | GRBM_INDEX_EVERY_INSTANCE |
+		*index = GRBM_INDEX_SA_BROADCAST | GRBM_INDEX_INSTANCE_BROADCAST |
 			 FIELD_PREP(GRBM_INDEX_SE, position);
 		return memchr_inv(shape->live_wgps[position], 0, GL2_MAX_ARRAYS);
 	case GL2_PER_ARRAY:

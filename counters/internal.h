@@ -16,6 +16,12 @@
 
 #define GL2_NR_CONTROLS		4
 
+/* Sets of blocks are kept in a u8, and those of counters are counted as one. */
+static_assert(GL2_ALL_BLOCKS == GENMASK(GL2_NR_BLOCKS - 1, 0) && GL2_ALL_BLOCKS <= U8_MAX);
+static_assert(GL2_MAX_COUNTERS <= BITS_PER_BYTE);
+/* Any select that a config can hold indexes select_opens. */
+static_assert(GL2_CONFIG_EVENT < GL2_MAX_SELECTS);
+
 /**
  * struct gl2_shadow - a register that we set up, and must put back
  * @found: its value before we wrote it
@@ -98,7 +104,7 @@ enum gl2_notice {
  * @harvest_known: the GL2C instances are exact, not just the most there can be
  * @opens: open events
  * @batch: taps added or deleted since the last commit
- * @sampled_ns: the sum of that member over all taps
+ * @sampled_ns: how long a sampling interrupt takes to sweep for every tap
  * @deferring: the batch goes on, whatever perf says
  * @claimed: the counters run with our set-up
  * @started: we put CP_PERFMON_CNTL in its counting state, and have not undone that

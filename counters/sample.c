@@ -9,6 +9,7 @@
 
 /* The command processor may share the index with us, and no lock covers that. */
 #define ATTEMPTS	3
+/* Steps this small are alike, whatever their ratio. */
 #define STEP_NOISE	8
 
 struct sample {

@@ -8,8 +8,19 @@
 
 #include "counters/internal.h"
 
-#define SQ_CTRL_EVERY_STAGE	0x55
-#define SQ_CTRL2_EVERY_QUEUE	0x1ffff	/* FORCE_EN, and all 16 VMIDs */
+#define SQG_PERFCOUNTER_CTRL	GL2_REG(1, 0x39d8)
+#define SQ_PERFCOUNTER_CTRL	GL2_REG(1, 0x39e0)
+#define SQ_CTRL_PS_EN		BIT(0)
+#define SQ_CTRL_GS_EN		BIT(2)
+#define SQ_CTRL_HS_EN		BIT(4)
+#define SQ_CTRL_CS_EN		BIT(6)
+#define SQ_CTRL_EVERY_STAGE	(SQ_CTRL_PS_EN | SQ_CTRL_GS_EN | SQ_CTRL_HS_EN | SQ_CTRL_CS_EN)
+
+#define SQG_PERFCOUNTER_CTRL2	GL2_REG(1, 0x39da)
+#define SQ_PERFCOUNTER_CTRL2	GL2_REG(1, 0x39e2)
+#define SQ_CTRL2_FORCE_EN	BIT(0)
+#define SQ_CTRL2_VMID_EN	GENMASK(16, 1)
+#define SQ_CTRL2_EVERY_QUEUE	(SQ_CTRL2_FORCE_EN | SQ_CTRL2_VMID_EN)
 
 /* Without these, only work from queues that opted in is counted, even by GL2C. */
 static const struct control {
@@ -17,10 +28,10 @@ static const struct control {
 	u32 reg;
 	u32 value;
 } controls[GL2_NR_CONTROLS] = {
-	{ GL2_SQ,  GL2_REG(1, 0x39e0), SQ_CTRL_EVERY_STAGE },	/* SQ_PERFCOUNTER_CTRL */
-	{ GL2_SQG, GL2_REG(1, 0x39d8), SQ_CTRL_EVERY_STAGE },	/* SQG_PERFCOUNTER_CTRL */
-	{ GL2_SQ,  GL2_REG(1, 0x39e2), SQ_CTRL2_EVERY_QUEUE },	/* SQ_PERFCOUNTER_CTRL2 */
-	{ GL2_SQG, GL2_REG(1, 0x39da), SQ_CTRL2_EVERY_QUEUE },	/* SQG_PERFCOUNTER_CTRL2 */
+	{ GL2_SQ,  SQ_PERFCOUNTER_CTRL, SQ_CTRL_EVERY_STAGE },
+	{ GL2_SQG, SQG_PERFCOUNTER_CTRL, SQ_CTRL_EVERY_STAGE },
+	{ GL2_SQ,  SQ_PERFCOUNTER_CTRL2, SQ_CTRL2_EVERY_QUEUE },
+	{ GL2_SQG, SQG_PERFCOUNTER_CTRL2, SQ_CTRL2_EVERY_QUEUE },
 };
 
 static u32 select_reg(const struct gl2_bank *bank, unsigned int n)

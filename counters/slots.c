@@ -44,10 +44,10 @@ void gl2_slots_forget(struct gl2_slots *slots, u16 select)
 			slots->holds[n] = (struct gl2_need){};
 }
 
-/*
- * The best free counter for @need, or -1.  An empty one beats one that would be
- * evicted.  Then we keep pairs whole, for gauges, and even counters free.
- */
+/* Above all evict nothing; then keep pairs whole, for gauges; then keep even counters free. */
+enum { COST_EVEN = 1, COST_SPLIT_PAIR = 2, COST_EVICT = 4 };
+
+/* The best free counter for @need, or -1. */
 static int choose(const struct gl2_slots *slots, struct gl2_need need, u32 taken)
 {
 	bool pair = need.flags & GL2_GAUGE;
@@ -61,8 +61,8 @@ static int choose(const struct gl2_slots *slots, struct gl2_need need, u32 taken
 		    (n % 2 && need.flags & (GL2_GAUGE | GL2_EVEN)))
 			continue;
 
-		cost = 4 * (slots->holds[n].flags || slots->holds[n + pair].flags) +
-		       2 * !(taken & BIT(n ^ 1)) + !(n % 2);
+		cost = COST_EVICT * (slots->holds[n].flags || slots->holds[n + pair].flags) +
+		       COST_SPLIT_PAIR * !(taken & BIT(n ^ 1)) + COST_EVEN * !(n % 2);
 		if (best < 0 || cost < best_cost) {
 			best = n;
 			best_cost = cost;
@@ -79,22 +79,25 @@ static void fill(struct gl2_slots *slots, unsigned int n, u16 select, u16 flags)
 }
 
 /* Those with the least choice go first. */
-static int rank(struct gl2_need need)
+enum rank { NEEDS_PAIR, NEEDS_EVEN, NEEDS_ANY };
+
+static enum rank rank(struct gl2_need need)
 {
 	if (need.flags & GL2_GAUGE)
-		return 0;
-	return need.flags & GL2_EVEN ? 1 : 2;
+		return NEEDS_PAIR;
+	return need.flags & GL2_EVEN ? NEEDS_EVEN : NEEDS_ANY;
 }
 
 static bool place_missing(struct gl2_slots *slots, const struct gl2_request *request, u32 taken)
 {
 	unsigned int i;
-	int r, n;
+	enum rank r;
+	int n;
 
 	for (i = 0; i < request->count; i++)
 		taken |= holders(slots, request->need[i].select);
 
-	for (r = 0; r <= 2; r++) {
+	for (r = NEEDS_PAIR; r <= NEEDS_ANY; r++) {
 		for (i = 0; i < request->count; i++) {
 			struct gl2_need need = request->need[i];
 
