@@ -64,18 +64,21 @@ static int refuse(struct perf_event *event, const char *reason)
 	return -EINVAL;
 }
 
-static bool add_to_demand(struct gl2_demand *demand, struct pmu *pmu, struct perf_event *member)
+static int add_to_demand(struct gl2_demand *demand, struct perf_event *event,
+			 struct perf_event *member)
 {
-	if (member->pmu != pmu)
-		return is_software_event(member);
-	return gl2_demand_add(demand, member->pmu_private);
+	if (member->pmu != event->pmu && !is_software_event(member))
+		return refuse(event, "the group has another PMU's event");
+	if (member->pmu == event->pmu && !gl2_demand_add(demand, member->pmu_private))
+		return refuse(event, "the group has too many selects");
+	return 0;
 }
 
 static int check_group(struct perf_event *event, unsigned int cpu)
 {
 	struct perf_event *leader = event->group_leader, *sibling;
 	struct gl2_demand demand = {};
-	bool ok;
+	int err;
 
 	if (leader == event)
 		return 0;
@@ -84,13 +87,12 @@ static int check_group(struct perf_event *event, unsigned int cpu)
 	if (event->attr.pinned || event->attr.exclusive)
 		return refuse(event, "only a leader can be pinned or exclusive");
 
-	ok = add_to_demand(&demand, event->pmu, event) &&
-	     add_to_demand(&demand, event->pmu, leader);
+	err = add_to_demand(&demand, event, event) ?: add_to_demand(&demand, event, leader);
 	for_each_sibling_event(sibling, leader)
-		ok = ok && add_to_demand(&demand, event->pmu, sibling);
-	if (!ok || !gl2_demand_can_fit(counters_of(event->pmu), &demand))
-		return refuse(event, "the group has another PMU's event, or too many selects");
-	return 0;
+		err = err ?: add_to_demand(&demand, event, sibling);
+	if (!err && !gl2_demand_can_fit(counters_of(event->pmu), &demand))
+		return refuse(event, "the group's selects do not fit the counters");
+	return err;
 }
 
 /* perf makes some of these checks too, but only after we have powered the GPU up. */
@@ -134,12 +136,10 @@ static int gl2_event_init(struct perf_event *event)
 		return -ENOMEM;
 	event->pmu_private = tap;
 
-	if (gl2_tap_init(gl2->counters, tap, attr->config, attr->config1, attr->config2,
-			 &event->count))
-		err = refuse(event, "this GPU has no such event or instance");
-	else
-		err = check_group(event, READ_ONCE(gl2->cpu)) ?:
-		      gl2_tap_open(gl2->counters, tap, READ_ONCE(takeover), patient);
+	err = gl2_tap_init(gl2->counters, tap, attr->config, attr->config1, attr->config2,
+			   &event->count) ?:
+	      check_group(event, READ_ONCE(gl2->cpu)) ?:
+	      gl2_tap_open(gl2->counters, tap, READ_ONCE(takeover), patient);
 	if (err) {
 		kfree(tap);
 		return err;

@@ -3,6 +3,8 @@
  * Open and close events.  Opening may sleep, so it is where the GPU is powered up
  * and where any fault that we can already see becomes an error instead of a zero.
  */
+#include <linux/printk.h>
+
 #include "counters/internal.h"
 
 struct opening {
@@ -43,12 +45,16 @@ int gl2_tap_init(struct gl2_counters *c, struct gl2_tap *tap, u64 config, u64 in
 		bitmap_from_arr64(tap->instances, words, GL2_MAX_INSTANCES);
 
 	err = gl2_catalog_decode(&c->catalog, config, &tap->recipe);
-	if (err)
+	if (err) {
+		pr_debug("%s: this GPU has no such event\n", c->address);
 		return err;
+	}
 
 	flags = gl2_lease_lock(&c->lease);
 	err = instances_exist(c, tap) ? 0 : -EINVAL;
 	gl2_lease_unlock(&c->lease, flags);
+	if (err)
+		pr_debug("%s: this GPU has no such instance\n", c->address);
 	return err;
 }
 
@@ -231,6 +237,8 @@ int gl2_tap_open(struct gl2_counters *c, struct gl2_tap *tap, bool takeover, boo
 		gl2_notice(c, GL2_NOTICE_PREEMPTED);
 	else if (err == -EIO && READ_ONCE(c->fault) == GL2_UNRESPONSIVE)
 		gl2_notice(c, GL2_NOTICE_UNRESPONSIVE);
+	else if (err == -EINVAL)
+		pr_debug("%s: an instance is fused off\n", c->address);
 	gl2_log_notices(c);
 
 	if (err)
