@@ -10,7 +10,7 @@
 
 #define GL2_MAX_ENGINES		8
 #define GL2_MAX_ARRAYS		2
-#define GL2_MAX_WGPS		8
+#define GL2_MAX_WGPS		8	/* the bits of a u8 */
 #define GL2_MAX_GL2CS		32
 #define GL2_MAX_GL2AS		16
 

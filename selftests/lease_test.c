@@ -27,13 +27,18 @@ struct rival {
 	atomic_bool stop;
 };
 
-static void run_on(int cpu)
+static void move_to(pid_t pid, int cpu)
 {
 	cpu_set_t set = {};
 
 	CPU_SET(cpu, &set);
-	if (sched_setaffinity(0, sizeof(set), &set))
+	if (sched_setaffinity(pid, sizeof(set), &set))
 		err(1, "cannot move to CPU %d", cpu);
+}
+
+static void run_on(int cpu)
+{
+	move_to(0, cpu);
 }
 
 /* The emulated GPU has a register that shows the index under which it is read. */
@@ -128,31 +133,6 @@ TEST_F(lease, a_yield_costs_no_event_its_running_time)
 	EXPECT_EQ(r.enabled, r.running);
 }
 
-/* Reads then get an old sweep, so both that interval and the next are wrong. */
-TEST_F(lease, a_read_in_a_long_yield_shows_as_lost)
-{
-	struct audit a;
-	pid_t holder;
-	u64 lost;
-
-	NEEDS_EMULATOR();
-	audit_open(&a, "hit", "mixed");
-	holder = hold_index_mutex();
-	if (!holder)
-		SKIP(return, "the kernel has no userfaultfd");
-	gpu_load("mixed");
-	sleep_ms(200);
-	EXPECT_EQ(0, event_count(a.fd));
-	lost = audit_lost(&a);
-	EXPECT_GT(lost, 200 * NSEC_PER_MSEC);
-
-	kill(holder, SIGKILL);
-	guest_finish(holder);
-	EXPECT_TRUE(becomes_exact(&a));
-	EXPECT_GT(audit_lost(&a), lost);
-	EXPECT_TRUE(audit_loses_no_more(&a));
-}
-
 /* Keep a CPU busy until the time given, or until killed. */
 static pid_t hog(int cpu, int priority, u64 until)
 {
@@ -227,6 +207,60 @@ TEST_F(lease, a_starved_keeper_misses_no_wrap_silently)
 	EXPECT_TRUE(becomes_exact(&wide));
 	EXPECT_TRUE(audit_accounted(&sq));
 	EXPECT_GT(audit_lost(&sq), NSEC_PER_SEC / 2);
+}
+
+/* Have the keeper yield to amdgpu, and then keep it off its CPU until this process is killed. */
+static pid_t prolong_a_yield(int cpu)
+{
+	struct sched_param param = { 98 };
+	int yielded[2];
+	pid_t pid;
+	char byte;
+
+	move_to(keeper_pid(), cpu);
+	if (pipe(yielded))
+		err(1, "pipe");
+	pid = fork();
+	if (!pid) {
+		u64 until = now_ns() + PATIENCE_NS;
+
+		run_on(cpu);
+		if (sched_setscheduler(0, SCHED_FIFO, &param))
+			err(1, "cannot become real-time");
+		banked_read(registers_open(), 0, 0, 0);
+		close(yielded[1]);
+		while (now_ns() < until)
+			continue;
+		_exit(0);
+	}
+	close(yielded[1]);
+	if (read(yielded[0], &byte, 1))
+		err(1, "pipe");
+	return pid;
+}
+
+/* Reads then get an old sweep, so both that interval and the next are wrong. */
+TEST_F(lease, a_read_in_a_long_yield_shows_as_lost)
+{
+	struct audit a;
+	pid_t starver;
+	u64 lost;
+
+	NEEDS_EMULATOR();
+	audit_open(&a, "hit", "mixed");
+	run_on(0);
+	starver = prolong_a_yield(1);
+	gpu_load("mixed");
+	sleep_ms(200);
+	EXPECT_EQ(0, event_count(a.fd));
+	lost = audit_lost(&a);
+	EXPECT_GT(lost, 200 * NSEC_PER_MSEC);
+
+	kill(starver, SIGKILL);
+	guest_finish(starver);
+	EXPECT_TRUE(becomes_exact(&a));
+	EXPECT_GT(audit_lost(&a), lost);
+	EXPECT_TRUE(audit_loses_no_more(&a));
 }
 
 /* While the kernel updates its clocks, whoever reads one on that CPU waits for ever. */

@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <fcntl.h>
 #include <glob.h>
-#include <linux/userfaultfd.h>
-#include <pthread.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 
 #include "amdgpu.h"
 
@@ -51,51 +48,6 @@ u32 banked_read(int registers, u32 offset, unsigned int run_up, unsigned int arr
 	    pread(registers, values, size, position | (offset - run_up * sizeof(*values))) != size)
 		err(1, "amdgpu_regs");
 	return values[run_up];
-}
-
-static void *read_into(void *page)
-{
-	if (pread(registers_open(), page, sizeof(u32), POS_BANKED | POS_EVERY_INSTANCE) < 0)
-		warn("amdgpu_regs");
-	return NULL;
-}
-
-/* Returns once amdgpu has stalled on copying a banked register to a page that never comes. */
-static bool stall_banked_read(void)
-{
-	void *page = mmap(NULL, getpagesize(), PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-	struct uffdio_register range = { { (u64)page, getpagesize() },
-					 UFFDIO_REGISTER_MODE_MISSING };
-	struct uffdio_api api = { UFFD_API };
-	int faults = syscall(SYS_userfaultfd, 0);
-	struct uffd_msg fault;
-	pthread_t thread;
-
-	return !ioctl(faults, UFFDIO_API, &api) && !ioctl(faults, UFFDIO_REGISTER, &range) &&
-	       !pthread_create(&thread, NULL, read_into, page) &&
-	       read(faults, &fault, sizeof(fault)) > 0;
-}
-
-/* amdgpu has its mutex until the process returned is killed.  Returns 0 without userfaultfd. */
-pid_t hold_index_mutex(void)
-{
-	int ready[2];
-	pid_t pid;
-	char byte;
-
-	if (pipe(ready))
-		err(1, "pipe");
-	pid = fork();
-	if (!pid) {
-		if (stall_banked_read() && write(ready[1], "", 1) > 0)
-			pause();
-		_exit(1);
-	}
-	close(ready[1]);
-	if (read(ready[0], &byte, 1) <= 0)
-		pid = 0;
-	close(ready[0]);
-	return pid;
 }
 
 /* The first touch of this page runs amdgpu's fault handler. */

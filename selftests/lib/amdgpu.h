@@ -7,7 +7,6 @@
 
 int registers_open(void);
 u32 banked_read(int registers, u32 offset, unsigned int run_up, unsigned int array);
-pid_t hold_index_mutex(void);
 void *unfaulted_gpu_page(void);
 
 #endif
