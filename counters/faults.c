@@ -27,6 +27,8 @@ static const char * const notice_text[GL2_NR_NOTICES] = {
 		"the perfmon clock was turned off and we restarted it; see lost_ns",
 	[GL2_NOTICE_OVERFLOW] =
 		"a counter overflowed before it could be read; see lost_ns",
+	[GL2_NOTICE_INDEX] =
+		"GRBM_GFX_INDEX moved while we held its mutex; every read now checks it; please report this",
 };
 
 static const enum gl2_notice fault_notice[] = {

@@ -81,7 +81,7 @@ enum gl2_reselect {
 	GL2_RESELECT_STOPPED,
 };
 
-/* Causes of lost time that are logged. */
+/* What is logged: mostly, causes of lost time. */
 enum gl2_notice {
 	GL2_NOTICE_GATED,
 	GL2_NOTICE_PREEMPTED,
@@ -92,6 +92,7 @@ enum gl2_notice {
 	GL2_NOTICE_RESTARTED,
 	GL2_NOTICE_CLOCK,
 	GL2_NOTICE_OVERFLOW,
+	GL2_NOTICE_INDEX,
 	GL2_NR_NOTICES
 };
 

@@ -44,8 +44,10 @@ bool gl2_index_is(struct gl2_counters *c, u32 index)
 {
 	u32 value = gl2_read(c->lease.dev, GRBM_GFX_INDEX);
 
-	if (value != index && value != U32_MAX)
+	if (value != index && value != U32_MAX && !c->index_shared) {
 		c->index_shared = true;
+		gl2_notice(c, GL2_NOTICE_INDEX);
+	}
 	return value == index;
 }
 
