@@ -220,7 +220,7 @@ static pid_t prolong_a_yield(int cpu)
 	move_to(keeper_pid(), cpu);
 	if (pipe(yielded))
 		err(1, "pipe");
-	pid = fork();
+	pid = must_fork();
 	if (!pid) {
 		u64 until = now_ns() + PATIENCE_NS;
 
