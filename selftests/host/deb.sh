@@ -26,6 +26,23 @@ has_version()
 	[ "$(/usr/bin/amdgpu-gl2 --version | awk '{ print $NF }')" = "$1" ]
 }
 
+# systemctl is a stand-in, for which the exporter runs while $work/running exists.
+pretend_systemd()
+{
+	mkdir -p /run/systemd/system
+	rm -f /usr/sbin/policy-rc.d /usr/bin/systemctl
+	cat > /usr/bin/systemctl <<- EOF
+	#!/bin/sh
+	case " \$* " in
+	*" is-enabled "*)	echo disabled; exit 1 ;;
+	*" is-active "*)	test -e $work/running ;;
+	*"start amdgpu-gl2"*)	echo started > $work/running ;;
+	*" stop amdgpu-gl2"*)	rm -f $work/running ;;
+	esac
+	EOF
+	chmod +x /usr/bin/systemctl
+}
+
 installs()
 {
 	add_kernel 5.15.0
@@ -34,8 +51,14 @@ installs()
 	[ "$(grep -c 'it should not be built' "$work/output")" = 2 ]
 	has_version "$OLD"
 	dpkg -L amdgpu-gl2 | grep /man1/amdgpu-gl2.1
-	[ -z "$(find /etc/systemd -name 'amdgpu-gl2*')" ]
 	to_guest "$(installed_module)" /signed.ko
+}
+
+exporter_is_off()
+{
+	[ -f /lib/systemd/system/amdgpu-gl2-export.service ]
+	[ -z "$(find /etc/systemd -name 'amdgpu-gl2*')" ]
+	[ ! -e "$work/running" ]
 }
 
 refuses_make_install()
@@ -116,6 +139,7 @@ prepare_signatures()
 }
 
 enter_debian_machine lintian:lintian
+pretend_systemd
 new_key machine
 printf '%s\n' "mok_signing_key=$work/machine.key" "mok_certificate=$work/machine.der" \
 	>> /etc/dkms/framework.conf
@@ -123,9 +147,14 @@ printf '%s\n' "mok_signing_key=$work/machine.key" "mok_certificate=$work/machine
 require "make deb builds the packages" build_packages "$OLD"
 check "lintian has no error or warning" lintian_is_content
 require "they install, and skip the kernels that cannot have the module" installs
+check "the exporter is neither enabled nor started" exporter_is_off
 check "make install leaves the package's files alone" refuses_make_install
+: > "$work/running"
 check "they upgrade" upgrades
+check "an upgrade restarts a running exporter" grep started "$work/running"
+: > "$work/running"
 check "removing them leaves only dpkg's records" removes
+check "removal stops the exporter" test ! -e "$work/running"
 check "purging them leaves nothing" purges
 require "DKMS signed the module" prepare_signatures
 finish
