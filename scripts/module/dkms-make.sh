@@ -17,5 +17,15 @@ build()
 }
 
 build "$PWD" && exit
-echo "amdgpu-gl2: this version does not compile for this kernel, and will not load on it"
-build "$here/placeholder" && cp "$here/placeholder/amdgpu_gl2.ko" .
+if build "$here/placeholder"; then
+	echo "amdgpu-gl2: this version does not compile for this kernel, and will not load on it"
+	exec cp "$here/placeholder/amdgpu_gl2.ko" .
+fi
+
+# DKMS and depmod accept any object that has a symbol.  The kernel refuses it.
+echo "amdgpu-gl2: no module compiles for this kernel; is its compiler installed?"
+as -o amdgpu_gl2.ko << EOF
+	.section .modinfo, "a"
+placeholder:
+	.asciz "description=Placeholder: no module compiles for this kernel"
+EOF

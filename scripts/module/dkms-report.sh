@@ -4,6 +4,6 @@
 #
 #   dkms-report.sh LOG
 
-if grep -hsE '^amdgpu-gl2: (no layout|this version)' "$1" >&2; then
+if grep -hsE '^amdgpu-gl2: (no layout|no module|this version)' "$1" >&2; then
 	echo "amdgpu-gl2: see $1" >&2
 fi
