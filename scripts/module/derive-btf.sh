@@ -61,7 +61,7 @@ find_dkms_version()
 # So have DKMS repeat it in private, on a copy that compiles OBJECTS and stops.
 compile_dkms_source()
 {
-	local copy=$work/src/amdgpu-$1 makefile
+	local copy=$work/src/amdgpu-$1 makefile kernel
 
 	mkdir "$work/src" "$work/dkms"
 	cp -a --reflink=auto "$DKMS_TREE/amdgpu/$1/source/." "$copy"
@@ -81,12 +81,14 @@ compile_dkms_source()
 	\$(obj)/gl2-stop: \$(obj)/amdgpu.o ; cp \$< $work/objects.o && false
 	EOF
 
+	mapfile -t kernel < <(dkms_kernel_options "$release" "$kdir")
 	# None of our variables may reach it: even TMPDIR changes what configure finds.
-	env -i PATH="$PATH" dkms build -m amdgpu -v "$1" -k "$release" \
-		--kernelsourcedir "$kdir" --sourcetree "$work/src" --dkmstree "$work/dkms" \
+	# On Ubuntu, DKMS reports the stop as a crash of amdgpu-dkms, so divert that.
+	env -i PATH="$PATH" APPORT_REPORT_DIR="$work" dkms build -m amdgpu -v "$1" \
+		"${kernel[@]}" --sourcetree "$work/src" --dkmstree "$work/dkms" \
 		< /dev/null &> "$work/dkms.log" || true
 	# AMD's build goes through a link, which it removes only if it runs to the end.
-	find /tmp/ -maxdepth 1 -lname "$work/*" -delete
+	find /tmp/ -ignore_readdir_race -maxdepth 1 -lname "$work/*" -delete
 	if [ ! -f "$work/objects.o" ]; then
 		tail -qn 20 "$work/dkms.log" "$work"/dkms/amdgpu/*/build/make.log >&2
 		fail "its DKMS source, version $1, did not compile"

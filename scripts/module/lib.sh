@@ -33,6 +33,17 @@ installed_amdgpu()
 	done
 }
 
+# dkms_kernel_options RELEASE KDIR
+# Print, one to a line, the options with which DKMS builds against KDIR.  Unless it
+# is told not to, DKMS 2.8.7 runs "make mrproper" there, which ruins the headers.
+dkms_kernel_options()
+{
+	printf '%s\n' -k "$1" --kernelsourcedir "$(realpath "$2")"
+	if [[ $(dkms --help 2>&1) == *--no-prepare-kernel* ]]; then
+		printf '%s\n' --no-prepare-kernel --no-clean-kernel
+	fi
+}
+
 # has_section ELF_FILE NAME
 has_section()
 {
