@@ -16,7 +16,7 @@ case $(distribution) in
 fedora | rhel | centos | almalinux | rocky)
 	advice="sudo dnf install kernel-devel-$release" ;;
 arch)
-	advice="sudo pacman -S linux-headers" ;;
+	advice="sudo pacman -S linux-headers    # and reboot, if the kernel was upgraded" ;;
 opensuse*)
 	advice="sudo zypper install kernel-default-devel" ;;
 *)

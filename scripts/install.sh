@@ -11,6 +11,8 @@
 
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
+# shellcheck source=scripts/module/lib.sh
+. "$TOP/scripts/module/lib.sh"
 
 PACKAGE=amdgpu-gl2
 VERSION=$(package_version)
@@ -44,6 +46,12 @@ refuse_if_packaged()
 	fi
 }
 
+# People keep trees of their own where DKMS looks.  Our copies have no Makefile.
+is_users_tree()
+{
+	[ -e "$1/Makefile" ]
+}
+
 install_sources()
 {
 	local source=$root/usr/src/$PACKAGE-$VERSION files
@@ -54,15 +62,27 @@ install_sources()
 	(cd "$TOP" && xargs cp --parents -t "$source" dkms.conf <<< "$files")
 }
 
+# Print the versions in the lines of "dkms status" on standard input.
+versions()
+{
+	sed -nE "s|^$PACKAGE/([^,:]+).*|\1|p" | sort -u
+}
+
 # Remove every version, for every kernel.
 dkms_uninstall()
 {
-	local version
+	local version conf
 
-	for version in $(dkms status -m $PACKAGE | sed -nE "s|^$PACKAGE/([^,:]+).*|\1|p" | sort -u)
-	do
+	for version in $(dkms status -m $PACKAGE | versions); do
 		dkms remove -m $PACKAGE -v "$version" --all
-		rm -rf "/usr/src/$PACKAGE-$version"
+	done
+	# DKMS forgets a version along with its last kernel, so it cannot list these.
+	for conf in /usr/src/"$PACKAGE"-[0-9]*/dkms.conf; do
+		if is_users_tree "${conf%/*}"; then
+			say "Keeping ${conf%/*}, which \"make install\" did not put there"
+		else
+			rm -rf "${conf%/*}"
+		fi
 	done
 }
 
@@ -84,8 +104,11 @@ compile()
 
 dkms_install()
 {
-	local others other status=0
+	local source=/usr/src/$PACKAGE-$VERSION kernel others other status=0
 
+	[ -z "${AMDGPU_KO:-}" ] || die "DKMS builds for the installed amdgpu: AMDGPU_KO needs DKMS=no"
+	! is_users_tree "$source" ||
+		die "DKMS's copy of the sources would replace the tree in $source. Move that first."
 	# DKMS would hide a failure, and only after removing what works.
 	compile AMDGPU_KO=none
 
@@ -93,10 +116,10 @@ dkms_install()
 	# DKMS would keep what it built from the old sources.
 	dkms_uninstall
 	# A copy installed without DKMS could be loaded in place of DKMS's.
-	plain_uninstall
+	plain_uninstall "/lib/modules/$release"
 	install_sources
-	dkms install -m $PACKAGE -v "$VERSION" -k "$release" \
-		--kernelsourcedir "$(realpath "$KDIR")" || status=$?
+	mapfile -t kernel < <(dkms_kernel_options "$release" "$KDIR")
+	dkms install -m $PACKAGE -v "$VERSION" "${kernel[@]}" || status=$?
 	for other in $others; do
 		[ "$other" = "$release" ] || dkms install -m $PACKAGE -v "$VERSION" -k "$other" ||
 			say "Linux $other had the module, and now has none"
@@ -104,27 +127,36 @@ dkms_install()
 	[ $status = 0 ] || die "DKMS could not install the module for Linux $release"
 }
 
-update_dependencies()
-{
-	[ ! -d "$root/lib/modules/$release" ] || depmod -b "${root:-/}" "$release"
-}
-
+# plain_uninstall DIR...: each is a kernel's, in /lib/modules.
 plain_uninstall()
 {
-	local file
+	local dir file
 
-	for file in "$root/lib/modules/$release/$MODULE_DIR"/amdgpu_gl2.ko*; do
-		rm -v "$file"
-		update_dependencies
+	for dir; do
+		for file in "$dir/$MODULE_DIR"/amdgpu_gl2.ko*; do
+			rm -v "$file"
+			# The kernel itself may have been removed since.
+			[ ! -e "$dir/modules.dep" ] || depmod -b "${root:-/}" "${dir##*/}"
+			find "$dir/$MODULE_DIR" "$dir" -maxdepth 0 -type d -empty -delete
+		done
 	done
 }
 
 plain_install()
 {
+	local version
+
 	compile
+	# DKMS's copy could be loaded in place of this one.
+	if [ -z "$root" ] && have dkms; then
+		for version in $(dkms status -m $PACKAGE -k "$release" | grep ': installed' | versions)
+		do
+			dkms uninstall -m $PACKAGE -v "$version" -k "$release"
+		done
+	fi
 	# kbuild skips depmod where the headers have no System.map, so run it here.
 	kbuild INSTALL_MOD_PATH="$root" INSTALL_MOD_DIR=$MODULE_DIR cmd_depmod=: modules_install
-	update_dependencies
+	depmod -b "${root:-/}" "$release"
 }
 
 make_command()
@@ -147,13 +179,13 @@ esac
 
 [[ -n $root || $EUID = 0 ]] || die "this takes root: run \"sudo make $1\""
 refuse_if_packaged
-release=$(kernel_release)
 umask 022
 # Build in a directory of our own, so that root leaves no files in the tree.
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 if [ "$1" = install ]; then
+	release=$(kernel_release)
 	if use_dkms; then
 		dkms_install
 	else
@@ -169,7 +201,7 @@ else
 	if use_dkms; then
 		dkms_uninstall
 	fi
-	plain_uninstall
+	plain_uninstall "$root"/lib/modules/*
 	make_command uninstall
 	say "The module is not installed. If it is still loaded: sudo rmmod amdgpu_gl2"
 fi

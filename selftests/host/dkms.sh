@@ -70,6 +70,22 @@ survives_compile_error()
 	to_guest "$(installed_module 6.99.0)" /placeholder.ko
 }
 
+survives_missing_compiler()
+{
+	add_kernel 6.96.0 CONFIG_CC_VERSION_TEXT
+	run_kernel_hook 6.96.0 &> "$work/output" || { cat "$work/output" && false; }
+	grep 'no module compiles for this kernel' "$work/output"
+	[ -z "$(depmod 6.96.0 2>&1)" ]
+	to_guest "$(installed_module 6.96.0)" /no-compiler.ko
+}
+
+replaces_dkms_copy()
+{
+	make install KDIR="$MODULES/build" DKMS=no
+	[ "$(find "$MODULES/" -name 'amdgpu_gl2*' | wc -l)" = 1 ]
+	[[ $(installed_module) == */updates/amdgpu_gl2.ko* ]]
+}
+
 reports_compile_error()
 {
 	echo '#error the kernel has changed' >> compat.h
@@ -80,9 +96,22 @@ reports_compile_error()
 uninstalls()
 {
 	installed_module
+	# What DKMS leaves of a version whose last kernel was removed.
+	cp -r "/usr/src/amdgpu-gl2-$(package_version)" /usr/src/amdgpu-gl2-0.0.1
 	make uninstall KDIR="$MODULES/build"
 	[ -z "$(dkms status)" ]
 	[ -z "$(our_files)" ]
+}
+
+keeps_users_tree()
+{
+	local tree
+
+	tree=/usr/src/amdgpu-gl2-$(package_version)
+	git clone -q . "$tree"
+	refuses "would replace the tree in $tree" make -C "$tree" install KDIR="$MODULES/build"
+	make -C "$tree" uninstall
+	git -C "$tree" diff --exit-code
 }
 
 enter_machine
@@ -95,7 +124,12 @@ check "installing again brings changed sources to every kernel" reinstalls
 check "a kernel that is too old is skipped" skips "Linux 6.1 or later" 5.15.0
 check "a kernel without perf is skipped" skips CONFIG_PERF_EVENTS 6.97.0 CONFIG_PERF_EVENTS
 check "a kernel that breaks the build still installs" survives_compile_error
+check "a kernel that nothing compiles for still installs" survives_missing_compiler
+check "AMDGPU_KO is refused with DKMS" \
+	refuses "needs DKMS=no" make install KDIR="$MODULES/build" AMDGPU_KO="$work/amdgpu.ko"
+check "DKMS=no replaces DKMS's copy" replaces_dkms_copy
 check "sources that do not compile replace nothing" reports_compile_error
 check "make uninstall leaves nothing behind" uninstalls
+check "a user's tree in /usr/src is neither replaced nor removed" keeps_users_tree
 finish
 boot dkms
