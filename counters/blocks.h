@@ -87,15 +87,29 @@ struct gl2_block {
 };
 
 /**
+ * struct gl2_harvest - what is fused off, beyond what amdgpu may know of
+ * @regs: the registers that say so, which need no index
+ * @count: how many
+ * @has_gl2cs: without them, the GL2C instances are unknown
+ * @apply: takes it out of @shape; false if nothing is left, as on a dead device
+ */
+struct gl2_harvest {
+	u32 regs[GL2_HARVEST_REGS];
+	unsigned int count;
+	bool has_gl2cs;
+	bool (*apply)(struct gl2_shape *shape, const u32 *values);
+};
+
+/**
  * struct gl2_generation - what the chips of a generation share
  * @blocks: by enum gl2_block_id
  * @events: their names
- * @harvest: the registers that say which GL2Cs are fused off; NULL if amdgpu tells us
+ * @harvest: what to read before the first count
  */
 struct gl2_generation {
 	struct gl2_block blocks[GL2_NR_BLOCKS];
 	const struct gl2_event_table *events;
-	const u32 *harvest;
+	struct gl2_harvest harvest;
 };
 
 /* Which of the two columns of selects in its event list a chip takes. */
@@ -134,6 +148,7 @@ const struct gl2_chip *gl2_chip_find(u32 gc_version);
 unsigned int gl2_block_positions(const struct gl2_block *block, const struct gl2_shape *shape);
 void gl2_block_locate(const struct gl2_block *block, const struct gl2_shape *shape,
 		      struct gl2_instances *instances);
-u32 gl2_harvested_gl2cs(const u32 values[GL2_HARVEST_REGS]);
+bool gl2_harvest_gl2cs(struct gl2_shape *shape, const u32 *values);
+bool gl2_harvest_arrays(struct gl2_shape *shape, const u32 *values);
 
 #endif

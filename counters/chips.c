@@ -10,6 +10,13 @@
 #include "counters/cell.h"
 #include "counters/events.h"
 
+#define CC_GC_SA_UNIT_DISABLE	GL2_REG(0, 0x0fe9)
+#define GC_USER_SA_UNIT_DISABLE	GL2_REG(1, 0x5b92)
+#define CC_GC_GL2C_DISABLE_0	GL2_REG(1, 0x5007)
+#define CC_GC_GL2C_DISABLE_1	GL2_REG(1, 0x5008)
+#define GC_USER_GL2C_DISABLE_0	GL2_REG(1, 0x5b98)
+#define GC_USER_GL2C_DISABLE_1	GL2_REG(1, 0x5b99)
+
 /* What a block has in common on both generations. */
 #define GL2C_COMMON \
 	.name = "gl2c", .scope = GL2_PER_CHANNEL, .counters = 4, .width = GL2_WIDE, \
@@ -69,11 +76,12 @@ static const struct gl2_generation gfx11 = {
 		[GL2_TA]   = { TA_COMMON },
 	},
 	.events = &gl2_gfx11_events,
-};
-
-/* CC_GC_GL2C_DISABLE_0 and _1, then GC_USER_GL2C_DISABLE_0 and _1. */
-static const u32 gfx12_harvest[GL2_HARVEST_REGS] = {
-	GL2_REG(1, 0x5007), GL2_REG(1, 0x5008), GL2_REG(1, 0x5b98), GL2_REG(1, 0x5b99),
+	/* The CU map of older amdgpus, such as Linux 6.1's, includes arrays that are fused off. */
+	.harvest = {
+		.regs = { CC_GC_SA_UNIT_DISABLE, GC_USER_SA_UNIT_DISABLE },
+		.count = 2,
+		.apply = gl2_harvest_arrays,
+	},
 };
 
 static const struct gl2_generation gfx12 = {
@@ -88,7 +96,13 @@ static const struct gl2_generation gfx12 = {
 		[GL2_TA]   = { TA_COMMON },
 	},
 	.events = &gl2_gfx12_events,
-	.harvest = gfx12_harvest,
+	.harvest = {
+		.regs = { CC_GC_GL2C_DISABLE_0, CC_GC_GL2C_DISABLE_1,
+			  GC_USER_GL2C_DISABLE_0, GC_USER_GL2C_DISABLE_1 },
+		.count = 4,
+		.has_gl2cs = true,
+		.apply = gl2_harvest_gl2cs,
+	},
 };
 
 static const struct gl2_chip chips[] = {

@@ -51,19 +51,27 @@ void gl2_counters_destroy(struct gl2_counters *c)
 	kvfree(c);
 }
 
-/* Take the fused GL2Cs out.  A dead device reads as if it had none left. */
+static const struct gl2_harvest *harvest_of(const struct gl2_counters *c)
+{
+	return &c->catalog.chip->gen->harvest;
+}
+
+static void locate_banks(struct gl2_counters *c, const struct gl2_shape *shape)
+{
+	struct gl2_bank *bank;
+
+	for_each_bank(bank, c)
+		gl2_block_locate(bank->block, shape, &bank->instances);
+}
+
 static bool apply_harvest(struct gl2_counters *c, const struct gl2_device *dev, const u32 *values)
 {
-	struct gl2_bank *bank = &c->bank[GL2_GL2C];
 	struct gl2_shape shape = dev->amdgpu.shape;
 
-	shape.gl2c_fused |= gl2_harvested_gl2cs(values);
-	if (!(GENMASK(shape.gl2cs - 1, 0) & ~shape.gl2c_fused))
-		return false;
-
-	gl2_block_locate(bank->block, &shape, &bank->instances);
-	c->harvest_known = true;
-	return true;
+	c->harvest_known = harvest_of(c)->apply(&shape, values);
+	if (c->harvest_known)
+		locate_banks(c, &shape);
+	return c->harvest_known;
 }
 
 /* Needs a usable lease. */
@@ -72,8 +80,8 @@ bool gl2_read_harvest(struct gl2_counters *c)
 	u32 values[GL2_HARVEST_REGS];
 	unsigned int i;
 
-	for (i = 0; i < GL2_HARVEST_REGS; i++)
-		values[i] = gl2_read(c->lease.dev, c->catalog.chip->gen->harvest[i]);
+	for (i = 0; i < harvest_of(c)->count; i++)
+		values[i] = gl2_read(c->lease.dev, harvest_of(c)->regs[i]);
 	return apply_harvest(c, c->lease.dev, values);
 }
 
@@ -93,7 +101,7 @@ bool gl2_counters_bound_to(const struct gl2_counters *c, const struct pci_dev *p
 /* Takes @dev, even on failure.  Events that were left open count again. */
 int gl2_counters_bind(struct gl2_counters *c, struct gl2_device *dev, struct gl2_why *why)
 {
-	const u32 *harvest = c->catalog.chip->gen->harvest;
+	const struct gl2_harvest *harvest = harvest_of(c);
 	const struct gl2_shape *shape = &dev->amdgpu.shape;
 	u32 values[GL2_HARVEST_REGS];
 	struct gl2_bank *bank;
@@ -108,12 +116,11 @@ int gl2_counters_bind(struct gl2_counters *c, struct gl2_device *dev, struct gl2
 		}
 	}
 
-	have_values = harvest && !gl2_power_read_if_awake(dev, harvest, values, GL2_HARVEST_REGS);
+	have_values = !gl2_power_read_if_awake(dev, harvest->regs, values, harvest->count);
 
 	flags = gl2_lease_lock(&c->lease);
-	for_each_bank(bank, c)
-		gl2_block_locate(bank->block, shape, &bank->instances);
-	c->harvest_known = !harvest;
+	locate_banks(c, shape);
+	c->harvest_known = false;
 	if (have_values)
 		apply_harvest(c, dev, values);
 	c->dead = 0;
@@ -153,7 +160,7 @@ const char *gl2_counters_address(const struct gl2_counters *c)
 bool gl2_counters_instances(struct gl2_counters *c, enum gl2_block_id id, unsigned long *present)
 {
 	unsigned long flags = gl2_lease_lock(&c->lease);
-	bool known = id != GL2_GL2C || c->harvest_known;
+	bool known = c->harvest_known || id != GL2_GL2C || !harvest_of(c)->has_gl2cs;
 
 	bitmap_copy(present, c->bank[id].instances.present, GL2_MAX_INSTANCES);
 	gl2_lease_unlock(&c->lease, flags);

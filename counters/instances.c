@@ -11,6 +11,7 @@
 /* Within an array, the instance number is the WGP above two bits for the unit. */
 #define WGP_SHIFT	2
 #define GL2C_DISABLE	GENMASK(31, 16)
+#define SA_DISABLE	GENMASK(23, 8)
 
 /* Positions on the whole die, fused off or not. */
 unsigned int gl2_block_positions(const struct gl2_block *block, const struct gl2_shape *shape)
@@ -81,9 +82,21 @@ void gl2_block_locate(const struct gl2_block *block, const struct gl2_shape *sha
 			__set_bit(i, instances->present);
 }
 
-/* From a generation's harvest registers: each pair covers instances 0-15 and 16-31. */
-u32 gl2_harvested_gl2cs(const u32 values[GL2_HARVEST_REGS])
+/* @values has two pairs of registers, and each pair covers instances 0-15 and 16-31. */
+bool gl2_harvest_gl2cs(struct gl2_shape *shape, const u32 *values)
 {
-	return FIELD_GET(GL2C_DISABLE, values[0] | values[2]) |
-	       FIELD_GET(GL2C_DISABLE, values[1] | values[3]) << 16;
+	shape->gl2c_fused |= FIELD_GET(GL2C_DISABLE, values[0] | values[2]) |
+			     FIELD_GET(GL2C_DISABLE, values[1] | values[3]) << 16;
+	return GENMASK(shape->gl2cs - 1, 0) & ~shape->gl2c_fused;
+}
+
+/* @values has two registers, each with a bit for every array, engine by engine. */
+bool gl2_harvest_arrays(struct gl2_shape *shape, const u32 *values)
+{
+	unsigned long fused = FIELD_GET(SA_DISABLE, values[0] | values[1]);
+	unsigned int i;
+
+	for_each_set_bit(i, &fused, shape->engines * shape->arrays)
+		shape->live_wgps[i / shape->arrays][i % shape->arrays] = 0;
+	return memchr_inv(shape->live_wgps, 0, sizeof(shape->live_wgps));
 }

@@ -102,7 +102,7 @@ enum gl2_notice {
  * @catalog: its events
  * @address: its PCI address
  * @bank: its blocks
- * @harvest_known: the GL2C instances are exact, not just the most there can be
+ * @harvest_known: the instances are exact, not just the most there can be
  * @opens: open events
  * @batch: taps added or deleted since the last commit
  * @sampled_ns: how long a sampling interrupt takes to sweep for every tap

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=dash
 # Loading, refusing a GPU, the two select maps, and runtime power management.
-# gpus: navi44
+# gpus: navi44|navi33
 # timeout: 1500
 
 # shellcheck source=selftests/vm/suites/common.lib
@@ -34,7 +34,7 @@ refused()
 	[ ! -d /sys/module/amdgpu_gl2 ] || rmmod amdgpu_gl2
 	eventually gfx_is_off
 	writes=$(gpuctl get writes)
-	mark_kernel_log
+	find_trouble | fails grep .
 	load_module
 	same "" "$(pmus)"
 	same 1 "$(module_log | wc -l)"
@@ -53,11 +53,14 @@ with_btf()
 
 implausible_shape()
 {
+	local gl2cs
+
+	gl2cs=$(gpuctl get discovery_gl2c)
 	rmmod amdgpu_gl2
 	unbind_gpu
 	gpuctl set discovery_gl2c 40
 	bind_gpu
-	gpuctl set discovery_gl2c 16
+	gpuctl set discovery_gl2c "$gl2cs"
 	refused "implausible shape"
 }
 
@@ -147,20 +150,29 @@ check "an implausible shape: no PMU" implausible_shape
 gpuctl set absent_gl2c alias
 rebind_as gl2c_fused 0x81
 
-check "gfx12_selects=soc24" soc24_map
-check "soc24 loaded, amd silicon" mismatch amd
-gpuctl set numbering soc24
-run_selftests "soc24 loaded, soc24 silicon" numbering_test
-run_selftests "soc24 loaded, soc24 silicon" sysfs_test
-run_selftests "soc24 loaded, soc24 silicon" count_test -t totals_are_exact
-check "gfx12_selects=amd is the default" default_map
-check "amd loaded, soc24 silicon" mismatch soc24
-gpuctl set numbering amd
-run_selftests "amd loaded, amd silicon" numbering_test
+if [ "$(gpuctl get chip)" = navi44 ]; then
+	check "gfx12_selects=soc24" soc24_map
+	check "soc24 loaded, amd silicon" mismatch amd
+	gpuctl set numbering soc24
+	run_selftests "soc24 loaded, soc24 silicon" numbering_test
+	run_selftests "soc24 loaded, soc24 silicon" sysfs_test
+	run_selftests "soc24 loaded, soc24 silicon" count_test -t totals_are_exact
+	check "gfx12_selects=amd is the default" default_map
+	check "amd loaded, soc24 silicon" mismatch soc24
+	gpuctl set numbering amd
+	run_selftests "amd loaded, amd silicon" numbering_test
+else
+	skip "the two select maps" "only gfx12 has them"
+	reload_module
+fi
 run_selftests "harvested GL2Cs" open_test -t absent_instances
 run_selftests "harvested GL2Cs" count_test -t totals_are_exact
 
-check "loading, perf list, sysfs and a refused open leave the GPU asleep" stays_asleep
-check "counting wakes the GPU, which then sleeps again" wakes_and_sleeps_again
-check "the GPU stays awake while an event is open" stays_awake_while_counting
+if can_sleep; then
+	check "loading, perf list, sysfs and a refused open leave the GPU asleep" stays_asleep
+	check "counting wakes the GPU, which then sleeps again" wakes_and_sleeps_again
+	check "the GPU stays awake while an event is open" stays_awake_while_counting
+else
+	skip "runtime power management" "$CANNOT_SLEEP"
+fi
 finish

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=dash
 # Several GPUs in one guest, with amdgpu bound to them all.
-# gpus: rx7900xt unsupported rx9070 strix-halo
+# gpus: rx7900xt unsupported rx9070|navi33 strix-halo|navi32
 # timeout: 1500
 
 # shellcheck source=selftests/vm/suites/common.lib
@@ -48,26 +48,36 @@ only_its_own_card()
 
 soc24_leaves_gfx11_alone()
 {
+	local second=amd
+
 	reload_module gfx12_selects=soc24
-	same "amd soc24 amd" "$(cat "$DEVICES"/amdgpu_gl2_*/caps/select_map | xargs)"
+	! grep -q gfx12 $DEVICES/amdgpu_gl2_1/identifier || second=soc24
+	same "amd $second amd" "$(cat "$DEVICES"/amdgpu_gl2_*/caps/select_map | xargs)"
 	same event=0x2a "$(cat $DEVICES/amdgpu_gl2_0/events/hit)"
 }
 
 keeps_its_number()
 {
+	local rotated
+
+	rotated=$(cat "$DEVICES"/amdgpu_gl2_[12]/identifier $DEVICES/amdgpu_gl2_0/identifier)
 	unbind_gpu
 	reload_module
 	bind_gpu
 	unbind_gpu "$(gpus | sed -n 3p)"
 	bind_gpu "$(gpus | sed -n 3p)"
-	same "gfx1201 gfx1151 gfx1100" "$(cat "$DEVICES"/amdgpu_gl2_*/identifier | xargs)"
+	same "$rotated" "$(cat "$DEVICES"/amdgpu_gl2_*/identifier)"
 	counts_exactly hit "gl2c HIT"
 }
 
 load_amdgpu
 check "PMUs are numbered in address order, and an unsupported GPU is left alone" \
 	numbered_in_address_order
-[ -e /sys/kernel/debug/kmemleak ] || check "under 1 MiB is kept for each GPU" under_a_mebibyte_each
+if [ -e /sys/kernel/debug/kmemleak ]; then
+	skip "under 1 MiB is kept for each GPU" "the debug kernel's allocations are larger"
+else
+	check "under 1 MiB is kept for each GPU" under_a_mebibyte_each
+fi
 check "each PMU counts only its own card" only_its_own_card
 
 for GL2_PMU in $(pmus); do

@@ -11,16 +11,13 @@ load_amdgpu
 load_module_on_cpu1
 
 run_selftests faults fault_test
-case $(uname -r) in
-6.1.*)
-	skip "faults: system.suspend" "this amdgpu warns when a GPU with no display sleeps"
+if can_sleep; then
+	run_selftests faults system_test
+else
+	skip "faults: system.suspend" "$CANNOT_SLEEP"
 	# After a reset, this amdgpu keeps a reference to itself.
 	run_selftests faults system_test -t unloading_amdgpu
 	run_selftests faults system_test -T suspend -T unloading_amdgpu
-	;;
-*)
-	run_selftests faults system_test
-	;;
-esac
+fi
 run_selftests faults unknowns_test
 finish
