@@ -38,7 +38,8 @@ read_tap()
 			results=$((results + 1))
 			name=${BASH_REMATCH[5]}
 			verdict=ok
-			if [ -n "${BASH_REMATCH[1]}" ]; then
+			# No test is expected to fail, but the harness takes exit 2 or 3 for that.
+			if [[ -n ${BASH_REMATCH[1]} || $name == *'# X'[FP]A* ]]; then
 				verdict=FAIL
 			elif [[ $name =~ $skip ]]; then
 				verdict=skip

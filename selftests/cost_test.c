@@ -181,6 +181,7 @@ TEST_F(cost, a_rotation_sweeps_only_the_counter_that_changes)
 		SKIP(return, "the kernel has no kprobe events");
 	select_writes = gpu_get("select_writes");
 	sleep_ms(1000);
+	ASSERT_TRUE(eventually(gpu_get("select_writes") > select_writes));
 	select_writes = gpu_get("select_writes") - select_writes;
 	trace = trace_finish();
 

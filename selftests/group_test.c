@@ -75,6 +75,7 @@ TEST_F(group, members_are_sampled_at_one_instant)
 		EXPECT_EQ(r.member[0].value + r.member[1].value, r.member[2].value);
 		sleep_ms(20);
 	}
+	EXPECT_GT(group_read(leader).member[2].value, 0);
 }
 
 /* Two of the members find their selects in place, and one has to be programmed. */

@@ -35,6 +35,7 @@ ONE_FAILURE="1 passed, 1 failed, 0 skipped"
 
 check "a skip is not a pass" counts_as "1 0 1" 'echo 1..2; echo ok 1; echo "ok 2 # SKIP why"'
 check "not ok fails" counts_as "0 1 0" 'echo 1..1; echo not ok 1'
+check "an expected failure fails" counts_as "0 1 0" 'echo 1..1; echo "ok 1 a # XFAIL"'
 check "a missing plan fails" counts_as "1 1 0" 'echo ok 1'
 check "a short plan fails" counts_as "1 1 0" 'echo 1..2; echo ok 1'
 check "an empty plan fails" counts_as "0 1 0" 'echo 1..0'

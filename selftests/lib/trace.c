@@ -19,7 +19,8 @@ static bool change_probe(const char *command)
 	int fd = open(TRACING "/kprobe_events", O_WRONLY | O_APPEND);
 	bool done = fd >= 0 && write(fd, command, strlen(command)) > 0;
 
-	close(fd);
+	if (fd >= 0)
+		close(fd);
 	return done;
 }
 
@@ -35,11 +36,14 @@ bool trace_start(void)
 {
 	if (access(TRACING "/instances", F_OK))
 		mount("tracefs", TRACING, "tracefs", 0, NULL);
+	/* Under lockdown the file is there, but cannot be opened. */
+	if (!change_probe("\n"))
+		return false;
 	remove_probes();
 	for (size_t i = 0; i < ARRAY_SIZE(functions); i++)
 		if (!change_probe(text("p:" GROUP "/%s amdgpu_gl2:%s\n", functions[i],
 				       functions[i])))
-			return false;
+			errx(1, "cannot probe %s", functions[i]);
 	if (mkdir(INSTANCE, 0700))
 		err(1, INSTANCE);
 

@@ -13,11 +13,13 @@ FIVE=$HIT,$PMU/miss/,$PMU/req/,$PMU/ea_rdreq/,$PMU/ea_wrreq/
 # hits COMMAND...: run it, and print how many hits there really were meanwhile.
 hits()
 {
-	local before
+	local before after
 
 	before=$(gpuctl truth gl2c HIT)
 	"$@" >&2
-	echo $(($(gpuctl truth gl2c HIT) - before))
+	after=$(gpuctl truth gl2c HIT)
+	# Callers cannot see a status, and 0 would equal the sum of no output.
+	[ "$after" -gt "$before" ] && echo $((after - before)) || echo "no load ran"
 }
 
 # stat_with ARGUMENT...: count into /tmp/out under a load, and print the true hits.
@@ -92,8 +94,6 @@ impossible_group()
 
 weak_group()
 {
-	# Emulated registers are slow, and at 10 ms the guest would do nothing but rotate.
-	echo 300 > $DEVICES/$PMU/perf_event_mux_interval_ms
 	gpuctl load mixed ms=3600000
 	perf stat -o /tmp/out -x, -a -e "{$FIVE}:W" sleep 2
 	gpuctl stop
@@ -119,38 +119,33 @@ own_names_are_not_shadowed()
 	same idle "$(cat /tmp/status)"
 }
 
-# record EVENT: sample at 4 kHz with the event in the group, under a load.
+# record ARGUMENT...: sample on the PMU's CPU.
 record()
 {
-	perf record -q -o /tmp/perf.data -B -N --no-bpf-event -F 4000 \
-		-C "$(cat $DEVICES/$PMU/cpumask)" -e "{cpu-clock,$1}:S" /run/load
-}
-
-sampled_total()
-{
-	perf script -i /tmp/perf.data -F period,event |
-		awk '/hit/ { sum += $1 } END { printf "%.0f", sum }'
+	perf record -q -o /tmp/perf.data -B -N --no-bpf-event -C "$(cat $DEVICES/$PMU/cpumask)" "$@"
 }
 
 records()
 {
-	same "$(hits record $HIT)" "$(sampled_total)"
+	same "$(hits record -F 4000 -e "{cpu-clock,$HIT}:S" /run/load)" \
+		"$(perf script -i /tmp/perf.data -F period,event |
+		   awk '/hit/ { sum += $1 } END { printf "%.0f", sum }')"
 }
 
-# Each sweep of one instance writes four times.
+# Page faults come faster than sweeps on any machine.  A sweep of one instance writes four times.
 samples_share_sweeps()
 {
-	local writes ms samples
+	local huge=/sys/kernel/mm/transparent_hugepage/enabled writes samples
 
+	[ ! -e $huge ] || echo never > $huge
 	writes=$(gpuctl get writes)
-	record $PMU/hit,instances=1/
+	record -c 1 -e "{page-faults,$PMU/hit,instances=1/}:S" \
+		taskset -c "$(cat $DEVICES/$PMU/cpumask)" dd if=/dev/zero of=/dev/null bs=16M count=1
 	writes=$(($(gpuctl get writes) - writes))
-	perf script -i /tmp/perf.data -F time,event | grep cpu-clock | tr -d : > /tmp/out
-	samples=$(wc -l < /tmp/out)
-	ms=$(awk 'NR == 1 { first = $1 } END { printf "%.0f", ($1 - first) * 1000 }' /tmp/out)
-	echo "$samples samples in $ms ms, $writes writes"
-	[ "$(sampled_total)" -gt 0 ]
-	[ "$writes" -le $((4 * ms + 500)) ]
+	samples=$(perf script -i /tmp/perf.data -F event | grep -c page-faults)
+	echo "# $samples samples took $writes writes" > "$RESULTS"
+	[ "$samples" -gt 2000 ]
+	[ "$writes" -lt $((2 * samples)) ]
 }
 
 as_ordinary_user()
@@ -193,7 +188,7 @@ check "a weak group falls back" weak_group
 check "two concurrent runs agree" concurrent_runs
 check "perf's own event names keep their meaning" own_names_are_not_shadowed
 check "perf record reads our events in its group" records
-check "samples within a millisecond share a sweep" samples_share_sweeps
+check "samples in quick succession share a sweep" samples_share_sweeps
 check "an ordinary user can be let in" as_ordinary_user
 finish
 check "events are open as the machine powers off" counting_at_power_off
