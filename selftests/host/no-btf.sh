@@ -168,6 +168,7 @@ uses_debug_information()
 	to_guest amdgpu_gl2.ko /from-debug.ko
 }
 
+skip_without_dpkg
 [[ $GUEST_RELEASE =~ ^([0-9]+\.[0-9]+).*-amd64$ ]] || skip_all "the guest's kernel is not Debian's"
 source=$("$TOP/scripts/fetch-kernel.sh" amdgpu "${BASH_REMATCH[1]}")
 enter_debian_machine
