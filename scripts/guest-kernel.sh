@@ -56,7 +56,8 @@ drives_chip()
 	case ${1%%[,:]*} in
 	navi48 | navi44 | rx9070 | krackan)	since=6.11 ;;
 	strix-halo)				since=6.10 ;;
-	strix)					since=6.7 ;;
+	# Around their graphics cores, the emulated Phoenixes have Strix's blocks.
+	strix | phoenix*)			since=6.7 ;;
 	*)					since=6.1 ;;
 	esac
 	printf '%s\n' $since "$GUEST_RELEASE" | sort -CV
