@@ -119,29 +119,30 @@ static void add_answer(struct json_object *to, const char *key, const char *ques
 /* Another profiler or a reset fails a check too, but says nothing about the silicon. */
 static void add_questions(struct json_object *to, const struct exam *exam)
 {
-	bool plain_level = *exam->level && !starts_with(exam->level, "profile_"), any = false;
-	enum verdict blocks = PASSED;
+	bool plain_level = *exam->level && !starts_with(exam->level, "profile_");
+	bool any = false, all = true;
 	char text[TEXT_MAX];
 
 	for (int id = 0; id < NR_BLOCKS; id++) {
-		enum verdict verdict = verdict_of(exam, block_names[id]);
+		bool passed = verdict_of(exam, block_names[id]) == PASSED;
 
 		if (*exam->gpu.chip && !exam->gpu.block[id].instances)
 			continue;
-		blocks = verdict > blocks ? verdict : blocks;
-		any |= verdict == PASSED;
+		any |= passed;
+		all &= passed;
 	}
 
 	/*
-	 * Holding the index on one instance to see what breaks would not be safe.  A
-	 * lost index loses time, but so does much else, so the answer is never no.
+	 * Holding the index on one instance to see what breaks would not be safe.  And
+	 * lost time proves nothing either way: much else loses time, and the driver
+	 * repeats without a word a sweep in which the index moved.
 	 */
-	put_text(text, sizeof(text), "%d of %d measurements under load lost time",
+	put_text(text, sizeof(text),
+		 "%d of %d measurements under load lost time; the driver hides a move that it recovers from",
 		 exam->disturbed, exam->measurements);
 	add_answer(to, "index_undisturbed",
 		   "Does the CPU's GRBM_GFX_INDEX stay as it was set, while the GPU works?",
-		   exam->measurements && !exam->disturbed && blocks != FAILED ? "yes" : "unknown",
-		   text);
+		   "unknown", text);
 	add_answer(to, "rendering_correct", "Does the GPU's work stay correct meanwhile?",
 		   "unknown", "only the load can tell; see load_status, and say what you saw");
 	add_answer(to, "mmio_counts", "Do counters start, latch and read through MMIO alone?",
@@ -151,7 +152,7 @@ static void add_questions(struct json_object *to, const struct exam *exam)
 		 *exam->level ? exam->level : "unknown");
 	add_answer(to, "counts_without_profile_level",
 		   "Are GFXOFF and the perfmon clock bit enough for every block?",
-		   plain_level ? yes_or_no(blocks == PASSED, exam->gated) : "unknown", text);
+		   plain_level ? yes_or_no(all, exam->gated) : "unknown", text);
 	/* The driver never reads an instance that it takes for harvested. */
 	add_answer(to, "gl2c_harvest_right", "Does each GL2C instance thought present count?",
 		   answer_of(exam, "gl2c_instances"), "facts.gl2c_requests");

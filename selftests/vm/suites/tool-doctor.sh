@@ -87,6 +87,7 @@ passes_or_shows_loss()
 	amdgpu-gl2 doctor > /tmp/out || true
 	cat /tmp/out
 	grep -E '^Every check passed|^Try again|^Remedy for .*dmesg' /tmp/out
+	answers '.index_undisturbed != "yes"'
 }
 
 stuck_in_gfxoff()

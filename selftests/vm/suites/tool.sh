@@ -164,7 +164,7 @@ doctor_under_load()
 	gpuctl stop
 	holds '.[0] | .verdict == "ok" and .load_status == "ran to the end" and (.gpus[0] |
 		(.checks | length) == 24 and (.facts.gl2c_requests | length) == 16 and
-		(.questions | del(.rendering_correct) | all(.answer == "yes")))'
+		(.questions | del(.rendering_correct, .index_undisturbed) | all(.answer == "yes")))'
 	[ "$(grep -c secret /tmp/out)" = 0 ]
 	[ "$(pgrep -f 'sleep 60[1]')" = "" ]
 	[ "$(gpuctl get clock_requests; cat "$(gpu_dir)/power_dpm_force_performance_level")" = "$before" ]
