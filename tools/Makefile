@@ -39,7 +39,8 @@ $(O)/events.o: ../gfx11_events.h ../gfx12_events.h
 
 libraries:
 	@$(PKG_CONFIG) --exists $(libraries) 2> /dev/null || { \
-		echo "The amdgpu-gl2 command needs these Debian packages: $(packages)" >&2; \
+		echo "The amdgpu-gl2 command needs pkg-config and the headers of $(libraries)." \
+		     "On Debian: $(packages)" >&2; \
 		exit 1; }
 
 install: all
