@@ -51,10 +51,16 @@ int perf_permitted(const struct gpu *gpu)
 	return error == EACCES || error == EPERM ? error : 0;
 }
 
+/* An event that needs no counter, but has the driver wake the GPU and start them. */
+static int open_hold(const struct gpu *gpu)
+{
+	return open_tap(gpu, &(struct tap){ CONFIG_LOST_NS, ALL_INSTANCES }, -1);
+}
+
 /* Have the driver start the counters, and stop them again.  Returns 0 or an error number. */
 int perf_try(const struct gpu *gpu)
 {
-	int fd = open_tap(gpu, &(struct tap){ CONFIG_LOST_NS, ALL_INSTANCES }, -1);
+	int fd = open_hold(gpu);
 
 	if (fd < 0)
 		return -fd;
@@ -93,12 +99,10 @@ static void close_events(struct session *s)
  */
 int session_open(struct session *s, struct plan *plan)
 {
-	struct gpu *gpu = &plan->gpu;
-	int error = 0;
+	int hold = open_hold(&plan->gpu), error;
 
 	/* If the GPU was asleep when the driver found it, an open teaches it the instances. */
-	if (!gpu->block[BLOCK_GL2C].instances)
-		error = perf_try(gpu) ?: gpu_reload(gpu) ? 0 : ENODEV;
+	error = hold < 0 ? -hold : gpu_reload(&plan->gpu) ? 0 : ENODEV;
 	plan_arrange(plan);
 
 	*s = (struct session) {
@@ -114,6 +118,8 @@ int session_open(struct session *s, struct plan *plan)
 		error = open_group(s, &plan->pass[p].group, &s->leader[p]);
 	if (error)
 		close_events(s);
+	if (hold >= 0)
+		close(hold);
 	return error;
 }
 
