@@ -19,6 +19,7 @@ _amdgpu_gl2_gpus()
 
 _amdgpu_gl2()
 {
+	# shellcheck disable=SC2034 # _init_completion sets cword
 	local cur prev words cword i
 
 	_init_completion -n : || return

@@ -30,10 +30,10 @@ static int open_number(const char *text, int mode)
 	int fd = parse_number("--control fd:", text, 0, INT_MAX), flags = fcntl(fd, F_GETFL);
 
 	if (flags < 0)
-		die_usage("--control: descriptor %d is not open; sudo closes descriptors, so under it use fifo:",
+		die_usage("--control: descriptor %d is not open; sudo closes them, so use fifo:",
 			  fd);
 	if ((flags & O_ACCMODE) != O_RDWR && (flags & O_ACCMODE) != mode)
-		die_usage("--control: descriptor %d is not open for %s; give fd:CONTROL,ACK in that order",
+		die_usage("--control: descriptor %d is not open for %s; give fd:CONTROL,ACK",
 			  fd, mode == O_RDONLY ? "reading" : "writing");
 	return fd;
 }

@@ -225,5 +225,5 @@ void load_check(struct exam *exam)
 	load->end_recorded = true;
 	check_remedy(exam_record(exam, "load", WARNING, "it ended with status %d during the checks",
 				 load->child.status),
-		     "if it runs for longer by itself, see 'sudo dmesg | grep amdgpu' and " REPORT_IT);
+		     "if it lasts longer alone, see 'sudo dmesg | grep amdgpu' and " REPORT_IT);
 }
