@@ -59,6 +59,7 @@ const char *verdict_name(enum verdict verdict);
 
 /* doctor_setup.c */
 bool check_setup(struct exam *exam);
+bool find_in_log(const struct exam *exam, const char *opening, char *rest);
 void add_system_facts(struct json_object *to);
 
 /* doctor_measure.c */

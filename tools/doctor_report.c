@@ -120,7 +120,7 @@ static void add_answer(struct json_object *to, const char *key, const char *ques
 static void add_questions(struct json_object *to, const struct exam *exam)
 {
 	bool plain_level = *exam->level && !starts_with(exam->level, "profile_");
-	bool any = false, all = true;
+	bool any = false, all = true, moved;
 	char text[TEXT_MAX];
 
 	for (int id = 0; id < NR_BLOCKS; id++) {
@@ -133,16 +133,17 @@ static void add_questions(struct json_object *to, const struct exam *exam)
 	}
 
 	/*
-	 * Holding the index on one instance to see what breaks would not be safe.  And
-	 * lost time proves nothing either way: much else loses time, and the driver
-	 * repeats without a word a sweep in which the index moved.
+	 * Holding the index on one instance to see what breaks would not be safe.  The
+	 * driver logs a move that it happens to see, so the answer is never yes.  It
+	 * logs the same if writes are ignored, but then nothing counts.
 	 */
-	put_text(text, sizeof(text),
-		 "%d of %d measurements under load lost time; the driver hides a move that it recovers from",
+	moved = any && find_in_log(exam, "GRBM_GFX_INDEX moved", text);
+	put_text(text, sizeof(text), "%s; %d of %d busy measurements lost time",
+		 moved ? "the driver logged a move" : "no move was found in the log",
 		 exam->disturbed, exam->measurements);
 	add_answer(to, "index_undisturbed",
 		   "Does the CPU's GRBM_GFX_INDEX stay as it was set, while the GPU works?",
-		   "unknown", text);
+		   yes_or_no(false, moved), text);
 	add_answer(to, "rendering_correct", "Does the GPU's work stay correct meanwhile?",
 		   "unknown", "only the load can tell; see load_status, and say what you saw");
 	add_answer(to, "mmio_counts", "Do counters start, latch and read through MMIO alone?",

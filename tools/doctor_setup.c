@@ -12,6 +12,7 @@
 
 #define GC_DIR		PCI_DEVICES "/%s/ip_discovery/die/0/GC/0"
 #define MODULE_DIR	"/sys/module/amdgpu_gl2"
+#define REFUSAL		"left alone: "
 #define DKMS_KEY	"/var/lib/dkms/mok.pub"
 #define UBUNTU_KEY	"/var/lib/shim-signed/mok/MOK.der"
 
@@ -127,22 +128,25 @@ static bool find_pmu(struct exam *exam)
 	return false;
 }
 
-/* Find the module's last word on why it left this GPU alone. */
-static void find_refusal(const struct exam *exam, char *why)
+/* Find the module's last line about this GPU that has this @opening, and copy the @rest of it. */
+bool find_in_log(const struct exam *exam, const char *opening, char *rest)
 {
 	int size = klogctl(SYSLOG_ACTION_SIZE_BUFFER, NULL, 0);
-	char marker[NAME_LEN], *log;
+	char marker[TEXT_MAX], *log;
+	bool found = false;
 
 	if (size <= 0)
-		return;
+		return false;
 	log = need(calloc(size + 1, 1));
 	klogctl(SYSLOG_ACTION_READ_ALL, log, size);
-	put_text(marker, sizeof(marker), "amdgpu_gl2: %s: left alone: ", exam->address);
+	put_text(marker, sizeof(marker), "amdgpu_gl2: %s: %s", exam->address, opening);
 	for (const char *at = log; (at = strstr(at, marker));) {
 		at += strlen(marker);
-		put_text(why, TEXT_MAX, "%.*s", (int)strcspn(at, "\n"), at);
+		put_text(rest, TEXT_MAX, "%.*s", (int)strcspn(at, "\n"), at);
+		found = true;
 	}
 	free(log);
+	return found;
 }
 
 /* For an amdgpu without BTF, the module's build derives a layout from its source. */
@@ -168,7 +172,7 @@ static bool check_btf(struct exam *exam)
 		return true;
 	}
 
-	find_refusal(exam, why);
+	find_in_log(exam, REFUSAL, why);
 	command = strstr(why, "; run ");
 	check = exam_record(exam, "btf", FAILED, "%s was built without BTF", lacks);
 	check_remedy(check, "%s, or use a kernel and amdgpu with CONFIG_DEBUG_INFO_BTF_MODULES=y",
@@ -200,7 +204,7 @@ static bool check_module(struct exam *exam)
 		return true;
 	}
 	if (exists(MODULE_DIR)) {
-		find_refusal(exam, why);
+		find_in_log(exam, REFUSAL, why);
 		check = exam_record(exam, "module", FAILED, "it left this GPU alone: %s", why);
 		check_remedy(check,
 			     "report a bug, with 'sudo dmesg | grep amdgpu_gl2' and 'sudo amdgpu-gl2 doctor --json'");

@@ -45,7 +45,7 @@ control_refuses_wrong_ends()
 {
 	says 2 "descriptor 5 is not open for reading" stat --control fd:5 -- true 5> /dev/null
 	says 2 "descriptor 6 is not open for writing" stat --control fd:5,6 -- true 5<> ctl 6< /dev/null
-	says 2 "sudo closes descriptors" stat --control fd:77 -- true
+	says 2 "sudo closes them" stat --control fd:77 -- true
 }
 
 # More than a pipe holds, twice over: when the last is written, the first half has been obeyed.
@@ -62,6 +62,16 @@ control_outlasts_an_interrupt()
 		sh -ec "$CLIENT; trap '' TERM; work 3; kill \$PPID
 			until [ -s totals ]; do sleep 0.1; done
 			tell enable; work 4; tell disable; cat totals" 5<> ctl 6<> ack
+}
+
+# The driver may learn of fused-off instances only when an open wakes the GPU.
+instances_are_read_after_the_open()
+{
+	echo 0xff > mask
+	echo 0x0f > mask.opened
+	ln -sf "$work/mask" /sys/bus/event_source/devices/amdgpu_gl2_0/caps/sq_instances
+	holds '.[0].events.sq_waves_avr.value == 2' \
+		amdgpu-gl2 stat --json -e sq_waves_avr -- sh -c "$CLIENT; work 8"
 }
 
 one_file_by_two_names()
@@ -142,6 +152,7 @@ check "--control fd: needs no ACK, and its writer may leave" control_may_close
 check "--control fd: refuses a descriptor that cannot work" control_refuses_wrong_ends
 check "acknowledgements that nobody reads block nothing" unread_acks_block_nothing
 check "--control is answered until the command has ended" control_outlasts_an_interrupt
+check "instances are read after the first open" instances_are_read_after_the_open
 check "-o and --trace may not be one file by two names" one_file_by_two_names
 check "Ctrl-C reaches a command in a process group of its own" \
 	key_ends_the_command C-c stat -- timeout 600

@@ -4,7 +4,8 @@
  * so that its handling of processes, signals and files needs no guest.
  *
  * While enabled, GRBM's events count nanoseconds, so the GPU is always busy.
- * The others count the bytes that are added to the file "work".
+ * The others count the bytes that are added to the file "work".  An open
+ * renames the file "mask.opened", if there is one, to "mask".
  *
  *	FAKE_ERRNO=N	every open fails so
  *	FAKE_LOST=N	this percentage of the time is lost
@@ -21,8 +22,8 @@
 
 #define MAX_FDS		256
 
-ssize_t __real_read(int fd, void *buf, size_t size);
-int __real_close(int fd);
+typeof(read) __real_read;
+typeof(close) __real_close;
 
 /* By the leader's descriptor. */
 static struct fake_group {
@@ -65,9 +66,12 @@ long __wrap_syscall(long number, struct perf_event_attr *attr, int pid, int cpu,
 	int fd;
 
 	errno = atoi(getenv("FAKE_ERRNO") ?: "0");
+	if (!errno && attr->config > CONFIG(BLOCK_COMPUTED, 0x3ff))
+		errno = EINVAL;
 	if (errno)
 		return -1;
 
+	rename("mask.opened", "mask");
 	fd = eventfd(0, EFD_CLOEXEC);
 	if (number != SYS_perf_event_open || fd < 0 || fd >= MAX_FDS)
 		abort();

@@ -87,7 +87,15 @@ passes_or_shows_loss()
 	amdgpu-gl2 doctor > /tmp/out || true
 	cat /tmp/out
 	grep -E '^Every check passed|^Try again|^Remedy for .*dmesg' /tmp/out
-	answers '.index_undisturbed != "yes"'
+}
+
+# Earlier tests have left moves in the log.
+moved_index_is_reported()
+{
+	dmesg -c > /dev/null
+	answers '.index_undisturbed == "unknown"'
+	gpuctl set index_glitch 2
+	answers '.index_undisturbed == "no"'
 }
 
 stuck_in_gfxoff()
@@ -133,6 +141,7 @@ for setting in width=48 sq_overflow=saturate sq_write_counting=0 select_clears=1
 	check "$setting does no harm" with "$setting" passes
 done
 check "shared_index passes or shows a loss" with shared_index=20 passes_or_shows_loss
+check "a passing index_glitch is in the report" with index_glitch=0 moved_index_is_reported
 check "a lasting index_glitch fails" with index_glitch=1000000 finds 1 dmesg
 check "gated names profile_standard" with gated=1 finds 1 profile_standard gl2c=failed sq=failed
 check "gated_blocks names the block" with gated_blocks=0x4 \
@@ -141,6 +150,7 @@ check "needs_profile fails until the remedy is applied" with needs_profile=1 nee
 check "ignore_strobe names profile_standard" with ignore_strobe=1 finds 1 profile_standard
 check "ignore_writes answers the MMIO question" with ignore_writes=1 answers '.mmio_counts == "no"'
 check "all_ones fails" with all_ones=1 finds 1 dmesg counters=failed
+check "all_ones=everywhere fails" with all_ones=everywhere finds 1 dmesg counters=failed
 check "gfxoff_stuck fails, until the firmware relents" with gfxoff_stuck=1 stuck_in_gfxoff
 check "gl2c_window=opt_in is a warning" with gl2c_window=opt_in finds 0 "report a bug" l2_work=warning
 check "sq_window=opt_in is a warning" with sq_window=opt_in finds 0 "report a bug" shader_work=warning
