@@ -29,12 +29,13 @@ has_version()
 # systemctl is a stand-in, for which the exporter runs while $work/running exists.
 pretend_systemd()
 {
-	mkdir -p /run/systemd/system
+	mkdir -p /run/systemd/system /etc/systemd
 	rm -f /usr/sbin/policy-rc.d /usr/bin/systemctl
 	cat > /usr/bin/systemctl <<- EOF
 	#!/bin/sh
 	case " \$* " in
 	*" is-enabled "*)	echo disabled; exit 1 ;;
+	*" preset "* | *" enable "*)	touch /etc/systemd/amdgpu-gl2-enabled ;;
 	*" is-active "*)	test -e $work/running ;;
 	*"start amdgpu-gl2"*)	echo started > $work/running ;;
 	*" stop amdgpu-gl2"*)	rm -f $work/running ;;
