@@ -275,6 +275,18 @@ static void gl2_pmu_enable(struct pmu *pmu)
 	pmu_context(pmu, smp_processor_id())->hrtimer_interval = ns_to_ktime(period);
 }
 
+/* Many kernels, 7.0 among them, move only the first group in each call. */
+static void migrate_events(struct pmu *pmu, unsigned int from, unsigned int to)
+{
+	unsigned int before, left = UINT_MAX;
+
+	do {
+		before = left;
+		perf_pmu_migrate_context(pmu, from, to);
+		left = pmu_context_events(pmu_context(pmu, from));
+	} while (left && left < before);
+}
+
 static int gl2_cpu_offline(unsigned int cpu, struct hlist_node *node)
 {
 	struct gl2_pmu *gl2 = hlist_entry(node, struct gl2_pmu, hotplug);
@@ -286,7 +298,7 @@ static int gl2_cpu_offline(unsigned int cpu, struct hlist_node *node)
 	WRITE_ONCE(gl2->cpu, target);
 	/* perf deletes the events and adds them a while later.  One batch loses nothing. */
 	gl2_taps_defer(gl2->counters, true);
-	perf_pmu_migrate_context(&gl2->pmu, cpu, target);
+	migrate_events(&gl2->pmu, cpu, target);
 	gl2_taps_defer(gl2->counters, false);
 	return 0;
 }

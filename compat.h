@@ -25,9 +25,10 @@
 #define scoped_with_init_fs()
 #endif
 
-/* What perf keeps for a PMU on one CPU, and whether any event still refers to it. */
+/* What perf keeps for a PMU on one CPU, its events, and whether any still refers to it. */
 #ifdef HAVE_PMU_CPU_CONTEXT
 #define pmu_context(p, cpu)		per_cpu_ptr((p)->pmu_cpu_context, cpu)
+#define pmu_context_events(context)	READ_ONCE((context)->ctx.nr_events)
 #define pmu_context_in_use(context)	(refcount_read(&(context)->ctx.refcount) > 1)
 #else
 /* Some kernels have it in the per-CPU area.  Others have a pointer there, and a reference. */
@@ -37,6 +38,7 @@
 											\
 	(struct perf_cpu_pmu_context *)(PMU_CONTEXT_IS_POINTER ? *(void **)at : at);	\
 })
+#define pmu_context_events(context)	READ_ONCE((context)->epc.nr_events)
 #define pmu_context_in_use(context) ({							\
 	struct perf_event_pmu_context *epc = &(context)->epc;				\
 											\
