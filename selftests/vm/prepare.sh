@@ -109,7 +109,7 @@ build_base()
 # Put the module under test at $1.
 build_module()
 {
-	local from dir
+	local from dir toolchain
 
 	from=$(realpath -m "${MODULE:-$TOP}")
 	if [[ -f $from && $from == *.ko ]]; then
@@ -121,7 +121,8 @@ build_module()
 	say "Building the module for Linux $GUEST_RELEASE"
 	dir=$BUILD/guest/module-$(digest <<< "$from $GUEST_KDIR")
 	link_module_sources "$from" "$dir"
-	quietly make -C "$GUEST_KDIR" M="$dir" -j "$(nproc)" modules
+	mapfile -t toolchain < <("$TOP/scripts/module/toolchain.sh" "$GUEST_KDIR")
+	quietly make -C "$GUEST_KDIR" M="$dir" "${toolchain[@]}" -j "$(nproc)" modules
 	cp "$dir/amdgpu_gl2.ko" "$1"
 }
 

@@ -8,4 +8,4 @@
 . "$(dirname "$0")/../../scripts/lib.sh"
 
 [ $# != 0 ] || set -- counting faults chips binding perf attach
-GUEST_ROOT=$("$TOP/scripts/debug-kernel.sh") exec "$TOP/selftests/vm/run-tests.sh" "$@"
+GUEST_ROOT=$("$TOP/scripts/build-kernel.sh" debug) exec "$TOP/selftests/vm/run-tests.sh" "$@"
