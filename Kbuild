@@ -2,7 +2,7 @@
 
 obj-m := amdgpu_gl2.o
 
-amdgpu_gl2-y := amdgpu_gl2_pmu.o
+amdgpu_gl2-y := amdgpu_gl2_main.o amdgpu_gl2_pmu.o
 amdgpu_gl2-y += $(addprefix binding/, btf.o derived.o device.o driver.o inspect.o keeper.o \
 				      layout.o lease.o notifiers.o power.o waiters.o)
 amdgpu_gl2-y += $(addprefix counters/, cell.o chips.o counters.o events.o faults.o fold.o \

@@ -1,33 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * A perf PMU for the counters of AMD RDNA3 and RDNA4 GPUs, beside a stock amdgpu.
- *
- * This file has the perf callbacks and one PMU for each GPU.  counters/ does the
- * counting, and binding/ is the only code that knows amdgpu's insides.
- */
+/* One GPU's PMU as perf sees it: the callbacks, and the CPU that they run on. */
 #include <linux/capability.h>
 #include <linux/cpu.h>
 #include <linux/cpuhotplug.h>
 #include <linux/module.h>
-#include <linux/pci.h>
 #include <linux/perf_event.h>
 #include <linux/slab.h>
 
 #include "amdgpu_gl2_pmu.h"
 #include "binding/lease.h"
-#include "binding/notifiers.h"
-#include "binding/waiters.h"
 #include "counters/counters.h"
-#include "sysfs/attrs.h"
 
 /* Each rotation sweeps counters across PCIe, so rotate less often than perf would. */
 #define ROTATION_MS		10
 /* And never so often that rotating takes more than a quarter of the CPU. */
 #define ROTATION_SHARE		4
-
-static char *gfx12_selects = "amd";
-module_param(gfx12_selects, charp, 0444);
-MODULE_PARM_DESC(gfx12_selects, "Numbers behind gfx12 event names: amd (default) or soc24");
 
 static bool unprivileged;
 module_param(unprivileged, bool, 0644);
@@ -38,11 +25,6 @@ module_param(takeover, bool, 0644);
 MODULE_PARM_DESC(takeover, "Let an open take the counters from another profiler");
 
 static enum cpuhp_state hotplug_state;
-
-static DEFINE_MUTEX(pmus_lock);		/* guards the rest of these */
-static LIST_HEAD(pmus);
-static unsigned int nr_pmus;
-static bool system_paused, unloading;
 
 /* A group that perf is adding or reading, with interrupts off throughout. */
 struct transaction {
@@ -303,11 +285,6 @@ static int gl2_cpu_offline(unsigned int cpu, struct hlist_node *node)
 	return 0;
 }
 
-static bool soc24_selects(void)
-{
-	return !strcmp(gfx12_selects, "soc24");
-}
-
 /*
  * The first CPU stays online through a suspend.  That matters, because perf
  * enables disabled events when it migrates them.  taskset can choose another.
@@ -320,7 +297,7 @@ static unsigned int choose_cpu(void)
 }
 
 /* It has no parent, because it outlives the PCI device. */
-static int register_pmu(struct gl2_pmu *gl2)
+int gl2_pmu_register(struct gl2_pmu *gl2, unsigned int number)
 {
 	int err;
 
@@ -342,7 +319,7 @@ static int register_pmu(struct gl2_pmu *gl2)
 		.pmu_disable	= gl2_pmu_disable,
 		.pmu_enable	= gl2_pmu_enable,
 	};
-	snprintf(gl2->name, sizeof(gl2->name), KBUILD_MODNAME "_%u", nr_pmus);
+	snprintf(gl2->name, sizeof(gl2->name), KBUILD_MODNAME "_%u", number);
 
 	/* With no CPU, it is never migrated; that needs a registered PMU. */
 	gl2->cpu = nr_cpu_ids;
@@ -362,147 +339,12 @@ static int register_pmu(struct gl2_pmu *gl2)
 	return err;
 }
 
-static void free_pmu(struct gl2_pmu *gl2)
-{
-	gl2_sysfs_free(gl2);
-	gl2_counters_destroy(gl2->counters);
-	kfree(gl2);
-}
-
-/* Takes @dev, even on failure. */
-static int create_pmu(struct gl2_device *dev, struct gl2_why *why)
-{
-	struct gl2_pmu *gl2 = kzalloc(sizeof(*gl2), GFP_KERNEL);
-	int err;
-
-	if (gl2)
-		gl2->counters = gl2_counters_create(dev, soc24_selects());
-	if (!gl2 || !gl2->counters) {
-		kfree(gl2);
-		gl2_device_destroy(dev);
-		return gl2_refuse(why, "out of memory");
-	}
-	gl2_counters_pause(gl2->counters, system_paused);
-
-	err = gl2_counters_bind(gl2->counters, dev, why);
-	if (err)
-		goto err_free;
-	err = gl2_sysfs_init(gl2) ?: register_pmu(gl2);
-	if (err) {
-		err = gl2_refuse(why, "cannot register it (error %d)", err);
-		goto err_free;
-	}
-
-	list_add_tail(&gl2->node, &pmus);
-	nr_pmus++;
-	pr_info("%s: %s is %s\n", pci_name(dev->pdev),
-		gl2_counters_catalog(gl2->counters)->chip->name, gl2->name);
-	return 0;
-
-err_free:
-	free_pmu(gl2);
-	return err;
-}
-
-static bool supported(u32 gc_version)
-{
-	return gl2_chip_find(gc_version);
-}
-
-/* A GPU that comes back gets its old PMU, and the events that are still open on it. */
-static int attach(struct pci_dev *pdev, struct gl2_why *why)
-{
-	struct gl2_device *dev;
-	struct gl2_pmu *gl2;
-
-	list_for_each_entry(gl2, &pmus, node)
-		if (gl2_counters_bound_to(gl2->counters, pdev))
-			return 0;
-
-	dev = gl2_device_create(pdev, supported, why);
-	if (!dev)
-		return -ENODEV;
-
-	list_for_each_entry(gl2, &pmus, node)
-		if (gl2_counters_belong_to(gl2->counters, dev))
-			return gl2_counters_bind(gl2->counters, dev, why);
-	return create_pmu(dev, why);
-}
-
-static void gpu_bound(struct pci_dev *pdev)
-{
-	struct gl2_why why;
-
-	mutex_lock(&pmus_lock);
-	if (!unloading && attach(pdev, &why))
-		pr_warn("%s: left alone: %s\n", pci_name(pdev), why.text);
-	mutex_unlock(&pmus_lock);
-}
-
-static void gpu_unbinding(struct pci_dev *pdev)
-{
-	struct gl2_pmu *gl2;
-
-	mutex_lock(&pmus_lock);
-	list_for_each_entry(gl2, &pmus, node)
-		if (gl2_counters_bound_to(gl2->counters, pdev))
-			gl2_counters_unbind(gl2->counters);
-	mutex_unlock(&pmus_lock);
-}
-
-static void system_pause(bool paused)
-{
-	struct gl2_pmu *gl2;
-
-	mutex_lock(&pmus_lock);
-	system_paused = paused;
-	list_for_each_entry(gl2, &pmus, node)
-		gl2_counters_pause(gl2->counters, paused);
-	mutex_unlock(&pmus_lock);
-}
-
-static const struct gl2_notifier_ops notifier_ops = {
-	.bound		= gpu_bound,
-	.unbinding	= gpu_unbinding,
-	.pause		= system_pause,
-};
-
-static int __init gl2_init(void)
-{
-	int err;
-
-	if (!soc24_selects() && strcmp(gfx12_selects, "amd")) {
-		pr_err("gfx12_selects must be amd or soc24\n");
-		return -EINVAL;
-	}
-	if (soc24_selects())
-		pr_warn("gfx12 events take their numbers from soc24_enum.h; published measurements disagree with it\n");
-
-	err = gl2_waiters_init();
-	if (err) {
-		pr_err("cannot see who waits for a mutex on this kernel, so amdgpu would stall\n");
-		return err;
-	}
-
-	err = cpuhp_setup_state_multi(CPUHP_AP_ONLINE_DYN, "perf/amdgpu_gl2:online", NULL,
-				      gl2_cpu_offline);
-	if (err < 0)
-		return err;
-	hotplug_state = err;
-
-	err = gl2_notifiers_register(&notifier_ops);
-	if (err)
-		cpuhp_remove_multi_state(hotplug_state);
-	return err;
-}
-module_init(gl2_init);
-
 /*
  * A software event that was grouped with ours stays on our PMU's context, but
  * perf pins no module for it.  Nor does perf stop the rotation timer before it
  * frees it.
  */
-static void wait_for_perf(struct gl2_pmu *gl2)
+void gl2_pmu_drain(struct gl2_pmu *gl2)
 {
 	unsigned int cpu;
 
@@ -518,30 +360,24 @@ static void wait_for_perf(struct gl2_pmu *gl2)
 	}
 }
 
-/* No event of ours is open.  The notifiers go last, so that amdgpu cannot unbind unseen. */
-static void __exit gl2_exit(void)
+/* It must have been drained. */
+void gl2_pmu_unregister(struct gl2_pmu *gl2)
 {
-	struct gl2_pmu *gl2, *next;
+	perf_pmu_unregister(&gl2->pmu);
+}
 
-	mutex_lock(&pmus_lock);
-	unloading = true;
-	mutex_unlock(&pmus_lock);
+int __init gl2_pmu_init(void)
+{
+	int state = cpuhp_setup_state_multi(CPUHP_AP_ONLINE_DYN, "perf/amdgpu_gl2:online", NULL,
+					    gl2_cpu_offline);
 
-	list_for_each_entry(gl2, &pmus, node)
-		wait_for_perf(gl2);
+	if (state < 0)
+		return state;
+	hotplug_state = state;
+	return 0;
+}
 
-	mutex_lock(&pmus_lock);
-	list_for_each_entry_safe(gl2, next, &pmus, node) {
-		list_del(&gl2->node);
-		perf_pmu_unregister(&gl2->pmu);
-		free_pmu(gl2);
-	}
-	mutex_unlock(&pmus_lock);
-
-	gl2_notifiers_unregister();
+void gl2_pmu_exit(void)
+{
 	cpuhp_remove_multi_state(hotplug_state);
 }
-module_exit(gl2_exit);
-
-MODULE_DESCRIPTION("perf PMU for the counters of AMD RDNA3 and RDNA4 GPUs");
-MODULE_LICENSE("GPL");

@@ -37,4 +37,10 @@ static inline struct gl2_pmu *to_gl2_pmu(struct pmu *pmu)
 	return container_of(pmu, struct gl2_pmu, pmu);
 }
 
+int gl2_pmu_init(void);
+void gl2_pmu_exit(void);
+int gl2_pmu_register(struct gl2_pmu *gl2, unsigned int number);
+void gl2_pmu_drain(struct gl2_pmu *gl2);
+void gl2_pmu_unregister(struct gl2_pmu *gl2);
+
 #endif
