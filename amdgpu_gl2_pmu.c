@@ -16,6 +16,9 @@
 /* And never so often that rotating takes more than a quarter of the CPU. */
 #define ROTATION_SHARE		4
 
+/* An open that was under way can still land on the old CPU, and hide a migration's progress. */
+#define MIGRATE_TRIES		3
+
 static bool unprivileged;
 module_param(unprivileged, bool, 0644);
 MODULE_PARM_DESC(unprivileged, "Leave permission to perf_event_paranoid, not CAP_PERFMON");
@@ -198,6 +201,14 @@ static void gl2_event_stop(struct perf_event *event, int flags)
 /* perf adds events only inside a transaction, so counters are assigned a group at a time. */
 static int gl2_event_add(struct perf_event *event, int flags)
 {
+	struct gl2_pmu *gl2 = to_gl2_pmu(event->pmu);
+
+	/* Events that have yet to move must not take the counters of a pinned one that has left. */
+	if (smp_processor_id() != READ_ONCE(gl2->cpu) && !event->group_leader->attr.pinned) {
+		gl2_taps_upset(gl2->counters);
+		return -EAGAIN;
+	}
+
 	set_paused(event, !(flags & PERF_EF_START));
 	return WARN_ON_ONCE(!join_transaction(event, PERF_PMU_TXN_ADD)) ? -EINVAL : 0;
 }
@@ -260,13 +271,17 @@ static void gl2_pmu_enable(struct pmu *pmu)
 /* Many kernels, 7.0 among them, move only the first group in each call. */
 static void migrate_events(struct pmu *pmu, unsigned int from, unsigned int to)
 {
-	unsigned int before, left = UINT_MAX;
+	unsigned int before, left = UINT_MAX, tries = MIGRATE_TRIES;
 
 	do {
 		before = left;
 		perf_pmu_migrate_context(pmu, from, to);
 		left = pmu_context_events(pmu_context(pmu, from));
-	} while (left && left < before);
+	} while (left && (left < before || --tries));
+
+	if (left)
+		pr_warn("%s: %u events were left on CPU %u, and no longer count\n", pmu->name, left,
+			from);
 }
 
 static int gl2_cpu_offline(unsigned int cpu, struct hlist_node *node)
@@ -277,11 +292,11 @@ static int gl2_cpu_offline(unsigned int cpu, struct hlist_node *node)
 	if (cpu != gl2->cpu || target >= nr_cpu_ids)
 		return 0;
 
+	/* perf deletes the events and adds them a while later.  In one batch, they count on. */
+	gl2_taps_defer(gl2->counters);
 	WRITE_ONCE(gl2->cpu, target);
-	/* perf deletes the events and adds them a while later.  One batch loses nothing. */
-	gl2_taps_defer(gl2->counters, true);
 	migrate_events(&gl2->pmu, cpu, target);
-	gl2_taps_defer(gl2->counters, false);
+	gl2_taps_resume(gl2->counters);
 	return 0;
 }
 

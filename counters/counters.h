@@ -76,7 +76,9 @@ bool gl2_demand_can_fit(const struct gl2_counters *c, const struct gl2_demand *d
 int gl2_taps_add(struct gl2_counters *c, struct list_head *group);
 void gl2_tap_del(struct gl2_counters *c, struct gl2_tap *tap);
 void gl2_taps_commit(struct gl2_counters *c);
-void gl2_taps_defer(struct gl2_counters *c, bool defer);
+void gl2_taps_defer(struct gl2_counters *c);
+void gl2_taps_upset(struct gl2_counters *c);
+void gl2_taps_resume(struct gl2_counters *c);
 
 /* Any context; where the lock cannot be taken, the counts stay as they are. */
 void gl2_taps_read(struct gl2_counters *c, struct list_head *group);

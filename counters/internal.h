@@ -106,7 +106,8 @@ enum gl2_notice {
  * @opens: open events
  * @batch: taps added or deleted since the last commit
  * @sampled_ns: how long a sampling interrupt takes to sweep for every tap
- * @deferring: the batch goes on, whatever perf says
+ * @defer: whether the batch goes on whatever perf says, since when, and whether
+ *	perf has meant other taps to count meanwhile
  * @claimed: the counters run with our set-up
  * @started: we put CP_PERFMON_CNTL in its counting state, and have not undone that
  * @found_state: what it held before
@@ -136,7 +137,10 @@ struct gl2_counters {
 	u32 opens;
 	struct list_head batch;
 	u64 sampled_ns;
-	bool deferring;
+	struct {
+		bool on, upset;
+		u64 since;
+	} defer;
 
 	bool claimed;
 	bool started;

@@ -152,6 +152,8 @@ int gl2_taps_add(struct gl2_counters *c, struct list_head *group)
 	struct gl2_tap *tap;
 	unsigned int t;
 
+	list_for_each_entry(tap, group, in_group)
+		c->defer.upset |= !tap->live;
 	if (!err) {
 		list_for_each_entry(tap, group, in_group) {
 			for (t = 0; t < tap->recipe.terms; t++)
@@ -296,17 +298,42 @@ void gl2_taps_commit(struct gl2_counters *c)
 {
 	unsigned long flags = gl2_lease_lock(&c->lease);
 
-	if (!list_empty(&c->batch) && !c->deferring)
+	if (!list_empty(&c->batch) && !c->defer.on)
 		gl2_commit(c);
 	gl2_lease_unlock(&c->lease, flags);
 }
 
-/* Make one batch of all that perf does until the next call. */
-void gl2_taps_defer(struct gl2_counters *c, bool defer)
+/* Make one batch of all that perf does until gl2_taps_resume(). */
+void gl2_taps_defer(struct gl2_counters *c)
 {
 	unsigned long flags = gl2_lease_lock(&c->lease);
 
-	c->deferring = defer;
+	c->defer.on = true;
+	c->defer.upset = false;
+	c->defer.since = gl2_now();
+	gl2_lease_unlock(&c->lease, flags);
+}
+
+/* A tap was kept from being added meanwhile, and may count on all the same. */
+void gl2_taps_upset(struct gl2_counters *c)
+{
+	unsigned long flags = gl2_lease_lock(&c->lease);
+
+	c->defer.upset = true;
+	gl2_lease_unlock(&c->lease, flags);
+}
+
+/* If perf did more than put the same taps back, their running times are not what was counted. */
+void gl2_taps_resume(struct gl2_counters *c)
+{
+	unsigned long flags = gl2_lease_lock(&c->lease);
+	struct gl2_tap *tap;
+
+	list_for_each_entry(tap, &c->batch, in_batch)
+		c->defer.upset |= !unchanged(tap);
+	if (c->defer.upset)
+		gl2_lost_add(&c->lost, gl2_open_blocks(c), c->defer.since, gl2_now());
+	c->defer.on = false;
 	gl2_lease_unlock(&c->lease, flags);
 	gl2_taps_commit(c);
 }

@@ -245,6 +245,47 @@ TEST_F(system, unloading_in_mid_rotation)
 	EXPECT_TRUE(guest_do("rmmod amdgpu_gl2; sleep 3; taskset -c 1 insmod /mod/amdgpu_gl2.ko"));
 }
 
+/* perf rotates on both CPUs while it moves the events, and the counters do not follow. */
+TEST_F(system, the_cpu_goes_offline_in_mid_rotation)
+{
+	u64 cpu = pmu_number("cpumask"), lost;
+	char *online = strdupa(online_file(cpu));
+	struct audit pinned[2];
+	int fd[8];
+
+	NEEDS_EMULATOR();
+	if (access(online, W_OK))
+		SKIP(return, "CPU %llu cannot go offline: load the module on another", cpu);
+	self->found.check = false;
+	audit_open(&pinned[0], "hit,pinned", "mixed");
+	audit_open(&pinned[1], "miss,pinned", "mixed");
+	for (int i = 0; i < 8; i++)
+		fd[i] = event_open(text("event=%d", 25 + i));
+	gpu_do("load mixed " FOR_EVER);
+	sleep_ms(500);
+
+	lost = audit_lost(&pinned[0]);
+	file_write(online, "0");
+	file_write(online, "1");
+	EXPECT_GT(audit_lost(&pinned[0]), lost);
+	gpu_do("stop");
+
+	for (int i = 0; i < 8; i++) {
+		u64 running = event_read(fd[i]).running;
+
+		EXPECT_TRUE(eventually(event_read(fd[i]).running > running));
+	}
+	for (int i = 0; i < 8; i++)
+		close(fd[i]);
+	for (int i = 0; i < 2; i++) {
+		EXPECT_TRUE(audit_counts(&pinned[i]));
+		EXPECT_TRUE(audit_accounted(&pinned[i]));
+		close(pinned[i].fd);
+		close(pinned[i].lost_fd);
+	}
+	EXPECT_TRUE(guest_do("rmmod amdgpu_gl2; taskset -c 1 insmod /mod/amdgpu_gl2.ko"));
+}
+
 TEST_F(system, the_cpu_goes_offline)
 {
 	u64 cpu = pmu_number("cpumask");
