@@ -128,19 +128,33 @@ static bool find_pmu(struct exam *exam)
 	return false;
 }
 
+/* What was logged before the GPU last got a PMU is about an earlier load of the module. */
+static const char *since_last_pmu(const char *log, const char *prefix)
+{
+	for (const char *at = log; (at = strstr(at, prefix));) {
+		at += strlen(prefix);
+		if (starts_with(strchrnul(at, ' '), " is amdgpu_gl2_"))
+			log = at;
+	}
+	return log;
+}
+
 /* Find the module's last line about this GPU that has this @opening, and copy the @rest of it. */
 bool find_in_log(const struct exam *exam, const char *opening, char *rest)
 {
 	int size = klogctl(SYSLOG_ACTION_SIZE_BUFFER, NULL, 0);
 	char marker[TEXT_MAX], *log;
+	const char *at;
 	bool found = false;
 
 	if (size <= 0)
 		return false;
 	log = need(calloc(size + 1, 1));
 	klogctl(SYSLOG_ACTION_READ_ALL, log, size);
-	put_text(marker, sizeof(marker), "amdgpu_gl2: %s: %s", exam->address, opening);
-	for (const char *at = log; (at = strstr(at, marker));) {
+	put_text(marker, sizeof(marker), "amdgpu_gl2: %s: ", exam->address);
+	at = since_last_pmu(log, marker);
+	add_text(marker, sizeof(marker), "%s", opening);
+	while ((at = strstr(at, marker))) {
 		at += strlen(marker);
 		put_text(rest, TEXT_MAX, "%.*s", (int)strcspn(at, "\n"), at);
 		found = true;
@@ -166,14 +180,16 @@ static bool check_btf(struct exam *exam)
 			    lacks);
 		return true;
 	}
-	if (!exists(MODULE_DIR)) {
+
+	/* A refusal that gives no command is for check_module() to report. */
+	find_in_log(exam, REFUSAL, why);
+	command = strstr(why, "; run ");
+	if (!exists(MODULE_DIR) || (*why && !command)) {
 		exam_record(exam, "btf", UNDECIDED, "%s has none; the module may know its layout",
 			    lacks);
 		return true;
 	}
 
-	find_in_log(exam, REFUSAL, why);
-	command = strstr(why, "; run ");
 	check = exam_record(exam, "btf", FAILED, "%s was built without BTF", lacks);
 	check_remedy(check, "%s, or use a kernel and amdgpu with CONFIG_DEBUG_INFO_BTF_MODULES=y",
 		     command ? command + 2 : "rebuild and reload amdgpu_gl2");

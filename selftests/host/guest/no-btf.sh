@@ -4,6 +4,8 @@
 
 # shellcheck source=selftests/vm/suites/install.lib
 . /suites/install.lib
+# shellcheck source=selftests/vm/suites/tool.lib
+. /suites/tool.lib
 
 # leaves_gpu_alone FILE REASON
 leaves_gpu_alone()
@@ -13,6 +15,24 @@ leaves_gpu_alone()
 	[ ! -e $GL2_PMU ]
 	new_kernel_log |
 		grep "left alone: .*$2.*; run /usr/src/amdgpu-gl2-.*/scripts/module/rebuild.sh$"
+	exits 1 amdgpu-gl2 doctor
+	grep '^Remedy for btf: run /usr/src/.*/rebuild.sh' /tmp/out
+}
+
+doctor_gives_the_real_reason()
+{
+	insmod /for-2.ko
+	trap 'rmmod amdgpu_gl2' EXIT
+	exits 0 amdgpu-gl2 doctor
+	verdicts btf=ok module=ok
+
+	unbind_gpu
+	rmmod amdgpu_gl2
+	gpuctl set discovery_gl2c 40
+	bind_gpu
+	insmod /for-2.ko
+	exits 1 amdgpu-gl2 doctor --json
+	holds '.[0].gpus[0].checks[-1] | .name == "module" and (.detail | contains("implausible shape"))'
 }
 
 # The module reads the build ID while amdgpu is still starting.
@@ -26,3 +46,4 @@ check "a module built for another amdgpu says how to rebuild" \
 	leaves_gpu_alone /for-1.ko "a different amdgpu"
 check "the module built for this amdgpu counts exactly" counts_after insmod /for-2.ko
 check "the module built from debug information counts exactly" counts_after insmod /from-debug.ko
+check "doctor blames BTF only if the layout is what is missing" doctor_gives_the_real_reason

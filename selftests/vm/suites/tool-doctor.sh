@@ -89,13 +89,14 @@ passes_or_shows_loss()
 	grep -E '^Every check passed|^Try again|^Remedy for .*dmesg' /tmp/out
 }
 
-# Earlier tests have left moves in the log.
 moved_index_is_reported()
 {
-	dmesg -c > /dev/null
 	answers '.index_undisturbed == "unknown"'
 	gpuctl set index_glitch 2
 	answers '.index_undisturbed == "no"'
+	rmmod amdgpu_gl2
+	load_module
+	answers '.index_undisturbed == "unknown"'
 }
 
 stuck_in_gfxoff()
