@@ -198,7 +198,8 @@ if [ "$1" = install ]; then
 	fi
 	say "Installed for Linux $release, and not loaded. To load it: sudo modprobe amdgpu_gl2"
 else
-	if use_dkms; then
+	# Even with DKMS=no, or it would go on building the module for new kernels.
+	if [ -z "$root" ] && have dkms; then
 		dkms_uninstall
 	fi
 	plain_uninstall "$root"/lib/modules/*

@@ -98,7 +98,7 @@ uninstalls()
 	installed_module
 	# What DKMS leaves of a version whose last kernel was removed.
 	cp -r "/usr/src/amdgpu-gl2-$(package_version)" /usr/src/amdgpu-gl2-0.0.1
-	make uninstall KDIR="$MODULES/build"
+	make uninstall KDIR="$MODULES/build" DKMS=no
 	[ -z "$(dkms status)" ]
 	[ -z "$(our_files)" ]
 }
