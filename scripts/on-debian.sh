@@ -44,21 +44,28 @@ print_sources()
 }
 
 # Through tar, so that every file belongs to the user who made the root.
-make_root()
+bootstrap()
 {
 	local sources packages settings
 
-	sources=$(print_sources)
-	packages=$("$TOP/scripts/install-packages.sh" --list test | paste -sd ,)
+	sources=$(print_sources) || return
+	packages=$("$TOP/scripts/install-packages.sh" --list test | paste -sd ,) || return
 	[ "$suite" = "$base" ] || packages+=,linux-perf/$suite
 	settings=$(apt-config dump | grep -E '^Acquire::(https?::Proxy|Check-)' || true)
 
-	say "Making a root of Debian $suite (about 250 MB to download; it is kept)"
 	# shellcheck disable=SC2016 # for the hook's shell to expand
-	mmdebstrap --quiet --variant=apt --include="ca-certificates,$packages" \
+	mmdebstrap --variant=apt --include="ca-certificates,$packages" \
 		--aptopt="$settings APT::Sandbox::User root;" --dpkgopt=force-unsafe-io \
 		--customize-hook='mkdir -p "$1/usr/lib/modules"' \
 		"$base" - - <<< "$sources" | tar -x --no-same-owner --exclude='./dev/*'
+}
+
+make_root()
+{
+	say "Making a root of Debian $suite (about 250 MB to download; it is kept)"
+	# On some failures mmdebstrap hangs up its process group.  Live to say why.
+	trap : HUP
+	quietly bootstrap
 }
 
 # Runs in a mount namespace.  The tree and its builds keep their paths.
