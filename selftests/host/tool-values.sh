@@ -192,6 +192,16 @@ summary_fits_a_screen()
 	"$replay" table gfx12_0 hit gl2c.lost=5 fault=gated | grep profile_standard
 }
 
+# Other suites may be running these programs at the time.
+second_build_writes_nothing()
+{
+	find "$BIN" -type f -printf '%p %T@\n' | sort > before
+	grep -F "$replay " before
+	build_programs
+	find "$BIN" -type f -printf '%p %T@\n' | sort | diff before -
+}
+
+check "building the programs again writes nothing" second_build_writes_nothing
 check "JSON has the documented form" json_is_as_documented
 check "a division by zero is missing, and a true zero is not" zero_divisor_is_missing
 check "a loss makes its block's values missing, in its interval" loss_is_missing_in_its_block_only

@@ -13,10 +13,17 @@ link = $(CC) -std=gnu11 -D_GNU_SOURCE -Wall $(CFLAGS) -iquote $(TOOLS) $(1) \
 	$(shell pkg-config --libs $(libraries)) -lm
 wraps := -Wl,--wrap=syscall,--wrap=ioctl,--wrap=read,--wrap=close
 
-all:
-	$(MAKE) -C $(TOOLS) O=$(abspath $(O)) CFLAGS='$(CFLAGS)'
-	$(call link,-o $(O)/replay replay.c $(filter-out %/main.o,$(objects)))
-	mkdir -p $(O)/fake
-	$(call link,-o $(O)/fake/amdgpu-gl2 fake-perf.c $(objects) $(wraps))
+all: $(O)/replay $(O)/fake/amdgpu-gl2
 
-.PHONY: all
+# It changes whenever an object does.  Suites run side by side, so link only then.
+$(O)/amdgpu-gl2: FORCE
+	$(MAKE) -C $(TOOLS) O=$(abspath $(O)) CFLAGS='$(CFLAGS)'
+
+$(O)/replay: replay.c $(O)/amdgpu-gl2 Makefile
+	$(call link,-o $@ $< $(filter-out %/main.o,$(objects)))
+
+$(O)/fake/amdgpu-gl2: fake-perf.c $(O)/amdgpu-gl2 Makefile
+	@mkdir -p $(@D)
+	$(call link,-o $@ $< $(objects) $(wraps))
+
+.PHONY: all FORCE
