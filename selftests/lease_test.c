@@ -209,7 +209,10 @@ TEST_F(lease, a_starved_keeper_misses_no_wrap_silently)
 	EXPECT_GT(audit_lost(&sq), NSEC_PER_SEC / 2);
 }
 
-/* Have the keeper yield to amdgpu, and then keep it off its CPU until this process is killed. */
+/*
+ * Have the keeper yield to amdgpu, and then keep it off its CPU until this process is killed.
+ * Leave the emulator alone meanwhile: on PREEMPT_RT, its port's interrupt thread may starve too.
+ */
 static pid_t prolong_a_yield(int cpu)
 {
 	struct sched_param param = { 98 };
@@ -243,22 +246,25 @@ static pid_t prolong_a_yield(int cpu)
 TEST_F(lease, a_read_in_a_long_yield_shows_as_lost)
 {
 	struct audit a;
+	u64 count, lost;
 	pid_t starver;
-	u64 lost;
 
 	NEEDS_EMULATOR();
 	audit_open(&a, "hit", "mixed");
+	gpu_do("load mixed " FOR_EVER);
 	run_on(0);
 	starver = prolong_a_yield(1);
-	gpu_load("mixed");
+	count = event_count(a.fd);
 	sleep_ms(200);
-	EXPECT_EQ(0, event_count(a.fd));
+	EXPECT_EQ(count, event_count(a.fd));
 	lost = audit_lost(&a);
 	EXPECT_GT(lost, 200 * NSEC_PER_MSEC);
 
 	kill(starver, SIGKILL);
 	guest_finish(starver);
+	gpu_do("stop");
 	EXPECT_TRUE(becomes_exact(&a));
+	EXPECT_GT(event_count(a.fd), count);
 	EXPECT_GT(audit_lost(&a), lost);
 	EXPECT_TRUE(audit_loses_no_more(&a));
 }
