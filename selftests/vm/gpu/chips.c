@@ -5,6 +5,11 @@
 #include "chip.h"
 #include "silicon.h"
 
+#define LIKE_KRACKAN(minor, rev) \
+	.device_id = 0x1114, .revision = 0xc2, .gc_version = { 11, minor, rev }, \
+	.family = &gfx11_apu_family, .silicon = &gfx1150_silicon, \
+	.shape = { .ses = 1, .sas_per_se = 2, .wgps_per_sa = 2, .gl2cs = 4, .gl2as = 4 }
+
 const struct chip chips[] = {
 	{
 		.name = "navi48",
@@ -101,14 +106,19 @@ const struct chip chips[] = {
 		.silicon = &gfx1151_silicon,
 		.shape = { .ses = 2, .sas_per_se = 2, .wgps_per_sa = 5, .gl2cs = 8, .gl2as = 4 },
 	}, {
-		.name = "krackan",
-		.device_id = 0x1114,
-		.revision = 0xc2,
-		.gc_version = { 11, 5, 2 },
-		.family = &gfx11_apu_family,
-		.silicon = &gfx1150_silicon,
 		/* Only its 8 CUs are published; the rest of the shape is Strix's. */
-		.shape = { .ses = 1, .sas_per_se = 2, .wgps_per_sa = 2, .gl2cs = 4, .gl2as = 4 },
+		.name = "krackan", LIKE_KRACKAN(5, 2),
+	}, {
+		/* Of these cores, amdgpu gives only the versions. */
+		.name = "gc11.5.3", LIKE_KRACKAN(5, 3),
+	}, {
+		.name = "gc11.5.4", LIKE_KRACKAN(5, 4),
+	}, {
+		.name = "gc11.5.6", LIKE_KRACKAN(5, 6),
+	}, {
+		.name = "gc11.7.0", LIKE_KRACKAN(7, 0),
+	}, {
+		.name = "gc11.7.1", LIKE_KRACKAN(7, 1),
 	}, {
 		/* Mendocino, an RDNA2 APU. */
 		.name = "unsupported",

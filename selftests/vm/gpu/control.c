@@ -6,7 +6,7 @@
 
 #include "gpu.h"
 
-#define MAX_WORDS	8
+#define MAX_WORDS	10
 #define BLANKS		" \t\r"
 
 #define DEFAULT_MS	50
@@ -50,21 +50,27 @@ static bool parse_option(const char *word, const char *prefix, u64 min, u64 max,
 static void do_load(const struct request *rq)
 {
 	static const char *const kinds[NR_LOAD_KINDS] = {
-		[LOAD_STREAM] = "stream", [LOAD_MIXED] = "mixed",
+		[LOAD_STREAM] = "stream", [LOAD_COPY] = "copy", [LOAD_MIXED] = "mixed",
 		[LOAD_HEAVY] = "heavy", [LOAD_SPIN] = "spin",
 	};
 	int kind = find_name(kinds, NR_LOAD_KINDS, rq->arg[0]);
-	struct load load = { .kind = kind, .mib = DEFAULT_MIB, .gl2cs = present_gl2cs(rq->gpu) };
+	struct load load = {
+		.kind = kind, .mib = DEFAULT_MIB, .gl2cs = present_gl2cs(rq->gpu), .wgps = ~0ULL,
+	};
 	u64 ms = DEFAULT_MS, opted_in = 0;
 	const char *why;
 
 	if (kind < 0)
-		return answer(rq, "error the load must be stream, mixed, heavy or spin");
+		return answer(rq, "error the load must be stream, copy, mixed, heavy or spin");
 	for (char **arg = rq->arg + 1; *arg; arg++) {
-		if (kind != LOAD_STREAM && !strncmp(*arg, "mib=", 4))
-			return answer(rq, "error only stream takes mib");
+		if (kind != LOAD_STREAM && kind != LOAD_COPY && !strncmp(*arg, "mib=", 4))
+			return answer(rq, "error only stream and copy take mib");
+		if (kind != LOAD_COPY && !strncmp(*arg, "waves=", 6))
+			return answer(rq, "error only copy takes waves");
 		if (!parse_option(*arg, "ms=", 1, MAX_MS, &ms) &&
 		    !parse_option(*arg, "mib=", 1, MAX_MIB, &load.mib) &&
+		    !parse_option(*arg, "waves=", 0, ~0U, &load.waves) &&
+		    !parse_option(*arg, "wgps=", 1, ~0ULL, &load.wgps) &&
 		    !parse_option(*arg, "opt_in=", 0, 1, &opted_in) &&
 		    !parse_option(*arg, "instances=", 0, ~0ULL, &load.gl2cs))
 			return answer(rq, "error unknown option or value out of range: %s", *arg);
@@ -121,6 +127,14 @@ static void get_instances(const struct request *rq)
 		answer(rq, "ok 0x%llx", mask[0]);
 }
 
+static void get_accesses(const struct request *rq)
+{
+	const struct block *block = parse_block(rq, rq->arg[1]);
+
+	if (block)
+		answer(rq, "ok %llu", block->accesses);
+}
+
 static void get_reg(const struct request *rq)
 {
 	u64 reg;
@@ -146,6 +160,7 @@ static void do_get(const struct request *rq)
 		{ "reads", gpu->reads },
 		{ "writes", gpu->writes },
 		{ "select_writes", gpu->select_writes },
+		{ "index_reads", gpu->index_reads },
 		{ "index_writes", gpu->index_writes },
 		{ "strobes", gpu->strobes },
 		{ "narrowed_ns", gpu->narrowed_ns },
@@ -156,10 +171,13 @@ static void do_get(const struct request *rq)
 	};
 	const char *key = rq->arg[0];
 	bool is_reg = !strcmp(key, "reg"), is_instances = !strcmp(key, "instances");
+	bool is_accesses = !strcmp(key, "accesses");
 	char text[32];
 
-	if (!rq->arg[1] == (is_reg || is_instances))
-		return answer(rq, "error usage: get KEY | instances BLOCK | reg DWORD_OFFSET");
+	if (!rq->arg[1] == (is_reg || is_instances || is_accesses))
+		return answer(rq, "error usage: get KEY | instances BLOCK | accesses BLOCK | reg DWORD_OFFSET");
+	if (is_accesses)
+		return get_accesses(rq);
 	if (is_reg)
 		return get_reg(rq);
 	if (is_instances)
@@ -211,7 +229,7 @@ static const struct command {
 	bool needs_counters;
 	void (*run)(const struct request *rq);
 } commands[] = {
-	{ "load", " KIND [mib=N] [ms=N] [instances=MASK] [opt_in=0|1]", 1, 5, true, do_load },
+	{ "load", " KIND [OPTION=N...]", 1, 7, true, do_load },
 	{ "stop", "", 0, 0, false, do_stop },
 	{ "truth", " BLOCK SELECT [INSTANCE]", 2, 3, true, do_truth },
 	{ "get", " KEY", 1, 2, false, do_get },

@@ -73,12 +73,29 @@ static bool is_clocked(const struct gpu *gpu, const struct block *block)
 		return false;
 	if (gpu->switches[SW_NEEDS_PROFILE] && gpu->regs[RLC_CGCG_CGLS_CTRL] & CGCG_ENABLE)
 		return false;
-	return gpu->regs[RLC_CGTT_MGCG_OVERRIDE] & MGCG_PERFMON_CLOCK;
+	return gpu->switches[SW_CLOCK_BIT] == CLOCK_BIT_ABSENT ||
+	       gpu->regs[RLC_CGTT_MGCG_OVERRIDE] & MGCG_PERFMON_CLOCK;
 }
 
-static bool event_counts(const struct gpu *gpu, const struct block *block, enum event event)
+static bool needs_clock(const struct gpu *gpu, const struct block *block, u32 select)
 {
-	if (!is_clocked(gpu, block) && event != EV_WAVES)
+	enum gating gating = select_gating(block->map, select);
+
+	switch (gpu->switches[SW_UNGATED]) {
+	case UNGATED_MOST:
+		/* Every GL2C event that anybody has reported read zero. */
+		return gating == SEEN_ZERO || block->id == BLOCK_GL2C;
+	case UNGATED_CYCLES:
+		return gating != SEEN_COUNTING && select_event(block->map, select) != EV_CYCLE;
+	default:
+		return gating != SEEN_COUNTING;
+	}
+}
+
+static bool event_counts(const struct gpu *gpu, const struct block *block, u32 select,
+			 enum event event)
+{
+	if (!is_clocked(gpu, block) && needs_clock(gpu, block, select))
 		return false;
 	return event == EV_CYCLE || event == EV_BUSY || window_open(gpu, block);
 }
@@ -102,17 +119,36 @@ static enum event input_event(const struct block *block, const struct instance *
 	return select_is_gauge(block->map, select) ? select_event(block->map, select) : EV_NONE;
 }
 
+/*
+ * AMD's PAL says that counters must be enabled in register order, but not what
+ * happens otherwise. Here a counter above an idle one does not count.
+ */
+static bool has_hole_below(const struct block *block, const struct instance *in, int n)
+{
+	u32 mask = LOW_BITS(block->layout->select_bits);
+
+	while (n--)
+		if ((in->counter[n].select[0] & mask) == mask)
+			return true;
+	return false;
+}
+
 static u64 input_total(const struct gpu *gpu, const struct block *block, int position, int n)
 {
+	const struct instance *in = &block->instance[position];
 	u64 total = 0;
 
 	for (int simd = 0; simd < simds(block); simd++) {
-		enum event event = input_event(block, &block->instance[position], n, simd);
+		enum event event = input_event(block, in, n, simd);
 
 		/* Rounded so that the shares of one event add up to all of it. */
-		if (event != EV_NONE && event_counts(gpu, block, event))
+		if (event != EV_NONE &&
+		    event_counts(gpu, block, select_of(block, &in->counter[n], simd), event))
 			total += (load_total(gpu, block, position, event) + simd) / simds(block);
 	}
+	if (total && gpu->switches[SW_COUNTER_ORDER] == ORDER_ASCENDING &&
+	    (in->counter[n].out_of_order || has_hole_below(block, in, n)))
+		return 0;
 	return total;
 }
 
@@ -208,6 +244,19 @@ void counters_power_on(struct gpu *gpu)
 	visit_counters(gpu, 0, power_on_one);
 }
 
+/* In the present state, is a select that has been written also the one that is counted? */
+static bool selects_take_effect(const struct gpu *gpu)
+{
+	switch (gpu->switches[SW_SELECT_DEFERRED]) {
+	case DEFERRED_TO_START:
+		return perfmon_state(gpu) != PERFMON_STATE_COUNT;
+	case DEFERRED_TO_RESET:
+		return perfmon_state(gpu) == PERFMON_STATE_RESET;
+	default:
+		return true;
+	}
+}
+
 /* Write CP_PERFMON_CNTL, a CTRL or CTRL2 register, or one that gates a clock. */
 void counters_control(struct gpu *gpu, u32 reg, u32 value)
 {
@@ -215,7 +264,7 @@ void counters_control(struct gpu *gpu, u32 reg, u32 value)
 
 	counters_settle(gpu);
 	if (stored != gpu->regs[reg]) {
-		if (perfmon_state(gpu) != PERFMON_STATE_COUNT)
+		if (selects_take_effect(gpu))
 			visit_counters(gpu, 0, adopt_select);
 		gpu->regs[reg] = stored;
 		counters_rebase(gpu);
@@ -233,7 +282,8 @@ static void select_written(struct gpu *gpu, const struct block *block, struct in
 	bool counting = perfmon_state(gpu) == PERFMON_STATE_COUNT;
 	bool clears_others = counting && gpu->switches[SW_SELECT_DISTURBS];
 
-	if (!counting || !gpu->switches[SW_SELECT_DEFERRED])
+	in->counter[n].out_of_order = has_hole_below(block, in, n);
+	if (selects_take_effect(gpu))
 		adopt_select(gpu, block, &in->counter[n], n, 0);
 	for (int m = 0; m < block->layout->counters; m++)
 		if (m == n ? gpu->switches[SW_SELECT_CLEARS] : clears_others)

@@ -54,6 +54,22 @@ enum switch_id {
 	SW_NEEDS_PROFILE,
 	SW_GATED_BLOCKS,
 	SW_GFXOFF_STUCK,
+	SW_INDEX_READBACK,
+	SW_STATE_READBACK,
+	SW_CONTROL_READBACK,
+	SW_SELECT_READBACK,
+	SW_HARVEST_READABLE,
+	SW_UNSTABLE_SELECTS,
+	SW_LATCHES,
+	SW_COUNTER_ORDER,
+	SW_UNGATED,
+	SW_CLOCK_BIT,
+	SW_IDLE_QUEUE,
+	SW_IDLE_CLOCK,
+	SW_RESTING_CYCLES,
+	SW_BUSY_BITS,
+	SW_CLOCK_MHZ,
+	SW_WORST,
 	NR_SWITCHES
 };
 
@@ -63,27 +79,38 @@ enum { WIDTH_64, WIDTH_48 };
 enum { OVERFLOW_WRAP, OVERFLOW_SATURATE };
 enum { ABSENT_ZERO, ABSENT_ALIAS };
 enum { ONES_NOWHERE, ONES_IN_COUNTERS, ONES_EVERYWHERE };
-enum { STALE_NEVER, STALE_FIRST, STALE_PER_ENGINE };
+enum { STALE_NEVER, STALE_FIRST, STALE_PER_ENGINE, STALE_STALLED };
 enum { BROADCAST_FIRST, BROADCAST_ZERO, BROADCAST_SUM };
 enum { WINDOW_FORCED, WINDOW_OPT_IN, WINDOW_ALWAYS };
+enum { DEFERRED_NEVER, DEFERRED_TO_START, DEFERRED_TO_RESET };
+enum { INDEX_READS_ZERO, INDEX_READS_BACK, INDEX_READS_BROADCAST };
+enum { ORDER_ASCENDING, ORDER_ANY };
+enum { UNGATED_REPORTED, UNGATED_MOST, UNGATED_CYCLES };
+enum { CLOCK_BIT_WORKS, CLOCK_BIT_IN_SAFE_MODE, CLOCK_BIT_ABSENT };
 
-enum load_kind { LOAD_STREAM, LOAD_MIXED, LOAD_HEAVY, LOAD_SPIN, NR_LOAD_KINDS };
+enum load_kind { LOAD_STREAM, LOAD_COPY, LOAD_MIXED, LOAD_HEAVY, LOAD_SPIN, NR_LOAD_KINDS };
 
 struct load {
 	enum load_kind kind;
 	u64 mib;
 	u64 duration;				/* ns */
 	u64 gl2cs;				/* the instances that see traffic */
+	u64 wgps;				/* those that run its waves */
+	u64 waves;				/* that a copy launches */
 	bool opted_in;				/* its queue asked to be counted */
 	/* Filled in by load_start(). */
 	u64 start, end;
-	bool has_256b;
-	u64 stream_reads[MAX_INSTANCES];
+	u64 mhz;
+	bool has_256b, resting_cycles;
+	/* Each instance's share of a stream or a copy. */
+	u64 reads[MAX_INSTANCES], writes[MAX_INSTANCES];
+	u64 sq_waves[MAX_INSTANCES], sqg_waves[MAX_INSTANCES];
 };
 
 struct counter {
 	u32 select[SIMDS_PER_WGP];		/* only SQ has more than the first */
 	u32 counted[SIMDS_PER_WGP];		/* the selects that are in effect */
+	bool out_of_order;			/* it was selected above an idle counter */
 	u64 value;				/* as of the last settling */
 	u64 mark;				/* its input's total at that time */
 	u64 latch, previous_latch;
@@ -102,6 +129,7 @@ struct block {
 	const struct select_map *map;
 	int count;				/* positions, present or not */
 	struct instance *instance;
+	u64 accesses;				/* to its selects and results */
 };
 
 /* GRBM_GFX_INDEX taken apart. */
@@ -147,15 +175,21 @@ struct gpu {
 	struct fuses fuses;
 	struct block blocks[NR_BLOCKS];
 	struct load load;
+	u64 busy_ns;				/* of all earlier loads */
+	/* What GRBM's COUNT and GUI_ACTIVE gained in the first @ns without a load. */
+	struct {
+		u64 ns, clocks, active;
+	} idle;
 	bool sample_unread;			/* no counter read since the strobe */
-	u32 engines_unread;			/* likewise, a bit for each engine */
+	u8 stalled_reads[MAX_ARRAYS];		/* in each engine, before the strobe lands */
+	u32 stalled_ctrl;			/* SQG_PERFCOUNTER_CTRL at the strobe */
 	u64 index_written;			/* when, by the CPU */
 	int banks_visited;			/* since the strobe */
 	bool glitched;				/* the model itself moved the index */
 	int quiet_ticks;
 
 	u64 reads, writes, select_writes, clock_requests, resets, sleeps;
-	u64 strobes, index_writes, narrowed_ns;
+	u64 strobes, index_reads, index_writes, narrowed_ns;
 	u64 violations;
 	char first_violation[160];
 };
@@ -224,6 +258,8 @@ bool harvest_read(const struct gpu *gpu, u32 reg, u32 *value);
 const char *load_start(struct gpu *gpu, const struct load *request);
 void load_stop(struct gpu *gpu);
 bool load_running(const struct gpu *gpu);
+void load_settle_idle(struct gpu *gpu);
+u32 load_status(const struct gpu *gpu, u32 reg);
 u64 load_total(const struct gpu *gpu, const struct block *block, int position, enum event event);
 
 /* counters.c */

@@ -8,8 +8,6 @@
  */
 #include "gpu.h"
 
-#define CLOCK_MHZ		2500
-
 /* Rates are events per clock under the heavy load, with 16 fractional bits. */
 #define RATE_SHIFT		16
 #define PER_CLOCK(n)		((n) << RATE_SHIFT)
@@ -60,9 +58,9 @@ static const struct bucket {
 	{ EV_WR_COMPRESSED_256, EV_WR, EV_WR_SECTORS, 256, 79, 0 },
 };
 
-static u64 clocks_in(u64 ns)
+static u64 clocks_in(u64 ns, u64 mhz)
 {
-	return (__uint128_t)ns * CLOCK_MHZ / 1000;
+	return (__uint128_t)ns * mhz / 1000;
 }
 
 static u64 weight(int position)
@@ -74,7 +72,7 @@ static u64 at_rate(const struct load *load, u64 ns, int position, u64 rate)
 {
 	int shift = RATE_SHIFT + WEIGHT_SHIFT + (load->kind == LOAD_HEAVY ? 0 : MIXED_SHIFT);
 
-	return (__uint128_t)clocks_in(ns) * rate * weight(position) >> shift;
+	return (__uint128_t)clocks_in(ns, load->mhz) * rate * weight(position) >> shift;
 }
 
 static u64 rate_of(enum block_id id, enum event event)
@@ -84,21 +82,36 @@ static u64 rate_of(enum block_id id, enum event event)
 	return FIRST_PLAIN_RATE + (event - EV_PLAIN) * NR_BLOCKS + id;
 }
 
+static bool has_known_size(const struct load *load)
+{
+	return load->kind == LOAD_STREAM || load->kind == LOAD_COPY;
+}
+
+static u64 so_far(const struct load *load, u64 ns, u64 total)
+{
+	return (__uint128_t)total * ns / load->duration;
+}
+
 /* Shaders ask for 128 bytes at a time, so half of a 256-byte fetch is a hit. */
 static u64 stream_count(const struct load *load, u64 ns, int position, enum event event)
 {
-	u64 reads = (__uint128_t)load->stream_reads[position] * ns / load->duration;
+	u64 reads = so_far(load, ns, load->reads[position]);
+	u64 writes = so_far(load, ns, load->writes[position]);
 
 	switch (event) {
 	case EV_MISS:
-		return reads;
+		return reads + writes;
 	case EV_HIT:
 	case EV_RD_256:
 		return load->has_256b ? reads : 0;
 	case EV_RD_128:
 		return load->has_256b ? 0 : reads;
+	case EV_WR_256:
+		return load->has_256b ? writes : 0;
+	case EV_WR_64:
+		return load->has_256b ? 0 : writes;
 	case EV_BUSY:
-		return load->has_256b ? 2 * reads : reads;
+		return (load->has_256b ? 2 * reads : reads) + writes;
 	default:
 		return 0;
 	}
@@ -124,7 +137,7 @@ static u64 gl2c_count(const struct load *load, u64 ns, int position, enum event 
 	}
 	if (is_sum)
 		return sum;
-	if (load->kind == LOAD_STREAM)
+	if (has_known_size(load))
 		return stream_count(load, ns, position, event);
 	return at_rate(load, ns, position, rate);
 }
@@ -134,22 +147,67 @@ static bool is_memory_block(enum block_id id)
 	return id != BLOCK_GRBM && id != BLOCK_SQ && id != BLOCK_SQG;
 }
 
+static u64 load_ns(const struct gpu *gpu)
+{
+	return min_u64(gpu->now, gpu->load.end) - gpu->load.start;
+}
+
+static bool has_work(const struct load *load, enum block_id id, int position)
+{
+	if (load->kind == LOAD_SPIN && is_memory_block(id))
+		return false;
+	if (id == BLOCK_SQ)
+		return load->wgps & BIT(position);
+	return id != BLOCK_GL2C || load->gl2cs & BIT(position);
+}
+
 /* What the latest load has added so far. */
 static u64 load_count(const struct gpu *gpu, const struct block *block, int position,
 		      enum event event)
 {
 	const struct load *load = &gpu->load;
-	u64 ns = min_u64(gpu->now, load->end) - load->start;
+	bool works = has_work(load, block->id, position);
+	u64 ns = load_ns(gpu);
 
 	if (!ns)
 		return 0;
-	if (event == EV_CYCLE)
-		return clocks_in(ns);
-	if (load->kind == LOAD_SPIN && is_memory_block(block->id))
+	if (event == EV_CLOCK || event == EV_ACTIVE || event == EV_CYCLE)
+		return works || load->resting_cycles ? clocks_in(ns, load->mhz) : 0;
+	if (!works)
 		return 0;
-	if (block->id != BLOCK_GL2C)
-		return at_rate(load, ns, position, rate_of(block->id, event));
-	return load->gl2cs & BIT(position) ? gl2c_count(load, ns, position, event) : 0;
+	if (load->kind == LOAD_COPY && event == EV_WAVES)
+		return so_far(load, ns, (block->id == BLOCK_SQ ? load->sq_waves :
+								 load->sqg_waves)[position]);
+	if (block->id == BLOCK_GL2C)
+		return gl2c_count(load, ns, position, event);
+	return at_rate(load, ns, position, rate_of(block->id, event));
+}
+
+static u64 idle_ns(const struct gpu *gpu)
+{
+	return gpu->now - gpu->busy_ns - load_ns(gpu);
+}
+
+/* What @event has gained while no load ran. */
+static u64 idle_count(const struct gpu *gpu, enum event event)
+{
+	bool active = gpu->switches[SW_IDLE_QUEUE];
+	u64 clocks;
+
+	if (event != EV_CLOCK && event != EV_ACTIVE)
+		return 0;
+	clocks = clocks_in(idle_ns(gpu) - gpu->idle.ns, gpu->switches[SW_CLOCK_MHZ]);
+	if (event == EV_ACTIVE)
+		return gpu->idle.active + (active ? clocks : 0);
+	return gpu->idle.clocks + (active || gpu->switches[SW_IDLE_CLOCK] ? clocks : 0);
+}
+
+/* Call before a switch changes, which must not rewrite the past. */
+void load_settle_idle(struct gpu *gpu)
+{
+	gpu->idle.clocks = idle_count(gpu, EV_CLOCK);
+	gpu->idle.active = idle_count(gpu, EV_ACTIVE);
+	gpu->idle.ns = idle_ns(gpu);
 }
 
 /* How often @event has happened in one instance since power-on. */
@@ -157,9 +215,23 @@ u64 load_total(const struct gpu *gpu, const struct block *block, int position, e
 {
 	if (event == EV_NONE)
 		return 0;
-	if (event == EV_CLOCK)
-		return clocks_in(gpu->now);
-	return block->instance[position].history[event] + load_count(gpu, block, position, event);
+	return block->instance[position].history[event] + load_count(gpu, block, position, event) +
+	       idle_count(gpu, event);
+}
+
+/* GRBM_STATUS, GRBM_STATUS2 or GRBM_STATUS3. */
+u32 load_status(const struct gpu *gpu, u32 reg)
+{
+	bool active = load_running(gpu) || gpu->switches[SW_IDLE_QUEUE];
+	bool shaders = load_running(gpu) && gpu->switches[SW_BUSY_BITS];
+	bool memory = shaders && gpu->load.kind != LOAD_SPIN;
+
+	if (reg == GRBM_STATUS2)
+		return memory ? GRBM_STATUS2_TCP_BUSY : 0;
+	if (reg == GRBM_STATUS3)
+		return memory ? GRBM_STATUS3_GL2CC_BUSY | GRBM_STATUS3_GL1CC_BUSY : 0;
+	return GRBM_STATUS_IDLE | (active ? GRBM_STATUS_GUI_ACTIVE | GRBM_STATUS_CP_BUSY : 0) |
+	       (shaders ? GRBM_STATUS_SPI_BUSY : 0) | (memory ? GRBM_STATUS_TA_BUSY : 0);
 }
 
 bool load_running(const struct gpu *gpu)
@@ -183,27 +255,45 @@ static void add_to_history(struct gpu *gpu)
 				block->instance[i].history[event] +=
 					load_count(gpu, block, i, event);
 	}
+	gpu->busy_ns += load_ns(gpu);
 }
 
-/* Share the reads out by weight, with no remainder. False if they cannot fit the time. */
-static bool plan_stream(struct load *load, int positions)
+/* Share @total out by weight among the instances that have work, with no remainder. */
+static void share_out(const struct load *load, const struct block *block, u64 total, u64 *shares)
 {
-	u64 reads = (load->mib << 20) / (load->has_256b ? 256 : 128) + STREAM_EXTRA_READS;
 	u64 weights = 0;
 
-	for (int i = 0; i < positions; i++)
-		if (load->gl2cs & BIT(i))
-			weights += weight(i);
-
-	for (int i = 0; i < positions; i++) {
-		if (!(load->gl2cs & BIT(i)))
-			continue;
-		load->stream_reads[i] = reads * weight(i) / weights;
-		reads -= load->stream_reads[i];
-		weights -= weight(i);
-		if (gl2c_count(load, load->duration, i, EV_REQ) > clocks_in(load->duration))
-			return false;
+	for (int i = 0; i < block->count; i++) {
+		shares[i] = block->instance[i].present && has_work(load, block->id, i) ?
+			    weight(i) : 0;
+		weights += shares[i];
 	}
+	for (int i = 0; i < block->count && weights; i++) {
+		u64 own = shares[i];
+
+		shares[i] = (__uint128_t)total * own / weights;
+		total -= shares[i];
+		weights -= own;
+	}
+}
+
+/* Returns false if the requests cannot fit the time. */
+static bool plan_shares(const struct gpu *gpu, struct load *load)
+{
+	const struct block *gl2c = &gpu->blocks[BLOCK_GL2C];
+	u64 bytes = load->mib << 20;
+
+	share_out(load, gl2c, bytes / (load->has_256b ? 256 : 128) + STREAM_EXTRA_READS,
+		  load->reads);
+	if (load->kind == LOAD_COPY)
+		share_out(load, gl2c, bytes / (load->has_256b ? 256 : 64), load->writes);
+	share_out(load, &gpu->blocks[BLOCK_SQ], load->waves, load->sq_waves);
+	share_out(load, &gpu->blocks[BLOCK_SQG], load->waves, load->sqg_waves);
+
+	for (int i = 0; i < gl2c->count; i++)
+		if (gl2c_count(load, load->duration, i, EV_REQ) >
+		    clocks_in(load->duration, load->mhz))
+			return false;
 	return true;
 }
 
@@ -218,9 +308,11 @@ const char *load_start(struct gpu *gpu, const struct load *request)
 	if (!load.gl2cs || load.gl2cs & ~(u64)present_gl2cs(gpu))
 		return "instances must name GL2C instances that are present";
 	load.has_256b = gl2c->map->has_256b;
+	load.mhz = gpu->switches[SW_CLOCK_MHZ];
+	load.resting_cycles = gpu->switches[SW_RESTING_CYCLES];
 	load.start = gpu->now;
 	load.end = gpu->now + load.duration;
-	if (load.kind == LOAD_STREAM && !plan_stream(&load, gl2c->count))
+	if (has_known_size(&load) && !plan_shares(gpu, &load))
 		return "faster than one request per clock and instance; give it more ms";
 
 	/* Whether a load is counted depends on the load. */

@@ -3,6 +3,8 @@
  * The CPU's access to the registers that a profiler uses: the rules that it must
  * keep, and the faults that the switches put in its way.
  */
+#include <string.h>
+
 #include "gpu.h"
 
 #define SQ_LAST_SELECT_ON_ODD	473
@@ -10,6 +12,8 @@
 
 /* index_glitch strikes when a sweep has got this far. */
 #define GLITCH_AT_BANK		2
+/* With stale_read=stalled, this many reads in each engine overtake the strobe. */
+#define STALLED_READS		3
 
 enum reg_kind {
 	REG_OTHER,
@@ -28,6 +32,7 @@ struct target {
 	enum reg_kind kind;
 	enum block_id block;
 	int counter;
+	bool read_by_amdgpu;	/* of a harvest register */
 };
 
 static const char *const kind_names[] = {
@@ -41,6 +46,17 @@ static const char *const kind_names[] = {
 	[REG_HIGH] = "a counter",
 };
 
+static bool is_gfx12_gl2c_fuse(const struct gpu *gpu, u32 reg)
+{
+	const struct silicon *silicon = gpu->chip->silicon;
+
+	for (size_t i = 0; silicon->is_gfx12 && i < ARRAY_SIZE(silicon->gl2c_fuses); i++)
+		if (reg == silicon->gl2c_fuses[i].fuse_reg ||
+		    reg == silicon->gl2c_fuses[i].user_reg)
+			return true;
+	return false;
+}
+
 static struct target decode(const struct gpu *gpu, u32 reg)
 {
 	u32 unused;
@@ -52,6 +68,8 @@ static struct target decode(const struct gpu *gpu, u32 reg)
 	case GRBM_GFX_INDEX:
 		return (struct target){ REG_INDEX };
 	case GRBM_STATUS:
+	case GRBM_STATUS2:
+	case GRBM_STATUS3:
 		return (struct target){ REG_STATUS };
 	case RLC_CGTT_MGCG_OVERRIDE:
 		return (struct target){ REG_CLOCK };
@@ -74,7 +92,9 @@ static struct target decode(const struct gpu *gpu, u32 reg)
 				return (struct target){ REG_HIGH, id, n };
 		}
 	}
-	return (struct target){ harvest_read(gpu, reg, &unused) ? REG_HARVEST : REG_OTHER };
+	if (!harvest_read(gpu, reg, &unused))
+		return (struct target){ REG_OTHER };
+	return (struct target){ REG_HARVEST, .read_by_amdgpu = !is_gfx12_gl2c_fuse(gpu, reg) };
 }
 
 static bool narrowed(const struct gpu *gpu)
@@ -133,15 +153,18 @@ static void check_select(struct gpu *gpu, struct target target, u32 value)
 		violation(gpu, "sq select %u on odd counter %d", value, target.counter);
 }
 
-static u64 sample_of(const struct counter *counter, bool stale)
+static u64 sample_of(const struct gpu *gpu, const struct counter *counter, bool stale)
 {
+	if (!gpu->switches[SW_LATCHES])
+		return counter->value;
 	return stale ? counter->previous_latch : counter->latch;
 }
 
 /* If every instance answers at once, counts add up and selects are ORed. */
-static u64 combined_value(const struct block *block, struct bank bank, struct target target,
+static u64 combined_value(const struct gpu *gpu, struct bank bank, struct target target,
 			  bool stale)
 {
+	const struct block *block = &gpu->blocks[target.block];
 	u64 value = 0;
 
 	for (int i = 0; i < block->count; i++) {
@@ -152,7 +175,7 @@ static u64 combined_value(const struct block *block, struct bank bank, struct ta
 		if (target.kind == REG_SELECT)
 			value |= counter->select[0];
 		else
-			value += sample_of(counter, stale);
+			value += sample_of(gpu, counter, stale);
 	}
 	return value;
 }
@@ -169,14 +192,14 @@ static u64 banked_value(const struct gpu *gpu, struct target target, bool stale)
 	if (position < 0)
 		return 0;
 	if (broadcast != BROADCAST_FIRST && !bank_is_single(block, bank))
-		return broadcast == BROADCAST_SUM ? combined_value(block, bank, target, stale) : 0;
+		return broadcast == BROADCAST_SUM ? combined_value(gpu, bank, target, stale) : 0;
 	counter = &block->instance[position].counter[target.counter];
 	if (target.kind == REG_SELECT) {
 		bool one_simd = block->id == BLOCK_SQ && bank.index != BANK_ALL;
 
 		return counter->select[one_simd ? bank.index % SIMDS_PER_WGP : 0];
 	}
-	return sample_of(counter, stale);
+	return sample_of(gpu, counter, stale);
 }
 
 static u32 value_of(const struct gpu *gpu, struct target target, u32 reg, bool stale)
@@ -185,7 +208,7 @@ static u32 value_of(const struct gpu *gpu, struct target target, u32 reg, bool s
 
 	switch (target.kind) {
 	case REG_STATUS:
-		return GRBM_STATUS_IDLE | (load_running(gpu) ? GRBM_STATUS_GUI_ACTIVE : 0);
+		return load_status(gpu, reg);
 	case REG_HARVEST:
 		harvest_read(gpu, reg, &value);
 		return value;
@@ -242,29 +265,59 @@ static void share_index(struct gpu *gpu)
 static bool flush_engine(struct gpu *gpu)
 {
 	int se = current_bank(gpu).se;
-	u32 engine = BIT(se == BANK_ALL ? 0 : se % gpu->chip->shape.ses);
-	bool pending = gpu->engines_unread & engine;
+	u8 *reads = &gpu->stalled_reads[se == BANK_ALL ? 0 : se % gpu->chip->shape.ses];
 
-	gpu->engines_unread &= ~engine;
-	return pending;
+	if (!*reads)
+		return false;
+	--*reads;
+	return true;
 }
 
 static bool overtakes_strobe(struct gpu *gpu, struct target target)
 {
 	bool in_engine = target.block == BLOCK_SQ || target.block == BLOCK_SQG;
-	bool first_in_engine = in_engine && flush_engine(gpu), first = gpu->sample_unread;
+	bool stalled = in_engine && flush_engine(gpu), first = gpu->sample_unread;
 
 	gpu->sample_unread = false;
-	if (gpu->switches[SW_STALE_READ] == STALE_PER_ENGINE)
-		return first_in_engine;
+	if (gpu->switches[SW_STALE_READ] >= STALE_PER_ENGINE)
+		return stalled;
 	return gpu->switches[SW_STALE_READ] == STALE_FIRST && first;
 }
 
 static bool reads_all_ones(const struct gpu *gpu, struct target target)
 {
+	if (target.kind == REG_HARVEST && !gpu->switches[SW_HARVEST_READABLE] &&
+	    !target.read_by_amdgpu)
+		return true;
 	if (target.kind == REG_CLOCK || target.kind == REG_HARVEST)
 		return gpu->switches[SW_ALL_ONES] == ONES_EVERYWHERE;
 	return gpu->switches[SW_ALL_ONES] != ONES_NOWHERE;
+}
+
+/* What the CPU gets from a register that holds @value. No driver of AMD's reads these back. */
+static u32 read_back(const struct gpu *gpu, struct target target, u32 reg, u32 value)
+{
+	const u64 *switches = gpu->switches;
+
+	switch (target.kind) {
+	case REG_INDEX:
+		if (switches[SW_INDEX_READBACK] == INDEX_READS_BROADCAST)
+			return INDEX_BROADCAST;
+		return switches[SW_INDEX_READBACK] ? value : 0;
+	case REG_CONTROL:
+		if (reg == CP_PERFMON_CNTL)
+			return switches[SW_STATE_READBACK] ? value : 0;
+		/* The one exception: PAL polls this one on gfx12. */
+		if (reg == SQG_PERFCOUNTER_CTRL && gpu->chip->silicon->is_gfx12)
+			return value;
+		return switches[SW_CONTROL_READBACK] ? value : 0;
+	case REG_SELECT:
+		if (switches[SW_UNSTABLE_SELECTS] & BIT(target.block))
+			return value ^ gpu->reads;
+		return switches[SW_SELECT_READBACK] ? value : 0;
+	default:
+		return value;
+	}
 }
 
 bool perfmon_read(struct gpu *gpu, u32 reg, u32 *value)
@@ -275,19 +328,25 @@ bool perfmon_read(struct gpu *gpu, u32 reg, u32 *value)
 	if (target.kind == REG_OTHER)
 		return false;
 	gpu->reads++;
+	gpu->index_reads += target.kind == REG_INDEX;
+	gpu->blocks[target.block].accesses += target.kind >= REG_SELECT;
 	share_index(gpu);
 	check_power(gpu, target, reg, "read");
 	if (target.kind >= REG_LOW) {
 		maybe_glitch(gpu);
 		stale = overtakes_strobe(gpu, target);
+		if (!gpu->switches[SW_LATCHES])
+			counters_settle(gpu);
 	}
-	/* AMD's PAL flips a bit here and polls it in each engine. We ask only for the read. */
-	if (reg == SQG_PERFCOUNTER_CTRL)
-		flush_engine(gpu);
 	if (target.kind >= REG_SELECT)
 		check_bank(gpu, target);
 
-	*value = reads_all_ones(gpu, target) ? ~0U : value_of(gpu, target, reg, stale);
+	*value = value_of(gpu, target, reg, stale);
+	/* A write to this register queues behind the strobe, which is why PAL polls it. */
+	if (reg == SQG_PERFCOUNTER_CTRL && flush_engine(gpu) &&
+	    gpu->switches[SW_STALE_READ] == STALE_STALLED)
+		*value = gpu->stalled_ctrl;
+	*value = reads_all_ones(gpu, target) ? ~0U : read_back(gpu, target, reg, *value);
 	return true;
 }
 
@@ -302,6 +361,20 @@ static void check_write(struct gpu *gpu, struct target target, u32 reg, u32 valu
 			  reg, gpu->regs[GRBM_GFX_INDEX]);
 }
 
+/* What a write of @value leaves in RLC_CGTT_MGCG_OVERRIDE. */
+static u32 clock_written(const struct gpu *gpu, u32 value)
+{
+	u32 safe_mode = gpu->regs[gpu->chip->family->engines->safe_mode_reg];
+
+	if (gpu->switches[SW_CLOCK_BIT] == CLOCK_BIT_ABSENT)
+		return value & ~MGCG_PERFMON_CLOCK;
+	/* amdgpu sets the bit in the RLC's safe mode, but clears it outside. */
+	if (gpu->switches[SW_CLOCK_BIT] == CLOCK_BIT_IN_SAFE_MODE &&
+	    !(safe_mode & SAFE_MODE_ENTERED))
+		return value & (gpu->regs[RLC_CGTT_MGCG_OVERRIDE] | ~MGCG_PERFMON_CLOCK);
+	return value;
+}
+
 bool perfmon_write(struct gpu *gpu, u32 reg, u32 value)
 {
 	struct target target = decode(gpu, reg);
@@ -312,6 +385,7 @@ bool perfmon_write(struct gpu *gpu, u32 reg, u32 value)
 	gpu->writes++;
 	gpu->index_writes += target.kind == REG_INDEX;
 	gpu->select_writes += target.kind == REG_SELECT;
+	block->accesses += target.kind >= REG_SELECT;
 	check_write(gpu, target, reg, value);
 	share_index(gpu);
 	if (target.kind >= REG_CONTROL && gpu->switches[SW_IGNORE_WRITES])
@@ -320,7 +394,10 @@ bool perfmon_write(struct gpu *gpu, u32 reg, u32 value)
 	if (reg == CP_PERFMON_CNTL && value & PERFMON_SAMPLE) {
 		gpu->strobes++;
 		gpu->sample_unread = true;
-		gpu->engines_unread = ~0U;
+		memset(gpu->stalled_reads,
+		       gpu->switches[SW_STALE_READ] == STALE_STALLED ? STALLED_READS : 1,
+		       sizeof(gpu->stalled_reads));
+		gpu->stalled_ctrl = gpu->regs[SQG_PERFCOUNTER_CTRL];
 		gpu->banks_visited = 0;
 		if (gpu->switches[SW_IGNORE_STROBE])
 			value &= ~PERFMON_SAMPLE;
@@ -331,8 +408,13 @@ bool perfmon_write(struct gpu *gpu, u32 reg, u32 value)
 		gpu->banks_visited += narrowed(gpu);
 		break;
 	case REG_CLOCK:
+		counters_control(gpu, reg, clock_written(gpu, value));
+		break;
 	case REG_CONTROL:
 		counters_control(gpu, reg, value);
+		/* Nothing stays stalled for as long as the counters take to be set up anew. */
+		if (reg == CP_PERFMON_CNTL && !(value & PERFMON_SAMPLE))
+			memset(gpu->stalled_reads, 0, sizeof(gpu->stalled_reads));
 		break;
 	case REG_SELECT:
 		counters_select(gpu, block, current_bank(gpu), target.counter, value);

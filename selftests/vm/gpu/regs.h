@@ -33,7 +33,15 @@
 
 #define GRBM_STATUS			(GC0 + 0x0da4)
 #define  GRBM_STATUS_IDLE		0x00003828	/* FIFOs free, caches clean */
+#define  GRBM_STATUS_TA_BUSY		BIT(14)
+#define  GRBM_STATUS_SPI_BUSY		BIT(22)
+#define  GRBM_STATUS_CP_BUSY		BIT(29)
 #define  GRBM_STATUS_GUI_ACTIVE		BIT(31)
+#define GRBM_STATUS2			(GC0 + 0x0da2)
+#define  GRBM_STATUS2_TCP_BUSY		BIT(27)
+#define GRBM_STATUS3			(GC0 + 0x0da7)
+#define  GRBM_STATUS3_GL2CC_BUSY	BIT(15)
+#define  GRBM_STATUS3_GL1CC_BUSY	BIT(16)
 
 #define GRBM_GFX_INDEX			(GC1 + 0x2200)
 #define  INDEX_SA_SHIFT			8
@@ -60,6 +68,8 @@
 #define RLC_CGTT_MGCG_OVERRIDE		(GC1 + 0x4c48)
 #define  MGCG_OVERRIDE_DEFAULT		0x000607ff
 #define  MGCG_PERFMON_CLOCK		BIT(10)
+
+#define SAFE_MODE_ENTERED		BIT(1)
 
 /* amdgpu turns coarse clock gating off in the profile_* performance levels. */
 #define RLC_CGCG_CGLS_CTRL		(GC1 + 0x4c49)

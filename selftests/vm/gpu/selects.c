@@ -2,6 +2,10 @@
 /*
  * What the selects of each block mean. The numbers are those of AMD's PAL, but
  * for soc24_gl2c, which follows the kernel's soc24_enum.h.
+ *
+ * Documentation/hardware.rst names the reports behind SEEN_COUNTING and SEEN_ZERO.
+ * SQ's CYCLES was seen counting only on gfx1250, and SQG's WAVES is taken to
+ * behave like SQ's.
  */
 #include <string.h>
 
@@ -91,8 +95,8 @@ static const struct named_select gfx11_gl2c[] = {
 };
 
 static const struct named_select grbm[] = {
-	{ "COUNT", 0, EV_CLOCK },
-	{ "GUI_ACTIVE", 2, EV_CYCLE },
+	{ "COUNT", 0, EV_CLOCK, SEEN_ZERO },
+	{ "GUI_ACTIVE", 2, EV_ACTIVE, SEEN_COUNTING },
 	{ "CP_BUSY", 3, EV_PLAIN },
 	{ "SPI_BUSY", 11, EV_PLAIN },
 	{ "TA_BUSY", 13, EV_PLAIN },
@@ -101,32 +105,33 @@ static const struct named_select grbm[] = {
 
 static const struct named_select gfx11_sq[] = {
 	{ "ACCUM_PREV", 1, EV_ACCUM_PREV },
-	{ "CYCLES", 2, EV_CYCLE },
-	{ "BUSY_CYCLES", 3, EV_PLAIN },
-	{ "WAVES", 4, EV_WAVES },
+	{ "CYCLES", 2, EV_CYCLE, SEEN_COUNTING },
+	{ "BUSY_CYCLES", 3, EV_PLAIN, SEEN_COUNTING },
+	{ "WAVES", 4, EV_WAVES, SEEN_COUNTING },
 	{ "LEVEL_WAVES", 7, EV_PLAIN },
-	{ "WAVE_CYCLES", 24, EV_WAVE_CYCLES },
+	{ "WAVE_CYCLES", 24, EV_WAVE_CYCLES, SEEN_ZERO },
 	{ "WAIT_INST_ANY", 26, EV_PLAIN },
 	{ "WAIT_ANY", 35, EV_PLAIN },
 	{ "INSTS_LDS", 57, EV_PLAIN },
 	{ "INSTS_SALU", 58, EV_PLAIN },
-	{ "INSTS_VALU", 62, EV_PLAIN },
+	{ "INSTS_VALU", 62, EV_PLAIN, SEEN_ZERO },
 	{ "INST_LEVEL_LDS", 88, EV_PLAIN },
+	{ "LDS_BANK_CONFLICT", 256, EV_PLAIN, SEEN_COUNTING },
 	{}
 };
 
 static const struct named_select gfx12_sq[] = {
 	{ "ACCUM_PREV", 1, EV_ACCUM_PREV },
-	{ "CYCLES", 2, EV_CYCLE },
-	{ "BUSY_CYCLES", 3, EV_PLAIN },
-	{ "WAVES", 4, EV_WAVES },
+	{ "CYCLES", 2, EV_CYCLE, SEEN_COUNTING },
+	{ "BUSY_CYCLES", 3, EV_PLAIN, SEEN_COUNTING },
+	{ "WAVES", 4, EV_WAVES, SEEN_COUNTING },
 	{ "LEVEL_WAVES", 7, EV_PLAIN },
-	{ "WAVE_CYCLES", 24, EV_WAVE_CYCLES },
+	{ "WAVE_CYCLES", 24, EV_WAVE_CYCLES, SEEN_ZERO },
 	{ "WAIT_INST_ANY", 26, EV_PLAIN },
 	{ "WAIT_ANY", 27, EV_PLAIN },
 	{ "INSTS_LDS", 45, EV_PLAIN },
 	{ "INSTS_SALU", 46, EV_PLAIN },
-	{ "INSTS_VALU", 50, EV_PLAIN },
+	{ "INSTS_VALU", 50, EV_PLAIN, SEEN_ZERO },
 	{ "INST_LEVEL_LDS", 75, EV_PLAIN },
 	{}
 };
@@ -136,7 +141,7 @@ static const struct named_select gfx11_sqg[] = {
 	{ "CYCLES", 15, EV_CYCLE },
 	{ "BUSY_CYCLES", 16, EV_PLAIN },
 	{ "WAVE_CYCLES", 17, EV_WAVE_CYCLES },
-	{ "WAVES", 20, EV_WAVES },
+	{ "WAVES", 20, EV_WAVES, SEEN_COUNTING },
 	{ "LEVEL_WAVES", 23, EV_PLAIN },
 	{ "ITEMS", 24, EV_PLAIN },
 	{}
@@ -147,7 +152,7 @@ static const struct named_select gfx12_sqg[] = {
 	{ "CYCLES", 14, EV_CYCLE },
 	{ "BUSY_CYCLES", 15, EV_PLAIN },
 	{ "WAVE_CYCLES", 16, EV_WAVE_CYCLES },
-	{ "WAVES", 19, EV_WAVES },
+	{ "WAVES", 19, EV_WAVES, SEEN_COUNTING },
 	{ "ITEMS", 22, EV_PLAIN },
 	{ "LEVEL_WGP_ACTIVE", 44, EV_PLAIN },
 	{}
@@ -176,13 +181,13 @@ static const struct named_select gfx12_gl1c[] = {
 static const struct named_select tcp[] = {
 	{ "GATE_EN1", 0, EV_CYCLE },
 	{ "GATE_EN2", 1, EV_PLAIN },
-	{ "REQ", 9, EV_PLAIN },
+	{ "REQ", 9, EV_PLAIN, SEEN_ZERO },
 	{}
 };
 
 static const struct named_select ta[] = {
-	{ "TA_BUSY", 15, EV_PLAIN },
-	{ "BUSY", 15, EV_PLAIN },
+	{ "TA_BUSY", 15, EV_PLAIN, SEEN_ZERO },
+	{ "BUSY", 15, EV_PLAIN, SEEN_ZERO },
 	{ "BUFFER_LOAD_WAVEFRONTS", 45, EV_PLAIN },
 	{ "BUFFER_STORE_WAVEFRONTS", 46, EV_PLAIN },
 	{}
@@ -240,6 +245,14 @@ enum event select_event(const struct select_map *map, u32 select)
 		if (named->event != EV_PLAIN && number_in(map, named) == select)
 			return named->event;
 	return select ? EV_PLAIN + select : EV_NONE;
+}
+
+enum gating select_gating(const struct select_map *map, u32 select)
+{
+	for (const struct named_select *named = map->named; named->name; named++)
+		if (number_in(map, named) == select)
+			return named->gating;
+	return UNREPORTED;
 }
 
 bool select_is_gauge(const struct select_map *map, u32 select)

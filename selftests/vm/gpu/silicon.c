@@ -183,6 +183,7 @@ const struct silicon gfx12_silicon = {
 		&gfx12_gl2a_map, &gfx12_gl1c_map, &gfx12_tcp_map, &gfx12_ta_map,
 	},
 	.soc24_gl2c_map = &soc24_gl2c_map,
+	.is_gfx12 = true,
 	.instance_mask = 0x7f,
 	.sa_mask = 0x3,
 	.se_mask = 0xf,

@@ -26,7 +26,8 @@ enum block_id {
 enum event {
 	EV_NONE,
 	EV_CLOCK,		/* every clock, busy or not */
-	EV_CYCLE,		/* every clock while busy */
+	EV_ACTIVE,		/* every clock while GUI_ACTIVE is set */
+	EV_CYCLE,		/* every clock while a load runs */
 	EV_ACCUM_PREV,
 	EV_WAVES,
 	EV_WAVE_CYCLES,
@@ -60,10 +61,14 @@ enum event {
 	NR_EVENTS = EV_PLAIN + MAX_SELECTS
 };
 
+/* What people have seen an event do on a card whose perfmon clock was off. */
+enum gating { UNREPORTED, SEEN_COUNTING, SEEN_ZERO };
+
 struct named_select {
 	const char *name;
 	u16 select;
 	enum event event;
+	enum gating gating;
 };
 
 struct select_range {
@@ -120,6 +125,7 @@ struct silicon {
 	const struct select_map *soc24_gl2c_map;	/* NULL before gfx12 */
 	u8 instance_mask, sa_mask, se_mask;		/* GRBM_GFX_INDEX's fields */
 	struct gl2c_fuse_field gl2c_fuses[2];
+	bool is_gfx12;
 };
 
 /* silicon.c */
@@ -134,6 +140,7 @@ extern const struct select_map gfx12_grbm_map, gfx12_sq_map, gfx12_sqg_map, gfx1
 extern const struct select_map gfx12_gl1c_map, gfx12_tcp_map, gfx12_ta_map;
 
 enum event select_event(const struct select_map *map, u32 select);
+enum gating select_gating(const struct select_map *map, u32 select);
 bool select_is_gauge(const struct select_map *map, u32 select);
 int select_by_name(const struct select_map *map, const char *name);
 

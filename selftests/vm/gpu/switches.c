@@ -5,11 +5,14 @@
 
 #include "gpu.h"
 
-/* A switch takes one of a few words, or else a number up to @max. */
+#define MAX_WORDS	4
+#define DEFAULT_MHZ	2500
+
+/* A switch takes one of a few words, or else a number from @min to @max. */
 static const struct switch_type {
 	const char *name;
-	const char *words[3];
-	u64 max;
+	const char *words[MAX_WORDS + 1];
+	u64 min, max;
 	bool is_mask;
 } types[NR_SWITCHES] = {
 	[SW_NUMBERING] = { "numbering", { "amd", "soc24" } },
@@ -17,7 +20,7 @@ static const struct switch_type {
 	[SW_SQ_OVERFLOW] = { "sq_overflow", { "wrap", "saturate" } },
 	[SW_SQ_WRITE_COUNTING] = { "sq_write_counting", { "0", "1" } },
 	[SW_SELECT_CLEARS] = { "select_clears", { "0", "1" } },
-	[SW_STALE_READ] = { "stale_read", { "0", "1", "engine" } },
+	[SW_STALE_READ] = { "stale_read", { "0", "1", "engine", "stalled" } },
 	[SW_ABSENT_GL2C] = { "absent_gl2c", { "zero", "alias" } },
 	[SW_IGNORE_WRITES] = { "ignore_writes", { "0", "1" } },
 	[SW_GATED] = { "gated", { "0", "1" } },
@@ -30,7 +33,7 @@ static const struct switch_type {
 	[SW_PERFMON_CLOCK] = { "perfmon_clock", { "0", "1" } },
 	[SW_BROADCAST_READ] = { "broadcast_read", { "first", "zero", "sum" } },
 	[SW_SELECT_DISTURBS] = { "select_disturbs", { "0", "1" } },
-	[SW_SELECT_DEFERRED] = { "select_deferred", { "0", "1" } },
+	[SW_SELECT_DEFERRED] = { "select_deferred", { "0", "1", "reset" } },
 	[SW_GL2C_WINDOW] = { "gl2c_window", { "forced", "opt_in", "always" } },
 	[SW_SQ_WINDOW] = { "sq_window", { "forced", "opt_in" } },
 	[SW_SHARED_INDEX] = { "shared_index", .max = ~0U },
@@ -38,14 +41,94 @@ static const struct switch_type {
 	[SW_NEEDS_PROFILE] = { "needs_profile", { "0", "1" } },
 	[SW_GFXOFF_STUCK] = { "gfxoff_stuck", { "0", "1" } },
 	[SW_GATED_BLOCKS] = { "gated_blocks", .max = LOW_BITS(NR_BLOCKS), .is_mask = true },
+	[SW_INDEX_READBACK] = { "index_readback", { "0", "1", "broadcast" } },
+	[SW_STATE_READBACK] = { "state_readback", { "0", "1" } },
+	[SW_CONTROL_READBACK] = { "control_readback", { "0", "1" } },
+	[SW_SELECT_READBACK] = { "select_readback", { "0", "1" } },
+	[SW_HARVEST_READABLE] = { "harvest_readable", { "0", "1" } },
+	[SW_UNSTABLE_SELECTS] = { "unstable_selects", .max = LOW_BITS(NR_BLOCKS), .is_mask = true },
+	[SW_LATCHES] = { "latches", { "0", "1" } },
+	[SW_COUNTER_ORDER] = { "counter_order", { "ascending", "any" } },
+	[SW_UNGATED] = { "ungated", { "reported", "most", "cycles" } },
+	[SW_CLOCK_BIT] = { "clock_bit", { "works", "safe_mode", "absent" } },
+	[SW_IDLE_QUEUE] = { "idle_queue", { "0", "1" } },
+	[SW_IDLE_CLOCK] = { "idle_clock", { "0", "1" } },
+	[SW_RESTING_CYCLES] = { "resting_cycles", { "0", "1" } },
+	[SW_BUSY_BITS] = { "busy_bits", { "0", "1" } },
+	[SW_CLOCK_MHZ] = { "clock_mhz", .min = 100, .max = 5000 },
+	[SW_WORST] = { "worst", { "0", "1" } },
 };
+
+/*
+ * What worst=1 sets: each switch under which counting is still possible, in the
+ * position that makes it hardest. The rest would hide one of these: latches=0 a
+ * stale read, busy_bits=0 a false verdict on a block, clock_bit=absent a clock
+ * that was left off.
+ */
+static const struct setting {
+	enum switch_id id;
+	u64 value;
+} worst[] = {
+	{ SW_WIDTH, WIDTH_48 },
+	{ SW_SQ_OVERFLOW, OVERFLOW_SATURATE },
+	{ SW_SQ_WRITE_COUNTING, 0 },
+	{ SW_SELECT_CLEARS, 1 },
+	{ SW_SELECT_DISTURBS, 1 },
+	{ SW_SELECT_DEFERRED, DEFERRED_TO_RESET },
+	{ SW_STALE_READ, STALE_STALLED },
+	{ SW_BROADCAST_READ, BROADCAST_SUM },
+	{ SW_ABSENT_GL2C, ABSENT_ALIAS },
+	{ SW_INDEX_READBACK, INDEX_READS_ZERO },
+	{ SW_STATE_READBACK, 0 },
+	{ SW_CONTROL_READBACK, 0 },
+	{ SW_SELECT_READBACK, 0 },
+	{ SW_HARVEST_READABLE, 0 },
+	{ SW_COUNTER_ORDER, ORDER_ASCENDING },
+	{ SW_UNGATED, UNGATED_MOST },
+	{ SW_IDLE_QUEUE, 1 },
+	{ SW_IDLE_CLOCK, 0 },
+	{ SW_RESTING_CYCLES, 0 },
+	{ SW_CLOCK_MHZ, 3500 },
+};
+
+static bool is_gfx12(const struct chip *chip)
+{
+	return chip->silicon && chip->silicon->is_gfx12;
+}
+
+static u64 default_value(const struct chip *chip, enum switch_id id)
+{
+	switch (id) {
+	case SW_DISCOVERY_GL2C:
+		return chip->shape.gl2cs;
+	case SW_GL2C_FUSED:
+		return chip->fuses.gl2cs;
+	case SW_ARRAYS_FUSED:
+		return chip->fuses.arrays;
+	case SW_CLOCK_MHZ:
+		return DEFAULT_MHZ;
+	/* The index reads as zero on gfx10 cards, and as non-zero on Navi48. */
+	case SW_INDEX_READBACK:
+		return is_gfx12(chip) ? INDEX_READS_BACK : INDEX_READS_ZERO;
+	case SW_SQ_WRITE_COUNTING:
+	case SW_STATE_READBACK:
+	case SW_CONTROL_READBACK:
+	case SW_SELECT_READBACK:
+	case SW_HARVEST_READABLE:
+	case SW_LATCHES:
+	case SW_IDLE_CLOCK:
+	case SW_RESTING_CYCLES:
+	case SW_BUSY_BITS:
+		return 1;
+	default:
+		return 0;
+	}
+}
 
 void switches_init(struct gpu *gpu)
 {
-	gpu->switches[SW_SQ_WRITE_COUNTING] = 1;
-	gpu->switches[SW_DISCOVERY_GL2C] = gpu->chip->shape.gl2cs;
-	gpu->switches[SW_GL2C_FUSED] = gpu->chip->fuses.gl2cs;
-	gpu->switches[SW_ARRAYS_FUSED] = gpu->chip->fuses.arrays;
+	for (int id = 0; id < NR_SWITCHES; id++)
+		gpu->switches[id] = default_value(gpu->chip, id);
 }
 
 static int find_switch(const char *name)
@@ -59,20 +142,20 @@ static int find_switch(const char *name)
 static const char *parse_value(const struct switch_type *type, const char *text, u64 *value)
 {
 	const char *const *words = type->words;
-	static char why[64];
-	int word;
+	static char why[80];
+	int count = 0, word;
 
 	if (!words[0])
-		return parse_u64(text, value) && *value <= type->max ? NULL :
-		       "the value is not a number in range";
+		return parse_u64(text, value) && *value >= type->min && *value <= type->max ?
+		       NULL : "the value is not a number in range";
 
-	word = find_name(words, words[2] ? 3 : 2, text);
+	while (words[count])
+		count++;
+	word = find_name(words, count, text);
 	*value = word;
-	if (words[2])
-		snprintf(why, sizeof(why), "the value must be %s, %s or %s", words[0], words[1],
-			 words[2]);
-	else
-		snprintf(why, sizeof(why), "the value must be %s or %s", words[0], words[1]);
+	for (int i = 0, used = 0; i < count; i++)
+		used += snprintf(why + used, sizeof(why) - used, "%s%s",
+				 !i ? "the value must be " : words[i + 1] ? ", " : " or ", words[i]);
 	return word < 0 ? why : NULL;
 }
 
@@ -84,6 +167,8 @@ static const char *check_value(const struct chip *chip, enum switch_id id, u64 v
 		return "this chip's counters are not modelled";
 	if (id == SW_NUMBERING && value == NUMBERING_SOC24 && !chip->silicon->soc24_gl2c_map)
 		return "only gfx12 has a soc24 numbering";
+	if (id == SW_STALE_READ && value == STALE_STALLED && !is_gfx12(chip))
+		return "only gfx12 stalls the strobe";
 	if (id == SW_GL2C_FUSED && value >= LOW_BITS(shape->gl2cs))
 		return "the mask must name some, but not all, of the chip's GL2C instances";
 	if (id == SW_ARRAYS_FUSED && value >= LOW_BITS(shape->ses * shape->sas_per_se))
@@ -110,6 +195,16 @@ static void apply(struct gpu *gpu, enum switch_id id, u64 value)
 		gpu->regs[RLC_CGTT_MGCG_OVERRIDE] &= ~MGCG_PERFMON_CLOCK;
 		gpu->regs[RLC_CGTT_MGCG_OVERRIDE] |= value ? MGCG_PERFMON_CLOCK : 0;
 		break;
+	case SW_CLOCK_BIT:
+		if (value == CLOCK_BIT_ABSENT)
+			gpu->regs[RLC_CGTT_MGCG_OVERRIDE] &= ~MGCG_PERFMON_CLOCK;
+		break;
+	case SW_WORST:
+		for (const struct setting *s = worst; s < worst + ARRAY_SIZE(worst); s++)
+			gpu->switches[s->id] = value ? s->value : default_value(gpu->chip, s->id);
+		if (value && !is_gfx12(gpu->chip))
+			gpu->switches[SW_STALE_READ] = STALE_PER_ENGINE;
+		break;
 	default:
 		break;
 	}
@@ -129,6 +224,7 @@ const char *switch_set(struct gpu *gpu, const char *name, const char *text)
 		return why;
 
 	counters_settle(gpu);
+	load_settle_idle(gpu);
 	apply(gpu, id, value);
 	counters_rebase(gpu);
 	return NULL;

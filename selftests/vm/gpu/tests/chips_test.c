@@ -75,6 +75,8 @@ TEST_F(gpu, every_counter_of_every_instance_counts_its_own_truth)
 TEST_F(gpu, fourth_gl2c_select_is_at_its_generations_offset)
 {
 	start_counting();
+	for (int n = 0; n < 3; n++)
+		program(GL2C, n, GL2C_REQ);
 	wr(is_gfx12() ? 0xdb85 : 0xdb86, GL2C_CYCLE);
 	run_load("spin", 1);
 	strobe();
@@ -88,7 +90,7 @@ TEST_F(gpu, fourth_gl2c_select_is_at_its_generations_offset)
 
 TEST_F(gpu, reset_values)
 {
-	EXPECT_EQ(0xe0000000, rd(GRBM_GFX_INDEX));
+	EXPECT_EQ(0xe0000000, index_now());
 	EXPECT_EQ(0, rd(CP_PERFMON_CNTL));
 	EXPECT_EQ(0, rd(SQ_CTRL));
 	EXPECT_EQ(0, rd(SQG_CTRL));

@@ -3,6 +3,7 @@
 #include "fixture.h"
 
 #define NOT_A_NUMBER	"the value is not a number in range"
+#define GET_USAGE	"usage: get KEY | instances BLOCK | accesses BLOCK | reg DWORD_OFFSET"
 #define BAD_OPTION	"unknown option or value out of range: "
 
 FIXTURE_VARIANT_ADD(gpu, rx9070) { "rx9070" };
@@ -34,11 +35,11 @@ static const char *const bad_commands[][2] = {
 	{ "violations 0", "usage: violations" },
 	{ "foreign", "usage: foreign start|stop|reset" },
 	{ "foreign pause", "usage: foreign start|stop|reset" },
-	{ "load", "usage: load KIND [mib=N] [ms=N] [instances=MASK] [opt_in=0|1]" },
+	{ "load", "usage: load KIND [OPTION=N...]" },
 	{ "load spin opt_in=2", BAD_OPTION "opt_in=2" },
 	{ "set broadcast_read 1", "broadcast_read: the value must be first, zero or sum" },
-	{ "load light", "the load must be stream, mixed, heavy or spin" },
-	{ "load mixed mib=1", "only stream takes mib" },
+	{ "load light", "the load must be stream, copy, mixed, heavy or spin" },
+	{ "load mixed mib=1", "only stream and copy take mib" },
 	{ "load spin ms=0", BAD_OPTION "ms=0" },
 	{ "load spin ms=", BAD_OPTION "ms=" },
 	{ "load spin ms=-1", BAD_OPTION "ms=-1" },
@@ -63,8 +64,8 @@ static const char *const bad_commands[][2] = {
 	{ "truth sq 2 1", "sq has no instance 1" },
 	{ "get", "usage: get KEY" },
 	{ "get colour", "unknown key colour" },
-	{ "get busy now", "usage: get KEY | instances BLOCK | reg DWORD_OFFSET" },
-	{ "get reg", "usage: get KEY | instances BLOCK | reg DWORD_OFFSET" },
+	{ "get busy now", GET_USAGE },
+	{ "get reg", GET_USAGE },
 	{ "get reg 0x20000", "no register at dword offset 0x20000" },
 	{ "get instances tcc", "unknown block tcc" },
 	{ "set width", "usage: set SWITCH VALUE" },

@@ -12,7 +12,8 @@ static void count_in_every_block(void)
 {
 	start_counting();
 	for (int block = 0; block < BLOCKS; block++)
-		program(block, 1, 25);
+		for (int n = 0; n < 2; n++)
+			program(block, n, 24 + n);
 	run_load("heavy", 1);
 }
 
@@ -123,7 +124,7 @@ TEST_F(gpu, harvested_wgp_reads_as_a_live_neighbour)
 	EXPECT_EQ(1, matches);
 }
 
-TEST_F(gpu, without_the_perfmon_clock_only_waves_count)
+TEST_F(gpu, without_the_perfmon_clock_waves_still_count)
 {
 	start_counting();
 	wr(MGCG_OVERRIDE, rd(MGCG_OVERRIDE) & ~PERFMON_CLOCK);

@@ -104,7 +104,8 @@ static bool index_survives(u64 ms)
 
 	wr(GRBM_GFX_INDEX, ONE_GL2C);
 	pass_ms(ms);
-	survived = rd(GRBM_GFX_INDEX) == ONE_GL2C;
+	rd(GRBM_STATUS);
+	survived = index_now() == ONE_GL2C;
 	wr(GRBM_GFX_INDEX, BROADCAST);
 	return survived;
 }
@@ -171,7 +172,7 @@ TEST_F(gpu, gated_blocks)
 	ask("set gated_blocks 0x4");
 	count_clocks();
 	EXPECT_EQ(CLOCKS_PER_MS, read_at(GL2C, 0, 0));
-	EXPECT_EQ(0, read_sum(SQ, 0));
+	EXPECT_EQ(0, count_of(SQ, SQ_WAVE_CYCLES, "spin", 1));
 }
 
 TEST_F(gpu, costs_of_a_sweep)

@@ -35,6 +35,11 @@ const struct die dies[] = {
 	{ "strix",	115, 1, 4, 4, 4 },
 	{ "strix-halo",	115, 2, 5, 8, 4 },
 	{ "krackan",	115, 1, 2, 4, 4 },
+	{ "gc11.5.3",	115, 1, 2, 4, 4 },
+	{ "gc11.5.4",	115, 1, 2, 4, 4 },
+	{ "gc11.5.6",	115, 1, 2, 4, 4 },
+	{ "gc11.7.0",	115, 1, 2, 4, 4 },
+	{ "gc11.7.1",	115, 1, 2, 4, 4 },
 	{ "navi44",	120, 2, 4, 16, 4 },
 	{ "navi48",	120, 4, 4, 32, 4 },
 	{ "rx9070",	120, 4, 4, 32, 4, .fused_wgps = BIT(1) | BIT(12) | BIT(19) | BIT(30) },
@@ -117,6 +122,12 @@ u32 select_reg(enum block block, int n)
 	u32 other = blocks[block].gfx11_select[n];
 
 	return other && !is_gfx12() ? other : blocks[block].select[n];
+}
+
+/* What GRBM_GFX_INDEX holds, which a read need not show. */
+u32 index_now(void)
+{
+	return ask("get reg %u", GRBM_GFX_INDEX);
 }
 
 void start_counting(void)

@@ -9,6 +9,8 @@
 #include "bench.h"
 
 #define GRBM_STATUS		0x2004
+#define GRBM_STATUS2		0x2002
+#define GRBM_STATUS3		0x2007
 #define GRBM_GFX_INDEX		0xc200
 #define CP_PERFMON_CNTL		0xd808
 #define SQG_CTRL		0xd9d8
@@ -32,6 +34,7 @@
 #define GRBM_GUI_ACTIVE		2
 #define SQ_ACCUM_PREV		1
 #define SQ_CYCLES		2
+#define SQ_BUSY_CYCLES		3
 #define SQ_WAVES		4
 #define SQ_LEVEL_WAVES		7
 #define SQ_WAVE_CYCLES		24
@@ -71,6 +74,7 @@ bool present(enum block block, int position);
 u32 index_of(enum block block, int position);
 u32 select_reg(enum block block, int n);
 
+u32 index_now(void);
 void start_counting(void);
 void program(enum block block, int n, u32 select);
 void strobe(void);

@@ -180,7 +180,7 @@ TEST_F(gpu, ignore_writes)
 
 	/* amdgpu shows that the CPU can write the index. */
 	wr(GRBM_GFX_INDEX, ONE_GL2C);
-	EXPECT_EQ(ONE_GL2C, rd(GRBM_GFX_INDEX));
+	EXPECT_EQ(ONE_GL2C, index_now());
 
 	ask("set ignore_writes 0");
 	count_clocks(1);
@@ -250,7 +250,7 @@ static int glitches_in_a_sweep(void)
 
 		wr(GRBM_GFX_INDEX, index_of(GL2C, i));
 		wrong = rd(blocks[GL2C].low[0]) != true_count(GL2C, GL2C_REQ, i);
-		if (wrong != (rd(GRBM_GFX_INDEX) != index_of(GL2C, i)))
+		if (wrong != (index_now() != index_of(GL2C, i)))
 			return -1;
 		glitches += wrong;
 	}

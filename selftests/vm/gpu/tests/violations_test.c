@@ -21,8 +21,9 @@ static int reported(const char *when)
 	int count = 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(core_registers); i++) {
-		u32 value = rd(core_registers[i]);
+		u32 value = ask("get reg %u", core_registers[i]);
 
+		rd(core_registers[i]);
 		count += !!strstr(ctl("violations"), when);
 		wr(core_registers[i], value);
 		count += !!strstr(ctl("violations"), when);
