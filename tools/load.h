@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A Vulkan compute load that moves a known number of bytes in a known number of
+ * waves, and checks what it reads.  It runs in a child, with the rights of the user
+ * behind sudo.  See Documentation/load.rst.
+ *
+ * No call blocks for ever, whatever the GPU or the child does.  None prints.
+ */
+#ifndef LOAD_H
+#define LOAD_H
+
+#include <sys/types.h>
+
+#include "util.h"
+
+/* A GPU that finishes nothing for this long is taken to hang. */
+#define LOAD_HANG_MS	10000
+
+#define LOAD_NAME_MAX	128
+
+enum load_status {
+	LOAD_OK,
+	LOAD_RUNNING,		/* the run has not ended yet */
+	LOAD_UNAVAILABLE,	/* no Vulkan for this GPU and user, which is no fault of the GPU */
+	LOAD_FAILED,		/* a hang, a lost device, a dead child, or an error of Vulkan's */
+};
+
+/* One run.  It gives the GPU no work besides these passes. */
+struct load_result {
+	u64 passes;
+	u64 bytes_read, bytes_written;
+	u64 waves;
+	u64 ns;			/* from the first submission to the last fence */
+	u64 wrong_words;	/* 32-bit words that were not what the pass before had written */
+	bool correct;		/* no word was wrong, and the checksums show that all were read */
+};
+
+/* The texts are printable ASCII. */
+struct load {
+	char device[LOAD_NAME_MAX];	/* Vulkan's name for the GPU; empty until it is found */
+	char driver[LOAD_NAME_MAX];	/* the Vulkan driver's name and version */
+	u64 pass_bytes;			/* a pass reads this many, and writes as many */
+	u64 pass_waves;
+	u64 pass_ns;			/* as measured in the warm-up */
+
+	/* After LOAD_UNAVAILABLE or LOAD_FAILED: lower-case clauses with no full stop. */
+	char error[TEXT_MAX];
+	char remedy[TEXT_MAX];
+
+	/* During a run, poll() may watch this; call load_wait() at least once a second. */
+	int fd;
+
+	/* Private. */
+	pid_t pid;			/* 0 if there is no child */
+	bool running;
+	u64 deadline;			/* for the child's next sign of life */
+};
+
+/*
+ * Start the child, set Vulkan up on the GPU at @pci_address ("0000:03:00.0"), and
+ * warm up for about 0.2 s.  Wrong results in the warm-up are LOAD_FAILED.  After
+ * LOAD_OK the load is idle.  After anything else there is no child.
+ */
+enum load_status load_open(struct load *load, const char *pci_address);
+
+/* How many passes take about @ms; at least 1. */
+u64 load_passes_for(const struct load *load, unsigned int ms);
+
+/*
+ * Begin a run and return at once.  With NEVER for @passes, it lasts until
+ * load_stop().  The run before must have ended.  load_wait() reports any failure.
+ */
+void load_start(struct load *load, u64 passes);
+
+/* Have the run end early, within some 50 ms.  load_wait() tells how much of it ran. */
+void load_stop(struct load *load);
+
+/*
+ * Wait up to @timeout_ms for the run to end: 0 only looks, and -1 waits as long as
+ * the GPU makes progress.  LOAD_OK fills @result in, correct or not, and leaves the
+ * load idle.  After LOAD_FAILED there is no child, and every later run fails alike.
+ */
+enum load_status load_wait(struct load *load, int timeout_ms, struct load_result *result);
+
+/* End the child, in mid-run too.  Harmless on a load that is zeroed, failed or closed. */
+void load_close(struct load *load);
+
+#endif
