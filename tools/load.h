@@ -68,12 +68,12 @@ u64 load_passes_for(const struct load *load, unsigned int ms);
 
 /*
  * Begin a run and return at once.  With NEVER for @passes, it lasts until
- * load_stop().  The run before must have ended.  load_wait() reports any failure.
+ * load_cut_short().  The run before must have ended.  load_wait() reports any failure.
  */
 void load_start(struct load *load, u64 passes);
 
-/* Have the run end early, within some 50 ms.  load_wait() tells how much of it ran. */
-void load_stop(struct load *load);
+/* Have the run end within some 50 ms.  load_wait() tells how much of it ran. */
+void load_cut_short(struct load *load);
 
 /*
  * Wait up to @timeout_ms for the run to end: 0 only looks, and -1 waits as long as
