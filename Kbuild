@@ -6,8 +6,9 @@ amdgpu_gl2-y := amdgpu_gl2_main.o amdgpu_gl2_pmu.o
 amdgpu_gl2-y += $(addprefix binding/, btf.o derived.o device.o driver.o inspect.o keeper.o \
 				      layout.o lease.o notifiers.o power.o waiters.o)
 amdgpu_gl2-y += $(addprefix counters/, cell.o chips.o counters.o events.o faults.o fold.o \
-				       instances.o liveness.o lost.o open.o reselect.o sample.o \
-				       setup.o slots.o sweep.o taps.o upkeep.o)
+				       harvest.o instances.o liveness.o lost.o open.o probe.o \
+				       readback.o reselect.o sample.o selects.o setup.o slots.o \
+				       sweep.o taps.o upkeep.o)
 amdgpu_gl2-y += $(addprefix sysfs/, attrs.o events.o)
 
 ccflags-y := -I$(src) -I$(obj) -include $(src)/compat.h

@@ -24,7 +24,7 @@ struct gl2_pmu {
 	unsigned int cpu;
 	char name[sizeof("amdgpu_gl2_4294967295")];
 
-	const struct attribute_group *groups[5];
+	const struct attribute_group *groups[6];
 	struct attribute_group events;
 	struct gl2_event_attr *event_attrs;
 

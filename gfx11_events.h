@@ -12,7 +12,8 @@
  * flags        0, or an OR of:
  *              NARROW   known to add at most a few per clock and instance
  *              GAUGE    a level, which ACCUM_PREV on the next counter integrates
- *              UNGATED  may count without the perfmon clock
+ *              GATED    needs the perfmon clock, so a count shows its block alive.
+ *                       Every GL2C event does, without this flag
  * unit         "cycles" or ""
  * description  "" where the meaning is not known
  *
@@ -357,7 +358,7 @@ GL2_EVENT(GL2C, "compressed_multiphase_client_read_192_req", ABSENT, 152, 0, "",
 GL2_EVENT(GL2C, "compressed_multiphase_client_read_224_req", ABSENT, 153, 0, "", "")
 
 /* GRBM: busy signals of the whole graphics engine */
-GL2_EVENT(GRBM, "grbm_count", 0, 0, NARROW, "cycles", "Graphics clock cycles, busy or idle")
+GL2_EVENT(GRBM, "grbm_count", 0, 0, NARROW | GATED, "cycles", "Graphics clock cycles, busy or idle")
 GL2_EVENT(GRBM, "grbm_user_defined", 1, 1, 0, "", "")
 GL2_EVENT(GRBM, "grbm_gui_active", 2, 2, NARROW, "cycles",
 	  "Cycles in which the graphics engine had work, compute included")
@@ -411,7 +412,7 @@ GL2_EVENT(GRBM, "grbm_pc_busy", 49, 49, 0, "", "")
 GL2_EVENT(SQ, "sq_cycles", 2, 2, NARROW, "cycles", "Shader clock cycles")
 GL2_EVENT(SQ, "sq_busy_cycles", 3, 3, NARROW, "cycles",
 	  "Cycles in which the workgroup processor had work")
-GL2_EVENT(SQ, "sq_waves", 4, 4, NARROW | UNGATED, "", "Waves launched")
+GL2_EVENT(SQ, "sq_waves", 4, 4, NARROW, "", "Waves launched")
 GL2_EVENT(SQ, "sq_waves_32", 5, 5, NARROW, "", "Waves launched in wave32 mode")
 GL2_EVENT(SQ, "sq_waves_64", 6, 6, NARROW, "", "Waves launched in wave64 mode")
 GL2_EVENT(SQ, "sq_level_waves", 7, 7, GAUGE, "",
@@ -436,7 +437,7 @@ GL2_EVENT(SQ, "sq_waves_saved", 20, 20, NARROW, "", "Waves switched out by a con
 GL2_EVENT(SQ, "sq_msg", 21, 21, 0, "", "")
 GL2_EVENT(SQ, "sq_msg_interrupt", 22, 22, 0, "", "")
 GL2_EVENT(SQ, "sq_waves_initial_prefetch", 23, 23, 0, "", "")
-GL2_EVENT(SQ, "sq_wave_cycles", 24, 24, 0, "cycles",
+GL2_EVENT(SQ, "sq_wave_cycles", 24, 24, GATED, "cycles",
 	  "Cycles that waves were resident, summed over waves")
 GL2_EVENT(SQ, "sq_wave_ready", 25, 25, 0, "", "")
 GL2_EVENT(SQ, "sq_wait_inst_any", 26, 26, 0, "cycles",
@@ -485,7 +486,7 @@ GL2_EVENT(SQ, "sq_insts_salu", 58, 58, NARROW, "", "Scalar ALU instructions that
 GL2_EVENT(SQ, "sq_insts_smem", 59, 59, NARROW, "", "Scalar memory instructions that waves issued")
 GL2_EVENT(SQ, "sq_insts_smem_norm", 60, 60, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_sendmsg", 61, 61, NARROW, "", "Message instructions that waves issued")
-GL2_EVENT(SQ, "sq_insts_valu", 62, 62, NARROW, "",
+GL2_EVENT(SQ, "sq_insts_valu", 62, 62, NARROW | GATED, "",
 	  "Vector ALU instructions that waves issued and did not skip")
 GL2_EVENT(SQ, "sq_insts_valu_trans32", 63, 63, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_valu_no_coexec", 64, 64, 0, "", "")
@@ -795,11 +796,11 @@ GL2_EVENT(SQG, "sqg_waves_saved", 13, 13, NARROW, "", "Waves switched out by a c
 GL2_EVENT(SQG, "sqg_cycles", 15, 15, NARROW, "cycles", "Shader engine clock cycles")
 GL2_EVENT(SQG, "sqg_busy_cycles", 16, 16, NARROW, "cycles",
 	  "Cycles in which the shader engine's workgroup processors had work")
-GL2_EVENT(SQG, "sqg_wave_cycles", 17, 17, 0, "cycles",
+GL2_EVENT(SQG, "sqg_wave_cycles", 17, 17, GATED, "cycles",
 	  "Cycles that waves were resident, summed over waves")
 GL2_EVENT(SQG, "sqg_msg", 18, 18, 0, "", "")
 GL2_EVENT(SQG, "sqg_msg_interrupt", 19, 19, 0, "", "")
-GL2_EVENT(SQG, "sqg_waves", 20, 20, NARROW | UNGATED, "", "Waves launched")
+GL2_EVENT(SQG, "sqg_waves", 20, 20, NARROW, "", "Waves launched")
 GL2_EVENT(SQG, "sqg_waves_32", 21, 21, NARROW, "", "Waves launched in wave32 mode")
 GL2_EVENT(SQG, "sqg_waves_64", 22, 22, NARROW, "", "Waves launched in wave64 mode")
 GL2_EVENT(SQG, "sqg_level_waves", 23, 23, GAUGE, "",
@@ -822,7 +823,7 @@ GL2_EVENT(SQG, "sqg_waves_started", 34, 34, 0, "", "")
 GL2_EVENT(SQG, "sqg_waves_ended", 35, 35, 0, "", "")
 
 /* GL2A: the arbiters that route requests to L2 */
-GL2_EVENT(GL2A, "gl2a_cycle", 1, 1, NARROW, "cycles", "Clock cycles of the L2 arbiter")
+GL2_EVENT(GL2A, "gl2a_cycle", 1, 1, NARROW | GATED, "cycles", "Clock cycles of the L2 arbiter")
 GL2_EVENT(GL2A, "gl2a_busy", 2, 2, 0, "", "")
 GL2_EVENT(GL2A, "gl2a_req_gl2c0", 3, 3, 0, "", "")
 GL2_EVENT(GL2A, "gl2a_req_gl2c1", 4, 4, 0, "", "")
@@ -930,7 +931,7 @@ GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client14", 106, 106, 0, "", "")
 GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client15", 107, 107, 0, "", "")
 
 /* GL1C: the level between L0 and L2 */
-GL2_EVENT(GL1C, "gl1c_cycle", 0, 0, NARROW, "cycles", "GL1 clock cycles")
+GL2_EVENT(GL1C, "gl1c_cycle", 0, 0, NARROW | GATED, "cycles", "GL1 clock cycles")
 GL2_EVENT(GL1C, "gl1c_busy", 1, 1, NARROW, "cycles", "Cycles in which GL1 was working")
 GL2_EVENT(GL1C, "gl1c_starve", 2, 2, NARROW, "cycles",
 	  "Cycles in which no request was waiting for GL1")
@@ -1029,7 +1030,7 @@ GL2_EVENT(TCP, "tcp_ta_req_write", 5, 5, 0, "", "")
 GL2_EVENT(TCP, "tcp_ta_req_atomic_with_ret", 6, 6, 0, "", "")
 GL2_EVENT(TCP, "tcp_ta_req_atomic_without_ret", 7, 7, 0, "", "")
 GL2_EVENT(TCP, "tcp_ta_req_gl0_inv", 8, 8, 0, "", "")
-GL2_EVENT(TCP, "tcp_req", 9, 9, NARROW, "", "Line accesses in L0")
+GL2_EVENT(TCP, "tcp_req", 9, 9, NARROW | GATED, "", "Line accesses in L0")
 GL2_EVENT(TCP, "tcp_req_read", 10, 10, NARROW, "", "Line reads in L0")
 GL2_EVENT(TCP, "tcp_req_read_hit_lru", 12, 12, 0, "", "")
 GL2_EVENT(TCP, "tcp_req_read_miss_evict", 13, 13, 0, "", "")
@@ -1122,7 +1123,7 @@ GL2_EVENT(TA, "ta_addresser_busy", 11, 11, 0, "", "")
 GL2_EVENT(TA, "ta_addresser_fifo_busy", 12, 12, 0, "", "")
 GL2_EVENT(TA, "ta_aligner_busy", 13, 13, 0, "", "")
 GL2_EVENT(TA, "ta_write_path_busy", 14, 14, 0, "", "")
-GL2_EVENT(TA, "ta_busy", 15, 15, NARROW, "cycles",
+GL2_EVENT(TA, "ta_busy", 15, 15, NARROW | GATED, "cycles",
 	  "Cycles in which the texture addresser was working")
 GL2_EVENT(TA, "ta_image_sampler_1_input_vgpr_instructions", 16, 16, 0, "", "")
 GL2_EVENT(TA, "ta_image_sampler_2_input_vgpr_instructions", 17, 17, 0, "", "")

@@ -12,7 +12,8 @@
  * flags        0, or an OR of:
  *              NARROW   known to add at most a few per clock and instance
  *              GAUGE    a level, which ACCUM_PREV on the next counter integrates
- *              UNGATED  may count without the perfmon clock
+ *              GATED    needs the perfmon clock, so a count shows its block alive.
+ *                       Every GL2C event does, without this flag
  * unit         "cycles" or ""
  * description  "" where the meaning is not known
  *
@@ -386,7 +387,7 @@ GL2_EVENT(GL2C, "hit_pass_miss_in_client18", ABSENT, 164, 0, "", "")
 GL2_EVENT(GL2C, "hit_pass_miss_in_client19", ABSENT, 165, 0, "", "")
 
 /* GRBM: busy signals of the whole graphics engine */
-GL2_EVENT(GRBM, "grbm_count", 0, 0, NARROW, "cycles", "Graphics clock cycles, busy or idle")
+GL2_EVENT(GRBM, "grbm_count", 0, 0, NARROW | GATED, "cycles", "Graphics clock cycles, busy or idle")
 GL2_EVENT(GRBM, "grbm_user_defined", 1, 1, 0, "", "")
 GL2_EVENT(GRBM, "grbm_gui_active", 2, 2, NARROW, "cycles",
 	  "Cycles in which the graphics engine had work, compute included")
@@ -436,7 +437,7 @@ GL2_EVENT(GRBM, "grbm_wgs_busy", 51, ABSENT, 0, "", "")
 GL2_EVENT(SQ, "sq_cycles", 2, 2, NARROW, "cycles", "Shader clock cycles")
 GL2_EVENT(SQ, "sq_busy_cycles", 3, 3, NARROW, "cycles",
 	  "Cycles in which the workgroup processor had work")
-GL2_EVENT(SQ, "sq_waves", 4, 4, NARROW | UNGATED, "", "Waves launched")
+GL2_EVENT(SQ, "sq_waves", 4, 4, NARROW, "", "Waves launched")
 GL2_EVENT(SQ, "sq_waves_32", 5, 5, NARROW, "", "Waves launched in wave32 mode")
 GL2_EVENT(SQ, "sq_waves_64", 6, 6, NARROW, "", "Waves launched in wave64 mode")
 GL2_EVENT(SQ, "sq_level_waves", 7, 7, GAUGE, "",
@@ -460,7 +461,7 @@ GL2_EVENT(SQ, "sq_waves_saved", 20, 20, NARROW, "", "Waves switched out by a con
 GL2_EVENT(SQ, "sq_msg", 21, 21, 0, "", "")
 GL2_EVENT(SQ, "sq_msg_interrupt", 22, 22, 0, "", "")
 GL2_EVENT(SQ, "sq_waves_initial_prefetch", 23, 23, 0, "", "")
-GL2_EVENT(SQ, "sq_wave_cycles", 24, 24, 0, "cycles",
+GL2_EVENT(SQ, "sq_wave_cycles", 24, 24, GATED, "cycles",
 	  "Cycles that waves were resident, summed over waves")
 GL2_EVENT(SQ, "sq_wave_ready", 25, 25, 0, "", "")
 GL2_EVENT(SQ, "sq_wait_inst_any", 26, 26, 0, "cycles",
@@ -495,7 +496,7 @@ GL2_EVENT(SQ, "sq_insts_salu", 46, 46, NARROW, "", "Scalar ALU instructions that
 GL2_EVENT(SQ, "sq_insts_smem", 47, 47, NARROW, "", "Scalar memory instructions that waves issued")
 GL2_EVENT(SQ, "sq_insts_smem_norm", 48, 48, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_sendmsg", 49, 49, NARROW, "", "Message instructions that waves issued")
-GL2_EVENT(SQ, "sq_insts_valu", 50, 50, NARROW, "",
+GL2_EVENT(SQ, "sq_insts_valu", 50, 50, NARROW | GATED, "",
 	  "Vector ALU instructions that waves issued and did not skip")
 GL2_EVENT(SQ, "sq_insts_valu_trans32", 51, 51, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_valu_no_coexec", 52, 52, 0, "", "")
@@ -906,11 +907,11 @@ GL2_EVENT(SQG, "sqg_waves_saved", 12, 12, NARROW, "", "Waves switched out by a c
 GL2_EVENT(SQG, "sqg_cycles", 14, 14, NARROW, "cycles", "Shader engine clock cycles")
 GL2_EVENT(SQG, "sqg_busy_cycles", 15, 15, NARROW, "cycles",
 	  "Cycles in which the shader engine's workgroup processors had work")
-GL2_EVENT(SQG, "sqg_wave_cycles", 16, 16, 0, "cycles",
+GL2_EVENT(SQG, "sqg_wave_cycles", 16, 16, GATED, "cycles",
 	  "Cycles that waves were resident, summed over waves")
 GL2_EVENT(SQG, "sqg_msg", 17, 17, 0, "", "")
 GL2_EVENT(SQG, "sqg_msg_interrupt", 18, 18, 0, "", "")
-GL2_EVENT(SQG, "sqg_waves", 19, 19, NARROW | UNGATED, "", "Waves launched")
+GL2_EVENT(SQG, "sqg_waves", 19, 19, NARROW, "", "Waves launched")
 GL2_EVENT(SQG, "sqg_waves_32", 20, 20, NARROW, "", "Waves launched in wave32 mode")
 GL2_EVENT(SQG, "sqg_waves_64", 21, 21, NARROW, "", "Waves launched in wave64 mode")
 GL2_EVENT(SQG, "sqg_items", 22, 23, 0, "", "Work-items in the waves launched")
@@ -944,7 +945,7 @@ GL2_EVENT(SQG, "sqg_level_waves", ABSENT, 22, GAUGE, "",
 	  "Resident waves, added up each cycle; over sqg_waves, their lifetime")
 
 /* GL2A: the arbiters that route requests to L2 */
-GL2_EVENT(GL2A, "gl2a_cycle", 1, 1, NARROW, "cycles", "Clock cycles of the L2 arbiter")
+GL2_EVENT(GL2A, "gl2a_cycle", 1, 1, NARROW | GATED, "cycles", "Clock cycles of the L2 arbiter")
 GL2_EVENT(GL2A, "gl2a_busy", 2, 2, 0, "", "")
 GL2_EVENT(GL2A, "gl2a_req_gl2c0", 3, 3, 0, "", "")
 GL2_EVENT(GL2A, "gl2a_req_gl2c1", 4, 4, 0, "", "")
@@ -1052,7 +1053,7 @@ GL2_EVENT(GL2A, "gl2a_req_hi_prio_gl2c6", 113, ABSENT, 0, "", "")
 GL2_EVENT(GL2A, "gl2a_req_hi_prio_gl2c7", 114, ABSENT, 0, "", "")
 
 /* GL1C: the level between L0 and L2 */
-GL2_EVENT(GL1C, "gl1c_cycle", 0, 0, NARROW, "cycles", "GL1 clock cycles")
+GL2_EVENT(GL1C, "gl1c_cycle", 0, 0, NARROW | GATED, "cycles", "GL1 clock cycles")
 GL2_EVENT(GL1C, "gl1c_busy", 1, 1, NARROW, "cycles", "Cycles in which GL1 was working")
 GL2_EVENT(GL1C, "gl1c_starve", 2, 2, NARROW, "cycles",
 	  "Cycles in which no request was waiting for GL1")
@@ -1192,7 +1193,7 @@ GL2_EVENT(TCP, "tcp_ta_req_write", 5, 5, 0, "", "")
 GL2_EVENT(TCP, "tcp_ta_req_atomic_with_ret", 6, 6, 0, "", "")
 GL2_EVENT(TCP, "tcp_ta_req_atomic_without_ret", 7, 7, 0, "", "")
 GL2_EVENT(TCP, "tcp_ta_req_gl0_inv", 8, 8, 0, "", "")
-GL2_EVENT(TCP, "tcp_req", 9, 9, NARROW, "", "Line accesses in L0")
+GL2_EVENT(TCP, "tcp_req", 9, 9, NARROW | GATED, "", "Line accesses in L0")
 GL2_EVENT(TCP, "tcp_req_read", 10, 10, NARROW, "", "Line reads in L0")
 GL2_EVENT(TCP, "tcp_req_read_hit_inval", 11, ABSENT, 0, "", "")
 GL2_EVENT(TCP, "tcp_req_read_hit_lru", 12, 12, 0, "", "")
@@ -1302,7 +1303,7 @@ GL2_EVENT(TA, "ta_addresser_busy", 11, 11, 0, "", "")
 GL2_EVENT(TA, "ta_addresser_fifo_busy", 12, 12, 0, "", "")
 GL2_EVENT(TA, "ta_aligner_busy", 13, 13, 0, "", "")
 GL2_EVENT(TA, "ta_write_path_busy", 14, 14, 0, "", "")
-GL2_EVENT(TA, "ta_busy", 15, 15, NARROW, "cycles",
+GL2_EVENT(TA, "ta_busy", 15, 15, NARROW | GATED, "cycles",
 	  "Cycles in which the texture addresser was working")
 GL2_EVENT(TA, "ta_image_sampler_1_input_vgpr_instructions", 16, 16, 0, "", "")
 GL2_EVENT(TA, "ta_image_sampler_2_input_vgpr_instructions", 17, 17, 0, "", "")

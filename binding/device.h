@@ -28,6 +28,13 @@ enum gl2_status {
 	GL2_GATED,
 };
 
+/* What a test on the device has shown of a behaviour that no driver of AMD's relies on. */
+enum gl2_answer {
+	GL2_UNTESTED,
+	GL2_YES,
+	GL2_NO,
+};
+
 /**
  * struct gl2_device - a GPU, for as long as amdgpu is bound to it
  * @pdev: its PCI device

@@ -119,6 +119,7 @@ void gl2_lease_set_device(struct gl2_lease *lease, struct gl2_device *dev)
 
 	flags = gl2_lease_lock(lease);
 	lease->dev = dev;
+	lease->power.clock_bit_sets = GL2_UNTESTED;
 	gl2_lease_unlock(lease, flags);
 
 	carry_on(lease);

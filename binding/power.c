@@ -85,7 +85,7 @@ void gl2_power_release(struct gl2_power *power, struct gl2_device *dev)
  * the level only afterwards, so both the test and the write need its lock.  We
  * only try for it: amdgpu may take it inside the reset lock or around it.
  */
-static int set_clock(struct gl2_device *dev, bool on)
+static int set_clock(struct gl2_power *power, struct gl2_device *dev, bool on)
 {
 	int changed = 0;
 	u32 value;
@@ -100,17 +100,23 @@ static int set_clock(struct gl2_device *dev, bool on)
 		   (on || !gl2_device_profile_level(dev))) {
 		gl2_write(dev, RLC_CGTT_MGCG_OVERRIDE, value ^ RLC_PERFMON_CLOCK_STATE);
 		/* The write must land before amdgpu can next read, or allow GFXOFF. */
-		gl2_read(dev, RLC_CGTT_MGCG_OVERRIDE);
-		changed = 1;
+		value = gl2_read(dev, RLC_CGTT_MGCG_OVERRIDE);
+		if (on && value != U32_MAX && power->clock_bit_sets == GL2_UNTESTED)
+			WRITE_ONCE(power->clock_bit_sets,
+				   value & RLC_PERFMON_CLOCK_STATE ? GL2_YES : GL2_NO);
+		changed = power->clock_bit_sets != GL2_NO;
 	}
 	mutex_unlock(dev->level_mutex);
 	return changed;
 }
 
-/* Returns 0 if the clock was on, 1 if it was off and is on now, -EBUSY or -EIO. */
+/*
+ * Returns 1 if the clock was off and is on now, 0 if nothing changed, -EBUSY or -EIO.
+ * A bit that would not set is left alone: the probes show whether the counters run.
+ */
 int gl2_clock_keep(struct gl2_power *power, struct gl2_device *dev)
 {
-	int changed = set_clock(dev, true);
+	int changed = power->clock_bit_sets == GL2_NO ? 0 : set_clock(power, dev, true);
 
 	power->clock_set |= changed > 0;
 	return changed;
@@ -119,7 +125,7 @@ int gl2_clock_keep(struct gl2_power *power, struct gl2_device *dev)
 /* Turn the clock off if we turned it on, unless a profile level has come to need it. */
 int gl2_clock_restore(struct gl2_power *power, struct gl2_device *dev)
 {
-	int changed = power->clock_set ? set_clock(dev, false) : 0;
+	int changed = power->clock_set ? set_clock(power, dev, false) : 0;
 
 	if (changed < 0)
 		return changed;

@@ -9,11 +9,13 @@
  * @awake: a runtime PM reference
  * @bars_gfx_off: a hold on GFXOFF
  * @clock_set: we turned the perfmon clock on
+ * @clock_bit_sets: whether the clock's bit takes our write, outside RLC safe mode
  */
 struct gl2_power {
 	bool awake;
 	bool bars_gfx_off;
 	bool clock_set;
+	enum gl2_answer clock_bit_sets;
 };
 
 int gl2_power_wake(struct gl2_power *power, struct gl2_device *dev);

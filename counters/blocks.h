@@ -9,7 +9,13 @@
 #include "counters/slots.h"
 
 #define GRBM_STATUS			GL2_REG(0, 0x0da4)
-#define GRBM_STATUS_GUI_ACTIVE		BIT(31)
+#define GRBM_STATUS_TA_BUSY		BIT(14)
+#define GRBM_STATUS_SPI_BUSY		BIT(22)
+#define GRBM_STATUS2			GL2_REG(0, 0x0da2)
+#define GRBM_STATUS2_TCP_BUSY		BIT(27)
+#define GRBM_STATUS3			GL2_REG(0, 0x0da7)
+#define GRBM_STATUS3_GL2CC_BUSY		BIT(15)
+#define GRBM_STATUS3_GL1CC_BUSY		BIT(16)
 
 #define GRBM_GFX_INDEX			GL2_REG(1, 0x2200)
 #define GRBM_INDEX_INSTANCE		GENMASK(6, 0)
@@ -31,7 +37,7 @@
 
 #define GL2_MAX_INSTANCES		128
 #define GL2_MAX_SELECTS			1024
-#define GL2_HARVEST_REGS		4
+#define GL2_HARVEST_REGS		5
 
 /* These numbers are the block field of an event's config, and cannot change. */
 enum gl2_block_id {
@@ -65,11 +71,15 @@ enum gl2_scope {
  * @width: GL2_WIDE or GL2_SHORT
  * @select_mask: the PERF_SEL field, which starts at bit 0
  * @select: the select registers, in segment 1
+ * @select_reset: what each select register holds after a GPU reset
  * @low: the low halves of the results, in segment 1; each high half follows its low
  * @accum_prev: the select that adds up the counter before, or 0
  * @last_odd_select: selects above this need an even counter; 0 if none do
- * @witness: the block whose cycle counter shows this one alive; itself if it has one
- * @cycles: the select of its own cycle counter
+ * @witness: a select that needs the perfmon clock, and counts whenever the block works
+ * @filler: a harmless select, for an unused counter below one in use
+ * @all_need_clock: none of its events counts without the perfmon clock
+ * @busy_reg: the status register that shows whether the block has work
+ * @busy_bit: the block's bit there
  */
 struct gl2_block {
 	const char *name;
@@ -79,19 +89,23 @@ struct gl2_block {
 	u8 width;
 	u16 select_mask;
 	u16 select[GL2_MAX_COUNTERS];
+	u32 select_reset[GL2_MAX_COUNTERS];
 	u16 low[GL2_MAX_COUNTERS];
 	u16 accum_prev;
 	u16 last_odd_select;
-	enum gl2_block_id witness;
-	u16 cycles;
+	u16 witness;
+	u16 filler;
+	bool all_need_clock;
+	u32 busy_reg;
+	u32 busy_bit;
 };
 
 /**
  * struct gl2_harvest - what is fused off, beyond what amdgpu may know of
- * @regs: the registers that say so, which need no index
- * @count: how many
+ * @regs: the registers that say so, which need no index, and last GRBM_STATUS
+ * @count: how many in all
  * @has_gl2cs: without them, the GL2C instances are unknown
- * @apply: takes it out of @shape; false if nothing is left, as on a dead device
+ * @apply: takes it out of @shape; false if nothing is left
  */
 struct gl2_harvest {
 	u32 regs[GL2_HARVEST_REGS];
@@ -105,11 +119,13 @@ struct gl2_harvest {
  * @blocks: by enum gl2_block_id
  * @events: their names
  * @harvest: what to read before the first count
+ * @strobe_stalls: SQG can hold a strobe back while reads of SQ and SQG overtake it
  */
 struct gl2_generation {
 	struct gl2_block blocks[GL2_NR_BLOCKS];
 	const struct gl2_event_table *events;
 	struct gl2_harvest harvest;
+	bool strobe_stalls;
 };
 
 /* Which of the two columns of selects in its event list a chip takes. */
@@ -117,7 +133,7 @@ enum gl2_numbering {
 	GL2_FIRST_COLUMN,
 	GL2_SECOND_COLUMN,
 	GL2_SECOND_IF_SOC24,
-	GL2_WHERE_BOTH_AGREE,	/* AMD has published only a part of its map */
+	GL2_WHERE_BOTH_AGREE,	/* AMD has published a part of its map, or none */
 };
 
 struct gl2_chip {

@@ -6,19 +6,19 @@
 #include "counters/cell.h"
 #include "counters/slots.h"
 
-/* 32 bits last 358 ms at four per clock and 3 GHz. */
+/* 32 bits last 306 ms at four per clock and 3.5 GHz, which overclocked cards reach. */
 #define NARROW_WRAP_NS		(300ULL * NSEC_PER_MSEC)
-#define NARROW_PER_NS		12
+#define NARROW_PER_NS		14
 /* The fastest SQ event adds one for each of 64 waves in a clock. */
-#define SHORT_WRAP_NS		(22ULL * NSEC_PER_MSEC)
-#define SHORT_PER_NS		192
+#define SHORT_WRAP_NS		(19ULL * NSEC_PER_MSEC)
+#define SHORT_PER_NS		224
 /* A sample is stamped a little before it is taken. */
 #define STAMP_SLACK_NS		NSEC_PER_MSEC
-/* 48 bits last 24 minutes at 64 per clock. */
+/* 48 bits last 20 minutes at 64 per clock. */
 #define WIDE_WRAP_NS		(600ULL * NSEC_PER_SEC)
 /* No event adds 2^14 in a nanosecond: a step like that is a reset, seen modulo 2^48. */
 #define MAX_RATE_SHIFT		14
-/* Nor a narrow one 2^8, which is twenty times its limit. */
+/* Nor a narrow one 2^8, which is eighteen times its limit. */
 #define NARROW_RATE_SHIFT	8
 
 static u64 difference(const struct gl2_cell *cell, unsigned int width)
@@ -41,9 +41,15 @@ bool gl2_cell_stage_low(struct gl2_cell *cell, u32 low, u16 flags, u64 now)
 	return true;
 }
 
+/* The most that an event with these flags adds to one instance in so many nanoseconds. */
+u64 gl2_most_in(u16 flags, u64 ns)
+{
+	return ns * (flags & GL2_NARROW ? NARROW_PER_NS : SHORT_PER_NS);
+}
+
 static enum gl2_step judge_short(const struct gl2_cell *cell, u16 flags, u64 elapsed)
 {
-	u64 most = (elapsed + STAMP_SLACK_NS) * (flags & GL2_NARROW ? NARROW_PER_NS : SHORT_PER_NS);
+	u64 most = gl2_most_in(flags, elapsed + STAMP_SLACK_NS);
 
 	if (cell->next == U32_MAX)
 		return GL2_STEP_UNKNOWN;	/* stuck, since we know not when */

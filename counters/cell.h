@@ -37,6 +37,7 @@ enum gl2_step {
 	GL2_STEP_RESTARTED,	/* nor here, because somebody reset the counters */
 };
 
+u64 gl2_most_in(u16 flags, u64 ns);
 bool gl2_cell_stage_low(struct gl2_cell *cell, u32 low, u16 flags, u64 now);
 enum gl2_step gl2_cell_judge(const struct gl2_cell *cell, unsigned int width, u16 flags, u64 now);
 u64 gl2_cell_accept(struct gl2_cell *cell, unsigned int width, enum gl2_step step, u64 now);

@@ -25,6 +25,7 @@ struct gl2_counters *gl2_counters_create(const struct gl2_device *dev, bool soc2
 	gl2_catalog_init(&c->catalog, chip, soc24);
 	strscpy(c->address, pci_name(dev->pdev), sizeof(c->address));
 	INIT_LIST_HEAD(&c->batch);
+	mutex_init(&c->probe_mutex);
 	for (n = 0; n < GL2_NR_NOTICES; n++) {
 		ratelimit_state_init(&c->notice_limit[n], NOTICE_INTERVAL, 1);
 		ratelimit_set_flags(&c->notice_limit[n], RATELIMIT_MSG_ON_RELEASE);
@@ -37,9 +38,11 @@ struct gl2_counters *gl2_counters_create(const struct gl2_device *dev, bool soc2
 		bank->id = id;
 		bank->block = &chip->gen->blocks[id];
 		bank->slots.count = bank->block->counters;
+		bank->slots.lowest_first = !bank->block->accum_prev;
 		for (n = 0; n < bank->block->counters; n++, cells += GL2_MAX_INSTANCES)
 			bank->counter[n].cells = cells;
 	}
+	gl2_setup_init(c);
 	return c;
 }
 
@@ -49,40 +52,6 @@ void gl2_counters_destroy(struct gl2_counters *c)
 	gl2_counters_unbind(c);
 	gl2_lease_destroy(&c->lease);
 	kvfree(c);
-}
-
-static const struct gl2_harvest *harvest_of(const struct gl2_counters *c)
-{
-	return &c->catalog.chip->gen->harvest;
-}
-
-static void locate_banks(struct gl2_counters *c, const struct gl2_shape *shape)
-{
-	struct gl2_bank *bank;
-
-	for_each_bank(bank, c)
-		gl2_block_locate(bank->block, shape, &bank->instances);
-}
-
-static bool apply_harvest(struct gl2_counters *c, const struct gl2_device *dev, const u32 *values)
-{
-	struct gl2_shape shape = dev->amdgpu.shape;
-
-	c->harvest_known = harvest_of(c)->apply(&shape, values);
-	if (c->harvest_known)
-		locate_banks(c, &shape);
-	return c->harvest_known;
-}
-
-/* Needs a usable lease. */
-bool gl2_read_harvest(struct gl2_counters *c)
-{
-	u32 values[GL2_HARVEST_REGS];
-	unsigned int i;
-
-	for (i = 0; i < harvest_of(c)->count; i++)
-		values[i] = gl2_read(c->lease.dev, harvest_of(c)->regs[i]);
-	return apply_harvest(c, c->lease.dev, values);
 }
 
 /* Is this the GPU that they were created for? */
@@ -98,10 +67,26 @@ bool gl2_counters_bound_to(const struct gl2_counters *c, const struct pci_dev *p
 	return c->lease.dev && c->lease.dev->pdev == pdev;
 }
 
+/* Firmware may change between two binds, so every test is made again. */
+static void forget_answers(struct gl2_counters *c)
+{
+	struct gl2_bank *bank;
+	unsigned int i;
+
+	for (i = 0; i < GL2_NR_QUESTIONS; i++)
+		c->answer[i] = GL2_UNTESTED;
+	for (i = 0; i < GL2_NR_CONTROLS; i++)
+		c->control[i].reads_back = GL2_UNTESTED;
+	for_each_bank(bank, c)
+		for (i = 0; i < bank->block->counters; i++)
+			bank->counter[i].select.reads_back = GL2_UNTESTED;
+	c->reselect = GL2_RESELECT_UNTRIED;
+}
+
 /* Takes @dev, even on failure.  Events that were left open count again. */
 int gl2_counters_bind(struct gl2_counters *c, struct gl2_device *dev, struct gl2_why *why)
 {
-	const struct gl2_harvest *harvest = harvest_of(c);
+	const struct gl2_harvest *harvest = &c->catalog.chip->gen->harvest;
 	const struct gl2_shape *shape = &dev->amdgpu.shape;
 	u32 values[GL2_HARVEST_REGS];
 	struct gl2_bank *bank;
@@ -119,13 +104,12 @@ int gl2_counters_bind(struct gl2_counters *c, struct gl2_device *dev, struct gl2
 	have_values = !gl2_power_read_if_awake(dev, harvest->regs, values, harvest->count);
 
 	flags = gl2_lease_lock(&c->lease);
-	locate_banks(c, shape);
-	c->harvest_known = false;
-	if (have_values)
-		apply_harvest(c, dev, values);
+	forget_answers(c);
+	gl2_harvest_bind(c, dev, have_values ? values : NULL);
 	c->dead = 0;
 	gl2_lease_unlock(&c->lease, flags);
 
+	gl2_log_notices(c);
 	gl2_lease_set_device(&c->lease, dev);
 	return 0;
 }
@@ -160,7 +144,7 @@ const char *gl2_counters_address(const struct gl2_counters *c)
 bool gl2_counters_instances(struct gl2_counters *c, enum gl2_block_id id, unsigned long *present)
 {
 	unsigned long flags = gl2_lease_lock(&c->lease);
-	bool known = c->harvest_known || id != GL2_GL2C || !harvest_of(c)->has_gl2cs;
+	bool known = c->harvest_known || id != GL2_GL2C || !c->catalog.chip->gen->harvest.has_gl2cs;
 
 	bitmap_copy(present, c->bank[id].instances.present, GL2_MAX_INSTANCES);
 	gl2_lease_unlock(&c->lease, flags);
@@ -192,4 +176,33 @@ enum gl2_status gl2_counters_status(struct gl2_counters *c)
 	status = status_of(c);
 	gl2_lease_unlock(&c->lease, flags);
 	return status;
+}
+
+/* Touches no register.  Of several registers, one that does not read back makes it a no. */
+enum gl2_answer gl2_counters_answer(struct gl2_counters *c, enum gl2_question question)
+{
+	unsigned long flags = gl2_lease_lock(&c->lease);
+	enum gl2_answer answer = c->answer[question];
+	struct gl2_bank *bank;
+	unsigned int i;
+
+	static_assert(GL2_UNTESTED < GL2_YES && GL2_YES < GL2_NO);
+
+	if (question == GL2_CLOCK_BIT_SETS) {
+		answer = READ_ONCE(c->lease.power.clock_bit_sets);
+	} else if (question == GL2_CONTROLS_READ_BACK) {
+		for (i = 0; i < GL2_NR_CONTROLS; i++)
+			answer = max(answer, c->control[i].reads_back);
+	} else if (question == GL2_SELECTS_READ_BACK) {
+		for_each_bank(bank, c)
+			for (i = 0; i < bank->block->counters; i++)
+				answer = max(answer, bank->counter[i].select.reads_back);
+	}
+	gl2_lease_unlock(&c->lease, flags);
+	return answer;
+}
+
+enum gl2_reselect gl2_counters_reselect(const struct gl2_counters *c)
+{
+	return READ_ONCE(c->reselect);
 }

@@ -50,6 +50,27 @@ struct gl2_demand {
 	struct gl2_request block[GL2_NR_BLOCKS];
 };
 
+/* What the module finds out about a GPU, each time that amdgpu is bound to it. */
+enum gl2_question {
+	GL2_INDEX_READS_BACK,
+	GL2_STATE_READS_BACK,
+	GL2_CONTROLS_READ_BACK,
+	GL2_SELECTS_READ_BACK,
+	GL2_HARVEST_READABLE,
+	GL2_COUNTERS_LATCH,
+	GL2_CLOCK_BIT_SETS,
+	GL2_INDEX_MOVED,
+	GL2_NR_QUESTIONS
+};
+
+/* The state that the counters must be in for one of them to take a new select. */
+enum gl2_reselect {
+	GL2_RESELECT_UNTRIED,
+	GL2_RESELECT_LIVE,
+	GL2_RESELECT_STOPPED,
+	GL2_RESELECT_RESET,
+};
+
 /* Task context. */
 struct gl2_counters *gl2_counters_create(const struct gl2_device *dev, bool soc24);
 void gl2_counters_destroy(struct gl2_counters *c);
@@ -63,6 +84,8 @@ const struct gl2_catalog *gl2_counters_catalog(const struct gl2_counters *c);
 const char *gl2_counters_address(const struct gl2_counters *c);
 bool gl2_counters_instances(struct gl2_counters *c, enum gl2_block_id id, unsigned long *present);
 enum gl2_status gl2_counters_status(struct gl2_counters *c);
+enum gl2_answer gl2_counters_answer(struct gl2_counters *c, enum gl2_question question);
+enum gl2_reselect gl2_counters_reselect(const struct gl2_counters *c);
 
 int gl2_tap_init(struct gl2_counters *c, struct gl2_tap *tap, u64 config, u64 instances,
 		 u64 instances_hi, local64_t *count);

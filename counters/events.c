@@ -31,7 +31,7 @@ struct gl2_event_table {
 #define ABSENT	U16_MAX
 #define NARROW	GL2_NARROW
 #define GAUGE	GL2_GAUGE
-#define UNGATED	GL2_UNGATED
+#define GATED	GL2_NEEDS_CLOCK
 #define GL2_EVENT(block, name, select, alt_select, flags, unit, ...) \
 	{ name, unit, { select, alt_select }, GL2_##block, flags },
 
@@ -115,6 +115,8 @@ static struct gl2_need need_of(const struct gl2_catalog *catalog, enum gl2_block
 			need.flags |= table->events[i].flags;
 	if (block->last_odd_select && select > block->last_odd_select)
 		need.flags |= GL2_EVEN;
+	if (block->all_need_clock)
+		need.flags |= GL2_NEEDS_CLOCK;
 	return need;
 }
 
@@ -183,7 +185,8 @@ int gl2_catalog_decode(const struct gl2_catalog *catalog, u64 config, struct gl2
 	recipe->block = id;
 	recipe->terms = 1;
 	recipe->need[0] = need_of(catalog, id, event);
-	recipe->weight[0] = 1;
+	/* All ones selects nothing.  Below a counter in use, a filler has to take its place. */
+	recipe->weight[0] = event != block->select_mask;
 	return 0;
 }
 

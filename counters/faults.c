@@ -29,6 +29,8 @@ static const char * const notice_text[GL2_NR_NOTICES] = {
 		"a counter overflowed before it could be read; see lost_ns",
 	[GL2_NOTICE_INDEX] =
 		"GRBM_GFX_INDEX moved while we held its mutex; every read now checks it; please report this",
+	[GL2_NOTICE_HARVEST] =
+		"cannot read which instances are fused off, so all are counted; on a cut-down chip, sums may be too high; please report this",
 };
 
 static const enum gl2_notice fault_notice[] = {
@@ -207,12 +209,15 @@ int gl2_claim(struct gl2_counters *c, bool takeover)
 	c->claimed = true;
 	c->fault = GL2_OK;
 	c->proven = 0;
+	c->excused = 0;
 	c->stale = 0;
 	c->checked = gl2_now();
 	gl2_update_down(c);
 
 	for_each_bank(bank, c) {
 		bank->trusted = c->checked;
+		bank->enabled = 0;
+		bank->probing = 0;
 		for (n = 0; n < bank->block->counters; n++)
 			__assign_bit(n, &bank->dirty, bank->counter[n].counts.flags);
 	}

@@ -5,6 +5,8 @@
 #define PIECE_ACCESSES		100
 /* In any sample: the state, the strobe, the first read, and broadcast before and after. */
 #define SAMPLE_ACCESSES		5
+/* To wait for the strobe in one engine: two writes, and a few polls. */
+#define AWAIT_ACCESSES		6
 
 /*
  * Set one instance's short counters back to zero if they are half full.  What is
@@ -46,15 +48,20 @@ static void zero_half_full(struct gl2_counters *c, struct gl2_bank *bank, unsign
 	gl2_accept(c, bank, w, after.strobe);
 }
 
-/* At worst: the index and its check, and for each counter its halves and perhaps its select. */
-static int instance_accesses(struct gl2_bank *bank, unsigned long counters, unsigned int position)
+/*
+ * At worst: the index and its confirmation, and for each counter its halves.  One with
+ * no baseline has its select read too, and perhaps its value again.
+ */
+static int instance_accesses(struct gl2_counters *c, struct gl2_bank *bank, unsigned long counters,
+			     unsigned int position)
 {
-	int accesses = 2;
+	bool rereads = c->answer[GL2_INDEX_READS_BACK] != GL2_YES;
+	int accesses = 2 + rereads;
 	unsigned int n;
 
 	for_each_set_bit(n, &counters, GL2_MAX_COUNTERS)
 		accesses += 1 + (bank->block->width != GL2_SHORT) +
-			    !bank->counter[n].cells[position].based;
+			    (bank->counter[n].cells[position].based ? 0 : 1 + rereads);
 	return accesses;
 }
 
@@ -64,17 +71,19 @@ static unsigned int fold_piece(struct gl2_counters *c, struct gl2_bank *bank,
 {
 	struct gl2_want want = {};
 	struct gl2_want_block *w = &want.block[bank->id];
-	unsigned int previous = position;
+	int await = gl2_awaits_strobe(c, bank->id) ? AWAIT_ACCESSES : 0;
+	unsigned int previous = find_next_bit(bank->instances.present, GL2_MAX_INSTANCES, position);
 	int room;
 
 	w->counters = counters & gl2_readable(bank);
 	if (!w->counters || !gl2_ready(c))
 		return GL2_MAX_INSTANCES;
 
-	room = PIECE_ACCESSES - SAMPLE_ACCESSES - hweight8(w->counters);
+	room = PIECE_ACCESSES - SAMPLE_ACCESSES - await - hweight8(w->counters);
 	for_each_set_bit_from(position, bank->instances.present, GL2_MAX_INSTANCES) {
-		room -= instance_accesses(bank, w->counters, position) +
-			!gl2_same_engine(&bank->instances, position, previous);
+		room -= instance_accesses(c, bank, w->counters, position);
+		if (!gl2_same_engine(&bank->instances, position, previous))
+			room -= 1 + await;
 		previous = position;
 		if (room < 0)
 			break;
@@ -103,4 +112,13 @@ void gl2_fold(struct gl2_counters *c, struct gl2_bank *bank, unsigned long count
 			gl2_lease_unlock(&c->lease, flags);
 		}
 	}
+}
+
+/* The same for every counter of every block. */
+void gl2_fold_all(struct gl2_counters *c)
+{
+	struct gl2_bank *bank;
+
+	for_each_bank(bank, c)
+		gl2_fold(c, bank, GL2_EVERY_COUNTER);
 }

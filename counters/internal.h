@@ -14,7 +14,7 @@
 #include "counters/counters.h"
 #include "counters/lost.h"
 
-#define GL2_NR_CONTROLS		4
+enum { GL2_SQ_CTRL, GL2_SQG_CTRL, GL2_SQ_CTRL2, GL2_SQG_CTRL2, GL2_NR_CONTROLS };
 
 /* Sets of blocks are kept in a u8, and those of counters are counted as one. */
 static_assert(GL2_ALL_BLOCKS == GENMASK(GL2_NR_BLOCKS - 1, 0) && GL2_ALL_BLOCKS <= U8_MAX);
@@ -24,14 +24,24 @@ static_assert(GL2_CONFIG_EVENT < GL2_MAX_SELECTS);
 
 /**
  * struct gl2_shadow - a register that we set up, and must put back
+ * @reg: which
+ * @index: the GRBM_GFX_INDEX under which it is read: its block's first_index
+ * @mask: the bits that are compared with what we wrote; others may be read-only
+ * @reset: its value after a GPU reset, which is put back if @found cannot be read
  * @found: its value before we wrote it
  * @ours: what we wrote, if @written
  * @written: we have written it
+ * @reads_back: whether a read returns what was written
  */
 struct gl2_shadow {
+	u32 reg;
+	const u32 *index;
+	u32 mask;
+	u32 reset;
 	u32 found;
 	u32 ours;
 	bool written;
+	enum gl2_answer reads_back;
 };
 
 /**
@@ -54,8 +64,13 @@ struct gl2_counter {
  * @block: its description
  * @instances: those that this GPU has
  * @slots: which counter has which select
+ * @first_index: the GRBM_GFX_INDEX of the first instance
  * @counter: the counters
  * @dirty: counters whose select has yet to be written
+ * @enabled: counters that have had a real select since the claim, with no hole below
+ * @probing: the counter, if any, that holds the witness for a probe
+ * @moved: counters that have moved since the block was last judged
+ * @evicted_still: since then, a select has left its counter without having moved
  * @opens: open events in this block
  * @fast_opens: those of them that may add more than a few per clock
  * @select_opens: open events that need each select
@@ -66,19 +81,27 @@ struct gl2_bank {
 	const struct gl2_block *block;
 	struct gl2_instances instances;
 	struct gl2_slots slots;
+	u32 first_index;
 	struct gl2_counter counter[GL2_MAX_COUNTERS];
 	unsigned long dirty;
+	unsigned long enabled;
+	unsigned long probing;
+	unsigned long moved;
+	bool evicted_still;
 	u32 opens;
 	u32 fast_opens;
 	u32 select_opens[GL2_MAX_SELECTS];
 	u64 trusted;
 };
 
-/* Can one counter be given a new select while the others run? */
-enum gl2_reselect {
-	GL2_RESELECT_UNTRIED,
-	GL2_RESELECT_LIVE,
-	GL2_RESELECT_STOPPED,
+/* What became of judging whether a block counts. */
+enum gl2_verdict {
+	GL2_NO_VERDICT,		/* not now; nothing is learnt or forgotten */
+	GL2_RESTING,		/* it has no work, so its zeros prove nothing */
+	GL2_ALL_MOVE,		/* nothing proves it alive, but no event of its reads zero */
+	GL2_ALIVE,
+	GL2_STILL,		/* its witness stood still under its busy bit */
+	GL2_PROBE_FAILED,	/* with a fault, which has been booked */
 };
 
 /* What is logged: mostly, causes of lost time. */
@@ -93,6 +116,7 @@ enum gl2_notice {
 	GL2_NOTICE_CLOCK,
 	GL2_NOTICE_OVERFLOW,
 	GL2_NOTICE_INDEX,
+	GL2_NOTICE_HARVEST,
 	GL2_NR_NOTICES
 };
 
@@ -112,12 +136,15 @@ enum gl2_notice {
  * @started: we put CP_PERFMON_CNTL in its counting state, and have not undone that
  * @found_state: what it held before
  * @control: the SQ and SQG enables
- * @reselect: what this GPU has been seen to do
- * @index_shared: the index has been seen to change while we held its mutex
+ * @reselect: what it takes to change a select on this GPU
+ * @answer: what else it has been seen to do since amdgpu was bound to it; the
+ *	answers for the controls, the selects and the clock bit are kept with those
  * @fault: why we have no claim although events are open, or GL2_OK
- * @advanced: blocks in which a counter has moved since the last check
+ * @probe_mutex: one probe at a time; outside the lock, and the keeper only tries it
+ * @advanced: blocks in which an event that needs the clock has moved since the last check
  * @proven: blocks seen alive since their first event was opened
- * @dead: blocks seen to stand still on a busy GPU
+ * @excused: blocks that need no proof, because every event of theirs moves
+ * @dead: blocks seen to stand still while they had work
  * @stale: blocks for which the present yield is being booked as lost
  * @level: the performance level for which @proven and @dead hold
  * @lost: time that was not counted
@@ -148,10 +175,12 @@ struct gl2_counters {
 	struct gl2_shadow control[GL2_NR_CONTROLS];
 
 	enum gl2_reselect reselect;
-	bool index_shared;
+	enum gl2_answer answer[GL2_NR_QUESTIONS];
 	enum gl2_status fault;
+	struct mutex probe_mutex;
 	u8 advanced;
 	u8 proven;
+	u8 excused;
 	u8 dead;
 	u8 stale;
 	u32 level;
@@ -179,9 +208,9 @@ struct gl2_want {
 	} block[GL2_NR_BLOCKS];
 };
 
-/* Read the index back on every instance, and the select too on each that has no baseline. */
+/* Confirm every instance, and read the select back on each that has no baseline. */
 #define GL2_SAMPLE_CAREFUL	BIT(0)
-/* Set each counter to zero as soon as it is read. */
+/* Set each counter to zero as soon as its value is confirmed. */
 #define GL2_SAMPLE_ZERO		BIT(1)
 
 /* When a sample was taken, and with GL2_SAMPLE_ZERO when the last zero was written. */
@@ -190,19 +219,36 @@ struct gl2_moment {
 	u64 zeroed;
 };
 
-/* counters.c */
+/* harvest.c */
+void gl2_harvest_bind(struct gl2_counters *c, const struct gl2_device *dev, const u32 *values);
 bool gl2_read_harvest(struct gl2_counters *c);
 
+/* readback.c */
+bool gl2_gpu_answers(struct gl2_counters *c);
+void gl2_test_index(struct gl2_counters *c);
+enum gl2_status gl2_index_moved(struct gl2_counters *c);
+void gl2_shadow_save(struct gl2_counters *c, struct gl2_shadow *shadow);
+void gl2_shadow_write(struct gl2_counters *c, struct gl2_shadow *shadow, u32 value);
+bool gl2_shadow_landed(struct gl2_counters *c, struct gl2_shadow *shadow, bool writes_work);
+bool gl2_shadow_matches(struct gl2_counters *c, const struct gl2_shadow *shadow);
+bool gl2_shadow_intact(struct gl2_counters *c, const struct gl2_shadow *shadow);
+void gl2_shadow_restore(struct gl2_counters *c, struct gl2_shadow *shadow);
+
 /* setup.c */
-bool gl2_index_is(struct gl2_counters *c, u32 index);
+void gl2_setup_init(struct gl2_counters *c);
 enum gl2_status gl2_setup_claim(struct gl2_counters *c, bool takeover);
-enum gl2_status gl2_setup_verify(struct gl2_counters *c);
+enum gl2_status gl2_setup_verify(struct gl2_counters *c, u8 blocks);
 enum gl2_status gl2_setup_state(struct gl2_counters *c);
 bool gl2_setup_foreign(struct gl2_counters *c);
-bool gl2_setup_select_intact(struct gl2_counters *c, struct gl2_bank *bank, unsigned int n);
-enum gl2_status gl2_setup_selects(struct gl2_counters *c, struct gl2_bank *bank,
-				  unsigned long counters, const u16 *selects);
+void gl2_setup_reset(struct gl2_counters *c);
 void gl2_setup_release(struct gl2_counters *c);
+
+/* selects.c */
+enum gl2_status gl2_write_selects(struct gl2_counters *c, struct gl2_bank *bank,
+				  unsigned long counters, const u16 *selects);
+bool gl2_holds_witness(const struct gl2_bank *bank, unsigned int n);
+unsigned int gl2_spare_counter(const struct gl2_bank *bank);
+void gl2_program(struct gl2_counters *c, struct gl2_bank *bank);
 
 /* sample.c */
 enum gl2_status gl2_sample(struct gl2_counters *c, const struct gl2_want *want,
@@ -210,16 +256,17 @@ enum gl2_status gl2_sample(struct gl2_counters *c, const struct gl2_want *want,
 
 /* sweep.c */
 unsigned long gl2_readable(const struct gl2_bank *bank);
-void gl2_program(struct gl2_counters *c, struct gl2_bank *bank);
 bool gl2_sample_and_accept(struct gl2_counters *c, const struct gl2_want *want, unsigned int flags,
 			   struct gl2_moment *when);
 void gl2_accept(struct gl2_counters *c, struct gl2_bank *bank, const struct gl2_want_block *want,
 		u64 now);
 void gl2_sweep(struct gl2_counters *c, struct gl2_want *want, unsigned int flags);
+void gl2_sweep_all(struct gl2_counters *c);
 
 /* fold.c */
 #define GL2_EVERY_COUNTER	GENMASK(GL2_MAX_COUNTERS - 1, 0)
 void gl2_fold(struct gl2_counters *c, struct gl2_bank *bank, unsigned long counters);
+void gl2_fold_all(struct gl2_counters *c);
 
 /* faults.c */
 int gl2_claim(struct gl2_counters *c, bool takeover);
@@ -239,7 +286,13 @@ void gl2_log_notices(struct gl2_counters *c);
 /* liveness.c */
 void gl2_follow_level(struct gl2_counters *c);
 void gl2_lose_untrusted(struct gl2_counters *c, u8 blocks);
-void gl2_check_alive(struct gl2_counters *c, u8 blocks, bool swept);
+void gl2_check_alive(struct gl2_counters *c, u8 blocks);
+
+/* probe.c */
+bool gl2_block_busy(struct gl2_counters *c, const struct gl2_bank *bank);
+bool gl2_probe_costs_time(const struct gl2_counters *c, const struct gl2_bank *bank);
+enum gl2_verdict gl2_probe(struct gl2_counters *c, struct gl2_bank *bank);
+void gl2_end_probe(struct gl2_counters *c, struct gl2_bank *bank);
 
 /* reselect.c */
 int gl2_try_reselect(struct gl2_lease *lease, void *unused);
@@ -250,6 +303,19 @@ void gl2_commit(struct gl2_counters *c);
 
 /* upkeep.c */
 extern const struct gl2_lease_ops gl2_upkeep_ops;
+
+/* Does a new select reset every counter?  Until less has been seen to work, it does. */
+static inline bool gl2_selects_reset(const struct gl2_counters *c)
+{
+	return c->reselect != GL2_RESELECT_LIVE && c->reselect != GL2_RESELECT_STOPPED;
+}
+
+/* Must a sample of this block wait until each engine's SQG has passed the strobe on? */
+static inline bool gl2_awaits_strobe(const struct gl2_counters *c, enum gl2_block_id id)
+{
+	return c->catalog.chip->gen->strobe_stalls && (id == GL2_SQ || id == GL2_SQG) &&
+	       c->control[GL2_SQG_CTRL].reads_back == GL2_YES;
+}
 
 /* May the counters be programmed and read now? */
 static inline bool gl2_ready(struct gl2_counters *c)

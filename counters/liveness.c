@@ -2,20 +2,13 @@
 /*
  * Tell a block whose clock is gated from one that has nothing to count.
  *
- * A zero in the user's own event proves nothing, and cycle counters stand still
- * on a healthy idle GPU.  So a block is dead only if its cycle counter does not
- * move while GRBM_STATUS, which needs no perfmon clock, says that the GPU is busy.
+ * A zero in the user's own event proves nothing, and neither does a count: several
+ * events count without the perfmon clock.  So a block is alive if an event that needs
+ * the clock moves, and dead only if its witness stands still under its own busy bit.
  */
-#include <linux/delay.h>
-
 #include "counters/internal.h"
 
-/* So few that interrupts are off for under 100 accesses. */
-#define PROBE_INSTANCES	5
-#define PROBE_US	10
 #define REPROBE_NS	NSEC_PER_SEC
-
-enum verdict { UNDECIDED, ALIVE, STILL, FAILED };
 
 /* A new performance level may have started or stopped any block. */
 void gl2_follow_level(struct gl2_counters *c)
@@ -25,6 +18,7 @@ void gl2_follow_level(struct gl2_counters *c)
 
 	c->level = gl2_device_level(c->lease.dev);
 	c->proven = 0;
+	c->excused = 0;
 	c->dead = 0;
 	gl2_update_down(c);
 }
@@ -39,218 +33,112 @@ void gl2_lose_untrusted(struct gl2_counters *c, u8 blocks)
 			gl2_lost_add(&c->lost, BIT(bank->id), bank->trusted, gl2_now());
 }
 
-static bool busy(struct gl2_counters *c)
+static bool every_event_moves(const struct gl2_bank *bank)
 {
-	return gl2_ready(c) && gl2_read(c->lease.dev, GRBM_STATUS) & GRBM_STATUS_GUI_ACTIVE;
+	unsigned long in_use = gl2_tapped_counters(bank);
+
+	return in_use && !(in_use & ~bank->moved) && !bank->evicted_still;
 }
 
-/* An empty counter if there is one, or else one that no event is reading, or else the last. */
-static unsigned int spare_counter(const struct gl2_bank *bank)
+enum plan { NO_PROBE, FREE_PROBE, COSTLY_PROBE };
+
+/* Does the block need a probe?  If not, *@verdict is set.  Takes the lock. */
+static enum plan plan_probe(struct gl2_counters *c, struct gl2_bank *bank, bool doubt,
+			    enum gl2_verdict *verdict)
 {
-	unsigned int n, spare = bank->block->counters - 1;
+	unsigned long flags = gl2_lease_lock(&c->lease);
+	bool costly = gl2_probe_costs_time(c, bank);
+	u8 bit = BIT(bank->id);
+	bool avoid = costly && !doubt && !(c->dead & bit);
+	enum plan plan = NO_PROBE;
 
-	for (n = 0; n < bank->block->counters; n++) {
-		const struct gl2_counter *counter = &bank->counter[n];
-
-		if (!counter->counts.flags)
-			return n;
-		if (!counter->taps && !(counter->counts.flags & GL2_GAUGE))
-			spare = n;
-	}
-	return spare;
-}
-
-/* The staged samples of these cells, added up.  Counters only rise, so it moves if any does. */
-static u64 staged_sum(const struct gl2_counter *counter, const unsigned long *instances)
-{
-	unsigned int i;
-	u64 sum = 0;
-
-	for_each_set_bit(i, instances, GL2_MAX_INSTANCES)
-		sum += counter->cells[i].next;
-	return sum;
-}
-
-static enum verdict watch_cycles(struct gl2_counters *c, struct gl2_bank *bank, unsigned int n,
-				 const struct gl2_want *want)
-{
-	const unsigned long *instances = want->block[bank->id].instances;
-	u16 selects[GL2_MAX_COUNTERS];
-	struct gl2_moment when;
-	enum gl2_status status;
-	bool was_busy;
-	u64 before;
-
-	selects[n] = bank->block->cycles;
-	status = gl2_setup_selects(c, bank, BIT(n), selects);
-	if (status == GL2_OK)
-		status = gl2_sample(c, want, GL2_SAMPLE_CAREFUL, &when);
-	if (status)
-		goto fault;
-
-	before = staged_sum(&bank->counter[n], instances);
-	was_busy = busy(c);
-	udelay(PROBE_US);
-	was_busy &= busy(c);
-
-	status = gl2_sample(c, want, GL2_SAMPLE_CAREFUL, &when);
-	if (status)
-		goto fault;
-	if (staged_sum(&bank->counter[n], instances) != before)
-		return ALIVE;
-	return was_busy ? STILL : UNDECIDED;
-
-fault:
-	gl2_fault(c, status);
-	return FAILED;
-}
-
-/* Probe the next few instances from *@position on.  Time on a borrowed counter is lost. */
-static enum verdict probe_piece(struct gl2_counters *c, struct gl2_bank *bank,
-				unsigned int *position)
-{
-	unsigned int n = spare_counter(bank), room = PROBE_INSTANCES, i = *position;
-	struct gl2_want want = {};
-	enum verdict verdict;
-
-	if (!gl2_ready(c))
-		return UNDECIDED;
-
-	want.block[bank->id].counters = BIT(n);
-	for_each_set_bit_from(i, bank->instances.present, GL2_MAX_INSTANCES) {
-		if (!room--)
-			break;
-		__set_bit(i, want.block[bank->id].instances);
-	}
-	*position = i;
-
-	gl2_unbase(c, bank, n);
-	verdict = watch_cycles(c, bank, n, &want);
-	/* Even an empty counter is changed back, so that the next probe tests a write too. */
-	__set_bit(n, &bank->dirty);
-	gl2_program(c, bank);
-	return verdict;
-}
-
-/* A block with nothing to do may rest while another works, so any instance will do. */
-static enum verdict probe(struct gl2_counters *c, struct gl2_bank *judged, bool trust_sweep)
-{
-	struct gl2_bank *bank = &c->bank[judged->block->witness];
-	unsigned int position = 0;
-	unsigned long flags, spare;
-	enum verdict verdict;
-
-	flags = gl2_lease_lock(&c->lease);
-	spare = BIT(spare_counter(bank));
+	if (!doubt && c->advanced & bit)
+		*verdict = GL2_ALIVE;
+	else if (avoid && every_event_moves(bank))
+		*verdict = GL2_ALL_MOVE;
+	else if (!gl2_block_busy(c, bank))
+		*verdict = GL2_RESTING;
+	else if (avoid && c->proven & bit && gl2_now() - bank->trusted <= REPROBE_NS)
+		*verdict = GL2_NO_VERDICT;
+	else
+		plan = costly ? COSTLY_PROBE : FREE_PROBE;
 	gl2_lease_unlock(&c->lease, flags);
+	return plan;
+}
 
-	/* The load may have begun only now, and then there is no need to borrow. */
-	gl2_fold(c, bank, spare);
-	if (trust_sweep && READ_ONCE(c->advanced) & BIT(judged->id))
-		return ALIVE;
+/* With @doubt, what has moved before does not count.  Takes the lock. */
+static enum gl2_verdict judge(struct gl2_counters *c, struct gl2_bank *bank, bool doubt)
+{
+	enum gl2_verdict verdict = GL2_NO_VERDICT;
+	enum plan plan = plan_probe(c, bank, doubt, &verdict);
 
-	do {
-		flags = gl2_lease_lock(&c->lease);
-		spare |= BIT(spare_counter(bank));
-		verdict = probe_piece(c, bank, &position);
-		gl2_lease_unlock(&c->lease, flags);
-	} while (verdict == STILL && position < GL2_MAX_INSTANCES);
-	gl2_fold(c, bank, spare);
-
-	return verdict;
+	/* The load may have begun since the last sweep, and then there is no need to borrow. */
+	if (plan == COSTLY_PROBE && !doubt) {
+		gl2_fold(c, bank, GL2_EVERY_COUNTER);
+		plan = plan_probe(c, bank, doubt, &verdict);
+	}
+	return plan == NO_PROBE ? verdict : gl2_probe(c, bank);
 }
 
 /* Takes the lock. */
-static void record(struct gl2_counters *c, struct gl2_bank *bank, enum verdict verdict)
+static void record(struct gl2_counters *c, struct gl2_bank *bank, enum gl2_verdict verdict)
 {
-	unsigned long flags = gl2_lease_lock(&c->lease);
-	u8 bit = BIT(bank->id), was_dead = c->dead;
-	u64 now = gl2_now();
+	u8 bit = BIT(bank->id), was_dead;
+	unsigned long flags;
 
+	if (verdict == GL2_NO_VERDICT)
+		return;
+
+	flags = gl2_lease_lock(&c->lease);
+	was_dead = c->dead;
 	c->advanced &= ~bit;
-	if (verdict >= STILL)
-		gl2_lose_untrusted(c, bit);
+	bank->moved = 0;
+	bank->evicted_still = false;
 
-	if (verdict == STILL) {
+	if (verdict == GL2_STILL || verdict == GL2_PROBE_FAILED)
+		gl2_lose_untrusted(c, bit);
+	if (verdict == GL2_STILL) {
 		if (!(c->dead & bit))
 			gl2_notice(c, GL2_NOTICE_GATED);
 		c->proven &= ~bit;
+		c->excused &= ~bit;
 		c->dead |= bit;
-		bank->trusted = now;
-	} else {
-		if (verdict == ALIVE) {
-			c->proven |= bit;
-			c->dead &= ~bit;
-		}
-		/* It may have stopped just after it last moved. */
-		bank->trusted = max(bank->trusted, c->checked);
+		bank->trusted = gl2_now();
+	} else if (verdict == GL2_ALIVE) {
+		c->proven |= bit;
+		c->dead &= ~bit;
+	} else if (verdict == GL2_ALL_MOVE) {
+		c->excused |= bit;
 	}
+	/*
+	 * A block may have stopped just after it last moved.  One that has never
+	 * moved may have missed work between our looks at its busy bit.
+	 */
+	if ((c->proven | c->excused) & bit)
+		bank->trusted = max(bank->trusted, c->checked);
+
 	if (c->dead != was_dead)
 		gl2_update_down(c);
 	gl2_lease_unlock(&c->lease, flags);
 }
 
-/* Borrowing a counter costs its event time, so do it seldom for a block that was alive. */
-static bool needs_probe(struct gl2_counters *c, struct gl2_bank *bank)
-{
-	struct gl2_bank *witness = &c->bank[bank->block->witness];
-	unsigned long flags = gl2_lease_lock(&c->lease);
-	bool needed = !(c->proven & BIT(bank->id)) ||
-		      !witness->counter[spare_counter(witness)].taps ||
-		      gl2_now() - bank->trusted > REPROBE_NS;
-
-	gl2_lease_unlock(&c->lease, flags);
-	return needed;
-}
-
-/* Blocks share the perfmon clock, so when one is found dead, doubt those that moved before. */
-static void probe_the_rest(struct gl2_counters *c)
-{
-	struct gl2_bank *bank;
-
-	for_each_bank(bank, c) {
-		if (READ_ONCE(bank->opens) && !(READ_ONCE(c->dead) & BIT(bank->id)))
-			record(c, bank, probe(c, bank, false));
-	}
-}
-
 /*
- * Judge these blocks, as far as the GPU's load allows; @swept says that they
- * have just been swept.  Takes the lock; the caller must be the keeper or a user
- * of the lease.
+ * Judge these blocks, as far as the GPU's load allows.  Needs the probe mutex, and
+ * takes the lock; the caller must be the keeper or a user of the lease.
  */
-void gl2_check_alive(struct gl2_counters *c, u8 blocks, bool swept)
+void gl2_check_alive(struct gl2_counters *c, u8 blocks)
 {
+	u8 was_dead = READ_ONCE(c->dead);
 	struct gl2_bank *bank;
-	unsigned long flags;
-	u8 was_dead;
-	bool judge;
 
-	flags = gl2_lease_lock(&c->lease);
-	was_dead = c->dead;
-	judge = blocks & ~c->advanced && busy(c);
-	gl2_lease_unlock(&c->lease, flags);
+	for_each_bank(bank, c)
+		if (blocks & BIT(bank->id))
+			record(c, bank, judge(c, bank, false));
+	if (!(READ_ONCE(c->dead) & ~was_dead))
+		return;
 
-	for_each_bank(bank, c) {
-		enum verdict verdict = UNDECIDED;
-		u8 bit = BIT(bank->id);
-
-		if (!(blocks & bit))
-			continue;
-
-		if (judge && !(READ_ONCE(c->advanced) & bit)) {
-			if (!needs_probe(c, bank))
-				continue;
-			if (!swept)
-				gl2_fold(c, bank, GL2_EVERY_COUNTER);
-		}
-		if (READ_ONCE(c->advanced) & bit)
-			verdict = ALIVE;
-		else if (judge)
-			verdict = probe(c, bank, true);
-
-		record(c, bank, verdict);
-	}
-	if (READ_ONCE(c->dead) & ~was_dead)
-		probe_the_rest(c);
+	/* Blocks share the perfmon clock, so when one is found dead, doubt the others. */
+	for_each_bank(bank, c)
+		if (READ_ONCE(bank->opens) && !(READ_ONCE(c->dead) & BIT(bank->id)))
+			record(c, bank, judge(c, bank, true));
 }

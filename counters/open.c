@@ -140,6 +140,7 @@ static void count_open(struct gl2_counters *c, const struct gl2_tap *tap)
 
 	if (!bank->opens++)
 		bank->trusted = gl2_now();
+	c->excused &= ~BIT(bank->id);
 	bank->fast_opens += is_fast(tap);
 	for (t = 0; t < tap->recipe.terms; t++)
 		bank->select_opens[tap->recipe.need[t].select]++;
@@ -166,6 +167,7 @@ static void count_close(struct gl2_counters *c, const struct gl2_tap *tap)
 	if (!--bank->opens) {
 		c->proven &= ~BIT(bank->id);
 		c->advanced &= ~BIT(bank->id);
+		bank->evicted_still = false;
 		gl2_update_down(c);
 	}
 }
@@ -208,8 +210,11 @@ static int open_with_lease(struct opening *o)
 	      gl2_lease_run(&c->lease, o->patient, gl2_try_reselect, NULL);
 	if (err)
 		return err;
-	if (o->tap->recipe.terms && !(READ_ONCE(c->proven) & block))
-		gl2_check_alive(c, block, false);
+	if (o->tap->recipe.terms && !(READ_ONCE(c->proven) & block)) {
+		mutex_lock(&c->probe_mutex);
+		gl2_check_alive(c, block);
+		mutex_unlock(&c->probe_mutex);
+	}
 	return gl2_lease_run(&c->lease, o->patient, admit, o);
 }
 

@@ -1,16 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * No other driver changes a select while the counters run, so whether that works
- * is not known.  Try it, on GRBM because its clock counts even on an idle GPU.
- * Until it has been seen to work, the counters are stopped for each change, and
- * that moment is lost time.
+ * AMD's drivers write selects only after resetting every counter, and read results
+ * only after stopping them.  Try whether less will do, on GRBM because its clock
+ * counts on an idle GPU if any does.  Until less has been seen to work, each change
+ * resets the counters, and that moment is lost time.
  */
 #include <linux/bitops.h>
 
 #include "counters/internal.h"
-
-/* No event has this number. */
-#define GRBM_NOTHING	0x3f
 
 static bool sample_both(struct gl2_counters *c, struct gl2_bank *grbm, u64 values[2])
 {
@@ -32,34 +29,49 @@ static s64 minus(u64 a, u64 b)
 	return sign_extend64(a - b, GL2_WIDE - 1);
 }
 
-/* Counter 0 counts clocks, and gets a head start.  Then counter 1 is told to count them too. */
-static enum gl2_reselect try_it(struct gl2_counters *c, struct gl2_bank *grbm)
+/*
+ * Counter 0 counts clocks, and gets a head start.  Then counter 1 is told to count
+ * them too, in the way to be tried.  If no clock runs, there is no answer.
+ */
+static enum gl2_answer try_it(struct gl2_counters *c, enum gl2_reselect way)
 {
-	u16 selects[GL2_MAX_COUNTERS] = { grbm->block->cycles, GRBM_NOTHING };
-	u64 before[2], after[2];
+	struct gl2_bank *grbm = &c->bank[GL2_GRBM];
+	u16 selects[GL2_MAX_COUNTERS] = { grbm->block->witness, grbm->block->select_mask };
+	u64 before[2], after[2], later[2];
+	bool latched;
 
-	if (gl2_setup_selects(c, grbm, BIT(0) | BIT(1), selects) != GL2_OK ||
+	c->reselect = GL2_RESELECT_RESET;
+	if (gl2_write_selects(c, grbm, BIT(0) | BIT(1), selects) != GL2_OK ||
 	    !sample_both(c, grbm, before) || minus(before[0], before[1]) <= 0)
-		return GL2_RESELECT_UNTRIED;
+		return GL2_UNTESTED;
+	latched = gl2_read(c->lease.dev, GL2_REG(1, grbm->block->low[0])) == (u32)before[0];
 
-	c->reselect = GL2_RESELECT_LIVE;
-	selects[1] = grbm->block->cycles;
-	if (gl2_setup_selects(c, grbm, BIT(1), selects) != GL2_OK ||
-	    !sample_both(c, grbm, after))
-		return GL2_RESELECT_UNTRIED;
+	c->reselect = way;
+	selects[1] = grbm->block->witness;
+	if (gl2_write_selects(c, grbm, BIT(1), selects) != GL2_OK ||
+	    !sample_both(c, grbm, after) || !sample_both(c, grbm, later) || later[0] == after[0])
+		return GL2_UNTESTED;
+	c->answer[GL2_COUNTERS_LATCH] = latched ? GL2_YES : GL2_NO;
 
 	/* The new select must have taken effect, and the other counter have kept its lead. */
-	if (after[1] != before[1] && minus(after[0], after[1]) >= minus(before[0], before[1]))
-		return GL2_RESELECT_LIVE;
-	return GL2_RESELECT_STOPPED;
+	if (later[1] != after[1] && minus(after[0], after[1]) >= minus(before[0], before[1]))
+		return GL2_YES;
+	return GL2_NO;
 }
 
 /* For gl2_lease_run().  It is tried only while no event could be disturbed. */
 int gl2_try_reselect(struct gl2_lease *lease, void *unused)
 {
 	struct gl2_counters *c = container_of(lease, struct gl2_counters, lease);
+	enum gl2_answer works;
 
-	if (c->reselect == GL2_RESELECT_UNTRIED && c->claimed && !c->opens)
-		c->reselect = try_it(c, &c->bank[GL2_GRBM]);
+	if (c->reselect != GL2_RESELECT_UNTRIED || !c->claimed || gl2_open_blocks(c))
+		return 0;
+
+	works = try_it(c, GL2_RESELECT_LIVE);
+	if (works == GL2_NO)
+		works = try_it(c, GL2_RESELECT_STOPPED);
+	if (works != GL2_YES)
+		c->reselect = works == GL2_NO ? GL2_RESELECT_RESET : GL2_RESELECT_UNTRIED;
 	return 0;
 }

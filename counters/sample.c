@@ -3,72 +3,221 @@
  * Read counters, instance by instance, into their cells' staging field.  Nothing
  * reaches a total from here, so a sample that fails its checks does no harm.
  */
-#include <linux/minmax.h>
+#include <linux/bitfield.h>
 
 #include "counters/internal.h"
 
 /* The command processor may share the index with us, and no lock covers that. */
 #define ATTEMPTS	3
-/* Steps this small are alike, whatever their ratio. */
-#define STEP_NOISE	8
+/* AMD's PAL toggles this bit and polls it.  gfx12 has no such pipe, so it disables nothing. */
+#define SQG_CTRL_DISABLE_ME1PIPE3_PERF	BIT(19)
+#define STROBE_POLLS	16
 
+/**
+ * struct sample - one strobe, and the reads that follow it
+ * @c: the GPU
+ * @dev: its registers
+ * @flags: as for gl2_sample()
+ * @when: likewise
+ * @engines_latched: those whose SQG is known to have passed the strobe on
+ * @saw_ones: a read has returned all ones, as every read of a dead device does
+ */
 struct sample {
 	struct gl2_counters *c;
 	struct gl2_device *dev;
 	unsigned int flags;
 	struct gl2_moment *when;
+	unsigned long engines_latched;
+	bool saw_ones;
 };
 
-/* Returns whether it took a plausible step forwards. */
-static bool read_counter(struct sample *s, struct gl2_bank *bank, unsigned int n,
+static u32 low_reg(const struct gl2_bank *bank, unsigned int n)
+{
+	return GL2_REG(1, bank->block->low[n]);
+}
+
+static u32 read_half(struct sample *s, u32 reg)
+{
+	u32 value = gl2_read(s->dev, reg);
+
+	s->saw_ones |= value == U32_MAX;
+	return value;
+}
+
+/* How far a counter can have run on since the strobe: not at all, if a latch is what we read. */
+static u64 drift(struct sample *s, u16 flags)
+{
+	if (s->c->answer[GL2_COUNTERS_LATCH] == GL2_YES)
+		return 0;
+	return gl2_most_in(flags, gl2_now() - s->when->strobe);
+}
+
+static void read_counter(struct sample *s, struct gl2_bank *bank, unsigned int n,
 			 struct gl2_cell *cell)
 {
-	u32 reg = GL2_REG(1, bank->block->low[n]);
 	u16 flags = bank->counter[n].counts.flags;
-	u32 low = gl2_read(s->dev, reg);
+	u32 reg = low_reg(bank, n), low = read_half(s, reg), high = 0;
 
-	if (s->flags & GL2_SAMPLE_ZERO) {
-		gl2_write(s->dev, reg, 0);
-		s->when->zeroed = gl2_now();
-	}
 	if (gl2_cell_stage_low(cell, low, flags, s->when->strobe))
-		return true;
+		return;
 
-	/* Both halves are latches, so they cannot tear. */
-	cell->next = low;
-	if (bank->block->width != GL2_SHORT)
-		cell->next |= (u64)gl2_read(s->dev, reg + 1) << 32;
-	return cell->next >= cell->raw &&
-	       gl2_cell_judge(cell, bank->block->width, flags, s->when->strobe) == GL2_STEP_COUNTED;
+	if (bank->block->width != GL2_SHORT) {
+		high = read_half(s, reg + 1);
+		/* Without a latch, the low half may have carried between the two reads. */
+		if (U32_MAX - low < drift(s, flags)) {
+			u32 again = read_half(s, reg);
+
+			if (again < low) {
+				low = again;
+				high = read_half(s, reg + 1);
+			}
+		}
+	}
+	cell->next = (u64)high << 32 | low;
 }
 
-/* Did two instances take steps of about one size?  Most loads are spread evenly. */
-static bool in_step(const struct gl2_cell *a, const struct gl2_cell *b)
+/* Does the instance that the index now names show the value that we staged for it? */
+static bool reads_the_same(struct sample *s, struct gl2_bank *bank, unsigned int n,
+			   unsigned int position)
 {
-	u64 step_a = a->next - a->raw, step_b = b->next - b->raw;
+	u32 gain = read_half(s, low_reg(bank, n)) - (u32)bank->counter[n].cells[position].next;
 
-	return max(step_a, step_b) / 2 <= min(step_a, step_b) + STEP_NOISE;
+	return gain <= drift(s, bank->counter[n].counts.flags);
 }
 
-/* Has another instance shown the same low half, where one of the two moved? */
-static bool has_twin(const struct gl2_cell *cells, const unsigned long *instances,
-		     unsigned int position)
+static bool is_news(const struct gl2_cell *cell)
 {
-	const struct gl2_cell *cell = &cells[position];
-	unsigned int i;
-
-	for_each_set_bit(i, instances, position)
-		if ((u32)cells[i].next == (u32)cell->next &&
-		    (cell->next != cell->raw || cells[i].next != cells[i].raw))
-			return true;
-	return false;
+	return !cell->based || cell->next != cell->raw;
 }
 
 /*
- * Reading the index back on every instance would double the cost of a read.  But
- * under a wrong index a counter takes a step unlike its neighbour's, or shows what
- * another instance does.  So where all instances are read, the first and last index
- * serve for all unless one of those signs appears.
+ * Did the index stay on this instance while its counters were read?  Where it cannot
+ * be read back, write it again and repeat the last read that could have shown a move.
+ */
+static bool confirm_instance(struct sample *s, struct gl2_bank *bank, unsigned long counters,
+			     unsigned int position)
+{
+	u32 index = bank->instances.index[position];
+	bool selected = false;
+	unsigned int n;
+
+	if (s->c->answer[GL2_INDEX_READS_BACK] == GL2_YES)
+		return gl2_read(s->dev, GRBM_GFX_INDEX) == index;
+
+	for (n = bank->block->counters; n--;) {
+		const struct gl2_cell *cell = &bank->counter[n].cells[position];
+
+		if (!(counters & BIT(n)) || !is_news(cell))
+			continue;
+		if (!selected)
+			gl2_write(s->dev, GRBM_GFX_INDEX, index);
+		selected = true;
+		if (!reads_the_same(s, bank, n, position))
+			return false;
+		/* Any other instance may show zero too. */
+		if (cell->next)
+			break;
+	}
+	return true;
+}
+
+static bool confirm_value(struct sample *s, struct gl2_bank *bank, unsigned int n,
+			  unsigned int position)
+{
+	if (position == GL2_MAX_INSTANCES)
+		return true;
+	gl2_write(s->dev, GRBM_GFX_INDEX, bank->instances.index[position]);
+	return reads_the_same(s, bank, n, position);
+}
+
+/*
+ * An index that was moved is most likely at broadcast.  A read then returns zero or
+ * a sum, which makes the largest step, or else the first instance's value.
+ */
+static bool confirm_counter(struct sample *s, struct gl2_bank *bank, unsigned int n)
+{
+	unsigned int first = find_first_bit(bank->instances.present, GL2_MAX_INSTANCES);
+	unsigned int largest = GL2_MAX_INSTANCES, repeat = GL2_MAX_INSTANCES, i;
+	const struct gl2_cell *cells = bank->counter[n].cells;
+	u64 largest_step = 0;
+
+	for_each_set_bit(i, bank->instances.present, GL2_MAX_INSTANCES) {
+		/* A step backwards comes out larger than any forwards. */
+		u64 step = cells[i].next - cells[i].raw;
+
+		if (step > largest_step) {
+			largest_step = step;
+			largest = i;
+		}
+		if (step && i != first && (u32)cells[i].next == (u32)cells[first].next)
+			repeat = min(repeat, i);
+	}
+	return confirm_value(s, bank, n, largest) && confirm_value(s, bank, n, repeat);
+}
+
+/* Is this a read of all the block's instances, each of which has a baseline to compare with? */
+static bool is_plain(struct sample *s, struct gl2_bank *bank, const struct gl2_want_block *want)
+{
+	unsigned int n, i;
+
+	if (s->flags & GL2_SAMPLE_CAREFUL || s->c->answer[GL2_INDEX_MOVED] == GL2_YES ||
+	    !bitmap_equal(want->instances, bank->instances.present, GL2_MAX_INSTANCES))
+		return false;
+	for_each_set_bit(n, &want->counters, GL2_MAX_COUNTERS)
+		for_each_set_bit(i, want->instances, GL2_MAX_INSTANCES)
+			if (!bank->counter[n].cells[i].based)
+				return false;
+	return true;
+}
+
+/* SQG takes writes in order, so once it shows the one after the strobe, it has taken that too. */
+static bool await_strobe(struct sample *s, u32 index)
+{
+	const struct gl2_shadow *control = &s->c->control[GL2_SQG_CTRL];
+	int polls = STROBE_POLLS;
+	u32 value;
+
+	if (__test_and_set_bit(FIELD_GET(GRBM_INDEX_SE, index), &s->engines_latched))
+		return true;
+
+	gl2_write(s->dev, GRBM_GFX_INDEX, (index & GRBM_INDEX_SE) | GRBM_INDEX_SA_BROADCAST |
+					  GRBM_INDEX_INSTANCE_BROADCAST);
+	while (polls--) {
+		value = read_half(s, control->reg);
+		if (!((value ^ control->ours) & SQG_CTRL_DISABLE_ME1PIPE3_PERF))
+			return true;
+	}
+	return false;
+}
+
+/* Another profiler's events must never appear under our names. */
+static enum gl2_status check_select(struct sample *s, struct gl2_bank *bank, unsigned int n,
+				    unsigned int position)
+{
+	const struct gl2_shadow *select = &bank->counter[n].select;
+
+	if (gl2_shadow_matches(s->c, select))
+		return GL2_OK;
+
+	gl2_write(s->dev, GRBM_GFX_INDEX, bank->instances.index[position]);
+	if (gl2_shadow_matches(s->c, select))
+		return GL2_AGAIN;
+	return gl2_gpu_answers(s->c) ? GL2_PREEMPTED : GL2_UNRESPONSIVE;
+}
+
+static void zero_counters(struct sample *s, struct gl2_bank *bank, unsigned long counters)
+{
+	unsigned int n;
+
+	for_each_set_bit(n, &counters, GL2_MAX_COUNTERS)
+		gl2_write(s->dev, low_reg(bank, n), 0);
+	s->when->zeroed = gl2_now();
+}
+
+/*
+ * Confirming every instance would double the cost of a read.  So the rule is: a plain
+ * read of a whole block confirms two values of each counter, its largest step and the
+ * first that repeats the first instance's, and any other sample confirms every instance.
  *
  * Returns GL2_AGAIN to ask for a careful sample.
  */
@@ -77,41 +226,54 @@ static enum gl2_status sample_bank(struct sample *s, struct gl2_bank *bank,
 {
 	unsigned int first = find_first_bit(want->instances, GL2_MAX_INSTANCES), i, n;
 	unsigned int last = find_last_bit(want->instances, GL2_MAX_INSTANCES), previous = first;
-	bool careful = s->flags & GL2_SAMPLE_CAREFUL, skipped = false;
-	bool every = bitmap_equal(want->instances, bank->instances.present, GL2_MAX_INSTANCES);
+	bool plain = is_plain(s, bank, want);
+	enum gl2_status status;
 
 	for_each_set_bit(i, want->instances, GL2_MAX_INSTANCES) {
-		bool intact = true, skip = !careful && every && i != first && i != last;
-		bool twin = false;
-
+		if (gl2_awaits_strobe(s->c, bank->id) && !await_strobe(s, bank->instances.index[i]))
+			return GL2_AGAIN;
 		gl2_write(s->dev, GRBM_GFX_INDEX, bank->instances.index[i]);
 
 		/* The first read in an engine may overtake the strobe, and return an old sample. */
 		if (i == first || !gl2_same_engine(&bank->instances, i, previous))
-			gl2_read(s->dev, GL2_REG(1, bank->block->low[__ffs(want->counters)]));
+			gl2_read(s->dev, low_reg(bank, __ffs(want->counters)));
+		previous = i;
 
 		for_each_set_bit(n, &want->counters, GL2_MAX_COUNTERS) {
-			struct gl2_cell *cells = bank->counter[n].cells;
+			struct gl2_cell *cell = &bank->counter[n].cells[i];
 
-			skip &= read_counter(s, bank, n, &cells[i]) &&
-				in_step(&cells[i], &cells[previous]);
-			twin |= (skip || skipped) && has_twin(cells, want->instances, i);
-			/* Another profiler's events must never appear under our names. */
-			if (i == last || (careful && !cells[i].based))
-				intact &= gl2_setup_select_intact(s->c, bank, n);
+			read_counter(s, bank, n, cell);
+			if (i == last || (s->flags & GL2_SAMPLE_CAREFUL && !cell->based)) {
+				status = check_select(s, bank, n, i);
+				if (status)
+					return status;
+			}
 		}
-
-		/* This also catches a dead device, from which everything reads as ones. */
-		if ((!skip || twin) && !gl2_index_is(s->c, bank->instances.index[i]))
-			return GL2_UNRESPONSIVE;
-		if (!intact)
-			return GL2_PREEMPTED;
-		if (twin && skipped)
-			return GL2_AGAIN;
-		skipped |= skip && !twin;
-		previous = i;
+		if (!plain && !confirm_instance(s, bank, want->counters, i))
+			return gl2_index_moved(s->c);
+		if (s->flags & GL2_SAMPLE_ZERO)
+			zero_counters(s, bank, want->counters);
 	}
+
+	for_each_set_bit(n, &want->counters, GL2_MAX_COUNTERS)
+		if (plain && !confirm_counter(s, bank, n))
+			return gl2_index_moved(s->c);
 	return GL2_OK;
+}
+
+static void strobe(struct sample *s, const struct gl2_want *want)
+{
+	struct gl2_shadow *control = &s->c->control[GL2_SQG_CTRL];
+
+	gl2_write(s->dev, GRBM_GFX_INDEX, GRBM_INDEX_BROADCAST);
+	s->when->strobe = gl2_now();
+	gl2_write(s->dev, CP_PERFMON_CNTL, CP_PERFMON_COUNT | CP_PERFMON_SAMPLE);
+
+	if (gl2_awaits_strobe(s->c, GL2_SQG) &&
+	    (want->block[GL2_SQ].counters || want->block[GL2_SQG].counters))
+		gl2_shadow_write(s->c, control, control->ours ^ SQG_CTRL_DISABLE_ME1PIPE3_PERF);
+	s->engines_latched = 0;
+	s->saw_ones = false;
 }
 
 static enum gl2_status sample_once(struct sample *s, const struct gl2_want *want)
@@ -124,16 +286,13 @@ static enum gl2_status sample_once(struct sample *s, const struct gl2_want *want
 	if (status)
 		return status;
 
-	gl2_write(s->dev, GRBM_GFX_INDEX, GRBM_INDEX_BROADCAST);
-	s->when->strobe = gl2_now();
-	gl2_write(s->dev, CP_PERFMON_CNTL, CP_PERFMON_COUNT | CP_PERFMON_SAMPLE);
-
+	strobe(s, want);
 	for_each_bank(bank, s->c)
 		if (status == GL2_OK && want->block[bank->id].counters)
 			status = sample_bank(s, bank, &want->block[bank->id]);
-
 	gl2_write(s->dev, GRBM_GFX_INDEX, GRBM_INDEX_BROADCAST);
-	return status;
+
+	return s->saw_ones && !gl2_gpu_answers(s->c) ? GL2_UNRESPONSIVE : status;
 }
 
 /**
@@ -152,11 +311,12 @@ enum gl2_status gl2_sample(struct gl2_counters *c, const struct gl2_want *want,
 	int attempts = flags & GL2_SAMPLE_ZERO ? 1 : ATTEMPTS;
 	enum gl2_status status;
 
-	if (c->index_shared || flags & GL2_SAMPLE_ZERO)
-		s.flags |= GL2_SAMPLE_CAREFUL;
 	do {
 		status = sample_once(&s, want);
 		s.flags |= GL2_SAMPLE_CAREFUL;
 	} while ((status == GL2_AGAIN || status == GL2_UNRESPONSIVE) && --attempts);
-	return status;
+
+	if (status == GL2_OK && c->answer[GL2_INDEX_MOVED] == GL2_UNTESTED)
+		c->answer[GL2_INDEX_MOVED] = GL2_NO;
+	return status == GL2_AGAIN ? GL2_UNRESPONSIVE : status;
 }

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The control and select registers: take them over, check that they are still
- * ours, and put them back.  Every function here needs a usable lease, leaves
- * the index at broadcast, and returns GL2_OK or the fault that it met.
+ * The set-up that all blocks share: take it over, check that it is still ours,
+ * and put it back.  Every function here that touches a register needs a usable
+ * lease, and leaves the index at broadcast.
  */
 #include <linux/bitfield.h>
 
@@ -22,134 +22,142 @@
 #define SQ_CTRL2_VMID_EN	GENMASK(16, 1)
 #define SQ_CTRL2_EVERY_QUEUE	(SQ_CTRL2_FORCE_EN | SQ_CTRL2_VMID_EN)
 
+#define CP_PERFMON_STATES	(CP_PERFMON_STATE | CP_PERFMON_SPM_STATE)
+
 /* Without these, only work from queues that opted in is counted, even by GL2C. */
 static const struct control {
 	enum gl2_block_id block;
 	u32 reg;
 	u32 value;
+	u32 reset;
 } controls[GL2_NR_CONTROLS] = {
-	{ GL2_SQ,  SQ_PERFCOUNTER_CTRL, SQ_CTRL_EVERY_STAGE },
-	{ GL2_SQG, SQG_PERFCOUNTER_CTRL, SQ_CTRL_EVERY_STAGE },
-	{ GL2_SQ,  SQ_PERFCOUNTER_CTRL2, SQ_CTRL2_EVERY_QUEUE },
-	{ GL2_SQG, SQG_PERFCOUNTER_CTRL2, SQ_CTRL2_EVERY_QUEUE },
+	[GL2_SQ_CTRL]	= { GL2_SQ,  SQ_PERFCOUNTER_CTRL, SQ_CTRL_EVERY_STAGE },
+	[GL2_SQG_CTRL]	= { GL2_SQG, SQG_PERFCOUNTER_CTRL, SQ_CTRL_EVERY_STAGE },
+	[GL2_SQ_CTRL2]	= { GL2_SQ,  SQ_PERFCOUNTER_CTRL2, SQ_CTRL2_EVERY_QUEUE, SQ_CTRL2_VMID_EN },
+	[GL2_SQG_CTRL2]	= { GL2_SQG, SQG_PERFCOUNTER_CTRL2, SQ_CTRL2_EVERY_QUEUE, SQ_CTRL2_VMID_EN },
 };
 
-static u32 select_reg(const struct gl2_bank *bank, unsigned int n)
+/* Describe the registers that we write.  This touches none of them. */
+void gl2_setup_init(struct gl2_counters *c)
 {
-	return GL2_REG(1, bank->block->select[n]);
-}
+	struct gl2_bank *bank;
+	unsigned int i;
 
-/* Does the index still read as we wrote it?  Once it has not, no sample takes it on trust. */
-bool gl2_index_is(struct gl2_counters *c, u32 index)
-{
-	u32 value = gl2_read(c->lease.dev, GRBM_GFX_INDEX);
-
-	if (value != index && value != U32_MAX && !c->index_shared) {
-		c->index_shared = true;
-		gl2_notice(c, GL2_NOTICE_INDEX);
+	for (i = 0; i < GL2_NR_CONTROLS; i++) {
+		c->control[i] = (struct gl2_shadow){
+			.reg = controls[i].reg,
+			.index = &c->bank[controls[i].block].first_index,
+			.mask = controls[i].value,
+			.reset = controls[i].reset,
+		};
 	}
-	return value == index;
+	for_each_bank(bank, c) {
+		for (i = 0; i < bank->block->counters; i++) {
+			bank->counter[i].select = (struct gl2_shadow){
+				.reg = GL2_REG(1, bank->block->select[i]),
+				.index = &bank->first_index,
+				.mask = bank->block->select_mask,
+				.reset = bank->block->select_reset[i],
+			};
+		}
+	}
 }
 
-/* Only the bits in @mask are compared with what we wrote: others may be read-only. */
-static bool as_left(const struct gl2_shadow *shadow, u32 value, u32 mask)
+static void broadcast(struct gl2_counters *c)
 {
-	return shadow->written ? !((value ^ shadow->ours) & mask) : value == shadow->found;
+	gl2_write(c->lease.dev, GRBM_GFX_INDEX, GRBM_INDEX_BROADCAST);
 }
 
-static void write_shadowed(struct gl2_counters *c, struct gl2_shadow *shadow, u32 reg, u32 value)
+/*
+ * Returns whether the register is as we wrote it.  With @adopt, one that is not
+ * stops being ours: a GPU reset or another profiler has set what is to be put back.
+ */
+static bool survey_one(struct gl2_counters *c, struct gl2_shadow *shadow, bool adopt)
 {
-	gl2_write(c->lease.dev, reg, value);
-	shadow->ours = value;
-	shadow->written = true;
-}
-
-static void restore_shadowed(struct gl2_counters *c, struct gl2_shadow *shadow, u32 reg)
-{
-	if (shadow->written)
-		gl2_write(c->lease.dev, reg, shadow->found);
-	shadow->written = false;
-}
-
-/* Returns whether it is as we left it.  With @adopt, what it holds otherwise is to be put back. */
-static bool survey_one(struct gl2_counters *c, struct gl2_shadow *shadow, u32 reg, u32 mask,
-		       bool adopt)
-{
-	u32 value = gl2_read(c->lease.dev, reg);
-
-	if (as_left(shadow, value, mask))
+	if (gl2_shadow_matches(c, shadow))
 		return true;
-	if (adopt && value != U32_MAX)
-		*shadow = (struct gl2_shadow){ .found = value };
+	if (adopt)
+		shadow->written = false;
+	return adopt || gl2_shadow_intact(c, shadow);
+}
+
+static bool has_written_selects(const struct gl2_bank *bank)
+{
+	unsigned int n;
+
+	for (n = 0; n < bank->block->counters; n++)
+		if (bank->counter[n].select.written)
+			return true;
 	return false;
 }
 
-/* What a read under a broadcast index returns is unknown, so ask the block's first instance. */
-static enum gl2_status survey_bank(struct gl2_counters *c, struct gl2_bank *bank, bool adopt)
+/* Look at the controls, and at the selects that we have written in these @blocks. */
+static enum gl2_status survey(struct gl2_counters *c, u8 blocks, bool adopt)
 {
-	unsigned int first = find_first_bit(bank->instances.present, GL2_MAX_INSTANCES), i;
-	struct gl2_device *dev = c->lease.dev;
-	bool same = true;
-
-	if (first == GL2_MAX_INSTANCES)
-		return GL2_OK;
-
-	gl2_write(dev, GRBM_GFX_INDEX, bank->instances.index[first]);
-	for (i = 0; i < bank->block->counters; i++)
-		same &= survey_one(c, &bank->counter[i].select, select_reg(bank, i),
-				   bank->block->select_mask, adopt);
-	for (i = 0; i < GL2_NR_CONTROLS; i++)
-		if (controls[i].block == bank->id)
-			same &= survey_one(c, &c->control[i], controls[i].reg, controls[i].value,
-					   adopt);
-
-	if (!gl2_index_is(c, bank->instances.index[first]))
-		return GL2_UNRESPONSIVE;
-	return same || adopt ? GL2_OK : GL2_PREEMPTED;
-}
-
-static enum gl2_status survey(struct gl2_counters *c, bool adopt)
-{
-	enum gl2_status status = GL2_OK;
 	struct gl2_bank *bank;
+	bool same = true;
+	unsigned int i;
 
-	for_each_bank(bank, c) {
-		status = survey_bank(c, bank, adopt);
-		if (status == GL2_UNRESPONSIVE)		/* somebody moved the index? */
-			status = survey_bank(c, bank, adopt);
-		if (status)
-			break;
+	for (i = 0; same && i < GL2_NR_CONTROLS; i++) {
+		if (!c->control[i].written)
+			continue;
+		gl2_write(c->lease.dev, GRBM_GFX_INDEX, *c->control[i].index);
+		same = survey_one(c, &c->control[i], adopt);
 	}
-	gl2_write(c->lease.dev, GRBM_GFX_INDEX, GRBM_INDEX_BROADCAST);
-	return status;
+	for_each_bank(bank, c) {
+		if (!same || !(blocks & BIT(bank->id)) || !has_written_selects(bank))
+			continue;
+		gl2_write(c->lease.dev, GRBM_GFX_INDEX, bank->first_index);
+		for (i = 0; same && i < bank->block->counters; i++)
+			same = survey_one(c, &bank->counter[i].select, adopt);
+	}
+	broadcast(c);
+	if (same)
+		return GL2_OK;
+	return gl2_gpu_answers(c) ? GL2_PREEMPTED : GL2_UNRESPONSIVE;
 }
 
-/* Is CP_PERFMON_CNTL as we set it? */
+static bool state_reads_back(const struct gl2_counters *c)
+{
+	return c->answer[GL2_STATE_READS_BACK] == GL2_YES;
+}
+
+/* Is CP_PERFMON_CNTL as we set it?  Where it cannot be read: does the GPU answer? */
 enum gl2_status gl2_setup_state(struct gl2_counters *c)
 {
-	u32 state = gl2_read(c->lease.dev, CP_PERFMON_CNTL);
+	if (state_reads_back(c)) {
+		u32 state = gl2_read(c->lease.dev, CP_PERFMON_CNTL);
 
-	if (state == U32_MAX)
+		if (state == U32_MAX)
+			return GL2_UNRESPONSIVE;
+		/* Whoever starts them next, it will not have been us. */
+		if ((state & CP_PERFMON_STATES) != CP_PERFMON_COUNT)
+			c->started = false;
+	} else if (!gl2_gpu_answers(c)) {
 		return GL2_UNRESPONSIVE;
-	state &= CP_PERFMON_STATE | CP_PERFMON_SPM_STATE;
-	return c->started && state == CP_PERFMON_COUNT ? GL2_OK : GL2_PREEMPTED;
+	}
+	return c->started ? GL2_OK : GL2_PREEMPTED;
 }
 
-/* Is the whole set-up as we left it? */
-enum gl2_status gl2_setup_verify(struct gl2_counters *c)
+/* Is the shared set-up as we left it, and are the selects of these @blocks? */
+enum gl2_status gl2_setup_verify(struct gl2_counters *c, u8 blocks)
 {
 	enum gl2_status status = gl2_setup_state(c);
 
 	if (status)
 		return status;
-	return gl2_device_has_profiler(c->lease.dev) ? GL2_PREEMPTED : survey(c, false);
+	return gl2_device_has_profiler(c->lease.dev) ? GL2_PREEMPTED : survey(c, blocks, false);
 }
 
-/* Is this counter's select, on the instance that the index names, the one we wrote? */
-bool gl2_setup_select_intact(struct gl2_counters *c, struct gl2_bank *bank, unsigned int n)
+/* CP_PERFMON_CNTL, or the reset state if it cannot be read. */
+static u32 read_state(struct gl2_counters *c)
 {
-	return survey_one(c, &bank->counter[n].select, select_reg(bank, n),
-			  bank->block->select_mask, false);
+	u32 state;
+
+	if (c->answer[GL2_STATE_READS_BACK] == GL2_NO)
+		return CP_PERFMON_RESET;
+	state = gl2_read(c->lease.dev, CP_PERFMON_CNTL);
+	return state == U32_MAX ? CP_PERFMON_RESET : state;
 }
 
 static bool running(u32 state)
@@ -162,105 +170,86 @@ static bool running(u32 state)
 bool gl2_setup_foreign(struct gl2_counters *c)
 {
 	return gl2_device_has_profiler(c->lease.dev) ||
-	       (running(gl2_read(c->lease.dev, CP_PERFMON_CNTL)) &&
-		gl2_setup_verify(c) == GL2_PREEMPTED);
+	       (running(read_state(c)) && gl2_setup_verify(c, GL2_ALL_BLOCKS) == GL2_PREEMPTED);
 }
 
+/* Returns false if the write is known to have been lost. */
 static bool set_state(struct gl2_counters *c, u32 state)
 {
 	gl2_write(c->lease.dev, CP_PERFMON_CNTL, state);
-	return (gl2_read(c->lease.dev, CP_PERFMON_CNTL) &
-		(CP_PERFMON_STATE | CP_PERFMON_SPM_STATE)) == state;
+	return !state_reads_back(c) ||
+	       (gl2_read(c->lease.dev, CP_PERFMON_CNTL) & CP_PERFMON_STATES) == state;
+}
+
+/* The enables must follow the write that resets the counters. */
+static void write_controls(struct gl2_counters *c)
+{
+	unsigned int i;
+
+	for (i = 0; i < GL2_NR_CONTROLS; i++)
+		gl2_shadow_write(c, &c->control[i], controls[i].value);
+}
+
+/* Reset every counter, as AMD's drivers do before they write selects. */
+void gl2_setup_reset(struct gl2_counters *c)
+{
+	gl2_write(c->lease.dev, CP_PERFMON_CNTL, CP_PERFMON_RESET);
+	write_controls(c);
+}
+
+/* Start the counters.  Returns false if that, or an enable, is known to have been lost. */
+static bool start(struct gl2_counters *c)
+{
+	bool counts, landed = true;
+	int i;
+
+	c->started = true;
+	if (!set_state(c, CP_PERFMON_COUNT))
+		return false;
+	counts = state_reads_back(c) || (read_state(c) & CP_PERFMON_STATES) == CP_PERFMON_COUNT;
+
+	/* The CTRL2s come first: only they, with a reset value that is not zero, show a loss. */
+	for (i = GL2_NR_CONTROLS - 1; landed && i >= 0; i--)
+		landed = gl2_shadow_landed(c, &c->control[i], counts);
+	broadcast(c);
+
+	if (landed && c->answer[GL2_STATE_READS_BACK] == GL2_UNTESTED && gl2_gpu_answers(c))
+		c->answer[GL2_STATE_READS_BACK] = counts ? GL2_YES : GL2_NO;
+	return landed;
 }
 
 /* Reset every counter and start them.  The selects are left to the caller. */
 enum gl2_status gl2_setup_claim(struct gl2_counters *c, bool takeover)
 {
-	u32 state = gl2_read(c->lease.dev, CP_PERFMON_CNTL);
 	enum gl2_status status;
 	unsigned int i;
+	u32 state;
 
-	if (state == U32_MAX)
+	if (!gl2_gpu_answers(c))
 		return GL2_UNRESPONSIVE;
 	/* KFD drops its lock when the holder dies, so there is no stale one to take over. */
 	if (gl2_device_has_profiler(c->lease.dev))
 		return GL2_PREEMPTED;
 
 	/* Counters that run are ours only if we started them and all is as we left it. */
+	state = read_state(c);
 	if (!takeover && running(state))
-		status = gl2_setup_verify(c);
+		status = gl2_setup_verify(c, GL2_ALL_BLOCKS);
 	else
-		status = survey(c, true);
+		status = survey(c, GL2_ALL_BLOCKS, true);
 	if (status)
 		return status;
 	c->found_state = running(state) ? CP_PERFMON_RESET : state & ~CP_PERFMON_SAMPLE;
 
-	/* The enables must follow the first write of the state. */
+	gl2_test_index(c);
+	for (i = 0; i < GL2_NR_CONTROLS; i++)
+		gl2_shadow_save(c, &c->control[i]);
+	broadcast(c);
+
 	if (!set_state(c, CP_PERFMON_RESET))
 		return GL2_UNRESPONSIVE;
-	for (i = 0; i < GL2_NR_CONTROLS; i++)
-		write_shadowed(c, &c->control[i], controls[i].reg, controls[i].value);
-	c->started = true;
-	return set_state(c, CP_PERFMON_COUNT) ? GL2_OK : GL2_UNRESPONSIVE;
-}
-
-/* Returns the counters whose selects are not what we wrote, or -1 if the index will not stay. */
-static long check_selects(struct gl2_counters *c, struct gl2_bank *bank, unsigned long counters)
-{
-	unsigned int first = find_first_bit(bank->instances.present, GL2_MAX_INSTANCES), n;
-	long wrong = 0;
-
-	gl2_write(c->lease.dev, GRBM_GFX_INDEX, bank->instances.index[first]);
-	for_each_set_bit(n, &counters, GL2_MAX_COUNTERS)
-		if (!gl2_setup_select_intact(c, bank, n))
-			wrong |= BIT(n);
-	if (wrong && !gl2_index_is(c, bank->instances.index[first]))
-		wrong = -1;
-	gl2_write(c->lease.dev, GRBM_GFX_INDEX, GRBM_INDEX_BROADCAST);
-	return wrong;
-}
-
-/* Give each of these @counters its entry of @selects, on every instance. */
-enum gl2_status gl2_setup_selects(struct gl2_counters *c, struct gl2_bank *bank,
-				  unsigned long counters, const u16 *selects)
-{
-	bool stop = c->reselect != GL2_RESELECT_LIVE, broadcast;
-	struct gl2_shadow before[GL2_MAX_COUNTERS];
-	enum gl2_status status = gl2_setup_state(c);
-	struct gl2_device *dev = c->lease.dev;
-	u64 start = gl2_now();
-	unsigned int n;
-	long wrong;
-
-	if (status != GL2_OK || bitmap_empty(bank->instances.present, GL2_MAX_INSTANCES))
-		return status;
-
-	gl2_write(dev, GRBM_GFX_INDEX, GRBM_INDEX_BROADCAST);
-	if (stop)
-		gl2_write(dev, CP_PERFMON_CNTL, CP_PERFMON_STOP);
-	for_each_set_bit(n, &counters, GL2_MAX_COUNTERS) {
-		before[n] = bank->counter[n].select;
-		write_shadowed(c, &bank->counter[n].select, select_reg(bank, n),
-			       selects[n] & bank->block->select_mask);
-		/* It may have stuck under its last select. */
-		if (bank->block->width == GL2_SHORT)
-			gl2_write(dev, GL2_REG(1, bank->block->low[n]), 0);
-	}
-	if (stop)
-		gl2_write(dev, CP_PERFMON_CNTL, CP_PERFMON_COUNT);
-	broadcast = gl2_index_is(c, GRBM_INDEX_BROADCAST);
-	if (stop)
-		gl2_lost_add(&c->lost, gl2_tapped_blocks(c), start, gl2_now());
-
-	wrong = check_selects(c, bank, counters);
-	/* Strobes were ignored too, then, and sweeps have shown nothing new. */
-	if (wrong > 0)
-		gl2_lose_untrusted(c, gl2_open_blocks(c));
-	/* A write that was ignored must not later pass for another profiler's. */
-	for (n = 0; wrong > 0 && n < GL2_MAX_COUNTERS; n++)
-		if (wrong & BIT(n))
-			bank->counter[n].select = before[n];
-	return broadcast && !wrong ? GL2_OK : GL2_UNRESPONSIVE;
+	write_controls(c);
+	return start(c) ? GL2_OK : GL2_UNRESPONSIVE;
 }
 
 /* Stop counting and put everything back.  It must just have been verified as ours. */
@@ -275,13 +264,14 @@ void gl2_setup_release(struct gl2_counters *c)
 	if (!set_state(c, CP_PERFMON_RESET))
 		return;
 	for (i = 0; i < GL2_NR_CONTROLS; i++)
-		restore_shadowed(c, &c->control[i], controls[i].reg);
+		gl2_shadow_restore(c, &c->control[i]);
 	for_each_bank(bank, c)
 		for (i = 0; i < bank->block->counters; i++)
-			restore_shadowed(c, &bank->counter[i].select, select_reg(bank, i));
-	gl2_write(dev, CP_PERFMON_CNTL, c->found_state);
+			gl2_shadow_restore(c, &bank->counter[i].select);
+	if (state_reads_back(c))
+		gl2_write(dev, CP_PERFMON_CNTL, c->found_state);
 	c->started = false;
 
 	/* The writes must land before GFXOFF is allowed again. */
-	gl2_read(dev, CP_PERFMON_CNTL);
+	gl2_read(dev, GRBM_STATUS);
 }

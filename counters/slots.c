@@ -61,8 +61,9 @@ static int choose(const struct gl2_slots *slots, struct gl2_need need, u32 taken
 		    (n % 2 && need.flags & (GL2_GAUGE | GL2_EVEN)))
 			continue;
 
-		cost = COST_EVICT * (slots->holds[n].flags || slots->holds[n + pair].flags) +
-		       COST_SPLIT_PAIR * !(taken & BIT(n ^ 1)) + COST_EVEN * !(n % 2);
+		cost = COST_EVICT * (slots->holds[n].flags || slots->holds[n + pair].flags);
+		if (!slots->lowest_first)
+			cost += COST_SPLIT_PAIR * !(taken & BIT(n ^ 1)) + COST_EVEN * !(n % 2);
 		if (best < 0 || cost < best_cost) {
 			best = n;
 			best_cost = cost;

@@ -11,8 +11,8 @@
 #define GL2_NARROW	BIT(0)
 /* A level.  Its count is what the next counter, set to ACCUM_PREV, adds up. */
 #define GL2_GAUGE	BIT(1)
-/* Counts without the perfmon clock, so it does not show that its block is alive. */
-#define GL2_UNGATED	BIT(2)
+/* Counts only while the perfmon clock runs, so a count shows that its block is alive. */
+#define GL2_NEEDS_CLOCK	BIT(2)
 /* Only even-numbered counters accept it. */
 #define GL2_EVEN	BIT(3)
 /* In a slot: this is the counter that adds up the gauge before it. */
@@ -35,11 +35,13 @@ struct gl2_request {
 /**
  * struct gl2_slots - which select each counter of a block is given
  * @count: counters in the block
+ * @lowest_first: no select needs a pair or an even counter, so fill them in order
  * @holds: the select; it stays after its last user, to be found again
  * @users: events that are scheduled on it
  */
 struct gl2_slots {
 	unsigned int count;
+	bool lowest_first;
 	struct gl2_need holds[GL2_MAX_COUNTERS];
 	u32 users[GL2_MAX_COUNTERS];
 };

@@ -4,33 +4,6 @@
 
 #include "counters/internal.h"
 
-/* Write the selects that have changed, if we can. */
-void gl2_program(struct gl2_counters *c, struct gl2_bank *bank)
-{
-	u16 selects[GL2_MAX_COUNTERS];
-	enum gl2_status status;
-	unsigned int n;
-
-	if (!bank->dirty || !gl2_ready(c))
-		return;
-
-	for_each_set_bit(n, &bank->dirty, GL2_MAX_COUNTERS) {
-		struct gl2_need need = bank->counter[n].counts;
-
-		if (!need.flags)
-			selects[n] = bank->block->select_mask;	/* no event */
-		else if (need.flags & GL2_GAUGE_SUM)
-			selects[n] = bank->block->accum_prev;
-		else
-			selects[n] = need.select;
-	}
-	status = gl2_setup_selects(c, bank, bank->dirty, selects);
-	if (status == GL2_OK)
-		bank->dirty = 0;
-	else
-		gl2_fault(c, status);
-}
-
 /* The counters whose results mean something. */
 unsigned long gl2_readable(const struct gl2_bank *bank)
 {
@@ -40,7 +13,7 @@ unsigned long gl2_readable(const struct gl2_bank *bank)
 	for (n = 0; n < bank->block->counters; n++)
 		if (bank->counter[n].counts.flags && !(bank->counter[n].counts.flags & GL2_GAUGE))
 			mask |= BIT(n);
-	return mask & ~bank->dirty;
+	return mask & ~bank->dirty & ~bank->probing;
 }
 
 /* Drop from @want what cannot be read.  Returns whether anything is left. */
@@ -76,6 +49,22 @@ static bool restarted(struct gl2_bank *bank, const struct gl2_want_block *want, 
 	return false;
 }
 
+/* Where the selects cannot be read, this is the only sign that another profiler has begun. */
+static void follow_restart(struct gl2_counters *c, const struct gl2_bank *bank)
+{
+	unsigned int n;
+
+	for (n = 0; n < bank->block->counters; n++) {
+		if (bank->counter[n].select.reads_back == GL2_NO) {
+			c->started = false;
+			gl2_fault(c, GL2_PREEMPTED);
+			return;
+		}
+	}
+	gl2_unbase_all(c);
+	gl2_notice(c, GL2_NOTICE_RESTARTED);
+}
+
 /* Add the staged samples of these cells to their totals, or book their time as lost. */
 void gl2_accept(struct gl2_counters *c, struct gl2_bank *bank, const struct gl2_want_block *want,
 		u64 now)
@@ -96,7 +85,10 @@ void gl2_accept(struct gl2_counters *c, struct gl2_bank *bank, const struct gl2_
 				if (cell->based)
 					gl2_notice(c, GL2_NOTICE_OVERFLOW);
 			}
-			if (gl2_cell_accept(cell, width, step, now) && !(flags & GL2_UNGATED))
+			if (!gl2_cell_accept(cell, width, step, now))
+				continue;
+			bank->moved |= BIT(n);
+			if (flags & GL2_NEEDS_CLOCK)
 				c->advanced |= BIT(bank->id);
 		}
 	}
@@ -118,8 +110,7 @@ bool gl2_sample_and_accept(struct gl2_counters *c, const struct gl2_want *want, 
 	/* The only reset is global, so it also hit counters that have since caught up. */
 	for_each_bank(bank, c) {
 		if (restarted(bank, &want->block[bank->id], when->strobe)) {
-			gl2_unbase_all(c);
-			gl2_notice(c, GL2_NOTICE_RESTARTED);
+			follow_restart(c, bank);
 			return false;
 		}
 	}
@@ -138,4 +129,16 @@ void gl2_sweep(struct gl2_counters *c, struct gl2_want *want, unsigned int flags
 	if (gl2_ready(c) && trim(c, want) && !gl2_sample_and_accept(c, want, flags, &when) &&
 	    c->claimed)
 		gl2_sample_and_accept(c, want, flags, &when);
+}
+
+void gl2_sweep_all(struct gl2_counters *c)
+{
+	struct gl2_bank *bank;
+	struct gl2_want want;
+
+	for_each_bank(bank, c) {
+		want.block[bank->id].counters = GL2_EVERY_COUNTER;
+		bitmap_fill(want.block[bank->id].instances, GL2_MAX_INSTANCES);
+	}
+	gl2_sweep(c, &want, 0);
 }

@@ -103,6 +103,8 @@ static void look_for_losses(struct gl2_counters *c, const struct gl2_tap *tap)
 
 		if (!test_bit(bank->id, tap->instances) || first == GL2_MAX_INSTANCES)
 			continue;
+		if (bank->probing)
+			gl2_unbase(c, bank, __ffs(bank->probing));
 		want.block[bank->id].counters = gl2_tapped_counters(bank);
 		__set_bit(first, want.block[bank->id].instances);
 	}
@@ -193,22 +195,56 @@ static bool in_place(struct gl2_counters *c, const struct gl2_tap *tap)
 	return true;
 }
 
+static void adopt_slot(struct gl2_counters *c, struct gl2_bank *bank, unsigned int n)
+{
+	if (bank->probing & BIT(n))
+		gl2_end_probe(c, bank);
+	else if (gl2_readable(bank) & ~bank->moved & BIT(n))
+		bank->evicted_still = true;
+	bank->moved &= ~BIT(n);
+
+	gl2_unbase(c, bank, n);
+	bank->counter[n].counts = bank->slots.holds[n];
+	__assign_bit(n, &bank->dirty, bank->counter[n].counts.flags);
+}
+
 /* Switch each counter to the select that its slot now holds.  No live tap may be on the old one. */
 void gl2_adopt_slots(struct gl2_counters *c)
 {
 	struct gl2_bank *bank;
+	bool resets = false;
 	unsigned int n;
 
 	for_each_bank(bank, c) {
-		for (n = 0; n < bank->block->counters; n++) {
-			if (gl2_need_equal(bank->counter[n].counts, bank->slots.holds[n]))
-				continue;
-			gl2_unbase(c, bank, n);
-			bank->counter[n].counts = bank->slots.holds[n];
-			__assign_bit(n, &bank->dirty, bank->counter[n].counts.flags);
-		}
-		gl2_program(c, bank);
+		for (n = 0; n < bank->block->counters; n++)
+			if (!gl2_need_equal(bank->counter[n].counts, bank->slots.holds[n]))
+				adopt_slot(c, bank, n);
+		resets |= bank->dirty && gl2_selects_reset(c);
 	}
+
+	/* Save what the other counters hold before a reset, and give them baselines after it. */
+	if (resets)
+		gl2_sweep_all(c);
+	for_each_bank(bank, c)
+		gl2_program(c, bank);
+	if (resets)
+		gl2_sweep_all(c);
+}
+
+/* End a probe that has a counter on which the tap starts or stops.  Returns whether it did. */
+static bool take_from_probe(struct gl2_counters *c, const struct gl2_tap *tap)
+{
+	struct gl2_bank *bank = &c->bank[tap->recipe.block];
+	unsigned long counters = 0;
+	unsigned int t;
+
+	for (t = 0; t < tap->recipe.terms; t++)
+		counters |= (tap->added ? BIT(tap->slot[t]) : 0) |
+			    (tap->live ? BIT(tap->live_slot[t]) : 0);
+	if (!(counters & bank->probing))
+		return false;
+	gl2_end_probe(c, bank);
+	return true;
 }
 
 static void go_dark(struct gl2_counters *c, struct gl2_tap *tap)
@@ -269,6 +305,7 @@ void gl2_commit(struct gl2_counters *c)
 		}
 		if (tap->live)
 			want_tap(&before, tap, tap->live_slot);
+		reselect |= take_from_probe(c, tap);
 		reselect |= tap->added && !in_place(c, tap);
 	}
 	/* The members of a group must all start from one sample. */

@@ -8,10 +8,10 @@
 #define FOLD_NS			(250 * NSEC_PER_MSEC)
 /*
  * Often enough that a short counter is seen half full before it is full.  That
- * takes 179 ms for a narrow event, and 11 ms for the fastest at 3 GHz.
+ * takes 153 ms for a narrow event, and 9.5 ms for the fastest at 3.5 GHz.
  */
 #define FOLD_SHORT_NS		(100 * NSEC_PER_MSEC)
-#define FOLD_FAST_NS		(11 * NSEC_PER_MSEC)
+#define FOLD_FAST_NS		(9 * NSEC_PER_MSEC)
 /* A sweep this recent serves as the last one before a yield. */
 #define FRESH_NS		(50 * NSEC_PER_USEC)
 #define CHECK_NS		(250 * NSEC_PER_MSEC)
@@ -62,15 +62,6 @@ static void reclaim(struct gl2_counters *c, struct round *round)
 		round->next = round->now;
 }
 
-static void fold_everything(struct gl2_counters *c)
-{
-	struct gl2_bank *bank;
-
-	for_each_bank(bank, c)
-		gl2_fold(c, bank, GL2_EVERY_COUNTER);
-	c->folded = gl2_now();
-}
-
 static unsigned long fast_counters(const struct gl2_bank *bank)
 {
 	unsigned long counters = 0;
@@ -82,12 +73,24 @@ static unsigned long fast_counters(const struct gl2_bank *bank)
 	return counters;
 }
 
-/* Write what selects are waiting, and sweep whatever has to be by now. */
+/* Write the selects that are waiting. */
+static void program_bank(struct gl2_counters *c, struct gl2_bank *bank)
+{
+	unsigned long flags;
+
+	if (!READ_ONCE(bank->dirty))
+		return;
+
+	flags = gl2_lease_lock(&c->lease);
+	gl2_program(c, bank);
+	gl2_lease_unlock(&c->lease, flags);
+}
+
+/* Sweep whatever has to be by now. */
 static void tend_bank(struct gl2_counters *c, struct gl2_bank *bank, struct round *round, bool all)
 {
 	unsigned long flags = gl2_lease_lock(&c->lease), counters = all ? GL2_EVERY_COUNTER : 0;
 
-	gl2_program(c, bank);
 	if (bank->block->width == GL2_SHORT && bank->opens) {
 		if (is_due(round, &c->due.fold_short, FOLD_SHORT_NS))
 			counters = GL2_EVERY_COUNTER;
@@ -100,19 +103,30 @@ static void tend_bank(struct gl2_counters *c, struct gl2_bank *bank, struct roun
 		gl2_fold(c, bank, counters);
 }
 
-/* Sweeps read back only their own selects; a profiler may have taken others. */
+/* The keeper must not sleep.  If an open is probing, these blocks wait for the next round. */
+static bool try_to_judge(struct gl2_counters *c, u8 blocks)
+{
+	if (!mutex_trylock(&c->probe_mutex))
+		return false;
+	gl2_check_alive(c, blocks);
+	mutex_unlock(&c->probe_mutex);
+	return true;
+}
+
+/* Sweeps read back only their own selects; a profiler may have changed the controls. */
 static void check(struct gl2_counters *c, u8 blocks, u64 now)
 {
 	enum gl2_status status;
 	unsigned long flags;
 
 	flags = gl2_lease_lock(&c->lease);
-	status = gl2_ready(c) ? gl2_setup_verify(c) : GL2_OK;
+	status = gl2_ready(c) ? gl2_setup_verify(c, blocks) : GL2_OK;
 	if (status)
 		gl2_fault(c, status);
 	gl2_lease_unlock(&c->lease, flags);
 
-	gl2_check_alive(c, blocks, true);
+	if (!try_to_judge(c, blocks))
+		return;
 
 	flags = gl2_lease_lock(&c->lease);
 	c->checked = now;
@@ -132,7 +146,7 @@ static u64 upkeep_poll(struct gl2_lease *lease)
 	gl2_follow_level(c);
 	gl2_follow_yield(c);
 	open = gl2_open_blocks(c);
-	unproven = open & ~c->proven & ~c->dead;
+	unproven = open & ~(c->proven | c->excused | c->dead);
 	tend = c->opens && c->claimed;
 	if (tend) {
 		full_check = is_due(&round, &c->due.check, CHECK_NS);
@@ -146,6 +160,10 @@ static u64 upkeep_poll(struct gl2_lease *lease)
 	}
 	gl2_lease_unlock(lease, flags);
 
+	/* A new select may reset every counter, so all are written before any is swept. */
+	for_each_bank(bank, c)
+		if (tend && open & BIT(bank->id))
+			program_bank(c, bank);
 	for_each_bank(bank, c)
 		if (tend && open & BIT(bank->id))
 			tend_bank(c, bank, &round, fold);
@@ -155,7 +173,7 @@ static u64 upkeep_poll(struct gl2_lease *lease)
 	if (full_check)
 		check(c, open, round.now);
 	else if (look)
-		gl2_check_alive(c, unproven, fold);
+		try_to_judge(c, unproven);
 
 	gl2_log_notices(c);
 	return round.next;
@@ -174,7 +192,8 @@ static void upkeep_yield(struct gl2_lease *lease)
 	flags = gl2_lease_lock(lease);
 	c->due.fold = now + FOLD_NS;
 	gl2_lease_unlock(lease, flags);
-	fold_everything(c);
+	gl2_fold_all(c);
+	c->folded = gl2_now();
 }
 
 static void upkeep_finish(struct gl2_lease *lease)
@@ -184,7 +203,8 @@ static void upkeep_finish(struct gl2_lease *lease)
 	bool ours;
 
 	flags = gl2_lease_lock(lease);
-	ours = c->started && gl2_lease_usable(lease) && gl2_setup_verify(c) == GL2_OK;
+	ours = c->started && gl2_lease_usable(lease) &&
+	       gl2_setup_verify(c, GL2_ALL_BLOCKS) == GL2_OK;
 	gl2_lease_unlock(lease, flags);
 
 	flags = gl2_lease_lock(lease);

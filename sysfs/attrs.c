@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A PMU's own files, format/ and caps/.  Reading them never touches or wakes the GPU. */
+/* A PMU's own files, format/, caps/ and hardware/.  Reading them never touches the GPU. */
 #include <linux/bitmap.h>
 #include <linux/device.h>
 
@@ -144,13 +144,65 @@ static const struct attribute_group caps_group = {
 	.attrs = caps_attrs,
 };
 
+struct question_attr {
+	struct device_attribute attr;
+	enum gl2_question question;
+};
+
+static ssize_t answer_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	static const char * const words[] = {
+		[GL2_UNTESTED]	= "unknown",
+		[GL2_YES]	= "yes",
+		[GL2_NO]	= "no",
+	};
+	enum gl2_question question = container_of(attr, struct question_attr, attr)->question;
+
+	return sysfs_emit(buf, "%s\n", words[gl2_counters_answer(counters_of(dev), question)]);
+}
+
+static ssize_t select_change_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	static const char * const words[] = {
+		[GL2_RESELECT_UNTRIED]	= "unknown",
+		[GL2_RESELECT_LIVE]	= "running",
+		[GL2_RESELECT_STOPPED]	= "stopped",
+		[GL2_RESELECT_RESET]	= "reset",
+	};
+
+	return sysfs_emit(buf, "%s\n", words[gl2_counters_reselect(counters_of(dev))]);
+}
+static DEVICE_ATTR_RO(select_change);
+
+#define QUESTION_ATTR(name, question) \
+	(&((struct question_attr){ __ATTR(name, 0444, answer_show, NULL), question }).attr.attr)
+
+static struct attribute *hardware_attrs[] = {
+	QUESTION_ATTR(index_reads_back, GL2_INDEX_READS_BACK),
+	QUESTION_ATTR(state_reads_back, GL2_STATE_READS_BACK),
+	QUESTION_ATTR(controls_read_back, GL2_CONTROLS_READ_BACK),
+	QUESTION_ATTR(selects_read_back, GL2_SELECTS_READ_BACK),
+	QUESTION_ATTR(harvest_readable, GL2_HARVEST_READABLE),
+	QUESTION_ATTR(counters_latch, GL2_COUNTERS_LATCH),
+	QUESTION_ATTR(clock_bit_sets, GL2_CLOCK_BIT_SETS),
+	QUESTION_ATTR(index_moved, GL2_INDEX_MOVED),
+	&dev_attr_select_change.attr,
+	NULL
+};
+
+static const struct attribute_group hardware_group = {
+	.name = "hardware",
+	.attrs = hardware_attrs,
+};
+
 /* Fill in the PMU's groups.  Even on failure, gl2_sysfs_free() must follow. */
 int gl2_sysfs_init(struct gl2_pmu *gl2)
 {
 	gl2->groups[0] = &pmu_group;
 	gl2->groups[1] = &format_group;
 	gl2->groups[2] = &caps_group;
-	gl2->groups[3] = &gl2->events;
+	gl2->groups[3] = &hardware_group;
+	gl2->groups[4] = &gl2->events;
 	return gl2_event_attrs_init(gl2);
 }
 

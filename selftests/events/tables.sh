@@ -68,7 +68,7 @@ well_formed()
 {
 	each_event "$1" '
 		NF != 7 || !(block in number) || name !~ /^[a-z][a-z0-9_]*$/ ||
-		flags !~ /^(0|(NARROW|GAUGE|UNGATED)( \| (NARROW|GAUGE|UNGATED))*)$/ ||
+		flags !~ /^(0|(NARROW|GAUGE|GATED)( \| (NARROW|GAUGE|GATED))*)$/ ||
 		unit !~ /^(cycles)?$/ || ($3 == "ABSENT" && $4 == "ABSENT")'
 }
 
@@ -142,9 +142,11 @@ gauges_flagged()
 	each_event "$1" '(flags ~ /GAUGE/) != (block ~ /^SQG?$/ && name ~ /level/) { print name }'
 }
 
-ungated_flagged()
+# Documentation/hardware.rst has the evidence for each.
+gated_flagged()
 {
-	each_event "$1" '(flags ~ /UNGATED/) != (name ~ /^sqg?_waves$/) { print name }'
+	each_event "$1" '(flags ~ /GATED/) != (name ~ /^(grbm_count|sqg?_wave_cycles)$/ ||
+		name ~ /^(sq_insts_valu|gl2a_cycle|gl1c_cycle|tcp_req|ta_busy)$/) { print name }'
 }
 
 reference_is_current()
@@ -178,7 +180,7 @@ for generation in gfx11 gfx12; do
 	check "$generation describes the common events" described $generation
 	check "$generation flags no sum or unknown event as narrow" narrow_is_safe $generation
 	check "$generation flags just the SQ and SQG levels as gauges" gauges_flagged $generation
-	check "$generation flags just the wave counts as ungated" ungated_flagged $generation
+	check "$generation flags just the witnesses and VALU as gated" gated_flagged $generation
 done
 check 'the event reference is up to date' reference_is_current
 echo "1..$count"

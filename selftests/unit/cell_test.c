@@ -11,8 +11,8 @@
 #define SECOND		(1ULL * NSEC_PER_SEC)
 
 /* The most that an event adds in a nanosecond. */
-#define NARROW_RATE	12	/* 4 per clock at 3 GHz */
-#define FAST_RATE	192	/* 64 per clock */
+#define NARROW_RATE	14	/* 4 per clock at 3.5 GHz */
+#define FAST_RATE	224	/* 64 per clock */
 
 static struct gl2_cell cell;
 static u64 reg, now = SECOND;

@@ -12,7 +12,7 @@
 /* Select 0 is a real event in several blocks, and must not pass for an empty slot. */
 static struct gl2_need need_of(u16 select)
 {
-	static const u16 flags[8] = { 0, GL2_NARROW, GL2_GAUGE, GL2_EVEN, 0, GL2_UNGATED,
+	static const u16 flags[8] = { 0, GL2_NARROW, GL2_GAUGE, GL2_EVEN, 0, GL2_NEEDS_CLOCK,
 				      GL2_EVEN | GL2_NARROW, GL2_GAUGE | GL2_EVEN };
 
 	return (struct gl2_need){ select, flags[select % ARRAY_SIZE(flags)] };
@@ -274,6 +274,19 @@ TEST(plain_selects_leave_room)
 				TH_LOG("sequence %zu, arrival %d", i, n);
 			gl2_slots_get(&slots, arrivals[i][n]);
 		}
+	}
+}
+
+/* A counter that is skipped needs a filler, and a write of its own. */
+TEST(a_block_without_pairs_fills_in_order)
+{
+	struct gl2_slots slots = { .count = 4, .lowest_first = true };
+
+	for (u16 n = 0; n < 4; n++) {
+		struct gl2_request request = { 1, { { .select = 10 + n } } };
+
+		ASSERT_TRUE(gl2_slots_place(&slots, &request, GL2_PLACE_EVICT));
+		EXPECT_EQ(n, gl2_slots_get(&slots, 10 + n));
 	}
 }
 
