@@ -54,6 +54,8 @@ drives_chip()
 	local since
 
 	case ${1%%[,:]*} in
+	gc11.5.[46] | gc11.7.*)			since=7.3 ;;
+	gc11.5.3)				since=6.15 ;;
 	navi48 | navi44 | rx9070 | krackan)	since=6.11 ;;
 	strix-halo)				since=6.10 ;;
 	# Around their graphics cores, the emulated Phoenixes have Strix's blocks.

@@ -24,8 +24,8 @@ static u64 gl2cs(void)
 static void expect_one_sweep(struct __test_metadata *_metadata, struct cost cost, u64 counters)
 {
 	EXPECT_GE(cost.reads, counters * gl2cs());
-	EXPECT_LE(cost.reads, counters * gl2cs() + (counters == 1 ? 5 : 12));
-	EXPECT_LE(cost.writes, gl2cs() + 6);
+	EXPECT_LE(cost.reads, counters * gl2cs() + 2 + 3 * counters);
+	EXPECT_LE(cost.writes, gl2cs() + 3 + 2 * counters);
 	EXPECT_EQ(0, cost.select_writes);
 }
 
@@ -161,8 +161,10 @@ TEST_F(cost, interrupts_off_in_the_keeper)
 	EXPECT_TRUE(status_becomes("unresponsive"));
 	gpu_set("all_ones", "0");
 	EXPECT_TRUE(status_becomes("counting"));
-	gpu_do("load spin " FOR_EVER);
-	sleep_ms(1200);
+	gpu_set("gated", "1");
+	EXPECT_TRUE(status_becomes("gated"));
+	gpu_set("gated", "0");
+	EXPECT_TRUE(status_becomes("counting"));
 	close_events();
 	trace = trace_finish();
 
@@ -187,8 +189,9 @@ TEST_F(cost, a_rotation_sweeps_only_the_counter_that_changes)
 
 	ASSERT_GT(trace.others.count, 0);
 	EXPECT_LE(select_writes, trace.others.count);
-	/* Each sweep writes the index once for each instance, and reads it and both halves. */
-	EXPECT_LE(trace.others.most_writes, 2 * gl2cs() + 10);
+	/* Each sweep selects every instance, the second twice if the index cannot be read. */
+	EXPECT_LE(trace.others.most_writes,
+		  (pmu_found("index_reads_back", "yes") ? 2 : 3) * gl2cs() + 14);
 	EXPECT_LE(trace.others.most_reads, 2 * 3 * gl2cs() + 10);
 	EXPECT_LE(trace.others.reads / trace.others.count, 5 * gl2cs());
 }

@@ -4,6 +4,7 @@
 #include "lib/fixture.h"
 
 #define TAKEOVER	"/sys/module/amdgpu_gl2/parameters/takeover"
+#define NO_SUCH_EVENT	0x3fe
 #define MGCG_OVERRIDE	"0xec48"
 
 PMU_FIXTURE(fault);
@@ -150,6 +151,20 @@ TEST_F(fault, an_event_that_counts_nothing_is_no_fault)
 	EXPECT_EQ(0, audit_lost(&a));
 }
 
+/* The block has work, so it is probed, but on a counter that nobody needs. */
+TEST_F(fault, nor_is_a_true_zero_in_a_busy_block)
+{
+	int lost, fd;
+
+	NEEDS_EMULATOR();
+	lost = event_open("lost_ns,pinned");
+	fd = event_open(text("event=%d", NO_SUCH_EVENT));
+	gpu_load("mixed ms=700");
+	EXPECT_STREQ("counting", pmu_text("status"));
+	EXPECT_EQ(0, event_count(fd));
+	EXPECT_EQ(0, event_count(lost));
+}
+
 TEST_F(fault, a_borrowed_counter_is_lost_time_and_leaks_no_cycles)
 {
 	int fd[4], lost;
@@ -157,8 +172,8 @@ TEST_F(fault, a_borrowed_counter_is_lost_time_and_leaks_no_cycles)
 	NEEDS_EMULATOR();
 	lost = event_open("lost_ns,pinned");
 	for (int i = 0; i < 4; i++)
-		fd[i] = event_open(text("event=%d", 25 + i));
-	gpu_do("load spin " FOR_EVER);
+		fd[i] = event_open(text("event=%d", NO_SUCH_EVENT - i));
+	gpu_do("load mixed " FOR_EVER);
 	EXPECT_TRUE(eventually(event_count(lost)));
 	EXPECT_STREQ("counting", pmu_text("status"));
 	for (int i = 0; i < 4; i++)

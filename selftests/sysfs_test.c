@@ -39,6 +39,8 @@ TEST_F(sysfs, identifier)
 		{ "navi33", "gfx1102" }, { "phoenix", "gfx1103" }, { "phoenix2", "gfx1103" },
 		{ "strix", "gfx1150" }, { "strix-halo", "gfx1151" }, { "krackan", "gfx1152" },
 		{ "navi44", "gfx1200" }, { "navi48", "gfx1201" }, { "rx9070", "gfx1201" },
+		{ "gc11.5.3", "gfx1153" }, { "gc11.5.4", "gfx1154" }, { "gc11.5.6", "gfx1154" },
+		{ "gc11.7.0", "gfx1170" }, { "gc11.7.1", "gfx1171" },
 	};
 	const char *expected = "a chip that this test knows";
 
@@ -136,7 +138,7 @@ static bool has_line(FILE *list, const char *wanted)
 TEST_F(sysfs, lists_exactly_the_pinned_events)
 {
 	const char *chip = strdupa(pmu_text("identifier")), *map = "gfx11";
-	bool partial = same(chip, "gfx1152") || same(chip, "gfx1153");
+	bool partial = strcmp(chip, "gfx1152") >= 0 && strcmp(chip, "gfx1200") < 0;
 	FILE *list, *also = open_pinned("gfx1151");
 	int pinned = 0, listed = 0;
 	char line[128];

@@ -2,36 +2,43 @@
 /*
  * What is not known of the silicon is a switch in the emulated GPU.  In each
  * position the module must be right, or fail visibly.  The other tests run with
- * every switch in its first position; sq_test.c and numbering_test.c have some more.
+ * every switch at its default;
+ * cards_test.c, sq_test.c and numbering_test.c have some more.
  */
 #include "lib/audit.h"
 #include "lib/fixture.h"
-
-/* Have the module forget what it has learnt about this GPU. */
-static void become(const char *name, const char *value)
-{
-	gpu_set(name, value);
-	if (!guest_do("rmmod amdgpu_gl2; load_module"))
-		errx(1, "cannot load the module again");
-}
 
 /* Positions in which everything works. */
 PMU_FIXTURE(harmless);
 
 FIXTURE_VARIANT(harmless) {
 	const char *name, *value;
+	/* The file in hardware/ that shows what the module found, and what it must say. */
+	const char *file, *finding;
 	bool stops_to_select;
 };
 
 FIXTURE_VARIANT_ADD(harmless, counters_have_48_bits) { "width", "48" };
 FIXTURE_VARIANT_ADD(harmless, a_select_clears_its_counter) { "select_clears", "1" };
-FIXTURE_VARIANT_ADD(harmless, a_select_clears_the_others) { "select_disturbs", "1", true };
-FIXTURE_VARIANT_ADD(harmless, a_select_waits_for_a_start) { "select_deferred", "1", true };
 FIXTURE_VARIANT_ADD(harmless, the_first_read_is_stale) { "stale_read", "1" };
 FIXTURE_VARIANT_ADD(harmless, each_engines_first_read_is_stale) { "stale_read", "engine" };
 FIXTURE_VARIANT_ADD(harmless, a_broadcast_read_is_zero) { "broadcast_read", "zero" };
 FIXTURE_VARIANT_ADD(harmless, a_broadcast_read_is_a_sum) { "broadcast_read", "sum" };
 FIXTURE_VARIANT_ADD(harmless, gl2c_counts_all_traffic) { "gl2c_window", "always" };
+FIXTURE_VARIANT_ADD(harmless, no_block_says_that_it_is_busy) { "busy_bits", "0" };
+
+#define FOUND(name, ...)	FIXTURE_VARIANT_ADD(harmless, name) { __VA_ARGS__ }
+
+FOUND(any_order_will_do, "counter_order", "any", "select_change", "running");
+FOUND(a_select_clears_the_others, "select_disturbs", "1", "select_change", "stopped", true);
+FOUND(a_select_waits_for_a_start, "select_deferred", "1", "select_change", "stopped", true);
+FOUND(a_select_waits_for_a_reset, "select_deferred", "reset", "select_change", "reset", true);
+FOUND(an_idle_gpu_has_no_clock, "idle_clock", "0", "select_change", "unknown", true);
+FOUND(the_state_reads_zero, "state_readback", "0", "state_reads_back", "no");
+FOUND(the_controls_read_zero, "control_readback", "0", "controls_read_back", "no");
+FOUND(the_selects_read_zero, "select_readback", "0", "selects_read_back", "no");
+FOUND(counters_are_read_live, "latches", "0", "counters_latch", "no");
+FOUND(there_is_no_clock_bit, "clock_bit", "absent", "clock_bit_sets", "no");
 
 /* Where every counter stops for a new select, even a probe of another block costs time. */
 static bool is_right(struct audit *a, bool stops_to_select)
@@ -45,7 +52,10 @@ TEST_F(harmless, counts_are_right)
 	struct audit a[ARRAY_SIZE(specs)], late;
 
 	NEEDS_EMULATOR();
-	become(variant->name, variant->value);
+	/* Where there is no clock bit, it is clear. */
+	if (same(variant->name, "clock_bit"))
+		self->found.check = false;
+	gpu_become(variant->name, variant->value);
 	for (size_t i = 0; i < ARRAY_SIZE(a); i++)
 		audit_open(&a[i], specs[i], "mixed");
 
@@ -64,9 +74,11 @@ TEST_F(harmless, counts_are_right)
 		EXPECT_TRUE(is_right(&a[i], variant->stops_to_select));
 	}
 	EXPECT_EQ(variant->stops_to_select, audit_lost(&a[0]) > 0);
+	if (variant->file)
+		EXPECT_STREQ(variant->finding, pmu_text(text("hardware/%s", variant->file)));
 }
 
-/* Until the module has seen the index move, most reads do not check it. */
+/* Until the module has seen the index move, a read confirms only two values of a counter. */
 PMU_FIXTURE(first_glitch);
 
 FIXTURE_VARIANT(first_glitch) {
@@ -83,7 +95,7 @@ TEST_F(first_glitch, is_noticed)
 	u64 truth;
 
 	NEEDS_EMULATOR();
-	become("broadcast_read", variant->broadcast_read);
+	gpu_become("broadcast_read", variant->broadcast_read);
 	audit_open(&a, "hit", "mixed");
 	gpu_load("mixed ms=1");
 	ASSERT_TRUE(audit_exact(&a));
@@ -108,7 +120,7 @@ TEST_F(unknown, the_command_processor_shares_the_index)
 
 	NEEDS_EMULATOR();
 	gpu_set("broadcast_read", "sum");
-	become("shared_index", "5");
+	gpu_become("shared_index", "5");
 	audit_open(&a, "hit", "mixed");
 	gpu_do("load mixed " FOR_EVER);
 	for (int i = 0; i < 100; i++) {
@@ -123,20 +135,29 @@ TEST_F(unknown, the_command_processor_shares_the_index)
 TEST_F(unknown, the_cpu_cannot_strobe)
 {
 	NEEDS_EMULATOR();
-	become("ignore_strobe", "1");
+	gpu_become("ignore_strobe", "1");
 	gpu_do("load mixed " FOR_EVER);
 	EXPECT_EQ(-EIO, event_try("hit", NO_GROUP));
 	EXPECT_EQ(-EIO, event_try("grbm_count", NO_GROUP));
 }
 
-TEST_F(unknown, the_clock_bit_is_not_enough)
+PMU_FIXTURE(clock_bit);
+
+FIXTURE_VARIANT(clock_bit) {
+	const char *name, *value;
+};
+
+FIXTURE_VARIANT_ADD(clock_bit, is_not_enough) { "needs_profile", "1" };
+FIXTURE_VARIANT_ADD(clock_bit, sets_only_in_safe_mode) { "clock_bit", "safe_mode" };
+
+TEST_F(clock_bit, a_profile_level_is_the_remedy)
 {
 	u64 since = now_ns();
 	struct audit a;
 
 	NEEDS_EMULATOR();
 	self->found.check = false;
-	become("needs_profile", "1");
+	gpu_become(variant->name, variant->value);
 	gpu_do("load mixed " FOR_EVER);
 	EXPECT_EQ(-EIO, event_try("hit", NO_GROUP));
 	EXPECT_TRUE(notice_logged("profile_standard", since));
@@ -149,19 +170,17 @@ TEST_F(unknown, the_clock_bit_is_not_enough)
 	EXPECT_TRUE(guest_do("set_performance_level auto"));
 }
 
-/* TCP and TA have no event that is sure to count, so they are judged by SQ. */
 TEST_F(unknown, one_block_is_gated)
 {
 	NEEDS_EMULATOR();
-	become("gated_blocks", "0");
+	gpu_become("gated_blocks", "0");
 	gpu_do("load mixed " FOR_EVER);
-	for (int gated = 0; gated < TCP; gated++) {
+	for (int gated = 0; gated < NR_BLOCKS; gated++) {
 		gpu_set("gated_blocks", text("%llu", BIT(gated)));
 		for (int b = 0; b < NR_BLOCKS; b++) {
 			int fd = event_try(text("block=%d,event=3", b), NO_GROUP);
-			bool dead = b == gated || (b >= TCP && gated == SQ);
 
-			EXPECT_EQ(dead ? -EIO : 0, fd < 0 ? fd : 0)
+			EXPECT_EQ(b == gated ? -EIO : 0, fd < 0 ? fd : 0)
 				TH_LOG("%s, with %s gated", block_names[b], block_names[gated]);
 			close(fd);
 		}
@@ -175,7 +194,7 @@ TEST_F(unknown, an_outage_is_booked_once)
 	u64 since;
 
 	NEEDS_EMULATOR();
-	become("select_deferred", "1");
+	gpu_become("select_deferred", "1");
 	audit_open(&a, "hit", "mixed");
 	/* No more than the event's age is ever reported, so let it age. */
 	sleep_ms(2000);
@@ -189,22 +208,83 @@ TEST_F(unknown, an_outage_is_booked_once)
 	EXPECT_LE(audit_lost(&a), now_ns() - since);
 }
 
-/* No register shows that work went uncounted.  This pins the limit that is documented. */
+/* SQ's witness counts work, so it shows the closed window.  GL2C's counts cycles, and cannot. */
 TEST_F(unknown, only_work_that_opted_in_is_counted)
 {
 	struct audit a[2];
 
 	NEEDS_EMULATOR();
 	gpu_set("sq_window", "opt_in");
-	become("gl2c_window", "opt_in");
+	gpu_become("gl2c_window", "opt_in");
 	audit_open(&a[0], "hit", "mixed opt_in=1");
 	audit_open(&a[1], "sq_insts_valu", "mixed opt_in=1");
 	gpu_load("mixed opt_in=1");
 	for (int i = 0; i < 2; i++)
 		EXPECT_TRUE(audit_exact(&a[i]));
-	gpu_load("mixed");
-	for (int i = 0; i < 2; i++)
-		EXPECT_EQ(a[i].count, event_count(a[i].fd));
+
+	gpu_do("load mixed " FOR_EVER);
+	EXPECT_TRUE(status_becomes("gated"));
+	gpu_do("stop");
+	EXPECT_EQ(a[0].count, event_count(a[0].fd));
+	EXPECT_EQ(0, audit_lost(&a[0]));
+	EXPECT_TRUE(audit_accounted(&a[1]));
+}
+
+/* This pins a limit that design.rst states.  The doctor's load shows it. */
+TEST_F(unknown, a_witness_counts_without_the_clock)
+{
+	int fd;
+
+	NEEDS_EMULATOR();
+	gpu_set("gated", "1");
+	gpu_become("ungated", "cycles");
+	gpu_do("load mixed " FOR_EVER);
+	fd = event_open("hit");
+	EXPECT_EQ(0, event_count(fd));
+	EXPECT_EQ(-EIO, event_try("sq_cycles", NO_GROUP));
+}
+
+/* With either register unreadable, the other must give another profiler away. */
+PMU_FIXTURE(write_only);
+
+FIXTURE_VARIANT(write_only) {
+	const char *name;
+};
+
+FIXTURE_VARIANT_ADD(write_only, state) { "state_readback" };
+FIXTURE_VARIANT_ADD(write_only, selects) { "select_readback" };
+
+TEST_F(write_only, faults_are_still_noticed)
+{
+	struct audit a;
+
+	NEEDS_EMULATOR();
+	self->found.check = false;
+	gpu_become(variant->name, "0");
+	audit_open(&a, "hit", "heavy");
+	gpu_load("heavy ms=500");
+	ASSERT_TRUE(audit_exact(&a));
+
+	gpu_do("foreign start");
+	gpu_do("load mixed " FOR_EVER);
+	EXPECT_TRUE(status_becomes("preempted"));
+	gpu_do("foreign stop");
+	EXPECT_TRUE(status_becomes("counting"));
+	gpu_set("all_ones", "1");
+	EXPECT_TRUE(status_becomes("unresponsive"));
+	gpu_set("all_ones", "0");
+	gpu_do("stop");
+	EXPECT_TRUE(audit_counts(&a));
+	EXPECT_TRUE(audit_accounted(&a));
+}
+
+/* Registers that ignore writes must not pass for ones that cannot be read. */
+TEST_F(unknown, the_cpu_can_never_write)
+{
+	NEEDS_EMULATOR();
+	gpu_become("ignore_writes", "1");
+	EXPECT_EQ(-EIO, event_try("hit", NO_GROUP));
+	EXPECT_STREQ("unknown", pmu_text("hardware/state_reads_back"));
 }
 
 TEST_HARNESS_MAIN

@@ -16,6 +16,7 @@
 /* The commands that put the switches back.  Shared, so that it outlives a test that dies. */
 static struct {
 	unsigned int count;
+	bool reload;
 	char command[MAX_SETS][LINE_SIZE];
 } *undo;
 
@@ -125,10 +126,27 @@ void gpu_set(const char *name, const char *value)
 	gpu_do("set %s %s", name, value);
 }
 
+static void reload_module(void)
+{
+	if (!guest_do("rmmod amdgpu_gl2; load_module"))
+		errx(1, "cannot load the module again");
+}
+
+/* The same, for a switch that the module tests once: have it forget what it has learnt. */
+void gpu_become(const char *name, const char *value)
+{
+	gpu_set(name, value);
+	undo->reload = true;
+	reload_module();
+}
+
 void gpu_undo_sets(void)
 {
 	while (undo->count)
 		gpu_do("%s", undo->command[--undo->count]);
+	if (undo->reload)
+		reload_module();
+	undo->reload = false;
 }
 
 /* Start a command that can call the functions of vm/guest/lib.sh. */

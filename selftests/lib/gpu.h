@@ -24,6 +24,7 @@ u64 gpu_truth(const char *what);
 u64 gpu_truth_of(const char *spec);
 
 void gpu_set(const char *name, const char *value);
+void gpu_become(const char *name, const char *value);
 void gpu_undo_sets(void);
 
 bool guest_do(const char *command);

@@ -248,3 +248,9 @@ struct group_reading group_read(int leader)
 		err(1, "cannot read a group");
 	return reading;
 }
+
+/* Has the module found this of the hardware?  It finds most things at the first open. */
+bool pmu_found(const char *question, const char *answer)
+{
+	return same(pmu_text(text("hardware/%s", question)), answer);
+}

@@ -18,6 +18,8 @@
 #define CP_HQD_DEQUEUE_REQUEST		(GC0 + 0x1fc1)
 #define CP_MES_GP3_LO			(GC1 + 0x2849)
 #define  MES_FIRMWARE_VERSION		0x90
+#define RLC_CNTL			(GC1 + 0x4c00)
+#define  RLC_ENABLE_F32			BIT(0)
 #define SAFE_MODE_COMMAND		BIT(0)
 
 u32 engines_read(const struct gpu *gpu, u32 reg)
@@ -33,6 +35,9 @@ u32 engines_read(const struct gpu *gpu, u32 reg)
 		return PLAUSIBLE_ADDR_CONFIG;
 	case CP_MES_GP3_LO:
 		return MES_FIRMWARE_VERSION;
+	case RLC_CNTL:
+		/* The PSP has started the RLC. Otherwise amdgpu would never enter its safe mode. */
+		return RLC_ENABLE_F32;
 	}
 	if (reg == family->engines->safe_mode_reg)
 		return gpu->regs[reg] & ~SAFE_MODE_COMMAND;

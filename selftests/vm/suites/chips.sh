@@ -70,6 +70,29 @@ keeps_its_number()
 	counts_exactly hit "gl2c HIT"
 }
 
+# As cards have been seen to be.  Counter order and ungated events are the model's defaults.
+counts_on_a_card_as_reported()
+{
+	local gpu before
+
+	gpu=$(cat "$DEVICES/$1/pci_address")
+	gpuctl -g "$gpu" set index_readback 0
+	gpuctl -g "$gpu" set idle_queue 1
+	gpuctl -g "$gpu" set resting_cycles 0
+	same "ascending reported" \
+		"$(gpuctl -g "$gpu" get counter_order) $(gpuctl -g "$gpu" get ungated)"
+	reload_module
+
+	before=$(gpuctl -g "$gpu" truth gl2c EA_RDREQ_32B)
+	(eventually pgrep -x sleep && /run/load "$gpu") &
+	perf stat -x, -o /tmp/out -e "$1/ea_rdreq_32b/" -a sleep 5
+	wait $!
+	same $(($(gpuctl -g "$gpu" truth gl2c EA_RDREQ_32B) - before)) \
+		"$(grep ea_rdreq /tmp/out | cut -d, -f1)"
+	grep '^[1-9].*ea_rdreq_32b.*,100.00,' /tmp/out
+	same no "$(cat "$DEVICES/$1/hardware/index_reads_back")"
+}
+
 load_amdgpu
 check "PMUs are numbered in address order, and an unsupported GPU is left alone" \
 	numbered_in_address_order
@@ -87,6 +110,10 @@ done
 export GL2_PMU=amdgpu_gl2_0 GL2_OTHER_PMU=amdgpu_gl2_1
 run_selftests "two GPUs" group_test -t no_member_from_another_hardware_pmu
 
+for pmu in amdgpu_gl2_0 amdgpu_gl2_1; do
+	check "the first command is exact on a $(cat $DEVICES/$pmu/identifier) like those reported" \
+		counts_on_a_card_as_reported $pmu
+done
 check "gfx12_selects changes nothing on gfx11" soc24_leaves_gfx11_alone
 check "a late GPU gets the next number, and a rebound one its old" keeps_its_number
 finish

@@ -11,7 +11,8 @@
 load_amdgpu
 load_module_on_cpu1
 
-for program in sq_test lifetime_test lease_test cost_test fault_test system_test unknowns_test; do
+for program in sq_test lifetime_test lease_test cost_test fault_test system_test unknowns_test \
+	cards_test; do
 	run_selftests gfx11 $program
 done
 run_selftests gfx11 group_test -T no_member_from_another_hardware_pmu

@@ -20,4 +20,5 @@ else
 	run_selftests faults system_test -T suspend -T unloading_amdgpu
 fi
 run_selftests faults unknowns_test
+run_selftests faults cards_test
 finish
