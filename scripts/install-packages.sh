@@ -15,7 +15,10 @@ declare -A groups=(
 	[unpack]="xz:xz-utils zstd:zstd"
 	[module]="compile unpack pahole:pahole modinfo:kmod"
 	[tool]="compile pkg-config:pkgconf json-c.pc:libjson-c-dev
-		libmicrohttpd.pc:libmicrohttpd-dev ncursesw.pc:libncurses-dev"
+		libmicrohttpd.pc:libmicrohttpd-dev ncursesw.pc:libncurses-dev vulkan"
+	[vulkan]="vulkan/vulkan_core.h:libvulkan-dev glslangValidator:glslang-tools"
+	[lavapipe]="libvulkan_lvp.so:mesa-vulkan-drivers libvulkan.so.1:libvulkan1
+		    libVkLayer_khronos_validation.so:vulkan-validationlayers"
 	[guest]="module tool qemu-system-x86_64:qemu-system-x86 busybox:busybox-static cpio:cpio
 		 perf:linux-perf jq:jq"
 	[deb]="tool dpkg-buildpackage:dpkg-dev g++:build-essential dh:debhelper dh_dkms:dh-dkms"
@@ -27,7 +30,9 @@ declare -A groups=(
 present()
 {
 	case $1 in
-	*.a)	have gcc && [ -f "$(gcc -print-file-name="$1")" ] ;;
+	*.a | *.so | *.so.[0-9])
+		have gcc && [ -f "$(gcc -print-file-name="$1")" ] ;;
+	*.h)	gcc -E -include "$1" -x c /dev/null &> /dev/null ;;
 	*.pm)	perl "-M${1%.pm}" -e 1 2> /dev/null ;;
 	*.pc)	pkg-config --exists "${1%.pc}" 2> /dev/null ;;
 	*)	have "$1" ;;

@@ -14,13 +14,22 @@ files()
 		-type f \( "$@" \) ! -name '*.mod.c' -printf '%P\n' | sort
 }
 
-# checkpatch leaves a cache in its current directory.  Iterators and the harness's
-# fixtures cannot help naming an argument twice.
+# checkpatch [OPTION...]: of the files named on standard input.  It leaves a cache in its
+# current directory.  Iterators and the harness's fixtures cannot help naming an argument twice.
+checkpatch()
+{
+	sed "s,^,$TOP/," | env -C "$work" xargs -n 4 -P "$(nproc)" \
+		perl "$source_tree/scripts/checkpatch.pl" --no-tree --strict --terse --show-types \
+		--ignore MACRO_ARG_REUSE "$@" -f
+}
+
+# Vulkan's names are in camel case.
 lint_checkpatch()
 {
-	files -name '*.[ch]' | sed "s,^,$TOP/," | env -C "$work" xargs -n 4 -P "$(nproc)" \
-		perl "$source_tree/scripts/checkpatch.pl" --no-tree --strict --terse --show-types \
-		--ignore MACRO_ARG_REUSE -f
+	local vulkan='^#include .*(vulkan_core|load_vulkan)\.h'
+
+	files -name '*.[ch]' | xargs grep -LE "$vulkan" | checkpatch &&
+		files -name '*.[ch]' | xargs grep -lE "$vulkan" | checkpatch --ignore CAMELCASE
 }
 
 lint_shellcheck()

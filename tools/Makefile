@@ -3,11 +3,14 @@
 # make [O=DIR]                        builds amdgpu-gl2, here or in DIR
 # make install [DESTDIR=] [PREFIX=]   installs it with its manual, completion and unit
 # make libraries                      only checks that the libraries are there
+#
+# Without Vulkan's headers or glslangValidator, doctor is built without its load.
 
 O ?= .
 PREFIX ?= /usr/local
 UNITDIR ?= $(PREFIX)/lib/systemd/system
 PKG_CONFIG ?= pkg-config
+GLSLANG ?= glslangValidator
 CFLAGS ?= -O2 -g
 
 version := $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' ../dkms.conf)
@@ -19,7 +22,13 @@ ALL_CFLAGS = -std=gnu11 -D_GNU_SOURCE -DVERSION='"$(version)"' -Wall -Wextra -Ws
 	     $(shell $(PKG_CONFIG) --cflags $(libraries)) $(CPPFLAGS) $(CFLAGS)
 LDLIBS = $(shell $(PKG_CONFIG) --libs $(libraries)) -lm
 
-objects := $(patsubst %.c,$(O)/%.o,$(wildcard *.c))
+vulkan := $(shell { $(CC) $(CPPFLAGS) -E -include vulkan/vulkan_core.h -x c /dev/null && \
+		    $(GLSLANG) --version; } > /dev/null 2>&1 && echo yes || echo no)
+vulkan_packages := libvulkan-dev glslang-tools
+vulkan_objects := $(O)/load_child.o $(O)/load_device.o $(O)/load_passes.o
+
+all_objects := $(patsubst %.c,$(O)/%.o,$(wildcard *.c))
+objects := $(filter-out $(if $(filter no,$(vulkan)),$(vulkan_objects)),$(all_objects))
 
 installed_command := $(DESTDIR)$(PREFIX)/bin/amdgpu-gl2
 installed_manual := $(DESTDIR)$(PREFIX)/share/man/man1/amdgpu-gl2.1
@@ -36,6 +45,24 @@ $(O)/%.o: %.c $(wildcard *.h) ../dkms.conf Makefile | libraries
 	$(CC) $(ALL_CFLAGS) -c -o $@ $<
 
 $(O)/events.o: ../gfx11_events.h ../gfx12_events.h
+
+$(O)/load.o: ALL_CFLAGS += $(if $(filter yes,$(vulkan)),-DHAVE_VULKAN)
+$(O)/load.o: $(O)/vulkan-$(vulkan).stamp
+
+# The stamp's name changes when the packages come or go, which rebuilds load.o.
+$(O)/vulkan-$(vulkan).stamp: | libraries
+	@mkdir -p $(@D)
+	@rm -f $(O)/vulkan-*.stamp
+	@touch $@
+	@[ $(vulkan) = yes ] || echo "note: doctor will have no load of its own, which needs" \
+		"Vulkan's headers and glslangValidator. On Debian: $(vulkan_packages)" >&2
+
+$(O)/load_passes.o: ALL_CFLAGS += -iquote $(O)
+$(O)/load_passes.o: $(O)/load.spv.inc
+
+$(O)/load.spv.inc: load.comp load_shader.h Makefile | libraries
+	@mkdir -p $(@D)
+	$(GLSLANG) --quiet --target-env vulkan1.1 -x -o $@ $<
 
 libraries:
 	@$(PKG_CONFIG) --exists $(libraries) 2> /dev/null || { \
@@ -55,6 +82,6 @@ uninstall:
 		"$(installed_unit)"
 
 clean:
-	rm -f $(O)/amdgpu-gl2 $(objects)
+	rm -f $(O)/amdgpu-gl2 $(all_objects) $(O)/load.spv.inc $(O)/vulkan-*.stamp
 
 .PHONY: all libraries install uninstall clean

@@ -70,6 +70,7 @@ u64 load_passes_for(const struct load *load, unsigned int ms);
  * Begin a run and return at once.  With NEVER for @passes, it lasts until
  * load_cut_short().  The run before must have ended.  load_wait() reports any failure.
  */
+#define load_start load_start_run	/* doctor_measure.c has a load_start() too */
 void load_start(struct load *load, u64 passes);
 
 /* Have the run end within some 50 ms.  load_wait() tells how much of it ran. */

@@ -2,10 +2,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <grp.h>
+#include <linux/capability.h>
 #include <pwd.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -14,6 +18,7 @@
 #define EXIT_CANNOT_RUN	126
 #define EXIT_NOT_FOUND	127
 #define MAX_ID		0xfffffffeL
+#define WORKER_FD	(STDERR_FILENO + 1)
 
 /* What we were started with, which the user's command gets back. */
 static struct rlimit first_file_limit;
@@ -175,6 +180,66 @@ bool child_reap(struct child *child, bool wait)
 	child->pid = 0;
 	child->status = WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_SIGNALLED + WTERMSIG(status);
 	return true;
+}
+
+/* Root without sudo keeps its user ID, and so its capabilities unless it drops them. */
+static bool drop_capabilities(void)
+{
+	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
+	struct __user_cap_data_struct none[_LINUX_CAPABILITY_U32S_3] = {};
+
+	return !syscall(SYS_capset, &header, none) && !prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+}
+
+/**
+ * worker_fork() - fork a process that can do no more than the user
+ * @fd: receives, on each side, a SOCK_SEQPACKET socket to the other
+ *
+ * The worker has no capabilities, and of our descriptors only standard error,
+ * which is its standard output too.  It gets no signals from the terminal, and is
+ * killed when we end.  It must leave through _exit().
+ *
+ * Return: as fork().
+ */
+pid_t worker_fork(int *fd)
+{
+	pid_t parent = getpid(), pid;
+	int ends[2], error;
+	uid_t uid = 0;
+	gid_t gid = 0;
+	bool sudo = sudo_user(&uid, &gid);
+
+	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends))
+		return -1;
+	signal(SIGCHLD, SIG_DFL);
+	/* A library that calls exit() in the worker would write our buffers a second time. */
+	fflush(NULL);
+	pid = fork();
+	if (pid) {
+		error = errno;
+		close(ends[1]);
+		if (pid < 0)
+			close(ends[0]);
+		else
+			*fd = ends[0];
+		errno = error;
+		return pid;
+	}
+
+	before_dying = NULL;
+	*fd = dup2(ends[1], WORKER_FD);
+	step_aside();
+	closefrom(WORKER_FD + 1);
+	sigprocmask(SIG_SETMASK, &first_mask, NULL);
+	/* A change of user clears the parent-death signal, so that comes last. */
+	if ((sudo && !become(uid, gid)) || !drop_capabilities() ||
+	    prctl(PR_SET_PDEATHSIG, SIGKILL)) {
+		complain("cannot give up root's rights: %m");
+		_exit(EXIT_FAILURE);
+	}
+	if (getppid() != parent)
+		_exit(EXIT_FAILURE);
+	return 0;
 }
 
 /* Under sudo, a path that the user gave reaches only what that user can. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Signals, the user's command, and being run through sudo. */
+/* Signals, the user's command, workers, and being run through sudo. */
 #ifndef PROCESS_H
 #define PROCESS_H
 
@@ -24,6 +24,8 @@ bool signal_means_stop(int number);
 bool child_start(struct child *child, char **argv, bool aside);
 void child_forward(const struct child *child, int number, bool from_key);
 bool child_reap(struct child *child, bool wait);
+
+pid_t worker_fork(int *fd);
 
 int open_as_user(const char *path, int flags);
 FILE *output_open(const char *path);

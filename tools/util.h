@@ -10,6 +10,7 @@
 #include <stdio.h>
 
 typedef __u16 u16;
+typedef __u32 u32;
 typedef __u64 u64;
 
 #define ARRAY_SIZE(a)	((int)(sizeof(a) / sizeof(*(a))))

@@ -24,6 +24,7 @@
 
 typeof(read) __real_read;
 typeof(close) __real_close;
+typeof(syscall) __real_syscall;
 
 /* By the leader's descriptor. */
 static struct fake_group {
@@ -60,10 +61,13 @@ static u64 count_of(const struct fake_group *group, u64 config)
 	return CONFIG_BLOCK(config) == BLOCK_GRBM ? group->time : group->work;
 }
 
-long __wrap_syscall(long number, struct perf_event_attr *attr, int pid, int cpu, int leader)
+long __wrap_syscall(long number, struct perf_event_attr *attr, long pid, int cpu, int leader)
 {
 	struct fake_group *group;
 	int fd;
+
+	if (number == SYS_capset)
+		return __real_syscall(number, attr, pid);
 
 	errno = atoi(getenv("FAKE_ERRNO") ?: "0");
 	if (!errno && attr->config > CONFIG(BLOCK_COMPUTED, 0x3ff))

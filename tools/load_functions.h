@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The Vulkan functions that the load calls on an instance.  The includer defines FUNCTION(). */
+FUNCTION(vkAllocateCommandBuffers);
+FUNCTION(vkAllocateDescriptorSets);
+FUNCTION(vkAllocateMemory);
+FUNCTION(vkBeginCommandBuffer);
+FUNCTION(vkBindBufferMemory);
+FUNCTION(vkCmdBindDescriptorSets);
+FUNCTION(vkCmdBindPipeline);
+FUNCTION(vkCmdDispatch);
+FUNCTION(vkCmdPipelineBarrier);
+FUNCTION(vkCmdPushConstants);
+FUNCTION(vkCreateBuffer);
+FUNCTION(vkCreateCommandPool);
+FUNCTION(vkCreateComputePipelines);
+FUNCTION(vkCreateDescriptorPool);
+FUNCTION(vkCreateDescriptorSetLayout);
+FUNCTION(vkCreateDevice);
+FUNCTION(vkCreateFence);
+FUNCTION(vkCreatePipelineLayout);
+FUNCTION(vkCreateShaderModule);
+FUNCTION(vkEndCommandBuffer);
+FUNCTION(vkEnumerateDeviceExtensionProperties);
+FUNCTION(vkEnumeratePhysicalDevices);
+FUNCTION(vkGetBufferMemoryRequirements);
+FUNCTION(vkGetDeviceQueue);
+FUNCTION(vkGetPhysicalDeviceMemoryProperties2);
+FUNCTION(vkGetPhysicalDeviceProperties);
+FUNCTION(vkGetPhysicalDeviceProperties2);
+FUNCTION(vkGetPhysicalDeviceQueueFamilyProperties);
+FUNCTION(vkMapMemory);
+FUNCTION(vkQueueSubmit);
+FUNCTION(vkResetFences);
+FUNCTION(vkUpdateDescriptorSets);
+FUNCTION(vkWaitForFences);
