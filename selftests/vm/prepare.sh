@@ -126,6 +126,16 @@ build_module()
 	cp "$dir/amdgpu_gl2.ko" "$1"
 }
 
+# Put the stand-in for Vulkan into the tree at $1, beside the C library, where dlopen() looks.
+add_vulkan()
+{
+	local out=$BUILD/guest/load libc
+
+	quietly make -C "$TOP/selftests/load" O="$out" "$out/emulated/libvulkan.so.1"
+	libc=$(libraries_of "$TOOL" | grep '/libc\.so')
+	install -Ds -t "$1${libc%/*}" "$out/emulated/libvulkan.so.1"
+}
+
 # build_guest [KERNEL_SOURCE]
 # Leave RUN_DIR ready for boot.sh.  Given a source tree to take the harness from,
 # the guest gets the selftests too.  Call it through "locked".
@@ -147,6 +157,7 @@ build_guest()
 	say "Building the amdgpu-gl2 command"
 	quietly make -C "$TOP/tools" O="${TOOL%/*}" -j "$(nproc)"
 	install -s "$TOOL" "$root/bin/"
+	add_vulkan "$root"
 
 	if [ $# != 0 ]; then
 		gcc -O2 -Wall -Wextra -s -o "$root/bin/region" "$TOP/examples/region.c"

@@ -14,11 +14,17 @@ KERNEL_TROUBLE="$KERNEL_TROUBLE|blocked for more than|detected stall|possible .*
 # The GPU stays awake unless a script adds runpm=1.
 AMDGPU_PARAMS="ip_block_mask=0x277 gartsize=32 vm_update_mode=3 num_kcq=1 runpm=0"
 
+# Let every user open the render nodes, as udev does on a desktop.  A new bind makes new ones.
+share_render_nodes()
+{
+	chmod 666 /dev/dri/renderD* 2> /dev/null || true
+}
+
 # load_amdgpu [PARAMETER...]: parameters add to the usual ones, or override them.
 load_amdgpu()
 {
 	# shellcheck disable=SC2086 # a list of words
-	insmod /mod/amdgpu.ko $AMDGPU_PARAMS "$@"
+	insmod /mod/amdgpu.ko $AMDGPU_PARAMS "$@" && share_render_nodes
 }
 
 # load_module [PARAMETER...]
@@ -69,7 +75,7 @@ unbind_gpu()
 
 bind_gpu()
 {
-	basename "$(gpu_dir "$@")" > /sys/bus/pci/drivers/amdgpu/bind
+	basename "$(gpu_dir "$@")" > /sys/bus/pci/drivers/amdgpu/bind && share_render_nodes
 }
 
 remove_gpu()
@@ -80,7 +86,7 @@ remove_gpu()
 # Bring every removed GPU back.  amdgpu binds to them if it is loaded.
 rescan_gpus()
 {
-	echo 1 > /sys/bus/pci/rescan
+	echo 1 > /sys/bus/pci/rescan && share_render_nodes
 }
 
 # set_performance_level LEVEL [PCI]
