@@ -56,7 +56,7 @@ _amdgpu_gl2()
 			_amdgpu_gl2_offer "" "$cur" "$("$command" list --names 2> /dev/null)"
 		else
 			_amdgpu_gl2_offer "" "$cur" "$("$command" "$subcommand" --help 2> /dev/null |
-				sed -nE 's/^  (-., |    )(--[a-z]+).*/\2/p')"
+				sed -nE 's/^  (-., |    )(--[a-z-]+).*/\2/p')"
 		fi
 		;;
 	esac

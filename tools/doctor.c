@@ -1,11 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /* amdgpu-gl2 doctor: check the path from the card to the counts.  It changes no setting. */
 #include <glob.h>
+#include <math.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "commands.h"
 #include "doctor.h"
+#include "doctor_journal.h"
 
 #define PCI_VENDOR_AMD		0x1002
 #define PCI_CLASS_DISPLAY	0x03
@@ -13,42 +17,54 @@
 static const char help[] =
 "Usage: amdgpu-gl2 doctor [OPTION...] [-- LOAD...]\n"
 "Check each step from the card to the counts, and give the remedy for the first\n"
-"that fails.  Some need a busy GPU: LOAD is run meanwhile, and ended afterwards.\n"
+"that fails.  A built-in Vulkan load of known size shows whether the counts are\n"
+"true.  LOAD is run in its place, and ended afterwards.  If a run hangs, the next\n"
+"says at which step.\n"
 "\n"
 "      --json       print a report for a bug, with no host or user name in it\n"
 "      --gpu N|PCI  check this GPU only\n"
+"      --no-load    start no load: count whatever the GPU is doing\n"
 "  -h, --help       print this\n";
 
-struct doctor {
+static struct doctor {
 	bool json;
-	const char *choice;
-	struct load load;
-	int count;
+	FILE *text;		/* for people; or NULL */
+	struct work work;
+	struct journal journal;
+	struct draft draft;
+	struct json_object *system, *stops;
+	int count, begun;
 	struct exam exam[MAX_GPUS];
-};
+} doctor;
 
 /* Returns false if all that was wanted is help. */
 static bool parse_options(struct doctor *d, int argc, char **argv)
 {
-	enum { JSON = FIRST_LONG_OPTION, GPU };
+	enum { JSON = FIRST_LONG_OPTION, GPU, NO_LOAD };
 	static const struct option options[] = {
 		{ "json", no_argument, NULL, JSON },
 		{ "gpu", required_argument, NULL, GPU },
+		{ "no-load", no_argument, NULL, NO_LOAD },
 		{ "help", no_argument, NULL, 'h' },
 		{}
 	};
+	bool no_load = false;
 	int option;
 
 	while ((option = next_option(argc, argv, "+:h", options)) != -1) {
 		if (option == JSON)
 			d->json = true;
 		else if (option == GPU)
-			d->choice = optarg;
+			d->work.choice = optarg;
+		else if (option == NO_LOAD)
+			no_load = true;
 		else
 			return false;
 	}
-	d->load.choice = d->choice;
-	d->load.command = optind < argc ? argv + optind : NULL;
+	if (no_load && optind < argc)
+		die_usage("give --no-load or a LOAD, not both");
+	d->work.user.command = optind < argc ? argv + optind : NULL;
+	d->work.own.wanted = !no_load && !d->work.user.command;
 	return true;
 }
 
@@ -63,104 +79,228 @@ static bool is_amd_gpu(const char *address)
 static void find_cards(struct doctor *d)
 {
 	static struct gpu gpus[MAX_GPUS];
-	const char *choice = d->choice;
+	const char *choice = d->work.choice;
+	bool any_supported = false;
 	glob_t dirs = {};
 
 	for (int i = choice ? gpus_scan(gpus) - 1 : -1; i >= 0; i--)
-		if (gpu_matches(&gpus[i], d->choice))
+		if (gpu_matches(&gpus[i], d->work.choice))
 			choice = gpus[i].address;
 
 	glob(PCI_DEVICES "/*", 0, NULL, &dirs);
 	for (size_t i = 0; i < dirs.gl_pathc && d->count < MAX_GPUS; i++) {
 		const char *address = strrchr(dirs.gl_pathv[i], '/') + 1;
 
-		if (is_amd_gpu(address) && (!choice || address_matches(address, choice)))
-			put_text(d->exam[d->count++].address, WORD_MAX, "%s", address);
+		if (!is_amd_gpu(address) || (choice && !address_matches(address, choice)))
+			continue;
+		put_text(d->exam[d->count++].address, WORD_MAX, "%s", address);
+		any_supported |= may_be_supported(address);
 	}
 	globfree(&dirs);
 
 	if (!d->count && choice)
 		die("there is no AMD GPU '%.40s'; leave --gpu out to check them all", choice);
 	d->count = d->count ?: 1;
+	for (int i = 0; i < d->count; i++)
+		d->exam[i].optional = any_supported;
+}
+
+/* The load's command line is left out, since paths have names in them. */
+static void add_load_status(struct json_object *report, const struct user_load *load)
+{
+	char status[WORD_MAX];
+
+	put_text(status, sizeof(status), "exited with %d", load->child.status);
+	json_add_string(report, "load_status",
+			!load->started ? NULL :
+			load->cut_short ? "cut short by doctor" :
+			load->child.pid ? "running" : status);
+}
+
+/* @at is the exam that is under way, or NULL at the end.  @signal has interrupted it, or is 0. */
+static struct json_object *make_report(const struct doctor *d, const struct exam *at, int signal)
+{
+	struct json_object *report = json_new(), *o;
+
+	json_add_string(report, "version", VERSION);
+	json_add_string(report, "verdict",
+			at ? "unfinished" : verdict_name(overall_verdict(d->exam, d->count)));
+	if (at) {
+		o = json_add_object(report, "unfinished");
+		json_add_string(o, "step", at->step);
+		json_add_string(o, "pci_address", *at->address ? at->address : NULL);
+		json_add_real(o, "uptime_s", 1.0 * now_ns() / NSEC_PER_SEC);
+		if (signal)
+			json_add_integer(o, "signal", signal);
+	}
+	json_object_object_add(report, "system", json_object_get(d->system));
+	add_load_status(report, &d->work.user);
+
+	o = json_add_array(report, "gpus");
+	for (int i = 0; i < d->begun; i++)
+		exam_add_json(o, &d->exam[i]);
+	log_add_json(report, "log");
+	return report;
+}
+
+static void tell_of_problem(const struct doctor *d)
+{
+	fprintf(d->text ?: stderr, "No journal is kept, so a hang will leave no evidence: %s.\n",
+		d->journal.problem);
+}
+
+/* Put the report on disk.  Unless it is the @last, it goes to standard output only as a draft. */
+static void publish_report(struct doctor *d, const struct exam *at, int signal, bool last)
+{
+	struct json_object *report = make_report(d, at, signal);
+	bool was_kept = !*d->journal.problem;
+
+	journal_write(&d->journal, report, !at);
+	if (was_kept && *d->journal.problem)
+		tell_of_problem(d);
+
+	json_add_string(report, "journal_problem", *d->journal.problem ? d->journal.problem : NULL);
+	json_object_object_add(report, "stopped_runs", json_object_get(d->stops));
+	if (d->json && !draft_write(&d->draft, report) && last) {
+		json_print(stdout, json_object_get(report), true);
+		putchar('\n');
+	}
+	json_object_put(report);
+}
+
+/* A step that took the machine down is left out once, or its report could never be had. */
+static bool hung_last_time(const struct doctor *d, const struct exam *exam)
+{
+	const struct stop *last = &d->journal.last;
+
+	/* Without a journal to note that it was left out, it would be left out for ever. */
+	return last->restarted && !last->signal && !*d->journal.problem && exam->checks &&
+	       !strcmp(last->address, exam->address) && !strcmp(last->step, exam->step);
+}
+
+/**
+ * exam_step() - note on disk what is about to be done, and all that has been found
+ * @exam: the exam that is under way
+ * @fmt: the step, in words that can follow "while"
+ *
+ * Return: false if the step must not be taken.
+ */
+bool exam_step(struct exam *exam, const char *fmt, ...)
+{
+	va_list args;
+
+	if (exam->halted)
+		return false;
+	work_nap(exam->work, 0);
+	va_start(args, fmt);
+	vsnprintf(exam->step, sizeof(exam->step), fmt, args);
+	va_end(args);
+
+	if (hung_last_time(&doctor, exam)) {
+		check_remedy(exam_record(exam, "last_run", WARNING,
+					 "it never got past %s, so this run ends before that",
+					 exam->step),
+			     "attach %s to a bug report; another run will try that step again",
+			     doctor.journal.last.file);
+		exam->halted = true;
+		return false;
+	}
+	note_hardware(exam);
+	publish_report(&doctor, exam, 0, false);
+	return true;
+}
+
+/* Whoever interrupts doctor may be doing so because the GPU hangs, so this is a stop too. */
+void doctor_interrupted(int number)
+{
+	struct doctor *d = &doctor;
+	const struct exam *exam = &d->exam[d->begun - 1];
+
+	publish_report(d, exam, number, true);
+	if (d->text)
+		fprintf(d->text, "\nVerdict: unfinished: interrupted while %s\n", exam->step);
+	fflush(NULL);
+	work_stop(&d->work);
+	exit(EXIT_SIGNALLED + number);
+}
+
+static void tell_of_last_run(FILE *out, const struct stop *last)
+{
+	fprintf(out, "The last run %s while %s", last->signal ? "was interrupted" : "stopped",
+		*last->step ? last->step : "at a step that its journal does not show");
+	if (*last->address)
+		fprintf(out, ", on the GPU at %s", last->address);
+	fprintf(out, ".\n%sWhat it had found is kept in %s, and --json includes it.\n\n",
+		last->restarted ? "The machine has restarted since.  " : "", last->file);
+	fflush(out);
+}
+
+static void open_records(struct doctor *d)
+{
+	/* With the report going to a file, the terminal is free for the checks. */
+	if (!d->json)
+		d->text = stdout;
+	else if (isatty(STDERR_FILENO) && !isatty(STDOUT_FILENO))
+		d->text = stderr;
+
+	d->system = json_new();
+	add_system_facts(d->system);
+	draft_open(&d->draft);
+	journal_open(&d->journal);
+	d->stops = need(json_object_new_array());
+	journal_add_stops(&d->journal, d->stops);
+
+	if (*d->journal.last.file)
+		tell_of_last_run(d->text ?: stderr, &d->journal.last);
+	if (*d->journal.problem)
+		tell_of_problem(d);
 }
 
 static void examine(struct doctor *d, struct exam *exam)
 {
-	exam->load = &d->load;
-	exam->progress = d->json ? NULL : stdout;
+	exam->work = &d->work;
+	exam->progress = d->text;
 	exam->facts = json_new();
+	exam->idle_active = NAN;
+	exam->log_start = log_length();
+	d->begun++;
 
-	if (!d->json && *exam->address)
-		printf("%sGPU at %s\n", exam == d->exam ? "" : "\n", exam->address);
-	if (check_setup(exam)) {
-		check_counters(exam);
-		load_check(exam);
+	if (d->text && *exam->address) {
+		fprintf(d->text, "%sGPU at %s\n", exam == d->exam ? "" : "\n", exam->address);
+		fflush(d->text);
 	}
-	if (!d->json)
-		exam_print_advice(stdout, exam);
+	take_steps(exam);
+	own_load_close(&d->work);
+	note_hardware(exam);
+	if (d->text)
+		exam_print_advice(d->text, exam);
 }
 
-/* An older GPU beside a supported one, as in many a CPU, is nothing to fix. */
-static enum verdict overall_verdict(const struct doctor *d)
+static void stop_work(void)
 {
-	enum verdict worst = PASSED;
-	int supported = 0;
-
-	for (const struct exam *exam = d->exam; exam < d->exam + d->count; exam++) {
-		if (exam->check[0].verdict == FAILED)
-			continue;
-		supported++;
-		if (exam_worst(exam)->verdict > worst)
-			worst = exam_worst(exam)->verdict;
-	}
-	return supported ? worst : FAILED;
-}
-
-/* The load's command line is left out, since paths have names in them. */
-static void print_json(struct doctor *d, bool load_outlasted)
-{
-	struct json_object *report = json_new(), *gpus;
-	char status[WORD_MAX];
-
-	json_add_string(report, "version", VERSION);
-	json_add_string(report, "verdict", verdict_name(overall_verdict(d)));
-	add_system_facts(json_add_object(report, "system"));
-	put_text(status, sizeof(status), "exited with %d", d->load.child.status);
-	json_add_string(report, "load_status",
-			!d->load.started ? NULL : load_outlasted ? "ran to the end" : status);
-
-	gpus = json_add_array(report, "gpus");
-	for (int i = 0; i < d->count; i++)
-		exam_add_json(gpus, &d->exam[i]);
-	json_print(stdout, report, true);
-	putchar('\n');
-}
-
-static struct doctor doctor;
-
-static void stop_load(void)
-{
-	load_stop(&doctor.load);
+	work_stop(&doctor.work);
 }
 
 int doctor_main(int argc, char **argv)
 {
 	struct doctor *d = &doctor;
-	bool load_outlasted;
+	char line[MAX_GPUS * TEXT_MAX];
 
 	if (!parse_options(d, argc, argv)) {
 		fputs(help, stdout);
 		return EXIT_SUCCESS;
 	}
-	d->load.signals = signals_open((const int[]){ SIGCHLD, SIGPIPE, 0 });
-	before_dying = stop_load;
+	d->work.signals = signals_open((const int[]){ SIGCHLD, SIGPIPE, 0 });
+	before_dying = stop_work;
 	find_cards(d);
+	open_records(d);
 	for (int i = 0; i < d->count; i++)
 		examine(d, &d->exam[i]);
 
-	load_outlasted = d->load.child.pid;
-	stop_load();
-	if (d->json)
-		print_json(d, load_outlasted);
-	return overall_verdict(d) == FAILED ? EXIT_FAILURE : EXIT_SUCCESS;
+	stop_work();
+	publish_report(d, NULL, 0, true);
+	summarize(line, sizeof(line), d->exam, d->count);
+	if (d->text)
+		fprintf(d->text, "\nVerdict: %s\n", line);
+	return overall_verdict(d->exam, d->count) == FAILED ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -1,24 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The checks that count.  Events that do not fit one pass are each taken over
- * a total that is in the same pass, so a load need not keep an even pace.
+ * Whether counts agree with each other, under any load.  Events that do not fit one pass
+ * are each taken over a total that is in the same pass, so a load need not keep an even pace.
  */
-#include <errno.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "doctor.h"
 
-#define ALIVE_MS	200
+#define LOOK_MS		200
 #define COMPARE_MS	1000
-#define READS		21
 /* No source promises that these sums are exact. */
 #define TOLERANCE	0.1
-/* Fewer requests than this are too few to compare. */
-#define ENOUGH		1000
-
-#define MEMORY_ADVICE	"The load made too few memory requests.  " LOAD_ADVICE
+/* Fewer requests a second than this, as on a desktop at rest, come too unevenly to compare. */
+#define STEADY_RATE	1e6
+/* Counts below this say little, and can be equal by chance. */
+#define FEW		1000
 
 static bool is_near(double value, double expected)
 {
@@ -28,7 +25,14 @@ static bool is_near(double value, double expected)
 /* If the GPU has been idle so far, a short look will do. */
 static int compare_ms(const struct exam *exam)
 {
-	return exam->measurements ? COMPARE_MS : ALIVE_MS;
+	return exam_verdict_of(exam, "sq") == PASSED ? COMPARE_MS : LOOK_MS;
+}
+
+/* The built-in load is known to be steady, however slow the GPU. */
+static bool has_enough(const struct exam *exam, const struct measurement *m, int item)
+{
+	return exam->work->own.ready ? measurement_value(m, item) >= FEW :
+				       measurement_rate(m, item) >= STEADY_RATE;
 }
 
 static bool has_event(const struct exam *exam, const char *name)
@@ -38,71 +42,19 @@ static bool has_event(const struct exam *exam, const char *name)
 	return event_find(&exam->gpu, name, &event);
 }
 
-static bool check_start(struct exam *exam)
-{
-	int error = perf_try(&exam->gpu);
-	struct json_object *instances;
-
-	/* Reading this wakes the GPU, which by now is awake anyway. */
-	read_line(exam->level, WORD_MAX, PCI_DEVICES "/%s/" LEVEL_FILE, exam->address);
-	gpu_reload(&exam->gpu);
-	json_add_string(exam->facts, "performance_level", *exam->level ? exam->level : NULL);
-	json_add_string(exam->facts, "select_map", exam->gpu.select_map);
-	instances = json_add_object(exam->facts, "instances");
-	for (int id = 0; id < NR_BLOCKS; id++)
-		json_add_integer(instances, block_names[id], exam->gpu.block[id].instances);
-
-	exam->unresponsive = error == EIO;
-	if (error)
-		check_remedy(exam_record(exam, "counters", FAILED, "they cannot be started: %s",
-					 strerror(error)), "%s", gpu_explain(&exam->gpu, error));
-	else
-		exam_record(exam, "counters", PASSED, "they are free, and take their settings");
-	return !error;
-}
-
-/* Never sq_waves, which counts even without the perfmon clock. */
-static void check_block(struct exam *exam, enum block_id id, struct json_object *facts)
-{
-	static const char *const witnesses[NR_BLOCKS] = {
-		"cycle", "grbm_count", "sq_cycles", "sqg_cycles", "gl2a_cycle", "gl1c_cycle",
-		"tcp_req", "ta_busy",
-	};
-	const char *name = block_names[id];
-	struct measurement m;
-	double count;
-
-	if (!exam->gpu.block[id].instances) {
-		exam_record(exam, name, PASSED, "the driver knows of none on this chip");
-		return;
-	}
-
-	measure(exam, &m, (const char *[]){ witnesses[id], NULL }, ALIVE_MS);
-	count = measurement_value(&m, 0);
-	json_add_real(facts, witnesses[id], count);
-	if (count > 0) {
-		exam->measurements += m.busy;
-		exam_record(exam, name, PASSED, "%s counts", witnesses[id]);
-	} else if (measured(exam, &m, name)) {
-		/* TCP and TA have no event that is sure to count. */
-		check_remedy(exam_record(exam, name, UNDECIDED, "%s stayed at zero", witnesses[id]),
-			     "%s", MEMORY_ADVICE);
-	}
-	measurement_free(&m);
-}
-
 /* An instance that is not there would read as zero, or as a copy of another. */
-static void check_instances(struct exam *exam)
+void check_instances(struct exam *exam)
 {
 	const struct block *gl2c = &exam->gpu.block[BLOCK_GL2C];
 	struct json_object *facts = json_add_object(exam->facts, "gl2c_requests");
+	enum verdict verdict = PASSED;
 	int silent = 0, copies = 0;
 	u64 requests[MAX_INSTANCES];
 	char position[WORD_MAX];
 	struct measurement m;
 	struct check *check;
 
-	measure(exam, &m, (const char *[]){ "max(req)", "max(cycle)", NULL }, ALIVE_MS);
+	measure(exam, &m, (const char *[]){ "max(req)", "max(cycle)", "req", NULL }, LOOK_MS, 0);
 	if (!measured(exam, &m, "gl2c_instances"))
 		return measurement_free(&m);
 
@@ -112,24 +64,31 @@ static void check_instances(struct exam *exam)
 		requests[i] = span_count(&m.span, 0, 0, gl2c->position[i]);
 		while (requests[twin] != requests[i])
 			twin++;
-		copies += twin < i && requests[i] >= ENOUGH;
+		copies += twin < i && requests[i] >= FEW;
 		silent += !span_count(&m.span, 1, 0, gl2c->position[i]);
 		put_text(position, sizeof(position), "%d", gl2c->position[i]);
 		json_add_count(facts, position, requests[i]);
 	}
 
-	/* A load that is spread exactly evenly makes equal counts too, so copies prove nothing. */
-	check = exam_record(exam, "gl2c_instances", silent ? WARNING : PASSED,
+	/*
+	 * A load that is spread exactly evenly makes equal counts too, so copies prove nothing.
+	 * An instance with no work may rest, and only the built-in load is known to reach all.
+	 */
+	if (silent)
+		verdict = exam->work->own.ready && has_enough(exam, &m, 2) ? WARNING : UNDECIDED;
+	check = exam_record(exam, "gl2c_instances", verdict,
 			    "%d of %d count, and %d repeat another's count",
 			    gl2c->instances - silent, gl2c->instances, copies);
-	if (silent)
+	if (verdict == WARNING)
 		check_remedy(check, "the rest may be harvested, and inflate channel_imbalance; %s",
 			     REPORT_IT);
+	else if (verdict == UNDECIDED)
+		work_advise(exam, check, "requests to some GL2C instances");
 	measurement_free(&m);
 }
 
 /* Only under the true numbering do hits and misses add up to the requests, select 3 in both. */
-static bool check_select_map(struct exam *exam)
+void check_select_map(struct exam *exam)
 {
 	static const char *const gfx11[] = { "gl2c:3", "(hit + miss) / gl2c:3", NULL };
 	static const char *const gfx12[] = {
@@ -142,22 +101,22 @@ static bool check_select_map(struct exam *exam)
 	struct measurement m;
 	bool usable, enough;
 
-	measure(exam, &m, count == 2 ? gfx12 : gfx11, compare_ms(exam));
+	measure(exam, &m, count == 2 ? gfx12 : gfx11, compare_ms(exam), 0);
 	usable = measured(exam, &m, "select_map");
-	enough = measurement_value(&m, 0) >= ENOUGH;
+	enough = has_enough(exam, &m, 0);
 	for (int i = 0; i < count; i++) {
 		sums[i] = measurement_value(&m, 1 + i);
 		json_add_real(facts, maps[i], sums[i]);
 	}
 	measurement_free(&m);
 	if (!usable)
-		return exam_worst(exam)->verdict != FAILED;
+		return;
 
 	loaded = !strcmp(exam->gpu.select_map, "soc24");
 	other = !loaded;
 	if (!enough || (is_near(sums[loaded], 1) && is_near(sums[other], 1)))
-		check_remedy(exam_record(exam, "select_map", UNDECIDED, "the load does not tell"),
-			     "%s", MEMORY_ADVICE);
+		work_advise(exam, exam_record(exam, "select_map", UNDECIDED,
+					      "the load does not tell"), "memory requests");
 	else if (is_near(sums[loaded], 1))
 		exam_record(exam, "select_map", PASSED,
 			    "under %s, hits and misses are %.1f%% of requests", maps[loaded],
@@ -173,7 +132,6 @@ static bool check_select_map(struct exam *exam)
 					 "hits and misses are %.1f%% of requests",
 					 100 * sums[loaded]),
 			     "do not trust the names of GL2C events; " REPORT_IT);
-	return exam_worst(exam)->verdict != FAILED;
 }
 
 static const struct bucket {
@@ -185,7 +143,7 @@ static const struct bucket {
 };
 
 struct direction {
-	const char *total, *dram_bytes, *bucket_bytes, *sizes_check;
+	const char *total, *dram_bytes, *bucket_bytes, *sizes_check, *plural;
 };
 
 static void judge_sizes(struct exam *exam, const struct direction *d, double shares)
@@ -194,7 +152,7 @@ static void judge_sizes(struct exam *exam, const struct direction *d, double sha
 
 	check = exam_record(exam, d->sizes_check, is_near(shares, 1) ? PASSED : FAILED,
 			    "the size buckets add up to %.1f%% of %s", 100 * shares, d->total);
-	if (check->verdict)
+	if (check->verdict != PASSED)
 		check_remedy(check, "try a steadier load; if it stays so, distrust %s and %s",
 			     d->bucket_bytes, REPORT_IT);
 }
@@ -206,7 +164,7 @@ static void judge_bytes(struct exam *exam, const struct direction *d, double rat
 
 	check = exam_record(exam, d->dram_bytes, is_near(ratio, 1) ? PASSED : WARNING,
 			    "it is %.1f%% of the bytes in the size buckets", 100 * ratio);
-	if (check->verdict)
+	if (check->verdict != PASSED)
 		check_remedy(check, "give export '-e %s' in place of %s, and " REPORT_IT,
 			     d->bucket_bytes, d->dram_bytes);
 }
@@ -227,7 +185,7 @@ static void check_traffic(struct exam *exam, const struct direction *d)
 		put_text(text[i + 1], TEXT_MAX, "%s / %s", names[i], d->total);
 		formulas[i + 2] = text[i + 1];
 	}
-	measure(exam, &m, formulas, compare_ms(exam));
+	measure(exam, &m, formulas, compare_ms(exam), 0);
 	if (!measured(exam, &m, d->sizes_check))
 		return measurement_free(&m);
 
@@ -247,9 +205,9 @@ static void check_traffic(struct exam *exam, const struct direction *d)
 	if (derived)
 		bytes += (1 - shares) * buckets[0].bytes;
 
-	if (!(measurement_value(&m, 0) >= ENOUGH) || isnan(shares + measurement_value(&m, 1))) {
-		check_remedy(exam_record(exam, d->sizes_check, UNDECIDED, "there were too few %s",
-					 d->total), "%s", MEMORY_ADVICE);
+	if (!has_enough(exam, &m, 0) || isnan(shares + measurement_value(&m, 1))) {
+		work_advise(exam, exam_record(exam, d->sizes_check, UNDECIDED,
+					      "there were too few %s", d->total), d->plural);
 	} else {
 		if (!derived)
 			judge_sizes(exam, d, shares);
@@ -258,16 +216,30 @@ static void check_traffic(struct exam *exam, const struct direction *d)
 	measurement_free(&m);
 }
 
+void check_reads(struct exam *exam)
+{
+	check_traffic(exam, &(struct direction){ "ea_rdreq", "mem_read_bytes", "read_bytes",
+						 "read_sizes", "reads" });
+}
+
+void check_writes(struct exam *exam)
+{
+	check_traffic(exam, &(struct direction){ "ea_wrreq", "mem_write_bytes", "write_bytes",
+						 "write_sizes", "writes" });
+}
+
 /*
- * A block's clock can run while it counts only the work of queues that opted in.
- * The first of @events shows work; the others are for the report.
+ * A block's clock can run while it counts only the work of queues that opted in.  The
+ * first of @events shows work, and the second that the block was busy; without that, a
+ * zero may be true.  The others are for the report.
  */
-static void check_work(struct exam *exam, const char *name, const char *const *events)
+static void check_block_sees(struct exam *exam, const char *name, const char *const *events,
+			     const char *work)
 {
 	struct json_object *facts = json_add_object(exam->facts, name);
 	struct measurement m;
 
-	measure(exam, &m, events, ALIVE_MS);
+	measure(exam, &m, events, LOOK_MS, 0);
 	for (int i = 0; events[i]; i++)
 		json_add_real(facts, events[i], measurement_value(&m, i));
 	if (!measured(exam, &m, name))
@@ -275,75 +247,51 @@ static void check_work(struct exam *exam, const char *name, const char *const *e
 
 	if (measurement_value(&m, 0) > 0)
 		exam_record(exam, name, PASSED, "%s sees the load", events[0]);
-	else
-		check_remedy(exam_record(exam, name, WARNING, "%s stays at zero on a busy GPU",
+	else if (measurement_value(&m, 0) == 0 &&
+		 (exam->work->own.ready || measurement_value(&m, 1) > 0))
+		check_remedy(exam_record(exam, name, WARNING, "%s stays at zero in a busy block",
 					 events[0]),
 			     "if the load has such work, try profile_standard, and " REPORT_IT);
+	else
+		work_advise(exam, exam_record(exam, name, UNDECIDED, "the block had no work"),
+			    work);
 	measurement_free(&m);
 }
 
-static int by_value(const void *a, const void *b)
+void check_work(struct exam *exam)
 {
-	return (*(const u64 *)a > *(const u64 *)b) - (*(const u64 *)a < *(const u64 *)b);
+	check_block_sees(exam, "l2_work", (const char *[]){ "req", "busy", NULL },
+			 "memory requests");
+	if (!exam->halted)
+		check_block_sees(exam, "shader_work",
+				 (const char *[]){ "sq_insts_valu", "sq_busy_cycles", "sq_waves",
+						   "sqg_waves", NULL }, "waves");
 }
 
-/* The median time to read a group, or 0. */
-static u64 time_reads(struct exam *exam, const char *formula)
+/*
+ * The median time to read an event, or 0 with the check recorded.  An event that waits
+ * for a counter is read without a register access, so this one is pinned.
+ */
+static u64 time_reads(struct exam *exam, const char *event)
 {
-	struct plan *plan = plan_new(&exam->gpu);
-	struct session session;
-	u64 ns[READS] = {};
+	struct measurement m;
+	u64 ns;
 
-	plan_add_formula(plan, formula);
-	if (!session_open(&session, plan)) {
-		session_enable(&session, true);
-		for (int i = 0; i < READS; i++)
-			ns[i] = session_time_read(&session);
-	}
-	session_close(&session);
-	qsort(ns, READS, sizeof(*ns), by_value);
-	return ns[READS / 2];
+	measure(exam, &m, (const char *[]){ event, NULL }, 0, PINNED | FULL_SPEED);
+	ns = !measurement_met_fault(&m) || measured(exam, &m, "read_cost") ? m.read_ns : 0;
+	measurement_free(&m);
+	return ns;
 }
 
-static void check_cost(struct exam *exam)
+void check_cost(struct exam *exam)
 {
-	u64 one = time_reads(exam, "grbm_count"), all = time_reads(exam, "read_bytes");
 	struct json_object *facts = json_add_object(exam->facts, "read_ns");
+	u64 one = time_reads(exam, "grbm_count"), all = one ? time_reads(exam, "read_bytes") : 0;
 
-	if (!one || !all) {
-		check_remedy(exam_record(exam, "read_cost", UNDECIDED, "the events would not open"),
-			     "Try again.");
+	if (!all)
 		return;
-	}
 	json_add_count(facts, "grbm_count", one);
 	json_add_count(facts, "read_bytes", all);
 	exam_record(exam, "read_cost", PASSED, "%.1f us for one counter, %.1f us for all GL2C",
 		    one / 1e3, all / 1e3);
-}
-
-/* Every block is tried, for the report.  After that, a failure makes the rest meaningless. */
-void check_counters(struct exam *exam)
-{
-	static const struct direction reads = {
-		"ea_rdreq", "mem_read_bytes", "read_bytes", "read_sizes"
-	}, writes = {
-		"ea_wrreq", "mem_write_bytes", "write_bytes", "write_sizes"
-	};
-	struct json_object *alive;
-
-	if (!check_start(exam) || !load_start(exam))
-		return;
-	alive = json_add_object(exam->facts, "witnesses");
-	for (int id = 0; id < NR_BLOCKS; id++)
-		check_block(exam, id, alive);
-	if (exam_worst(exam)->verdict == FAILED || !check_select_map(exam))
-		return;
-
-	check_traffic(exam, &reads);
-	check_traffic(exam, &writes);
-	check_instances(exam);
-	check_work(exam, "l2_work", (const char *[]){ "req", "busy", NULL });
-	check_work(exam, "shader_work",
-		   (const char *[]){ "sq_insts_valu", "sq_waves", "sqg_waves", NULL });
-	check_cost(exam);
 }

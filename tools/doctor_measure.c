@@ -1,93 +1,87 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The doctor's measurements, and the load under which they are made. */
+/* The doctor's measurements, and what to say of one that went wrong. */
 #include <errno.h>
 #include <math.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "doctor.h"
 
-/* Less work than this, such as a desktop at rest, decides nothing. */
-#define BUSY_PERCENT		5
 #define SLIGHT_LOSS_PERCENT	5
-#define LOAD_WAIT_NS		(60 * NSEC_PER_SEC)
-#define LOAD_LOOK_MS		100
-#define LOAD_END_POLL_NS	(20 * NSEC_PER_MSEC)
-#define LOAD_END_NS		(2 * NSEC_PER_SEC)
+#define TIMED_READS		21
 
-/* Returns the number of a signal that means stop, or 0. */
-static int nap(struct load *load, u64 deadline)
+static int by_value(const void *a, const void *b)
 {
-	int number, stop = 0;
-
-	poll(&(struct pollfd){ load->signals, POLLIN }, 1, timeout_until(deadline));
-	while ((number = signals_next(load->signals, NULL)))
-		if (signal_means_stop(number))
-			stop = number;
-	child_reap(&load->child, false);
-	return stop;
+	return (*(const u64 *)a > *(const u64 *)b) - (*(const u64 *)a < *(const u64 *)b);
 }
 
-/* End the load and whatever it started, which may have outlived it. */
-void load_stop(struct load *load)
+static void read_until(struct work *work, struct measurement *m, u64 end)
 {
-	u64 deadline = now_ns() + LOAD_END_NS;
+	u64 ns[TIMED_READS];
 
-	if (!load->group)
+	for (; (now_ns() < end || m->reads < TIMED_READS) && !m->session.evicted; m->reads++) {
+		u64 took = session_time_read(&m->session);
+
+		if (m->reads < TIMED_READS)
+			ns[m->reads] = took;
+		work_nap(work, 0);
+		session_tick(&m->session);
+	}
+	if (m->session.evicted)
 		return;
-	kill(-load->group, SIGTERM);
-	while (!kill(-load->group, 0) && now_ns() < deadline)
-		nap(load, now_ns() + LOAD_END_POLL_NS);
-	kill(-load->group, SIGKILL);
-	load->group = 0;
-	child_reap(&load->child, true);
+	qsort(ns, TIMED_READS, sizeof(*ns), by_value);
+	m->read_ns = ns[TIMED_READS / 2];
 }
 
-static void count_for(struct load *load, struct session *session, int ms)
+/* However slow the registers are, every pass gets its turns. */
+static void count_until(struct work *work, struct session *session, u64 end)
 {
-	u64 end;
+	int owed = session->plan->passes > 1 ? 2 * session->plan->passes : 0;
 
-	session_enable(session, true);
-	end = now_ns() + ms * NSEC_PER_MSEC;
-	/* However slow the registers are, every pass gets its turns. */
-	for (int turns = 0; now_ns() < end || turns < 2 * session->plan->passes;) {
-		int stop = nap(load, session->deadline);
-
-		if (stop) {
-			load_stop(load);
-			exit(EXIT_SIGNALLED + stop);
-		}
-		turns += now_ns() >= session->deadline;
+	while (now_ns() < end || owed > 0) {
+		work_nap(work, owed > 0 ? session->deadline : min_u64(session->deadline, end));
+		owed -= now_ns() >= session->deadline;
 		session_tick(session);
 	}
-	session_enable(session, false);
-	session_read(session);
 }
 
-static void measure_on(const struct gpu *gpu, struct load *load, struct measurement *m,
-		       const char *const *formulas, int ms)
+/**
+ * measure() - count on the exam's GPU, for the whole of one run of the built-in load if in use
+ * @exam: the exam
+ * @m: needs measurement_free() afterwards
+ * @formulas: a list that ends with NULL; formula N becomes item N
+ * @ms: for how long, at least
+ * @flags: of enum measure_flags
+ */
+void measure(struct exam *exam, struct measurement *m, const char *const *formulas, int ms,
+	     unsigned int flags)
 {
-	struct plan *plan = plan_new(gpu);
+	struct plan *plan = plan_new(&exam->gpu);
+	struct work *work = exam->work;
 
 	/* No check needs better. */
 	plan->loss_allowed = SLIGHT_LOSS_PERCENT / 100.0;
+	plan->pinned = flags & PINNED;
 	for (; *formulas; formulas++)
 		plan_add_formula(plan, *formulas);
-	plan_add_formula(plan, "100 * grbm_gui_active / grbm_count");
 
+	*m = (struct measurement){};
 	m->error = session_open(&m->session, plan);
 	m->zero = sample_new(plan);
 	m->span = (struct span){ plan, m->zero, m->session.now };
-	if (!m->error)
-		count_for(load, &m->session, ms);
-	m->busy = measurement_value(m, plan->items - 1) >= BUSY_PERCENT;
-}
+	if (m->error)
+		return;
 
-/* Item N is formula N of a list that ends with NULL.  measurement_free() must follow. */
-void measure(struct exam *exam, struct measurement *m, const char *const *formulas, int ms)
-{
-	measure_on(&exam->gpu, exam->load, m, formulas, ms);
+	session_enable(&m->session, true);
+	if (!(flags & AT_REST))
+		own_load_begin(work);
+	if (flags & FULL_SPEED)
+		read_until(work, m, now_ns() + ms * NSEC_PER_MSEC);
+	else
+		count_until(work, &m->session, now_ns() + ms * NSEC_PER_MSEC);
+	own_load_end(work);
+	session_enable(&m->session, false);
+	session_read(&m->session);
 }
 
 /* NAN if it is missing. */
@@ -96,7 +90,18 @@ double measurement_value(const struct measurement *m, int item)
 	struct value value;
 
 	span_value(&m->span, item, &value);
-	return is_missing(&value) ? NAN : value.number;
+	return is_missing(&value) || m->session.evicted ? NAN : value.number;
+}
+
+/* For each second; NAN if it is missing. */
+double measurement_rate(const struct measurement *m, int item)
+{
+	return measurement_value(m, item) * NSEC_PER_SEC / span_enabled(&m->span);
+}
+
+bool measurement_met_fault(const struct measurement *m)
+{
+	return m->error || *m->span.to->fault || m->session.evicted;
 }
 
 void measurement_free(struct measurement *m)
@@ -105,55 +110,107 @@ void measurement_free(struct measurement *m)
 	free(m->zero);
 }
 
-static void record_gated(struct exam *exam, const char *name)
+/* Add the remedy for counters that stand still to what the check's remedy says. */
+void advise_profile_level(const struct exam *exam, struct check *check)
 {
-	struct check *check = exam_record(exam, name, FAILED,
-					  "its counters stand still while the GPU is busy");
-
-	exam->gated = true;
 	if (starts_with(exam->level, "profile_"))
-		check_remedy(check, "profile_standard should start them, but %s has not; %s",
-			     exam->level, REPORT_IT);
+		add_text(check->remedy, sizeof(check->remedy),
+			 "profile_standard should start them, but %s has not; %s", exam->level,
+			 REPORT_IT);
 	else
+		add_text(check->remedy, sizeof(check->remedy),
+			 "run 'echo profile_standard | sudo tee %s/%s/%s'; it pins the clocks, so write auto afterwards",
+			 PCI_DEVICES, exam->address, LEVEL_FILE);
+}
+
+/* The status can come and go between two looks at it, but the log remembers. */
+static bool met(const struct exam *exam, const char *fault, const char *word, const char *opening)
+{
+	return !strcmp(fault, word) || log_find(exam, exam->log_start, opening, NULL);
+}
+
+/* Give the remedy if the GPU was reset.  @fault is the PMU's status, if that showed a fault. */
+bool explain_reset(struct exam *exam, struct check *check, const char *fault)
+{
+	if (!met(exam, fault, "resetting", "the GPU is being reset"))
+		return false;
+
+	/* If counting hung the GPU, a riskier step could hang it for good. */
+	exam->halted = true;
+	check_remedy(check,
+		     "amdgpu reset the GPU while doctor was %s; %s says why; if that happens only under doctor, attach this report to a bug",
+		     exam->step, SEE_DMESG);
+	return true;
+}
+
+static void explain_loss(struct exam *exam, struct check *check, const char *fault)
+{
+	if (explain_reset(exam, check, fault))
+		return;
+
+	if (met(exam, fault, "unbound", "amdgpu was unbound")) {
+		check_remedy(check, "%s", gpu_explain(&exam->gpu, ENODEV));
+	} else if (met(exam, fault, "suspended", "the GPU is suspended")) {
+		check_remedy(check, "the GPU was suspended meanwhile; try again");
+	} else if (met(exam, fault, "preempted", "another profiler")) {
+		check_remedy(check, "stop other profilers and try again");
+	} else if (index_has_moved(exam)) {
 		check_remedy(check,
-			     "run 'echo profile_standard | sudo tee %s/%s/%s'; it pins the clocks, so write auto afterwards",
-			     PCI_DEVICES, exam->address, LEVEL_FILE);
+			     "GRBM_GFX_INDEX moves under the module, so this GPU's firmware may share it; no setting helps; see %s and %s",
+			     SEE_DMESG, REPORT_IT);
+	} else {
+		check_remedy(check, "%s says why; if it happens again, %s", SEE_DMESG, REPORT_IT);
+	}
 }
 
 /* The driver borrows a counter, which costs a little, whenever a block's counts stand still. */
 static void record_loss(struct exam *exam, const struct measurement *m, const char *name,
 			const char *reason)
 {
-	bool slight = !*m->span.to->fault &&
+	const char *fault = m->span.to->fault;
+	bool slight = !*fault &&
 		      100 * span_lost(&m->span) < SLIGHT_LOSS_PERCENT * span_enabled(&m->span);
 	struct check *check = exam_record(exam, name, slight ? UNDECIDED : FAILED, "%s", reason);
 
-	exam->measurements++;
 	exam->disturbed += !slight;
-	check_remedy(check, slight ? "Try again, with a load that both reads and writes memory." :
-		     "stop other profilers and try again; 'sudo dmesg | grep amdgpu' says more");
+	if (slight)
+		check_remedy(check, "Try again, with a load that both reads and writes memory.");
+	else
+		explain_loss(exam, check, fault);
 }
 
-/* Returns true if a measurement can be judged.  If not, this records the check. */
+static void record_refusal(struct exam *exam, int error, const char *name, const char *status)
+{
+	struct check *check = exam_record(exam, name, FAILED, "the driver refuses to count: %s",
+					  strerror(error));
+
+	if (error == EIO && (!strcmp(status, "resetting") || index_has_moved(exam)))
+		explain_loss(exam, check, status);
+	else
+		check_remedy(check, "%s", gpu_explain(&exam->gpu, error));
+}
+
+/* Returns true if a measurement can be judged.  If not, this records why. */
 bool measured(struct exam *exam, const struct measurement *m, const char *name)
 {
 	char status[WORD_MAX];
-	struct check *check;
 	struct value value;
 
+	work_check(exam);
 	gpu_status(&exam->gpu, status);
 	if (m->error ? m->error == EIO && !strcmp(status, "gated") :
 		       !strcmp(m->span.to->fault, "gated")) {
-		record_gated(exam, name);
+		exam->gated = true;
+		advise_profile_level(exam, exam_record(exam, name, FAILED,
+						       "its counters stand still while it is busy"));
 		return false;
 	}
 	if (m->error) {
-		check = exam_record(exam, name, FAILED, "the driver refuses to count: %s",
-				    strerror(m->error));
-		check_remedy(check, "%s", gpu_explain(&exam->gpu, m->error));
+		record_refusal(exam, m->error, name, status);
 		return false;
 	}
 
+	exam->measurements++;
 	for (int i = 0; i < m->span.plan->items; i++) {
 		span_value(&m->span, i, &value);
 		if (!value.lost)
@@ -161,69 +218,8 @@ bool measured(struct exam *exam, const struct measurement *m, const char *name)
 		record_loss(exam, m, name, value.reason);
 		return false;
 	}
-
-	exam->measurements += m->busy;
-	if (!m->busy)
-		check_remedy(exam_record(exam, name, UNDECIDED, "the GPU was idle"), LOAD_ADVICE);
-	return m->busy;
-}
-
-/* It may choose any of the GPUs.  If this one cannot count, there is nothing to wait for. */
-static bool load_has_arrived(struct exam *exam)
-{
-	static struct gpu gpus[MAX_GPUS];
-	int count = gpus_scan(gpus);
-	bool arrived = !count;
-
-	for (const struct gpu *gpu = gpus; gpu < gpus + count && !arrived; gpu++) {
-		struct measurement m;
-
-		if (!gpu_matches(gpu, exam->load->choice))
-			continue;
-		measure_on(gpu, exam->load, &m, (const char *[]){ NULL }, LOAD_LOOK_MS);
-		arrived = m.busy ||
-			  (gpu->number == exam->gpu.number && (m.error || *m.span.to->fault));
-		measurement_free(&m);
-	}
-	return arrived;
-}
-
-/* Start the load, and give it time to reach the GPU.  Returns false if it failed. */
-bool load_start(struct exam *exam)
-{
-	struct load *load = exam->load;
-	u64 deadline = now_ns() + LOAD_WAIT_NS;
-	struct check *check;
-
-	if (!load->command || load->started)
-		return true;
-	load->started = true;
-	child_start(&load->child, load->command, true);
-	load->group = load->child.pid;
-
-	while (load->child.pid && now_ns() < deadline && !load_has_arrived(exam))
-		;
-	if (!load->child.status)
-		return true;
-
-	load->end_recorded = true;
-	check = exam_record(exam, "load", FAILED, "it ended with status %d", load->child.status);
-	check_remedy(check,
-		     "see that the load runs by itself; under sudo it runs as you, with sudo's PATH and environment");
-	return false;
-}
-
-/* Counting may be what killed it.  But timeout and its like end so too, hence a warning. */
-void load_check(struct exam *exam)
-{
-	struct load *load = exam->load;
-
-	child_reap(&load->child, false);
-	if (!load->child.status || load->end_recorded)
-		return;
-
-	load->end_recorded = true;
-	check_remedy(exam_record(exam, "load", WARNING, "it ended with status %d during the checks",
-				 load->child.status),
-		     "if it lasts longer alone, see 'sudo dmesg | grep amdgpu' and " REPORT_IT);
+	if (m->session.evicted)
+		check_remedy(exam_record(exam, name, UNDECIDED, "it had no turn on the counters"),
+			     "End the program that has pinned its events, and try again.");
+	return !m->session.evicted && !exam->halted;
 }

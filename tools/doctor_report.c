@@ -11,8 +11,8 @@
 const char *verdict_name(enum verdict verdict)
 {
 	static const char *const names[] = {
-		[PASSED] = "ok", [UNDECIDED] = "undecided", [WARNING] = "warning",
-		[FAILED] = "failed",
+		[SKIPPED] = "skipped", [PASSED] = "ok", [UNDECIDED] = "undecided",
+		[WARNING] = "warning", [FAILED] = "failed",
 	};
 
 	return names[verdict];
@@ -41,7 +41,7 @@ struct check *exam_record(struct exam *exam, const char *name, enum verdict verd
 	put_text(check->name, WORD_MAX, "%s", name);
 	check->verdict = verdict;
 	va_start(args, fmt);
-	vsnprintf(check->detail, TEXT_MAX, fmt, args);
+	vsnprintf(check->detail, sizeof(check->detail), fmt, args);
 	va_end(args);
 
 	if (exam->progress) {
@@ -72,22 +72,8 @@ const struct check *exam_worst(const struct exam *exam)
 	return worst;
 }
 
-/* The remedy is left whole, since it has commands to copy. */
-void exam_print_advice(FILE *out, const struct exam *exam)
-{
-	const struct check *worst = exam_worst(exam);
-
-	if (worst->verdict == PASSED)
-		fputs("\nEvery check passed.\n", out);
-	else if (worst->verdict == UNDECIDED)
-		fprintf(out, "\nNothing failed, but not everything could be decided.\n%s\n",
-			worst->remedy);
-	else
-		fprintf(out, "\nRemedy for %s: %s\n", worst->name, worst->remedy);
-}
-
 /* A check that was never reached is undecided. */
-static enum verdict verdict_of(const struct exam *exam, const char *name)
+enum verdict exam_verdict_of(const struct exam *exam, const char *name)
 {
 	for (int i = 0; i < exam->checks; i++)
 		if (!strcmp(exam->check[i].name, name))
@@ -95,85 +81,45 @@ static enum verdict verdict_of(const struct exam *exam, const char *name)
 	return UNDECIDED;
 }
 
-static const char *yes_or_no(bool yes, bool no)
+/* What the module has learnt of the silicon.  Whatever it is, the module copes. */
+static void print_hardware(FILE *out, const struct exam *exam)
 {
-	return yes ? "yes" : no ? "no" : "unknown";
+	struct json_object *facts = json_object_object_get(exam->facts, "hardware");
+	char text[4 * TEXT_MAX] = "";
+	struct json_object_iter file;
+
+	if (!facts)
+		return;
+	json_object_object_foreachC(facts, file)
+		add_text(text, sizeof(text), "%s%s=%s", *text ? " " : "", file.key,
+			 json_object_get_string(file.val));
+	fprintf(out, "%-*s", DETAIL_COLUMN, "  The module has learnt:");
+	print_wrapped(out, DETAIL_COLUMN, text);
 }
 
-/* These checks warn of what they saw.  They fail only if they could not look. */
-static const char *answer_of(const struct exam *exam, const char *name)
+/* The remedy is left whole, since it has commands to copy. */
+void exam_print_advice(FILE *out, const struct exam *exam)
 {
-	return yes_or_no(verdict_of(exam, name) == PASSED, verdict_of(exam, name) == WARNING);
+	const struct check *worst = exam_worst(exam);
+
+	print_hardware(out, exam);
+	if (worst->verdict == PASSED)
+		fputs("\nEvery check passed.\n", out);
+	else if (worst->verdict == UNDECIDED)
+		fprintf(out, "\nNothing failed, but not everything could be decided.\n%s\n",
+			worst->remedy);
+	else if (worst->verdict != SKIPPED)
+		fprintf(out, "\nRemedy for %s: %s\n", worst->name, worst->remedy);
 }
 
-static void add_answer(struct json_object *to, const char *key, const char *question,
-		       const char *answer, const char *evidence)
-{
-	struct json_object *o = json_add_object(to, key);
-
-	json_add_string(o, "question", question);
-	json_add_string(o, "answer", answer);
-	json_add_string(o, "evidence", evidence);
-}
-
-/* Another profiler or a reset fails a check too, but says nothing about the silicon. */
-static void add_questions(struct json_object *to, const struct exam *exam)
-{
-	bool plain_level = *exam->level && !starts_with(exam->level, "profile_");
-	bool any = false, all = true, moved;
-	char text[TEXT_MAX];
-
-	for (int id = 0; id < NR_BLOCKS; id++) {
-		bool passed = verdict_of(exam, block_names[id]) == PASSED;
-
-		if (*exam->gpu.chip && !exam->gpu.block[id].instances)
-			continue;
-		any |= passed;
-		all &= passed;
-	}
-
-	/*
-	 * Holding the index on one instance to see what breaks would not be safe.  The
-	 * driver logs a move that it happens to see, so the answer is never yes.  It
-	 * logs the same if writes are ignored, but then nothing counts.
-	 */
-	moved = any && find_in_log(exam, "GRBM_GFX_INDEX moved", text);
-	put_text(text, sizeof(text), "%s; %d of %d busy measurements lost time",
-		 moved ? "the driver logged a move" : "no move was found in the log",
-		 exam->disturbed, exam->measurements);
-	add_answer(to, "index_undisturbed",
-		   "Does the CPU's GRBM_GFX_INDEX stay as it was set, while the GPU works?",
-		   yes_or_no(false, moved), text);
-	add_answer(to, "rendering_correct", "Does the GPU's work stay correct meanwhile?",
-		   "unknown", "only the load can tell; see load_status, and say what you saw");
-	add_answer(to, "mmio_counts", "Do counters start, latch and read through MMIO alone?",
-		   yes_or_no(any, exam->unresponsive),
-		   "the counters check, and that of each block; a hung GPU, or one stuck in GFXOFF, also gives no");
-	put_text(text, sizeof(text), "the check of each block, at performance level %s",
-		 *exam->level ? exam->level : "unknown");
-	add_answer(to, "counts_without_profile_level",
-		   "Are GFXOFF and the perfmon clock bit enough for every block?",
-		   plain_level ? yes_or_no(all, exam->gated) : "unknown", text);
-	/* The driver never reads an instance that it takes for harvested. */
-	add_answer(to, "gl2c_harvest_right", "Does each GL2C instance thought present count?",
-		   answer_of(exam, "gl2c_instances"), "facts.gl2c_requests");
-	add_answer(to, "gl2c_sees_load", "Does GL2C count the load's requests?",
-		   answer_of(exam, "l2_work"), "facts.l2_work");
-	add_answer(to, "sq_sees_load", "Does SQ count the load's instructions?",
-		   answer_of(exam, "shader_work"), "facts.shader_work");
-	add_answer(to, "read_cost", "Was the time of a read measured?",
-		   answer_of(exam, "read_cost"), "facts.read_ns");
-}
-
-/* This takes the exam's facts. */
-void exam_add_json(struct json_object *array, struct exam *exam)
+void exam_add_json(struct json_object *array, const struct exam *exam)
 {
 	struct json_object *o = json_add_object(array, NULL), *checks;
 	const struct check *worst = exam_worst(exam);
 
 	json_add_string(o, "pci_address", *exam->address ? exam->address : NULL);
 	json_add_string(o, "chip", *exam->gpu.chip ? exam->gpu.chip : NULL);
-	json_add_string(o, "verdict", verdict_name(worst->verdict));
+	json_add_string(o, "verdict", verdict_name(exam->checks ? worst->verdict : UNDECIDED));
 	json_add_string(o, "remedy", *worst->remedy ? worst->remedy : NULL);
 
 	checks = json_add_array(o, "checks");
@@ -184,7 +130,38 @@ void exam_add_json(struct json_object *array, struct exam *exam)
 		json_add_string(check, "verdict", verdict_name(exam->check[i].verdict));
 		json_add_string(check, "detail", exam->check[i].detail);
 	}
-	json_object_object_add(o, "facts", exam->facts);
-	exam->facts = NULL;
+	json_object_object_add(o, "facts", json_object_get(exam->facts));
 	add_questions(json_add_object(o, "questions"), exam);
+}
+
+/* A GPU is skipped only beside one that is not. */
+enum verdict overall_verdict(const struct exam *exams, int count)
+{
+	enum verdict worst = PASSED;
+
+	for (const struct exam *exam = exams; exam < exams + count; exam++)
+		if (exam_worst(exam)->verdict > worst)
+			worst = exam_worst(exam)->verdict;
+	return worst;
+}
+
+/* One line: the overall verdict, and for each GPU the check that decided its own. */
+void summarize(char *line, size_t size, const struct exam *exams, int count)
+{
+	put_text(line, size, "%s (", verdict_name(overall_verdict(exams, count)));
+	for (const struct exam *exam = exams; exam < exams + count; exam++) {
+		const struct check *worst = exam_worst(exam);
+
+		add_text(line, size, "%s%s%s", exam == exams ? "" : "; ", exam->address,
+			 *exam->address ? ": " : "");
+		if (worst->verdict == SKIPPED)
+			add_text(line, size, "skipped");
+		else if (worst->verdict != PASSED)
+			add_text(line, size, "%s %s", worst->name, verdict_name(worst->verdict));
+		else if (exam_verdict_of(exam, "results") == PASSED)
+			add_text(line, size, "counts are true, and the GPU's work stayed correct");
+		else
+			add_text(line, size, "counts agree, but no known load was counted");
+	}
+	add_text(line, size, ")");
 }

@@ -1,14 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The checks that come before any counting: from the PCI bus to the right to open an event. */
+#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/klog.h>
 #include <sys/utsname.h>
 
 #include "doctor.h"
-
-#define SYSLOG_ACTION_READ_ALL		3
-#define SYSLOG_ACTION_SIZE_BUFFER	10
 
 #define GC_DIR		PCI_DEVICES "/%s/ip_discovery/die/0/GC/0"
 #define MODULE_DIR	"/sys/module/amdgpu_gl2"
@@ -51,12 +48,39 @@ void add_system_facts(struct json_object *to)
 			 read_number(2, "/proc/sys/kernel/perf_event_paranoid"));
 }
 
-static bool has_amdgpu(const struct exam *exam)
+static bool has_amdgpu(const char *address)
 {
-	return exists("/sys/bus/pci/drivers/amdgpu/%s", exam->address);
+	return exists("/sys/bus/pci/drivers/amdgpu/%s", address);
 }
 
 /* Only amdgpu can tell which graphics core a card has. */
+bool may_be_supported(const char *address)
+{
+	long major = read_number(0, GC_DIR "/major", address);
+
+	return !has_amdgpu(address) || major == 11 || major == 12;
+}
+
+/* amdgpu shows a file for each firmware that this GPU has.  Reading them wakes nothing. */
+static void note_firmware(struct exam *exam)
+{
+	struct json_object *facts = json_add_object(exam->facts, "firmware");
+	char text[TEXT_MAX];
+	glob_t files = {};
+
+	put_text(text, sizeof(text), PCI_DEVICES "/%s/vbios_version", exam->address);
+	glob(text, 0, NULL, &files);
+	put_text(text, sizeof(text), PCI_DEVICES "/%s/fw_version/*_version", exam->address);
+	glob(text, GLOB_APPEND, NULL, &files);
+	for (size_t i = 0; i < files.gl_pathc; i++) {
+		if (!read_line(text, sizeof(text), "%s", files.gl_pathv[i]))
+			continue;
+		make_printable(text);
+		json_add_string(facts, strrchr(files.gl_pathv[i], '/') + 1, text);
+	}
+	globfree(&files);
+}
+
 static bool check_gpu(struct exam *exam)
 {
 	long device = read_number(0, PCI_DEVICES "/%s/device", exam->address);
@@ -74,7 +98,7 @@ static bool check_gpu(struct exam *exam)
 	put_text(text, sizeof(text), "1002:%04lx rev %02lx", device,
 		 read_number(0, PCI_DEVICES "/%s/revision", exam->address));
 	json_add_string(exam->facts, "pci_id", text);
-	if (!has_amdgpu(exam)) {
+	if (!has_amdgpu(exam->address)) {
 		exam_record(exam, "gpu", PASSED, "AMD device %04lx, of unknown generation", device);
 		return true;
 	}
@@ -83,13 +107,18 @@ static bool check_gpu(struct exam *exam)
 		 read_number(0, GC_DIR "/minor", exam->address),
 		 read_number(0, GC_DIR "/revision", exam->address));
 	json_add_string(exam->facts, "graphics_core", major ? text : NULL);
-	if (major == 11 || major == 12) {
+	if (may_be_supported(exam->address)) {
+		note_firmware(exam);
 		exam_record(exam, "gpu", PASSED, "device %04lx, graphics core %s", device, text);
 		return true;
 	}
-	check = exam_record(exam, "gpu", FAILED, "device %04lx is not supported: its core is %s",
-			    device, major ? text : "an old one");
-	check_remedy(check, "use an RDNA3, RDNA3.5 or RDNA4 GPU (graphics core 11 or 12)");
+
+	/* An older GPU beside a supported one, as in many a CPU, is nothing to fix. */
+	check = exam_record(exam, "gpu", exam->optional ? SKIPPED : FAILED,
+			    "device %04lx is not supported: its core is %s", device,
+			    major ? text : "an old one");
+	if (!exam->optional)
+		check_remedy(check, "use an RDNA3, RDNA3.5 or RDNA4 GPU (graphics core 11 or 12)");
 	return false;
 }
 
@@ -97,7 +126,7 @@ static bool check_amdgpu(struct exam *exam)
 {
 	struct check *check;
 
-	if (!has_amdgpu(exam)) {
+	if (!has_amdgpu(exam->address)) {
 		check = exam_record(exam, "amdgpu", FAILED, "amdgpu does not drive this GPU");
 		check_remedy(check,
 			     "run 'sudo modprobe amdgpu'; if it is loaded, 'sudo dmesg | grep amdgpu' says what it lacks, often firmware or a newer kernel");
@@ -128,41 +157,6 @@ static bool find_pmu(struct exam *exam)
 	return false;
 }
 
-/* What was logged before the GPU last got a PMU is about an earlier load of the module. */
-static const char *since_last_pmu(const char *log, const char *prefix)
-{
-	for (const char *at = log; (at = strstr(at, prefix));) {
-		at += strlen(prefix);
-		if (starts_with(strchrnul(at, ' '), " is amdgpu_gl2_"))
-			log = at;
-	}
-	return log;
-}
-
-/* Find the module's last line about this GPU that has this @opening, and copy the @rest of it. */
-bool find_in_log(const struct exam *exam, const char *opening, char *rest)
-{
-	int size = klogctl(SYSLOG_ACTION_SIZE_BUFFER, NULL, 0);
-	char marker[TEXT_MAX], *log;
-	const char *at;
-	bool found = false;
-
-	if (size <= 0)
-		return false;
-	log = need(calloc(size + 1, 1));
-	klogctl(SYSLOG_ACTION_READ_ALL, log, size);
-	put_text(marker, sizeof(marker), "amdgpu_gl2: %s: ", exam->address);
-	at = since_last_pmu(log, marker);
-	add_text(marker, sizeof(marker), "%s", opening);
-	while ((at = strstr(at, marker))) {
-		at += strlen(marker);
-		put_text(rest, TEXT_MAX, "%.*s", (int)strcspn(at, "\n"), at);
-		found = true;
-	}
-	free(log);
-	return found;
-}
-
 /* For an amdgpu without BTF, the module's build derives a layout from its source. */
 static bool check_btf(struct exam *exam)
 {
@@ -182,7 +176,7 @@ static bool check_btf(struct exam *exam)
 	}
 
 	/* A refusal that gives no command is for check_module() to report. */
-	find_in_log(exam, REFUSAL, why);
+	log_find(exam, 0, REFUSAL, why);
 	command = strstr(why, "; run ");
 	if (!exists(MODULE_DIR) || (*why && !command)) {
 		exam_record(exam, "btf", UNDECIDED, "%s has none; the module may know its layout",
@@ -220,7 +214,7 @@ static bool check_module(struct exam *exam)
 		return true;
 	}
 	if (exists(MODULE_DIR)) {
-		find_in_log(exam, REFUSAL, why);
+		log_find(exam, 0, REFUSAL, why);
 		check = exam_record(exam, "module", FAILED, "it left this GPU alone: %s", why);
 		check_remedy(check,
 			     "report a bug, with 'sudo dmesg | grep amdgpu_gl2' and 'sudo amdgpu-gl2 doctor --json'");

@@ -49,6 +49,7 @@ struct plan {
 	struct gpu gpu;
 	double peak;		/* in GB/s, or 0 */
 	double loss_allowed;	/* a share of the time, beyond which a value is missing; or 0 */
+	bool pinned;		/* it takes counters from other programs' events */
 	int items, passes;
 	struct item item[MAX_ITEMS];
 	struct pass pass[MAX_ITEMS];

@@ -20,15 +20,15 @@
 #define CONFIG_INVALID	(~0ULL)
 
 /* Returns a descriptor or a negative error. */
-static int open_tap(const struct gpu *gpu, const struct tap *tap, int leader)
+static int open_tap(const struct gpu *gpu, const struct tap *tap, int leader, bool pinned)
 {
 	struct perf_event_attr attr = {
 		.type = gpu->type,
 		.size = sizeof(attr),
 		.config = tap->config,
 		.disabled = leader < 0,
-		/* Pinned, it counts even when other groups wait for counters. */
-		.pinned = leader < 0 && tap->config == CONFIG_LOST_NS,
+		/* Pinned, lost_ns counts even when other groups wait for counters. */
+		.pinned = leader < 0 && (pinned || tap->config == CONFIG_LOST_NS),
 		.read_format = PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED |
 			       PERF_FORMAT_TOTAL_TIME_RUNNING,
 	};
@@ -46,7 +46,7 @@ static int open_tap(const struct gpu *gpu, const struct tap *tap, int leader)
 /* Returns 0 or an error number.  A refused config does not wake the GPU. */
 int perf_permitted(const struct gpu *gpu)
 {
-	int error = -open_tap(gpu, &(struct tap){ CONFIG_INVALID, ALL_INSTANCES }, -1);
+	int error = -open_tap(gpu, &(struct tap){ CONFIG_INVALID, ALL_INSTANCES }, -1, false);
 
 	return error == EACCES || error == EPERM ? error : 0;
 }
@@ -54,7 +54,7 @@ int perf_permitted(const struct gpu *gpu)
 /* An event that needs no counter, but has the driver wake the GPU and start them. */
 static int open_hold(const struct gpu *gpu)
 {
-	return open_tap(gpu, &(struct tap){ CONFIG_LOST_NS, ALL_INSTANCES }, -1);
+	return open_tap(gpu, &(struct tap){ CONFIG_LOST_NS, ALL_INSTANCES }, -1, false);
 }
 
 /* Have the driver start the counters, and stop them again.  Returns 0 or an error number. */
@@ -72,7 +72,7 @@ static int open_group(struct session *s, const struct group *group, int *leader)
 {
 	*leader = -1;
 	for (int i = 0; i < group->taps; i++) {
-		int fd = open_tap(&s->plan->gpu, &group->tap[i], *leader);
+		int fd = open_tap(&s->plan->gpu, &group->tap[i], *leader, s->plan->pinned);
 
 		if (fd < 0)
 			return -fd;
@@ -150,8 +150,14 @@ static void read_group(struct session *s, const struct group *group, int leader)
 {
 	u64 *word = &s->now->word[group->offset];
 	ssize_t size = words_of(group) * sizeof(u64);
+	ssize_t got = read(leader, word, size);
 
-	if (read(leader, word, size) != size)
+	/* A pinned group that perf could not schedule reads as empty. */
+	if (!got && s->plan->pinned) {
+		s->evicted = true;
+		return;
+	}
+	if (got != size)
 		die("cannot read the counters of %s: %m", s->plan->gpu.address);
 	for (int i = 0; i < words_of(group); i++)
 		word[i] -= s->skipped->word[group->offset + i];

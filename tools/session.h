@@ -10,6 +10,7 @@ struct session {
 	struct sample *now;	/* as of the last session_read() */
 	u64 slice;		/* how long each pass runs */
 	u64 deadline;		/* when session_tick() next has work */
+	bool evicted;		/* a pinned plan has had no counters, and its counts are void */
 
 	/* The rest is private. */
 	int *fd, fds;

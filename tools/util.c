@@ -135,6 +135,14 @@ bool exists(const char *path_fmt, ...)
 	return !access(path, F_OK);
 }
 
+/* Text from outside must not steer a terminal, or be invalid UTF-8 in JSON. */
+void make_printable(char *text)
+{
+	for (; *text; text++)
+		if (*text < ' ' || *text > '~')
+			*text = '?';
+}
+
 /* How much of @text goes on a line of @room columns, breaking between words if possible. */
 int wrap_length(const char *text, int room)
 {

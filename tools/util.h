@@ -53,6 +53,7 @@ void __printf(3, 4) add_text(char *buf, size_t size, const char *fmt, ...);
 bool __printf(3, 4) read_line(char *buf, size_t size, const char *path_fmt, ...);
 long __printf(2, 3) read_number(long fallback, const char *path_fmt, ...);
 bool __printf(1, 2) exists(const char *path_fmt, ...);
+void make_printable(char *text);
 int wrap_length(const char *text, int room);
 void flush_or_die(FILE *file, const char *name);
 

@@ -112,15 +112,10 @@ hangup_ends_the_command()
 	eventually command_has_ended
 }
 
-# until_checked NAME: a script that waits for doctor to print that check to "out".
-until_checked()
-{
-	echo "until grep -q ' $1 ' out; do sleep 0.1; done"
-}
-
 load_dies_midway()
 {
-	amdgpu-gl2 doctor -- sh -c "$(until_checked gl2c); kill -KILL \$\$" > out
+	amdgpu-gl2 doctor -- sh -c "until grep -q ' gl2c ' out; do truncate -s +1M work; sleep 0.05; done
+		kill -KILL \$\$" > out
 	cat out
 	grep '^  warning  *load  *it ended with status 137' out
 }

@@ -88,6 +88,7 @@ fails_at()
 	cat out
 	[ $status = 1 ]
 	grep "^Remedy for $1: .*$2" out
+	tail -n 1 out | grep "^Verdict: failed (.*$1 failed)$"
 	amdgpu-gl2 doctor --json > out || true
 	holds ".[0] | .verdict == \"failed\" and .gpus[0].checks[-1].name == \"$1\" and
 		(.gpus[0].questions | all(.answer == \"unknown\"))" cat out
@@ -132,7 +133,7 @@ doctor_meets_every_switch()
 
 options_of()
 {
-	amdgpu-gl2 "$1" --help | grep -oE '^ +(-., )?--[a-z]+' | grep -oE -e '--.*'
+	amdgpu-gl2 "$1" --help | grep -oE '^ +(-., )?--[a-z-]+' | grep -oE -e '--.*'
 }
 
 manual_has_every_option()
@@ -180,6 +181,7 @@ completion_works()
 	[ "$(completes doc)" = doctor ]
 	[ "$(completes 'export --')" = "$(options_of export | xargs)" ]
 	[ "$(completes 'stat -m gpu_busy,l2_h')" = gpu_busy,l2_hit_rate ]
+	[ "$(completes 'doctor --no')" = --no-load ]
 	[ "$(completes 'list occ')" = occupancy ]
 	[ "$(completes 'top --gpu 00')" = 0000:03:00.0 ]
 	[[ $(completes 'stat -- amdgpu-g') == *amdgpu-gl2* ]]

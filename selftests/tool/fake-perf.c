@@ -3,12 +3,14 @@
  * A stand-in for perf_event_open(), linked into the whole command with --wrap,
  * so that its handling of processes, signals and files needs no guest.
  *
- * While enabled, GRBM's events count nanoseconds, so the GPU is always busy.
- * The others count the bytes that are added to the file "work".  An open
- * renames the file "mask.opened", if there is one, to "mask".
+ * While enabled, GRBM's events count nanoseconds.  The others count the bytes that
+ * are added to the file "work"; GL2C's requests, being hits and misses, count them
+ * twice.  An open renames the file "mask.opened", if there is one, to "mask".
  *
  *	FAKE_ERRNO=N	every open fails so
  *	FAKE_LOST=N	this percentage of the time is lost
+ *	FAKE_BUSY=1	each nanosecond is work too
+ *	FAKE_PINNED=1	a pinned group gets no counters
  */
 #include <errno.h>
 #include <linux/perf_event.h>
@@ -18,9 +20,11 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "fake.h"
 #include "plan.h"
 
 #define MAX_FDS		256
+#define GL2C_REQ	CONFIG(BLOCK_GL2C, 3)
 
 typeof(read) __real_read;
 typeof(close) __real_close;
@@ -30,7 +34,7 @@ typeof(syscall) __real_syscall;
 static struct fake_group {
 	int taps;
 	u64 config[MAX_FDS];
-	bool enabled;
+	bool enabled, pinned;
 	u64 time, work;
 	u64 time_seen, work_seen;
 } groups[MAX_FDS];
@@ -38,6 +42,14 @@ static struct fake_group {
 static bool is_leader(int fd)
 {
 	return fd >= 0 && fd < MAX_FDS && groups[fd].taps;
+}
+
+bool fake_has_events(void)
+{
+	for (int fd = 0; fd < MAX_FDS; fd++)
+		if (is_leader(fd))
+			return true;
+	return false;
 }
 
 static void advance(struct fake_group *group)
@@ -56,9 +68,13 @@ static void advance(struct fake_group *group)
 
 static u64 count_of(const struct fake_group *group, u64 config)
 {
+	u64 work = group->work + setting("FAKE_BUSY") * group->time;
+
 	if (config == CONFIG_LOST_NS)
-		return group->time * atoi(getenv("FAKE_LOST") ?: "0") / 100;
-	return CONFIG_BLOCK(config) == BLOCK_GRBM ? group->time : group->work;
+		return group->time * setting("FAKE_LOST") / 100;
+	if (CONFIG_BLOCK(config) == BLOCK_GRBM)
+		return group->time;
+	return config == GL2C_REQ ? 2 * work : work;
 }
 
 long __wrap_syscall(long number, struct perf_event_attr *attr, long pid, int cpu, int leader)
@@ -69,7 +85,7 @@ long __wrap_syscall(long number, struct perf_event_attr *attr, long pid, int cpu
 	if (number == SYS_capset)
 		return __real_syscall(number, attr, pid);
 
-	errno = atoi(getenv("FAKE_ERRNO") ?: "0");
+	errno = setting("FAKE_ERRNO");
 	if (!errno && attr->config > CONFIG(BLOCK_COMPUTED, 0x3ff))
 		errno = EINVAL;
 	if (errno)
@@ -80,6 +96,7 @@ long __wrap_syscall(long number, struct perf_event_attr *attr, long pid, int cpu
 	if (number != SYS_perf_event_open || fd < 0 || fd >= MAX_FDS)
 		abort();
 	group = &groups[leader < 0 ? fd : leader];
+	group->pinned |= attr->pinned && attr->config != CONFIG_LOST_NS;
 	group->config[group->taps++] = attr->config;
 	return fd;
 }
@@ -102,6 +119,8 @@ ssize_t __wrap_read(int fd, void *buf, size_t size)
 		return __real_read(fd, buf, size);
 
 	group = &groups[fd];
+	if (group->pinned && group->enabled && setting("FAKE_PINNED"))
+		return 0;
 	advance(group);
 	*counts = (struct counts){ group->taps, group->time, group->time };
 	for (int i = 0; i < group->taps; i++)

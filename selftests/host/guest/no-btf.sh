@@ -23,7 +23,7 @@ doctor_gives_the_real_reason()
 {
 	insmod /for-2.ko
 	trap 'rmmod amdgpu_gl2' EXIT
-	exits 0 amdgpu-gl2 doctor
+	exits 0 amdgpu-gl2 doctor --no-load
 	verdicts btf=ok module=ok
 
 	unbind_gpu

@@ -5,27 +5,52 @@
 # long
 # amdgpu-gl2 doctor, against every switch of the emulated GPU.  host/tool-setup
 # fails if one is left out.
+# shellcheck disable=SC2016 # the quoted scripts are for jq
 
-# shellcheck source=selftests/vm/suites/tool.lib
-. /suites/tool.lib
+# shellcheck source=selftests/vm/suites/tool-doctor.lib
+. /suites/tool-doctor.lib
 
-# with SWITCH=VALUE COMMAND...: run it under load, with the switch set meanwhile.
+reload_module()
+{
+	rmmod amdgpu_gl2
+	load_module "$@"
+}
+
+# with "SWITCH=VALUE..." COMMAND...: the module meets these switches afresh, and so does the next.
 with()
 {
-	switch=${1%=*}
-	before=$(gpuctl get "$switch")
-	trap 'gpuctl set "$switch" "$before"; gpuctl stop; rmmod amdgpu_gl2; load_module' EXIT
-	gpuctl set "$switch" "${1#*=}"
-	gpuctl load mixed ms=600000
+	undo=
+	for setting in $1; do
+		undo="gpuctl set ${setting%=*} $(gpuctl get "${setting%=*}"); $undo"
+		gpuctl set "${setting%=*}" "${setting#*=}"
+	done
+	trap 'eval "$undo"; gpuctl stop; reload_module' EXIT
+	reload_module
 	shift
 	"$@"
 }
 
+# busy COMMAND...: for runs with --no-load.
+busy()
+{
+	gpuctl load mixed ms=600000
+	"$@"
+}
+
+# passes [FILTER]: with the built-in load.  The filter is as for report_shows.
 passes()
 {
-	exits 0 amdgpu-gl2 doctor
-	verdicts read_cost=ok
-	grep -x 'Every check passed.' /tmp/out
+	own_load_is_true
+	report_shows "${1:-true}"
+}
+
+# reports STATUS FILTER [OPTION...]
+reports()
+{
+	status=$1 filter=$2
+	shift 2
+	exits "$status" amdgpu-gl2 doctor --json "$@"
+	report_shows "$filter"
 }
 
 # finds STATUS REMEDY NAME=VERDICT...
@@ -37,30 +62,22 @@ finds()
 	verdicts "$@"
 }
 
-# answers FILTER: it must hold of the answers to the hardware questions.
-answers()
-{
-	amdgpu-gl2 doctor --json > /tmp/out || true
-	cat /tmp/out
-	holds ".[0].gpus[0].questions | map_values(.answer) | $1"
-}
-
 needs_profile()
 {
-	answers '.counts_without_profile_level == "no"'
-	finds 1 profile_standard gl2c=failed
+	busy reports 1 '$is.gl2c == "failed" and $says.counts_without_profile_level == "no" and
+		(.remedy | contains("profile_standard"))' --no-load
+	gpuctl stop
 	set_performance_level profile_standard
-	answers '.mmio_counts == "yes" and .counts_without_profile_level == "unknown"'
-	passes
+	passes '$says | .mmio_counts == "yes" and .counts_without_profile_level == "unknown"'
 	set_performance_level auto
 }
 
 other_numbering()
 {
 	finds 1 gfx12_selects=soc24 select_map=failed
-	rmmod amdgpu_gl2
-	load_module gfx12_selects=soc24
-	passes
+	reload_module gfx12_selects=soc24
+	busy reports 0 '.verdict == "ok"' --no-load
+	gpuctl stop
 	gpuctl set numbering amd
 	finds 1 gfx12_selects=amd select_map=failed
 }
@@ -71,32 +88,24 @@ rebound()
 	unbind_gpu
 	bind_gpu
 	wait_for_ring_tests
-	gpuctl load mixed ms=600000
 	"$@"
 }
 
-has_instances()
-{
-	passes
-	grep "gl2c_instances  *$1 of $1 count" /tmp/out
-}
-
 # The driver may recover from a lost index, or book the time; it must never be fooled.
-passes_or_shows_loss()
+is_true_or_names_the_index()
 {
-	amdgpu-gl2 doctor > /tmp/out || true
+	amdgpu-gl2 doctor --json > /tmp/out || true
 	cat /tmp/out
-	grep -E '^Every check passed|^Try again|^Remedy for .*dmesg' /tmp/out
+	report_shows '$says.counts_true != "no" and
+		(.verdict != "failed" or (.remedy | contains("GRBM_GFX_INDEX")))'
 }
 
 moved_index_is_reported()
 {
-	answers '.index_undisturbed == "unknown"'
 	gpuctl set index_glitch 2
-	answers '.index_undisturbed == "no"'
-	rmmod amdgpu_gl2
-	load_module
-	answers '.index_undisturbed == "unknown"'
+	passes '$says.index_undisturbed == "no"'
+	reload_module
+	reports 0 '$says.index_undisturbed == "unknown"' --no-load
 }
 
 stuck_in_gfxoff()
@@ -104,61 +113,67 @@ stuck_in_gfxoff()
 	eventually gfxoff_is 1
 	finds 1 dmesg permissions=ok counters=failed
 	gpuctl set gfxoff_stuck 0
-	passes
+	busy reports 0 '.verdict == "ok"' --no-load
 }
 
 foreign_profiler()
 {
+	trap 'gpuctl foreign stop' EXIT
 	gpuctl foreign start
-	finds 1 takeover counters=failed
-	answers 'all(. == "unknown")'
-	gpuctl foreign stop
-}
-
-load_goes_wrong()
-{
-	exits 1 amdgpu-gl2 doctor -- false
-	verdicts load=failed
-	exits 0 amdgpu-gl2 doctor -- gpuctl load spin ms=600000
-	gpuctl stop
-	verdicts gl2c=ok select_map=undecided l2_work=warning
-}
-
-interrupt_ends_the_load()
-{
-	# shellcheck disable=SC2016 # for the inner shell
-	exits 130 amdgpu-gl2 doctor -- sh -c 'trap "" TERM; kill -INT $PPID; sleep 601; :'
-	[ "$(pgrep -f 'sleep 60[1]')" = "" ]
+	reports 1 '$is.counters == "failed" and (.remedy | contains("takeover")) and
+		($says | all(. != "no") and .mmio_counts == "unknown")'
 }
 
 load_amdgpu
 wait_for_ring_tests
 load_module
 
-for setting in width=48 sq_overflow=saturate sq_write_counting=0 select_clears=1 \
-	       select_disturbs=1 select_deferred=1 stale_read=1 stale_read=engine \
-	       broadcast_read=zero broadcast_read=sum absent_gl2c=alias gl2c_window=always \
-	       perfmon_clock=0 preset=0xfffff000 index_glitch=2; do
-	check "$setting does no harm" with "$setting" passes
-done
-check "shared_index passes or shows a loss" with shared_index=20 passes_or_shows_loss
+check "worst=1 does no harm" with worst=1 passes '$says.gui_active_when_idle == "yes"'
+check "narrow and stale counters do no harm" with "width=48 sq_overflow=saturate
+	sq_write_counting=0 preset=0xfffff000 stale_read=1 broadcast_read=zero clock_mhz=3500" passes
+check "selects with side effects do no harm" with "select_clears=1 select_disturbs=1
+	select_deferred=1 stale_read=engine broadcast_read=sum absent_gl2c=alias" \
+	passes '$says.selects_change_running == "no"'
+check "selects that wait for a reset do no harm" with "select_deferred=reset stale_read=stalled
+	gl2c_window=always perfmon_clock=0 counter_order=any index_readback=broadcast" \
+	passes '.facts.hardware.select_change == "reset" and $says.index_reads_back == "no"'
+check "registers that do not read back are told of" with "index_readback=0 state_readback=0
+	control_readback=0 select_readback=0 harvest_readable=0" \
+	passes '$says | [.index_reads_back, .state_reads_back, .controls_read_back,
+		.selects_read_back, .harvest_readable] | all(. == "no")'
+check "counters with no latch, and no clock bit, are told of" with "latches=0 clock_bit=absent" \
+	passes '$says | .counters_latch == "no" and .clock_bit_sets == "no" and .index_reads_back == "yes"'
+check "an idle queue and resting blocks are no fault" with "idle_queue=1 idle_clock=0
+	resting_cycles=0 busy_bits=0 ungated=cycles" passes '$says.gui_active_when_idle == "yes"'
+check "instances that rest under another's load are no fault" with resting_cycles=0 \
+	reports 0 '.verdict == "undecided" and $is.gl2c_instances == "undecided"' \
+	-- gpuctl load mixed ms=600000 instances=0xff
+check "unstable selects do no harm" with unstable_selects=0x80 passes
+check "shared_index passes or is named" with shared_index=20 is_true_or_names_the_index
 check "a passing index_glitch is in the report" with index_glitch=0 moved_index_is_reported
 check "a lasting index_glitch fails" with index_glitch=1000000 finds 1 dmesg
-check "gated names profile_standard" with gated=1 finds 1 profile_standard gl2c=failed sq=failed
-check "gated_blocks names the block" with gated_blocks=0x4 \
+check "gated names profile_standard, and the events that count all the same" with gated=1 \
+	reports 1 '$is.gl2c == "failed" and $is.sq == "failed" and (.remedy | contains("profile_standard"))
+		and $says.events_without_clock == "yes" and (.facts.counts_without_clock |
+		.sq_insts_valu == 0 and .req == 0 and .sq_cycles > 0 and .sq_waves > 0)'
+check "sq_cycles does not pass for life" with "gated_blocks=0x4 ungated=most" \
 	finds 1 profile_standard gl2c=ok sq=failed sqg=ok
+check "a dead block with no busy bit fails on the known load" with "gated_blocks=0x1 busy_bits=0" \
+	finds 1 profile_standard true_reads=failed
+check "a clock bit that needs safe mode names profile_standard" \
+	with "clock_bit=safe_mode perfmon_clock=0" finds 1 profile_standard
 check "needs_profile fails until the remedy is applied" with needs_profile=1 needs_profile
 check "ignore_strobe names profile_standard" with ignore_strobe=1 finds 1 profile_standard
-check "ignore_writes answers the MMIO question" with ignore_writes=1 answers '.mmio_counts == "no"'
+check "ignore_writes fails" with ignore_writes=1 reports 1 '$says.mmio_counts == "no"'
 check "all_ones fails" with all_ones=1 finds 1 dmesg counters=failed
 check "all_ones=everywhere fails" with all_ones=everywhere finds 1 dmesg counters=failed
 check "gfxoff_stuck fails, until the firmware relents" with gfxoff_stuck=1 stuck_in_gfxoff
-check "gl2c_window=opt_in is a warning" with gl2c_window=opt_in finds 0 "report a bug" l2_work=warning
-check "sq_window=opt_in is a warning" with sq_window=opt_in finds 0 "report a bug" shader_work=warning
+check "gl2c_window=opt_in fails on the known load" with gl2c_window=opt_in \
+	finds 1 "miss the load" true_reads=failed true_waves=ok l2_work=warning
+check "sq_window=opt_in fails" with sq_window=opt_in finds 1 profile_standard gl2c=ok
 check "either numbering is told from the other" with numbering=soc24 other_numbering
 check "another profiler is found" foreign_profiler
-check "a load that fails, or makes no traffic, is said to" load_goes_wrong
-check "an interrupt ends the load" interrupt_ends_the_load
-check "gl2c_fused leaves holes" with gl2c_fused=0x12 rebound has_instances 14
-check "arrays_fused does no harm" with arrays_fused=0x2 rebound has_instances 16
-check "discovery_gl2c is followed" with discovery_gl2c=8 rebound has_instances 8
+check "fused instances and arrays leave holes" with "gl2c_fused=0x12 arrays_fused=0x2" \
+	rebound passes '.facts.gl2c_requests | length == 14'
+check "discovery_gl2c is followed" with discovery_gl2c=8 \
+	rebound passes '.facts.gl2c_requests | length == 8'

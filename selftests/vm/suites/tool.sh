@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=dash
-# gpus: navi44 rx7900xt
+# gpus: navi44 navi33,gl2c_fused=0x24,arrays_fused=0x2
 # timeout: 900
 # amdgpu-gl2 stat and doctor, and the C example.
+# shellcheck disable=SC2016 # the quoted scripts are for inner shells and jq
 
-# shellcheck source=selftests/vm/suites/tool.lib
-. /suites/tool.lib
+# shellcheck source=selftests/vm/suites/tool-doctor.lib
+. /suites/tool-doctor.lib
 # shellcheck source=selftests/vm/suites/tool-metrics.lib
 . /suites/tool-metrics.lib
 
@@ -24,6 +25,7 @@ no_permission()
 	refuses "use sudo" su user -c "amdgpu-gl2 export"
 	exits 1 su user -c "amdgpu-gl2 doctor --gpu 0"
 	verdicts module=ok permissions=failed
+	grep "^No journal is kept.*only root" /tmp/out
 }
 
 json_for_each_gpu()
@@ -33,9 +35,9 @@ json_for_each_gpu()
 	holds "(.[0] | .pci_address == \"$GPU0\" and .chip == \"gfx1200\" and .select_map == \"amd\"
 		and .lost_ns == 0 and .metrics == {L2CacheHit: {value: 50, unit: \"percent\"}}
 		and [.events[].value] == [$STREAM_READS, $STREAM_READS])
-	   and (.[1] | .chip == \"gfx1100\" and .metrics.L2CacheHit.value == null
+	   and (.[1] | .chip == \"gfx1102\" and .metrics.L2CacheHit.value == null
 		and .metrics.L2CacheHit.reason == \"hit + miss is zero\"
-		and .events.GL2C_EA_RDREQ_256B_sum.reason == \"gfx1100 cannot count it\")"
+		and .events.GL2C_EA_RDREQ_256B_sum.reason == \"gfx1102 cannot count it\")"
 }
 
 exit_status_is_passed_on()
@@ -49,7 +51,6 @@ exit_status_is_passed_on()
 	exits 1 stat0 -e hit -o /dev/full -- true
 }
 
-# shellcheck disable=SC2016 # for the inner shell
 command_runs_as_sudos_user()
 {
 	echo render:x:105:user >> /etc/group
@@ -146,11 +147,14 @@ lost_is_missing()
 		and .[1].events.miss.value == 0'
 }
 
+# An idle ROCm process keeps GUI_ACTIVE set, and is no work.
 doctor_on_idle_gpu()
 {
-	exits 0 amdgpu-gl2 doctor --gpu 0
-	verdicts permissions=ok grbm=ok gl2c=undecided select_map=undecided read_cost=ok
-	grep "Debian package" /tmp/out
+	trap 'gpuctl set idle_queue 0' EXIT
+	gpuctl set idle_queue 1
+	exits 0 amdgpu-gl2 doctor --gpu 0 --no-load --json
+	report_shows '$is.grbm == "ok" and $is.gl2c == "undecided" and $is.select_map == "undecided"
+		and $is.read_cost == "ok" and .verdict == "undecided" and $says.gui_active_when_idle == "yes"'
 }
 
 doctor_under_load()
@@ -162,11 +166,13 @@ doctor_under_load()
 	exits 0 amdgpu-gl2 doctor --gpu 0 --json -- sh -c \
 		': /home/secret-user; echo noise; gpuctl load mixed ms=600000; (trap "" TERM; sleep 601) & wait'
 	gpuctl stop
-	holds '.[0] | .verdict == "ok" and .load_status == "ran to the end" and (.gpus[0] |
-		(.checks | length) == 24 and (.facts.gl2c_requests | length) == 16 and
-		(.questions | del(.rendering_correct, .index_undisturbed) | all(.answer == "yes")))'
+	holds '.[0] | .verdict == "ok" and .load_status == "cut short by doctor"'
+	report_shows '(.checks | length) == 24 and (.facts.gl2c_requests | length) == 16 and
+		($says | [.mmio_counts, .counts_without_profile_level, .gl2c_harvest_right,
+			  .gl2c_sees_load, .sq_sees_load, .read_cost] | all(. == "yes")) and
+		$says.rendering_correct == "unknown" and $says.gui_active_when_idle == "no"'
 	[ "$(grep -c secret /tmp/out)" = 0 ]
-	[ "$(pgrep -f 'sleep 60[1]')" = "" ]
+	eventually load_is_gone
 	[ "$(gpuctl get clock_requests; cat "$(gpu_dir)/power_dpm_force_performance_level")" = "$before" ]
 }
 
@@ -182,7 +188,7 @@ dead_counters_name_the_remedy()
 {
 	gpuctl set needs_profile 1
 	gpuctl load mixed ms=600000
-	exits 1 amdgpu-gl2 doctor --gpu 0
+	exits 1 amdgpu-gl2 doctor --gpu 0 --no-load
 	verdicts gl2c=failed
 	grep "^Remedy.*profile_standard.*$GPU0" /tmp/out
 	refuses profile_standard stat0 -- true
@@ -200,7 +206,7 @@ load_module
 check "every gfx12 metric is exact" metrics_are_exact $GPU0 navi44 \
 	read_32b_share,read_64b_share,read_128b_share,read_256b_share \
 	write_32b_share,write_64b_share,write_128b_share,write_256b_share
-check "every gfx11 metric is exact on a harvested chip" metrics_are_exact $GPU1 rx7900xt \
+check "every gfx11 metric is exact on a harvested chip" metrics_are_exact $GPU1 navi33 \
 	read_32b_share,read_64b_share,read_96b_share,read_128b_share \
 	write_32b_share,write_64b_share gds_per_wave,alu_stalled_by_lds
 check "without permission, the remedy is sudo" no_permission
@@ -216,6 +222,7 @@ check "a load on one channel shows as imbalance" one_channel_shows
 check "what was lost is missing, with the reason" lost_is_missing
 check "the C example counts its region" region_is_exact region
 check "doctor leaves an idle GPU undecided" doctor_on_idle_gpu
+check "doctor finds its own load counted truly" own_load_is_true --gpu 0
 check "doctor passes under load, names nobody and changes nothing" doctor_under_load
 check "doctor finds the load on the second GPU" doctor_follows_the_load
 check "dead counters name profile_standard" dead_counters_name_the_remedy

@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A stand-in for the built-in load, linked in beside fake-perf.c.  It makes a pass
+ * each millisecond, and grows the file "work" by what fake-perf.c is to count of it.
+ *
+ *	FAKE_COUNTED=N	this percentage is counted; without it, there is no Vulkan
+ *	FAKE_SLOWER=N	a run takes this percentage longer while events are open
+ *	FAKE_WRONG=N	run number N, from 1, reads a wrong word
+ *	FAKE_HANG=N	run number N fails
+ */
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "fake.h"
+#include "load.h"
+
+#define PASS_SIZE	1000000
+
+static int runs;
+static u64 start, passes;
+static bool cut_short;
+
+enum load_status __wrap_load_open(struct load *load, const char *pci_address)
+{
+	*load = (struct load){ .fd = -1, .pass_bytes = PASS_SIZE, .pass_waves = PASS_SIZE };
+	if (getenv("FAKE_COUNTED")) {
+		put_text(load->device, sizeof(load->device), "fake at %s", pci_address);
+		return LOAD_OK;
+	}
+	put_text(load->error, sizeof(load->error), "there is no fake Vulkan");
+	put_text(load->remedy, sizeof(load->remedy), "set FAKE_COUNTED");
+	return LOAD_UNAVAILABLE;
+}
+
+void __wrap_load_start(struct load *load, u64 wanted)
+{
+	if (wanted != NEVER || load->running)
+		abort();
+	load->running = true;
+	runs++;
+	start = now_ns();
+	passes = 0;
+	cut_short = false;
+}
+
+void __wrap_load_cut_short(struct load *load)
+{
+	cut_short = true;
+}
+
+static void make_passes(void)
+{
+	u64 more = (now_ns() - start) / NSEC_PER_MSEC + 1 - passes;
+	int fd = open("work", O_WRONLY | O_CREAT, 0644);
+
+	if (ftruncate(fd, lseek(fd, 0, SEEK_END) + more * PASS_SIZE * setting("FAKE_COUNTED") / 100))
+		abort();
+	close(fd);
+	passes += more;
+}
+
+enum load_status __wrap_load_wait(struct load *load, int timeout_ms, struct load_result *result)
+{
+	bool wrong = runs == setting("FAKE_WRONG");
+	int percent = 100 + (fake_has_events() ? setting("FAKE_SLOWER") : 0);
+
+	if (runs == setting("FAKE_HANG")) {
+		put_text(load->error, sizeof(load->error), "the fake GPU hung");
+		put_text(load->remedy, sizeof(load->remedy), "unset FAKE_HANG");
+		return LOAD_FAILED;
+	}
+	make_passes();
+	if (!cut_short)
+		return LOAD_RUNNING;
+
+	load->running = false;
+	*result = (struct load_result){
+		.passes = passes,
+		.bytes_read = passes * PASS_SIZE,
+		.bytes_written = passes * PASS_SIZE,
+		.waves = passes * PASS_SIZE,
+		.ns = passes * NSEC_PER_MSEC * percent / 100,
+		.wrong_words = wrong,
+		.correct = !wrong,
+	};
+	return LOAD_OK;
+}

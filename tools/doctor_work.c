@@ -1,0 +1,238 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The loads under which doctor measures: its own, or the user's command. */
+#include <poll.h>
+#include <string.h>
+
+#include "doctor.h"
+
+#define ALONE_MS		500
+#define OWN_LOAD_POLL_NS	(100 * NSEC_PER_MSEC)
+#define USER_LOAD_WAIT_NS	(60 * NSEC_PER_SEC)
+#define USER_LOAD_END_POLL_NS	(20 * NSEC_PER_MSEC)
+#define USER_LOAD_END_NS	(2 * NSEC_PER_SEC)
+
+#define OTHER_LOADS \
+	"'sudo amdgpu-gl2 doctor -- glmark2 --off-screen -s 3840x2160' (Debian package glmark2-x11)"
+
+static void collect_own_load(struct own_load *own)
+{
+	enum load_status status = load_wait(&own->load, 0, &own->last);
+
+	own->running = status == LOAD_RUNNING;
+	if (status == LOAD_OK) {
+		own->bytes_checked += own->last.bytes_read;
+		own->wrong_words += own->last.wrong_words;
+		own->wrong |= !own->last.correct;
+	} else if (!own->running) {
+		own->failed = true;
+	}
+}
+
+/* Returns the number of a signal that means stop, or 0. */
+static int nap(struct work *work, u64 deadline)
+{
+	struct pollfd fds[] = {
+		{ work->signals, POLLIN },
+		{ work->own.running ? work->own.load.fd : -1, POLLIN },
+	};
+	int number, stop = 0;
+
+	poll(fds, ARRAY_SIZE(fds), timeout_until(deadline));
+	if (work->own.running)
+		collect_own_load(&work->own);
+	while ((number = signals_next(work->signals, NULL)))
+		if (signal_means_stop(number))
+			stop = number;
+	child_reap(&work->user.child, false);
+	return stop;
+}
+
+/* Wait until @deadline at the latest, and keep up with the loads.  A signal ends the program. */
+void work_nap(struct work *work, u64 deadline)
+{
+	int stop = nap(work, deadline);
+
+	if (stop)
+		doctor_interrupted(stop);
+}
+
+/* Start a run of the built-in load, if that is in use.  own_load_end() must follow. */
+void own_load_begin(struct work *work)
+{
+	struct own_load *own = &work->own;
+
+	own->last = (struct load_result){};
+	own->running = own->ready && !own->failed;
+	if (own->running)
+		load_start(&own->load, NEVER);
+}
+
+void own_load_end(struct work *work)
+{
+	if (work->own.running)
+		load_cut_short(&work->own.load);
+	while (work->own.running)
+		work_nap(work, now_ns() + OWN_LOAD_POLL_NS);
+}
+
+void own_load_run(struct work *work, int ms)
+{
+	u64 end = now_ns() + ms * NSEC_PER_MSEC;
+
+	own_load_begin(work);
+	while (work->own.running && now_ns() < end)
+		work_nap(work, min_u64(end, now_ns() + OWN_LOAD_POLL_NS));
+	own_load_end(work);
+}
+
+void own_load_close(struct work *work)
+{
+	load_close(&work->own.load);
+	work->own = (struct own_load){ .wanted = work->own.wanted };
+}
+
+/* The load first runs alone, so that a fault of its own is not put down to counting. */
+void own_load_open(struct exam *exam)
+{
+	struct own_load *own = &exam->work->own;
+	enum load_status status = load_open(&own->load, exam->address);
+	struct json_object *facts = json_add_object(exam->facts, "load");
+	const struct load *load = &own->load;
+	double speed;
+
+	own->ready = status == LOAD_OK;
+	json_add_string(facts, "device", *load->device ? load->device : NULL);
+	json_add_string(facts, "driver", *load->driver ? load->driver : NULL);
+	if (status == LOAD_UNAVAILABLE) {
+		exam_record(exam, "load", SKIPPED, "%s; %s", load->error, load->remedy);
+		return;
+	}
+
+	own_load_run(exam->work, ALONE_MS);
+	/* A key's signal may have reached the load too, and is then no failure of it. */
+	work_nap(exam->work, 0);
+	if (!own->ready || own->failed || own->wrong) {
+		check_remedy(exam_record(exam, "load", FAILED, "with no counter in use, %s",
+					 own->wrong ? "its results were wrong" : load->error),
+			     "counting is not the cause; %s; or try another load, as in %s",
+			     own->wrong ? "see " SEE_DMESG : load->remedy, OTHER_LOADS);
+		exam->halted = true;
+		return;
+	}
+
+	speed = 1.0 * own->last.bytes_read / own->last.ns;
+	json_add_count(facts, "pass_bytes", load->pass_bytes);
+	json_add_count(facts, "pass_waves", load->pass_waves);
+	json_add_real(facts, "read_gb_per_s", speed);
+	exam_record(exam, "load", PASSED, "%s reads and writes %.1f GB/s each", load->device,
+		    speed);
+}
+
+/* End the command and whatever it started, which may have outlived it. */
+static void user_load_stop(struct work *work)
+{
+	struct user_load *load = &work->user;
+	u64 deadline = now_ns() + USER_LOAD_END_NS;
+
+	if (!load->group)
+		return;
+	child_reap(&load->child, false);
+	load->cut_short = load->child.pid;
+	kill(-load->group, SIGTERM);
+	while (!kill(-load->group, 0) && now_ns() < deadline)
+		nap(work, now_ns() + USER_LOAD_END_POLL_NS);
+	kill(-load->group, SIGKILL);
+	load->group = 0;
+	child_reap(&load->child, true);
+}
+
+void work_stop(struct work *work)
+{
+	own_load_close(work);
+	user_load_stop(work);
+}
+
+/* Start the command, and give it time to reach a GPU. */
+void user_load_start(struct exam *exam)
+{
+	struct user_load *load = &exam->work->user;
+	u64 deadline = now_ns() + USER_LOAD_WAIT_NS;
+
+	load->started = true;
+	child_start(&load->child, load->command, true);
+	load->group = load->child.pid;
+	while (load->child.pid && now_ns() < deadline && !load_has_arrived(exam))
+		;
+
+	if (load->child.status) {
+		load->end_recorded = true;
+		exam->halted = true;
+		check_remedy(exam_record(exam, "load", FAILED, "it ended with status %d",
+					 load->child.status),
+			     "see that the load runs by itself; under sudo it runs as you, with sudo's PATH and environment");
+	} else if (exam->busy_before) {
+		check_remedy(exam_record(exam, "load", UNDECIDED,
+					 "the GPU was busy before it started, so what is counted may not be its work"),
+			     "Try again when the GPU is idle, or give --no-load to check with the work that it has.");
+	}
+}
+
+static void check_own_load(struct exam *exam)
+{
+	const struct own_load *own = &exam->work->own;
+	struct check *check;
+
+	if (own->wrong)
+		check = exam_record(exam, "results", FAILED,
+				    "the load's results went wrong while %s: %llu wrong words",
+				    exam->step, own->wrong_words);
+	else if (own->failed)
+		check = exam_record(exam, "results", FAILED, "while %s, %s", exam->step,
+				    own->load.error);
+	else
+		return;
+
+	exam->halted = true;
+	json_add_count(exam->facts, "wrong_words", own->wrong_words);
+	if (!explain_reset(exam, check, ""))
+		check_remedy(check,
+			     "the load ran well alone, so counting may disturb this GPU: run 'sudo rmmod amdgpu_gl2', see %s, and attach this report to a bug",
+			     SEE_DMESG);
+}
+
+/* Record a load that has gone wrong since the last call. */
+void work_check(struct exam *exam)
+{
+	struct user_load *load = &exam->work->user;
+
+	if (exam->halted)
+		return;
+	check_own_load(exam);
+	child_reap(&load->child, false);
+	if (!load->child.status || load->end_recorded)
+		return;
+
+	/* Counting may be what killed it.  But timeout and its like end so too, hence a warning. */
+	load->end_recorded = true;
+	check_remedy(exam_record(exam, "load", WARNING, "it ended with status %d during the checks",
+				 load->child.status),
+		     "if it lasts longer alone, see " SEE_DMESG " and " REPORT_IT);
+}
+
+/* The remedy for a check that saw too little work.  @lack is what there was too little of. */
+void work_advise(const struct exam *exam, struct check *check, const char *lack)
+{
+	const struct work *work = exam->work;
+
+	if (work->own.ready)
+		check_remedy(check, "The built-in load makes %s, but too few were counted; %s.",
+			     lack, REPORT_IT);
+	else if (work->own.wanted)
+		check_remedy(check,
+			     "The GPU made too few %s.  For the built-in load, %s.  Or name a load, as in %s.",
+			     lack, work->own.load.remedy, OTHER_LOADS);
+	else
+		check_remedy(check,
+			     "The %s made too few %s.  Plain 'sudo amdgpu-gl2 doctor' brings a load that makes enough.",
+			     work->user.command ? "load" : "GPU", lack);
+}
