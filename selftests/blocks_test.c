@@ -5,10 +5,10 @@
 
 PMU_FIXTURE(blocks);
 
-/* Each goes by its own name in the PMU and in the emulated GPU. */
+/* Each by its names in the PMU and in the emulated GPU.  None counts between loads. */
 static const char *const typical[NR_BLOCKS][2] = {
 	[GL2C] = { "ea_rdreq", "EA_RDREQ" },
-	[GRBM] = { "grbm_gui_active", "GUI_ACTIVE" },
+	[GRBM] = { "grbm_spi_busy", "SPI_BUSY" },
 	[SQ] = { "sq_insts_valu", "INSTS_VALU" },
 	[SQG] = { "sqg_items", "ITEMS" },
 	[GL2A] = { "gl2a_busy", "BUSY" },

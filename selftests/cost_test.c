@@ -172,7 +172,20 @@ TEST_F(cost, interrupts_off_in_the_keeper)
 	EXPECT_LE(trace.keeper.longest, 100);
 }
 
-TEST_F(cost, a_rotation_sweeps_only_the_counter_that_changes)
+/* Where a new select resets every counter, all that are in use are swept before and after. */
+static void expect_two_full_sweeps(struct __test_metadata *_metadata, const struct trace *trace)
+{
+	int positions[MAX_INSTANCES];
+	u64 sqs = pmu_instances(SQ, positions);
+	u64 instances = gl2cs() + 1 + sqs, values = 4 * gl2cs() + 1 + sqs;
+
+	EXPECT_GE(trace->others.most_reads, 2 * values);
+	/* A value may take both halves, and is then confirmed by one more read. */
+	EXPECT_LE(trace->others.most_reads, 2 * (2 * values + instances));
+	EXPECT_LE(trace->others.most_writes, 2 * (2 * instances + 20));
+}
+
+TEST_F(cost, a_rotation_sweeps_only_the_counters_that_it_disturbs)
 {
 	u64 select_writes;
 	struct trace trace;
@@ -189,6 +202,9 @@ TEST_F(cost, a_rotation_sweeps_only_the_counter_that_changes)
 
 	ASSERT_GT(trace.others.count, 0);
 	EXPECT_LE(select_writes, trace.others.count);
+	if (pmu_found("select_change", "reset"))
+		return expect_two_full_sweeps(_metadata, &trace);
+
 	/* Each sweep selects every instance, the second twice if the index cannot be read. */
 	EXPECT_LE(trace.others.most_writes,
 		  (pmu_found("index_reads_back", "yes") ? 2 : 3) * gl2cs() + 14);

@@ -236,6 +236,9 @@ TEST_F(count, past_32_bits_with_no_reader)
 	NEEDS_EMULATOR();
 	audit_open(&narrow, "req", "heavy");
 	audit_open(&wide, wide_event(), "heavy");
+	/* On some GPUs, the second event's select costs the first a moment. */
+	if (!pmu_changes_selects_freely())
+		event_ioctl(narrow.lost_fd, PERF_EVENT_IOC_RESET, 0);
 	count = pmu_instances(GL2C, positions);
 	for (int i = 0; i < count; i++)
 		before[i] = gpu_truth(text("gl2c REQ %d", positions[i]));

@@ -21,26 +21,33 @@ static u64 truth(const char *name, enum block block, int position)
 static void count_batch(struct __test_metadata *_metadata, char **names, int count,
 			enum block block, int position)
 {
-	u64 before[8];
+	u64 before[8], opened[8];
 	int fd[8];
 
 	for (int i = 0; i < count; i++) {
+		before[i] = emulated() ? truth(names[i], block, position) : 0;
 		fd[i] = event_open(text("%s,%s", names[i], instance_term(position)));
-		if (emulated())
-			before[i] = truth(names[i], block, position);
 	}
+	/* Only GRBM has events that run on between loads.  For the rest, both bounds are one. */
+	for (int i = 0; i < count && emulated(); i++)
+		opened[i] = block == GRBM ? truth(names[i], block, position) : before[i];
 	if (emulated())
 		gpu_load("mixed ms=1");
 
 	for (int i = 0; i < count; i++) {
+		u64 loaded = emulated() ? truth(names[i], block, position) : 0;
 		struct reading r = event_read(fd[i]);
 
 		EXPECT_GT(r.running, 0)
 			TH_LOG("%s never ran", names[i]);
-		/* The clock runs on while we ask. */
-		if (emulated() && !same(names[i], "grbm_count"))
-			EXPECT_EQ(truth(names[i], block, position) - before[i], r.value)
+		if (emulated()) {
+			u64 after = block == GRBM ? truth(names[i], block, position) : loaded;
+
+			EXPECT_GE(r.value, loaded - opened[i])
 				TH_LOG("%s", names[i]);
+			EXPECT_LE(r.value, after - before[i])
+				TH_LOG("%s", names[i]);
+		}
 		close(fd[i]);
 	}
 }

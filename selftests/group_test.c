@@ -236,7 +236,7 @@ TEST_F(group, scaling_recovers_steady_rates)
 		       100 * r[i].running / r[i].enabled, ratio);
 		EXPECT_TRUE(ratio > 0.95 && ratio < 1.05);
 	}
-	EXPECT_EQ(0, event_count(lost));
+	EXPECT_EQ(pmu_changes_selects_freely(), event_count(lost) == 0);
 }
 
 TEST_F(group, reset_keeps_the_times_of_a_multiplexed_event)
@@ -275,7 +275,8 @@ TEST_F(group, a_pinned_event_keeps_its_counter)
 	EXPECT_TRUE(eventually(event_count(last)));
 	gpu_do("stop");
 
-	EXPECT_TRUE(audit_exact(&a));
+	EXPECT_TRUE(pmu_changes_selects_freely() ? audit_exact(&a) : audit_accounted(&a));
+	EXPECT_GT(a.count, 0);
 	r = event_read(a.fd);
 	EXPECT_EQ(r.enabled, r.running);
 }

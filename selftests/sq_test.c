@@ -44,7 +44,9 @@ TEST_F(sq, past_the_top)
 		count = a.count;
 		gpu_load("mixed");
 		EXPECT_TRUE(audit_accounted(&a));
-		EXPECT_EQ(count, a.count);
+		/* A reset frees the counter, and some GPUs need one for each probe. */
+		if (!pmu_found("select_change", "reset"))
+			EXPECT_EQ(count, a.count);
 	}
 }
 
@@ -90,7 +92,11 @@ TEST_F(sq_top, a_stuck_counter_is_lost_time_and_no_count)
 	NEEDS_EMULATOR();
 	cross_the_top(&a, "saturate");
 	EXPECT_TRUE(audit_accounted(&a));
-	EXPECT_EQ(0, a.count);
+	/* A counter that is stopped for its select can be zeroed then, far from the top. */
+	if (pmu_changes_selects_freely())
+		EXPECT_EQ(0, a.count);
+	else
+		EXPECT_TRUE(audit_exact(&a));
 }
 
 TEST_HARNESS_MAIN

@@ -84,7 +84,7 @@ static u64 choose_buffer_bytes(const struct device *device, int type)
 		bytes = FULL_HEAP_BYTES;
 	bytes = min_u64(bytes, device->memory.memoryHeaps[heap].size / HEAP_SHARE);
 	bytes = min_u64(bytes, min_u64(device->max_buffer_bytes, MAX_BUFFER_BYTES));
-	return bytes / MIB * MIB ?: MIB;
+	return bytes < MIB ? MIB : bytes - bytes % MIB;
 }
 
 static void make_buffers(struct passes *passes, VkBuffer data[2], VkBuffer *tallies)

@@ -43,6 +43,12 @@ bool pmu_is_gfx12(void)
 }
 
 /* The module leaves GL2A out if it doubts the card's discovery table. */
+/* If not, every counter stops or is reset for a new select.  An event must have been opened. */
+bool pmu_changes_selects_freely(void)
+{
+	return pmu_found("select_change", "running");
+}
+
 bool pmu_has_block(enum block block)
 {
 	return !same(pmu_text(text("caps/%s_instances", block_names[block])), "0x0");

@@ -33,6 +33,7 @@ char *pmu_text(const char *file);
 u64 pmu_number(const char *file);
 bool pmu_is_gfx12(void);
 bool pmu_found(const char *question, const char *answer);
+bool pmu_changes_selects_freely(void);
 bool pmu_has_block(enum block block);
 const char *wide_event(void);
 bool status_becomes(const char *word);
