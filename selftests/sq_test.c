@@ -93,10 +93,7 @@ TEST_F(sq_top, a_stuck_counter_is_lost_time_and_no_count)
 	cross_the_top(&a, "saturate");
 	EXPECT_TRUE(audit_accounted(&a));
 	/* A counter that is stopped for its select can be zeroed then, far from the top. */
-	if (pmu_changes_selects_freely())
-		EXPECT_EQ(0, a.count);
-	else
-		EXPECT_TRUE(audit_exact(&a));
+	EXPECT_TRUE(pmu_changes_selects_freely() ? a.count == 0 : audit_exact(&a));
 }
 
 TEST_HARNESS_MAIN

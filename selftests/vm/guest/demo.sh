@@ -71,7 +71,7 @@ gpuctl stop > /dev/null
 cat /tmp/stat.out
 if grep -q "sq lost" /tmp/stat.out; then
 	echo
-	echo "SQ's fastest counters must be read every 22 ms, and emulated registers are too"
+	echo "SQ's fastest counters must be read every 19 ms, and emulated registers are too"
 	echo "slow for that on this host. So the values that need them are shown as missing."
 fi
 
