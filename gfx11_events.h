@@ -12,8 +12,7 @@
  * flags        0, or an OR of:
  *              NARROW   known to add at most a few per clock and instance
  *              GAUGE    a level, which ACCUM_PREV on the next counter integrates
- *              GATED    needs the perfmon clock, so a count shows its block alive.
- *                       Every GL2C event does, without this flag
+ *              GATED    needs the perfmon clock, so a count shows its block alive
  * unit         "cycles" or ""
  * description  "" where the meaning is not known
  *
@@ -30,9 +29,10 @@
  */
 
 /* GL2C: the L2 cache */
-GL2_EVENT(GL2C, "cycle", 1, 1, NARROW, "cycles", "L2 clock cycles")
+GL2_EVENT(GL2C, "cycle", 1, 1, NARROW | GATED, "cycles", "L2 clock cycles")
 GL2_EVENT(GL2C, "busy", 2, 2, NARROW, "cycles", "Cycles in which L2 had a request to work on")
-GL2_EVENT(GL2C, "req", 3, 3, NARROW, "", "Requests of every kind that reached the tag lookup")
+GL2_EVENT(GL2C, "req", 3, 3, NARROW | GATED, "",
+	  "Requests of every kind that reached the tag lookup")
 GL2_EVENT(GL2C, "vol_req", 4, 4, 0, "", "")
 GL2_EVENT(GL2C, "high_priority_req", 5, 5, 0, "", "")
 GL2_EVENT(GL2C, "read", 6, 6, NARROW, "", "Read requests to L2")
@@ -89,8 +89,8 @@ GL2_EVENT(GL2C, "stream_req", 38, 38, NARROW, "", "Requests with the streaming c
 GL2_EVENT(GL2C, "bypass_req", 39, 39, NARROW, "", "Requests with the bypass cache policy")
 GL2_EVENT(GL2C, "noa_req", 40, 40, 0, "", "")
 GL2_EVENT(GL2C, "shared_req", 41, 41, 0, "", "")
-GL2_EVENT(GL2C, "hit", 42, 42, NARROW, "", "Requests that found their line in L2")
-GL2_EVENT(GL2C, "miss", 43, 43, NARROW, "",
+GL2_EVENT(GL2C, "hit", 42, 42, NARROW | GATED, "", "Requests that found their line in L2")
+GL2_EVENT(GL2C, "miss", 43, 43, NARROW | GATED, "",
 	  "Requests that did not find their line in L2, uncached reads too")
 GL2_EVENT(GL2C, "full_hit", 44, 44, 0, "", "")
 GL2_EVENT(GL2C, "partial_32b_hit", 45, 45, 0, "", "")
@@ -141,10 +141,12 @@ GL2_EVENT(GL2C, "compressed_read_96_req", 81, 81, NARROW, "",
 	  "Read requests to L2 for data compressed to 96 B")
 GL2_EVENT(GL2C, "compressed_read_128_req", 82, 82, NARROW, "",
 	  "Read requests to L2 for data compressed to 128 B")
-GL2_EVENT(GL2C, "mc_wrreq", 83, 83, NARROW, "", "Writes and atomics of any size from L2 to memory")
-GL2_EVENT(GL2C, "ea_wrreq", 83, 83, NARROW, "", "Writes and atomics of any size from L2 to memory")
+GL2_EVENT(GL2C, "mc_wrreq", 83, 83, NARROW | GATED, "",
+	  "Writes and atomics of any size from L2 to memory")
+GL2_EVENT(GL2C, "ea_wrreq", 83, 83, NARROW | GATED, "",
+	  "Writes and atomics of any size from L2 to memory")
 GL2_EVENT(GL2C, "ea_wrreq_snoop", 84, 84, 0, "", "")
-GL2_EVENT(GL2C, "ea_wrreq_64b", 85, 85, NARROW, "", "Writes of 64 B from L2 to memory")
+GL2_EVENT(GL2C, "ea_wrreq_64b", 85, 85, NARROW | GATED, "", "Writes of 64 B from L2 to memory")
 GL2_EVENT(GL2C, "ea_wrreq_probe_command", 86, 86, NARROW, "",
 	  "Probe commands sent on the write path to memory")
 GL2_EVENT(GL2C, "ea_wr_uncached_32b", 87, 87, 0, "",
@@ -164,14 +166,14 @@ GL2_EVENT(GL2C, "mc_wrreq_level", 93, 93, 0, "",
 GL2_EVENT(GL2C, "ea_atomic", 94, 94, NARROW, "", "Atomics that L2 passed on to memory")
 GL2_EVENT(GL2C, "ea_atomic_level", 95, 95, 0, "",
 	  "Atomics to memory in flight, added up each cycle; over ea_atomic, their latency")
-GL2_EVENT(GL2C, "mc_rdreq", 96, 96, NARROW, "", "Reads of any size from memory by L2")
-GL2_EVENT(GL2C, "ea_rdreq", 96, 96, NARROW, "", "Reads of any size from memory by L2")
+GL2_EVENT(GL2C, "mc_rdreq", 96, 96, NARROW | GATED, "", "Reads of any size from memory by L2")
+GL2_EVENT(GL2C, "ea_rdreq", 96, 96, NARROW | GATED, "", "Reads of any size from memory by L2")
 GL2_EVENT(GL2C, "ea_rdreq_snoop", 97, 97, 0, "", "")
 GL2_EVENT(GL2C, "ea_rdreq_split", 98, 98, 0, "", "")
-GL2_EVENT(GL2C, "ea_rdreq_32b", 99, 99, NARROW, "", "Reads of 32 B from memory by L2")
-GL2_EVENT(GL2C, "ea_rdreq_64b", 100, 100, NARROW, "", "Reads of 64 B from memory by L2")
-GL2_EVENT(GL2C, "ea_rdreq_96b", 101, 101, NARROW, "", "Reads of 96 B from memory by L2")
-GL2_EVENT(GL2C, "ea_rdreq_128b", 102, 102, NARROW, "", "Reads of 128 B from memory by L2")
+GL2_EVENT(GL2C, "ea_rdreq_32b", 99, 99, NARROW | GATED, "", "Reads of 32 B from memory by L2")
+GL2_EVENT(GL2C, "ea_rdreq_64b", 100, 100, NARROW | GATED, "", "Reads of 64 B from memory by L2")
+GL2_EVENT(GL2C, "ea_rdreq_96b", 101, 101, NARROW | GATED, "", "Reads of 96 B from memory by L2")
+GL2_EVENT(GL2C, "ea_rdreq_128b", 102, 102, NARROW | GATED, "", "Reads of 128 B from memory by L2")
 GL2_EVENT(GL2C, "ea_rd_uncached_32b", 103, 103, 0, "",
 	  "Uncached reads from memory by L2, in 32 B units")
 GL2_EVENT(GL2C, "ea_rd_mdc_32b", 104, 104, 0, "", "")
@@ -188,9 +190,9 @@ GL2_EVENT(GL2C, "ea_rdreq_dram", 110, 110, NARROW, "",
 	  "Reads of any size by L2 that were addressed to DRAM")
 GL2_EVENT(GL2C, "ea_wrreq_dram", 111, 111, NARROW, "",
 	  "Writes of any size from L2 that were addressed to DRAM")
-GL2_EVENT(GL2C, "ea_rdreq_dram_32b", 112, 112, 0, "",
+GL2_EVENT(GL2C, "ea_rdreq_dram_32b", 112, 112, GATED, "",
 	  "Reads by L2 addressed to DRAM, in 32 B units (inferred from gfx950)")
-GL2_EVENT(GL2C, "ea_wrreq_dram_32b", 113, 113, 0, "",
+GL2_EVENT(GL2C, "ea_wrreq_dram_32b", 113, 113, GATED, "",
 	  "Writes from L2 addressed to DRAM, in 32 B units (inferred from gfx950)")
 GL2_EVENT(GL2C, "onion_read", 114, 114, 0, "", "")
 GL2_EVENT(GL2C, "onion_write", 115, 115, 0, "", "")

@@ -12,8 +12,7 @@
  * flags        0, or an OR of:
  *              NARROW   known to add at most a few per clock and instance
  *              GAUGE    a level, which ACCUM_PREV on the next counter integrates
- *              GATED    needs the perfmon clock, so a count shows its block alive.
- *                       Every GL2C event does, without this flag
+ *              GATED    needs the perfmon clock, so a count shows its block alive
  * unit         "cycles" or ""
  * description  "" where the meaning is not known
  *
@@ -31,9 +30,10 @@
  */
 
 /* GL2C: the L2 cache */
-GL2_EVENT(GL2C, "cycle", 1, 1, NARROW, "cycles", "L2 clock cycles")
+GL2_EVENT(GL2C, "cycle", 1, 1, NARROW | GATED, "cycles", "L2 clock cycles")
 GL2_EVENT(GL2C, "busy", 2, 2, NARROW, "cycles", "Cycles in which L2 had a request to work on")
-GL2_EVENT(GL2C, "req", 3, 3, NARROW, "", "Requests of every kind that reached the tag lookup")
+GL2_EVENT(GL2C, "req", 3, 3, NARROW | GATED, "",
+	  "Requests of every kind that reached the tag lookup")
 GL2_EVENT(GL2C, "high_priority_req", 4, 5, 0, "", "")
 GL2_EVENT(GL2C, "read", 5, 6, NARROW, "", "Read requests to L2")
 GL2_EVENT(GL2C, "write", 6, 7, NARROW, "", "Write requests to L2")
@@ -88,8 +88,8 @@ GL2_EVENT(GL2C, "fw_req", 37, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "lu_req", 38, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "cc_req", 39, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "cc_ops_completed", 40, ABSENT, 0, "", "")
-GL2_EVENT(GL2C, "hit", 41, 39, NARROW, "", "Requests that found their line in L2")
-GL2_EVENT(GL2C, "miss", 42, 40, NARROW, "",
+GL2_EVENT(GL2C, "hit", 41, 39, NARROW | GATED, "", "Requests that found their line in L2")
+GL2_EVENT(GL2C, "miss", 42, 40, NARROW | GATED, "",
 	  "Requests that did not find their line in L2, uncached reads too")
 GL2_EVENT(GL2C, "full_hit", 43, 41, 0, "", "")
 GL2_EVENT(GL2C, "partial_32b_hit", 44, 42, 0, "", "")
@@ -166,18 +166,21 @@ GL2_EVENT(GL2C, "read_comp_mode_2", 104, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "write_comp_mode_0", 105, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "write_comp_mode_1", 106, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "write_comp_mode_2", 107, ABSENT, 0, "", "")
-GL2_EVENT(GL2C, "ea_wrreq", 108, 79, NARROW, "", "Writes and atomics of any size from L2 to memory")
+GL2_EVENT(GL2C, "ea_wrreq", 108, 79, NARROW | GATED, "",
+	  "Writes and atomics of any size from L2 to memory")
 GL2_EVENT(GL2C, "ea_wrreq_tcp", 109, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_wrreq_cb", 110, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_wrreq_db", 111, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_wrreq_snoop", 112, 80, 0, "", "")
-GL2_EVENT(GL2C, "ea_wrreq_32b", 113, ABSENT, NARROW, "", "Writes of 32 B from L2 to memory")
-GL2_EVENT(GL2C, "ea_wrreq_64b", 114, 81, NARROW, "", "Writes of 64 B from L2 to memory")
-GL2_EVENT(GL2C, "ea_wrreq_128b", 115, ABSENT, NARROW, "", "Writes of 128 B from L2 to memory")
-GL2_EVENT(GL2C, "ea_wrreq_256b", 116, ABSENT, NARROW, "", "Writes of 256 B from L2 to memory")
-GL2_EVENT(GL2C, "ea_wrreq_compressed_128b", 117, ABSENT, NARROW, "",
+GL2_EVENT(GL2C, "ea_wrreq_32b", 113, ABSENT, NARROW | GATED, "", "Writes of 32 B from L2 to memory")
+GL2_EVENT(GL2C, "ea_wrreq_64b", 114, 81, NARROW | GATED, "", "Writes of 64 B from L2 to memory")
+GL2_EVENT(GL2C, "ea_wrreq_128b", 115, ABSENT, NARROW | GATED, "",
+	  "Writes of 128 B from L2 to memory")
+GL2_EVENT(GL2C, "ea_wrreq_256b", 116, ABSENT, NARROW | GATED, "",
+	  "Writes of 256 B from L2 to memory")
+GL2_EVENT(GL2C, "ea_wrreq_compressed_128b", 117, ABSENT, NARROW | GATED, "",
 	  "Compressed writes of a 128 B block from L2 to memory")
-GL2_EVENT(GL2C, "ea_wrreq_compressed_256b", 118, ABSENT, NARROW, "",
+GL2_EVENT(GL2C, "ea_wrreq_compressed_256b", 118, ABSENT, NARROW | GATED, "",
 	  "Compressed writes of a 256 B block from L2 to memory")
 GL2_EVENT(GL2C, "ea_wrdata_compressed_32b", 119, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_wrdata_compressed_64b", 120, ABSENT, 0, "", "")
@@ -207,19 +210,20 @@ GL2_EVENT(GL2C, "ea_atomic_level", 136, 90, 0, "",
 GL2_EVENT(GL2C, "ea_atomic_level_tcp", 137, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_atomic_level_cb", 138, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_atomic_level_db", 139, ABSENT, 0, "", "")
-GL2_EVENT(GL2C, "ea_rdreq", 140, 91, NARROW, "", "Reads of any size from memory by L2")
+GL2_EVENT(GL2C, "ea_rdreq", 140, 91, NARROW | GATED, "", "Reads of any size from memory by L2")
 GL2_EVENT(GL2C, "ea_rdreq_tcp", 141, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_rdreq_cb", 142, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_rdreq_db", 143, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_rdreq_snoop", 144, 92, 0, "", "")
 GL2_EVENT(GL2C, "ea_rdreq_split", 145, 93, 0, "", "")
-GL2_EVENT(GL2C, "ea_rdreq_32b", 146, 94, NARROW, "", "Reads of 32 B from memory by L2")
-GL2_EVENT(GL2C, "ea_rdreq_64b", 147, 95, NARROW, "", "Reads of 64 B from memory by L2")
-GL2_EVENT(GL2C, "ea_rdreq_128b", 148, 97, NARROW, "", "Reads of 128 B from memory by L2")
-GL2_EVENT(GL2C, "ea_rdreq_256b", 149, ABSENT, NARROW, "", "Reads of 256 B from memory by L2")
-GL2_EVENT(GL2C, "ea_rdreq_compressed_128b", 150, ABSENT, NARROW, "",
+GL2_EVENT(GL2C, "ea_rdreq_32b", 146, 94, NARROW | GATED, "", "Reads of 32 B from memory by L2")
+GL2_EVENT(GL2C, "ea_rdreq_64b", 147, 95, NARROW | GATED, "", "Reads of 64 B from memory by L2")
+GL2_EVENT(GL2C, "ea_rdreq_128b", 148, 97, NARROW | GATED, "", "Reads of 128 B from memory by L2")
+GL2_EVENT(GL2C, "ea_rdreq_256b", 149, ABSENT, NARROW | GATED, "",
+	  "Reads of 256 B from memory by L2")
+GL2_EVENT(GL2C, "ea_rdreq_compressed_128b", 150, ABSENT, NARROW | GATED, "",
 	  "Compressed reads of a 128 B block from memory by L2")
-GL2_EVENT(GL2C, "ea_rdreq_compressed_256b", 151, ABSENT, NARROW, "",
+GL2_EVENT(GL2C, "ea_rdreq_compressed_256b", 151, ABSENT, NARROW | GATED, "",
 	  "Compressed reads of a 256 B block from memory by L2")
 GL2_EVENT(GL2C, "ea_rddata_compressed_32b", 152, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_rddata_compressed_64b", 153, ABSENT, 0, "", "")
@@ -242,9 +246,9 @@ GL2_EVENT(GL2C, "ea_rdreq_dram", 165, 104, NARROW, "",
 	  "Reads of any size by L2 that were addressed to DRAM")
 GL2_EVENT(GL2C, "ea_wrreq_dram", 166, 105, NARROW, "",
 	  "Writes of any size from L2 that were addressed to DRAM")
-GL2_EVENT(GL2C, "ea_rdreq_dram_32b", 167, 106, 0, "",
+GL2_EVENT(GL2C, "ea_rdreq_dram_32b", 167, 106, GATED, "",
 	  "Reads by L2 addressed to DRAM, in 32 B units (inferred from gfx950)")
-GL2_EVENT(GL2C, "ea_wrreq_dram_32b", 168, 107, 0, "",
+GL2_EVENT(GL2C, "ea_wrreq_dram_32b", 168, 107, GATED, "",
 	  "Writes from L2 addressed to DRAM, in 32 B units (inferred from gfx950)")
 GL2_EVENT(GL2C, "ea_io_read", 169, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_io_write", 170, ABSENT, 0, "", "")
@@ -356,7 +360,7 @@ GL2_EVENT(GL2C, "compressed_read_96_req", ABSENT, 77, NARROW, "",
 	  "Read requests to L2 for data compressed to 96 B")
 GL2_EVENT(GL2C, "compressed_read_128_req", ABSENT, 78, NARROW, "",
 	  "Read requests to L2 for data compressed to 128 B")
-GL2_EVENT(GL2C, "mc_wrreq", ABSENT, 79, NARROW, "",
+GL2_EVENT(GL2C, "mc_wrreq", ABSENT, 79, NARROW | GATED, "",
 	  "Writes and atomics of any size from L2 to memory")
 GL2_EVENT(GL2C, "mc_wrreq_stall", ABSENT, 83, NARROW, "cycles",
 	  "Cycles in which a write to memory was held up")
@@ -364,8 +368,8 @@ GL2_EVENT(GL2C, "ea_wrreq_gmi_credit_stall", ABSENT, 85, NARROW, "cycles",
 	  "Cycles in which a write to memory waited for GMI link credits")
 GL2_EVENT(GL2C, "mc_wrreq_level", ABSENT, 88, 0, "",
 	  "Writes to memory in flight, added up each cycle; over ea_wrreq, their latency")
-GL2_EVENT(GL2C, "mc_rdreq", ABSENT, 91, NARROW, "", "Reads of any size from memory by L2")
-GL2_EVENT(GL2C, "ea_rdreq_96b", ABSENT, 96, NARROW, "", "Reads of 96 B from memory by L2")
+GL2_EVENT(GL2C, "mc_rdreq", ABSENT, 91, NARROW | GATED, "", "Reads of any size from memory by L2")
+GL2_EVENT(GL2C, "ea_rdreq_96b", ABSENT, 96, NARROW | GATED, "", "Reads of 96 B from memory by L2")
 GL2_EVENT(GL2C, "ea_rdreq_gmi_credit_stall", ABSENT, 101, NARROW, "cycles",
 	  "Cycles with no GMI link credits for reads, even if no read was waiting")
 GL2_EVENT(GL2C, "mc_rdreq_level", ABSENT, 103, 0, "",

@@ -77,7 +77,6 @@ enum gl2_scope {
  * @last_odd_select: selects above this need an even counter; 0 if none do
  * @witness: a select that needs the perfmon clock, and counts whenever the block works
  * @filler: a harmless select, for an unused counter below one in use
- * @all_need_clock: none of its events counts without the perfmon clock
  * @busy_reg: the status register that shows whether the block has work
  * @busy_bit: the block's bit there
  */
@@ -95,7 +94,6 @@ struct gl2_block {
 	u16 last_odd_select;
 	u16 witness;
 	u16 filler;
-	bool all_need_clock;
 	u32 busy_reg;
 	u32 busy_bit;
 };

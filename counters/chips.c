@@ -32,8 +32,7 @@
 #define GL2C_COMMON \
 	.name = "gl2c", .scope = GL2_PER_CHANNEL, .counters = 4, .width = GL2_WIDE, \
 	.select_mask = 0x3ff, .low = { 0x3380, 0x3382, 0x3384, 0x3386 }, \
-	WITNESS(1 /* cycle */), .all_need_clock = true, \
-	BUSY(GRBM_STATUS3, GRBM_STATUS3_GL2CC_BUSY)
+	WITNESS(1 /* cycle */), BUSY(GRBM_STATUS3, GRBM_STATUS3_GL2CC_BUSY)
 
 /* The command processor alone can set GUI_ACTIVE, so GRBM goes by the shaders' bit. */
 #define GRBM_COMMON \

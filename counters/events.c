@@ -115,8 +115,6 @@ static struct gl2_need need_of(const struct gl2_catalog *catalog, enum gl2_block
 			need.flags |= table->events[i].flags;
 	if (block->last_odd_select && select > block->last_odd_select)
 		need.flags |= GL2_EVEN;
-	if (block->all_need_clock)
-		need.flags |= GL2_NEEDS_CLOCK;
 	return need;
 }
 

@@ -208,8 +208,7 @@ int gl2_claim(struct gl2_counters *c, bool takeover)
 
 	c->claimed = true;
 	c->fault = GL2_OK;
-	c->proven = 0;
-	c->excused = 0;
+	gl2_forget_life(c);
 	c->stale = 0;
 	c->checked = gl2_now();
 	gl2_update_down(c);

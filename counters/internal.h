@@ -97,7 +97,7 @@ struct gl2_bank {
 /* What became of judging whether a block counts. */
 enum gl2_verdict {
 	GL2_NO_VERDICT,		/* not now; nothing is learnt or forgotten */
-	GL2_RESTING,		/* it has no work, so its zeros prove nothing */
+	GL2_RESTING,		/* no shader runs, so its zeros prove nothing */
 	GL2_ALL_MOVE,		/* nothing proves it alive, but no event of its reads zero */
 	GL2_ALIVE,
 	GL2_STILL,		/* its witness stood still under its busy bit */
@@ -229,9 +229,10 @@ void gl2_test_index(struct gl2_counters *c);
 enum gl2_status gl2_index_moved(struct gl2_counters *c);
 void gl2_shadow_save(struct gl2_counters *c, struct gl2_shadow *shadow);
 void gl2_shadow_write(struct gl2_counters *c, struct gl2_shadow *shadow, u32 value);
-bool gl2_shadow_landed(struct gl2_counters *c, struct gl2_shadow *shadow, bool writes_work);
+bool gl2_shadow_landed(struct gl2_counters *c, struct gl2_shadow *shadow, bool sibling_reads_back);
 bool gl2_shadow_matches(struct gl2_counters *c, const struct gl2_shadow *shadow);
 bool gl2_shadow_intact(struct gl2_counters *c, const struct gl2_shadow *shadow);
+bool gl2_shadow_overwritten(struct gl2_counters *c, const struct gl2_shadow *shadow);
 void gl2_shadow_restore(struct gl2_counters *c, struct gl2_shadow *shadow);
 
 /* setup.c */
@@ -284,11 +285,13 @@ void gl2_notice(struct gl2_counters *c, enum gl2_notice notice);
 void gl2_log_notices(struct gl2_counters *c);
 
 /* liveness.c */
+void gl2_forget_life(struct gl2_counters *c);
 void gl2_follow_level(struct gl2_counters *c);
 void gl2_lose_untrusted(struct gl2_counters *c, u8 blocks);
 void gl2_check_alive(struct gl2_counters *c, u8 blocks);
 
 /* probe.c */
+bool gl2_shaders_busy(struct gl2_counters *c);
 bool gl2_block_busy(struct gl2_counters *c, const struct gl2_bank *bank);
 bool gl2_probe_costs_time(const struct gl2_counters *c, const struct gl2_bank *bank);
 enum gl2_verdict gl2_probe(struct gl2_counters *c, struct gl2_bank *bank);
@@ -296,6 +299,7 @@ void gl2_end_probe(struct gl2_counters *c, struct gl2_bank *bank);
 
 /* reselect.c */
 int gl2_try_reselect(struct gl2_lease *lease, void *unused);
+void gl2_retry_reselect(struct gl2_counters *c);
 
 /* taps.c */
 void gl2_adopt_slots(struct gl2_counters *c);

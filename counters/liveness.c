@@ -10,6 +10,18 @@
 
 #define REPROBE_NS	NSEC_PER_SEC
 
+/* What has moved so far no longer shows that any block counts. */
+void gl2_forget_life(struct gl2_counters *c)
+{
+	struct gl2_bank *bank;
+
+	c->proven = 0;
+	c->excused = 0;
+	c->advanced = 0;
+	for_each_bank(bank, c)
+		bank->moved = 0;
+}
+
 /* A new performance level may have started or stopped any block. */
 void gl2_follow_level(struct gl2_counters *c)
 {
@@ -17,8 +29,7 @@ void gl2_follow_level(struct gl2_counters *c)
 		return;
 
 	c->level = gl2_device_level(c->lease.dev);
-	c->proven = 0;
-	c->excused = 0;
+	gl2_forget_life(c);
 	c->dead = 0;
 	gl2_update_down(c);
 }
@@ -57,10 +68,9 @@ static enum plan plan_probe(struct gl2_counters *c, struct gl2_bank *bank, bool 
 	else if (avoid && every_event_moves(bank))
 		*verdict = GL2_ALL_MOVE;
 	else if (!gl2_block_busy(c, bank))
-		*verdict = GL2_RESTING;
-	else if (avoid && c->proven & bit && gl2_now() - bank->trusted <= REPROBE_NS)
-		*verdict = GL2_NO_VERDICT;
-	else
+		/* While shaders run, the block may only have been between two requests. */
+		*verdict = gl2_shaders_busy(c) ? GL2_NO_VERDICT : GL2_RESTING;
+	else if (!avoid || !(c->proven & bit) || gl2_now() - bank->trusted > REPROBE_NS)
 		plan = costly ? COSTLY_PROBE : FREE_PROBE;
 	gl2_lease_unlock(&c->lease, flags);
 	return plan;

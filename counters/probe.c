@@ -14,7 +14,9 @@
 #define PIECE_INSTANCES	10
 /* On a healthy GPU under an even load, these decide. */
 #define FIRST_INSTANCES	2
-#define PROBE_US	10
+/* Longer than a request takes, so that one which keeps a block busy is also counted. */
+#define MARGIN_US	5
+#define BUSY_LOOKS	8
 
 /**
  * struct pass - one reading of the witness on some instances
@@ -27,11 +29,27 @@ struct pass {
 };
 
 /* The status registers need no perfmon clock. */
+static bool status_bit(struct gl2_counters *c, u32 reg, u32 bit)
+{
+	u32 status = gl2_ready(c) ? gl2_read(c->lease.dev, reg) : 0;
+
+	return status != U32_MAX && status & bit;
+}
+
+bool gl2_shaders_busy(struct gl2_counters *c)
+{
+	return status_bit(c, GRBM_STATUS, GRBM_STATUS_SPI_BUSY);
+}
+
+/* A memory block's bit comes and goes with each request, so one look may miss its work. */
 bool gl2_block_busy(struct gl2_counters *c, const struct gl2_bank *bank)
 {
-	u32 status = gl2_ready(c) ? gl2_read(c->lease.dev, bank->block->busy_reg) : 0;
+	int looks = gl2_shaders_busy(c) ? BUSY_LOOKS : 1;
 
-	return status != U32_MAX && status & bank->block->busy_bit;
+	while (looks--)
+		if (status_bit(c, bank->block->busy_reg, bank->block->busy_bit))
+			return true;
+	return false;
 }
 
 /* A select is written even if it is in place, where that is free: it shows that writes land. */
@@ -115,15 +133,17 @@ static enum gl2_status read_pass(struct gl2_counters *c, struct gl2_bank *bank, 
 	return status;
 }
 
-/* Takes the lock. */
-static bool stays_busy(struct gl2_counters *c, const struct gl2_bank *bank)
+/* Work that is seen here lies between the two passes, with a margin.  Takes the lock. */
+static bool works_meanwhile(struct gl2_counters *c, const struct gl2_bank *bank)
 {
-	unsigned long flags = gl2_lease_lock(&c->lease);
-	bool busy = gl2_block_busy(c, bank);
+	unsigned long flags;
+	bool busy;
 
-	udelay(PROBE_US);
-	busy &= gl2_block_busy(c, bank);
+	udelay(MARGIN_US);
+	flags = gl2_lease_lock(&c->lease);
+	busy = gl2_block_busy(c, bank);
 	gl2_lease_unlock(&c->lease, flags);
+	udelay(MARGIN_US);
 	return busy;
 }
 
@@ -137,7 +157,7 @@ static enum gl2_verdict watch(struct gl2_counters *c, struct gl2_bank *bank, boo
 
 	status = read_pass(c, bank, all, &before);
 	if (status == GL2_OK) {
-		busy = stays_busy(c, bank);
+		busy = works_meanwhile(c, bank);
 		status = read_pass(c, bank, all, &after);
 	}
 	if (status)
@@ -146,7 +166,7 @@ static enum gl2_verdict watch(struct gl2_counters *c, struct gl2_bank *bank, boo
 	if (after.sum != before.sum)
 		return after.sum > before.sum ? GL2_ALIVE : GL2_NO_VERDICT;
 	if (!after.stuck)
-		return busy ? GL2_STILL : GL2_RESTING;
+		return busy ? GL2_STILL : GL2_NO_VERDICT;
 
 	/* Have the next probe write the select again, which frees the counter. */
 	flags = gl2_lease_lock(&c->lease);

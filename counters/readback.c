@@ -99,11 +99,11 @@ void gl2_shadow_write(struct gl2_counters *c, struct gl2_shadow *shadow, u32 val
  * gl2_shadow_landed() - check a write, and learn from the first whether that can be done
  * @c: the GPU
  * @shadow: a register that has just been written
- * @writes_work: a write to another register has just been seen to land
+ * @sibling_reads_back: another register of its kind, in its block, is known to read back
  *
  * Return: false if the write is known to have been lost.
  */
-bool gl2_shadow_landed(struct gl2_counters *c, struct gl2_shadow *shadow, bool writes_work)
+bool gl2_shadow_landed(struct gl2_counters *c, struct gl2_shadow *shadow, bool sibling_reads_back)
 {
 	u32 value;
 
@@ -118,9 +118,9 @@ bool gl2_shadow_landed(struct gl2_counters *c, struct gl2_shadow *shadow, bool w
 		return true;
 	}
 
-	/* A register that shows its reset value can be read, so it was the write that failed. */
-	if (shadow->reads_back == GL2_YES || (value && value == shadow->reset && !writes_work) ||
-	    !gl2_gpu_answers(c))
+	/* A register that still shows an old value can be read, so it was the write that failed. */
+	if (shadow->reads_back == GL2_YES || sibling_reads_back ||
+	    (value && (value == shadow->found || value == shadow->reset)) || !gl2_gpu_answers(c))
 		return false;
 	shadow->reads_back = GL2_NO;
 	return true;
@@ -141,6 +141,21 @@ bool gl2_shadow_matches(struct gl2_counters *c, const struct gl2_shadow *shadow)
 bool gl2_shadow_intact(struct gl2_counters *c, const struct gl2_shadow *shadow)
 {
 	return !can_check(shadow) || is_ours(shadow, read_until_ours(c, shadow));
+}
+
+/*
+ * Has somebody else written it?  This is for a block that we have stopped using.  Such
+ * a block may be clock-gated and return zero or noise, so only a steady select counts.
+ */
+bool gl2_shadow_overwritten(struct gl2_counters *c, const struct gl2_shadow *shadow)
+{
+	u32 value;
+
+	if (gl2_shadow_matches(c, shadow))
+		return false;
+	value = read_first_instance(c, shadow);
+	return value && value != U32_MAX && !is_ours(shadow, value) &&
+	       value == read_first_instance(c, shadow);
 }
 
 /* The index must be at broadcast. */

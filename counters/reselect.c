@@ -59,19 +59,40 @@ static enum gl2_answer try_it(struct gl2_counters *c, enum gl2_reselect way)
 	return GL2_NO;
 }
 
-/* For gl2_lease_run().  It is tried only while no event could be disturbed. */
-int gl2_try_reselect(struct gl2_lease *lease, void *unused)
+static void find_cheapest_way(struct gl2_counters *c)
 {
-	struct gl2_counters *c = container_of(lease, struct gl2_counters, lease);
-	enum gl2_answer works;
+	enum gl2_answer works = try_it(c, GL2_RESELECT_LIVE);
 
-	if (c->reselect != GL2_RESELECT_UNTRIED || !c->claimed || gl2_open_blocks(c))
-		return 0;
-
-	works = try_it(c, GL2_RESELECT_LIVE);
 	if (works == GL2_NO)
 		works = try_it(c, GL2_RESELECT_STOPPED);
 	if (works != GL2_YES)
 		c->reselect = works == GL2_NO ? GL2_RESELECT_RESET : GL2_RESELECT_UNTRIED;
+}
+
+/* For gl2_lease_run().  The trial resets every counter, so it waits until no event is open. */
+int gl2_try_reselect(struct gl2_lease *lease, void *unused)
+{
+	struct gl2_counters *c = container_of(lease, struct gl2_counters, lease);
+
+	if (c->reselect == GL2_RESELECT_UNTRIED && c->claimed && !gl2_open_blocks(c))
+		find_cheapest_way(c);
 	return 0;
+}
+
+/*
+ * Events can stay open for weeks after a trial that found no clock, or after a new bind.
+ * Call when the counters are about to be reset anyway, and write GRBM's selects afterwards.
+ */
+void gl2_retry_reselect(struct gl2_counters *c)
+{
+	struct gl2_bank *grbm = &c->bank[GL2_GRBM];
+	unsigned int n;
+
+	if (c->reselect != GL2_RESELECT_UNTRIED || grbm->probing || !gl2_shaders_busy(c))
+		return;
+
+	find_cheapest_way(c);
+	for (n = 0; n < grbm->block->counters; n++)
+		if (grbm->counter[n].counts.flags)
+			grbm->dirty |= BIT(n);
 }

@@ -11,7 +11,7 @@
 #define ATTEMPTS	3
 /* AMD's PAL toggles this bit and polls it.  gfx12 has no such pipe, so it disables nothing. */
 #define SQG_CTRL_DISABLE_ME1PIPE3_PERF	BIT(19)
-#define STROBE_POLLS	16
+#define STROBE_POLLS	48
 
 /**
  * struct sample - one strobe, and the reads that follow it
@@ -20,6 +20,7 @@
  * @flags: as for gl2_sample()
  * @when: likewise
  * @engines_latched: those whose SQG is known to have passed the strobe on
+ * @strobe_stuck: one has not, so its bit may already show what a new toggle would wait for
  * @saw_ones: a read has returned all ones, as every read of a dead device does
  */
 struct sample {
@@ -28,6 +29,7 @@ struct sample {
 	unsigned int flags;
 	struct gl2_moment *when;
 	unsigned long engines_latched;
+	bool strobe_stuck;
 	bool saw_ones;
 };
 
@@ -187,6 +189,7 @@ static bool await_strobe(struct sample *s, u32 index)
 		if (!((value ^ control->ours) & SQG_CTRL_DISABLE_ME1PIPE3_PERF))
 			return true;
 	}
+	s->strobe_stuck = true;
 	return false;
 }
 
@@ -205,13 +208,17 @@ static enum gl2_status check_select(struct sample *s, struct gl2_bank *bank, uns
 	return gl2_gpu_answers(s->c) ? GL2_PREEMPTED : GL2_UNRESPONSIVE;
 }
 
-static void zero_counters(struct sample *s, struct gl2_bank *bank, unsigned long counters)
+/* Returns false if the index is seen to have moved, so that other instances may have been hit. */
+static bool zero_counters(struct sample *s, struct gl2_bank *bank, unsigned long counters,
+			  unsigned int position)
 {
 	unsigned int n;
 
 	for_each_set_bit(n, &counters, GL2_MAX_COUNTERS)
 		gl2_write(s->dev, low_reg(bank, n), 0);
 	s->when->zeroed = gl2_now();
+	return s->c->answer[GL2_INDEX_READS_BACK] != GL2_YES ||
+	       confirm_instance(s, bank, counters, position);
 }
 
 /*
@@ -231,7 +238,7 @@ static enum gl2_status sample_bank(struct sample *s, struct gl2_bank *bank,
 
 	for_each_set_bit(i, want->instances, GL2_MAX_INSTANCES) {
 		if (gl2_awaits_strobe(s->c, bank->id) && !await_strobe(s, bank->instances.index[i]))
-			return GL2_AGAIN;
+			return GL2_UNRESPONSIVE;
 		gl2_write(s->dev, GRBM_GFX_INDEX, bank->instances.index[i]);
 
 		/* The first read in an engine may overtake the strobe, and return an old sample. */
@@ -251,8 +258,8 @@ static enum gl2_status sample_bank(struct sample *s, struct gl2_bank *bank,
 		}
 		if (!plain && !confirm_instance(s, bank, want->counters, i))
 			return gl2_index_moved(s->c);
-		if (s->flags & GL2_SAMPLE_ZERO)
-			zero_counters(s, bank, want->counters);
+		if (s->flags & GL2_SAMPLE_ZERO && !zero_counters(s, bank, want->counters, i))
+			return gl2_index_moved(s->c);
 	}
 
 	for_each_set_bit(n, &want->counters, GL2_MAX_COUNTERS)
@@ -314,7 +321,8 @@ enum gl2_status gl2_sample(struct gl2_counters *c, const struct gl2_want *want,
 	do {
 		status = sample_once(&s, want);
 		s.flags |= GL2_SAMPLE_CAREFUL;
-	} while ((status == GL2_AGAIN || status == GL2_UNRESPONSIVE) && --attempts);
+	} while ((status == GL2_AGAIN || status == GL2_UNRESPONSIVE) && !s.strobe_stuck &&
+		 --attempts);
 
 	if (status == GL2_OK && c->answer[GL2_INDEX_MOVED] == GL2_UNTESTED)
 		c->answer[GL2_INDEX_MOVED] = GL2_NO;

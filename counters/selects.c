@@ -50,6 +50,16 @@ static void write_in_state(struct gl2_counters *c, struct gl2_bank *bank, unsign
 		gl2_unbase_all(c);
 }
 
+static bool any_select_reads_back(const struct gl2_bank *bank)
+{
+	unsigned int n;
+
+	for (n = 0; n < bank->block->counters; n++)
+		if (bank->counter[n].select.reads_back == GL2_YES)
+			return true;
+	return false;
+}
+
 /* Give each of these @counters its entry of @selects, on every instance.  Leave no hole. */
 enum gl2_status gl2_write_selects(struct gl2_counters *c, struct gl2_bank *bank,
 				  unsigned long counters, const u16 *selects)
@@ -75,7 +85,7 @@ enum gl2_status gl2_write_selects(struct gl2_counters *c, struct gl2_bank *bank,
 	for_each_set_bit(n, &counters, GL2_MAX_COUNTERS) {
 		struct gl2_shadow *select = &bank->counter[n].select;
 
-		if (gl2_shadow_landed(c, select, false))
+		if (gl2_shadow_landed(c, select, any_select_reads_back(bank)))
 			continue;
 		/* A write that was ignored must not later pass for another profiler's. */
 		select->ours = before[n].ours;
@@ -106,8 +116,10 @@ unsigned int gl2_spare_counter(const struct gl2_bank *bank)
 
 		if (!counter->counts.flags)
 			rank = gl2_holds_witness(bank, n) ? HOLDS_WITNESS : EMPTY;
+		else if (counter->taps || counter->counts.flags & GL2_GAUGE)
+			rank = IN_USE;
 		else
-			rank = counter->taps || counter->counts.flags & GL2_GAUGE ? IN_USE : NOT_READ;
+			rank = NOT_READ;
 		if (rank > best) {
 			best = rank;
 			spare = n;

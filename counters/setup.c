@@ -72,9 +72,9 @@ static void broadcast(struct gl2_counters *c)
  * Returns whether the register is as we wrote it.  With @adopt, one that is not
  * stops being ours: a GPU reset or another profiler has set what is to be put back.
  */
-static bool survey_one(struct gl2_counters *c, struct gl2_shadow *shadow, bool adopt)
+static bool survey_one(struct gl2_counters *c, struct gl2_shadow *shadow, bool in_use, bool adopt)
 {
-	if (gl2_shadow_matches(c, shadow))
+	if (in_use ? gl2_shadow_matches(c, shadow) : !gl2_shadow_overwritten(c, shadow))
 		return true;
 	if (adopt)
 		shadow->written = false;
@@ -102,14 +102,14 @@ static enum gl2_status survey(struct gl2_counters *c, u8 blocks, bool adopt)
 		if (!c->control[i].written)
 			continue;
 		gl2_write(c->lease.dev, GRBM_GFX_INDEX, *c->control[i].index);
-		same = survey_one(c, &c->control[i], adopt);
+		same = survey_one(c, &c->control[i], true, adopt);
 	}
 	for_each_bank(bank, c) {
 		if (!same || !(blocks & BIT(bank->id)) || !has_written_selects(bank))
 			continue;
 		gl2_write(c->lease.dev, GRBM_GFX_INDEX, bank->first_index);
 		for (i = 0; same && i < bank->block->counters; i++)
-			same = survey_one(c, &bank->counter[i].select, adopt);
+			same = survey_one(c, &bank->counter[i].select, bank->opens, adopt);
 	}
 	broadcast(c);
 	if (same)
@@ -210,7 +210,7 @@ static bool start(struct gl2_counters *c)
 
 	/* The CTRL2s come first: only they, with a reset value that is not zero, show a loss. */
 	for (i = GL2_NR_CONTROLS - 1; landed && i >= 0; i--)
-		landed = gl2_shadow_landed(c, &c->control[i], counts);
+		landed = gl2_shadow_landed(c, &c->control[i], false);
 	broadcast(c);
 
 	if (landed && c->answer[GL2_STATE_READS_BACK] == GL2_UNTESTED && gl2_gpu_answers(c))

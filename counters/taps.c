@@ -223,8 +223,10 @@ void gl2_adopt_slots(struct gl2_counters *c)
 	}
 
 	/* Save what the other counters hold before a reset, and give them baselines after it. */
-	if (resets)
+	if (resets) {
 		gl2_sweep_all(c);
+		gl2_retry_reselect(c);
+	}
 	for_each_bank(bank, c)
 		gl2_program(c, bank);
 	if (resets)

@@ -198,12 +198,13 @@ TEST_F(cards, rotations_leave_no_hole)
 PMU_FIXTURE(ungated);
 
 FIXTURE_VARIANT(ungated) {
-	const char *counts, *stands_still;
+	const char *counts, *stands_still, *ungated;
 };
 
 FIXTURE_VARIANT_ADD(ungated, gui_active) { "grbm_gui_active", "grbm_count" };
 FIXTURE_VARIANT_ADD(ungated, sq_busy_cycles) { "sq_busy_cycles", "sq_insts_valu" };
 FIXTURE_VARIANT_ADD(ungated, sq_cycles) { "sq_cycles", "sq_insts_salu" };
+FIXTURE_VARIANT_ADD(ungated, gl2c_busy) { "busy", "ea_rdreq_32b", "most" };
 
 TEST_F(ungated, proves_nothing)
 {
@@ -211,6 +212,7 @@ TEST_F(ungated, proves_nothing)
 	u64 since;
 
 	NEEDS_EMULATOR();
+	gpu_set("ungated", variant->ungated ?: "reported");
 	gpu_become("gated", "1");
 	lost = event_open("lost_ns,pinned");
 	counts = event_open(variant->counts);
@@ -222,6 +224,15 @@ TEST_F(ungated, proves_nothing)
 	EXPECT_GT(event_count(counts), 0);
 	EXPECT_EQ(0, event_count(still));
 	EXPECT_GE(event_count(lost), since);
+}
+
+TEST_F(cards, a_dead_block_is_found_under_a_flickering_busy_bit)
+{
+	NEEDS_EMULATOR();
+	gpu_set("busy_bits", "flicker");
+	gpu_become("gated", "1");
+	gpu_do("load mixed " FOR_EVER);
+	EXPECT_EQ(-EIO, event_try("ea_rdreq_32b", NO_GROUP));
 }
 
 /* No event that moves here proves the block alive, but none can be a silent zero either. */
@@ -322,7 +333,12 @@ TEST_F(cards, a_block_that_was_closed_cannot_stop_the_others)
 	gpu_load("mixed ms=600");
 	EXPECT_TRUE(audit_exact(&a));
 	EXPECT_EQ(0, audit_lost(&a));
-	gpu_set("unstable_selects", "0");
+
+	/* Nor can it keep the last close from putting everything back. */
+	close(a.fd);
+	close(a.lost_fd);
+	EXPECT_EQ(self->found.state, gpu_get("state"));
+	EXPECT_GE(event_try("hit", NO_GROUP), 0);
 }
 
 /* Repeating a read is not enough here, and the first sample after a load shows that. */
@@ -339,6 +355,22 @@ TEST_F(cards, a_stalled_strobe_is_waited_for)
 		gpu_load("mixed ms=1");
 		EXPECT_TRUE(audit_exact(&a[i % 2]));
 	}
+}
+
+/* A second toggle of the polled bit would find the engine still showing that very value. */
+TEST_F(cards, a_strobe_that_never_lands_is_lost_time)
+{
+	struct audit a;
+
+	NEEDS_EMULATOR();
+	needs(_metadata, pmu_is_gfx12(), "only gfx12 has this race");
+	audit_open(&a, "sqg_waves", "mixed");
+	gpu_set("stale_read", "stuck");
+	gpu_load("mixed ms=1");
+	EXPECT_TRUE(audit_accounted(&a));
+	EXPECT_GT(audit_lost(&a), 0);
+	gpu_set("stale_read", "0");
+	EXPECT_TRUE(audit_counts(&a));
 }
 
 TEST_HARNESS_MAIN

@@ -287,4 +287,46 @@ TEST_F(unknown, the_cpu_can_never_write)
 	EXPECT_STREQ("unknown", pmu_text("hardware/state_reads_back"));
 }
 
+/* GRBM's first select holds zero, as one that cannot be read would, and zero is grbm_count. */
+TEST_F(unknown, the_first_write_to_a_select_is_lost)
+{
+	NEEDS_EMULATOR();
+	gpu_become("ignore_writes", "0");
+	event_open("hit");
+	gpu_set("ignore_writes", "1");
+	EXPECT_EQ(-EIO, event_try("grbm_gui_active", NO_GROUP));
+	gpu_set("ignore_writes", "0");
+	EXPECT_STREQ("yes", pmu_text("hardware/selects_read_back"));
+	EXPECT_TRUE(status_becomes("counting"));
+}
+
+/* Without FORCE_EN, GL2C would count its clocks and none of the work. */
+TEST_F(unknown, only_the_enables_cannot_be_written)
+{
+	NEEDS_EMULATOR();
+	gpu_become("ignore_writes", "enables");
+	EXPECT_EQ(-EIO, event_try("hit", NO_GROUP));
+}
+
+/* An exporter may open its events on an idle GPU, and never close them. */
+TEST_F(unknown, a_rotation_repeats_a_trial_that_found_no_clock)
+{
+	struct audit a[2];
+
+	NEEDS_EMULATOR();
+	gpu_become("idle_clock", "0");
+	file_write(pmu_path("perf_event_mux_interval_ms"), "100");
+	audit_open(&a[0], "grbm_spi_busy,pinned", "mixed");
+	audit_open(&a[1], "hit,pinned", "mixed");
+	for (int i = 0; i < 4; i++)
+		event_open(text("event=%d", 25 + i));
+	ASSERT_STREQ("unknown", pmu_text("hardware/select_change"));
+
+	gpu_do("load mixed " FOR_EVER);
+	EXPECT_TRUE(eventually(pmu_changes_selects_freely()));
+	gpu_do("stop");
+	for (size_t i = 0; i < ARRAY_SIZE(a); i++)
+		EXPECT_TRUE(audit_accounted(&a[i]) && audit_counts(&a[i]));
+}
+
 TEST_HARNESS_MAIN

@@ -113,8 +113,28 @@ static void add_load_status(struct json_object *report, const struct user_load *
 	put_text(status, sizeof(status), "exited with %d", load->child.status);
 	json_add_string(report, "load_status",
 			!load->started ? NULL :
+			load->cut_short && load->seen_working ? "ran to the end" :
 			load->cut_short ? "cut short by doctor" :
 			load->child.pid ? "running" : status);
+}
+
+/* The first exam in which the GPU itself failed, or NULL. */
+static const struct exam *first_gpu_fault(const struct doctor *d)
+{
+	for (int i = 0; i < d->begun; i++)
+		if (d->exam[i].gpu_fault)
+			return &d->exam[i];
+	return NULL;
+}
+
+static struct json_object *add_step(struct json_object *to, const char *key,
+				    const struct exam *exam)
+{
+	struct json_object *o = json_add_object(to, key);
+
+	json_add_string(o, "step", exam->step);
+	json_add_string(o, "pci_address", *exam->address ? exam->address : NULL);
+	return o;
 }
 
 /* @at is the exam that is under way, or NULL at the end.  @signal has interrupted it, or is 0. */
@@ -126,13 +146,13 @@ static struct json_object *make_report(const struct doctor *d, const struct exam
 	json_add_string(report, "verdict",
 			at ? "unfinished" : verdict_name(overall_verdict(d->exam, d->count)));
 	if (at) {
-		o = json_add_object(report, "unfinished");
-		json_add_string(o, "step", at->step);
-		json_add_string(o, "pci_address", *at->address ? at->address : NULL);
+		o = add_step(report, "unfinished", at);
 		json_add_real(o, "uptime_s", 1.0 * now_ns() / NSEC_PER_SEC);
 		if (signal)
 			json_add_integer(o, "signal", signal);
 	}
+	if (first_gpu_fault(d))
+		add_step(report, "gpu_fault", first_gpu_fault(d));
 	json_object_object_add(report, "system", json_object_get(d->system));
 	add_load_status(report, &d->work.user);
 
@@ -155,7 +175,8 @@ static void publish_report(struct doctor *d, const struct exam *at, int signal, 
 	struct json_object *report = make_report(d, at, signal);
 	bool was_kept = !*d->journal.problem;
 
-	journal_write(&d->journal, report, !at);
+	/* A GPU that hangs may freeze the screen, and then nobody sees how this run ends. */
+	journal_write(&d->journal, report, !at && !first_gpu_fault(d));
 	if (was_kept && *d->journal.problem)
 		tell_of_problem(d);
 
@@ -174,7 +195,7 @@ static bool hung_last_time(const struct doctor *d, const struct exam *exam)
 	const struct stop *last = &d->journal.last;
 
 	/* Without a journal to note that it was left out, it would be left out for ever. */
-	return last->restarted && !last->signal && !*d->journal.problem && exam->checks &&
+	return last->restarted && last->signal != SIGINT && !*d->journal.problem && exam->checks &&
 	       !strcmp(last->address, exam->address) && !strcmp(last->step, exam->step);
 }
 
@@ -200,8 +221,7 @@ bool exam_step(struct exam *exam, const char *fmt, ...)
 		check_remedy(exam_record(exam, "last_run", WARNING,
 					 "it never got past %s, so this run ends before that",
 					 exam->step),
-			     "attach %s to a bug report; another run will try that step again",
-			     doctor.journal.last.file);
+			     "attach the output of --json, which includes that run, to a bug report; another run will try the step again");
 		exam->halted = true;
 		return false;
 	}
@@ -290,10 +310,11 @@ int doctor_main(int argc, char **argv)
 		fputs(help, stdout);
 		return EXIT_SUCCESS;
 	}
+	find_cards(d);
+	/* This may wait for another doctor, so Ctrl-C must still have its usual effect. */
+	open_records(d);
 	d->work.signals = signals_open((const int[]){ SIGCHLD, SIGPIPE, 0 });
 	before_dying = stop_work;
-	find_cards(d);
-	open_records(d);
 	for (int i = 0; i < d->count; i++)
 		examine(d, &d->exam[i]);
 

@@ -28,6 +28,7 @@ struct user_load {
 	struct child child;
 	pid_t group;		/* until it is stopped */
 	bool started, end_recorded, cut_short;
+	bool seen_working;	/* a GPU that was idle got busy after it started */
 };
 
 /* The built-in load, which runs only while it is being measured. */
@@ -56,6 +57,8 @@ struct exam {
 
 	char step[TEXT_MAX];	/* what is being done, as in "reading sq at rest" */
 	bool halted;		/* no riskier step may follow */
+	bool gpu_fault;		/* that is because the GPU hung, was reset or went wrong */
+	unsigned int dead;	/* blocks whose counters stand still, a bit for each */
 	int log_start;		/* the module's log lines that came before this exam */
 
 	int checks;
@@ -138,14 +141,17 @@ struct measurement {
 void measure(struct exam *exam, struct measurement *m, const char *const *formulas, int ms,
 	     unsigned int flags);
 bool measured(struct exam *exam, const struct measurement *m, const char *name);
+bool measurement_is_gated(const struct exam *exam, const struct measurement *m);
 bool measurement_met_fault(const struct measurement *m);
 double measurement_value(const struct measurement *m, int item);
 double measurement_rate(const struct measurement *m, int item);
 void measurement_free(struct measurement *m);
+bool gpu_was_reset(const struct exam *exam, const char *fault);
 bool explain_reset(struct exam *exam, struct check *check, const char *fault);
 void advise_profile_level(const struct exam *exam, struct check *check);
 
 /* doctor_blocks.c */
+void look_for_other_users(struct exam *exam);
 void check_start(struct exam *exam);
 void try_block_at_rest(struct exam *exam, enum block_id id);
 void look_at_rest(struct exam *exam);
@@ -159,6 +165,7 @@ void check_writes(struct exam *exam);
 void check_instances(struct exam *exam);
 void check_work(struct exam *exam);
 void check_cost(struct exam *exam);
+void check_index(struct exam *exam);
 
 /* doctor_truth.c */
 void check_truth(struct exam *exam);

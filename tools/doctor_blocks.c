@@ -42,15 +42,19 @@ static const char *const signs_of_work[] = {
 	[GUI_ACTIVE] = "grbm_gui_active", NULL
 };
 
-void check_start(struct exam *exam)
+/* Call while doctor has no event open. */
+void look_for_other_users(struct exam *exam)
 {
-	struct json_object *instances;
 	char status[WORD_MAX];
-	int error;
 
 	gpu_status(&exam->gpu, status);
 	exam->shares_counters = !strcmp(status, "counting");
-	error = perf_try(&exam->gpu);
+}
+
+void check_start(struct exam *exam)
+{
+	int error = perf_try(&exam->gpu);
+	struct json_object *instances;
 
 	/* Reading this wakes the GPU, which by now is awake anyway. */
 	read_line(exam->level, WORD_MAX, PCI_DEVICES "/%s/" LEVEL_FILE, exam->address);
@@ -69,7 +73,15 @@ void check_start(struct exam *exam)
 		exam_record(exam, "counters", PASSED, "they are free, and take their settings");
 }
 
-/* This judges nothing.  It is there so that a hang shows whether it takes a load. */
+/* A GPU that fails with no load gets no riskier step.  A dead block is left to its own check. */
+static void halt_on_fault(struct exam *exam, const struct measurement *m)
+{
+	if (measurement_met_fault(m) && !measurement_is_gated(exam, m) &&
+	    !measured(exam, m, "at_rest"))
+		exam->halted |= exam_verdict_of(exam, "at_rest") == FAILED;
+}
+
+/* This judges no count.  It is there so that a hang shows whether it takes a load. */
 void try_block_at_rest(struct exam *exam, enum block_id id)
 {
 	struct measurement m;
@@ -77,6 +89,7 @@ void try_block_at_rest(struct exam *exam, enum block_id id)
 	if (!exam->gpu.block[id].instances)
 		return;
 	measure(exam, &m, (const char *[]){ witnesses[id][0], NULL }, AT_REST_MS, AT_REST);
+	halt_on_fault(exam, &m);
 	measurement_free(&m);
 }
 
@@ -97,6 +110,7 @@ void look_at_rest(struct exam *exam)
 	struct measurement m;
 
 	measure(exam, &m, signs_of_work, LOOK_MS, AT_REST);
+	halt_on_fault(exam, &m);
 	for (int i = 0; signs_of_work[i]; i++)
 		json_add_real(facts, signs_of_work[i], measurement_rate(&m, i));
 	exam->busy_before = amount_of_work(&m) >= 1;
@@ -166,7 +180,10 @@ void check_block(struct exam *exam, enum block_id id)
 	if (measurement_value(&m, 0) > 0)
 		exam_record(exam, name, PASSED, "%s counts", events[0]);
 	else if (measured(exam, &m, name))
-		work_advise(exam, exam_record(exam, name, UNDECIDED, "%s stayed at zero", events[0]),
+		work_advise(exam, exam_record(exam, name, exam->work->own.ready ? WARNING : UNDECIDED,
+					      "%s stayed at zero", events[0]),
 			    id == BLOCK_SQ || id == BLOCK_SQG ? "waves" : "memory requests");
+	else if (measurement_is_gated(exam, &m))
+		exam->dead |= 1U << id;
 	measurement_free(&m);
 }

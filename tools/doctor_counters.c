@@ -28,11 +28,12 @@ static int compare_ms(const struct exam *exam)
 	return exam_verdict_of(exam, "sq") == PASSED ? COMPARE_MS : LOOK_MS;
 }
 
-/* The built-in load is known to be steady, however slow the GPU. */
+/* A load is taken to be steady, however slow the GPU. */
 static bool has_enough(const struct exam *exam, const struct measurement *m, int item)
 {
-	return exam->work->own.ready ? measurement_value(m, item) >= FEW :
-				       measurement_rate(m, item) >= STEADY_RATE;
+	if (exam->work->own.ready || exam->work->user.started)
+		return measurement_value(m, item) >= FEW;
+	return measurement_rate(m, item) >= STEADY_RATE;
 }
 
 static bool has_event(const struct exam *exam, const char *name)
@@ -294,4 +295,14 @@ void check_cost(struct exam *exam)
 	json_add_count(facts, "read_bytes", all);
 	exam_record(exam, "read_cost", PASSED, "%.1f us for one counter, %.1f us for all GL2C",
 		    one / 1e3, all / 1e3);
+}
+
+/* The module repeats a sample that a move has spoilt, so no other check need have noticed. */
+void check_index(struct exam *exam)
+{
+	if (exam->measurements && index_has_moved(exam))
+		check_remedy(exam_record(exam, "index", WARNING,
+					 "the module has seen GRBM_GFX_INDEX move"),
+			     "if the GPU's firmware shares it, counting may disturb the GPU's work; %s",
+			     REPORT_IT);
 }

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The journal is the report so far.  It is RUNNING until the run ends, and then
- * FINISHED.  A run that finds RUNNING renames it to STOPPED, with the next
- * number, and nothing ever writes to that again.
+ * The journal is the report so far.  It is RUNNING until the run ends with no fault
+ * of the GPU, and then FINISHED.  A run that finds RUNNING renames it to STOPPED,
+ * with the next number, and nothing ever writes to that again.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -85,7 +85,8 @@ static void copy_field(char *to, size_t size, struct json_object *from, const ch
 
 static void describe_stop(struct stop *stop, struct json_object *report)
 {
-	struct json_object *step = json_object_object_get(report, "unfinished");
+	struct json_object *step = json_object_object_get(report, "gpu_fault") ?:
+				   json_object_object_get(report, "unfinished");
 	char then[BOOT_ID_MAX], now[BOOT_ID_MAX];
 
 	copy_field(stop->step, sizeof(stop->step), step, "step");
@@ -141,8 +142,9 @@ static bool take_lock(const struct journal *journal)
 	report = load_file(journal, RUNNING);
 	describe_stop(&other, report);
 	json_object_put(report);
-	die("another doctor, process %d, is %s; wait for it to end", lock.l_pid,
-	    *other.step ? other.step : "running");
+	complain("waiting for another doctor, process %d, which is %s", lock.l_pid,
+		 *other.step ? other.step : "running");
+	return !fcntl(fd, F_SETLKW, &(struct flock){ .l_type = F_WRLCK });
 }
 
 static int highest_stop(void)
@@ -186,7 +188,7 @@ static void find_last_stop(struct journal *journal, bool writable)
 	put_text(journal->last.file, TEXT_MAX, "%s/%s", JOURNAL_DIR, writable ? name : RUNNING);
 }
 
-/* Only another doctor is fatal.  Anything else is the journal's problem, and the run goes on. */
+/* This waits for any other doctor.  A failure is the journal's problem, and the run goes on. */
 void journal_open(struct journal *journal)
 {
 	struct stat st;

@@ -129,14 +129,20 @@ static bool met(const struct exam *exam, const char *fault, const char *word, co
 	return !strcmp(fault, word) || log_find(exam, exam->log_start, opening, NULL);
 }
 
+bool gpu_was_reset(const struct exam *exam, const char *fault)
+{
+	return met(exam, fault, "resetting", "the GPU is being reset");
+}
+
 /* Give the remedy if the GPU was reset.  @fault is the PMU's status, if that showed a fault. */
 bool explain_reset(struct exam *exam, struct check *check, const char *fault)
 {
-	if (!met(exam, fault, "resetting", "the GPU is being reset"))
+	if (!gpu_was_reset(exam, fault))
 		return false;
 
 	/* If counting hung the GPU, a riskier step could hang it for good. */
 	exam->halted = true;
+	exam->gpu_fault = true;
 	check_remedy(check,
 		     "amdgpu reset the GPU while doctor was %s; %s says why; if that happens only under doctor, attach this report to a bug",
 		     exam->step, SEE_DMESG);
@@ -190,6 +196,15 @@ static void record_refusal(struct exam *exam, int error, const char *name, const
 		check_remedy(check, "%s", gpu_explain(&exam->gpu, error));
 }
 
+bool measurement_is_gated(const struct exam *exam, const struct measurement *m)
+{
+	char status[WORD_MAX];
+
+	gpu_status(&exam->gpu, status);
+	return m->error ? m->error == EIO && !strcmp(status, "gated") :
+			  !strcmp(m->span.to->fault, "gated");
+}
+
 /* Returns true if a measurement can be judged.  If not, this records why. */
 bool measured(struct exam *exam, const struct measurement *m, const char *name)
 {
@@ -197,15 +212,14 @@ bool measured(struct exam *exam, const struct measurement *m, const char *name)
 	struct value value;
 
 	work_check(exam);
-	gpu_status(&exam->gpu, status);
-	if (m->error ? m->error == EIO && !strcmp(status, "gated") :
-		       !strcmp(m->span.to->fault, "gated")) {
+	if (measurement_is_gated(exam, m)) {
 		exam->gated = true;
 		advise_profile_level(exam, exam_record(exam, name, FAILED,
 						       "its counters stand still while it is busy"));
 		return false;
 	}
 	if (m->error) {
+		gpu_status(&exam->gpu, status);
 		record_refusal(exam, m->error, name, status);
 		return false;
 	}

@@ -16,11 +16,30 @@ static bool has_failed(const struct exam *exam)
 	return exam_worst(exam)->verdict == FAILED;
 }
 
+/* Under the known load, the other blocks still have much to show if these alone are dead. */
+static bool only_minor_blocks_failed(const struct exam *exam)
+{
+	int failures = 0;
+
+	for (int i = 0; i < exam->checks; i++)
+		failures += exam->check[i].verdict == FAILED;
+	return exam->work->own.ready && !(exam->dead & 1U << BLOCK_GL2C) &&
+	       failures == __builtin_popcount(exam->dead);
+}
+
+/* A check can pass although the load or the GPU failed meanwhile. */
+static void end_step(struct exam *exam)
+{
+	work_check(exam);
+	if (!exam->halted && gpu_was_reset(exam, ""))
+		explain_reset(exam, exam_record(exam, "reset", FAILED, "amdgpu reset the GPU"), "");
+}
+
 static void take(struct exam *exam, void (*step)(struct exam *exam), const char *doing)
 {
 	if (exam_step(exam, "%s", doing))
 		step(exam);
-	work_check(exam);
+	end_step(exam);
 }
 
 /* A block that fails does not stop the others, which are tried for the report. */
@@ -30,7 +49,7 @@ static void take_for_blocks(struct exam *exam, void (*step)(struct exam *exam, e
 	for (int i = 0; i < NR_BLOCKS; i++) {
 		if (exam_step(exam, "reading %s %s", block_names[block_order[i]], when))
 			step(exam, block_order[i]);
-		work_check(exam);
+		end_step(exam);
 	}
 }
 
@@ -41,6 +60,7 @@ static bool take_first_steps(struct exam *exam)
 
 	if (!exam_step(exam, "checking the set-up") || !check_setup(exam))
 		return false;
+	look_for_other_users(exam);
 	if (work->own.wanted)
 		take(exam, own_load_open, "running the load with no counter in use");
 	take(exam, check_start, "starting the counters");
@@ -52,19 +72,16 @@ static bool take_first_steps(struct exam *exam)
 	if (work->user.command && !work->user.started)
 		take(exam, user_load_start, "waiting for the load to reach a GPU");
 	take_for_blocks(exam, check_block, "under load");
-	if (has_failed(exam))
+	if (has_failed(exam) && !only_minor_blocks_failed(exam))
 		return false;
 
 	take(exam, check_select_map, "comparing hits and misses with requests");
-	return !has_failed(exam);
+	return work->own.ready || !has_failed(exam);
 }
 
-void take_steps(struct exam *exam)
+static void take_later_steps(struct exam *exam)
 {
 	const struct own_load *own = &exam->work->own;
-
-	if (!take_first_steps(exam))
-		return;
 
 	if (own->ready)
 		take(exam, check_truth, "counting the load's bytes and waves");
@@ -78,4 +95,11 @@ void take_steps(struct exam *exam)
 
 	take(exam, check_slowdown, "timing the load while every block counts");
 	take(exam, check_full_speed, "reading every block at full speed");
+}
+
+void take_steps(struct exam *exam)
+{
+	if (take_first_steps(exam))
+		take_later_steps(exam);
+	check_index(exam);
 }

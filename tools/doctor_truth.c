@@ -19,6 +19,9 @@
 /* Clocks that drift between two runs make a few percent. */
 #define SLOWDOWN_LIMIT	0.1
 
+/* Where a truth's others have an event for compressed requests, it is this one. */
+#define COMPRESSED	1
+
 enum quantity { BYTES_READ, BYTES_WRITTEN, WAVES };
 
 static const struct truth {
@@ -34,6 +37,8 @@ static const struct truth {
 
 struct comparison {
 	double counted, truth, ratio, seconds;
+	double rest_rate;	/* the most that the GPU made in a second with no load; or NAN */
+	double compressed;	/* the share of the truth that came as compressed requests */
 	int runs;
 };
 
@@ -45,30 +50,7 @@ static double true_amount(const struct exam *exam, enum quantity quantity)
 	       quantity == BYTES_READ ? run->bytes_read : run->bytes_written;
 }
 
-/* Returns false, with the check recorded, if a run could not be counted. */
-static bool compare(struct exam *exam, const struct truth *t, struct comparison *best)
-{
-	struct measurement m;
-	bool usable;
-
-	*best = (struct comparison){ .ratio = INFINITY };
-	do {
-		double counted, truth;
-
-		measure(exam, &m, (const char *[]){ t->event, NULL }, RUN_MS, PINNED);
-		usable = measured(exam, &m, t->check);
-		counted = measurement_value(&m, 0);
-		truth = true_amount(exam, t->quantity);
-		if (usable && counted / truth < best->ratio)
-			*best = (struct comparison){ counted, truth, counted / truth,
-						     1e-9 * span_enabled(&m.span), best->runs };
-		measurement_free(&m);
-	} while (++best->runs < TRIES && usable && best->ratio > 1 + NEAR);
-	return usable;
-}
-
-/* How much of the event the GPU makes in the time of a run, when the load is not running. */
-static double count_at_rest(struct exam *exam, const struct truth *t, const struct comparison *c)
+static double rate_at_rest(struct exam *exam, const struct truth *t)
 {
 	struct measurement m;
 	double rate;
@@ -76,34 +58,74 @@ static double count_at_rest(struct exam *exam, const struct truth *t, const stru
 	measure(exam, &m, (const char *[]){ t->event, NULL }, RUN_MS, PINNED | AT_REST);
 	rate = measurement_rate(&m, 0);
 	measurement_free(&m);
-	return rate * c->seconds;
+	return rate;
 }
 
-static void note_others(struct exam *exam, const struct truth *t, struct json_object *facts)
+/* Returns false, with the check recorded, if a run could not be counted. */
+static bool compare(struct exam *exam, const struct truth *t, struct comparison *best)
+{
+	*best = (struct comparison){ .ratio = INFINITY, .rest_rate = NAN };
+	while (best->runs < TRIES && best->ratio > 1 + NEAR) {
+		struct measurement m;
+		double counted, truth;
+		bool usable;
+
+		measure(exam, &m, (const char *[]){ t->event, NULL }, RUN_MS, PINNED);
+		usable = measured(exam, &m, t->check);
+		counted = measurement_value(&m, 0);
+		truth = true_amount(exam, t->quantity);
+		if (usable && counted / truth < best->ratio) {
+			best->counted = counted;
+			best->truth = truth;
+			best->ratio = counted / truth;
+			best->seconds = 1e-9 * span_enabled(&m.span);
+		}
+		measurement_free(&m);
+		if (!usable)
+			return false;
+
+		best->runs++;
+		/* A desktop draws in bursts, so look after each run that was too high. */
+		if (best->ratio > 1 + NEAR)
+			best->rest_rate = fmax(best->rest_rate, rate_at_rest(exam, t));
+	}
+	return true;
+}
+
+static void note_others(struct exam *exam, const struct truth *t, struct comparison *c,
+			struct json_object *facts)
 {
 	struct measurement m;
 
 	facts = json_add_object(facts, "other_ratios");
 	measure(exam, &m, t->others, RUN_MS / 2, PINNED);
-	for (int i = 0; t->others[i]; i++)
-		json_add_real(facts, t->others[i],
-			      measurement_value(&m, i) / true_amount(exam, t->quantity));
+	for (int i = 0; t->others[i]; i++) {
+		double ratio = measurement_value(&m, i) / true_amount(exam, t->quantity);
+
+		json_add_real(facts, t->others[i], ratio);
+		if (i == COMPRESSED)
+			c->compressed = ratio;
+	}
 	measurement_free(&m);
 }
 
-static void judge(struct exam *exam, const struct truth *t, const struct comparison *c,
-		  double at_rest)
+static void judge(struct exam *exam, const struct truth *t, const struct comparison *c)
 {
-	double error = fabs(c->ratio - 1);
-	bool crowded = error > NEAR && 2 * at_rest >= c->counted - c->truth;
+	double error = fabs(c->ratio - 1), at_rest = c->rest_rate * c->seconds;
+	bool crowded = c->ratio > 1 + NEAR && 2 * at_rest >= c->counted - c->truth;
+	/* RADV lets gfx12 compress the load's buffers, though their data should not shrink. */
+	bool split = error > NEAR && fabs(c->ratio + c->compressed - 1) <= NEAR;
 	struct check *check;
 
 	check = exam_record(exam, t->check,
-			    error <= NEAR ? PASSED : crowded ? UNDECIDED :
+			    error <= NEAR || split ? PASSED : crowded ? UNDECIDED :
 			    error <= FAR ? WARNING : FAILED,
 			    "%s counted %.0f of a true %.0f, or %.1f%%", t->event, c->counted,
 			    c->truth, 100 * c->ratio);
-	if (crowded) {
+	if (split) {
+		exam_record(exam, t->others[COMPRESSED], PASSED, "it counted the other %.1f%%",
+			    100 * c->compressed);
+	} else if (crowded) {
 		check_remedy(check,
 			     "Other work on the GPU made %.0f %s in as long a time.  End it and try again.",
 			     at_rest, t->event);
@@ -120,29 +142,28 @@ void check_truth(struct exam *exam)
 	for (const struct truth *t = truths; t < truths + ARRAY_SIZE(truths); t++) {
 		struct json_object *facts;
 		struct comparison c;
-		double at_rest;
 
 		if (exam->halted || !compare(exam, t, &c))
 			continue;
-		at_rest = c.ratio > 1 + NEAR ? count_at_rest(exam, t, &c) : NAN;
-		judge(exam, t, &c, at_rest);
 
 		facts = json_add_object(exam->facts, t->check);
 		json_add_string(facts, "event", t->event);
 		json_add_count(facts, "counted", c.counted);
 		json_add_count(facts, "true", c.truth);
 		json_add_real(facts, "ratio", c.ratio);
-		json_add_real(facts, "at_rest", at_rest);
+		json_add_real(facts, "at_rest", c.rest_rate * c.seconds);
 		json_add_integer(facts, "runs", c.runs);
-		note_others(exam, t, facts);
+		note_others(exam, t, &c, facts);
+		judge(exam, t, &c);
 		work_check(exam);
 	}
 }
 
 /* One pass that has an event in every block. */
-static const char *const every_block[] = {
-	"read_bytes", "grbm_count", "sq_insts_valu", "sqg_waves", "gl2a_cycle", "gl1c_cycle",
-	"tcp_req", "ta_busy", NULL
+static const char *const every_block[NR_BLOCKS] = {
+	[BLOCK_GL2C] = "read_bytes", [BLOCK_GRBM] = "grbm_count", [BLOCK_SQ] = "sq_insts_valu",
+	[BLOCK_SQG] = "sqg_waves", [BLOCK_GL2A] = "gl2a_cycle", [BLOCK_GL1C] = "gl1c_cycle",
+	[BLOCK_TCP] = "tcp_req", [BLOCK_TA] = "ta_busy",
 };
 
 /* Of the latest run. */
@@ -155,10 +176,14 @@ static double ns_per_pass(const struct exam *exam)
 static bool run_counted(struct exam *exam, const char *name, int ms, unsigned int flags,
 			u64 *reads)
 {
+	const char *events[NR_BLOCKS + 1] = {};
 	struct measurement m;
 	bool usable;
 
-	measure(exam, &m, every_block, ms, PINNED | flags);
+	for (int id = 0, count = 0; id < NR_BLOCKS; id++)
+		if (!(exam->dead & 1U << id))
+			events[count++] = every_block[id];
+	measure(exam, &m, events, ms, PINNED | flags);
 	work_check(exam);
 	usable = !exam->halted && (!measurement_met_fault(&m) || measured(exam, &m, name));
 	*reads = m.reads;

@@ -91,6 +91,24 @@ void own_load_close(struct work *work)
 	work->own = (struct own_load){ .wanted = work->own.wanted };
 }
 
+static void record_early_failure(struct exam *exam)
+{
+	const struct own_load *own = &exam->work->own;
+	struct check *check;
+
+	check = exam_record(exam, "load", FAILED, "%s, %s",
+			    exam->shares_counters ? "while another program counted" :
+						    "with no counter in use",
+			    own->wrong ? "its results were wrong" : own->load.error);
+	if (exam->shares_counters)
+		check_remedy(check, "end that program and try again, to see whether it is the cause");
+	else
+		check_remedy(check, "counting is not the cause; %s; or try another load, as in %s",
+			     own->wrong ? "see " SEE_DMESG : own->load.remedy, OTHER_LOADS);
+	exam->halted = true;
+	exam->gpu_fault = true;
+}
+
 /* The load first runs alone, so that a fault of its own is not put down to counting. */
 void own_load_open(struct exam *exam)
 {
@@ -111,14 +129,8 @@ void own_load_open(struct exam *exam)
 	own_load_run(exam->work, ALONE_MS);
 	/* A key's signal may have reached the load too, and is then no failure of it. */
 	work_nap(exam->work, 0);
-	if (!own->ready || own->failed || own->wrong) {
-		check_remedy(exam_record(exam, "load", FAILED, "with no counter in use, %s",
-					 own->wrong ? "its results were wrong" : load->error),
-			     "counting is not the cause; %s; or try another load, as in %s",
-			     own->wrong ? "see " SEE_DMESG : load->remedy, OTHER_LOADS);
-		exam->halted = true;
-		return;
-	}
+	if (!own->ready || own->failed || own->wrong)
+		return record_early_failure(exam);
 
 	speed = 1.0 * own->last.bytes_read / own->last.ns;
 	json_add_count(facts, "pass_bytes", load->pass_bytes);
@@ -157,12 +169,14 @@ void user_load_start(struct exam *exam)
 {
 	struct user_load *load = &exam->work->user;
 	u64 deadline = now_ns() + USER_LOAD_WAIT_NS;
+	bool arrived = false;
 
 	load->started = true;
 	child_start(&load->child, load->command, true);
 	load->group = load->child.pid;
-	while (load->child.pid && now_ns() < deadline && !load_has_arrived(exam))
-		;
+	while (load->child.pid && now_ns() < deadline && !arrived)
+		arrived = load_has_arrived(exam);
+	load->seen_working = arrived && !exam->busy_before;
 
 	if (load->child.status) {
 		load->end_recorded = true;
@@ -193,6 +207,7 @@ static void check_own_load(struct exam *exam)
 		return;
 
 	exam->halted = true;
+	exam->gpu_fault = true;
 	json_add_count(exam->facts, "wrong_words", own->wrong_words);
 	if (!explain_reset(exam, check, ""))
 		check_remedy(check,

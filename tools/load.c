@@ -63,6 +63,11 @@ static enum load_status child_is_gone(struct load *load)
 
 	if (status < 0)
 		return fail(load, LOAD_REMEDY_DMESG, "the load's process is stuck in the kernel");
+	/* The loader starts every driver that is installed, whatever GPU it is for. */
+	if (!*load->device) {
+		fail(load, LOAD_REMEDY_VULKAN, "Vulkan crashed before it had opened the GPU");
+		return LOAD_UNAVAILABLE;
+	}
 	if (WIFEXITED(status))
 		return fail(load, remedy, "the load's process exited with status %d",
 			    WEXITSTATUS(status));

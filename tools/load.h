@@ -21,8 +21,8 @@
 enum load_status {
 	LOAD_OK,
 	LOAD_RUNNING,		/* the run has not ended yet */
-	LOAD_UNAVAILABLE,	/* no Vulkan for this GPU and user, which is no fault of the GPU */
-	LOAD_FAILED,		/* a hang, a lost device, a dead child, or an error of Vulkan's */
+	LOAD_UNAVAILABLE,	/* Vulkan is missing or will not start, which is no fault of the GPU */
+	LOAD_FAILED,		/* a hang, a lost device, or any error in a run */
 };
 
 /* One run.  It gives the GPU no work besides these passes. */
@@ -70,7 +70,6 @@ u64 load_passes_for(const struct load *load, unsigned int ms);
  * Begin a run and return at once.  With NEVER for @passes, it lasts until
  * load_cut_short().  The run before must have ended.  load_wait() reports any failure.
  */
-#define load_start load_start_run	/* doctor_measure.c has a load_start() too */
 void load_start(struct load *load, u64 passes);
 
 /* Have the run end within some 50 ms.  load_wait() tells how much of it ran. */

@@ -9,6 +9,7 @@
 #define LOAD_REPORT_MS		1000
 
 #define LOAD_REMEDY_DMESG	"see what amdgpu says in dmesg"
+#define LOAD_REMEDY_VULKAN	"see whether vulkaninfo works"
 
 /* A request is a u64: the passes of a new run, or this. */
 #define LOAD_CUT_SHORT		0

@@ -29,8 +29,8 @@ void insist(VkResult result, const char *function)
 		give_up(LOAD_UNAVAILABLE, "close programs that use the GPU's memory",
 			"%s ran out of memory", function);
 	default:
-		give_up(LOAD_FAILED, LOAD_REMEDY_DMESG, "%s failed with VkResult %d", function,
-			result);
+		give_up(LOAD_UNAVAILABLE, LOAD_REMEDY_VULKAN, "%s failed with VkResult %d",
+			function, result);
 	}
 }
 

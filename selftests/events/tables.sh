@@ -146,6 +146,7 @@ gauges_flagged()
 gated_flagged()
 {
 	each_event "$1" '(flags ~ /GATED/) != (name ~ /^(grbm_count|sqg?_wave_cycles)$/ ||
+		name ~ /^(cycle|req|hit|miss|(ea|mc)_(rd|wr)req((_compressed|_dram)?_[0-9]+b)?)$/ ||
 		name ~ /^(sq_insts_valu|gl2a_cycle|gl1c_cycle|tcp_req|ta_busy)$/) { print name }'
 }
 

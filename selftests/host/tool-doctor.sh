@@ -98,13 +98,40 @@ step_that_hung_is_left_out_once()
 	amdgpu-gl2 doctor | grep ' grbm '
 }
 
-second_doctor_is_refused()
+# The screen may have frozen, so that nobody saw the end of that run.
+gpu_hang_is_a_stop()
+{
+	rm -rf $JOURNAL
+	refuses "Verdict: failed" env FAKE_COUNTED=100 FAKE_HANG=3 amdgpu-gl2 doctor
+	short_run --json
+	grep '^The last run stopped while reading gl2c under load' err
+	holds '.[0].stopped_runs[0].report | .verdict == "failed" and .gpu_fault.step != null' cat out
+}
+
+second_doctor_waits()
 {
 	rm -rf $JOURNAL
 	start_waiting_run
 	trap 'kill $doctor; wait' EXIT
-	says 1 "another doctor, process $doctor, is waiting for the load" doctor
+	short_run --json &
+	eventually grep -s "waiting for another doctor, process $doctor, which is waiting for" err
 	[ "$(echo $JOURNAL/*.json)" = $JOURNAL/running.json ]
+	trap - EXIT
+	kill $doctor
+	wait $!
+	holds '.[0].verdict == "failed"' cat out
+}
+
+failing_load_beside_another_user()
+{
+	local status=/sys/bus/event_source/devices/amdgpu_gl2_0/status before
+
+	before=$(< $status)
+	trap 'put $status "$before"' EXIT
+	put $status idle
+	refuses "counting is not the cause" env FAKE_COUNTED=100 FAKE_WRONG=1 amdgpu-gl2 doctor
+	put $status counting
+	refuses "end that program" env FAKE_COUNTED=100 FAKE_WRONG=1 amdgpu-gl2 doctor
 }
 
 # goes_on_without WHY
@@ -254,7 +281,9 @@ counting_machine
 check "a killed run leaves evidence, which later runs tell of and keep" killed_run_leaves_evidence
 check "the journal and its directory are synced before each step" journal_is_synced_before_the_step
 check "a step that took the machine down is left out once" step_that_hung_is_left_out_once
-check "a second doctor is refused" second_doctor_is_refused
+check "a run in which the GPU hung is kept as one that stopped" gpu_hang_is_a_stop
+check "a second doctor waits for the first" second_doctor_waits
+check "counting is cleared of a failing load only if nobody counts" failing_load_beside_another_user
 check "the journal follows no link, and is only root's" unsafe_journal_is_not_used
 check "a read-only journal is still read" read_only_journal_is_still_read
 check "a damaged journal is kept, and stays text" damaged_journal_stays_text
@@ -270,6 +299,7 @@ check "without Vulkan it says what to install, and goes on" without_vulkan
 
 start_case near FAKE_COUNTED=104 FAKE_SLOWER=3
 start_case off FAKE_COUNTED=80 FAKE_SLOWER=25
+start_case compressed FAKE_COUNTED=50
 start_case double FAKE_COUNTED=200
 start_case zero FAKE_COUNTED=0
 start_case crowded FAKE_COUNTED=100 FAKE_BUSY=1
@@ -285,10 +315,12 @@ check "a count 4% over the truth passes, with its figures" gives near '
 	and .facts.full_speed.reads > 1000 and $says.counts_true == "yes" and $says.rendering_correct == "yes"'
 check "a count 20% short, and a load 25% slower, are warnings" gives off '
 	$is.true_writes == "warning" and $is.slowdown == "warning" and $says.counts_true == "no"'
+check "bytes that came as compressed requests are no error" gives compressed '
+	$is.true_reads == "ok" and $is.read_bytes_compressed == "ok" and $is.true_waves == "failed"'
 check "a count that is double fails" gives double '
 	$is.true_reads == "failed" and (.remedy | contains("do not trust read_bytes"))'
 check "a silent zero under a known load fails" gives zero '
-	$is.gl2c == "undecided" and $is.true_reads == "failed" and (.remedy | contains("profile_standard"))'
+	$is.gl2c == "warning" and $is.true_reads == "failed" and (.remedy | contains("profile_standard"))'
 check "other work on the GPU leaves the truth undecided" gives crowded '
 	$is.true_waves == "undecided" and .facts.true_waves.at_rest > 0 and $says.counts_true == "unknown"'
 check "a load that is wrong by itself is not blamed on counting" gives wrong-alone '

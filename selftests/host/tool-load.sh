@@ -311,6 +311,8 @@ stand_in_has_its_faults()
 	with_fault slow '.correct and .ns >= 4 * 32e6'
 	with_fault crash '.error | test("signal 11")'
 	GL2_VULKAN_FAULT=absent unavailable "no device" install on_emulator
+	GL2_VULKAN_FAULT=bad_driver unavailable "crashed before" vulkaninfo on_emulator
+	GL2_VULKAN_FAULT=refused unavailable vkCreateDevice vulkaninfo on_emulator
 	GL2_VULKAN_FAULT=wrong GL2_VULKAN_WHEN=counting holds 'map(.correct)[1:] == [true, false]' \
 		on_emulator start=1 wait 'sh=./gpuctl foreign start' start=1 wait \
 		'sh=./gpuctl foreign stop'

@@ -17,7 +17,11 @@
  *		stuck		a wait for a fence never returns, despite its timeout
  *		lost		the device is lost
  *		crash		the process dies of SIGSEGV
- *		absent		Vulkan has no devices, whatever GL2_VULKAN_WHEN says
+ *
+ *	These three act at the start, whatever GL2_VULKAN_WHEN says:
+ *		absent		Vulkan has no devices
+ *		bad_driver	a driver crashes as the instance is created
+ *		refused		the device cannot be created
  *
  *	GL2_VULKAN_WHEN=	which submissions have the fault; by default all, so
  *				that the load fails in its warm-up
@@ -124,6 +128,8 @@ static const char *current_fault(void)
 static VkResult vkCreateInstance(const VkInstanceCreateInfo *info,
 				 const VkAllocationCallbacks *allocator, VkInstance *instance)
 {
+	if (is_fault(getenv("GL2_VULKAN_FAULT"), "bad_driver"))
+		raise(SIGSEGV);
 	nr_gpus = is_fault(getenv("GL2_VULKAN_FAULT"), "absent") ? 0 : gpus_find(gpus);
 	*instance = (VkInstance)gpus;
 	return VK_SUCCESS;
@@ -208,6 +214,8 @@ static void vkGetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice device, u3
 static VkResult vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo *info,
 			       const VkAllocationCallbacks *allocator, VkDevice *device)
 {
+	if (is_fault(getenv("GL2_VULKAN_FAULT"), "refused"))
+		return VK_ERROR_INITIALIZATION_FAILED;
 	opened = (struct gpu *)physical;
 	*device = (VkDevice)opened;
 	return gpu_open(opened) ? VK_SUCCESS : VK_ERROR_INITIALIZATION_FAILED;

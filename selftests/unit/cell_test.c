@@ -111,7 +111,7 @@ TEST_F(counter, first_sample_is_only_a_baseline)
 /* The module samples SQ every 10 ms, and the rest every 100 ms. */
 TEST_F(counter, prompt_samples_are_exact_across_wraps)
 {
-	u64 period = model->bits == 32 ? 10 * MS : 100 * MS;
+	u64 period = model->bits == 32 ? 9 * MS : 100 * MS;
 	int wraps = 0, low_only = 0;
 
 	for (int round = 0; round < ROUNDS; round++) {

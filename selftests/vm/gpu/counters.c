@@ -80,13 +80,16 @@ static bool is_clocked(const struct gpu *gpu, const struct block *block)
 static bool needs_clock(const struct gpu *gpu, const struct block *block, u32 select)
 {
 	enum gating gating = select_gating(block->map, select);
+	enum event event = select_event(block->map, select);
 
 	switch (gpu->switches[SW_UNGATED]) {
 	case UNGATED_MOST:
-		/* Every GL2C event that anybody has reported read zero. */
-		return gating == SEEN_ZERO || block->id == BLOCK_GL2C;
+		/* Every count of GL2C's requests that anybody has reported read zero. */
+		if (block->id == BLOCK_GL2C)
+			return event != EV_BUSY && event < EV_PLAIN;
+		return gating == SEEN_ZERO;
 	case UNGATED_CYCLES:
-		return gating != SEEN_COUNTING && select_event(block->map, select) != EV_CYCLE;
+		return gating != SEEN_COUNTING && event != EV_CYCLE;
 	default:
 		return gating != SEEN_COUNTING;
 	}

@@ -9,6 +9,9 @@
 #include "gpu.h"
 
 /* Rates are events per clock under the heavy load, with 16 fractional bits. */
+/* A flickering busy bit is set for one read in so many. */
+#define FLICKER_READS		7
+
 #define RATE_SHIFT		16
 #define PER_CLOCK(n)		((n) << RATE_SHIFT)
 #define PER_1000_CLOCKS(n)	(PER_CLOCK(n) / 1000)
@@ -224,7 +227,8 @@ u32 load_status(const struct gpu *gpu, u32 reg)
 {
 	bool active = load_running(gpu) || gpu->switches[SW_IDLE_QUEUE];
 	bool shaders = load_running(gpu) && gpu->switches[SW_BUSY_BITS];
-	bool memory = shaders && gpu->load.kind != LOAD_SPIN;
+	bool memory = shaders && gpu->load.kind != LOAD_SPIN &&
+		      (gpu->switches[SW_BUSY_BITS] != BUSY_FLICKERS || !(gpu->reads % FLICKER_READS));
 
 	if (reg == GRBM_STATUS2)
 		return memory ? GRBM_STATUS2_TCP_BUSY : 0;

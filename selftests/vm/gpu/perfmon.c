@@ -269,7 +269,7 @@ static bool flush_engine(struct gpu *gpu)
 
 	if (!*reads)
 		return false;
-	--*reads;
+	*reads -= gpu->switches[SW_STALE_READ] != STALE_STUCK;
 	return true;
 }
 
@@ -313,7 +313,7 @@ static u32 read_back(const struct gpu *gpu, struct target target, u32 reg, u32 v
 		return switches[SW_CONTROL_READBACK] ? value : 0;
 	case REG_SELECT:
 		if (switches[SW_UNSTABLE_SELECTS] & BIT(target.block))
-			return value ^ gpu->reads;
+			return value ^ (2 * gpu->reads + 1);
 		return switches[SW_SELECT_READBACK] ? value : 0;
 	default:
 		return value;
@@ -344,7 +344,7 @@ bool perfmon_read(struct gpu *gpu, u32 reg, u32 *value)
 	*value = value_of(gpu, target, reg, stale);
 	/* A write to this register queues behind the strobe, which is why PAL polls it. */
 	if (reg == SQG_PERFCOUNTER_CTRL && flush_engine(gpu) &&
-	    gpu->switches[SW_STALE_READ] == STALE_STALLED)
+	    gpu->switches[SW_STALE_READ] >= STALE_STALLED)
 		*value = gpu->stalled_ctrl;
 	*value = reads_all_ones(gpu, target) ? ~0U : read_back(gpu, target, reg, *value);
 	return true;
@@ -375,6 +375,13 @@ static u32 clock_written(const struct gpu *gpu, u32 value)
 	return value;
 }
 
+static bool is_ignored(const struct gpu *gpu, struct target target, u32 reg)
+{
+	if (gpu->switches[SW_IGNORE_WRITES] == ENABLES_IGNORED)
+		return target.kind == REG_CONTROL && reg != CP_PERFMON_CNTL;
+	return target.kind >= REG_CONTROL && gpu->switches[SW_IGNORE_WRITES];
+}
+
 bool perfmon_write(struct gpu *gpu, u32 reg, u32 value)
 {
 	struct target target = decode(gpu, reg);
@@ -388,16 +395,18 @@ bool perfmon_write(struct gpu *gpu, u32 reg, u32 value)
 	block->accesses += target.kind >= REG_SELECT;
 	check_write(gpu, target, reg, value);
 	share_index(gpu);
-	if (target.kind >= REG_CONTROL && gpu->switches[SW_IGNORE_WRITES])
+	if (is_ignored(gpu, target, reg))
 		return true;
 
 	if (reg == CP_PERFMON_CNTL && value & PERFMON_SAMPLE) {
 		gpu->strobes++;
 		gpu->sample_unread = true;
+		/* An engine that has yet to take the last strobe shows no later write either. */
+		if (gpu->switches[SW_STALE_READ] != STALE_STUCK || !gpu->stalled_reads[0])
+			gpu->stalled_ctrl = gpu->regs[SQG_PERFCOUNTER_CTRL];
 		memset(gpu->stalled_reads,
 		       gpu->switches[SW_STALE_READ] == STALE_STALLED ? STALLED_READS : 1,
 		       sizeof(gpu->stalled_reads));
-		gpu->stalled_ctrl = gpu->regs[SQG_PERFCOUNTER_CTRL];
 		gpu->banks_visited = 0;
 		if (gpu->switches[SW_IGNORE_STROBE])
 			value &= ~PERFMON_SAMPLE;

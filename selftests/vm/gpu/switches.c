@@ -5,7 +5,7 @@
 
 #include "gpu.h"
 
-#define MAX_WORDS	4
+#define MAX_WORDS	5
 #define DEFAULT_MHZ	2500
 
 /* A switch takes one of a few words, or else a number from @min to @max. */
@@ -20,9 +20,9 @@ static const struct switch_type {
 	[SW_SQ_OVERFLOW] = { "sq_overflow", { "wrap", "saturate" } },
 	[SW_SQ_WRITE_COUNTING] = { "sq_write_counting", { "0", "1" } },
 	[SW_SELECT_CLEARS] = { "select_clears", { "0", "1" } },
-	[SW_STALE_READ] = { "stale_read", { "0", "1", "engine", "stalled" } },
+	[SW_STALE_READ] = { "stale_read", { "0", "1", "engine", "stalled", "stuck" } },
 	[SW_ABSENT_GL2C] = { "absent_gl2c", { "zero", "alias" } },
-	[SW_IGNORE_WRITES] = { "ignore_writes", { "0", "1" } },
+	[SW_IGNORE_WRITES] = { "ignore_writes", { "0", "1", "enables" } },
 	[SW_GATED] = { "gated", { "0", "1" } },
 	[SW_ALL_ONES] = { "all_ones", { "0", "1", "everywhere" } },
 	[SW_INDEX_GLITCH] = { "index_glitch", .max = ~0ULL },
@@ -54,7 +54,7 @@ static const struct switch_type {
 	[SW_IDLE_QUEUE] = { "idle_queue", { "0", "1" } },
 	[SW_IDLE_CLOCK] = { "idle_clock", { "0", "1" } },
 	[SW_RESTING_CYCLES] = { "resting_cycles", { "0", "1" } },
-	[SW_BUSY_BITS] = { "busy_bits", { "0", "1" } },
+	[SW_BUSY_BITS] = { "busy_bits", { "0", "1", "flicker" } },
 	[SW_CLOCK_MHZ] = { "clock_mhz", .min = 100, .max = 5000 },
 	[SW_WORST] = { "worst", { "0", "1" } },
 };
@@ -88,6 +88,7 @@ static const struct setting {
 	{ SW_IDLE_QUEUE, 1 },
 	{ SW_IDLE_CLOCK, 0 },
 	{ SW_RESTING_CYCLES, 0 },
+	{ SW_BUSY_BITS, BUSY_FLICKERS },
 	{ SW_CLOCK_MHZ, 3500 },
 };
 
@@ -167,7 +168,7 @@ static const char *check_value(const struct chip *chip, enum switch_id id, u64 v
 		return "this chip's counters are not modelled";
 	if (id == SW_NUMBERING && value == NUMBERING_SOC24 && !chip->silicon->soc24_gl2c_map)
 		return "only gfx12 has a soc24 numbering";
-	if (id == SW_STALE_READ && value == STALE_STALLED && !is_gfx12(chip))
+	if (id == SW_STALE_READ && value >= STALE_STALLED && !is_gfx12(chip))
 		return "only gfx12 stalls the strobe";
 	if (id == SW_GL2C_FUSED && value >= LOW_BITS(shape->gl2cs))
 		return "the mask must name some, but not all, of the chip's GL2C instances";

@@ -8,7 +8,16 @@ LOAD="mixed ms=2000"
 # Print how often a GL2C event has really happened since boot.
 truth()
 {
-	gpuctl truth gl2c "$(echo "$1" | tr '[:lower:]' '[:upper:]')"
+	local size bytes=0
+
+	if [ "$1" != read_bytes ]; then
+		gpuctl truth gl2c "$(echo "$1" | tr '[:lower:]' '[:upper:]')"
+		return
+	fi
+	for size in 32 64 128 256; do
+		bytes=$((bytes + size * $(gpuctl truth gl2c EA_RDREQ_${size}B)))
+	done
+	echo $bytes
 }
 
 # count EVENT...
@@ -36,7 +45,7 @@ count()
 
 	printf '    %-16s %16s %24s\n' event "perf counted" "emulated GPU's total"
 	for event; do
-		counted=$(awk -v name="$PMU/$event/" '$2 == name { print $1 }' /tmp/perf.out)
+		counted=$(awk -v name="$PMU/$event/" '$2 == name || $3 == name { print $1 }' /tmp/perf.out)
 		true=$(($(truth "$event") - $(cat "/tmp/$event.before")))
 		verdict=exact
 		if [ "$counted" != "$true" ] || [ "$true" = 0 ]; then
@@ -61,8 +70,8 @@ if [ ! -d "/sys/bus/event_source/devices/$PMU" ]; then
 fi
 echo "==> Counting while the emulated GPU runs a mix of reads and writes"
 
+count read_bytes
 count ea_rdreq_32b
-count ea_rdreq_256b hit miss
 
 printf '\n[emulated GPU] # amdgpu-gl2 stat --peak 640 -- sleep 3\n'
 gpuctl load mixed ms=600000 > /dev/null

@@ -84,7 +84,7 @@ counts_on_a_card_as_reported()
 	reload_module
 
 	before=$(gpuctl -g "$gpu" truth gl2c EA_RDREQ_32B)
-	(eventually pgrep -x sleep && /run/load "$gpu") &
+	(eventually pidof sleep && /run/load "$gpu") &
 	perf stat -x, -o /tmp/out -e "$1/ea_rdreq_32b/" -a sleep 5
 	wait $!
 	same $(($(gpuctl -g "$gpu" truth gl2c EA_RDREQ_32B) - before)) \

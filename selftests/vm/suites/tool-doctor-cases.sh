@@ -37,6 +37,16 @@ reset_is_named()
 	[ "$(grep -c -e 'other profilers' -e ' read_cost ' /tmp/out)" = 0 ]
 }
 
+# The journal shows when the steps at rest begin.
+reset_at_rest_ends_the_run()
+{
+	(eventually grep -qs ' at rest' /var/lib/amdgpu-gl2/running.json; reset_gpu) &
+	exits 1 amdgpu-gl2 doctor --gpu 0 --no-load --json
+	wait $!
+	report_shows '$is.read_cost == null and (.remedy | contains("amdgpu reset the GPU"))'
+	holds '.[0].gpu_fault.step != null'
+}
+
 bystander_gets_no_credit()
 {
 	trap 'gpuctl stop' EXIT
@@ -142,3 +152,4 @@ check "a device that is lost under counting ends the run" own_load_fails lost "l
 check "a load that counting slows is a warning" own_load_is_slowed
 check "a reset is named, and ends the run" reset_is_named -- gpuctl load mixed ms=600000
 check "a reset under the built-in load is named too" reset_is_named
+check "so is a reset with no load" reset_at_rest_ends_the_run

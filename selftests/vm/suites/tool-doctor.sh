@@ -103,7 +103,8 @@ is_true_or_names_the_index()
 moved_index_is_reported()
 {
 	gpuctl set index_glitch 2
-	passes '$says.index_undisturbed == "no"'
+	reports 0 '.verdict == "warning" and $is.index == "warning" and
+		$says.index_undisturbed == "no" and $says.counts_true == "yes"'
 	reload_module
 	reports 0 '$says.index_undisturbed == "unknown"' --no-load
 }
@@ -130,7 +131,8 @@ load_module
 
 check "worst=1 does no harm" with worst=1 passes '$says.gui_active_when_idle == "yes"'
 check "narrow and stale counters do no harm" with "width=48 sq_overflow=saturate
-	sq_write_counting=0 preset=0xfffff000 stale_read=1 broadcast_read=zero clock_mhz=3500" passes
+	sq_write_counting=0 stale_read=1 broadcast_read=zero clock_mhz=3500" passes
+check "counters that wrap at once do no harm" with preset=0xfffff000 passes
 check "selects with side effects do no harm" with "select_clears=1 select_disturbs=1
 	select_deferred=1 stale_read=engine broadcast_read=sum absent_gl2c=alias" \
 	passes '$says.selects_change_running == "no"'
@@ -150,14 +152,16 @@ check "instances that rest under another's load are no fault" with resting_cycle
 	-- gpuctl load mixed ms=600000 instances=0xff
 check "unstable selects do no harm" with unstable_selects=0x80 passes
 check "shared_index passes or is named" with shared_index=20 is_true_or_names_the_index
-check "a passing index_glitch is in the report" with index_glitch=0 moved_index_is_reported
+check "a passing index_glitch is a warning" with index_glitch=0 moved_index_is_reported
 check "a lasting index_glitch fails" with index_glitch=1000000 finds 1 dmesg
 check "gated names profile_standard, and the events that count all the same" with gated=1 \
 	reports 1 '$is.gl2c == "failed" and $is.sq == "failed" and (.remedy | contains("profile_standard"))
 		and $says.events_without_clock == "yes" and (.facts.counts_without_clock |
 		.sq_insts_valu == 0 and .req == 0 and .sq_cycles > 0 and .sq_waves > 0)'
-check "sq_cycles does not pass for life" with "gated_blocks=0x4 ungated=most" \
+check "sq_cycles does not pass for life" with "gated_blocks=0x4 ungated=most busy_bits=flicker" \
 	finds 1 profile_standard gl2c=ok sq=failed sqg=ok
+check "a dead TA leaves the other checks to run" with gated_blocks=0x80 \
+	finds 1 profile_standard ta=failed true_reads=ok true_waves=ok results=ok
 check "a dead block with no busy bit fails on the known load" with "gated_blocks=0x1 busy_bits=0" \
 	finds 1 profile_standard true_reads=failed
 check "a clock bit that needs safe mode names profile_standard" \
@@ -165,6 +169,8 @@ check "a clock bit that needs safe mode names profile_standard" \
 check "needs_profile fails until the remedy is applied" with needs_profile=1 needs_profile
 check "ignore_strobe names profile_standard" with ignore_strobe=1 finds 1 profile_standard
 check "ignore_writes fails" with ignore_writes=1 reports 1 '$says.mmio_counts == "no"'
+check "so does ignore_writes=enables" with ignore_writes=enables finds 1 dmesg counters=failed
+check "a strobe that never lands fails" with stale_read=stuck finds 1 dmesg sq=failed
 check "all_ones fails" with all_ones=1 finds 1 dmesg counters=failed
 check "all_ones=everywhere fails" with all_ones=everywhere finds 1 dmesg counters=failed
 check "gfxoff_stuck fails, until the firmware relents" with gfxoff_stuck=1 stuck_in_gfxoff
@@ -175,5 +181,5 @@ check "either numbering is told from the other" with numbering=soc24 other_numbe
 check "another profiler is found" foreign_profiler
 check "fused instances and arrays leave holes" with "gl2c_fused=0x12 arrays_fused=0x2" \
 	rebound passes '.facts.gl2c_requests | length == 14'
-check "discovery_gl2c is followed" with discovery_gl2c=8 \
-	rebound passes '.facts.gl2c_requests | length == 8'
+check "a discovery_gl2c that hides half of L2 fails on the known load" with discovery_gl2c=8 \
+	rebound reports 1 '$is.true_reads == "failed" and (.facts.gl2c_requests | length) == 8'

@@ -166,7 +166,7 @@ doctor_under_load()
 	exits 0 amdgpu-gl2 doctor --gpu 0 --json -- sh -c \
 		': /home/secret-user; echo noise; gpuctl load mixed ms=600000; (trap "" TERM; sleep 601) & wait'
 	gpuctl stop
-	holds '.[0] | .verdict == "ok" and .load_status == "cut short by doctor"'
+	holds '.[0] | .verdict == "ok" and .load_status == "ran to the end"'
 	report_shows '(.checks | length) == 24 and (.facts.gl2c_requests | length) == 16 and
 		($says | [.mmio_counts, .counts_without_profile_level, .gl2c_harvest_right,
 			  .gl2c_sees_load, .sq_sees_load, .read_cost] | all(. == "yes")) and

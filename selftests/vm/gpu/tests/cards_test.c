@@ -167,6 +167,17 @@ TEST_F(gpu, busy_bits)
 	EXPECT_EQ(0, busy_blocks());
 }
 
+TEST_F(gpu, flickering_busy_bits)
+{
+	int set = 0;
+
+	ask("set busy_bits flicker");
+	ask("load stream");
+	for (int i = 0; i < 14; i++)
+		set += !!rd(GRBM_STATUS3);
+	EXPECT_EQ(2, set);
+}
+
 TEST_F(gpu, idle_queue_and_idle_clock)
 {
 	ask("set idle_clock 0");
