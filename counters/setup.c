@@ -249,10 +249,15 @@ enum gl2_status gl2_setup_claim(struct gl2_counters *c, bool takeover)
 	if (!set_state(c, CP_PERFMON_RESET))
 		return GL2_UNRESPONSIVE;
 	write_controls(c);
-	return start(c) ? GL2_OK : GL2_UNRESPONSIVE;
+	if (start(c))
+		return GL2_OK;
+
+	/* Left running with half our set-up, they would pass for another profiler's. */
+	gl2_setup_release(c);
+	return GL2_UNRESPONSIVE;
 }
 
-/* Stop counting and put everything back.  It must just have been verified as ours. */
+/* Stop counting and put everything back.  It must just have been seen to be ours. */
 void gl2_setup_release(struct gl2_counters *c)
 {
 	struct gl2_device *dev = c->lease.dev;
