@@ -33,7 +33,7 @@ FOUND(any_order_will_do, "counter_order", "any", "select_change", "running");
 FOUND(a_select_clears_the_others, "select_disturbs", "1", "select_change", "stopped", true);
 FOUND(a_select_waits_for_a_start, "select_deferred", "1", "select_change", "stopped", true);
 FOUND(a_select_waits_for_a_reset, "select_deferred", "reset", "select_change", "reset", true);
-FOUND(an_idle_gpu_has_no_clock, "idle_clock", "0", "select_change", "unknown", true);
+FOUND(an_idle_gpu_has_no_clock, "idle_clock", "0", "select_change", "running", true);
 FOUND(the_state_reads_zero, "state_readback", "0", "state_reads_back", "no");
 FOUND(the_controls_read_zero, "control_readback", "0", "controls_read_back", "no");
 FOUND(the_selects_read_zero, "select_readback", "0", "selects_read_back", "no");

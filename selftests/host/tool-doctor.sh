@@ -124,8 +124,7 @@ second_doctor_waits()
 
 failing_load_beside_another_user()
 {
-	local status=/sys/bus/event_source/devices/amdgpu_gl2_0/status before
-
+	status=/sys/bus/event_source/devices/amdgpu_gl2_0/status
 	before=$(< $status)
 	trap 'put $status "$before"' EXIT
 	put $status idle

@@ -163,7 +163,7 @@ void open_one_rotating_counter(void)
 	event_open("hit,pinned");
 	event_open("miss,pinned");
 	event_open("req,pinned");
-	event_open("grbm_gui_active,pinned");
+	event_open("grbm_count,pinned");
 	event_open("sq_insts_valu,pinned");
 	event_open("ea_rdreq");
 	event_open("ea_wrreq");
