@@ -177,7 +177,7 @@ struct gl2_counters {
 	enum gl2_reselect reselect;
 	enum gl2_answer answer[GL2_NR_QUESTIONS];
 	enum gl2_status fault;
-	struct mutex probe_mutex;
+	struct mutex probe_mutex;	/* held while a block is probed */
 	u8 advanced;
 	u8 proven;
 	u8 excused;

@@ -26,7 +26,7 @@ checkpatch()
 # Vulkan's names are in camel case.
 lint_checkpatch()
 {
-	local vulkan='^#include .*(vulkan_core|load_vulkan)\.h'
+	local vulkan='^#include .*(vulkan_core|load_vulkan)\.h|^FUNCTION\(vk'
 
 	files -name '*.[ch]' | xargs grep -LE "$vulkan" | checkpatch &&
 		files -name '*.[ch]' | xargs grep -lE "$vulkan" | checkpatch --ignore CAMELCASE

@@ -122,7 +122,7 @@ static void open_and_close_at_random(struct __test_metadata *_metadata, enum blo
 			close(e->fd);
 			e->fd = 0;
 		} else {
-			strcpy(e->spec, random_event(block));
+			snprintf(e->spec, sizeof(e->spec), "%s", random_event(block));
 			e->fd = event_open(e->spec);
 			e->offset = first_truth(e->spec);
 		}

@@ -27,18 +27,45 @@ FIXTURE_VARIANT_ADD(harmless, a_broadcast_read_is_a_sum) { "broadcast_read", "su
 FIXTURE_VARIANT_ADD(harmless, gl2c_counts_all_traffic) { "gl2c_window", "always" };
 FIXTURE_VARIANT_ADD(harmless, no_block_says_that_it_is_busy) { "busy_bits", "0" };
 
-#define FOUND(name, ...)	FIXTURE_VARIANT_ADD(harmless, name) { __VA_ARGS__ }
+FIXTURE_VARIANT_ADD(harmless, any_order_will_do) {
+	"counter_order", "any", "select_change", "running"
+};
 
-FOUND(any_order_will_do, "counter_order", "any", "select_change", "running");
-FOUND(a_select_clears_the_others, "select_disturbs", "1", "select_change", "stopped", true);
-FOUND(a_select_waits_for_a_start, "select_deferred", "1", "select_change", "stopped", true);
-FOUND(a_select_waits_for_a_reset, "select_deferred", "reset", "select_change", "reset", true);
-FOUND(an_idle_gpu_has_no_clock, "idle_clock", "0", "select_change", "running", true);
-FOUND(the_state_reads_zero, "state_readback", "0", "state_reads_back", "no");
-FOUND(the_controls_read_zero, "control_readback", "0", "controls_read_back", "no");
-FOUND(the_selects_read_zero, "select_readback", "0", "selects_read_back", "no");
-FOUND(counters_are_read_live, "latches", "0", "counters_latch", "no");
-FOUND(there_is_no_clock_bit, "clock_bit", "absent", "clock_bit_sets", "no");
+FIXTURE_VARIANT_ADD(harmless, a_select_clears_the_others) {
+	"select_disturbs", "1", "select_change", "stopped", true
+};
+
+FIXTURE_VARIANT_ADD(harmless, a_select_waits_for_a_start) {
+	"select_deferred", "1", "select_change", "stopped", true
+};
+
+FIXTURE_VARIANT_ADD(harmless, a_select_waits_for_a_reset) {
+	"select_deferred", "reset", "select_change", "reset", true
+};
+
+FIXTURE_VARIANT_ADD(harmless, an_idle_gpu_has_no_clock) {
+	"idle_clock", "0", "select_change", "running", true
+};
+
+FIXTURE_VARIANT_ADD(harmless, the_state_reads_zero) {
+	"state_readback", "0", "state_reads_back", "no"
+};
+
+FIXTURE_VARIANT_ADD(harmless, the_controls_read_zero) {
+	"control_readback", "0", "controls_read_back", "no"
+};
+
+FIXTURE_VARIANT_ADD(harmless, the_selects_read_zero) {
+	"select_readback", "0", "selects_read_back", "no"
+};
+
+FIXTURE_VARIANT_ADD(harmless, counters_are_read_live) {
+	"latches", "0", "counters_latch", "no"
+};
+
+FIXTURE_VARIANT_ADD(harmless, there_is_no_clock_bit) {
+	"clock_bit", "absent", "clock_bit_sets", "no"
+};
 
 /* Where every counter stops for a new select, even a probe of another block costs time. */
 static bool is_right(struct audit *a, bool stops_to_select)

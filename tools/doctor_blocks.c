@@ -180,7 +180,8 @@ void check_block(struct exam *exam, enum block_id id)
 	if (measurement_value(&m, 0) > 0)
 		exam_record(exam, name, PASSED, "%s counts", events[0]);
 	else if (measured(exam, &m, name))
-		work_advise(exam, exam_record(exam, name, exam->work->own.ready ? WARNING : UNDECIDED,
+		work_advise(exam, exam_record(exam, name,
+					      exam->work->own.ready ? WARNING : UNDECIDED,
 					      "%s stayed at zero", events[0]),
 			    id == BLOCK_SQ || id == BLOCK_SQG ? "waves" : "memory requests");
 	else if (measurement_is_gated(exam, &m))

@@ -219,14 +219,20 @@ static void check_traffic(struct exam *exam, const struct direction *d)
 
 void check_reads(struct exam *exam)
 {
-	check_traffic(exam, &(struct direction){ "ea_rdreq", "mem_read_bytes", "read_bytes",
-						 "read_sizes", "reads" });
+	static const struct direction reads = {
+		"ea_rdreq", "mem_read_bytes", "read_bytes", "read_sizes", "reads"
+	};
+
+	check_traffic(exam, &reads);
 }
 
 void check_writes(struct exam *exam)
 {
-	check_traffic(exam, &(struct direction){ "ea_wrreq", "mem_write_bytes", "write_bytes",
-						 "write_sizes", "writes" });
+	static const struct direction writes = {
+		"ea_wrreq", "mem_write_bytes", "write_bytes", "write_sizes", "writes"
+	};
+
+	check_traffic(exam, &writes);
 }
 
 /*

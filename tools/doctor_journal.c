@@ -201,7 +201,7 @@ void journal_open(struct journal *journal)
 		journal->dir = open(JOURNAL_DIR, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 	if (journal->dir < 0 || fstat(journal->dir, &st))
 		return put_text(journal->problem, TEXT_MAX, "cannot use %s: %m", JOURNAL_DIR);
-	if (st.st_uid || st.st_mode & (S_IWGRP | S_IWOTH))
+	if (st.st_uid || st.st_mode & 0022)
 		return put_text(journal->problem, TEXT_MAX, "others than root can write to %s",
 				JOURNAL_DIR);
 

@@ -214,8 +214,9 @@ bool measured(struct exam *exam, const struct measurement *m, const char *name)
 	work_check(exam);
 	if (measurement_is_gated(exam, m)) {
 		exam->gated = true;
-		advise_profile_level(exam, exam_record(exam, name, FAILED,
-						       "its counters stand still while it is busy"));
+		advise_profile_level(exam,
+				     exam_record(exam, name, FAILED,
+						 "its counters stand still while it is busy"));
 		return false;
 	}
 	if (m->error) {

@@ -78,7 +78,7 @@ static bool compare(struct exam *exam, const struct truth *t, struct comparison 
 			best->counted = counted;
 			best->truth = truth;
 			best->ratio = counted / truth;
-			best->seconds = 1e-9 * span_enabled(&m.span);
+			best->seconds = span_enabled(&m.span) / 1e9;
 		}
 		measurement_free(&m);
 		if (!usable)
@@ -246,8 +246,8 @@ void check_full_speed(struct exam *exam)
 	json_add_count(exam->facts, "wrong_words", own->wrong_words);
 	exam_record(exam, "full_speed", PASSED,
 		    "with %llu reads of every block in %.1f s, the load's time changes by %+.1f%%",
-		    reads, 1e-9 * own->last.ns, 100 * slowdown);
+		    reads, own->last.ns / 1e9, 100 * slowdown);
 	exam_record(exam, "results", PASSED,
 		    "all %.1f GB that the load read were right, %.1f GB of them at full speed",
-		    1e-9 * own->bytes_checked, 1e-9 * own->last.bytes_read);
+		    own->bytes_checked / 1e9, own->last.bytes_read / 1e9);
 }

@@ -101,7 +101,8 @@ static void record_early_failure(struct exam *exam)
 						    "with no counter in use",
 			    own->wrong ? "its results were wrong" : own->load.error);
 	if (exam->shares_counters)
-		check_remedy(check, "end that program and try again, to see whether it is the cause");
+		check_remedy(check,
+			     "end that program and try again, to see whether it is the cause");
 	else
 		check_remedy(check, "counting is not the cause; %s; or try another load, as in %s",
 			     own->wrong ? "see " SEE_DMESG : own->load.remedy, OTHER_LOADS);
@@ -183,7 +184,7 @@ void user_load_start(struct exam *exam)
 		exam->halted = true;
 		check_remedy(exam_record(exam, "load", FAILED, "it ended with status %d",
 					 load->child.status),
-			     "see that the load runs by itself; under sudo it runs as you, with sudo's PATH and environment");
+			     "see that the load runs by itself; under sudo it runs as you, with sudo's PATH");
 	} else if (exam->busy_before) {
 		check_remedy(exam_record(exam, "load", UNDECIDED,
 					 "the GPU was busy before it started, so what is counted may not be its work"),

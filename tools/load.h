@@ -21,7 +21,7 @@
 enum load_status {
 	LOAD_OK,
 	LOAD_RUNNING,		/* the run has not ended yet */
-	LOAD_UNAVAILABLE,	/* Vulkan is missing or will not start, which is no fault of the GPU */
+	LOAD_UNAVAILABLE,	/* Vulkan is missing or will not start; no fault of the GPU */
 	LOAD_FAILED,		/* a hang, a lost device, or any error in a run */
 };
 

@@ -54,7 +54,8 @@ static void make_passes(void)
 	u64 more = (now_ns() - start) / NSEC_PER_MSEC + 1 - passes;
 	int fd = open("work", O_WRONLY | O_CREAT, 0644);
 
-	if (ftruncate(fd, lseek(fd, 0, SEEK_END) + more * PASS_SIZE * setting("FAKE_COUNTED") / 100))
+	if (ftruncate(fd, lseek(fd, 0, SEEK_END) +
+			  more * PASS_SIZE * setting("FAKE_COUNTED") / 100))
 		abort();
 	close(fd);
 	passes += more;

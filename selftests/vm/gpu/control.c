@@ -175,7 +175,8 @@ static void do_get(const struct request *rq)
 	char text[32];
 
 	if (!rq->arg[1] == (is_reg || is_instances || is_accesses))
-		return answer(rq, "error usage: get KEY | instances BLOCK | accesses BLOCK | reg DWORD_OFFSET");
+		return answer(rq,
+			      "error usage: get KEY | instances BLOCK | accesses BLOCK | reg DWORD_OFFSET");
 	if (is_accesses)
 		return get_accesses(rq);
 	if (is_reg)

@@ -228,7 +228,8 @@ u32 load_status(const struct gpu *gpu, u32 reg)
 	bool active = load_running(gpu) || gpu->switches[SW_IDLE_QUEUE];
 	bool shaders = load_running(gpu) && gpu->switches[SW_BUSY_BITS];
 	bool memory = shaders && gpu->load.kind != LOAD_SPIN &&
-		      (gpu->switches[SW_BUSY_BITS] != BUSY_FLICKERS || !(gpu->reads % FLICKER_READS));
+		      (gpu->switches[SW_BUSY_BITS] != BUSY_FLICKERS ||
+		       !(gpu->reads % FLICKER_READS));
 
 	if (reg == GRBM_STATUS2)
 		return memory ? GRBM_STATUS2_TCP_BUSY : 0;

@@ -156,7 +156,8 @@ static const char *parse_value(const struct switch_type *type, const char *text,
 	*value = word;
 	for (int i = 0, used = 0; i < count; i++)
 		used += snprintf(why + used, sizeof(why) - used, "%s%s",
-				 !i ? "the value must be " : words[i + 1] ? ", " : " or ", words[i]);
+				 !i ? "the value must be " : words[i + 1] ? ", " : " or ",
+				 words[i]);
 	return word < 0 ? why : NULL;
 }
 

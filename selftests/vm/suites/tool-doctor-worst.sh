@@ -11,7 +11,7 @@
 
 passes_and_tells()
 {
-	own_load_is_true
+	own_load_is_true --gpu 0
 	report_shows '$says | .gui_active_when_idle == "yes" and ([.index_reads_back, .state_reads_back,
 		.controls_read_back, .selects_read_back] | all(. == "no"))'
 }

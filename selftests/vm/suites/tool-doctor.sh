@@ -40,7 +40,7 @@ busy()
 # passes [FILTER]: with the built-in load.  The filter is as for report_shows.
 passes()
 {
-	own_load_is_true
+	own_load_is_true --gpu 0
 	report_shows "${1:-true}"
 }
 
