@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # The Debian packages from build to purge, and the signature that DKMS adds.
 # timeout: 900
+# long
 
 # shellcheck source=selftests/host/host.lib
 . "$(dirname "$0")/host.lib"

@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # An amdgpu-dkms without BTF, and its upgrades.
 # timeout: 1200
+# long
 #
 # Building all of amdgpu takes too long.  So this amdgpu-dkms holds Debian's source
 # for the guest's kernel and, as the result of a whole build, Debian's module with
