@@ -7,7 +7,7 @@
 #define WAITS		101
 #define READ_NS		1000	/* assumed, for the estimates */
 /* How often the keeper polls fast SQ events; emulated registers cannot keep up with it. */
-#define SQ_POLL_MS	11
+#define SQ_POLL_MS	9
 
 static unsigned int gl2cs;
 static int positions[MAX_INSTANCES];
@@ -147,7 +147,6 @@ static struct trace stop_tracing(void)
 static void bench_traced(void)
 {
 	struct trace trace;
-	unsigned int polls;
 
 	printf("\nFrom ftrace\n");
 	open_every_counter();
@@ -171,15 +170,13 @@ static void bench_traced(void)
 
 	if (!emulated())
 		return;
-	/* Each poll writes the index once for each instance, and 3 times more in each stretch. */
 	open_eight_fast_sq();
 	trace_start();
 	sleep_ms(2000);
 	trace = stop_tracing();
-	polls = (trace.keeper.writes - 3 * trace.keeper.count) / pmu_instances(SQ, positions);
 	printf("%-60s %5u reads, so %.2f%% of a CPU (estimate)\n", "A poll of eight fast SQ events",
-	       trace.keeper.reads / polls,
-	       100.0 * trace.keeper.reads / polls * READ_NS / (SQ_POLL_MS * NSEC_PER_MSEC));
+	       trace.keeper.reads / trace.sweeps,
+	       100.0 * trace.keeper.reads / trace.sweeps * READ_NS / (SQ_POLL_MS * NSEC_PER_MSEC));
 }
 
 int main(void)

@@ -11,7 +11,7 @@
 #define INSTANCE	TRACING "/instances/" GROUP
 #define MAX_CPUS	4096
 
-static const char *const functions[] = { "gl2_read", "gl2_write", "gl2_lease_unlock" };
+static const char *const functions[] = { "gl2_read", "gl2_write", "gl2_lease_unlock", "gl2_fold" };
 
 /* Appending leaves other people's probes alone. */
 static bool change_probe(const char *command)
@@ -99,6 +99,7 @@ struct trace trace_finish(void)
 	while (fgets(line, sizeof(line), file)) {
 		bool keeper;
 
+		trace.sweeps += !!strstr(line, ": gl2_fold");
 		if (*line == '#' || sscanf(line, "%*[^[][%u] %7s %lf", &cpu, flags, &time) != 3 ||
 		    cpu >= MAX_CPUS || !strchr("dD", *flags))
 			continue;

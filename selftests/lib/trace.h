@@ -19,6 +19,7 @@ struct stretches {
 
 struct trace {
 	struct stretches keeper, others;
+	unsigned int sweeps;		/* of a whole block, by the keeper */
 };
 
 bool trace_start(void);
