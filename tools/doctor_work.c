@@ -188,7 +188,7 @@ void user_load_start(struct exam *exam)
 	} else if (exam->busy_before) {
 		check_remedy(exam_record(exam, "load", UNDECIDED,
 					 "the GPU was busy before it started, so what is counted may not be its work"),
-			     "Try again when the GPU is idle, or give --no-load to check with the work that it has.");
+			     "Try again when the GPU is idle, or check its work with --no-load.");
 	}
 }
 
