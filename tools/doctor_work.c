@@ -186,9 +186,11 @@ void user_load_start(struct exam *exam)
 					 load->child.status),
 			     "see that the load runs by itself; under sudo it runs as you, with sudo's PATH");
 	} else if (exam->busy_before) {
-		check_remedy(exam_record(exam, "load", UNDECIDED,
-					 "the GPU was busy before it started, so what is counted may not be its work"),
-			     "Try again when the GPU is idle, or check its work with --no-load.");
+		struct check *check;
+
+		check = exam_record(exam, "load", UNDECIDED,
+				    "the GPU was busy before it started, so the counts may not be its work");
+		check_remedy(check, "Try again when the GPU is idle, or check its work with --no-load.");
 	}
 }
 
