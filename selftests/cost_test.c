@@ -161,6 +161,8 @@ TEST_F(cost, interrupts_off_in_the_keeper)
 	EXPECT_TRUE(status_becomes("unresponsive"));
 	gpu_set("all_ones", "0");
 	EXPECT_TRUE(status_becomes("counting"));
+	/* These events must need the clock, or there is no still one to suspect. */
+	gpu_set("ungated", "reported");
 	gpu_set("gated", "1");
 	EXPECT_TRUE(status_becomes("gated"));
 	gpu_set("gated", "0");
