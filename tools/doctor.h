@@ -101,6 +101,7 @@ bool index_has_moved(const struct exam *exam);
 void add_questions(struct json_object *to, const struct exam *exam);
 
 /* doctor_log.c */
+#define AMDGPU_RESET_LINE	"GPU reset begin!"
 int log_length(void);
 bool log_find(const struct exam *exam, int start, const char *opening, char *rest);
 void log_add_json(struct json_object *to, const char *key);

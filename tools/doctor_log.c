@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The module's lines in the kernel's log. */
+/* The module's lines in the kernel's log, and amdgpu's about a reset. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -8,6 +8,7 @@
 #include "doctor.h"
 
 #define PREFIX		"amdgpu_gl2: "
+#define AMDGPU_PREFIX	"amdgpu "
 /* A read of /dev/kmsg fails unless it has room for the longest record. */
 #define RECORD_MAX	8192
 /* A record that user space wrote has a facility, and so a higher number. */
@@ -20,9 +21,17 @@ static struct {
 	int count;
 	struct line {
 		u64 us;
-		char text[2 * TEXT_MAX];	/* after PREFIX */
+		const char *prefix;
+		char text[2 * TEXT_MAX];	/* after the prefix */
 	} *line;
 } kept;
+
+static struct line *add_line(u64 us, const char *prefix)
+{
+	kept.line = need(reallocarray(kept.line, kept.count + 1, sizeof(*kept.line)));
+	kept.line[kept.count] = (struct line){ .us = us, .prefix = prefix };
+	return &kept.line[kept.count++];
+}
 
 static void keep(const char *record)
 {
@@ -32,14 +41,22 @@ static void keep(const char *record)
 	u64 us;
 
 	if (sscanf(record, "%u,%*u,%llu", &priority, &us) != 2 ||
-	    priority > LAST_KERNEL_PRIORITY || !text || !starts_with(++text, PREFIX))
+	    priority > LAST_KERNEL_PRIORITY || !text++)
 		return;
 
-	text += strlen(PREFIX);
-	kept.line = need(reallocarray(kept.line, kept.count + 1, sizeof(*kept.line)));
-	line = &kept.line[kept.count++];
-	line->us = us;
-	put_text(line->text, sizeof(line->text), "%.*s", (int)strcspn(text, "\n"), text);
+	if (starts_with(text, PREFIX)) {
+		text += strlen(PREFIX);
+		line = add_line(us, PREFIX);
+		put_text(line->text, sizeof(line->text), "%.*s", (int)strcspn(text, "\n"), text);
+	} else if (starts_with(text, AMDGPU_PREFIX) && strstr(text, ": " AMDGPU_RESET_LINE)) {
+		/* Keep the address, and none of the words that vary with the kernel. */
+		text += strlen(AMDGPU_PREFIX);
+		line = add_line(us, AMDGPU_PREFIX);
+		put_text(line->text, sizeof(line->text), "%.*s " AMDGPU_RESET_LINE,
+			 (int)strcspn(text, " "), text);
+	} else {
+		return;
+	}
 	make_printable(line->text);
 }
 
@@ -125,7 +142,8 @@ void log_add_json(struct json_object *to, const char *key)
 
 	array = json_add_array(to, key);
 	for (int i = count > LINES_REPORTED ? count - LINES_REPORTED : 0; i < count; i++) {
-		put_text(text, sizeof(text), "[%.6f] " PREFIX, kept.line[i].us / 1e6);
+		put_text(text, sizeof(text), "[%.6f] %s", kept.line[i].us / 1e6,
+			 kept.line[i].prefix);
 		add_without_paths(text, sizeof(text), kept.line[i].text);
 		json_add_string(array, NULL, text);
 	}

@@ -129,9 +129,11 @@ static bool met(const struct exam *exam, const char *fault, const char *word, co
 	return !strcmp(fault, word) || log_find(exam, exam->log_start, opening, NULL);
 }
 
+/* The module logs a reset only while an event is open, and not twice in a few seconds. */
 bool gpu_was_reset(const struct exam *exam, const char *fault)
 {
-	return met(exam, fault, "resetting", "the GPU is being reset");
+	return met(exam, fault, "resetting", "the GPU is being reset") ||
+	       log_find(exam, exam->log_start, AMDGPU_RESET_LINE, NULL);
 }
 
 /* Give the remedy if the GPU was reset.  @fault is the PMU's status, if that showed a fault. */

@@ -190,7 +190,8 @@ void user_load_start(struct exam *exam)
 
 		check = exam_record(exam, "load", UNDECIDED,
 				    "the GPU was busy before it started, so the counts may not be its work");
-		check_remedy(check, "Try again when the GPU is idle, or check its work with --no-load.");
+		check_remedy(check,
+			     "Try again when the GPU is idle, or check its work with --no-load.");
 	}
 }
 

@@ -222,6 +222,28 @@ report_has_firmware_and_log()
 		"[2.000000] amdgpu_gl2: 0000:04:00.0: left alone: no layout; run .../rebuild.sh"]' cat out
 }
 
+# load_logs LINE: a run whose load adds this to the kernel's log.
+load_logs()
+{
+	amdgpu-gl2 doctor --json -- sh -c 'echo "6,9,9000000,-;$0" >> kmsg' "$1" > out ||
+		[ $? = 1 ]
+}
+
+# The module says nothing of a reset while no event is open.  amdgpu's words are 6.12's and 7.3's.
+only_amdgpu_logs_a_reset()
+{
+	echo '6,1,1000000,-;amdgpu 0000:03:00.0: amdgpu: GPU reset begin!' > kmsg
+	mount --bind kmsg /dev/kmsg
+	trap 'umount /dev/kmsg; rm -rf $JOURNAL' EXIT
+	load_logs 'amdgpu 0000:04:00.0: amdgpu: GPU reset begin!'
+	holds '.[0].gpu_fault == null' cat out
+	for words in 'amdgpu: GPU reset begin!' 'GPU reset begin!. Source:  1'; do
+		load_logs "amdgpu 0000:03:00.0: $words"
+		holds '.[0] | .gpu_fault != null and .log[-1] == "[9.000000] amdgpu 0000:03:00.0: GPU reset begin!"
+			and (.gpus[0] | .checks[-1].name == "reset" and .verdict == "failed")' cat out
+	done
+}
+
 what_the_module_learnt_is_answered()
 {
 	put $HARDWARE/index_reads_back no
@@ -289,7 +311,9 @@ check "a damaged journal is kept, and stays text" damaged_journal_stays_text
 check "a pipe or a shared file gets one report" other_outputs_get_one_report
 if [ -e /dev/kmsg ]; then
 	check "the report has the firmware and the module's log, but no name" report_has_firmware_and_log
+	check "a reset that only amdgpu logs ends the run" only_amdgpu_logs_a_reset
 else
+	check "a reset that only amdgpu logs ends the run # SKIP there is no /dev/kmsg to cover" true
 	check "the report has the firmware and the module's log # SKIP there is no /dev/kmsg to cover" true
 fi
 check "what the module learnt is answered, and is no failure" what_the_module_learnt_is_answered

@@ -37,10 +37,14 @@ reset_is_named()
 	[ "$(grep -c -e 'other profilers' -e ' read_cost ' /tmp/out)" = 0 ]
 }
 
-# The journal shows when the steps at rest begin.
+# The journal shows when the steps at rest begin.  The module may not log this reset: it
+# logs one in five seconds, and only while an event is open.
 reset_at_rest_ends_the_run()
 {
-	(eventually grep -qs ' at rest' /var/lib/amdgpu-gl2/running.json; reset_gpu) &
+	local journal=/var/lib/amdgpu-gl2/running.json
+
+	rm -f $journal
+	(eventually grep -qs '"step": *"reading .* at rest' $journal; reset_gpu) &
 	exits 1 amdgpu-gl2 doctor --gpu 0 --no-load --json
 	wait $!
 	report_shows '$is.read_cost == null and (.remedy | contains("amdgpu reset the GPU"))'
