@@ -72,9 +72,13 @@ run_qemu()
 		-kernel "${GUEST_IMAGE:?}" -initrd "$work/initramfs" -append "$cmdline"
 }
 
+# The logs are indented, so that the test programs' output in them is not read as results.
 fail()
 {
-	tail -qn 25 "$logs/console.log" "$logs/qemu.log" 2> /dev/null | tr -d '\r' >&2 || true
+	{
+		grep -a 'Kernel panic' "$logs/console.log" || true
+		tail -qn 25 "$logs/console.log" "$logs/qemu.log"
+	} 2> /dev/null | sed 's/\r//; s/^/  /' >&2 || true
 	die "$1" "The logs are in $logs"
 }
 
