@@ -76,9 +76,16 @@ void check_start(struct exam *exam)
 /* A GPU that fails with no load gets no riskier step.  A dead block is left to its own check. */
 static void halt_on_fault(struct exam *exam, const struct measurement *m)
 {
-	if (measurement_met_fault(m) && !measurement_is_gated(exam, m) &&
-	    !measured(exam, m, "at_rest"))
-		exam->halted |= exam_verdict_of(exam, "at_rest") == FAILED;
+	struct check *check;
+
+	if (!measurement_met_fault(m) || measurement_is_gated(exam, m) ||
+	    measured(exam, m, "at_rest") || exam_verdict_of(exam, "at_rest") != FAILED)
+		return;
+
+	exam->halted = true;
+	check = &exam->check[exam->checks - 1];
+	if (!strstr(check->remedy, exam->step))
+		add_text(check->remedy, sizeof(check->remedy), " (it failed while %s)", exam->step);
 }
 
 /* This judges no count.  It is there so that a hang shows whether it takes a load. */

@@ -170,7 +170,8 @@ check "needs_profile fails until the remedy is applied" with needs_profile=1 nee
 check "ignore_strobe names profile_standard" with ignore_strobe=1 finds 1 profile_standard
 check "ignore_writes fails" with ignore_writes=1 reports 1 '$says.mmio_counts == "no"'
 check "so does ignore_writes=enables" with ignore_writes=enables finds 1 dmesg counters=failed
-check "a strobe that never lands fails" with stale_read=stuck finds 1 dmesg sq=failed
+check "a strobe that never lands fails" with stale_read=stuck \
+	finds 1 "dmesg.*while reading sq at rest" at_rest=failed
 check "all_ones fails" with all_ones=1 finds 1 dmesg counters=failed
 check "all_ones=everywhere fails" with all_ones=everywhere finds 1 dmesg counters=failed
 check "gfxoff_stuck fails, until the firmware relents" with gfxoff_stuck=1 stuck_in_gfxoff
