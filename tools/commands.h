@@ -3,9 +3,6 @@
 #ifndef COMMANDS_H
 #define COMMANDS_H
 
-/* Options without a letter are numbered from here. */
-#define FIRST_LONG_OPTION	256
-
 int stat_main(int argc, char **argv);
 int list_main(int argc, char **argv);
 int top_main(int argc, char **argv);

@@ -19,7 +19,6 @@ _amdgpu_gl2_gpus()
 
 _amdgpu_gl2()
 {
-	# shellcheck disable=SC2034 # _init_completion sets cword
 	local cur prev words cword i
 
 	_init_completion -n : || return
@@ -37,16 +36,22 @@ _amdgpu_gl2()
 		fi
 	done
 
+	# More names can follow the first.
+	for ((i = cword - 1; i > 1; i--)); do
+		[[ ${words[i]} != -* ]] || break
+	done
+	[[ $cur == -* || ${words[i]} != --pmc ]] || prev=--pmc
+
 	case $prev in
-	-m | --metrics | -e | --events)
+	-m | --metrics | -e | --events | --pmc)
 		_amdgpu_gl2_offer "${cur%"${cur##*,}"}" "${cur##*,}" \
 			"$("$command" list --names 2> /dev/null)"
 		;;
 	--gpu)
-		_amdgpu_gl2_offer "" "$cur" "$(_amdgpu_gl2_gpus)"
+		_amdgpu_gl2_offer "${cur%"${cur##*,}"}" "${cur##*,}" "$(_amdgpu_gl2_gpus)"
 		__ltrim_colon_completions "$cur"
 		;;
-	-o | --output | --trace | --textfile)
+	-i | --input | -o | --output | --trace | --textfile)
 		_filedir
 		;;
 	-I | --interval | -D | --delay | --peak | --control | --listen | --idle)

@@ -10,6 +10,7 @@
 #include "commands.h"
 #include "doctor.h"
 #include "doctor_journal.h"
+#include "options.h"
 
 #define PCI_VENDOR_AMD		0x1002
 #define PCI_CLASS_DISPLAY	0x03
@@ -21,10 +22,10 @@ static const char help[] =
 "true.  LOAD is run in its place, and ended afterwards.  If a run hangs, the next\n"
 "says at which step.\n"
 "\n"
-"      --json       print a report for a bug, with no host or user name in it\n"
-"      --gpu N|PCI  check this GPU only\n"
-"      --no-load    start no load: count whatever the GPU is doing\n"
-"  -h, --help       print this\n";
+"  -j, --json         print a report for a bug, with no host or user name in it\n"
+"      --gpu GPU,...  check these only: N, a PCI address or cardN\n"
+"      --no-load      start no load: count whatever the GPU is doing\n"
+"  -h, --help         print this\n";
 
 static struct doctor {
 	bool json;
@@ -40,22 +41,23 @@ static struct doctor {
 /* Returns false if all that was wanted is help. */
 static bool parse_options(struct doctor *d, int argc, char **argv)
 {
-	enum { JSON = FIRST_LONG_OPTION, GPU, NO_LOAD };
+	enum { NO_LOAD = FIRST_LONG_OPTION };
 	static const struct option options[] = {
-		{ "json", no_argument, NULL, JSON },
-		{ "gpu", required_argument, NULL, GPU },
+		{ "json", no_argument, NULL, 'j' },
+		{ "gpu", required_argument, NULL, OPTION_GPU },
 		{ "no-load", no_argument, NULL, NO_LOAD },
 		{ "help", no_argument, NULL, 'h' },
 		{}
 	};
+	struct command_line line = { argc, argv, "+:jh", options };
 	bool no_load = false;
 	int option;
 
-	while ((option = next_option(argc, argv, "+:h", options)) != -1) {
-		if (option == JSON)
+	while ((option = next_option(&line)) != -1) {
+		if (option == 'j')
 			d->json = true;
-		else if (option == GPU)
-			d->work.choice = optarg;
+		else if (option == OPTION_GPU)
+			option_gpus(&line, &d->work.choice);
 		else if (option == NO_LOAD)
 			no_load = true;
 		else
@@ -75,31 +77,45 @@ static bool is_amd_gpu(const char *address)
 		exists("/sys/bus/pci/drivers/amdgpu/%s", address));
 }
 
+/* Returns NULL if the card has no PMU. */
+static const struct gpu *pmu_at(const char *address, const struct gpu *gpus, int count)
+{
+	while (count--)
+		if (!strcmp(gpus[count].address, address))
+			return &gpus[count];
+	return NULL;
+}
+
+static void check_choice(const struct doctor *d, const char *word, const struct gpu *gpus, int pmus)
+{
+	for (const struct exam *exam = d->exam; exam < d->exam + d->count; exam++)
+		if (choice_word_matches(word, exam->address, pmu_at(exam->address, gpus, pmus)))
+			return;
+	die("there is no AMD GPU '%.40s'; leave --gpu out to check them all", word);
+}
+
 /* With no card at all there is one exam, of no address. */
 static void find_cards(struct doctor *d)
 {
 	static struct gpu gpus[MAX_GPUS];
-	const char *choice = d->work.choice;
+	const struct gpu_choice *choice = &d->work.choice;
+	int pmus = gpus_scan(gpus);
 	bool any_supported = false;
 	glob_t dirs = {};
-
-	for (int i = choice ? gpus_scan(gpus) - 1 : -1; i >= 0; i--)
-		if (gpu_matches(&gpus[i], d->work.choice))
-			choice = gpus[i].address;
 
 	glob(PCI_DEVICES "/*", 0, NULL, &dirs);
 	for (size_t i = 0; i < dirs.gl_pathc && d->count < MAX_GPUS; i++) {
 		const char *address = strrchr(dirs.gl_pathv[i], '/') + 1;
 
-		if (!is_amd_gpu(address) || (choice && !address_matches(address, choice)))
+		if (!is_amd_gpu(address) || !choice_has(choice, address, pmu_at(address, gpus, pmus)))
 			continue;
 		put_text(d->exam[d->count++].address, WORD_MAX, "%s", address);
 		any_supported |= may_be_supported(address);
 	}
 	globfree(&dirs);
 
-	if (!d->count && choice)
-		die("there is no AMD GPU '%.40s'; leave --gpu out to check them all", choice);
+	for (int i = 0; i < choice->count; i++)
+		check_choice(d, choice->word[i], gpus, pmus);
 	d->count = d->count ?: 1;
 	for (int i = 0; i < d->count; i++)
 		d->exam[i].optional = any_supported;

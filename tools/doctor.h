@@ -3,6 +3,7 @@
 #ifndef DOCTOR_H
 #define DOCTOR_H
 
+#include "choice.h"
 #include "json.h"
 #include "load.h"
 #include "process.h"
@@ -44,7 +45,7 @@ struct own_load {
 struct work {
 	struct user_load user;
 	struct own_load own;
-	const char *choice;	/* of --gpu */
+	struct gpu_choice choice;
 	int signals;
 };
 

@@ -137,7 +137,7 @@ bool load_has_arrived(struct exam *exam)
 	for (const struct gpu *gpu = gpus; gpu < gpus + count && !arrived; gpu++) {
 		struct measurement m;
 
-		if (!gpu_matches(gpu, exam->work->choice))
+		if (!choice_has(&exam->work->choice, gpu->address, gpu))
 			continue;
 		other.gpu = *gpu;
 		other.work = exam->work;

@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "commands.h"
+#include "options.h"
+#include "pmc_file.h"
 #include "process.h"
 #include "prometheus.h"
 #include "publish.h"
@@ -20,10 +22,12 @@ static const char help[] =
 "      --listen [HOST:]PORT  serve /metrics here (" DEFAULT_HOST ":" DEFAULT_PORT ")\n"
 "      --textfile FILE       write FILE for node_exporter; serve only if asked\n"
 "  -e, --events NAME,...     count these, not hits, misses, bytes and cycles\n"
+"      --pmc NAME...         the same, as rocprofv3 takes them\n"
+"  -i, --input FILE          take them from rocprofv3's 'pmc:' lines\n"
 "  -I, --interval MS         read the counters and write FILE this often (1000)\n"
 "      --idle SECONDS        let go of a GPU that has been idle this long (10);\n"
 "                            with 0, keep a GPU awake once it is\n"
-"      --gpu N|PCI           export this GPU only\n"
+"      --gpu GPU,...         export these only: N, a PCI address or cardN\n"
 "  -h, --help                print this\n";
 
 /* They fit one pass. */
@@ -42,67 +46,82 @@ struct exporter {
 /* Returns false if all that was wanted is help. */
 static bool parse_options(struct exporter *e, int argc, char **argv)
 {
-	enum { LISTEN = FIRST_LONG_OPTION, TEXTFILE, IDLE, GPU };
+	enum { LISTEN = FIRST_LONG_OPTION, TEXTFILE, IDLE };
 	static const struct option options[] = {
 		{ "listen", required_argument, NULL, LISTEN },
 		{ "textfile", required_argument, NULL, TEXTFILE },
-		{ "events", required_argument, NULL, 'e' },
+		NAME_OPTIONS,
 		{ "interval", required_argument, NULL, 'I' },
 		{ "idle", required_argument, NULL, IDLE },
-		{ "gpu", required_argument, NULL, GPU },
+		{ "gpu", required_argument, NULL, OPTION_GPU },
 		{ "help", no_argument, NULL, 'h' },
+		/* As Prometheus's own exporters have it. */
+		{ "web.listen-address", required_argument, NULL, LISTEN },
 		{}
 	};
-	long interval_ms = DEFAULT_INTERVAL_MS, idle = DEFAULT_IDLE_SECONDS;
+	struct command_line line = { argc, argv, ":" NAME_LETTERS "I:h", options };
+	long interval_ms = DEFAULT_INTERVAL_MS, idle_ms = DEFAULT_IDLE_MS;
 	int option;
 
-	while ((option = next_option(argc, argv, ":e:I:h", options)) != -1) {
+	while ((option = next_option(&line)) != -1) {
 		if (option == LISTEN)
 			e->listen = optarg;
 		else if (option == TEXTFILE)
 			e->textfile = optarg;
-		else if (option == 'e')
-			names_add(&e->all.names, optarg, true);
 		else if (option == 'I')
-			interval_ms = parse_number("-I", optarg, MIN_INTERVAL_MS, MAX_MS);
+			interval_ms = option_ms(&line, "-I", 1, MIN_INTERVAL_MS);
 		else if (option == IDLE)
-			idle = parse_number("--idle", optarg, 0, MAX_MS / 1000);
-		else if (option == GPU)
-			e->all.choice = optarg;
-		else
+			idle_ms = option_ms(&line, "--idle", MSEC_PER_SEC, 0);
+		else if (option == OPTION_GPU)
+			option_gpus(&line, &e->all.choice);
+		else if (!option_names(&line, option, &e->all.names))
 			return false;
 	}
 	if (optind < argc)
 		die_usage("export takes only options; see 'amdgpu-gl2 export --help'");
 
+	if (e->textfile)
+		pmc_file_keep(&e->all.names, e->textfile);
 	if (!e->all.names.count)
 		names_add_defaults(&e->all.names, default_events, true);
 	if (!e->listen && !e->textfile)
 		e->listen = DEFAULT_PORT;
 	e->all.interval = interval_ms * NSEC_PER_MSEC;
-	e->all.idle = idle * NSEC_PER_SEC;
+	e->all.idle = idle_ms * NSEC_PER_MSEC;
 	return true;
 }
 
-/* A ratio or a maximum could fall. */
-static void check_events(const struct watchers *all)
+/*
+ * A metric that only scales one event, as FETCH_SIZE does, becomes that event: Prometheus wants
+ * counters in base units, and takes rates itself.  A ratio or a maximum could fall.
+ */
+static void reduce_to_event(struct name *name, const struct gpu *gpu)
 {
 	struct item item;
 
-	for (int g = 0; g < all->count; g++) {
-		for (int i = 0; i < all->names.count; i++) {
-			item_resolve(&item, &all->watch[g].gpu, &all->names.name[i]);
-			if (item.inputs && strcmp(item.formula, item.input->name))
-				die_usage("%s is not a sum of one event; export the events in '%s'",
-					  item.name.text, item.formula);
-		}
-	}
+	item_resolve(&item, gpu, name);
+	if (!item.inputs || !strcmp(item.formula, item.input->name))
+		return;
+	if (item.inputs > 1 || item.uses_peak || strchr(item.formula, '('))
+		name_refuse(name, "%s is not a sum of one event; export the events in '%s'",
+			    name->text, item.formula);
+	complain("%s is %s, so it is exported as amdgpu_gl2_%s_total", name->text, item.formula,
+		 item.input->name);
+	put_text(name->text, NAME_LEN, "%s", item.input->name);
+}
+
+static void reduce_to_events(struct names *names, const struct gpu *gpus, int count)
+{
+	for (struct name *name = names->name; name < names->name + names->count; name++)
+		for (int i = 0; i < count; i++)
+			if (name_is_for(name, &gpus[i]))
+				reduce_to_event(name, &gpus[i]);
 }
 
 static struct totals *totals_of(struct exporter *e, int n)
 {
 	if (!e->totals[n].gpu)
-		totals_init(&e->totals[n], &e->all.watch[n].gpu, &e->all.names);
+		totals_init(&e->totals[n], &e->all.watch[n].gpu, &e->all.watch[n].names);
 	return &e->totals[n];
 }
 
@@ -171,17 +190,19 @@ static void serve(struct exporter *e, const struct page *page, struct server *se
 int export_main(int argc, char **argv)
 {
 	static struct exporter e = { .all = { .consume = consume, .context = &e } };
+	static struct gpu gpus[MAX_GPUS];
 	const struct page page = { print_page, &e };
 	struct server *server = NULL;
-	int signals;
+	int signals, count;
 
 	if (!parse_options(&e, argc, argv)) {
 		fputs(help, stdout);
 		return EXIT_SUCCESS;
 	}
 	signals = signals_open((const int[]){ SIGUSR1, SIGUSR2, SIGPIPE, 0 });
-	watchers_start(&e.all);
-	check_events(&e.all);
+	count = names_choose_gpus(gpus, &e.all.names, &e.all.choice);
+	reduce_to_events(&e.all.names, gpus, count);
+	watchers_start(&e.all, gpus, count);
 
 	if (e.listen)
 		server = server_start(e.listen, &page);

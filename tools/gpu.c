@@ -66,7 +66,7 @@ int gpus_scan(struct gpu *gpus)
 	int count = 0;
 	glob_t dirs;
 
-	if (glob(PMU_DEVICES "/amdgpu_gl2_*", 0, NULL, &dirs))
+	if (glob(PMU_DEVICES "/" PMU_PREFIX "*", 0, NULL, &dirs))
 		return 0;
 	for (size_t i = 0; i < dirs.gl_pathc && count < MAX_GPUS; i++)
 		count += gpu_load(&gpus[count], dirs.gl_pathv[i]);
@@ -89,44 +89,6 @@ bool gpu_reload(struct gpu *gpu)
 	}
 	free(gpus);
 	return found;
-}
-
-/* As lspci does, take domain 0 for granted. */
-bool address_matches(const char *address, const char *choice)
-{
-	return !strcasecmp(address, choice) ||
-	       (starts_with(address, "0000:") && !strcasecmp(address + 5, choice));
-}
-
-/* @choice is the value of --gpu, or NULL for all. */
-bool gpu_matches(const struct gpu *gpu, const char *choice)
-{
-	char number[WORD_MAX];
-
-	put_text(number, sizeof(number), "%d", gpu->number);
-	return !choice || !strcmp(number, choice) || address_matches(gpu->address, choice);
-}
-
-/* Like gpus_scan(), but only those that match; it is fatal if none does. */
-int gpus_choose(struct gpu *gpus, const char *choice)
-{
-	int count = gpus_scan(gpus), chosen = 0;
-	char known[TEXT_MAX] = "";
-
-	if (!count && !exists("/sys/module/amdgpu_gl2"))
-		die("the amdgpu_gl2 module is not loaded; run 'sudo modprobe amdgpu_gl2'");
-	if (!count)
-		die("amdgpu_gl2 found no GPU that it supports; 'sudo amdgpu-gl2 doctor' says why");
-
-	for (int i = 0; i < count; i++) {
-		add_text(known, sizeof(known), "%s%d (%s)", i ? ", " : "", gpus[i].number,
-			 gpus[i].address);
-		if (gpu_matches(&gpus[i], choice))
-			gpus[chosen++] = gpus[i];
-	}
-	if (!chosen)
-		die("there is no GPU '%.40s'; give --gpu one of %s", choice, known);
-	return chosen;
 }
 
 /* @word has room for WORD_MAX bytes. */

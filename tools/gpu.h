@@ -6,6 +6,7 @@
 #include "util.h"
 
 #define PMU_DEVICES	"/sys/bus/event_source/devices"
+#define PMU_PREFIX	"amdgpu_gl2_"
 #define PCI_DEVICES	"/sys/bus/pci/devices"
 #define LEVEL_FILE	"power_dpm_force_performance_level"
 
@@ -49,9 +50,6 @@ extern const char *const generation_names[NR_GENERATIONS];
 bool gpu_load(struct gpu *gpu, const char *dir);
 bool gpu_reload(struct gpu *gpu);
 int gpus_scan(struct gpu *gpus);
-int gpus_choose(struct gpu *gpus, const char *choice);
-bool address_matches(const char *address, const char *choice);
-bool gpu_matches(const struct gpu *gpu, const char *choice);
 
 void gpu_status(const struct gpu *gpu, char *word);
 bool status_is_fault(const char *word);

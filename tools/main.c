@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* amdgpu-gl2: metrics from the amdgpu_gl2 PMU, through perf_event_open() and sysfs. */
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,21 +27,33 @@ static void print_help(FILE *out)
 	fputs("\nEach command takes --help.  See also --version and amdgpu-gl2(1).\n", out);
 }
 
+static const struct command *find_command(const char *name)
+{
+	for (int i = 0; i < ARRAY_SIZE(commands); i++)
+		if (!strcmp(name, commands[i].name))
+			return &commands[i];
+	/* rocprofv3 has no subcommands. */
+	if (!fnmatch("@(-[eim]|--pmc|--input)?(=*)", name, FNM_EXTMATCH))
+		die_usage("%.40s is an option of stat; put 'stat' before it", name);
+	if (!strcmp(name, "-L") || starts_with(name, "--list"))
+		die_usage("unknown option '%.40s'; use 'amdgpu-gl2 list'", name);
+	die_usage("unknown %s '%.40s'; see 'amdgpu-gl2 --help'",
+		  *name == '-' ? "option" : "command", name);
+}
+
 static int run(int argc, char **argv)
 {
 	if (!strcmp(*argv, "--help") || !strcmp(*argv, "-h") || !strcmp(*argv, "help")) {
+		if (argc > 1)
+			return find_command(argv[1])->run(2, (char *[]){ argv[1], "--help", NULL });
 		print_help(stdout);
 		return EXIT_SUCCESS;
 	}
-	if (!strcmp(*argv, "--version")) {
+	if (!fnmatch("@(--version|version|-[vV])", *argv, FNM_EXTMATCH)) {
 		puts("amdgpu-gl2 " VERSION);
 		return EXIT_SUCCESS;
 	}
-	for (int i = 0; i < ARRAY_SIZE(commands); i++)
-		if (!strcmp(*argv, commands[i].name))
-			return commands[i].run(argc, argv);
-	die_usage("unknown %s '%.40s'; see 'amdgpu-gl2 --help'",
-		  **argv == '-' ? "option" : "command", *argv);
+	return find_command(*argv)->run(argc, argv);
 }
 
 int main(int argc, char **argv)

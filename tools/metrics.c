@@ -58,6 +58,14 @@ const struct metric metrics[] = {
 		"Data written by L2 to DRAM addresses; it takes one counter",
 		BOTH("mem_write_bytes / seconds / 1e9"), ON_BOTH,
 	}, {
+		"mem_read_percent_of_peak", {}, "percent",
+		"Bandwidth of reads from DRAM addresses as a share of --peak",
+		BOTH("100 * mem_read_bytes / seconds / 1e9 / peak"), ON_BOTH,
+	}, {
+		"mem_write_percent_of_peak", {}, "percent",
+		"Bandwidth of writes to DRAM addresses as a share of --peak",
+		BOTH("100 * mem_write_bytes / seconds / 1e9 / peak"), ON_BOTH,
+	}, {
 		"fetch_size", { "FETCH_SIZE" }, "KiB",
 		"Uncompressed data read by L2 from memory",
 		BOTH("read_bytes / 1024"),

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <ctype.h>
+#include <fnmatch.h>
+#include <stdarg.h>
 #include <string.h>
 
+#include "cdna.h"
 #include "metrics.h"
 #include "names.h"
 
@@ -23,40 +26,19 @@ static const struct {
 	{ "", "" }, { "_sum", "" }, { "_max", "max(" }, { "_min", "min(" }, { "_avr", "mean(" },
 };
 
-bool names_have(const struct names *names, const char *text)
+/* A mistake in what the user gave, with its place if that is in a file. */
+void name_refuse(const struct name *name, const char *fmt, ...)
 {
-	for (int i = 0; i < names->count; i++)
-		if (!strcmp(names->name[i].text, text))
-			return true;
-	return false;
-}
+	char text[2 * TEXT_MAX];
+	va_list args;
 
-/* Add a list with commas in it.  A name that is repeated counts once. */
-void names_add(struct names *names, const char *list, bool is_event)
-{
-	do {
-		struct name name = { .is_event = is_event };
-		size_t length = strcspn(list, ",");
-
-		if (!length || length >= NAME_LEN)
-			die_usage("a name is empty or too long; see 'amdgpu-gl2 list'");
-		memcpy(name.text, list, length);
-		list += length;
-		if (names_have(names, name.text))
-			continue;
-		if (names->count == MAX_NAMES)
-			die_usage("more than %d events and metrics; ask for fewer", MAX_NAMES);
-		names->name[names->count++] = name;
-	} while (*list++);
-}
-
-/* The user gave no names.  These lists end with NULL, and a chip need not have all of them. */
-void names_add_defaults(struct names *names, const char *const *lists, bool is_event)
-{
-	for (; *lists; lists++)
-		names_add(names, *lists, is_event);
-	for (int i = 0; i < names->count; i++)
-		names->name[i].optional = true;
+	va_start(args, fmt);
+	vsnprintf(text, sizeof(text), fmt, args);
+	va_end(args);
+	make_printable(text);
+	if (name->file)
+		die_usage("%.160s:%d: %s", name->file, name->line, text);
+	die_usage("%s", text);
 }
 
 struct definition {
@@ -186,6 +168,33 @@ bool name_spells_event(const char *name, const char *event)
 	return false;
 }
 
+/* The ending of @name that says how to combine instances, such as "_sum"; or "". */
+const char *name_reduction(const char *name)
+{
+	const char *ending = strrchr(name, '_');
+
+	for (int r = 0; ending && r < ARRAY_SIZE(reductions); r++)
+		if (!strcasecmp(ending, reductions[r].suffix))
+			return ending;
+	return "";
+}
+
+/* Does any chip have it?  A raw event's select is not checked. */
+bool name_is_known(const char *name)
+{
+	const struct event_info *info;
+
+	for (int id = 0; id < NR_BLOCKS; id++)
+		if (!strncasecmp(name, block_names[id], strlen(block_names[id])) &&
+		    name[strlen(block_names[id])] == ':')
+			return true;
+	for (enum generation generation = 0; generation < NR_GENERATIONS; generation++)
+		for_each_event(info, generation)
+			if (name_spells_event(name, info->name))
+				return true;
+	return metric_find(name) || !strcmp(name, "lost_ns");
+}
+
 /* Returns false for a name that means nothing on any chip. */
 bool item_resolve(struct item *item, const struct gpu *gpu, const struct name *name)
 {
@@ -277,16 +286,38 @@ void names_suggest(enum generation generation, const char *name, char *text, siz
 		add_text(text, size, "%s%s", i ? ", " : "", n.best[i].name);
 }
 
-static void __noreturn die_unknown(const struct gpu *gpu, const char *name)
+/* What other tools let a name carry, and what to do here. */
+static const struct {
+	const char *pattern, *advice;
+} foreign_forms[] = {
+	{ "*:device=*", "rocprofv3's device numbers are not ours; use --gpu, or " PMU_PREFIX "N/NAME/" },
+	{ "*:+([ukhIGHpPSDWeb])", "perf's modifiers do not apply, so leave out the colon and what follows" },
+	{ "*\\[*\\]", "for one instance use perf's instances= term; NAME_max and NAME_min work here" },
+	{ "*[*?]*", "to count all that a pattern matches, give \"$(amdgpu-gl2 list --names PATTERN)\"" },
+	{ "r[0-9]*([0-9a-f])", "a raw event is BLOCK:SELECT here, such as gl2c:0x92" },
+};
+
+static void advise(const struct gpu *gpu, const char *name, char *advice, size_t size)
 {
 	char near[TEXT_MAX];
 
-	if (!strcmp(name, "lost_ns"))
-		die_usage("lost_ns is always watched and reported; leave it out");
+	for (int i = 0; i < ARRAY_SIZE(foreign_forms); i++)
+		if (!fnmatch(foreign_forms[i].pattern, name, FNM_EXTMATCH))
+			return put_text(advice, size, "%s", foreign_forms[i].advice);
+	if (cdna_hint(name, advice, size))
+		return;
 	names_suggest(gpu->generation, name, near, sizeof(near));
-	if (*near)
-		die_usage("no event or metric is called '%s'; the nearest are: %s", name, near);
-	die_usage("no event or metric is called '%s'; see 'amdgpu-gl2 list'", name);
+	put_text(advice, size, "%s%s", *near ? "the nearest are: " : "see 'amdgpu-gl2 list'", near);
+}
+
+static void __noreturn die_unknown(const struct gpu *gpu, const struct name *name)
+{
+	char advice[TEXT_MAX];
+
+	if (!strcmp(name->text, "lost_ns"))
+		name_refuse(name, "lost_ns is always watched and reported; leave it out");
+	advise(gpu, name->text, advice, sizeof(advice));
+	name_refuse(name, "no event or metric is called '%s'; %s", name->text, advice);
 }
 
 /* It is fatal if the user named something that none of these GPUs can count. */
@@ -294,16 +325,20 @@ void names_check(const struct names *names, const struct gpu *gpus, int count)
 {
 	for (const struct name *name = names->name; name < names->name + names->count; name++) {
 		bool known = false, countable = name->optional;
+		const struct gpu *gpu = gpus;
 		struct item item;
 
-		for (int i = 0; i < count && !countable; i++) {
-			known |= item_resolve(&item, &gpus[i], name);
+		for (int i = count - 1; i >= 0 && !countable; i--) {
+			if (!name_is_for(name, &gpus[i]))
+				continue;
+			gpu = &gpus[i];
+			known |= item_resolve(&item, gpu, name);
 			countable = item.inputs;
 		}
 		if (!countable && !known)
-			die_unknown(gpus, name->text);
+			die_unknown(gpu, name);
 		if (!countable)
-			die_usage("%s (select map %s) has no '%s'; see 'amdgpu-gl2 list'",
-				  gpus->chip, gpus->select_map, name->text);
+			name_refuse(name, "%s (select map %s) has no '%s'; see 'amdgpu-gl2 list'",
+				    gpu->chip, gpu->select_map, name->text);
 	}
 }

@@ -2,9 +2,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <grp.h>
+#include <limits.h>
 #include <linux/capability.h>
 #include <pwd.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -105,6 +107,31 @@ static bool become(uid_t uid, gid_t gid)
 		setenv("LOGNAME", user->pw_name, 1);
 	}
 	return take_groups(uid, gid) && !setresgid(gid, gid, gid) && !setresuid(uid, uid, uid);
+}
+
+static bool is_executable(const char *path)
+{
+	struct stat st;
+
+	return !stat(path, &st) && S_ISREG(st.st_mode) && !access(path, X_OK);
+}
+
+/* Would execvp() find it? */
+bool is_program(const char *word)
+{
+	char *dirs, *rest, path[PATH_MAX];
+	bool found = false;
+
+	if (strchr(word, '/'))
+		return is_executable(word);
+	dirs = need(strdup(getenv("PATH") ?: "/bin:/usr/bin"));
+	rest = dirs;
+	for (const char *dir; !found && (dir = strsep(&rest, ":"));) {
+		put_text(path, sizeof(path), "%s/%s", *dir ? dir : ".", word);
+		found = is_executable(path);
+	}
+	free(dirs);
+	return found;
 }
 
 static void step_aside(void)
@@ -273,12 +300,23 @@ FILE *output_open(const char *path)
 	return need(fdopen(fd, "w"));
 }
 
+static bool same_file(const struct stat *x, const struct stat *y)
+{
+	return S_ISREG(x->st_mode) && x->st_dev == y->st_dev && x->st_ino == y->st_ino;
+}
+
 bool outputs_collide(FILE *a, FILE *b)
 {
 	struct stat x, y;
 
-	return !fstat(fileno(a), &x) && !fstat(fileno(b), &y) && S_ISREG(x.st_mode) &&
-	       x.st_dev == y.st_dev && x.st_ino == y.st_ino;
+	return !fstat(fileno(a), &x) && !fstat(fileno(b), &y) && same_file(&x, &y);
+}
+
+bool paths_collide(const char *a, const char *b)
+{
+	struct stat x, y;
+
+	return !stat(a, &x) && !stat(b, &y) && same_file(&x, &y);
 }
 
 void output_begin(FILE *file)

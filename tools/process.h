@@ -21,6 +21,7 @@ int signals_open(const int *more);
 int signals_next(int fd, bool *from_key);
 bool signal_means_stop(int number);
 
+bool is_program(const char *word);
 bool child_start(struct child *child, char **argv, bool aside);
 void child_forward(const struct child *child, int number, bool from_key);
 bool child_reap(struct child *child, bool wait);
@@ -30,6 +31,7 @@ pid_t worker_fork(int *fd);
 int open_as_user(const char *path, int flags);
 FILE *output_open(const char *path);
 bool outputs_collide(FILE *a, FILE *b);
+bool paths_collide(const char *a, const char *b);
 void output_begin(FILE *file);
 
 #endif

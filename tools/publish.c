@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
 #include <errno.h>
 #include <limits.h>
 #include <microhttpd.h>
@@ -21,23 +22,58 @@ struct server {
 	char url[TEXT_MAX];
 };
 
-/* [HOST:]PORT, where HOST is a number or localhost.  No name server is ever asked. */
+/* Cut [http://][HOST][:PORT][/metrics], or a lone PORT, into its parts.  One left out is NULL. */
+static void split_address(char *text, const char **host, const char **port)
+{
+	char *colon, *path;
+
+	if (starts_with(text, "http://"))
+		text += strlen("http://");
+	path = strchrnul(text, '/');
+	if (!strcmp(path, "/") || !strcmp(path, "/metrics"))
+		*path = '\0';
+	if (*path)
+		die_usage("--listen takes [HOST:]PORT; the page is always plain HTTP, at /metrics");
+
+	colon = ends_with(text, "]") ? NULL : strrchr(text, ':');
+	if (!colon && !strpbrk(text, ".[") && !isalpha((unsigned char)*text)) {
+		*host = NULL;
+		*port = text;
+		return;
+	}
+	if (colon)
+		*colon = '\0';
+	*port = colon ? colon + 1 : NULL;
+	if (*text == '[' && ends_with(text, "]"))
+		*strrchr(text++, ']') = '\0';
+	*host = *text ? text : NULL;
+}
+
+/*
+ * The host is a number, localhost or *; no name server is ever asked.  To Prometheus's own
+ * exporters ":PORT" is every address, but this one opens to the network only when told to.
+ */
 static struct addrinfo *parse_address(const char *address)
 {
 	const struct addrinfo hints = {
 		.ai_flags = AI_NUMERICHOST | AI_NUMERICSERV,
 		.ai_socktype = SOCK_STREAM,
 	};
-	const char *colon = strrchr(address, ':'), *port = colon ? colon + 1 : address;
-	int length = colon ? colon - address : 0, brackets = length > 1 && *address == '[' &&
-							     colon[-1] == ']';
+	const char *host, *port;
 	struct addrinfo *found;
-	char host[TEXT_MAX];
+	char text[TEXT_MAX];
 
+	put_text(text, sizeof(text), "%s", address);
+	split_address(text, &host, &port);
+	port = port ?: DEFAULT_PORT;
 	parse_number("the port of --listen [HOST:]PORT", port, 0, MAX_PORT);
-	put_text(host, sizeof(host), "%.*s", length - 2 * brackets, address + brackets);
-	if (getaddrinfo(colon && strcmp(host, "localhost") ? host : DEFAULT_HOST, port, &hints,
-			&found))
+	if (!host && strchr(address, ':'))
+		complain("--listen has no host, so only this machine can connect; 0.0.0.0:%s lets anyone",
+			 port);
+
+	if (!host || !strcasecmp(host, "localhost"))
+		host = DEFAULT_HOST;
+	if (getaddrinfo(strcmp(host, "*") ? host : "0.0.0.0", port, &hints, &found))
 		die_usage("--listen: '%.60s' is not an IP address; try 0.0.0.0:%s or [::1]:%s",
 			  host, DEFAULT_PORT, DEFAULT_PORT);
 	return found;

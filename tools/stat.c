@@ -9,41 +9,9 @@
 #include "process.h"
 #include "report.h"
 #include "session.h"
+#include "stat_options.h"
 
-#define MIN_INTERVAL_MS		10
 #define TRACE_INTERVAL_MS	100
-#define MAX_PEAK		1e6
-
-static const char help[] =
-"Usage: amdgpu-gl2 stat [OPTION...] [-- COMMAND...]\n"
-"Count on the whole GPU while COMMAND runs, or until Ctrl-C.\n"
-"Without -m or -e, print a summary.\n"
-"\n"
-"  -m, --metrics NAME,...  the metrics to report; see 'amdgpu-gl2 list'\n"
-"  -e, --events NAME,...   the events to report, by name or as BLOCK:SELECT\n"
-"  -I, --interval MS       report every MS milliseconds\n"
-"      --gpu N|PCI         count on this GPU only\n"
-"      --peak GB/s         add bandwidth as a percentage of this\n"
-"      --json              print a line of JSON for each GPU and interval\n"
-"      --csv               print a CSV row for each value\n"
-"  -o, --output FILE       print to FILE, not to standard output\n"
-"  -D, --delay MS          start counting after MS; with -1, wait for --control\n"
-"      --control SPEC      obey enable, disable and ping, as perf does;\n"
-"                          SPEC is fifo:CONTROL[,ACK] or fd:CONTROL[,ACK]\n"
-"      --trace FILE        also write counter tracks for Perfetto\n"
-"  -h, --help              print this\n";
-
-enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV };
-
-struct options {
-	struct names names;
-	bool summary;
-	enum format format;
-	long interval_ms, delay_ms;
-	double peak;
-	const char *gpu, *output, *control, *trace;
-	char **command;
-};
 
 struct counter {
 	struct session session;
@@ -52,7 +20,7 @@ struct counter {
 };
 
 struct run {
-	struct options opt;
+	struct stat_options opt;
 	int count;
 	struct counter counter[MAX_GPUS];
 	FILE *out, *trace_file;
@@ -63,105 +31,14 @@ struct run {
 	u64 origin, interval;
 };
 
-static double parse_peak(const char *text)
-{
-	char *end;
-	double peak = strtod(text, &end);
-
-	if (*end || !(peak >= 1 / MAX_PEAK && peak <= MAX_PEAK))
-		die_usage("--peak takes a positive number of GB/s, such as 640, not '%.40s'", text);
-	return peak;
-}
-
-static void set_format(struct options *opt, enum format format)
-{
-	if (opt->format && opt->format != format)
-		die_usage("give either --json or --csv, not both");
-	opt->format = format;
-}
-
-/* Returns false if all that was wanted is help. */
-static bool parse_options(struct options *opt, int argc, char **argv)
-{
-	enum { GPU = FIRST_LONG_OPTION, PEAK, JSON, CSV, CONTROL, TRACE };
-	static const struct option options[] = {
-		{ "metrics", required_argument, NULL, 'm' },
-		{ "events", required_argument, NULL, 'e' },
-		{ "interval", required_argument, NULL, 'I' },
-		{ "gpu", required_argument, NULL, GPU },
-		{ "peak", required_argument, NULL, PEAK },
-		{ "json", no_argument, NULL, JSON },
-		{ "csv", no_argument, NULL, CSV },
-		{ "output", required_argument, NULL, 'o' },
-		{ "delay", required_argument, NULL, 'D' },
-		{ "control", required_argument, NULL, CONTROL },
-		{ "trace", required_argument, NULL, TRACE },
-		{ "help", no_argument, NULL, 'h' },
-		{}
-	};
-	int option;
-
-	while ((option = next_option(argc, argv, "+:m:e:I:o:D:h", options)) != -1) {
-		switch (option) {
-		case 'm':
-		case 'e':
-			names_add(&opt->names, optarg, option == 'e');
-			break;
-		case 'I':
-			opt->interval_ms = parse_number("-I", optarg, MIN_INTERVAL_MS, MAX_MS);
-			break;
-		case GPU:
-			opt->gpu = optarg;
-			break;
-		case PEAK:
-			opt->peak = parse_peak(optarg);
-			break;
-		case JSON:
-		case CSV:
-			set_format(opt, option == JSON ? FORMAT_JSON : FORMAT_CSV);
-			break;
-		case 'o':
-			opt->output = optarg;
-			break;
-		case 'D':
-			opt->delay_ms = parse_number("--delay", optarg, -1, MAX_MS);
-			break;
-		case CONTROL:
-			opt->control = optarg;
-			break;
-		case TRACE:
-			opt->trace = optarg;
-			break;
-		default:
-			return false;
-		}
-	}
-	opt->command = optind < argc ? argv + optind : NULL;
-	return true;
-}
-
-static void complete_options(struct options *opt)
-{
-	if (opt->delay_ms < 0 && !opt->control)
-		die_usage("with --delay -1 nothing would be counted; add --control");
-	if (opt->output && opt->trace && !strcmp(opt->output, opt->trace))
-		die_usage("-o and --trace need different files");
-
-	opt->summary = !opt->names.count;
-	if (opt->summary)
-		names_add_defaults(&opt->names, summary_names, false);
-	if (opt->peak && names_have(&opt->names, "read_bandwidth"))
-		names_add(&opt->names, "read_percent_of_peak", false);
-	if (opt->peak && names_have(&opt->names, "write_bandwidth"))
-		names_add(&opt->names, "write_percent_of_peak", false);
-}
-
-static struct plan *make_plan(const struct options *opt, const struct gpu *gpu)
+static struct plan *make_plan(const struct stat_options *opt, const struct gpu *gpu)
 {
 	struct plan *plan = plan_new(gpu);
+	struct names names;
 
 	plan->peak = opt->peak;
-	plan_add_names(plan, &opt->names);
+	names_of_gpu(&names, &opt->names, gpu);
+	plan_add_names(plan, &names);
 	for (int i = 0; i < plan->items; i++)
 		if (plan->item[i].uses_peak && !opt->peak)
 			die_usage("%s needs --peak GB/s", plan->item[i].name.text);
@@ -174,9 +51,7 @@ static void open_counters(struct run *run)
 	static struct gpu gpus[MAX_GPUS];
 	int failures = 0;
 
-	run->count = gpus_choose(gpus, run->opt.gpu);
-	names_check(&run->opt.names, gpus, run->count);
-
+	run->count = names_choose_gpus(gpus, &run->opt.names, &run->opt.gpus);
 	for (int i = 0; i < run->count; i++) {
 		struct counter *c = &run->counter[i];
 		int error = perf_permitted(&gpus[i]);
@@ -310,7 +185,7 @@ static void count(struct run *run)
 /* Returns false if the command could not be run, in which case no file has lost anything. */
 static bool start(struct run *run)
 {
-	const struct options *opt = &run->opt;
+	const struct stat_options *opt = &run->opt;
 
 	run->out = opt->output ? output_open(opt->output) : stdout;
 	run->trace_file = opt->trace ? output_open(opt->trace) : NULL;
@@ -369,11 +244,8 @@ int stat_main(int argc, char **argv)
 {
 	static struct run run;
 
-	if (!parse_options(&run.opt, argc, argv)) {
-		fputs(help, stdout);
+	if (!stat_options_parse(&run.opt, argc, argv))
 		return EXIT_SUCCESS;
-	}
-	complete_options(&run.opt);
 	if (run.opt.interval_ms || run.opt.trace)
 		run.interval = (run.opt.interval_ms ?: TRACE_INTERVAL_MS) * NSEC_PER_MSEC;
 	control_open(&run.control, run.opt.control);

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "commands.h"
+#include "options.h"
 #include "process.h"
 #include "view.h"
 #include "watch.h"
@@ -17,10 +18,10 @@ static const char help[] =
 "Show the bandwidth, L2 hit rate, request sizes and L2 channels of every GPU.\n"
 "q quits.  p, or SIGUSR1 and SIGUSR2, pause and resume for another profiler.\n"
 "\n"
-"  -I, --interval MS   update this often (1000)\n"
+"  -I, --interval MS   update this often (1000), or such as 2s\n"
 "      --idle SECONDS  let go of a GPU that has been idle this long (10);\n"
 "                      with 0, keep a GPU awake once it is\n"
-"      --gpu N|PCI     show this GPU only\n"
+"      --gpu GPU,...   show these only: N, a PCI address or cardN\n"
 "  -h, --help          print this\n";
 
 struct top {
@@ -33,24 +34,25 @@ struct top {
 /* Returns false if all that was wanted is help. */
 static bool parse_options(struct watchers *all, int argc, char **argv)
 {
-	enum { IDLE = FIRST_LONG_OPTION, GPU };
+	enum { IDLE = FIRST_LONG_OPTION };
 	static const struct option options[] = {
 		{ "interval", required_argument, NULL, 'I' },
 		{ "idle", required_argument, NULL, IDLE },
-		{ "gpu", required_argument, NULL, GPU },
+		{ "gpu", required_argument, NULL, OPTION_GPU },
 		{ "help", no_argument, NULL, 'h' },
 		{}
 	};
-	long interval_ms = DEFAULT_INTERVAL_MS, idle = DEFAULT_IDLE_SECONDS;
+	struct command_line line = { argc, argv, ":I:h", options };
+	long interval_ms = DEFAULT_INTERVAL_MS, idle_ms = DEFAULT_IDLE_MS;
 	int option;
 
-	while ((option = next_option(argc, argv, ":I:h", options)) != -1) {
+	while ((option = next_option(&line)) != -1) {
 		if (option == 'I')
-			interval_ms = parse_number("-I", optarg, MIN_INTERVAL_MS, MAX_MS);
+			interval_ms = option_ms(&line, "-I", 1, MIN_INTERVAL_MS);
 		else if (option == IDLE)
-			idle = parse_number("--idle", optarg, 0, MAX_MS / 1000);
-		else if (option == GPU)
-			all->choice = optarg;
+			idle_ms = option_ms(&line, "--idle", MSEC_PER_SEC, 0);
+		else if (option == OPTION_GPU)
+			option_gpus(&line, &all->choice);
 		else
 			return false;
 	}
@@ -59,7 +61,7 @@ static bool parse_options(struct watchers *all, int argc, char **argv)
 
 	names_add_defaults(&all->names, panel_names, false);
 	all->interval = interval_ms * NSEC_PER_MSEC;
-	all->idle = idle * NSEC_PER_SEC;
+	all->idle = idle_ms * NSEC_PER_MSEC;
 	return true;
 }
 
@@ -131,6 +133,7 @@ static void show(struct top *top, int signals)
 int top_main(int argc, char **argv)
 {
 	static struct top top = { .all = { .consume = consume, .context = &top } };
+	static struct gpu gpus[MAX_GPUS];
 	int signals;
 
 	if (!parse_options(&top.all, argc, argv)) {
@@ -138,7 +141,7 @@ int top_main(int argc, char **argv)
 		return EXIT_SUCCESS;
 	}
 	signals = signals_open((const int[]){ SIGUSR1, SIGUSR2, 0 });
-	watchers_start(&top.all);
+	watchers_start(&top.all, gpus, names_choose_gpus(gpus, &top.all.names, &top.all.choice));
 
 	view_open();
 	show(&top, signals);

@@ -160,24 +160,6 @@ void flush_or_die(FILE *file, const char *name)
 		die("cannot write %s: %m", name);
 }
 
-/*
- * getopt_long(), with one line for a mistake.  argv[0] is the subcommand, and
- * @letters must begin with ':' or "+:".
- */
-int next_option(int argc, char **argv, const char *letters, const struct option *options)
-{
-	int option = getopt_long(argc, argv, letters, options, NULL);
-	const char *word = argv[optind - 1];
-
-	if (option == ':')
-		die_usage("%.40s needs a value; see 'amdgpu-gl2 %s --help'", word, argv[0]);
-	if (option == '?' && optopt > 0 && optopt <= UCHAR_MAX && !strchr(letters, optopt))
-		die_usage("unknown option -%c; see 'amdgpu-gl2 %s --help'", optopt, argv[0]);
-	if (option == '?')
-		die_usage("unknown option %.40s; see 'amdgpu-gl2 %s --help'", word, argv[0]);
-	return option;
-}
-
 long parse_number(const char *option, const char *text, long min, long max)
 {
 	char *end;

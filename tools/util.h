@@ -3,7 +3,6 @@
 #ifndef UTIL_H
 #define UTIL_H
 
-#include <getopt.h>
 #include <linux/types.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -18,6 +17,7 @@ typedef __u64 u64;
 #define __printf(a, b)	__attribute((format(printf, a, b)))
 #define __noreturn	__attribute((noreturn))
 
+#define MSEC_PER_SEC	1000
 #define NSEC_PER_MSEC	1000000ULL
 #define NSEC_PER_SEC	1000000000ULL
 #define NEVER		(~0ULL)
@@ -40,6 +40,13 @@ static inline bool starts_with(const char *text, const char *prefix)
 	return !__builtin_strncmp(text, prefix, __builtin_strlen(prefix));
 }
 
+static inline bool ends_with(const char *text, const char *suffix)
+{
+	size_t length = __builtin_strlen(text), tail = __builtin_strlen(suffix);
+
+	return length >= tail && starts_with(text + length - tail, suffix);
+}
+
 /* If set, die() calls it first. */
 extern void (*before_dying)(void);
 
@@ -57,7 +64,6 @@ void make_printable(char *text);
 int wrap_length(const char *text, int room);
 void flush_or_die(FILE *file, const char *name);
 
-int next_option(int argc, char **argv, const char *letters, const struct option *options);
 long parse_number(const char *option, const char *text, long min, long max);
 
 u64 now_ns(void);

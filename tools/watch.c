@@ -139,7 +139,7 @@ static void open_session(struct watchers *all, struct watch *w, enum watch_state
 
 	plan = plan_new(&w->gpu);
 	if (state == WATCH_HOLDING)
-		plan_add_names(plan, &all->names);
+		plan_add_names(plan, &w->names);
 	plan_add_formula(plan, "grbm_gui_active");
 	error = session_open(&w->session, plan);
 	w->last = sample_new(plan);
@@ -218,19 +218,17 @@ static void add_gpus(struct watchers *all, const struct gpu *gpus, int count)
 		if (w < end)
 			continue;
 		*w = (struct watch){ .gpu = *gpu, .state = WATCH_ASLEEP, .booked = now_ns() };
-		all->count++;
+		names_of_gpu(&w->names, &all->names, gpu);
+		all->count += !!w->names.count;
 	}
-	all->scan_at = all->choice ? NEVER : now_ns() + SCAN_NS;
+	all->scan_at = all->choice.count ? NEVER : now_ns() + SCAN_NS;
 }
 
 /* What is wrong with the request, rather than with one GPU for now, is fatal. */
-void watchers_start(struct watchers *all)
+void watchers_start(struct watchers *all, const struct gpu *gpus, int count)
 {
-	static struct gpu gpus[MAX_GPUS];
-	int count = gpus_choose(gpus, all->choice), error;
+	int error = perf_permitted(gpus);
 
-	names_check(&all->names, gpus, count);
-	error = perf_permitted(gpus);
 	if (error)
 		die("%s", gpu_explain(gpus, error));
 	add_gpus(all, gpus, count);

@@ -9,9 +9,10 @@
 #ifndef WATCH_H
 #define WATCH_H
 
+#include "namelist.h"
 #include "session.h"
 
-#define DEFAULT_IDLE_SECONDS	10
+#define DEFAULT_IDLE_MS	10000
 
 enum watch_state {
 	WATCH_ASLEEP,
@@ -24,6 +25,7 @@ enum watch_state {
 
 struct watch {
 	struct gpu gpu;
+	struct names names;		/* those that are for this GPU */
 	enum watch_state state;
 	char failure[WORD_MAX];		/* these two tell of WATCH_FAILED */
 	const char *remedy;
@@ -38,7 +40,7 @@ struct watch {
 
 struct watchers {
 	struct names names;
-	const char *choice;		/* of --gpu */
+	struct gpu_choice choice;
 	u64 interval, idle;		/* an @idle of 0 never lets go */
 	/* Gets each span of GPU number @n of @watch.  The plan has one more item than @names. */
 	void (*consume)(void *context, int n, const struct span *span);
@@ -50,7 +52,7 @@ struct watchers {
 	u64 scan_at;
 };
 
-void watchers_start(struct watchers *all);
+void watchers_start(struct watchers *all, const struct gpu *gpus, int count);
 u64 watchers_poll(struct watchers *all);
 void watchers_refresh(struct watchers *all);
 bool watchers_take_signals(struct watchers *all, int fd);

@@ -29,7 +29,7 @@ bad_options()
 	done
 	says 2 "from 10 to 86400000" stat -I 9
 	says 2 "from 10 to 86400000" stat -I 99999999999999999999
-	says 2 "whole number" top -I 1s
+	says 2 "number of milliseconds" top -I fast
 	says 2 "positive number" stat --peak nan
 	says 2 "positive number" stat --peak 0
 	says 2 "needs --peak" stat -m read_percent_of_peak
@@ -180,6 +180,8 @@ completion_works()
 	machine module pmu
 	[ "$(completes doc)" = doctor ]
 	[ "$(completes 'export --')" = "$(options_of export | xargs)" ]
+	[ "$(completes 'stat --pmc gpu_busy l2_h')" = l2_hit_rate ]
+	[ "$(completes 'top --gpu 0,00')" = 0,0000:03:00.0 ]
 	[ "$(completes 'stat -m gpu_busy,l2_h')" = gpu_busy,l2_hit_rate ]
 	[ "$(completes 'doctor --no')" = --no-load ]
 	[ "$(completes 'list occ')" = occupancy ]

@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
+#include <fnmatch.h>
+#include <glob.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "choice.h"
+
+#define SEPARATORS	", \t\n"
+#define ALL		"all"
+
+/* Add GPUs with commas or spaces between them. */
+void choice_add(struct gpu_choice *choice, const char *list)
+{
+	list += strspn(list, SEPARATORS);
+	if (!*list)
+		die_usage("--gpu is empty; give a number, a PCI address or a name such as card0");
+
+	for (size_t length; *list; list += length + strspn(list + length, SEPARATORS)) {
+		length = strcspn(list, SEPARATORS);
+		if (choice->count == MAX_GPUS)
+			die_usage("--gpu takes %d GPUs at most", MAX_GPUS);
+		put_text(choice->word[choice->count++], TEXT_MAX, "%.*s", (int)length, list);
+	}
+}
+
+/* Could @word be meant as a GPU, on some machine? */
+bool choice_looks_like(const char *word)
+{
+	return !fnmatch("?(/dev/dri/)?(card|renderD|gpu|gfx|" PMU_PREFIX ")[0-9]*([0-9a-f:.,])",
+			word, FNM_EXTMATCH | FNM_CASEFOLD) ||
+	       !fnmatch("+([0-9a-f]):+([0-9a-f:.,])", word, FNM_EXTMATCH | FNM_CASEFOLD);
+}
+
+/* [DOMAIN:]BUS:DEVICE[.FUNCTION] as one number, or -1.  What is left out is 0. */
+static long long pci_number(const char *text)
+{
+	unsigned long long number = 0;
+	char *end;
+
+	if (fnmatch("?(+([0-9a-f]):)+([0-9a-f]):+([0-9a-f])?(.[0-7])", text,
+		    FNM_EXTMATCH | FNM_CASEFOLD))
+		return -1;
+	do {
+		unsigned long part = strtoul(text, &end, 16);
+
+		if (part > (number || *end != ':' ? 0xff : 0xffffffff))
+			return -1;
+		number = number << 8 | part;
+		text = end + 1;
+	} while (*end);
+	return end[-2] == '.' ? number : number << 8;
+}
+
+/* @word is such as card1 or renderD128, or a path that leads to one. */
+static bool is_drm_node_of(const char *word, const char *address)
+{
+	char *path = *word == '/' ? realpath(word, NULL) : NULL;
+	const char *node = basename(path ?: word);
+	bool found = isalpha((unsigned char)*node) &&
+		     exists(PCI_DEVICES "/%s/drm/%s", address, node);
+
+	free(path);
+	return found;
+}
+
+static bool is_pmu_of(const char *word, const struct gpu *gpu)
+{
+	static const char *const prefixes[] = { "", "gpu", PMU_PREFIX };
+	char name[WORD_MAX];
+
+	for (int i = 0; i < ARRAY_SIZE(prefixes); i++) {
+		put_text(name, sizeof(name), "%s%d", prefixes[i], gpu->number);
+		if (!strcasecmp(name, word))
+			return true;
+	}
+	return !strcasecmp(gpu->chip, word);
+}
+
+/* Does @word mean the card at the PCI @address?  @gpu is its PMU, or NULL if it has none. */
+bool choice_word_matches(const char *word, const char *address, const struct gpu *gpu)
+{
+	return !strcasecmp(word, ALL) || (gpu && is_pmu_of(word, gpu)) ||
+	       (pci_number(word) >= 0 && pci_number(word) == pci_number(address)) ||
+	       is_drm_node_of(word, address);
+}
+
+bool choice_has(const struct gpu_choice *choice, const char *address, const struct gpu *gpu)
+{
+	for (int i = 0; i < choice->count; i++)
+		if (choice_word_matches(choice->word[i], address, gpu))
+			return true;
+	return !choice->count;
+}
+
+static void __noreturn die_unmatched(const char *word, const struct gpu *gpus, int count)
+{
+	char known[2 * TEXT_MAX] = "", pattern[TEXT_MAX];
+	glob_t cards;
+
+	for (int i = 0; i < count; i++) {
+		add_text(known, sizeof(known), "%s%d (%s", i ? ", " : "", gpus[i].number,
+			 gpus[i].address);
+		put_text(pattern, sizeof(pattern), PCI_DEVICES "/%s/drm/card*", gpus[i].address);
+		if (!glob(pattern, 0, NULL, &cards))
+			add_text(known, sizeof(known), ", %s", basename(*cards.gl_pathv));
+		globfree(&cards);
+		add_text(known, sizeof(known), ")");
+	}
+	die("there is no GPU '%.40s'; give --gpu one of %s", word, known);
+}
+
+/* Like gpus_scan(), but only those that were chosen.  It is fatal if one is not there. */
+int gpus_choose(struct gpu *gpus, const struct gpu_choice *choice)
+{
+	int count = gpus_scan(gpus), chosen = 0;
+
+	if (!count && !exists("/sys/module/amdgpu_gl2"))
+		die("the amdgpu_gl2 module is not loaded; run 'sudo modprobe amdgpu_gl2'");
+	if (!count)
+		die("amdgpu_gl2 found no GPU that it supports; 'sudo amdgpu-gl2 doctor' says why");
+
+	for (int w = 0; w < choice->count; w++) {
+		bool found = false;
+
+		for (int i = 0; i < count; i++)
+			found |= choice_word_matches(choice->word[w], gpus[i].address, &gpus[i]);
+		if (!found)
+			die_unmatched(choice->word[w], gpus, count);
+	}
+	for (int i = 0; i < count; i++)
+		if (choice_has(choice, gpus[i].address, &gpus[i]))
+			gpus[chosen++] = gpus[i];
+	return chosen;
+}

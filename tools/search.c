@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <fnmatch.h>
+#include <string.h>
+
+#include "namelist.h"
+#include "search.h"
+
+/* A metric or an event. */
+struct entry {
+	const char *name, *description;
+	const struct metric *metric;
+	bool in_gl2c;
+};
+
+static bool is_glob(const char *pattern)
+{
+	return strpbrk(pattern, "*?[");
+}
+
+/* A slash is part of a word such as "GB/s", unless perf would read it. */
+static void add_word(struct search *search, const char *text, size_t length)
+{
+	struct name word = {};
+
+	if (starts_with(text, "amdgpu_gl2") && memchr(text, '/', length))
+		namelist_unwrap(&word, text, length);
+	else
+		put_text(word.text, NAME_LEN, "%.*s", (int)length, text);
+	names_append(&search->words, &word);
+}
+
+/* @arguments end with NULL.  Quotes around several words make no difference. */
+void search_init(struct search *search, char **arguments)
+{
+	const char *rest = search->phrase;
+	bool are_names = true;
+
+	*search = (struct search){};
+	for (; *arguments; arguments++) {
+		if (strlen(search->phrase) + strlen(*arguments) + 1 >= TEXT_MAX)
+			die_usage("the pattern is over %d characters", TEXT_MAX - 2);
+		add_text(search->phrase, TEXT_MAX, "%s%s", *search->phrase ? " " : "", *arguments);
+	}
+
+	for (size_t length; (length = namelist_next(&rest)); rest += length)
+		add_word(search, rest, length);
+	for (int i = 0; i < search->words.count; i++)
+		are_names &= is_glob(search->words.name[i].text) ||
+			     namelist_is_all_known(search->words.name[i].text);
+	search->how = search->words.count && are_names ? SEARCH_ANY_WORD : SEARCH_PHRASE;
+}
+
+/* Nothing was found.  Returns false if there is no looser way to look. */
+bool search_widen(struct search *search)
+{
+	if (search->how != SEARCH_PHRASE || !search->words.count)
+		return false;
+	search->how = SEARCH_ALL_WORDS;
+	return true;
+}
+
+static bool name_matches(const char *pattern, const char *name)
+{
+	if (!name)
+		return false;
+	if (is_glob(pattern))
+		return !fnmatch(pattern, name, FNM_CASEFOLD);
+	return strcasestr(name, pattern);
+}
+
+/* AMD's prefix and endings count only where the pattern has them: "l2" and "sum" are in all. */
+static bool amd_event_matches(const char *pattern, const struct entry *entry)
+{
+	bool prefixed = entry->in_gl2c && strcasestr(pattern, "gl2c");
+	char name[2 * NAME_LEN];
+
+	put_text(name, sizeof(name), "%s%s%s", prefixed ? "gl2c_" : "", entry->name,
+		 is_glob(pattern) ? name_reduction(pattern) : "");
+	return name_matches(pattern, name) || name_spells_event(pattern, entry->name);
+}
+
+static bool matches(const char *pattern, const struct entry *entry)
+{
+	char joined[TEXT_MAX];
+
+	/* "hit rate" and "hit-rate" are in l2_hit_rate. */
+	put_text(joined, sizeof(joined), "%s", pattern);
+	for (char *c = joined; !is_glob(pattern) && (c = strpbrk(c, " -"));)
+		*c = '_';
+
+	if (name_matches(joined, entry->name) || strcasestr(entry->description, pattern))
+		return true;
+	if (!entry->metric)
+		return amd_event_matches(joined, entry);
+	return name_matches(joined, entry->metric->amd_names[0]) ||
+	       name_matches(joined, entry->metric->amd_names[1]);
+}
+
+static bool search_has(const struct search *search, const struct entry *entry)
+{
+	int found = 0;
+
+	if (search->how == SEARCH_PHRASE)
+		return matches(search->phrase, entry);
+	for (int i = 0; i < search->words.count; i++)
+		found += matches(search->words.name[i].text, entry);
+	return search->how == SEARCH_ANY_WORD ? found : found == search->words.count;
+}
+
+bool search_has_metric(const struct search *search, const struct metric *metric)
+{
+	return search_has(search, &(struct entry){ metric->name, metric->description, metric });
+}
+
+bool search_has_event(const struct search *search, const struct event_info *info)
+{
+	return search_has(search, &(struct entry){ info->name, info->description, NULL,
+						   info->block == BLOCK_GL2C });
+}

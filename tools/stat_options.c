@@ -1,0 +1,214 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <string.h>
+
+#include "metrics.h"
+#include "options.h"
+#include "pmc_file.h"
+#include "report.h"
+#include "stat_options.h"
+
+#define MIN_INTERVAL_MS		10
+
+static const char help[] =
+"Usage: amdgpu-gl2 stat [OPTION...] [-- COMMAND...]\n"
+"Count on the whole GPU while COMMAND runs, or until Ctrl-C.\n"
+"Without names to report, print a summary.\n"
+"\n"
+"  -m, --metrics NAME,...  the metrics to report; see 'amdgpu-gl2 list'\n"
+"  -e, --events NAME,...   the events to report, by name or as BLOCK:SELECT\n"
+"      --pmc NAME...       metrics and events, as rocprofv3 takes them\n"
+"  -i, --input FILE        take them from rocprofv3's 'pmc:' lines\n"
+"  -I, --interval MS       report every MS milliseconds, or such as 1s\n"
+"      --gpu GPU,...       count on these only: N, a PCI address or cardN\n"
+"      --peak GB/s         add bandwidth as a percentage of this\n"
+"  -j, --json              print a line of JSON for each GPU and interval\n"
+"      --csv               print a CSV row for each value\n"
+"  -o, --output FILE       print to FILE, not to standard output\n"
+"  -D, --delay MS          start counting after MS; with -1, wait for --control\n"
+"      --control SPEC      obey enable, disable and ping, as perf does;\n"
+"                          SPEC is fifo:CONTROL[,ACK] or fd:CONTROL[,ACK]\n"
+"      --trace FILE        also write counter tracks for Perfetto\n"
+"  -h, --help              print this\n";
+
+enum { PEAK = FIRST_LONG_OPTION, CSV, FORMAT, CONTROL, TRACE };
+
+static const struct option options[] = {
+	NAME_OPTIONS,
+	{ "interval", required_argument, NULL, 'I' },
+	{ "gpu", required_argument, NULL, OPTION_GPU },
+	{ "peak", required_argument, NULL, PEAK },
+	{ "json", no_argument, NULL, 'j' },
+	{ "csv", no_argument, NULL, CSV },
+	{ "output", required_argument, NULL, 'o' },
+	{ "delay", required_argument, NULL, 'D' },
+	{ "control", required_argument, NULL, CONTROL },
+	{ "trace", required_argument, NULL, TRACE },
+	{ "help", no_argument, NULL, 'h' },
+	/* perf's */
+	{ "all-cpus", no_argument, NULL, 'a' },
+	{ "field-separator", required_argument, NULL, 'x' },
+	{ "interval-print", required_argument, NULL, 'I' },
+	{ "json-output", no_argument, NULL, 'j' },
+	/* rocprofv3's, and the short form of --output that they would make ambiguous */
+	{ "output-file", required_argument, NULL, 'o' },
+	{ "output-format", required_argument, NULL, FORMAT },
+	{ "out", required_argument, NULL, 'o' },
+	{}
+};
+
+static const char whole_gpu[] = "counts cover the whole GPU, with every process and kernel on it";
+
+static const struct foreign_option foreign[] = {
+	{ "C", "--cpu", "the counters belong to a GPU, which --gpu chooses" },
+	{ "A", "--no-aggr", "each GPU is reported apart; NAME_max and NAME_min compare instances" },
+	{ "p", "--pid", whole_gpu },
+	{ "t", "--tid", whole_gpu },
+	{ "G", "--cgroup", whole_gpu },
+	{ "", "--kernel-", whole_gpu },
+	{ "r", "--repeat", "the command runs once; repeat it in a shell loop" },
+	{ "", "--timeout", "give the command as 'timeout SECONDS COMMAND', or as 'sleep SECONDS'" },
+	{ "", "--append", "leave out -o, and use the shell's >>" },
+	{ "d", "--output-directory", "-o names the one file, and 'amdgpu-gl2 list' more to count" },
+	{ "L", "--list", "use 'amdgpu-gl2 list'" },
+	{}
+};
+
+/* What --peak adds to the names that measure traffic. */
+static const struct {
+	const char *name, *percent;
+} peak_shares[] = {
+	{ "read_bandwidth", "read_percent_of_peak" },
+	{ "fetch_size", "read_percent_of_peak" },
+	{ "read_bytes", "read_percent_of_peak" },
+	{ "write_bandwidth", "write_percent_of_peak" },
+	{ "write_size", "write_percent_of_peak" },
+	{ "write_bytes", "write_percent_of_peak" },
+	{ "mem_read_bandwidth", "mem_read_percent_of_peak" },
+	{ "mem_read_bytes", "mem_read_percent_of_peak" },
+	{ "mem_write_bandwidth", "mem_write_percent_of_peak" },
+	{ "mem_write_bytes", "mem_write_percent_of_peak" },
+};
+
+static void set_format(struct stat_options *opt, const char *name)
+{
+	enum format format = strcasecmp(name, "json") ? FORMAT_CSV : FORMAT_JSON;
+
+	if (format == FORMAT_CSV && strcasecmp(name, "csv"))
+		die_usage("--output-format takes csv or json, not '%.40s'; for Perfetto, use --trace",
+			  name);
+	if (opt->format && opt->format != format)
+		die_usage("give either --json or --csv, not both");
+	opt->format = format;
+}
+
+/* Returns false for --help. */
+static bool take_option(struct stat_options *opt, struct command_line *line, int option)
+{
+	switch (option) {
+	case 'I':
+		opt->interval_ms = option_ms(line, "-I", 1, MIN_INTERVAL_MS);
+		break;
+	case OPTION_GPU:
+		option_gpus(line, &opt->gpus);
+		break;
+	case PEAK:
+		opt->peak = option_bandwidth(line, "--peak");
+		break;
+	case 'j':
+		set_format(opt, "json");
+		break;
+	case 'x':
+		if (strcmp(optarg, ","))
+			die_usage("-x takes only a comma, and is then the same as --csv");
+		set_format(opt, "csv");
+		break;
+	case CSV:
+		set_format(opt, "csv");
+		break;
+	case FORMAT:
+		set_format(opt, optarg);
+		break;
+	case 'o':
+		opt->output = optarg;
+		break;
+	case 'D':
+		opt->delay_ms = option_ms(line, "--delay", 1, -1);
+		break;
+	case CONTROL:
+		opt->control = optarg;
+		break;
+	case TRACE:
+		opt->trace = optarg;
+		break;
+	case 'a':
+		/* Counting is always system-wide. */
+		break;
+	default:
+		return option_names(line, option, &opt->names);
+	}
+	return true;
+}
+
+/* Is @name one of the ways to write the metric or event @ours? */
+static bool spells(const struct name *name, const char *ours)
+{
+	const struct metric *metric = metric_find(name->text);
+
+	return metric ? metric == metric_find(ours) : name_spells_event(name->text, ours);
+}
+
+static void add_peak_shares(struct names *names)
+{
+	int given = names->count;
+	bool used = false;
+
+	for (const struct name *name = names->name; name < names->name + given; name++) {
+		for (int i = 0; i < ARRAY_SIZE(peak_shares); i++) {
+			struct name share = { .gpus = name->gpus };
+
+			used |= spells(name, peak_shares[i].percent);
+			if (!spells(name, peak_shares[i].name))
+				continue;
+			put_text(share.text, NAME_LEN, "%s", peak_shares[i].percent);
+			names_append(names, &share);
+			used = true;
+		}
+	}
+	if (!used)
+		complain("--peak has no effect on these names; add -m read_bandwidth or the like");
+}
+
+static void complete_options(struct stat_options *opt)
+{
+	if (opt->delay_ms < 0 && !opt->control)
+		die_usage("with --delay -1 nothing would be counted; add --control");
+	if (opt->output && opt->trace && !strcmp(opt->output, opt->trace))
+		die_usage("-o and --trace need different files");
+	if (opt->output)
+		pmc_file_keep(&opt->names, opt->output);
+	if (opt->trace)
+		pmc_file_keep(&opt->names, opt->trace);
+
+	opt->summary = !opt->names.count;
+	if (opt->summary)
+		names_add_defaults(&opt->names, summary_names, false);
+	if (opt->peak)
+		add_peak_shares(&opt->names);
+}
+
+/* Returns false if all that was wanted is help, which has then been printed. */
+bool stat_options_parse(struct stat_options *opt, int argc, char **argv)
+{
+	struct command_line line = { argc, argv, "+:" NAME_LETTERS "I:o:D:x:ajh", options, foreign };
+	int option;
+
+	while ((option = next_option(&line)) != -1) {
+		if (!take_option(opt, &line, option)) {
+			fputs(help, stdout);
+			return false;
+		}
+	}
+	opt->command = optind < argc ? argv + optind : NULL;
+	complete_options(opt);
+	return true;
+}
