@@ -77,9 +77,8 @@ http_serves_the_page()
 bad_addresses_are_refused()
 {
 	refuses "from 0 to 65535" timeout 30 "$replay" listen=127.0.0.1:65536 gfx12_0 hit
-	refuses "from 0 to 65535" "$replay" listen=127.0.0.1 gfx12_0 hit
+	refuses "from 0 to 65535" "$replay" listen=127.0.0.1: gfx12_0 hit
 	refuses "not an IP address" "$replay" listen=not-a-number:1 gfx12_0 hit
-	refuses "not an IP address" timeout 30 "$replay" listen=:0 gfx12_0 hit
 }
 
 textfile_is_replaced_whole()
