@@ -7,7 +7,7 @@
 
 static const char *const states[] = {
 	"counting", "idle", "asleep", "paused", "stopped", "gated", "preempted", "unresponsive",
-	"resetting", "suspended", "unbound", "refused",
+	"resetting", "suspended", "unbound", "refused", "waiting",
 };
 
 /* A colon, as in a raw event, is kept for recording rules. */

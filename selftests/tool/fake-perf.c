@@ -91,6 +91,7 @@ long __wrap_syscall(long number, struct perf_event_attr *attr, long pid, int cpu
 	if (errno)
 		return -1;
 
+	wait_while("stuck-%u", attr->type);
 	rename("mask.opened", "mask");
 	fd = eventfd(0, EFD_CLOEXEC);
 	if (number != SYS_perf_event_open || fd < 0 || fd >= MAX_FDS)
@@ -130,6 +131,8 @@ ssize_t __wrap_read(int fd, void *buf, size_t size)
 
 int __wrap_close(int fd)
 {
+	if (is_leader(fd))
+		wait_while("stuck-close");
 	if (is_leader(fd))
 		groups[fd] = (struct fake_group){};
 	return __real_close(fd);
