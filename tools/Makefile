@@ -20,7 +20,7 @@ packages := pkgconf libjson-c-dev libmicrohttpd-dev libncurses-dev
 ALL_CFLAGS = -std=gnu11 -D_GNU_SOURCE -DVERSION='"$(version)"' -Wall -Wextra -Wshadow \
 	     -Wmissing-prototypes -Wno-unused-parameter -Wno-missing-field-initializers \
 	     $(shell $(PKG_CONFIG) --cflags $(libraries)) $(CPPFLAGS) $(CFLAGS)
-LDLIBS = $(shell $(PKG_CONFIG) --libs $(libraries)) -lm
+LDLIBS = $(shell $(PKG_CONFIG) --libs $(libraries)) -lm -pthread
 
 vulkan := $(shell { $(CC) $(CPPFLAGS) -E -include vulkan/vulkan_core.h -x c /dev/null && \
 		    $(GLSLANG) --version; } > /dev/null 2>&1 && echo yes || echo no)

@@ -80,6 +80,8 @@ static bool parse_options(struct exporter *e, int argc, char **argv)
 	if (optind < argc)
 		die_usage("export takes only options; see 'amdgpu-gl2 export --help'");
 
+	if (e->listen)
+		server_check_address(e->listen);
 	if (e->textfile)
 		pmc_file_keep(&e->all.names, e->textfile);
 	if (!e->all.names.count)
@@ -174,16 +176,12 @@ static void serve(struct exporter *e, const struct page *page, struct server *se
 	u64 write_at = e->textfile ? 0 : NEVER;
 
 	while (!watchers_take_signals(&e->all, signals)) {
-		u64 deadline = watchers_poll(&e->all);
-
 		log_failures(e);
 		if (now_ns() >= write_at) {
 			update_textfile(e, page);
 			write_at = now_ns() + e->all.interval;
 		}
-		if (server)
-			deadline = min_u64(deadline, server_run(server));
-		poll(fds, ARRAY_SIZE(fds), timeout_until(min_u64(deadline, write_at)));
+		watchers_poll(&e->all, fds, min_u64(server ? server_run(server) : NEVER, write_at));
 	}
 }
 
@@ -204,9 +202,10 @@ int export_main(int argc, char **argv)
 	reduce_to_events(&e.all.names, gpus, count);
 	watchers_start(&e.all, gpus, count);
 
+	/* Whoever has had a first page can start a load, and have all of it counted. */
+	watchers_settle(&e.all);
 	if (e.listen)
 		server = server_start(e.listen, &page);
-	watchers_poll(&e.all);
 	if (e.textfile && !textfile_write(e.textfile, &page))
 		die("cannot write %.160s: %m; name a plain file in a directory that you can write",
 		    e.textfile);
@@ -221,5 +220,6 @@ int export_main(int argc, char **argv)
 		update_textfile(&e, &page);
 	if (server)
 		server_stop(server);
+	watchers_join(&e.all);
 	return e.textfile_failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -11,7 +11,9 @@
 
 #include "publish.h"
 
-#define MAX_CONNECTIONS		64U
+#define MAX_CONNECTIONS		64
+/* Those that were dropped still count until the library has noticed. */
+#define CONNECTION_LIMIT	(4U * MAX_CONNECTIONS)
 #define TIMEOUT_SECONDS		10U
 #define MAX_PORT		65535
 #define CONTENT_TYPE		"text/plain; version=0.0.4; charset=utf-8"
@@ -20,6 +22,8 @@ struct server {
 	struct MHD_Daemon *daemon;
 	const struct page *page;
 	char url[TEXT_MAX];
+	struct MHD_Connection *connection[MAX_CONNECTIONS];	/* the oldest first */
+	int connections;
 };
 
 /* Cut [http://][HOST][:PORT][/metrics], or a lone PORT, into its parts.  One left out is NULL. */
@@ -67,9 +71,6 @@ static struct addrinfo *parse_address(const char *address)
 	split_address(text, &host, &port);
 	port = port ?: DEFAULT_PORT;
 	parse_number("the port of --listen [HOST:]PORT", port, 0, MAX_PORT);
-	if (!host && strchr(address, ':'))
-		complain("--listen has no host, so only this machine can connect; 0.0.0.0:%s lets anyone",
-			 port);
 
 	if (!host || !strcasecmp(host, "localhost"))
 		host = DEFAULT_HOST;
@@ -79,6 +80,15 @@ static struct addrinfo *parse_address(const char *address)
 	return found;
 }
 
+/* Refuse a bad address, or explain an unclear one, before anything is started. */
+void server_check_address(const char *address)
+{
+	freeaddrinfo(parse_address(address));
+	if (starts_with(address, ":") && strrchr(address, ':') == address)
+		complain("--listen has no host, so only this machine can connect; 0.0.0.0%s lets anyone",
+			 address);
+}
+
 static int listen_at(const char *address, char *url)
 {
 	struct addrinfo *ai = parse_address(address);
@@ -86,7 +96,7 @@ static int listen_at(const char *address, char *url)
 	char host[NI_MAXHOST], port[NI_MAXSERV];
 
 	if (fd < 0 || setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on)) ||
-	    bind(fd, ai->ai_addr, ai->ai_addrlen) || listen(fd, MAX_CONNECTIONS) ||
+	    bind(fd, ai->ai_addr, ai->ai_addrlen) || listen(fd, SOMAXCONN) ||
 	    getsockname(fd, ai->ai_addr, &ai->ai_addrlen) ||
 	    getnameinfo(ai->ai_addr, ai->ai_addrlen, host, sizeof(host), port, sizeof(port),
 			NI_NUMERICHOST | NI_NUMERICSERV))
@@ -130,6 +140,38 @@ static enum MHD_Result answer(void *context, struct MHD_Connection *connection, 
 	return result;
 }
 
+static void forget(struct server *server, const struct MHD_Connection *connection)
+{
+	int kept = 0;
+
+	for (int i = 0; i < server->connections; i++)
+		if (server->connection[i] != connection)
+			server->connection[kept++] = server->connection[i];
+	server->connections = kept;
+}
+
+/*
+ * A client that trickles bytes never times out, and enough of them would keep a scrape from
+ * being accepted.  So the oldest connection makes room for a new one.
+ */
+static void track(void *context, struct MHD_Connection *connection, void **state,
+		  enum MHD_ConnectionNotificationCode what)
+{
+	struct server *server = context;
+	struct MHD_Connection *oldest = *server->connection;
+
+	if (what == MHD_CONNECTION_NOTIFY_CLOSED)
+		return forget(server, connection);
+
+	if (server->connections == MAX_CONNECTIONS) {
+		shutdown(MHD_get_connection_info(oldest,
+						 MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd,
+			 SHUT_RDWR);
+		forget(server, oldest);
+	}
+	server->connection[server->connections++] = connection;
+}
+
 /* It has no thread: call server_run() when server_fd() is readable, or its time has come. */
 struct server *server_start(const char *address, const struct page *page)
 {
@@ -138,7 +180,8 @@ struct server *server_start(const char *address, const struct page *page)
 	server->page = page;
 	server->daemon = MHD_start_daemon(MHD_USE_EPOLL, 0, NULL, NULL, answer, server,
 					  MHD_OPTION_LISTEN_SOCKET, listen_at(address, server->url),
-					  MHD_OPTION_CONNECTION_LIMIT, MAX_CONNECTIONS,
+					  MHD_OPTION_NOTIFY_CONNECTION, track, server,
+					  MHD_OPTION_CONNECTION_LIMIT, CONNECTION_LIMIT,
 					  MHD_OPTION_CONNECTION_TIMEOUT, TIMEOUT_SECONDS,
 					  MHD_OPTION_END);
 	if (!server->daemon)

@@ -15,6 +15,7 @@ struct page {
 
 struct server;
 
+void server_check_address(const char *address);
 struct server *server_start(const char *address, const struct page *page);
 const char *server_url(const struct server *server);
 int server_fd(const struct server *server);

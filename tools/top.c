@@ -76,6 +76,9 @@ static void consume(void *context, int n, const struct span *span)
 
 static const char *note_of(const struct watch *watch)
 {
+	if (watch_is_waiting(watch))
+		return "Waiting for the driver.";
+
 	switch (watch->state) {
 	case WATCH_HOLDING:
 		return NULL;
@@ -113,20 +116,20 @@ static void show(struct top *top, int signals)
 	struct pollfd fds[] = { { signals, POLLIN }, { STDIN_FILENO, POLLIN } };
 
 	while (!watchers_take_signals(&top->all, signals)) {
-		u64 deadline = watchers_poll(&top->all);
-
 		top->view.count = top->all.count;
 		top->view.paused = top->all.paused;
 		for (int n = 0; n < top->all.count; n++)
 			update_panel(top, n);
 		if (top->stale)
 			view_draw(&top->view);
+		top->stale = false;
 
 		/* A resize interrupts this, and leaves a key. */
-		top->stale = poll(fds, ARRAY_SIZE(fds), timeout_until(deadline));
+		if (watchers_poll(&top->all, fds, NEVER))
+			top->stale = true;
 		if (fds[1].revents & (POLLHUP | POLLERR) || view_take_keys(&top->view))
 			return;
-		top->all.paused = top->view.paused;
+		watchers_pause(&top->all, top->view.paused);
 	}
 }
 
@@ -147,5 +150,6 @@ int top_main(int argc, char **argv)
 	show(&top, signals);
 	view_close();
 	watchers_stop(&top.all);
+	watchers_join(&top.all);
 	return EXIT_SUCCESS;
 }

@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
+/* When one GPU is counted, and when it is let go. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/eventfd.h>
 
-#include "process.h"
 #include "watch.h"
 
-/* How often we look at sysfs, which disturbs no GPU. */
-#define POLL_NS			(250 * NSEC_PER_MSEC)
-#define SCAN_NS			(5 * NSEC_PER_SEC)
 #define LOOK_NS			(50 * NSEC_PER_MSEC)
 #define LOOK_PERIOD_NS		(2 * NSEC_PER_SEC)
 /* However often we are asked, the registers are read no more than this. */
@@ -42,6 +40,29 @@ static u64 next_look(const struct gpu *gpu)
 	return ((now_ns() + period - LOOK_PERIOD_NS / 4) / period + 1) * period;
 }
 
+/* Until leave_perf(), the thread may block, and may touch only the session. */
+static void enter_perf(struct watch *w)
+{
+	w->called_at = now_ns();
+	pthread_mutex_unlock(&w->all->lock);
+}
+
+static void leave_perf(struct watch *w)
+{
+	pthread_mutex_lock(&w->all->lock);
+	w->called_at = 0;
+}
+
+static bool is_slow(const struct watch *w)
+{
+	return w->called_at && now_ns() - w->called_at >= WATCH_SLOW_NS;
+}
+
+static void announce(struct watch *w)
+{
+	eventfd_write(w->all->news, 1);
+}
+
 /* While events are open, the driver keeps the account of lost time. */
 static void book_time(struct watch *w)
 {
@@ -57,6 +78,8 @@ static void book_time(struct watch *w)
 static void set_state(struct watch *w, enum watch_state state)
 {
 	book_time(w);
+	if (state != w->state)
+		announce(w);
 	w->state = state;
 }
 
@@ -66,7 +89,12 @@ static void take_sample(struct watchers *all, struct watch *w)
 	struct span span = { w->session.plan, w->last, w->session.now };
 	struct value cycles;
 
+	enter_perf(w);
 	session_read(&w->session);
+	leave_perf(w);
+	memcpy(w->status, span.to->status, WORD_MAX);
+	w->sampled_at = span.to->time;
+
 	span_value(&span, span.plan->items - 1, &cycles);
 	/* A look that cannot tell is worth following up. */
 	if (is_missing(&cycles) ? w->state == WATCH_LOOKING :
@@ -76,6 +104,7 @@ static void take_sample(struct watchers *all, struct watch *w)
 	if (w->state == WATCH_HOLDING) {
 		w->lost += span_lost(&span);
 		all->consume(all->context, w - all->watch, &span);
+		announce(w);
 	}
 	sample_copy(span.plan, w->last, span.to);
 }
@@ -84,14 +113,19 @@ static void close_session(struct watch *w)
 {
 	if (!w->session.plan)
 		return;
+	enter_perf(w);
 	session_close(&w->session);
+	leave_perf(w);
 	free(w->last);
+	announce(w);
 }
 
 static void let_go(struct watchers *all, struct watch *w, enum watch_state state)
 {
 	if (w->state == WATCH_HOLDING) {
+		enter_perf(w);
 		session_enable(&w->session, false);
+		leave_perf(w);
 		take_sample(all, w);
 	}
 	set_state(w, state);
@@ -127,6 +161,24 @@ static void fail(struct watch *w, int error)
 	w->due = next_look(&w->gpu);
 }
 
+/* Returns 0 or an error number. */
+static int start_session(struct watch *w, struct plan *plan)
+{
+	int error;
+
+	w->opening = true;
+	enter_perf(w);
+	error = session_open(&w->session, plan);
+	w->last = sample_new(plan);
+	if (!error) {
+		session_fit_interval(&w->session, w->all->interval);
+		session_enable(&w->session, true);
+	}
+	leave_perf(w);
+	w->opening = false;
+	return error;
+}
+
 /* @state is WATCH_LOOKING or WATCH_HOLDING. */
 static void open_session(struct watchers *all, struct watch *w, enum watch_state state)
 {
@@ -141,22 +193,23 @@ static void open_session(struct watchers *all, struct watch *w, enum watch_state
 	if (state == WATCH_HOLDING)
 		plan_add_names(plan, &w->names);
 	plan_add_formula(plan, "grbm_gui_active");
-	error = session_open(&w->session, plan);
-	w->last = sample_new(plan);
+	error = start_session(w, plan);
 	if (error)
 		return fail(w, error);
 
-	session_fit_interval(&w->session, all->interval);
-	session_enable(&w->session, true);
 	set_state(w, state);
+	*w->status = '\0';
 	w->last->time = w->booked;
+	w->sampled_at = w->booked;
 	w->busy_at = state == WATCH_HOLDING ? w->booked : 0;
 	w->due = w->booked + (state == WATCH_HOLDING ? all->interval : LOOK_NS);
 }
 
 static void poll_open(struct watchers *all, struct watch *w)
 {
+	enter_perf(w);
 	session_tick(&w->session);
+	leave_perf(w);
 	if (now_ns() < w->due)
 		return;
 
@@ -189,10 +242,15 @@ static void poll_closed(struct watchers *all, struct watch *w)
 		open_session(all, w, w->state == WATCH_FAILED ? WATCH_HOLDING : WATCH_LOOKING);
 }
 
-/* Returns when it next has work. */
-static u64 poll_one(struct watchers *all, struct watch *w)
+/* Do what is due, in the GPU's thread.  Returns when it next has work. */
+u64 watch_step(struct watch *w)
 {
+	struct watchers *all = w->all;
 	u64 soon;
+
+	if (w->asked_at && w->state == WATCH_HOLDING)
+		take_sample(all, w);
+	w->asked_at = 0;
 
 	if (all->paused && w->state != WATCH_PAUSED)
 		let_go(all, w, WATCH_PAUSED);
@@ -203,88 +261,51 @@ static u64 poll_one(struct watchers *all, struct watch *w)
 
 	if (w->session.plan)
 		return min_u64(w->due, w->session.deadline);
-	soon = now_ns() + POLL_NS;
+	soon = now_ns() + WATCH_POLL_NS;
 	return w->state == WATCH_RELEASED ? min_u64(w->due, soon) : soon;
 }
 
-static void add_gpus(struct watchers *all, const struct gpu *gpus, int count)
+void watch_end(struct watch *w)
 {
-	for (const struct gpu *gpu = gpus; gpu < gpus + count && all->count < MAX_GPUS; gpu++) {
-		struct watch *w = all->watch, *end = w + all->count;
-
-		while (w < end && (strcmp(w->gpu.address, gpu->address) ||
-				   strcmp(w->gpu.chip, gpu->chip)))
-			w++;
-		if (w < end)
-			continue;
-		*w = (struct watch){ .gpu = *gpu, .state = WATCH_ASLEEP, .booked = now_ns() };
-		names_of_gpu(&w->names, &all->names, gpu);
-		all->count += !!w->names.count;
-	}
-	all->scan_at = all->choice.count ? NEVER : now_ns() + SCAN_NS;
+	let_go(w->all, w, WATCH_PAUSED);
 }
 
-/* What is wrong with the request, rather than with one GPU for now, is fatal. */
-void watchers_start(struct watchers *all, const struct gpu *gpus, int count)
+/* Bring the accounts of time up to date.  An open that hangs is a fault before it returns. */
+void watch_book(struct watch *w)
 {
-	int error = perf_permitted(gpus);
-
-	if (error)
-		die("%s", gpu_explain(gpus, error));
-	add_gpus(all, gpus, count);
+	book_time(w);
+	if (!w->opening || !is_slow(w) || w->state == WATCH_FAILED)
+		return;
+	if (w->state == WATCH_ASLEEP)
+		w->lost += w->booked - w->called_at;
+	put_text(w->failure, WORD_MAX, "unresponsive");
+	w->remedy = "the GPU is slow to start its counters; see dmesg";
+	w->state = WATCH_FAILED;
 }
 
-/* Returns when to call it again. */
-u64 watchers_poll(struct watchers *all)
+/* Would a fresh sample be worth its reads? */
+bool watch_is_stale(const struct watch *w)
 {
-	static struct gpu gpus[MAX_GPUS];
-	u64 deadline = NEVER;
-
-	if (now_ns() >= all->scan_at)
-		add_gpus(all, gpus, gpus_scan(gpus));
-	for (int i = 0; i < all->count; i++)
-		deadline = min_u64(deadline, poll_one(all, &all->watch[i]));
-	return deadline;
+	return w->state == WATCH_HOLDING && now_ns() - w->sampled_at >= REFRESH_NS;
 }
 
-/* Bring the consumer and the accounts of time up to date. */
-void watchers_refresh(struct watchers *all)
+/* "asleep" and "paused" promise that no event is open, and "counting" that counts are fresh. */
+bool watch_is_waiting(const struct watch *w)
 {
-	for (struct watch *w = all->watch; w < all->watch + all->count; w++) {
-		if (w->state == WATCH_HOLDING && now_ns() - w->last->time >= REFRESH_NS)
-			take_sample(all, w);
-		book_time(w);
-	}
-}
-
-/* SIGUSR1 pauses and SIGUSR2 resumes.  Returns true if it is time to stop. */
-bool watchers_take_signals(struct watchers *all, int fd)
-{
-	int number;
-
-	while ((number = signals_next(fd, NULL))) {
-		if (signal_means_stop(number))
-			return true;
-		if (number == SIGUSR1 || number == SIGUSR2)
-			all->paused = number == SIGUSR1;
-	}
-	return false;
-}
-
-void watchers_stop(struct watchers *all)
-{
-	for (int i = 0; i < all->count; i++)
-		let_go(all, &all->watch[i], WATCH_PAUSED);
+	if (w->state == WATCH_ASLEEP || w->state == WATCH_PAUSED)
+		return w->called_at || !w->started;
+	return w->state == WATCH_HOLDING && is_slow(w);
 }
 
 /* The PMU's status while we count; otherwise why we do not. */
 const char *watch_word(const struct watch *w)
 {
+	if (watch_is_waiting(w))
+		return "waiting";
+
 	switch (w->state) {
 	case WATCH_HOLDING:
-		if (status_is_fault(w->session.now->status))
-			return w->session.now->status;
-		return "counting";
+		return status_is_fault(w->status) ? w->status : "counting";
 	case WATCH_FAILED:
 		return w->failure;
 	case WATCH_PAUSED:
