@@ -144,6 +144,9 @@ static u64 input_total(const struct gpu *gpu, const struct block *block, int pos
 	for (int simd = 0; simd < simds(block); simd++) {
 		enum event event = input_event(block, in, n, simd);
 
+		if (gpu->switches[SW_NONE_COUNTS] && event == EV_NONE &&
+		    !select_of(block, &in->counter[n], simd))
+			event = EV_CYCLE;
 		/* Rounded so that the shares of one event add up to all of it. */
 		if (event != EV_NONE &&
 		    event_counts(gpu, block, select_of(block, &in->counter[n], simd), event))
@@ -288,8 +291,10 @@ static void select_written(struct gpu *gpu, const struct block *block, struct in
 	in->counter[n].out_of_order = has_hole_below(block, in, n);
 	if (selects_take_effect(gpu))
 		adopt_select(gpu, block, &in->counter[n], n, 0);
+	if (gpu->switches[SW_SELECT_CLEARS] == CLEARS_LATCH)
+		in->counter[n].latch = 0;
 	for (int m = 0; m < block->layout->counters; m++)
-		if (m == n ? gpu->switches[SW_SELECT_CLEARS] : clears_others)
+		if (m == n ? gpu->switches[SW_SELECT_CLEARS] == CLEARS_COUNT : clears_others)
 			clear_one(gpu, block, &in->counter[m], m, gpu->switches[SW_PRESET]);
 }
 

@@ -19,7 +19,7 @@ static const struct switch_type {
 	[SW_WIDTH] = { "width", { "64", "48" } },
 	[SW_SQ_OVERFLOW] = { "sq_overflow", { "wrap", "saturate" } },
 	[SW_SQ_WRITE_COUNTING] = { "sq_write_counting", { "0", "1" } },
-	[SW_SELECT_CLEARS] = { "select_clears", { "0", "1" } },
+	[SW_SELECT_CLEARS] = { "select_clears", { "0", "1", "latch" } },
 	[SW_STALE_READ] = { "stale_read", { "0", "1", "engine", "stalled", "stuck" } },
 	[SW_ABSENT_GL2C] = { "absent_gl2c", { "zero", "alias" } },
 	[SW_IGNORE_WRITES] = { "ignore_writes", { "0", "1", "enables" } },
@@ -56,6 +56,7 @@ static const struct switch_type {
 	[SW_RESTING_CYCLES] = { "resting_cycles", { "0", "1" } },
 	[SW_BUSY_BITS] = { "busy_bits", { "0", "1", "flicker" } },
 	[SW_CLOCK_MHZ] = { "clock_mhz", .min = 100, .max = 5000 },
+	[SW_NONE_COUNTS] = { "none_counts", { "0", "1" } },
 	[SW_WORST] = { "worst", { "0", "1" } },
 };
 
@@ -72,7 +73,8 @@ static const struct setting {
 	{ SW_WIDTH, WIDTH_48 },
 	{ SW_SQ_OVERFLOW, OVERFLOW_SATURATE },
 	{ SW_SQ_WRITE_COUNTING, 0 },
-	{ SW_SELECT_CLEARS, 1 },
+	{ SW_SELECT_CLEARS, CLEARS_COUNT },
+	{ SW_NONE_COUNTS, 1 },
 	{ SW_SELECT_DISTURBS, 1 },
 	{ SW_SELECT_DEFERRED, DEFERRED_TO_RESET },
 	{ SW_STALE_READ, STALE_STALLED },

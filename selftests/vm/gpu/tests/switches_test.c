@@ -141,6 +141,30 @@ TEST_F(gpu, select_clears)
 	EXPECT_EQ(0, read_sum(GL2C, 0));
 }
 
+TEST_F(gpu, select_clears_only_the_latch)
+{
+	count_clocks(1);
+	ask("set select_clears latch");
+	program(GL2C, 0, GL2C_REQ);
+	EXPECT_EQ(0, read_at(GL2C, 0, 0));
+	strobe();
+	EXPECT_EQ(CLOCKS_PER_MS, read_at(GL2C, 0, 0));
+}
+
+TEST_F(gpu, none_counts)
+{
+	count_clocks(1);
+	program(GL2C, 0, 0);
+	run_load("mixed", 1);
+	strobe();
+	EXPECT_EQ(CLOCKS_PER_MS, read_at(GL2C, 0, 0));
+
+	ask("set none_counts 1");
+	run_load("mixed", 1);
+	strobe();
+	EXPECT_EQ(2 * CLOCKS_PER_MS, read_at(GL2C, 0, 0));
+}
+
 TEST_F(gpu, stale_read)
 {
 	count_clocks(1);
