@@ -3,12 +3,12 @@
 obj-m := amdgpu_gl2.o
 
 amdgpu_gl2-y := amdgpu_gl2_main.o amdgpu_gl2_pmu.o
-amdgpu_gl2-y += $(addprefix binding/, btf.o derived.o device.o driver.o inspect.o keeper.o \
-				      layout.o lease.o notifiers.o power.o waiters.o)
-amdgpu_gl2-y += $(addprefix counters/, cell.o chips.o counters.o events.o faults.o fold.o \
-				       harvest.o instances.o liveness.o lost.o open.o probe.o \
-				       readback.o reselect.o sample.o selects.o setup.o slots.o \
-				       sweep.o taps.o upkeep.o)
+amdgpu_gl2-y += $(addprefix binding/, btf.o clock_watch.o derived.o device.o driver.o inspect.o \
+				      keeper.o layout.o lease.o notifiers.o power.o waiters.o)
+amdgpu_gl2-y += $(addprefix counters/, cell.o chips.o commit.o counters.o events.o faults.o \
+				       fold.o handover.o harvest.o instances.o liveness.o lost.o \
+				       open.o probe.o readback.o reselect.o sample.o selects.o \
+				       setup.o slots.o sweep.o taps.o upkeep.o witness.o)
 amdgpu_gl2-y += $(addprefix sysfs/, attrs.o events.o)
 
 ccflags-y := -I$(src) -I$(obj) -include $(src)/compat.h

@@ -59,7 +59,7 @@ test-debug:
 	@selftests/vm/run-debug.sh $(SUITES)
 
 stress:
-	@selftests/vm/run-debug.sh stress
+	@selftests/vm/run-debug.sh stress property
 
 fuzz:
 	@scripts/fuzz.sh $(SECONDS)
@@ -88,7 +88,7 @@ With an emulated GPU in QEMU (on Debian, these install what they need):
   make test-all    run the long ones too
   make test-kernels  run them on 6.1, 6.12, 6.12-rt and newest; KERNELS= picks some
   make test-debug  run them on a kernel with KASAN, UBSAN, lockdep and kmemleak
-  make stress      mix random use with faults on that kernel, for 10 minutes
+  make stress      mix random use with faults on that kernel, 10 minutes a suite
   make bench       count register accesses; with the module loaded, time a card
 
 Other:

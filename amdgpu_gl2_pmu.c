@@ -13,8 +13,8 @@
 
 /* Each rotation sweeps counters across PCIe, so rotate less often than perf would. */
 #define ROTATION_MS		10
-/* And never so often that rotating takes more than a quarter of the CPU. */
-#define ROTATION_SHARE		4
+/* And never so often that the rotations of all GPUs together take over a fifth of a CPU. */
+#define ROTATION_SHARE		5
 
 /* An open that was under way can still land on the old CPU, and hide a migration's progress. */
 #define MIGRATE_TRIES		3
@@ -28,6 +28,9 @@ module_param(takeover, bool, 0644);
 MODULE_PARM_DESC(takeover, "Let an open take the counters from another profiler");
 
 static enum cpuhp_state hotplug_state;
+
+/* Until when the rotations so far, on any GPU, have used up their share of the CPU. */
+static atomic64_t rotations_paid_until;
 
 /* A group that perf is adding or reading, with interrupts off throughout. */
 struct transaction {
@@ -178,24 +181,12 @@ static void gl2_event_read(struct perf_event *event)
 		read_alone(event);
 }
 
-static void set_paused(struct perf_event *event, bool paused)
+/*
+ * perf stops an event without deleting it only to throttle its group's leader, and lets
+ * its running time go on.  So the event counts on, and the next sample has the difference.
+ */
+static void gl2_event_start_or_stop(struct perf_event *event, int flags)
 {
-	struct gl2_tap *tap = event->pmu_private;
-
-	if (tap->paused == paused)
-		return;
-	read_alone(event);
-	tap->paused = paused;
-}
-
-static void gl2_event_start(struct perf_event *event, int flags)
-{
-	set_paused(event, false);
-}
-
-static void gl2_event_stop(struct perf_event *event, int flags)
-{
-	set_paused(event, true);
 }
 
 /* perf adds events only inside a transaction, so counters are assigned a group at a time. */
@@ -209,7 +200,6 @@ static int gl2_event_add(struct perf_event *event, int flags)
 		return -EAGAIN;
 	}
 
-	set_paused(event, !(flags & PERF_EF_START));
 	return WARN_ON_ONCE(!join_transaction(event, PERF_PMU_TXN_ADD)) ? -EINVAL : 0;
 }
 
@@ -255,6 +245,18 @@ static void gl2_pmu_disable(struct pmu *pmu)
 {
 }
 
+/* Book a rotation that began at @start and has just ended.  Returns the shortest period for it. */
+static u64 pay_for_rotation(u64 start)
+{
+	s64 cost = (gl2_now() - start) * ROTATION_SHARE, until;
+	s64 before = atomic64_read(&rotations_paid_until);
+
+	do {
+		until = max_t(s64, before, start) + cost;
+	} while (!atomic64_try_cmpxchg(&rotations_paid_until, &before, until));
+	return until - start;
+}
+
 /*
  * perf rotates in a timer interrupt and, unlike for sampling, does not throttle.
  * Behind a slow link a rotation can outlast its period, so lengthen the next one.
@@ -262,10 +264,12 @@ static void gl2_pmu_disable(struct pmu *pmu)
 static void gl2_pmu_enable(struct pmu *pmu)
 {
 	u64 start = gl2_now(), period = (u64)READ_ONCE(pmu->hrtimer_interval_ms) * NSEC_PER_MSEC;
+	unsigned int cpu = smp_processor_id();
 
 	gl2_taps_commit(counters_of(pmu));
-	period = max(period, (gl2_now() - start) * ROTATION_SHARE);
-	pmu_context(pmu, smp_processor_id())->hrtimer_interval = ns_to_ktime(period);
+	if (hrtimer_callback_running(&pmu_context(pmu, cpu)->hrtimer))
+		period = max(period, pay_for_rotation(start));
+	pmu_context(pmu, cpu)->hrtimer_interval = ns_to_ktime(period);
 }
 
 /* Many kernels, 7.0 among them, move only the first group in each call. */
@@ -325,8 +329,8 @@ int gl2_pmu_register(struct gl2_pmu *gl2, unsigned int number)
 		.event_init	= gl2_event_init,
 		.add		= gl2_event_add,
 		.del		= gl2_event_del,
-		.start		= gl2_event_start,
-		.stop		= gl2_event_stop,
+		.start		= gl2_event_start_or_stop,
+		.stop		= gl2_event_start_or_stop,
 		.read		= gl2_event_read,
 		.start_txn	= gl2_start_txn,
 		.commit_txn	= gl2_commit_txn,
@@ -369,7 +373,9 @@ void gl2_pmu_drain(struct gl2_pmu *gl2)
 	for_each_possible_cpu(cpu) {
 		while (pmu_context_in_use(pmu_context(&gl2->pmu, cpu))) {
 			pr_info_once("waiting for a software event that was in one of our groups to be closed\n");
-			schedule_timeout_idle(HZ / 10);
+			/* This can last for ever, and must not keep the system from sleeping. */
+			set_current_state(TASK_IDLE | TASK_FREEZABLE);
+			schedule_timeout(HZ / 10);
 		}
 		hrtimer_cancel(&pmu_context(&gl2->pmu, cpu)->hrtimer);
 	}

@@ -13,6 +13,7 @@
  *              NARROW   known to add at most a few per clock and instance
  *              GAUGE    a level, which ACCUM_PREV on the next counter integrates
  *              GATED    needs the perfmon clock, so a count shows its block alive
+ *              USUAL    counts under nearly any work that keeps its block busy
  * unit         "cycles" or ""
  * description  "" where the meaning is not known
  *
@@ -29,9 +30,9 @@
  */
 
 /* GL2C: the L2 cache */
-GL2_EVENT(GL2C, "cycle", 1, 1, NARROW | GATED, "cycles", "L2 clock cycles")
+GL2_EVENT(GL2C, "cycle", 1, 1, NARROW | GATED | USUAL, "cycles", "L2 clock cycles")
 GL2_EVENT(GL2C, "busy", 2, 2, NARROW, "cycles", "Cycles in which L2 had a request to work on")
-GL2_EVENT(GL2C, "req", 3, 3, NARROW | GATED, "",
+GL2_EVENT(GL2C, "req", 3, 3, NARROW | GATED | USUAL, "",
 	  "Requests of every kind that reached the tag lookup")
 GL2_EVENT(GL2C, "vol_req", 4, 4, 0, "", "")
 GL2_EVENT(GL2C, "high_priority_req", 5, 5, 0, "", "")
@@ -166,14 +167,17 @@ GL2_EVENT(GL2C, "mc_wrreq_level", 93, 93, 0, "",
 GL2_EVENT(GL2C, "ea_atomic", 94, 94, NARROW, "", "Atomics that L2 passed on to memory")
 GL2_EVENT(GL2C, "ea_atomic_level", 95, 95, 0, "",
 	  "Atomics to memory in flight, added up each cycle; over ea_atomic, their latency")
-GL2_EVENT(GL2C, "mc_rdreq", 96, 96, NARROW | GATED, "", "Reads of any size from memory by L2")
-GL2_EVENT(GL2C, "ea_rdreq", 96, 96, NARROW | GATED, "", "Reads of any size from memory by L2")
+GL2_EVENT(GL2C, "mc_rdreq", 96, 96, NARROW | GATED | USUAL, "",
+	  "Reads of any size from memory by L2")
+GL2_EVENT(GL2C, "ea_rdreq", 96, 96, NARROW | GATED | USUAL, "",
+	  "Reads of any size from memory by L2")
 GL2_EVENT(GL2C, "ea_rdreq_snoop", 97, 97, 0, "", "")
 GL2_EVENT(GL2C, "ea_rdreq_split", 98, 98, 0, "", "")
 GL2_EVENT(GL2C, "ea_rdreq_32b", 99, 99, NARROW | GATED, "", "Reads of 32 B from memory by L2")
 GL2_EVENT(GL2C, "ea_rdreq_64b", 100, 100, NARROW | GATED, "", "Reads of 64 B from memory by L2")
 GL2_EVENT(GL2C, "ea_rdreq_96b", 101, 101, NARROW | GATED, "", "Reads of 96 B from memory by L2")
-GL2_EVENT(GL2C, "ea_rdreq_128b", 102, 102, NARROW | GATED, "", "Reads of 128 B from memory by L2")
+GL2_EVENT(GL2C, "ea_rdreq_128b", 102, 102, NARROW | GATED | USUAL, "",
+	  "Reads of 128 B from memory by L2")
 GL2_EVENT(GL2C, "ea_rd_uncached_32b", 103, 103, 0, "",
 	  "Uncached reads from memory by L2, in 32 B units")
 GL2_EVENT(GL2C, "ea_rd_mdc_32b", 104, 104, 0, "", "")
@@ -190,7 +194,7 @@ GL2_EVENT(GL2C, "ea_rdreq_dram", 110, 110, NARROW, "",
 	  "Reads of any size by L2 that were addressed to DRAM")
 GL2_EVENT(GL2C, "ea_wrreq_dram", 111, 111, NARROW, "",
 	  "Writes of any size from L2 that were addressed to DRAM")
-GL2_EVENT(GL2C, "ea_rdreq_dram_32b", 112, 112, GATED, "",
+GL2_EVENT(GL2C, "ea_rdreq_dram_32b", 112, 112, GATED | USUAL, "",
 	  "Reads by L2 addressed to DRAM, in 32 B units (inferred from gfx950)")
 GL2_EVENT(GL2C, "ea_wrreq_dram_32b", 113, 113, GATED, "",
 	  "Writes from L2 addressed to DRAM, in 32 B units (inferred from gfx950)")
@@ -360,7 +364,8 @@ GL2_EVENT(GL2C, "compressed_multiphase_client_read_192_req", ABSENT, 152, 0, "",
 GL2_EVENT(GL2C, "compressed_multiphase_client_read_224_req", ABSENT, 153, 0, "", "")
 
 /* GRBM: busy signals of the whole graphics engine */
-GL2_EVENT(GRBM, "grbm_count", 0, 0, NARROW | GATED, "cycles", "Graphics clock cycles, busy or idle")
+GL2_EVENT(GRBM, "grbm_count", 0, 0, NARROW | GATED | USUAL, "cycles",
+	  "Graphics clock cycles, busy or idle")
 GL2_EVENT(GRBM, "grbm_user_defined", 1, 1, 0, "", "")
 GL2_EVENT(GRBM, "grbm_gui_active", 2, 2, NARROW, "cycles",
 	  "Cycles in which the graphics engine had work, compute included")
@@ -439,7 +444,7 @@ GL2_EVENT(SQ, "sq_waves_saved", 20, 20, NARROW, "", "Waves switched out by a con
 GL2_EVENT(SQ, "sq_msg", 21, 21, 0, "", "")
 GL2_EVENT(SQ, "sq_msg_interrupt", 22, 22, 0, "", "")
 GL2_EVENT(SQ, "sq_waves_initial_prefetch", 23, 23, 0, "", "")
-GL2_EVENT(SQ, "sq_wave_cycles", 24, 24, GATED, "cycles",
+GL2_EVENT(SQ, "sq_wave_cycles", 24, 24, GATED | USUAL, "cycles",
 	  "Cycles that waves were resident, summed over waves")
 GL2_EVENT(SQ, "sq_wave_ready", 25, 25, 0, "", "")
 GL2_EVENT(SQ, "sq_wait_inst_any", 26, 26, 0, "cycles",
@@ -798,7 +803,7 @@ GL2_EVENT(SQG, "sqg_waves_saved", 13, 13, NARROW, "", "Waves switched out by a c
 GL2_EVENT(SQG, "sqg_cycles", 15, 15, NARROW, "cycles", "Shader engine clock cycles")
 GL2_EVENT(SQG, "sqg_busy_cycles", 16, 16, NARROW, "cycles",
 	  "Cycles in which the shader engine's workgroup processors had work")
-GL2_EVENT(SQG, "sqg_wave_cycles", 17, 17, GATED, "cycles",
+GL2_EVENT(SQG, "sqg_wave_cycles", 17, 17, GATED | USUAL, "cycles",
 	  "Cycles that waves were resident, summed over waves")
 GL2_EVENT(SQG, "sqg_msg", 18, 18, 0, "", "")
 GL2_EVENT(SQG, "sqg_msg_interrupt", 19, 19, 0, "", "")
@@ -825,7 +830,8 @@ GL2_EVENT(SQG, "sqg_waves_started", 34, 34, 0, "", "")
 GL2_EVENT(SQG, "sqg_waves_ended", 35, 35, 0, "", "")
 
 /* GL2A: the arbiters that route requests to L2 */
-GL2_EVENT(GL2A, "gl2a_cycle", 1, 1, NARROW | GATED, "cycles", "Clock cycles of the L2 arbiter")
+GL2_EVENT(GL2A, "gl2a_cycle", 1, 1, NARROW | GATED | USUAL, "cycles",
+	  "Clock cycles of the L2 arbiter")
 GL2_EVENT(GL2A, "gl2a_busy", 2, 2, 0, "", "")
 GL2_EVENT(GL2A, "gl2a_req_gl2c0", 3, 3, 0, "", "")
 GL2_EVENT(GL2A, "gl2a_req_gl2c1", 4, 4, 0, "", "")
@@ -933,7 +939,7 @@ GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client14", 106, 106, 0, "", "")
 GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client15", 107, 107, 0, "", "")
 
 /* GL1C: the level between L0 and L2 */
-GL2_EVENT(GL1C, "gl1c_cycle", 0, 0, NARROW | GATED, "cycles", "GL1 clock cycles")
+GL2_EVENT(GL1C, "gl1c_cycle", 0, 0, NARROW | GATED | USUAL, "cycles", "GL1 clock cycles")
 GL2_EVENT(GL1C, "gl1c_busy", 1, 1, NARROW, "cycles", "Cycles in which GL1 was working")
 GL2_EVENT(GL1C, "gl1c_starve", 2, 2, NARROW, "cycles",
 	  "Cycles in which no request was waiting for GL1")
@@ -1032,7 +1038,7 @@ GL2_EVENT(TCP, "tcp_ta_req_write", 5, 5, 0, "", "")
 GL2_EVENT(TCP, "tcp_ta_req_atomic_with_ret", 6, 6, 0, "", "")
 GL2_EVENT(TCP, "tcp_ta_req_atomic_without_ret", 7, 7, 0, "", "")
 GL2_EVENT(TCP, "tcp_ta_req_gl0_inv", 8, 8, 0, "", "")
-GL2_EVENT(TCP, "tcp_req", 9, 9, NARROW | GATED, "", "Line accesses in L0")
+GL2_EVENT(TCP, "tcp_req", 9, 9, NARROW | GATED | USUAL, "", "Line accesses in L0")
 GL2_EVENT(TCP, "tcp_req_read", 10, 10, NARROW, "", "Line reads in L0")
 GL2_EVENT(TCP, "tcp_req_read_hit_lru", 12, 12, 0, "", "")
 GL2_EVENT(TCP, "tcp_req_read_miss_evict", 13, 13, 0, "", "")
@@ -1125,7 +1131,7 @@ GL2_EVENT(TA, "ta_addresser_busy", 11, 11, 0, "", "")
 GL2_EVENT(TA, "ta_addresser_fifo_busy", 12, 12, 0, "", "")
 GL2_EVENT(TA, "ta_aligner_busy", 13, 13, 0, "", "")
 GL2_EVENT(TA, "ta_write_path_busy", 14, 14, 0, "", "")
-GL2_EVENT(TA, "ta_busy", 15, 15, NARROW | GATED, "cycles",
+GL2_EVENT(TA, "ta_busy", 15, 15, NARROW | GATED | USUAL, "cycles",
 	  "Cycles in which the texture addresser was working")
 GL2_EVENT(TA, "ta_image_sampler_1_input_vgpr_instructions", 16, 16, 0, "", "")
 GL2_EVENT(TA, "ta_image_sampler_2_input_vgpr_instructions", 17, 17, 0, "", "")

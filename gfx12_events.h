@@ -13,6 +13,7 @@
  *              NARROW   known to add at most a few per clock and instance
  *              GAUGE    a level, which ACCUM_PREV on the next counter integrates
  *              GATED    needs the perfmon clock, so a count shows its block alive
+ *              USUAL    counts under nearly any work that keeps its block busy
  * unit         "cycles" or ""
  * description  "" where the meaning is not known
  *
@@ -30,9 +31,9 @@
  */
 
 /* GL2C: the L2 cache */
-GL2_EVENT(GL2C, "cycle", 1, 1, NARROW | GATED, "cycles", "L2 clock cycles")
+GL2_EVENT(GL2C, "cycle", 1, 1, NARROW | GATED | USUAL, "cycles", "L2 clock cycles")
 GL2_EVENT(GL2C, "busy", 2, 2, NARROW, "cycles", "Cycles in which L2 had a request to work on")
-GL2_EVENT(GL2C, "req", 3, 3, NARROW | GATED, "",
+GL2_EVENT(GL2C, "req", 3, 3, NARROW | GATED | USUAL, "",
 	  "Requests of every kind that reached the tag lookup")
 GL2_EVENT(GL2C, "high_priority_req", 4, 5, 0, "", "")
 GL2_EVENT(GL2C, "read", 5, 6, NARROW, "", "Read requests to L2")
@@ -210,7 +211,8 @@ GL2_EVENT(GL2C, "ea_atomic_level", 136, 90, 0, "",
 GL2_EVENT(GL2C, "ea_atomic_level_tcp", 137, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_atomic_level_cb", 138, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_atomic_level_db", 139, ABSENT, 0, "", "")
-GL2_EVENT(GL2C, "ea_rdreq", 140, 91, NARROW | GATED, "", "Reads of any size from memory by L2")
+GL2_EVENT(GL2C, "ea_rdreq", 140, 91, NARROW | GATED | USUAL, "",
+	  "Reads of any size from memory by L2")
 GL2_EVENT(GL2C, "ea_rdreq_tcp", 141, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_rdreq_cb", 142, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_rdreq_db", 143, ABSENT, 0, "", "")
@@ -219,7 +221,7 @@ GL2_EVENT(GL2C, "ea_rdreq_split", 145, 93, 0, "", "")
 GL2_EVENT(GL2C, "ea_rdreq_32b", 146, 94, NARROW | GATED, "", "Reads of 32 B from memory by L2")
 GL2_EVENT(GL2C, "ea_rdreq_64b", 147, 95, NARROW | GATED, "", "Reads of 64 B from memory by L2")
 GL2_EVENT(GL2C, "ea_rdreq_128b", 148, 97, NARROW | GATED, "", "Reads of 128 B from memory by L2")
-GL2_EVENT(GL2C, "ea_rdreq_256b", 149, ABSENT, NARROW | GATED, "",
+GL2_EVENT(GL2C, "ea_rdreq_256b", 149, ABSENT, NARROW | GATED | USUAL, "",
 	  "Reads of 256 B from memory by L2")
 GL2_EVENT(GL2C, "ea_rdreq_compressed_128b", 150, ABSENT, NARROW | GATED, "",
 	  "Compressed reads of a 128 B block from memory by L2")
@@ -246,7 +248,7 @@ GL2_EVENT(GL2C, "ea_rdreq_dram", 165, 104, NARROW, "",
 	  "Reads of any size by L2 that were addressed to DRAM")
 GL2_EVENT(GL2C, "ea_wrreq_dram", 166, 105, NARROW, "",
 	  "Writes of any size from L2 that were addressed to DRAM")
-GL2_EVENT(GL2C, "ea_rdreq_dram_32b", 167, 106, GATED, "",
+GL2_EVENT(GL2C, "ea_rdreq_dram_32b", 167, 106, GATED | USUAL, "",
 	  "Reads by L2 addressed to DRAM, in 32 B units (inferred from gfx950)")
 GL2_EVENT(GL2C, "ea_wrreq_dram_32b", 168, 107, GATED, "",
 	  "Writes from L2 addressed to DRAM, in 32 B units (inferred from gfx950)")
@@ -368,7 +370,8 @@ GL2_EVENT(GL2C, "ea_wrreq_gmi_credit_stall", ABSENT, 85, NARROW, "cycles",
 	  "Cycles in which a write to memory waited for GMI link credits")
 GL2_EVENT(GL2C, "mc_wrreq_level", ABSENT, 88, 0, "",
 	  "Writes to memory in flight, added up each cycle; over ea_wrreq, their latency")
-GL2_EVENT(GL2C, "mc_rdreq", ABSENT, 91, NARROW | GATED, "", "Reads of any size from memory by L2")
+GL2_EVENT(GL2C, "mc_rdreq", ABSENT, 91, NARROW | GATED | USUAL, "",
+	  "Reads of any size from memory by L2")
 GL2_EVENT(GL2C, "ea_rdreq_96b", ABSENT, 96, NARROW | GATED, "", "Reads of 96 B from memory by L2")
 GL2_EVENT(GL2C, "ea_rdreq_gmi_credit_stall", ABSENT, 101, NARROW, "cycles",
 	  "Cycles with no GMI link credits for reads, even if no read was waiting")
@@ -391,7 +394,8 @@ GL2_EVENT(GL2C, "hit_pass_miss_in_client18", ABSENT, 164, 0, "", "")
 GL2_EVENT(GL2C, "hit_pass_miss_in_client19", ABSENT, 165, 0, "", "")
 
 /* GRBM: busy signals of the whole graphics engine */
-GL2_EVENT(GRBM, "grbm_count", 0, 0, NARROW | GATED, "cycles", "Graphics clock cycles, busy or idle")
+GL2_EVENT(GRBM, "grbm_count", 0, 0, NARROW | GATED | USUAL, "cycles",
+	  "Graphics clock cycles, busy or idle")
 GL2_EVENT(GRBM, "grbm_user_defined", 1, 1, 0, "", "")
 GL2_EVENT(GRBM, "grbm_gui_active", 2, 2, NARROW, "cycles",
 	  "Cycles in which the graphics engine had work, compute included")
@@ -465,7 +469,7 @@ GL2_EVENT(SQ, "sq_waves_saved", 20, 20, NARROW, "", "Waves switched out by a con
 GL2_EVENT(SQ, "sq_msg", 21, 21, 0, "", "")
 GL2_EVENT(SQ, "sq_msg_interrupt", 22, 22, 0, "", "")
 GL2_EVENT(SQ, "sq_waves_initial_prefetch", 23, 23, 0, "", "")
-GL2_EVENT(SQ, "sq_wave_cycles", 24, 24, GATED, "cycles",
+GL2_EVENT(SQ, "sq_wave_cycles", 24, 24, GATED | USUAL, "cycles",
 	  "Cycles that waves were resident, summed over waves")
 GL2_EVENT(SQ, "sq_wave_ready", 25, 25, 0, "", "")
 GL2_EVENT(SQ, "sq_wait_inst_any", 26, 26, 0, "cycles",
@@ -911,7 +915,7 @@ GL2_EVENT(SQG, "sqg_waves_saved", 12, 12, NARROW, "", "Waves switched out by a c
 GL2_EVENT(SQG, "sqg_cycles", 14, 14, NARROW, "cycles", "Shader engine clock cycles")
 GL2_EVENT(SQG, "sqg_busy_cycles", 15, 15, NARROW, "cycles",
 	  "Cycles in which the shader engine's workgroup processors had work")
-GL2_EVENT(SQG, "sqg_wave_cycles", 16, 16, GATED, "cycles",
+GL2_EVENT(SQG, "sqg_wave_cycles", 16, 16, GATED | USUAL, "cycles",
 	  "Cycles that waves were resident, summed over waves")
 GL2_EVENT(SQG, "sqg_msg", 17, 17, 0, "", "")
 GL2_EVENT(SQG, "sqg_msg_interrupt", 18, 18, 0, "", "")
@@ -949,7 +953,8 @@ GL2_EVENT(SQG, "sqg_level_waves", ABSENT, 22, GAUGE, "",
 	  "Resident waves, added up each cycle; over sqg_waves, their lifetime")
 
 /* GL2A: the arbiters that route requests to L2 */
-GL2_EVENT(GL2A, "gl2a_cycle", 1, 1, NARROW | GATED, "cycles", "Clock cycles of the L2 arbiter")
+GL2_EVENT(GL2A, "gl2a_cycle", 1, 1, NARROW | GATED | USUAL, "cycles",
+	  "Clock cycles of the L2 arbiter")
 GL2_EVENT(GL2A, "gl2a_busy", 2, 2, 0, "", "")
 GL2_EVENT(GL2A, "gl2a_req_gl2c0", 3, 3, 0, "", "")
 GL2_EVENT(GL2A, "gl2a_req_gl2c1", 4, 4, 0, "", "")
@@ -1057,7 +1062,7 @@ GL2_EVENT(GL2A, "gl2a_req_hi_prio_gl2c6", 113, ABSENT, 0, "", "")
 GL2_EVENT(GL2A, "gl2a_req_hi_prio_gl2c7", 114, ABSENT, 0, "", "")
 
 /* GL1C: the level between L0 and L2 */
-GL2_EVENT(GL1C, "gl1c_cycle", 0, 0, NARROW | GATED, "cycles", "GL1 clock cycles")
+GL2_EVENT(GL1C, "gl1c_cycle", 0, 0, NARROW | GATED | USUAL, "cycles", "GL1 clock cycles")
 GL2_EVENT(GL1C, "gl1c_busy", 1, 1, NARROW, "cycles", "Cycles in which GL1 was working")
 GL2_EVENT(GL1C, "gl1c_starve", 2, 2, NARROW, "cycles",
 	  "Cycles in which no request was waiting for GL1")
@@ -1197,7 +1202,7 @@ GL2_EVENT(TCP, "tcp_ta_req_write", 5, 5, 0, "", "")
 GL2_EVENT(TCP, "tcp_ta_req_atomic_with_ret", 6, 6, 0, "", "")
 GL2_EVENT(TCP, "tcp_ta_req_atomic_without_ret", 7, 7, 0, "", "")
 GL2_EVENT(TCP, "tcp_ta_req_gl0_inv", 8, 8, 0, "", "")
-GL2_EVENT(TCP, "tcp_req", 9, 9, NARROW | GATED, "", "Line accesses in L0")
+GL2_EVENT(TCP, "tcp_req", 9, 9, NARROW | GATED | USUAL, "", "Line accesses in L0")
 GL2_EVENT(TCP, "tcp_req_read", 10, 10, NARROW, "", "Line reads in L0")
 GL2_EVENT(TCP, "tcp_req_read_hit_inval", 11, ABSENT, 0, "", "")
 GL2_EVENT(TCP, "tcp_req_read_hit_lru", 12, 12, 0, "", "")
@@ -1307,7 +1312,7 @@ GL2_EVENT(TA, "ta_addresser_busy", 11, 11, 0, "", "")
 GL2_EVENT(TA, "ta_addresser_fifo_busy", 12, 12, 0, "", "")
 GL2_EVENT(TA, "ta_aligner_busy", 13, 13, 0, "", "")
 GL2_EVENT(TA, "ta_write_path_busy", 14, 14, 0, "", "")
-GL2_EVENT(TA, "ta_busy", 15, 15, NARROW | GATED, "cycles",
+GL2_EVENT(TA, "ta_busy", 15, 15, NARROW | GATED | USUAL, "cycles",
 	  "Cycles in which the texture addresser was working")
 GL2_EVENT(TA, "ta_image_sampler_1_input_vgpr_instructions", 16, 16, 0, "", "")
 GL2_EVENT(TA, "ta_image_sampler_2_input_vgpr_instructions", 17, 17, 0, "", "")

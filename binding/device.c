@@ -81,6 +81,7 @@ struct gl2_device *gl2_device_create(struct pci_dev *pdev, bool (*supported)(u32
 	dev = kzalloc(sizeof(*dev), GFP_KERNEL);
 	if (dev) {
 		dev->pdev = pdev;
+		gl2_clock_watch_init(&dev->clock_watch, pdev->dev.driver->owner);
 		if (!inspect_and_map(dev, layout, supported, why))
 			return dev;
 	}
@@ -91,6 +92,7 @@ struct gl2_device *gl2_device_create(struct pci_dev *pdev, bool (*supported)(u32
 
 void gl2_device_destroy(struct gl2_device *dev)
 {
+	gl2_clock_watch_destroy(&dev->clock_watch);
 	iounmap(dev->mmio);
 	kfree(dev);
 	gl2_driver_put();
@@ -98,7 +100,7 @@ void gl2_device_destroy(struct gl2_device *dev)
 
 static u32 __iomem *register_at(const struct gl2_device *dev, u32 reg)
 {
-	return dev->mmio + dev->amdgpu.base[reg >> 16] + (reg & 0xffff);
+	return dev->mmio + gl2_device_offset(dev, reg);
 }
 
 /* Beside a trip across PCIe a call costs nothing, and it lets ftrace show every access. */

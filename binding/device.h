@@ -4,6 +4,7 @@
 
 #include <linux/io.h>
 
+#include "binding/clock_watch.h"
 #include "binding/inspect.h"
 
 struct pci_dev;
@@ -44,6 +45,7 @@ enum gl2_answer {
  * @queue_reset_mutex: taken in place of @index_mutex by a queue reset; may be NULL
  * @level_mutex: amdgpu holds this while it changes the performance level
  * @reset_sem: amdgpu holds this for writing during a reset
+ * @clock_watch: sees amdgpu turn the perfmon clock off
  */
 struct gl2_device {
 	struct pci_dev *pdev;
@@ -53,6 +55,7 @@ struct gl2_device {
 	struct mutex *queue_reset_mutex;	/* only ever tried */
 	struct mutex *level_mutex;		/* only ever tried */
 	struct rw_semaphore *reset_sem;
+	struct gl2_clock_watch clock_watch;
 };
 
 struct gl2_device *gl2_device_create(struct pci_dev *pdev, bool (*supported)(u32 gc_version),
@@ -65,6 +68,12 @@ bool gl2_device_gfx_on(const struct gl2_device *dev);
 u32 gl2_device_level(const struct gl2_device *dev);
 bool gl2_device_profile_level(const struct gl2_device *dev);
 bool gl2_device_has_profiler(const struct gl2_device *dev);
+
+/* A register's dword offset in the BAR. */
+static inline u32 gl2_device_offset(const struct gl2_device *dev, u32 reg)
+{
+	return dev->amdgpu.base[reg >> 16] + (reg & 0xffff);
+}
 
 /* Outside binding/, these two are legal only while gl2_lease_usable(). */
 u32 gl2_read(const struct gl2_device *dev, u32 reg);

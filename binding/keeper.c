@@ -100,20 +100,23 @@ static bool amdgpu_waits(struct gl2_device *dev)
 /* amdgpu turns the perfmon clock off in a reset, and on leaving a profile level. */
 static int keep_clock(struct gl2_lease *lease)
 {
+	int stops = atomic_read(&lease->dev->clock_watch.stops);
+	bool stopped = stops != lease->clock_stops;
 	u32 level = gl2_device_level(lease->dev);
 	u64 now = gl2_now();
 	int was_off;
 
-	if (lease->clock_seen && now - lease->clock_seen < CLOCK_CHECK_NS &&
+	if (lease->clock_seen && now - lease->clock_seen < CLOCK_CHECK_NS && !stopped &&
 	    level == lease->clock_level && !gl2_device_profile_level(lease->dev))
 		return 0;
 
 	was_off = gl2_clock_keep(&lease->power, lease->dev);
 	if (was_off < 0)
 		return was_off;
-	if (was_off && lease->clock_seen)
+	if ((was_off || stopped) && lease->clock_seen)
 		lease->ops->clock_stopped(lease, lease->clock_seen);
-	lease->clock_seen = now;
+	WRITE_ONCE(lease->clock_stops, stops);
+	WRITE_ONCE(lease->clock_seen, now);
 	lease->clock_level = level;
 	return 0;
 }
@@ -165,7 +168,7 @@ static void hold(struct gl2_lease *lease)
 
 static void outage(struct gl2_lease *lease, enum gl2_status why)
 {
-	lease->clock_seen = 0;
+	WRITE_ONCE(lease->clock_seen, 0);
 	lease->ops->outage(lease, why);
 	WRITE_ONCE(lease->stalled, why == GL2_UNRESPONSIVE);
 	wake_up_all(&lease->taken);
@@ -236,7 +239,7 @@ int gl2_keeper(void *data)
 	};
 
 	gl2_watch_start(&lease->watch, locks);
-	lease->clock_seen = 0;
+	gl2_clock_watch_set(&lease->dev->clock_watch, true);
 	while (!kthread_should_stop()) {
 		if (gl2_power_wake(&lease->power, lease->dev))
 			outage(lease, GL2_UNRESPONSIVE);
@@ -244,6 +247,8 @@ int gl2_keeper(void *data)
 			one_turn(lease);
 	}
 	put_back(lease);
+	WRITE_ONCE(lease->clock_seen, 0);
+	gl2_clock_watch_set(&lease->dev->clock_watch, false);
 	gl2_watch_stop(&lease->watch);
 	return 0;
 }

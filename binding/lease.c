@@ -69,6 +69,17 @@ bool gl2_lease_usable(struct gl2_lease *lease)
 	return lease->held && !gl2_device_outage(lease->dev) && gl2_device_gfx_on(lease->dev);
 }
 
+/* If amdgpu has turned the perfmon clock off since the keeper saw it on: when that was.  Else 0. */
+u64 gl2_lease_clock_doubted(struct gl2_lease *lease)
+{
+	lockdep_assert_held(&lease->lock);
+
+	if (!lease->dev ||
+	    atomic_read(&lease->dev->clock_watch.stops) == READ_ONCE(lease->clock_stops))
+		return 0;
+	return READ_ONCE(lease->clock_seen);
+}
+
 static void stop_keeper(struct gl2_lease *lease)
 {
 	if (lease->keeper)

@@ -18,7 +18,7 @@ struct gl2_lease;
  * @yield: it is about to be given up for a moment
  * @finish: it is about to be given up for good; put the registers back
  * @outage: the GPU is out of reach and may lose its state; may be repeated
- * @clock_stopped: the perfmon clock was found off, and was last seen on at @since
+ * @clock_stopped: the perfmon clock has been off, and was last seen on at @since
  *
  * All are called in task context, without the spinlock.  They must not sleep:
  * amdgpu may be waiting.
@@ -48,6 +48,7 @@ struct gl2_lease_ops {
  * @power: what the keeper holds besides the locks
  * @clock_seen: when the keeper last saw the perfmon clock on, or 0
  * @clock_level: the performance level at that time
+ * @clock_stops: how often amdgpu had turned the clock off by then
  */
 struct gl2_lease {
 	raw_spinlock_t lock;
@@ -67,6 +68,7 @@ struct gl2_lease {
 	struct gl2_power power;
 	u64 clock_seen;
 	u32 clock_level;
+	int clock_stops;
 };
 
 /*
@@ -91,6 +93,7 @@ void gl2_lease_unlock(struct gl2_lease *lease, unsigned long flags) __releases(&
 void gl2_lease_poll_soon(struct gl2_lease *lease);
 bool gl2_lease_can_lock(void);
 bool gl2_lease_usable(struct gl2_lease *lease);
+u64 gl2_lease_clock_doubted(struct gl2_lease *lease);
 int gl2_lease_run(struct gl2_lease *lease, bool patient,
 		  int (*fn)(struct gl2_lease *lease, void *arg), void *arg);
 

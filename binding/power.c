@@ -9,9 +9,6 @@
 #include "binding/driver.h"
 #include "binding/power.h"
 
-#define RLC_CGTT_MGCG_OVERRIDE		GL2_REG(1, 0x4c48)
-#define RLC_PERFMON_CLOCK_STATE		BIT(10)
-
 int gl2_power_wake(struct gl2_power *power, struct gl2_device *dev)
 {
 	int err = power->awake ? 0 : pm_runtime_resume_and_get(&dev->pdev->dev);

@@ -4,6 +4,9 @@
 
 #include "binding/device.h"
 
+#define RLC_CGTT_MGCG_OVERRIDE		GL2_REG(1, 0x4c48)
+#define RLC_PERFMON_CLOCK_STATE		BIT(10)
+
 /**
  * struct gl2_power - what we hold, and so must put back
  * @awake: a runtime PM reference

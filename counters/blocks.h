@@ -77,6 +77,7 @@ enum gl2_scope {
  * @last_odd_select: selects above this need an even counter; 0 if none do
  * @witness: a select that needs the perfmon clock, and counts whenever the block works
  * @filler: a harmless select, for an unused counter below one in use
+ * @quiet: a select that counts nothing: NONE, which is 0, or else all ones
  * @busy_reg: the status register that shows whether the block has work
  * @busy_bit: the block's bit there
  */
@@ -94,6 +95,7 @@ struct gl2_block {
 	u16 last_odd_select;
 	u16 witness;
 	u16 filler;
+	u16 quiet;
 	u32 busy_reg;
 	u32 busy_bit;
 };

@@ -33,8 +33,9 @@ static u64 difference(const struct gl2_cell *cell, unsigned int width)
  */
 bool gl2_cell_stage_low(struct gl2_cell *cell, u32 low, u16 flags, u64 now)
 {
-	if (!cell->based || !(flags & GL2_NARROW) || now - cell->stamp > NARROW_WRAP_NS ||
-	    low < (u32)cell->raw || low - (u32)cell->raw > (now - cell->stamp) * NARROW_PER_NS)
+	if (!cell->based || cell->stale || !(flags & GL2_NARROW) ||
+	    now - cell->stamp > NARROW_WRAP_NS || low < (u32)cell->raw ||
+	    low - (u32)cell->raw > (now - cell->stamp) * NARROW_PER_NS)
 		return false;
 
 	cell->next = (cell->raw & GENMASK_ULL(63, 32)) | low;
@@ -77,7 +78,7 @@ static enum gl2_step judge_wide(const struct gl2_cell *cell, u16 flags, u64 elap
 
 enum gl2_step gl2_cell_judge(const struct gl2_cell *cell, unsigned int width, u16 flags, u64 now)
 {
-	if (!cell->based)
+	if (!cell->based || (cell->stale && cell->next != cell->raw))
 		return GL2_STEP_UNKNOWN;
 	if (width == GL2_SHORT)
 		return judge_short(cell, flags, now - cell->stamp);
@@ -89,6 +90,8 @@ u64 gl2_cell_accept(struct gl2_cell *cell, unsigned int width, enum gl2_step ste
 {
 	u64 count = step <= GL2_STEP_LATE ? difference(cell, width) : 0;
 
+	if (cell->based && cell->next != cell->raw)
+		cell->stale = false;
 	cell->total += count;
 	cell->raw = cell->next;
 	cell->stamp = now;

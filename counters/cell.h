@@ -19,14 +19,18 @@
  * @raw: the register at the last sample, if @based
  * @next: the register in a sample that has not been accepted yet
  * @stamp: when @total was last up to date; 0 if nobody is owed counts since
+ * @taps: live taps that read it, and so are owed its counts
  * @based: @raw can be compared with the next sample
+ * @stale: @raw may be from an old latch, so the first step from it is no count
  */
 struct gl2_cell {
 	u64 total;
 	u64 raw;
 	u64 next;
 	u64 stamp;
+	u32 taps;
 	bool based;
+	bool stale;
 };
 
 /* What the step from a cell's raw to its next means. */

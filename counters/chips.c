@@ -38,7 +38,7 @@
 #define GRBM_COMMON \
 	.name = "grbm", .scope = GL2_PER_GPU, .counters = 2, .width = GL2_WIDE, \
 	.select_mask = 0x3f, .select = { 0x3840, 0x3841 }, .low = { 0x3040, 0x3043 }, \
-	WITNESS(0 /* grbm_count */), BUSY(GRBM_STATUS, GRBM_STATUS_SPI_BUSY)
+	.quiet = 0x3f, WITNESS(0 /* grbm_count */), BUSY(GRBM_STATUS, GRBM_STATUS_SPI_BUSY)
 
 /* The select registers in between serve only streaming counters. */
 #define SQ_COMMON \
@@ -67,13 +67,13 @@
 #define GL1C_COMMON \
 	.name = "gl1c", .scope = GL2_PER_ARRAY, .units = 4, .counters = 4, .width = GL2_WIDE, \
 	.select_mask = 0x3ff, .low = { 0x33a0, 0x33a2, 0x33a4, 0x33a6 }, \
-	WITNESS(0 /* gl1c_cycle */), BUSY(GRBM_STATUS3, GRBM_STATUS3_GL1CC_BUSY)
+	.quiet = 0x3ff, WITNESS(0 /* gl1c_cycle */), BUSY(GRBM_STATUS3, GRBM_STATUS3_GL1CC_BUSY)
 
 #define TCP_COMMON \
 	.name = "tcp", .scope = GL2_PER_WGP, .units = 2, .counters = 4, .width = GL2_WIDE, \
 	.select_mask = 0x3ff, .select = { 0x3b40, 0x3b42, 0x3b44, 0x3b45 }, RESET_TWO_OF_FOUR, \
 	.low = { 0x3340, 0x3342, 0x3344, 0x3346 }, \
-	WITNESS(9 /* tcp_req */), BUSY(GRBM_STATUS2, GRBM_STATUS2_TCP_BUSY)
+	.quiet = 0x3ff, WITNESS(9 /* tcp_req */), BUSY(GRBM_STATUS2, GRBM_STATUS2_TCP_BUSY)
 
 #define TA_COMMON \
 	.name = "ta", .scope = GL2_PER_WGP, .units = 2, .counters = 2, .width = GL2_WIDE, \

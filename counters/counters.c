@@ -77,9 +77,11 @@ static void forget_answers(struct gl2_counters *c)
 		c->answer[i] = GL2_UNTESTED;
 	for (i = 0; i < GL2_NR_CONTROLS; i++)
 		c->control[i].reads_back = GL2_UNTESTED;
-	for_each_bank(bank, c)
+	for_each_bank(bank, c) {
+		bank->hands_over = GL2_UNTESTED;
 		for (i = 0; i < bank->block->counters; i++)
 			bank->counter[i].select.reads_back = GL2_UNTESTED;
+	}
 	c->reselect = GL2_RESELECT_UNTRIED;
 }
 
@@ -178,7 +180,7 @@ enum gl2_status gl2_counters_status(struct gl2_counters *c)
 	return status;
 }
 
-/* Touches no register.  Of several registers, one that does not read back makes it a no. */
+/* Touches no register.  Of several registers or blocks, one that fails makes it a no. */
 enum gl2_answer gl2_counters_answer(struct gl2_counters *c, enum gl2_question question)
 {
 	unsigned long flags = gl2_lease_lock(&c->lease);
@@ -197,6 +199,9 @@ enum gl2_answer gl2_counters_answer(struct gl2_counters *c, enum gl2_question qu
 		for_each_bank(bank, c)
 			for (i = 0; i < bank->block->counters; i++)
 				answer = max(answer, bank->counter[i].select.reads_back);
+	} else if (question == GL2_SELECTS_HAND_OVER) {
+		for_each_bank(bank, c)
+			answer = max(answer, bank->hands_over);
 	}
 	gl2_lease_unlock(&c->lease, flags);
 	return answer;

@@ -20,7 +20,6 @@ struct gl2_counters;
  * @live_slot: while @live, the counter that each term is read from
  * @added: perf has scheduled it
  * @live: it has a baseline; this follows @added at the end of each batch
- * @paused: what it counts is thrown away
  * @seen: the baseline
  * @lost_until: for lost_ns, when it went live plus what it has counted since
  * @sampled_ns: how long its last sweep in a sampling interrupt took
@@ -37,7 +36,6 @@ struct gl2_tap {
 	u8 live_slot[GL2_MAX_TERMS];
 	bool added;
 	bool live;
-	bool paused;
 	u64 seen;
 	u64 lost_until;
 	u64 sampled_ns;
@@ -60,6 +58,7 @@ enum gl2_question {
 	GL2_COUNTERS_LATCH,
 	GL2_CLOCK_BIT_SETS,
 	GL2_INDEX_MOVED,
+	GL2_SELECTS_HAND_OVER,
 	GL2_NR_QUESTIONS
 };
 

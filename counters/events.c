@@ -32,6 +32,7 @@ struct gl2_event_table {
 #define NARROW	GL2_NARROW
 #define GAUGE	GL2_GAUGE
 #define GATED	GL2_NEEDS_CLOCK
+#define USUAL	GL2_USUAL
 #define GL2_EVENT(block, name, select, alt_select, flags, unit, ...) \
 	{ name, unit, { select, alt_select }, GL2_##block, flags },
 

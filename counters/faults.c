@@ -110,7 +110,8 @@ void gl2_unbase(struct gl2_counters *c, struct gl2_bank *bank, unsigned int n)
 		struct gl2_cell *cell = &counter->cells[i];
 
 		cell->based = false;
-		if (!counter->taps || !test_bit(i, bank->instances.present))
+		cell->stale = false;
+		if (!cell->taps || !test_bit(i, bank->instances.present))
 			cell->stamp = 0;
 		if (cell->stamp) {
 			from = min(from, cell->stamp);
@@ -159,6 +160,15 @@ void gl2_follow_outage(struct gl2_counters *c)
 	outage = c->lease.dev ? gl2_device_outage(c->lease.dev) : GL2_UNBOUND;
 	if (outage)
 		gl2_fault(c, outage);
+}
+
+/* Likewise for a perfmon clock that amdgpu has turned off since the keeper last looked. */
+void gl2_follow_clock(struct gl2_counters *c)
+{
+	u64 since = gl2_lease_clock_doubted(&c->lease);
+
+	if (since)
+		gl2_lost_add(&c->lost, GL2_ALL_BLOCKS, since, gl2_now());
 }
 
 /* Has amdgpu kept the lease from us for so long that our last sweep will not do? */

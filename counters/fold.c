@@ -23,7 +23,8 @@ static void zero_half_full(struct gl2_counters *c, struct gl2_bank *bank, unsign
 	unsigned int n;
 
 	for_each_set_bit(n, &candidates, GL2_MAX_COUNTERS)
-		if (gl2_cell_half_full(&bank->counter[n].cells[position]))
+		if (bank->counter[n].cells[position].taps &&
+		    gl2_cell_half_full(&bank->counter[n].cells[position]))
 			w->counters |= BIT(n);
 	__set_bit(position, w->instances);
 	if (!w->counters || !gl2_ready(c) ||
@@ -42,8 +43,7 @@ static void zero_half_full(struct gl2_counters *c, struct gl2_bank *bank, unsign
 		if (cell->next >= cell->raw)
 			continue;
 		cell->raw = 0;
-		if (bank->counter[n].taps)
-			gl2_lost_add(&c->lost, BIT(bank->id), zeroing.strobe, zeroing.zeroed);
+		gl2_lost_add(&c->lost, BIT(bank->id), zeroing.strobe, zeroing.zeroed);
 	}
 	gl2_accept(c, bank, w, after.strobe);
 }
@@ -65,6 +65,17 @@ static int instance_accesses(struct gl2_counters *c, struct gl2_bank *bank, unsi
 	return accesses;
 }
 
+/* Short counters are polled so often that those which no event reads are left to overflow. */
+static bool is_polled(const struct gl2_bank *bank, unsigned long counters, unsigned int position)
+{
+	unsigned int n;
+
+	for_each_set_bit(n, &counters, GL2_MAX_COUNTERS)
+		if (bank->block->width != GL2_SHORT || bank->counter[n].cells[position].taps)
+			return true;
+	return false;
+}
+
 /* Sweep the next few instances from @position on.  Returns where to go on from. */
 static unsigned int fold_piece(struct gl2_counters *c, struct gl2_bank *bank,
 			       unsigned long counters, unsigned int position)
@@ -76,11 +87,15 @@ static unsigned int fold_piece(struct gl2_counters *c, struct gl2_bank *bank,
 	int room;
 
 	w->counters = counters & gl2_readable(bank);
+	if (bank->block->width == GL2_SHORT)
+		w->counters &= gl2_tapped_counters(bank);
 	if (!w->counters || !gl2_ready(c))
 		return GL2_MAX_INSTANCES;
 
 	room = PIECE_ACCESSES - SAMPLE_ACCESSES - await - hweight8(w->counters);
 	for_each_set_bit_from(position, bank->instances.present, GL2_MAX_INSTANCES) {
+		if (!is_polled(bank, w->counters, position))
+			continue;
 		room -= instance_accesses(c, bank, w->counters, position);
 		if (!gl2_same_engine(&bank->instances, position, previous))
 			room -= 1 + await;

@@ -31,6 +31,7 @@ static_assert(GL2_CONFIG_EVENT < GL2_MAX_SELECTS);
  * @found: its value before we wrote it
  * @ours: what we wrote, if @written
  * @written: we have written it
+ * @unsure: that write was not seen to land, so what the register holds proves nothing
  * @reads_back: whether a read returns what was written
  */
 struct gl2_shadow {
@@ -41,6 +42,7 @@ struct gl2_shadow {
 	u32 found;
 	u32 ours;
 	bool written;
+	bool unsure;
 	enum gl2_answer reads_back;
 };
 
@@ -71,8 +73,8 @@ struct gl2_counter {
  * @probing: the counter, if any, that holds the witness for a probe
  * @moved: counters that have moved since the block was last judged
  * @evicted_still: since then, a select has left its counter without having moved
+ * @hands_over: whether one latch can end a counter's old select and start its new one
  * @opens: open events in this block
- * @fast_opens: those of them that may add more than a few per clock
  * @select_opens: open events that need each select
  * @trusted: until when its counts are known not to have stood still wrongly
  */
@@ -88,8 +90,8 @@ struct gl2_bank {
 	unsigned long probing;
 	unsigned long moved;
 	bool evicted_still;
+	enum gl2_answer hands_over;
 	u32 opens;
-	u32 fast_opens;
 	u32 select_opens[GL2_MAX_SELECTS];
 	u64 trusted;
 };
@@ -98,7 +100,7 @@ struct gl2_bank {
 enum gl2_verdict {
 	GL2_NO_VERDICT,		/* not now; nothing is learnt or forgotten */
 	GL2_RESTING,		/* no shader runs, so its zeros prove nothing */
-	GL2_ALL_MOVE,		/* nothing proves it alive, but no event of its reads zero */
+	GL2_EXCUSED,		/* nothing proves it alive, but it has no zero to suspect */
 	GL2_ALIVE,
 	GL2_STILL,		/* its witness stood still under its busy bit */
 	GL2_PROBE_FAILED,	/* with a fault, which has been booked */
@@ -138,12 +140,12 @@ enum gl2_notice {
  * @control: the SQ and SQG enables
  * @reselect: what it takes to change a select on this GPU
  * @answer: what else it has been seen to do since amdgpu was bound to it; the
- *	answers for the controls, the selects and the clock bit are kept with those
+ *	answers for the controls, the selects, the blocks and the clock bit are kept with those
  * @fault: why we have no claim although events are open, or GL2_OK
  * @probe_mutex: one probe at a time; outside the lock, and the keeper only tries it
  * @advanced: blocks in which an event that needs the clock has moved since the last check
  * @proven: blocks seen alive since their first event was opened
- * @excused: blocks that need no proof, because every event of theirs moves
+ * @excused: blocks that need no proof, because they have no zero to suspect
  * @dead: blocks seen to stand still while they had work
  * @stale: blocks for which the present yield is being booked as lost
  * @level: the performance level for which @proven and @dead hold
@@ -212,6 +214,8 @@ struct gl2_want {
 #define GL2_SAMPLE_CAREFUL	BIT(0)
 /* Set each counter to zero as soon as its value is confirmed. */
 #define GL2_SAMPLE_ZERO		BIT(1)
+/* Read what the last strobe latched, and send no other. */
+#define GL2_SAMPLE_LATCHED	BIT(2)
 
 /* When a sample was taken, and with GL2_SAMPLE_ZERO when the last zero was written. */
 struct gl2_moment {
@@ -247,16 +251,23 @@ void gl2_setup_release(struct gl2_counters *c);
 /* selects.c */
 enum gl2_status gl2_write_selects(struct gl2_counters *c, struct gl2_bank *bank,
 				  unsigned long counters, const u16 *selects);
+enum gl2_status gl2_check_selects(struct gl2_counters *c, struct gl2_bank *bank,
+				  unsigned long counters);
 bool gl2_holds_witness(const struct gl2_bank *bank, unsigned int n);
 unsigned int gl2_spare_counter(const struct gl2_bank *bank);
 void gl2_program(struct gl2_counters *c, struct gl2_bank *bank);
 
 /* sample.c */
+enum gl2_status gl2_latch(struct gl2_counters *c, const struct gl2_want *want, u8 blocks,
+			  struct gl2_moment *when);
+bool gl2_still_moving(struct gl2_counters *c, struct gl2_bank *bank,
+		      const struct gl2_want_block *want);
 enum gl2_status gl2_sample(struct gl2_counters *c, const struct gl2_want *want,
 			   unsigned int flags, struct gl2_moment *when);
 
 /* sweep.c */
 unsigned long gl2_readable(const struct gl2_bank *bank);
+bool gl2_trim(struct gl2_counters *c, struct gl2_want *want);
 bool gl2_sample_and_accept(struct gl2_counters *c, const struct gl2_want *want, unsigned int flags,
 			   struct gl2_moment *when);
 void gl2_accept(struct gl2_counters *c, struct gl2_bank *bank, const struct gl2_want_block *want,
@@ -273,6 +284,7 @@ void gl2_fold_all(struct gl2_counters *c);
 int gl2_claim(struct gl2_counters *c, bool takeover);
 void gl2_fault(struct gl2_counters *c, enum gl2_status why);
 void gl2_follow_outage(struct gl2_counters *c);
+void gl2_follow_clock(struct gl2_counters *c);
 bool gl2_long_yield(struct gl2_counters *c);
 void gl2_follow_yield(struct gl2_counters *c);
 void gl2_unbase(struct gl2_counters *c, struct gl2_bank *bank, unsigned int n);
@@ -295,18 +307,40 @@ bool gl2_shaders_busy(struct gl2_counters *c);
 bool gl2_block_busy(struct gl2_counters *c, const struct gl2_bank *bank);
 bool gl2_probe_costs_time(const struct gl2_counters *c, const struct gl2_bank *bank);
 enum gl2_verdict gl2_probe(struct gl2_counters *c, struct gl2_bank *bank);
-void gl2_end_probe(struct gl2_counters *c, struct gl2_bank *bank);
+void gl2_end_probe(struct gl2_counters *c, struct gl2_bank *bank, bool moved);
+
+/* witness.c */
+bool gl2_clock_runs(struct gl2_counters *c);
+void gl2_place_clock_witness(struct gl2_counters *c);
+void gl2_mark_stale(struct gl2_bank *bank, const struct gl2_want_block *want);
+void gl2_check_baselines(struct gl2_counters *c, const struct gl2_want *want);
+
+/* handover.c */
+bool gl2_hand_over(struct gl2_counters *c, struct gl2_want *want);
+void gl2_try_handover(struct gl2_counters *c, struct gl2_bank *bank);
 
 /* reselect.c */
 int gl2_try_reselect(struct gl2_lease *lease, void *unused);
 void gl2_retry_reselect(struct gl2_counters *c);
 
 /* taps.c */
+void gl2_want_tap(struct gl2_want *want, const struct gl2_tap *tap, const u8 *slots);
+u64 gl2_tap_total(struct gl2_counters *c, const struct gl2_tap *tap);
+void gl2_tap_settle(struct gl2_counters *c, struct gl2_tap *tap);
+void gl2_look_for_losses(struct gl2_counters *c, const struct gl2_tap *tap);
+
+/* commit.c */
 void gl2_adopt_slots(struct gl2_counters *c);
 void gl2_commit(struct gl2_counters *c);
 
 /* upkeep.c */
 extern const struct gl2_lease_ops gl2_upkeep_ops;
+
+static inline struct gl2_counter *gl2_tap_counter(struct gl2_counters *c, const struct gl2_tap *tap,
+						  u8 slot)
+{
+	return &c->bank[tap->recipe.block].counter[slot];
+}
 
 /* Does a new select reset every counter?  Until less has been seen to work, it does. */
 static inline bool gl2_selects_reset(const struct gl2_counters *c)

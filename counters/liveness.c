@@ -5,6 +5,9 @@
  * A zero in the user's own event proves nothing, and neither does a count: several
  * events count without the perfmon clock.  So a block is alive if an event that needs
  * the clock moves, and dead only if its witness stands still under its own busy bit.
+ *
+ * A block with no free counter would have to take one from an event.  If its zeros are
+ * of events that a load may well lack, it is enough that the perfmon clock runs in GRBM.
  */
 #include "counters/internal.h"
 
@@ -51,6 +54,17 @@ static bool every_event_moves(const struct gl2_bank *bank)
 	return in_use && !(in_use & ~bank->moved) && !bank->evicted_still;
 }
 
+static bool usual_event_stands_still(const struct gl2_bank *bank)
+{
+	unsigned long still = gl2_tapped_counters(bank) & ~bank->moved;
+	unsigned int n;
+
+	for_each_set_bit(n, &still, GL2_MAX_COUNTERS)
+		if (bank->counter[n].counts.flags & GL2_USUAL)
+			return true;
+	return false;
+}
+
 enum plan { NO_PROBE, FREE_PROBE, COSTLY_PROBE };
 
 /* Does the block need a probe?  If not, *@verdict is set.  Takes the lock. */
@@ -66,10 +80,12 @@ static enum plan plan_probe(struct gl2_counters *c, struct gl2_bank *bank, bool 
 	if (!doubt && c->advanced & bit)
 		*verdict = GL2_ALIVE;
 	else if (avoid && every_event_moves(bank))
-		*verdict = GL2_ALL_MOVE;
+		*verdict = GL2_EXCUSED;
 	else if (!gl2_block_busy(c, bank))
 		/* While shaders run, the block may only have been between two requests. */
 		*verdict = gl2_shaders_busy(c) ? GL2_NO_VERDICT : GL2_RESTING;
+	else if (avoid && !usual_event_stands_still(bank) && gl2_clock_runs(c))
+		*verdict = GL2_EXCUSED;
 	else if (!avoid || !(c->proven & bit) || gl2_now() - bank->trusted > REPROBE_NS)
 		plan = costly ? COSTLY_PROBE : FREE_PROBE;
 	gl2_lease_unlock(&c->lease, flags);
@@ -117,7 +133,7 @@ static void record(struct gl2_counters *c, struct gl2_bank *bank, enum gl2_verdi
 	} else if (verdict == GL2_ALIVE) {
 		c->proven |= bit;
 		c->dead &= ~bit;
-	} else if (verdict == GL2_ALL_MOVE) {
+	} else if (verdict == GL2_EXCUSED) {
 		c->excused |= bit;
 	}
 	/*

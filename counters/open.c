@@ -124,11 +124,6 @@ static void warm_up(struct gl2_counters *c, struct gl2_bank *bank, const struct 
 	gl2_sweep(c, &want, GL2_SAMPLE_CAREFUL);
 }
 
-static bool is_fast(const struct gl2_tap *tap)
-{
-	return !(tap->recipe.need[0].flags & GL2_NARROW);
-}
-
 static void count_open(struct gl2_counters *c, const struct gl2_tap *tap)
 {
 	struct gl2_bank *bank = &c->bank[tap->recipe.block];
@@ -141,7 +136,6 @@ static void count_open(struct gl2_counters *c, const struct gl2_tap *tap)
 	if (!bank->opens++)
 		bank->trusted = gl2_now();
 	c->excused &= ~BIT(bank->id);
-	bank->fast_opens += is_fast(tap);
 	for (t = 0; t < tap->recipe.terms; t++)
 		bank->select_opens[tap->recipe.need[t].select]++;
 	gl2_lease_poll_soon(&c->lease);
@@ -163,7 +157,6 @@ static void count_close(struct gl2_counters *c, const struct gl2_tap *tap)
 	if (list_empty(&c->batch))
 		gl2_adopt_slots(c);
 
-	bank->fast_opens -= is_fast(tap);
 	if (!--bank->opens) {
 		c->proven &= ~BIT(bank->id);
 		c->advanced &= ~BIT(bank->id);

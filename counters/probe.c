@@ -67,13 +67,20 @@ bool gl2_probe_costs_time(const struct gl2_counters *c, const struct gl2_bank *b
 	return c->reselect == GL2_RESELECT_LIVE ? bank->counter[n].taps : must_write(c, bank, n);
 }
 
-/* Give the counter back, if a probe has one.  Its select is left for gl2_program(). */
-void gl2_end_probe(struct gl2_counters *c, struct gl2_bank *bank)
+/*
+ * Give the counter back, if a probe has one.  Its select is left for gl2_program().
+ * Unless the witness has @moved, what it counted may be missing from the latch.
+ */
+void gl2_end_probe(struct gl2_counters *c, struct gl2_bank *bank, bool moved)
 {
+	struct gl2_want_block cells = { .counters = bank->probing };
 	unsigned int n;
 
+	bitmap_fill(cells.instances, GL2_MAX_INSTANCES);
 	for_each_set_bit(n, &bank->probing, GL2_MAX_COUNTERS) {
 		gl2_unbase(c, bank, n);
+		if (bank->counter[n].taps && !moved && !gl2_clock_runs(c))
+			gl2_mark_stale(bank, &cells);
 		if (c->reselect == GL2_RESELECT_LIVE || bank->counter[n].counts.flags)
 			bank->dirty |= BIT(n);
 	}
@@ -236,7 +243,7 @@ enum gl2_verdict gl2_probe(struct gl2_counters *c, struct gl2_bank *bank)
 	}
 
 	flags = gl2_lease_lock(&c->lease);
-	gl2_end_probe(c, bank);
+	gl2_end_probe(c, bank, verdict == GL2_ALIVE);
 	gl2_program(c, bank);
 	gl2_lease_unlock(&c->lease, flags);
 	fold_disturbed(c, bank, written);

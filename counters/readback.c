@@ -93,6 +93,7 @@ void gl2_shadow_write(struct gl2_counters *c, struct gl2_shadow *shadow, u32 val
 	gl2_write(c->lease.dev, shadow->reg, value);
 	shadow->ours = value;
 	shadow->written = true;
+	shadow->unsure = false;
 }
 
 /**
@@ -128,7 +129,7 @@ bool gl2_shadow_landed(struct gl2_counters *c, struct gl2_shadow *shadow, bool s
 
 static bool can_check(const struct gl2_shadow *shadow)
 {
-	return shadow->written && shadow->reads_back != GL2_NO;
+	return shadow->written && !shadow->unsure && shadow->reads_back != GL2_NO;
 }
 
 /* Is it as we wrote it, as far as one read under the caller's index can tell? */

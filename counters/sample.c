@@ -222,6 +222,25 @@ static bool zero_counters(struct sample *s, struct gl2_bank *bank, unsigned long
 }
 
 /*
+ * Select the instance at @position, and see to it that its counters show the last strobe.
+ * @previous is the one that was read before, or @position itself if none was.
+ */
+static bool visit(struct sample *s, struct gl2_bank *bank, unsigned long counters,
+		  unsigned int position, unsigned int previous)
+{
+	u32 index = bank->instances.index[position];
+
+	if (gl2_awaits_strobe(s->c, bank->id) && !await_strobe(s, index))
+		return false;
+	gl2_write(s->dev, GRBM_GFX_INDEX, index);
+
+	/* The first read in an engine may overtake the strobe, and return an old sample. */
+	if (position == previous || !gl2_same_engine(&bank->instances, position, previous))
+		gl2_read(s->dev, low_reg(bank, __ffs(counters)));
+	return true;
+}
+
+/*
  * Confirming every instance would double the cost of a read.  So the rule is: a plain
  * read of a whole block confirms two values of each counter, its largest step and the
  * first that repeats the first instance's, and any other sample confirms every instance.
@@ -237,13 +256,8 @@ static enum gl2_status sample_bank(struct sample *s, struct gl2_bank *bank,
 	enum gl2_status status;
 
 	for_each_set_bit(i, want->instances, GL2_MAX_INSTANCES) {
-		if (gl2_awaits_strobe(s->c, bank->id) && !await_strobe(s, bank->instances.index[i]))
+		if (!visit(s, bank, want->counters, i, previous))
 			return GL2_UNRESPONSIVE;
-		gl2_write(s->dev, GRBM_GFX_INDEX, bank->instances.index[i]);
-
-		/* The first read in an engine may overtake the strobe, and return an old sample. */
-		if (i == first || !gl2_same_engine(&bank->instances, i, previous))
-			gl2_read(s->dev, low_reg(bank, __ffs(want->counters)));
 		previous = i;
 
 		for_each_set_bit(n, &want->counters, GL2_MAX_COUNTERS) {
@@ -268,7 +282,12 @@ static enum gl2_status sample_bank(struct sample *s, struct gl2_bank *bank,
 	return GL2_OK;
 }
 
-static void strobe(struct sample *s, const struct gl2_want *want)
+static bool has_sq(const struct gl2_want *want)
+{
+	return want->block[GL2_SQ].counters || want->block[GL2_SQG].counters;
+}
+
+static void strobe(struct sample *s, bool for_sq)
 {
 	struct gl2_shadow *control = &s->c->control[GL2_SQG_CTRL];
 
@@ -276,24 +295,25 @@ static void strobe(struct sample *s, const struct gl2_want *want)
 	s->when->strobe = gl2_now();
 	gl2_write(s->dev, CP_PERFMON_CNTL, CP_PERFMON_COUNT | CP_PERFMON_SAMPLE);
 
-	if (gl2_awaits_strobe(s->c, GL2_SQG) &&
-	    (want->block[GL2_SQ].counters || want->block[GL2_SQG].counters))
+	if (for_sq && gl2_awaits_strobe(s->c, GL2_SQG))
 		gl2_shadow_write(s->c, control, control->ours ^ SQG_CTRL_DISABLE_ME1PIPE3_PERF);
 	s->engines_latched = 0;
-	s->saw_ones = false;
 }
 
 static enum gl2_status sample_once(struct sample *s, const struct gl2_want *want)
 {
-	enum gl2_status status;
+	enum gl2_status status = GL2_OK;
 	struct gl2_bank *bank;
 
-	/* The strobe sets the state too, so it would restart counters that another has stopped. */
-	status = gl2_setup_state(s->c);
-	if (status)
-		return status;
+	if (!(s->flags & GL2_SAMPLE_LATCHED)) {
+		/* The strobe sets the state too, and would restart what another has stopped. */
+		status = gl2_setup_state(s->c);
+		if (status)
+			return status;
+		strobe(s, has_sq(want));
+	}
 
-	strobe(s, want);
+	s->saw_ones = false;
 	for_each_bank(bank, s->c)
 		if (status == GL2_OK && want->block[bank->id].counters)
 			status = sample_bank(s, bank, &want->block[bank->id]);
@@ -306,8 +326,8 @@ static enum gl2_status sample_once(struct sample *s, const struct gl2_want *want
  * gl2_sample() - latch every counter at one instant, and read some of them
  * @c: a GPU for which gl2_ready() holds
  * @want: the cells; all the instances must be present
- * @flags: GL2_SAMPLE_CAREFUL and GL2_SAMPLE_ZERO
- * @when: set on success
+ * @flags: any of GL2_SAMPLE_*
+ * @when: set on success; with GL2_SAMPLE_LATCHED, as it was set for that strobe
  *
  * Return: GL2_OK if the staged values can be believed, or else the fault.
  */
@@ -327,4 +347,54 @@ enum gl2_status gl2_sample(struct gl2_counters *c, const struct gl2_want *want,
 	if (status == GL2_OK && c->answer[GL2_INDEX_MOVED] == GL2_UNTESTED)
 		c->answer[GL2_INDEX_MOVED] = GL2_NO;
 	return status == GL2_AGAIN ? GL2_UNRESPONSIVE : status;
+}
+
+/*
+ * Send the strobe for a sample of @want with GL2_SAMPLE_LATCHED, and return once it has
+ * reached these @blocks.  The counters must just have been seen to be ours.
+ */
+enum gl2_status gl2_latch(struct gl2_counters *c, const struct gl2_want *want, u8 blocks,
+			  struct gl2_moment *when)
+{
+	struct sample s = { .c = c, .dev = c->lease.dev, .when = when };
+	struct gl2_bank *bank;
+
+	strobe(&s, has_sq(want));
+	for_each_bank(bank, c) {
+		const struct gl2_want_block *w = &want->block[bank->id];
+		unsigned int previous = find_first_bit(w->instances, GL2_MAX_INSTANCES), i;
+
+		if (!(blocks & BIT(bank->id)))
+			continue;
+		for_each_set_bit(i, w->instances, GL2_MAX_INSTANCES) {
+			if (i != previous && gl2_same_engine(&bank->instances, i, previous))
+				continue;
+			if (s.strobe_stuck || !visit(&s, bank, w->counters, i, previous))
+				break;
+			previous = i;
+		}
+	}
+	gl2_write(s.dev, GRBM_GFX_INDEX, GRBM_INDEX_BROADCAST);
+	return s.strobe_stuck ? GL2_UNRESPONSIVE : GL2_OK;
+}
+
+/*
+ * Strobe again straight after a sample, and look at the first instance in @want.  Has one
+ * of its counters moved on?  That takes two reads if the first counter has.
+ */
+bool gl2_still_moving(struct gl2_counters *c, struct gl2_bank *bank,
+		      const struct gl2_want_block *want)
+{
+	unsigned int position = find_first_bit(want->instances, GL2_MAX_INSTANCES), n;
+	struct gl2_moment when;
+	struct sample s = { .c = c, .dev = c->lease.dev, .when = &when };
+	bool moved = false;
+
+	strobe(&s, bank->id == GL2_SQ || bank->id == GL2_SQG);
+	if (visit(&s, bank, want->counters, position, position))
+		for_each_set_bit(n, &want->counters, GL2_MAX_COUNTERS)
+			moved = moved || read_half(&s, low_reg(bank, n)) !=
+					 (u32)bank->counter[n].cells[position].next;
+	gl2_write(s.dev, GRBM_GFX_INDEX, GRBM_INDEX_BROADCAST);
+	return moved && !s.saw_ones;
 }

@@ -60,27 +60,12 @@ static bool any_select_reads_back(const struct gl2_bank *bank)
 	return false;
 }
 
-/* Give each of these @counters its entry of @selects, on every instance.  Leave no hole. */
-enum gl2_status gl2_write_selects(struct gl2_counters *c, struct gl2_bank *bank,
-				  unsigned long counters, const u16 *selects)
+/* Read back the selects that these @counters have just been given. */
+enum gl2_status gl2_check_selects(struct gl2_counters *c, struct gl2_bank *bank,
+				  unsigned long counters)
 {
-	enum gl2_status status = gl2_setup_state(c);
-	struct {
-		u32 ours;
-		bool written;
-	} before[GL2_MAX_COUNTERS];
+	enum gl2_status status = GL2_OK;
 	unsigned int n;
-
-	if (status != GL2_OK || bitmap_empty(bank->instances.present, GL2_MAX_INSTANCES))
-		return status;
-
-	for_each_set_bit(n, &counters, GL2_MAX_COUNTERS) {
-		gl2_shadow_save(c, &bank->counter[n].select);
-		before[n].ours = bank->counter[n].select.ours;
-		before[n].written = bank->counter[n].select.written;
-	}
-	gl2_write(c->lease.dev, GRBM_GFX_INDEX, GRBM_INDEX_BROADCAST);
-	write_in_state(c, bank, counters, selects);
 
 	for_each_set_bit(n, &counters, GL2_MAX_COUNTERS) {
 		struct gl2_shadow *select = &bank->counter[n].select;
@@ -88,8 +73,8 @@ enum gl2_status gl2_write_selects(struct gl2_counters *c, struct gl2_bank *bank,
 		if (gl2_shadow_landed(c, select, any_select_reads_back(bank)))
 			continue;
 		/* A write that was ignored must not later pass for another profiler's. */
-		select->ours = before[n].ours;
-		select->written = before[n].written;
+		select->unsure = true;
+		bank->enabled &= BIT(n) - 1;
 		status = GL2_UNRESPONSIVE;
 	}
 	gl2_write(c->lease.dev, GRBM_GFX_INDEX, GRBM_INDEX_BROADCAST);
@@ -98,6 +83,23 @@ enum gl2_status gl2_write_selects(struct gl2_counters *c, struct gl2_bank *bank,
 	if (status)
 		gl2_lose_untrusted(c, gl2_open_blocks(c));
 	return status;
+}
+
+/* Give each of these @counters its entry of @selects, on every instance.  Leave no hole. */
+enum gl2_status gl2_write_selects(struct gl2_counters *c, struct gl2_bank *bank,
+				  unsigned long counters, const u16 *selects)
+{
+	enum gl2_status status = gl2_setup_state(c);
+	unsigned int n;
+
+	if (status != GL2_OK || bitmap_empty(bank->instances.present, GL2_MAX_INSTANCES))
+		return status;
+
+	for_each_set_bit(n, &counters, GL2_MAX_COUNTERS)
+		gl2_shadow_save(c, &bank->counter[n].select);
+	gl2_write(c->lease.dev, GRBM_GFX_INDEX, GRBM_INDEX_BROADCAST);
+	write_in_state(c, bank, counters, selects);
+	return gl2_check_selects(c, bank, counters);
 }
 
 bool gl2_holds_witness(const struct gl2_bank *bank, unsigned int n)

@@ -154,19 +154,51 @@ bool gl2_slots_place(struct gl2_slots *slots, const struct gl2_request *request,
 	return true;
 }
 
+/**
+ * gl2_slots_keep() - leave selects that have users on the counters that already count them
+ * @slots: the block
+ * @programmed: what each counter counts now
+ *
+ * perf deletes events and adds them again in any order, so a select can have been
+ * evicted only to be placed anew.  If no arrangement leaves them all, nothing changes.
+ */
+void gl2_slots_keep(struct gl2_slots *slots, const struct gl2_need *programmed)
+{
+	struct gl2_slots trial = { slots->count, slots->lowest_first };
+	struct gl2_request used = {};
+	unsigned int n;
+
+	for (n = 0; n < slots->count; n++) {
+		trial.holds[n] = programmed[n];
+		if (slots->users[n] && !(slots->holds[n].flags & GL2_GAUGE_SUM))
+			gl2_request_add(&used, slots->holds[n]);
+	}
+	if (!place_missing(&trial, &used, 0))
+		return;
+
+	for (n = 0; n < slots->count; n++)
+		if (trial.holds[n].flags && holders(slots, trial.holds[n].select))
+			trial.users[n] = slots->users[gl2_slots_find(slots, trial.holds[n].select)];
+	*slots = trial;
+}
+
+/* The counter to read for a select that has been placed. */
+unsigned int gl2_slots_find(const struct gl2_slots *slots, u16 select)
+{
+	unsigned int n = __builtin_ctz(holders(slots, select));
+
+	return slots->holds[n].flags & GL2_GAUGE ? n + 1 : n;
+}
+
 /* Become a user of a select that has been placed.  Returns the counter to read. */
 unsigned int gl2_slots_get(struct gl2_slots *slots, u16 select)
 {
-	u32 mask = holders(slots, select);
-	unsigned int n, last = 0;
+	unsigned int n = gl2_slots_find(slots, select);
 
-	for (n = 0; n < slots->count; n++) {
-		if (mask & BIT(n)) {
-			slots->users[n]++;
-			last = n;
-		}
-	}
-	return last;
+	if (slots->holds[n].flags & GL2_GAUGE_SUM)
+		slots->users[n - 1]++;
+	slots->users[n]++;
+	return n;
 }
 
 void gl2_slots_put(struct gl2_slots *slots, unsigned int n)

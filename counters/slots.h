@@ -19,6 +19,8 @@
 #define GL2_GAUGE_SUM	BIT(4)
 /* In a slot: it holds anything at all. */
 #define GL2_FILLED	BIT(5)
+/* Nearly any work that keeps its block busy makes it count, so a zero is suspect. */
+#define GL2_USUAL	BIT(6)
 
 /* A select and what is known of it.  The flags follow from the select. */
 struct gl2_need {
@@ -55,6 +57,8 @@ enum gl2_placement {
 bool gl2_request_add(struct gl2_request *request, struct gl2_need need);
 bool gl2_slots_place(struct gl2_slots *slots, const struct gl2_request *request,
 		     enum gl2_placement how);
+void gl2_slots_keep(struct gl2_slots *slots, const struct gl2_need *programmed);
+unsigned int gl2_slots_find(const struct gl2_slots *slots, u16 select);
 unsigned int gl2_slots_get(struct gl2_slots *slots, u16 select);
 void gl2_slots_put(struct gl2_slots *slots, unsigned int n);
 void gl2_slots_forget(struct gl2_slots *slots, u16 select);

@@ -17,7 +17,7 @@ unsigned long gl2_readable(const struct gl2_bank *bank)
 }
 
 /* Drop from @want what cannot be read.  Returns whether anything is left. */
-static bool trim(struct gl2_counters *c, struct gl2_want *want)
+bool gl2_trim(struct gl2_counters *c, struct gl2_want *want)
 {
 	struct gl2_bank *bank;
 	bool any = false;
@@ -80,9 +80,9 @@ void gl2_accept(struct gl2_counters *c, struct gl2_bank *bank, const struct gl2_
 			struct gl2_cell *cell = &counter->cells[i];
 			enum gl2_step step = gl2_cell_judge(cell, width, flags, now);
 
-			if (step != GL2_STEP_COUNTED && counter->taps && cell->stamp) {
+			if (step != GL2_STEP_COUNTED && cell->taps && cell->stamp) {
 				lost_from = min(lost_from, cell->stamp);
-				if (cell->based)
+				if (cell->based && !cell->stale)
 					gl2_notice(c, GL2_NOTICE_OVERFLOW);
 			}
 			if (!gl2_cell_accept(cell, width, step, now))
@@ -126,8 +126,8 @@ void gl2_sweep(struct gl2_counters *c, struct gl2_want *want, unsigned int flags
 	struct gl2_moment when;
 
 	/* After a restart, the second try gives the cells their new baselines. */
-	if (gl2_ready(c) && trim(c, want) && !gl2_sample_and_accept(c, want, flags, &when) &&
-	    c->claimed)
+	if (gl2_ready(c) && gl2_trim(c, want) &&
+	    !gl2_sample_and_accept(c, want, flags, &when) && c->claimed)
 		gl2_sample_and_accept(c, want, flags, &when);
 }
 

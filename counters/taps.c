@@ -3,8 +3,7 @@
  * Schedule and read events.
  *
  * perf often deletes and adds again a whole set of events at once.  So adding
- * and deleting only assign counters; the hardware is programmed and swept when
- * the batch is committed, and then only for what really changed.
+ * and deleting only assign counters, and commit.c does the rest for the whole batch.
  */
 #include <linux/minmax.h>
 
@@ -40,12 +39,7 @@ bool gl2_demand_can_fit(const struct gl2_counters *c, const struct gl2_demand *d
 	return true;
 }
 
-static struct gl2_counter *counter_of(struct gl2_counters *c, const struct gl2_tap *tap, u8 slot)
-{
-	return &c->bank[tap->recipe.block].counter[slot];
-}
-
-static void want_tap(struct gl2_want *want, const struct gl2_tap *tap, const u8 *slots)
+void gl2_want_tap(struct gl2_want *want, const struct gl2_tap *tap, const u8 *slots)
 {
 	struct gl2_want_block *w = &want->block[tap->recipe.block];
 	unsigned int t;
@@ -56,7 +50,7 @@ static void want_tap(struct gl2_want *want, const struct gl2_tap *tap, const u8 
 	}
 }
 
-static u64 value_of(struct gl2_counters *c, const struct gl2_tap *tap)
+u64 gl2_tap_total(struct gl2_counters *c, const struct gl2_tap *tap)
 {
 	unsigned int t, i;
 	u64 value = 0;
@@ -65,7 +59,7 @@ static u64 value_of(struct gl2_counters *c, const struct gl2_tap *tap)
 		return gl2_lost_total(&c->lost, tap->instances[0], gl2_now());
 
 	for (t = 0; t < tap->recipe.terms; t++) {
-		const struct gl2_cell *cells = counter_of(c, tap, tap->live_slot[t])->cells;
+		const struct gl2_cell *cells = gl2_tap_counter(c, tap, tap->live_slot[t])->cells;
 
 		for_each_set_bit(i, tap->instances, GL2_MAX_INSTANCES)
 			value += cells[i].total * tap->recipe.weight[t];
@@ -74,9 +68,9 @@ static u64 value_of(struct gl2_counters *c, const struct gl2_tap *tap)
 }
 
 /* Pass on what has been counted since the last time. */
-static void settle(struct gl2_counters *c, struct gl2_tap *tap)
+void gl2_tap_settle(struct gl2_counters *c, struct gl2_tap *tap)
 {
-	u64 value = value_of(c, tap), delta = value - tap->seen;
+	u64 value = gl2_tap_total(c, tap), delta = value - tap->seen;
 
 	tap->seen = value;
 	if (!tap->recipe.terms) {
@@ -84,20 +78,27 @@ static void settle(struct gl2_counters *c, struct gl2_tap *tap)
 		delta = min(delta, gl2_now() - tap->lost_until);
 		tap->lost_until += delta;
 	}
-	if (!tap->paused)
-		local64_add(delta, tap->count);
+	local64_add(delta, tap->count);
+}
+
+/* Book the losses that show without a look at the registers. */
+static void follow_losses(struct gl2_counters *c)
+{
+	gl2_follow_outage(c);
+	gl2_follow_yield(c);
+	gl2_follow_clock(c);
 }
 
 /*
  * lost_ns has no counter, and may be read or stopped before the events that it
  * speaks for.  One instance of each block shows a fault that has not been booked.
  */
-static void look_for_losses(struct gl2_counters *c, const struct gl2_tap *tap)
+void gl2_look_for_losses(struct gl2_counters *c, const struct gl2_tap *tap)
 {
 	struct gl2_want want = {};
 	struct gl2_bank *bank;
 
-	gl2_follow_yield(c);
+	follow_losses(c);
 	for_each_bank(bank, c) {
 		unsigned int first = find_first_bit(bank->instances.present, GL2_MAX_INSTANCES);
 
@@ -182,201 +183,6 @@ void gl2_tap_del(struct gl2_counters *c, struct gl2_tap *tap)
 	gl2_lease_unlock(&c->lease, flags);
 }
 
-/* Do the tap's new counters already count its selects? */
-static bool in_place(struct gl2_counters *c, const struct gl2_tap *tap)
-{
-	const struct gl2_bank *bank = &c->bank[tap->recipe.block];
-	unsigned int t;
-
-	for (t = 0; t < tap->recipe.terms; t++)
-		if (!gl2_need_equal(bank->counter[tap->slot[t]].counts,
-				    bank->slots.holds[tap->slot[t]]))
-			return false;
-	return true;
-}
-
-static void adopt_slot(struct gl2_counters *c, struct gl2_bank *bank, unsigned int n)
-{
-	if (bank->probing & BIT(n))
-		gl2_end_probe(c, bank);
-	else if (gl2_readable(bank) & ~bank->moved & BIT(n))
-		bank->evicted_still = true;
-	bank->moved &= ~BIT(n);
-
-	gl2_unbase(c, bank, n);
-	bank->counter[n].counts = bank->slots.holds[n];
-	__assign_bit(n, &bank->dirty, bank->counter[n].counts.flags);
-}
-
-/* Switch each counter to the select that its slot now holds.  No live tap may be on the old one. */
-void gl2_adopt_slots(struct gl2_counters *c)
-{
-	struct gl2_bank *bank;
-	bool resets = false;
-	unsigned int n;
-
-	for_each_bank(bank, c) {
-		for (n = 0; n < bank->block->counters; n++)
-			if (!gl2_need_equal(bank->counter[n].counts, bank->slots.holds[n]))
-				adopt_slot(c, bank, n);
-		resets |= bank->dirty && gl2_selects_reset(c);
-	}
-
-	/* Save what the other counters hold before a reset, and give them baselines after it. */
-	if (resets) {
-		gl2_sweep_all(c);
-		gl2_retry_reselect(c);
-	}
-	for_each_bank(bank, c)
-		gl2_program(c, bank);
-	if (resets)
-		gl2_sweep_all(c);
-}
-
-/* End a probe that has a counter on which the tap starts or stops.  Returns whether it did. */
-static bool take_from_probe(struct gl2_counters *c, const struct gl2_tap *tap)
-{
-	struct gl2_bank *bank = &c->bank[tap->recipe.block];
-	unsigned long counters = 0;
-	unsigned int t;
-
-	for (t = 0; t < tap->recipe.terms; t++)
-		counters |= (tap->added ? BIT(tap->slot[t]) : 0) |
-			    (tap->live ? BIT(tap->live_slot[t]) : 0);
-	if (!(counters & bank->probing))
-		return false;
-	gl2_end_probe(c, bank);
-	return true;
-}
-
-static void go_dark(struct gl2_counters *c, struct gl2_tap *tap)
-{
-	unsigned int t;
-
-	if (tap->recipe.terms && gl2_long_yield(c))
-		gl2_lost_add(&c->lost, BIT(tap->recipe.block), c->lease.given_up, gl2_now());
-
-	settle(c, tap);
-	for (t = 0; t < tap->recipe.terms; t++)
-		counter_of(c, tap, tap->live_slot[t])->taps--;
-	tap->live = false;
-}
-
-static void go_live(struct gl2_counters *c, struct gl2_tap *tap)
-{
-	u64 now = gl2_now();
-	unsigned int t, i;
-
-	for (t = 0; t < tap->recipe.terms; t++) {
-		struct gl2_counter *counter = counter_of(c, tap, tap->slot[t]);
-
-		tap->live_slot[t] = tap->slot[t];
-		counter->taps++;
-
-		/* If the sweep could not be made, the tap is owed the time until one is. */
-		for_each_and_bit(i, tap->instances, c->bank[tap->recipe.block].instances.present,
-				 GL2_MAX_INSTANCES) {
-			if (!counter->cells[i].stamp) {
-				counter->cells[i].stamp = now;
-				c->due.fold = 0;
-			}
-		}
-	}
-	tap->seen = value_of(c, tap);
-	tap->lost_until = now;
-	tap->live = true;
-}
-
-static bool unchanged(const struct gl2_tap *tap)
-{
-	return tap->added && tap->live && !memcmp(tap->slot, tap->live_slot, sizeof(tap->slot));
-}
-
-/* Make the hardware and the baselines follow the batch. */
-void gl2_commit(struct gl2_counters *c)
-{
-	struct gl2_want before = {}, after = {};
-	struct gl2_tap *tap, *next;
-	bool reselect = false;
-
-	gl2_follow_outage(c);
-	list_for_each_entry_safe(tap, next, &c->batch, in_batch) {
-		if (unchanged(tap)) {
-			list_del_init(&tap->in_batch);
-			continue;
-		}
-		if (tap->live)
-			want_tap(&before, tap, tap->live_slot);
-		reselect |= take_from_probe(c, tap);
-		reselect |= tap->added && !in_place(c, tap);
-	}
-	/* The members of a group must all start from one sample. */
-	list_for_each_entry(tap, &c->batch, in_batch)
-		if (tap->added)
-			want_tap(reselect ? &after : &before, tap, tap->slot);
-
-	list_for_each_entry(tap, &c->batch, in_batch)
-		if (tap->live && !tap->recipe.terms)
-			look_for_losses(c, tap);
-	gl2_sweep(c, &before, 0);
-	list_for_each_entry(tap, &c->batch, in_batch)
-		if (tap->live)
-			go_dark(c, tap);
-
-	gl2_adopt_slots(c);
-
-	gl2_sweep(c, &after, 0);
-	list_for_each_entry_safe(tap, next, &c->batch, in_batch) {
-		if (tap->added)
-			go_live(c, tap);
-		list_del_init(&tap->in_batch);
-	}
-}
-
-void gl2_taps_commit(struct gl2_counters *c)
-{
-	unsigned long flags = gl2_lease_lock(&c->lease);
-
-	if (!list_empty(&c->batch) && !c->defer.on)
-		gl2_commit(c);
-	gl2_lease_unlock(&c->lease, flags);
-}
-
-/* Make one batch of all that perf does until gl2_taps_resume(). */
-void gl2_taps_defer(struct gl2_counters *c)
-{
-	unsigned long flags = gl2_lease_lock(&c->lease);
-
-	c->defer.on = true;
-	c->defer.upset = false;
-	c->defer.since = gl2_now();
-	gl2_lease_unlock(&c->lease, flags);
-}
-
-/* A tap was kept from being added meanwhile, and may count on all the same. */
-void gl2_taps_upset(struct gl2_counters *c)
-{
-	unsigned long flags = gl2_lease_lock(&c->lease);
-
-	c->defer.upset = true;
-	gl2_lease_unlock(&c->lease, flags);
-}
-
-/* If perf did more than put the same taps back, their running times are not what was counted. */
-void gl2_taps_resume(struct gl2_counters *c)
-{
-	unsigned long flags = gl2_lease_lock(&c->lease);
-	struct gl2_tap *tap;
-
-	list_for_each_entry(tap, &c->batch, in_batch)
-		c->defer.upset |= !unchanged(tap);
-	if (c->defer.upset)
-		gl2_lost_add(&c->lost, gl2_open_blocks(c), c->defer.since, gl2_now());
-	c->defer.on = false;
-	gl2_lease_unlock(&c->lease, flags);
-	gl2_taps_commit(c);
-}
-
 static bool older_than(struct gl2_counters *c, const struct gl2_tap *tap, u64 time)
 {
 	unsigned int t, i;
@@ -384,7 +190,7 @@ static bool older_than(struct gl2_counters *c, const struct gl2_tap *tap, u64 ti
 	for (t = 0; t < tap->recipe.terms; t++)
 		for_each_and_bit(i, tap->instances, c->bank[tap->recipe.block].instances.present,
 				 GL2_MAX_INSTANCES)
-			if (counter_of(c, tap, tap->live_slot[t])->cells[i].stamp < time)
+			if (gl2_tap_counter(c, tap, tap->live_slot[t])->cells[i].stamp < time)
 				return true;
 	return false;
 }
@@ -403,15 +209,15 @@ void gl2_taps_read(struct gl2_counters *c, struct list_head *group)
 	gl2_follow_outage(c);
 	list_for_each_entry(tap, group, in_group) {
 		if (tap->live && tap->recipe.terms)
-			want_tap(&want, tap, tap->live_slot);
+			gl2_want_tap(&want, tap, tap->live_slot);
 		else if (tap->live)
-			look_for_losses(c, tap);
+			gl2_look_for_losses(c, tap);
 	}
 	gl2_sweep(c, &want, 0);
 
 	list_for_each_entry(tap, group, in_group)
 		if (tap->live)
-			settle(c, tap);
+			gl2_tap_settle(c, tap);
 	gl2_lease_unlock(&c->lease, flags);
 }
 
@@ -429,14 +235,16 @@ void gl2_tap_sample(struct gl2_counters *c, struct gl2_tap *tap)
 	now = gl2_now();
 	if (tap->live && older_than(c, tap, now - max_t(u64, SAMPLED_AGE_NS,
 							c->sampled_ns * SAMPLED_SHARE))) {
-		want_tap(&want, tap, tap->live_slot);
+		gl2_want_tap(&want, tap, tap->live_slot);
 		gl2_sweep(c, &want, 0);
 
 		c->sampled_ns -= tap->sampled_ns;
 		tap->sampled_ns = min_t(u64, gl2_now() - now, SAMPLED_LONGEST_NS);
 		c->sampled_ns += tap->sampled_ns;
 	}
+	if (tap->live && !tap->recipe.terms)
+		follow_losses(c);
 	if (tap->live)
-		settle(c, tap);
+		gl2_tap_settle(c, tap);
 	gl2_lease_unlock(&c->lease, flags);
 }

@@ -68,7 +68,7 @@ static unsigned long fast_counters(const struct gl2_bank *bank)
 	unsigned int n;
 
 	for (n = 0; n < bank->block->counters; n++)
-		if (!(bank->counter[n].counts.flags & GL2_NARROW))
+		if (bank->counter[n].taps && !(bank->counter[n].counts.flags & GL2_NARROW))
 			counters |= BIT(n);
 	return counters;
 }
@@ -94,7 +94,10 @@ static void tend_bank(struct gl2_counters *c, struct gl2_bank *bank, struct roun
 	if (bank->block->width == GL2_SHORT && bank->opens) {
 		if (is_due(round, &c->due.fold_short, FOLD_SHORT_NS))
 			counters = GL2_EVERY_COUNTER;
-		if (bank->fast_opens && is_due(round, &c->due.fold_fast, FOLD_FAST_NS))
+		/* With nothing due, the next fast event to start wakes the keeper. */
+		if (!fast_counters(bank))
+			c->due.fold_fast = 0;
+		else if (is_due(round, &c->due.fold_fast, FOLD_FAST_NS))
 			counters |= fast_counters(bank);
 	}
 	gl2_lease_unlock(&c->lease, flags);

@@ -193,7 +193,9 @@ TEST_F(cost, a_rotation_sweeps_only_the_counters_that_it_disturbs)
 	struct trace trace;
 
 	NEEDS_BUSY_EMULATOR();
+	file_write(pmu_path("perf_event_mux_interval_ms"), "100");
 	open_one_rotating_counter();
+	await_rotations(3);
 	if (!trace_start())
 		SKIP(return, "the kernel has no kprobe events");
 	select_writes = gpu_get("select_writes");
@@ -203,15 +205,33 @@ TEST_F(cost, a_rotation_sweeps_only_the_counters_that_it_disturbs)
 	trace = trace_finish();
 
 	ASSERT_GT(trace.others.count, 0);
-	EXPECT_LE(select_writes, trace.others.count);
+	EXPECT_LE(select_writes, 2 * trace.others.count);
 	if (pmu_found("select_change", "reset"))
 		return expect_two_full_sweeps(_metadata, &trace);
 
-	/* Each sweep selects every instance, the second twice if the index cannot be read. */
-	EXPECT_LE(trace.others.most_writes,
-		  (pmu_found("index_reads_back", "yes") ? 2 : 3) * gl2cs() + 14);
-	EXPECT_LE(trace.others.most_reads, 2 * 3 * gl2cs() + 10);
-	EXPECT_LE(trace.others.reads / trace.others.count, 5 * gl2cs());
+	EXPECT_LE(trace.others.most_writes, gl2cs() + 20);
+	EXPECT_LE(trace.others.most_reads, 2 * gl2cs() + 13);
+	/* On average, because an instance whose low half has wrapped takes one more read. */
+	EXPECT_LE(trace.others.reads / trace.others.count, gl2cs() + 13);
+}
+
+TEST_F(cost, a_rotation_of_four_counters_takes_one_sweep)
+{
+	struct trace trace;
+	int leaders[2];
+
+	NEEDS_BUSY_EMULATOR();
+	open_two_rotating_groups(leaders);
+	await_rotations(3);
+	needs(_metadata, pmu_changes_selects_freely(), "every counter stops for a new select");
+	if (!trace_start())
+		SKIP(return, "the kernel has no kprobe events");
+	await_rotations(6);
+	trace = trace_finish();
+
+	ASSERT_GT(trace.others.count, 0);
+	EXPECT_GE(trace.others.reads / trace.others.count, 4 * gl2cs());
+	EXPECT_LE(trace.others.reads / trace.others.count, 4 * gl2cs() + 22);
 }
 
 /* Each rotation is compared with the pause after it, so the machine's speed does not matter. */
@@ -224,11 +244,7 @@ TEST_F(cost, rotations_leave_the_cpu_time_for_other_work)
 	if (!trace_start())
 		SKIP(return, "the kernel has no kprobe events");
 	file_write(pmu_path("perf_event_mux_interval_ms"), "1");
-	for (int i = 0; i < 10; i++) {
-		u64 before = gpu_get("select_writes");
-
-		ASSERT_TRUE(eventually(gpu_get("select_writes") > before));
-	}
+	await_rotations(10);
 	trace = trace_finish();
 
 	TH_LOG("%u of %u rotations were followed by a longer pause", trace.others.rested,

@@ -165,12 +165,15 @@ TEST_F(fault, nor_is_a_true_zero_in_a_busy_block)
 	EXPECT_EQ(0, event_count(lost));
 }
 
+/* With GRBM's counters taken too, nothing else can show that the perfmon clock runs. */
 TEST_F(fault, a_borrowed_counter_is_lost_time_and_leaks_no_cycles)
 {
 	int fd[4], lost;
 
 	NEEDS_EMULATOR();
-	lost = event_open("lost_ns,pinned");
+	lost = event_open("lost_ns,pinned,instances=1");
+	event_open("grbm_gui_active");
+	event_open("grbm_spi_busy");
 	for (int i = 0; i < 4; i++)
 		fd[i] = event_open(text("event=%d", NO_SUCH_EVENT - i));
 	gpu_do("load mixed " FOR_EVER);

@@ -2,6 +2,7 @@
 /* Groups, shared counters and multiplexing. */
 #include "lib/audit.h"
 #include "lib/fixture.h"
+#include "lib/sampler.h"
 
 /* Emulated registers are slow, so a rotation takes a good part of the usual 10 ms. */
 #define ROTATION_MS	"100"
@@ -300,6 +301,30 @@ TEST_F(group, an_exclusive_event_runs_alone)
 	EXPECT_EQ(0, event_read(other).running);
 	close(exclusive);
 	EXPECT_TRUE(eventually(event_read(other).running));
+}
+
+/* Recent kernels stop a throttled leader's members too, but not their running time. */
+TEST_F(group, a_throttled_leader_costs_its_members_nothing)
+{
+	const char *limit = "/proc/sys/kernel/perf_event_max_sample_rate";
+	struct group_reading last;
+	struct sampler sampler;
+	const char *before;
+	int member;
+	u64 truth;
+
+	NEEDS_EMULATOR();
+	sampler_open(&sampler, NSEC_PER_MSEC);
+	member = event_join("hit,instances=1", sampler.leader);
+	before = strdupa(file_text(limit));
+	truth = gpu_truth("gl2c HIT 0");
+	file_write(limit, "1");
+	event_ioctl(sampler.leader, PERF_EVENT_IOC_ENABLE, 0);
+	gpu_load("mixed ms=500");
+	EXPECT_EQ(gpu_truth("gl2c HIT 0") - truth, event_count(member));
+	event_ioctl(sampler.leader, PERF_EVENT_IOC_DISABLE, 0);
+	file_write(limit, before);
+	EXPECT_GT(sampler_drain(&sampler, &last), 0);
 }
 
 TEST_HARNESS_MAIN

@@ -9,6 +9,7 @@
 #include "lib/amdgpu.h"
 #include "lib/audit.h"
 #include "lib/fixture.h"
+#include "lib/sampler.h"
 
 #define RACE_READS	400
 /* amdgpu keeps its bank selected over this many more reads, for a sweep to fall into. */
@@ -267,6 +268,30 @@ TEST_F(lease, a_read_in_a_long_yield_shows_as_lost)
 	EXPECT_GT(event_count(a.fd), count);
 	EXPECT_GT(audit_lost(&a), lost);
 	EXPECT_TRUE(audit_loses_no_more(&a));
+}
+
+/* As under perf record -e '{cpu-clock,...}:S', where nothing but the samples reads lost_ns. */
+TEST_F(lease, a_sample_in_a_long_yield_shows_as_lost)
+{
+	struct group_reading last;
+	struct sampler sampler;
+	pid_t starver;
+
+	NEEDS_EMULATOR();
+	sampler_open(&sampler, 10 * NSEC_PER_MSEC);
+	event_join("hit,instances=1", sampler.leader);
+	event_join("lost_ns", sampler.leader);
+	event_ioctl(sampler.leader, PERF_EVENT_IOC_ENABLE, 0);
+	gpu_do("load mixed " FOR_EVER);
+	run_on(0);
+	starver = prolong_a_yield(1);
+	sleep_ms(400);
+	kill(starver, SIGKILL);
+	guest_finish(starver);
+	sleep_ms(100);
+
+	sampler_drain(&sampler, &last);
+	EXPECT_GT(last.member[2].value, 400 * NSEC_PER_MSEC);
 }
 
 /* While the kernel updates its clocks, whoever reads one on that CPU waits for ever. */

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What amdgpu and the system do to the emulated GPU while events are open. */
+#include "lib/amdgpu.h"
 #include "lib/audit.h"
 #include "lib/fixture.h"
 
@@ -25,12 +26,6 @@ static void finish(struct __test_metadata *_metadata, struct audit *a)
 	close(a->fd);
 	close(a->lost_fd);
 	EXPECT_TRUE(eventually(gpu_get("gfxoff")));
-}
-
-static char *level_file(void)
-{
-	return text("/sys/bus/pci/devices/%s/power_dpm_force_performance_level",
-		    pmu_text("pci_address"));
 }
 
 TEST_F(system, entering_a_profile_level)
@@ -65,6 +60,29 @@ TEST_F(system, leaving_a_profile_level)
 	EXPECT_STREQ("high", file_text(level_file()));
 	EXPECT_EQ(0, gpu_get("perfmon_clock"));
 	file_write(level_file(), "auto");
+}
+
+/* The level is back, and the clock on again, before the keeper next looks at either. */
+TEST_F(system, leaving_a_profile_level_for_a_moment)
+{
+	struct audit a;
+
+	NEEDS_EMULATOR();
+	file_write(level_file(), "profile_standard");
+	start(_metadata, &self->found, &a);
+	for (int i = 0; i < 20; i++) {
+		const char *file = level_file();
+		u64 lost;
+
+		sleep_ms(40);
+		lost = audit_lost(&a);
+		file_write(file, "auto");
+		file_write(file, "profile_standard");
+		EXPECT_GT(audit_lost(&a), lost);
+	}
+	file_write(level_file(), "auto");
+	EXPECT_TRUE(eventually(gpu_get("perfmon_clock")));
+	finish(_metadata, &a);
 }
 
 TEST_F(system, a_new_level_gives_a_dead_block_another_chance)
@@ -226,6 +244,27 @@ TEST_F(system, unloading_waits_for_a_software_leader)
 		file_write(online, "1");
 	}
 	EXPECT_TRUE(pmu_has("type"));
+	close(leader);
+	EXPECT_TRUE(guest_finish(rmmod));
+	EXPECT_TRUE(guest_do("taskset -c 1 insmod /mod/amdgpu_gl2.ko"));
+}
+
+TEST_F(system, suspend_while_unloading_waits)
+{
+	u64 since = now_ns(), sleeps;
+	pid_t rmmod;
+	int leader;
+
+	NEEDS_EMULATOR();
+	self->found.check = false;
+	sleeps = gpu_get("sleeps");
+	leader = cpu_clock_open();
+	close(event_join("hit", leader));
+	rmmod = guest_start("rmmod amdgpu_gl2");
+	EXPECT_TRUE(eventually(kernel_log_count("waiting for a software event", since)));
+
+	EXPECT_TRUE(guest_do("suspend_system"));
+	EXPECT_EQ(sleeps + 1, gpu_get("sleeps"));
 	close(leader);
 	EXPECT_TRUE(guest_finish(rmmod));
 	EXPECT_TRUE(guest_do("taskset -c 1 insmod /mod/amdgpu_gl2.ko"));

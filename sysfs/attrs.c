@@ -186,6 +186,7 @@ static struct attribute *hardware_attrs[] = {
 	QUESTION_ATTR(counters_latch, GL2_COUNTERS_LATCH),
 	QUESTION_ATTR(clock_bit_sets, GL2_CLOCK_BIT_SETS),
 	QUESTION_ATTR(index_moved, GL2_INDEX_MOVED),
+	QUESTION_ATTR(selects_share_latch, GL2_SELECTS_HAND_OVER),
 	&dev_attr_select_change.attr,
 	NULL
 };

@@ -9,6 +9,7 @@
 
 #define NARROW	0
 #define GATED	0
+#define USUAL	0
 #define GAUGE	1
 #define GL2_EVENT(block, name, select, alt_select, flags, unit, description) \
 	{ name, unit, description, BLOCK_##block, flags, { select, alt_select } },

@@ -65,3 +65,23 @@ void *unfaulted_gpu_page(void)
 		err(1, "cannot map a buffer");
 	return page;
 }
+
+char *level_file(void)
+{
+	return text("/sys/bus/pci/devices/%s/power_dpm_force_performance_level",
+		    pmu_text("pci_address"));
+}
+
+/* As profilers make amdgpu do.  The perfmon clock is off for as long as the level is auto. */
+void flip_levels(int times)
+{
+	const char *file = strdupa(level_file());
+
+	file_write(file, "profile_standard");
+	while (times--) {
+		sleep_ms(30);
+		file_write(file, "auto");
+		file_write(file, "profile_standard");
+	}
+	file_write(file, "auto");
+}

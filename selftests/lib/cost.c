@@ -159,7 +159,6 @@ void open_every_counter(void)
 /* Two events take turns on one GL2C counter, beside events that stay. */
 void open_one_rotating_counter(void)
 {
-	file_write(pmu_path("perf_event_mux_interval_ms"), "100");
 	event_open("hit,pinned");
 	event_open("miss,pinned");
 	event_open("req,pinned");
@@ -167,6 +166,27 @@ void open_one_rotating_counter(void)
 	event_open("sq_insts_valu,pinned");
 	event_open("ea_rdreq");
 	event_open("ea_wrreq");
+}
+
+/* Two groups take turns on all four GL2C counters.  They lead with hit and req. */
+void open_two_rotating_groups(int leaders[2])
+{
+	leaders[0] = open_four_gl2c("group");
+	leaders[1] = event_open("req,group");
+	event_join("ea_rdreq_32b", leaders[1]);
+	event_join("ea_rdreq_64b", leaders[1]);
+	event_join("ea_rdreq_128b", leaders[1]);
+}
+
+/* The first rotation in a block is dearer, because it tests the block. */
+void await_rotations(int count)
+{
+	while (emulated() && count--) {
+		u64 before = gpu_get("select_writes");
+
+		if (!eventually(gpu_get("select_writes") > before))
+			errx(1, "perf does not rotate");
+	}
 }
 
 /* And every other descriptor but the standard three. */

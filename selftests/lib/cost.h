@@ -27,6 +27,8 @@ int open_each_gl2c_instance(void);
 void open_eight_fast_sq(void);
 void open_every_counter(void);
 void open_one_rotating_counter(void);
+void open_two_rotating_groups(int leaders[2]);
+void await_rotations(int count);
 void close_events(void);
 
 #endif

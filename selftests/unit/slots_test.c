@@ -255,6 +255,36 @@ TEST_F(block, random_groups_come_and_go)
 	EXPECT_GT(refused, ROUNDS / 20);
 }
 
+/* perf deletes some groups and adds groups in any order, and only then is the block programmed. */
+TEST_F(block, a_batch_moves_a_select_only_if_it_must)
+{
+	struct block *b = &self->block;
+	int spared = 0;
+
+	for (int round = 0; round < ROUNDS; round++) {
+		const struct gl2_slots before = b->slots;
+		u32 evicted;
+
+		for (int g = 0; g < MAX_GROUPS; g++)
+			unschedule(b, g);
+		for (int g = 0; g < MAX_GROUPS; g++)
+			ASSERT_STREQ("", schedule(b, g));
+		evicted = moved(&before, &b->slots) & in_use(b);
+
+		gl2_slots_keep(&b->slots, before.holds);
+		if (fits_around(&before, in_use(b), in_use(b))) {
+			ASSERT_EQ(0, moved(&before, &b->slots) & in_use(b));
+			spared += !!evicted;
+		}
+		for (int g = 0; g < MAX_GROUPS; g++)
+			for (u16 select = 0; select < SELECTS; select++)
+				if (b->group[g] & BIT(select))
+					b->reads[g][select] = gl2_slots_find(&b->slots, select);
+		ASSERT_STREQ("", audit(b));
+	}
+	EXPECT_GT(spared, 0);
+}
+
 /* Events arrive one at a time, so those that can go anywhere must leave room for the rest. */
 TEST(plain_selects_leave_room)
 {

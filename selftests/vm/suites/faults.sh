@@ -17,7 +17,8 @@ else
 	skip "faults: system.suspend" "$CANNOT_SLEEP"
 	# After a reset, this amdgpu keeps a reference to itself.
 	run_selftests faults system_test -t unloading_amdgpu
-	run_selftests faults system_test -T suspend -T unloading_amdgpu
+	run_selftests faults system_test -T suspend -T suspend_while_unloading_waits \
+		-T unloading_amdgpu
 fi
 run_selftests faults unknowns_test
 run_selftests faults cards_test
