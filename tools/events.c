@@ -7,10 +7,10 @@
 
 #define LAST_ODD_SQ_SELECT	473
 
-#define NARROW	0
+#define NARROW	EVENT_NARROW
 #define GATED	0
 #define USUAL	0
-#define GAUGE	1
+#define GAUGE	EVENT_GAUGE
 #define GL2_EVENT(block, name, select, alt_select, flags, unit, description) \
 	{ name, unit, description, BLOCK_##block, flags, { select, alt_select } },
 
@@ -112,27 +112,30 @@ static bool config_of_raw(const char *name, u64 *config)
 	return false;
 }
 
-/* A select is a gauge whether it was named or given as a number. */
-static bool is_gauge(const struct gpu *gpu, u64 config)
+/* A select has its flags whether it was named or given as a number. */
+static unsigned int flags_of(const struct gpu *gpu, u64 config)
 {
 	const struct event_info *info;
 	u64 other;
 
 	for_each_event(info, gpu->generation)
-		if (info->gauge && info->block == CONFIG_BLOCK(config) &&
+		if (info->flags && info->block == CONFIG_BLOCK(config) &&
 		    config_in_sysfs(gpu, info->name, &other) && other == config)
-			return true;
-	return false;
+			return info->flags;
+	return 0;
 }
 
-static void add_term(struct event *event, u64 config, bool gauge)
+static void add_term(struct event *event, u64 config, unsigned int flags)
 {
+	bool gauge = flags & EVENT_GAUGE;
+
 	event->block = CONFIG_BLOCK(config);
 	event->term[event->terms++] = (struct term) {
 		.select = CONFIG_SELECT(config),
 		.counters = gauge ? 2 : 1,
 		.even = gauge || (event->block == BLOCK_SQ &&
 				  CONFIG_SELECT(config) > LAST_ODD_SQ_SELECT),
+		.fast = event->block == BLOCK_SQ && !(flags & EVENT_NARROW),
 	};
 }
 
@@ -145,7 +148,7 @@ static void add_computed_terms(const struct gpu *gpu, const struct computed *c, 
 		from = c->otherwise;
 	for (; *from; from++)
 		if (config_in_sysfs(gpu, *from, &config))
-			add_term(event, config, false);
+			add_term(event, config, 0);
 }
 
 /* Returns false if the GPU has no such event. */
@@ -159,7 +162,7 @@ bool event_find(const struct gpu *gpu, const char *name, struct event *event)
 		return false;
 
 	if (CONFIG_BLOCK(event->config) < NR_BLOCKS)
-		add_term(event, event->config, info ? info->gauge : is_gauge(gpu, event->config));
+		add_term(event, event->config, info ? info->flags : flags_of(gpu, event->config));
 	for (int i = 0; i < ARRAY_SIZE(computed); i++)
 		if (info == &computed[i].info)
 			add_computed_terms(gpu, &computed[i], event);

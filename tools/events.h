@@ -14,10 +14,13 @@
 #define CONFIG_SELECT(config)	((int)((config) & 0x3ff))
 #define CONFIG_LOST_NS		CONFIG(BLOCK_COMPUTED, 0)
 
+#define EVENT_GAUGE	BIT(0)
+#define EVENT_NARROW	BIT(1)
+
 struct event_info {
 	const char *name, *unit, *description;
 	int block;
-	bool gauge;
+	unsigned int flags;
 	u16 select[2];		/* the two columns of the lists; a GPU's own is in sysfs */
 };
 
@@ -26,6 +29,7 @@ struct term {
 	int select;
 	int counters;		/* a gauge takes the next one too */
 	bool even;		/* odd counters cannot count it */
+	bool fast;		/* it can fill SQ's 32 bits in 19 ms, so the driver polls it */
 };
 
 struct event {
