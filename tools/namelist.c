@@ -168,7 +168,7 @@ static bool is_known(const char *word, size_t length)
 
 	put_text(text, sizeof(text), "%.*s", (int)length, word);
 	return name_is_known(text) || is_cdna_name(text) ||
-	       !fnmatch(PMU_NAME "*/*/*", text, FNM_CASEFOLD);
+	       !fnmatch(PMU_NAME "*([_*0-9])/*", text, FNM_EXTMATCH | FNM_CASEFOLD);
 }
 
 /* Does @list begin with a name that some chip has?  It needs no GPU. */

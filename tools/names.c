@@ -192,7 +192,7 @@ bool name_is_known(const char *name)
 		for_each_event(info, generation)
 			if (name_spells_event(name, info->name))
 				return true;
-	return metric_find(name) || !strcmp(name, "lost_ns");
+	return metric_find(name) || !strcasecmp(name, "lost_ns");
 }
 
 /* Returns false for a name that means nothing on any chip. */
@@ -314,7 +314,7 @@ static void __noreturn die_unknown(const struct gpu *gpu, const struct name *nam
 {
 	char advice[TEXT_MAX];
 
-	if (!strcmp(name->text, "lost_ns"))
+	if (!strcasecmp(name->text, "lost_ns"))
 		name_refuse(name, "lost_ns is always watched and reported; leave it out");
 	advise(gpu, name->text, advice, sizeof(advice));
 	name_refuse(name, "no event or metric is called '%s'; %s", name->text, advice);

@@ -75,12 +75,30 @@ static void note_value(struct command_line *line, int option)
 		 before);
 }
 
+/* getopt would read -output as "-o utput", and blame -pmc on -p. */
+static void check_dashes(const struct command_line *line)
+{
+	const char *word = optind < line->argc ? line->argv[optind] : "";
+
+	for (const struct option *known = line->options; *word == '-' && known->name; known++)
+		if (!strcmp(word + 1, known->name))
+			die_usage("%s needs two dashes", word);
+}
+
 /* getopt_long(), with one line for a mistake.  An option with a value needs a long name. */
 int next_option(struct command_line *line)
 {
-	int option = getopt_long(line->argc, line->argv, line->letters, line->options, NULL);
-	const char *word = line->argv[optind - 1];
+	const char *word;
+	int option;
 
+	check_dashes(line);
+	option = getopt_long(line->argc, line->argv, line->letters, line->options, NULL);
+	word = line->argv[optind - 1];
+	/* "-o --json" has lost its file, and would lose the option too. */
+	if (option >= 0 && optarg == word && starts_with(word, "--")) {
+		word = line->argv[optind - 2];
+		option = ':';
+	}
 	if (option == ':')
 		die_usage("%.40s needs a value; see 'amdgpu-gl2 %s --help'", word, line->argv[0]);
 	if (option == '?')
@@ -215,7 +233,7 @@ long option_ms(struct command_line *line, const char *option, long unit_ms, long
 	if (ms < min_ms || ms > MAX_MS || fabs(ms - round(ms)) > 1e-6)
 		die_usage("%s takes whole milliseconds from %ld to %d, and '%.40s' is %.10g ms%s",
 			  option, min_ms, MAX_MS, optarg, ms,
-			  *unit || unit_ms != 1 ? "" : "; for seconds, add s");
+			  !*unit && ms > 0 && ms < min_ms ? "; for seconds, add s" : "");
 	return lround(ms);
 }
 

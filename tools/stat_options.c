@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <fnmatch.h>
 #include <string.h>
 
 #include "metrics.h"
@@ -89,6 +90,11 @@ static const struct {
 	{ "mem_write_bytes", "mem_write_percent_of_peak" },
 };
 
+static bool is_format(const char *word)
+{
+	return !fnmatch("@(csv|json|pftrace|otf2|rocpd)", word, FNM_EXTMATCH | FNM_CASEFOLD);
+}
+
 static void set_format(struct stat_options *opt, const char *name)
 {
 	enum format format = strcasecmp(name, "json") ? FORMAT_CSV : FORMAT_JSON;
@@ -127,6 +133,9 @@ static bool take_option(struct stat_options *opt, struct command_line *line, int
 		break;
 	case FORMAT:
 		set_format(opt, optarg);
+		/* rocprofv3 takes several. */
+		while (optind < line->argc && is_format(line->argv[optind]))
+			set_format(opt, line->argv[optind++]);
 		break;
 	case 'o':
 		opt->output = optarg;

@@ -108,9 +108,22 @@ perf_options()
 	diff <(amdgpu-gl2 help stat) <(amdgpu-gl2 stat --help)
 }
 
+no_option_is_swallowed()
+{
+	says 2 "-o needs a value" stat -o --json load
+	says 2 "--pmc needs a value" stat --pmc -- load
+	says 2 "-output needs two dashes" stat -output file load
+	says 2 "-pmc needs two dashes" export -pmc hit
+	says 2 "not both" stat --output-format csv json -- load
+	amdgpu-gl2 stat -o first -o second load 2> err
+	grep -F -e "--output is given twice; using 'second', and not 'first'" err
+	[ -s second ]
+	[ ! -e first ]
+}
+
 perf_events()
 {
-	gives '{gpu0: {hit: 2048, miss: 2048}}' -e amdgpu_gl2_0/hit/ amdgpu_gl2_0/miss/ load
+	gives '{gpu0: {hit: 2048, miss: 2048}}' -e amdgpu_gl2_0/hit/ amdgpu_gl2_0/miss load
 	gives '{gpu0: {hit: 2048}, gpu2: {hit: 2048, miss: 2048}}' \
 		-e '{amdgpu_gl2_0/hit/,amdgpu_gl2_2/miss/},amdgpu_gl2_2/hit/' load
 	gives '{gpu0: {hit: 2048}, gpu1: {hit: 2048, miss: 2048}}' --gpu 0,1 \
@@ -366,6 +379,7 @@ check "names take any separator" names_take_any_separator
 check "names end where the command starts" names_end_where_the_command_starts
 check "rocprofv3's options work, or say why not" rocprofv3_options
 check "perf's options work, or say why not" perf_options
+check "no option is swallowed by another" no_option_is_swallowed
 check "perf's events count on the GPU that they name" perf_events
 check "-i reads a file as editors save it" files_as_editors_save_them
 check "-i names what is wrong with a file" bad_files_name_the_cause

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=dash
 # gpus: navi44 navi33
+# long
 # amdgpu-gl2 on two GPUs: choosing among them, and exporting while one will not wake.
 
 # shellcheck source=selftests/vm/suites/tool.lib
