@@ -107,7 +107,8 @@ static void find_cards(struct doctor *d)
 	for (size_t i = 0; i < dirs.gl_pathc && d->count < MAX_GPUS; i++) {
 		const char *address = strrchr(dirs.gl_pathv[i], '/') + 1;
 
-		if (!is_amd_gpu(address) || !choice_has(choice, address, pmu_at(address, gpus, pmus)))
+		if (!is_amd_gpu(address) ||
+		    !choice_has(choice, address, pmu_at(address, gpus, pmus)))
 			continue;
 		put_text(d->exam[d->count++].address, WORD_MAX, "%s", address);
 		any_supported |= may_be_supported(address);

@@ -50,7 +50,10 @@ static bool parse_options(struct exporter *e, int argc, char **argv)
 	static const struct option options[] = {
 		{ "listen", required_argument, NULL, LISTEN },
 		{ "textfile", required_argument, NULL, TEXTFILE },
-		NAME_OPTIONS,
+		{ "metrics", required_argument, NULL, 'm' },
+		{ "events", required_argument, NULL, 'e' },
+		{ "pmc", required_argument, NULL, OPTION_PMC },
+		{ "input", required_argument, NULL, 'i' },
 		{ "interval", required_argument, NULL, 'I' },
 		{ "idle", required_argument, NULL, IDLE },
 		{ "gpu", required_argument, NULL, OPTION_GPU },

@@ -74,10 +74,12 @@ static void take_terms(struct name *name, char *terms)
 			stray = term;
 	}
 	if (stray)
-		name_refuse(name, "'%.40s' cannot be used here; between the slashes put one name, or event=N,block=N",
+		name_refuse(name,
+			    "'%.40s' cannot be used here; between the slashes put one name, or event=N,block=N",
 			    stray);
 	if (select < 0 || block >= NR_BLOCKS)
-		name_refuse(name, "a raw event needs event=N and a block below %d; give a computed one by name",
+		name_refuse(name,
+			    "a raw event needs event=N and a block below %d; give a computed one by name",
 			    NR_BLOCKS);
 	put_text(name->text, NAME_LEN, "%s:%ld", block_names[block], select);
 }
@@ -89,10 +91,12 @@ static void take_perf_event(struct name *name, char *word)
 	char *terms = strsep(&word, "/");
 
 	if (fnmatch(PMU_NAME "?(?(_)\\*|_[0-9]|_[1-5][0-9])", pmu, FNM_EXTMATCH | FNM_CASEFOLD))
-		name_refuse(name, "no event or metric is called '%s/%s': '%s' is not one of our PMUs, which are " PMU_PREFIX "N",
+		name_refuse(name,
+			    "no event or metric is called '%s/%s': '%s' is not one of our PMUs, amdgpu_gl2_N",
 			    pmu, terms, pmu);
 	if (word && *word)
-		name_refuse(name, "perf's modifiers do not apply; leave out the '%.20s' after '%s/%s/'",
+		name_refuse(name,
+			    "perf's modifiers do not apply; leave out the '%.20s' after '%s/%s/'",
 			    word, pmu, terms);
 	if (strlen(terms) >= NAME_LEN || !terms[strspn(terms, " ")])
 		name_refuse(name, "a name is empty or too long; see 'amdgpu-gl2 list'");
@@ -130,7 +134,7 @@ void names_append(struct names *names, const struct name *name)
 	names->name[names->count++] = *name;
 }
 
-/* Nothing at all, or nothing between two commas, may be a variable that was not set: it is fatal. */
+/* Nothing at all, or nothing between two commas, is fatal: a variable may not have been set. */
 void namelist_read(struct names *names, const char *list, const struct name_source *source)
 {
 	size_t length = namelist_next(&list);
@@ -225,7 +229,7 @@ int names_choose_gpus(struct gpu *gpus, const struct names *names, const struct 
 		if (subset.count)
 			gpus[kept++] = gpus[i];
 		else if (choice->count)
-			die_usage("--gpu chooses GPU %d, but every name has another GPU's PMU before it",
+			die_usage("--gpu chooses GPU %d, but each name has another GPU's PMU",
 				  gpus[i].number);
 	}
 	names_check(names, gpus, kept);

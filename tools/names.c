@@ -290,10 +290,12 @@ void names_suggest(enum generation generation, const char *name, char *text, siz
 static const struct {
 	const char *pattern, *advice;
 } foreign_forms[] = {
-	{ "*:device=*", "rocprofv3's device numbers are not ours; use --gpu, or " PMU_PREFIX "N/NAME/" },
-	{ "*:+([ukhIGHpPSDWeb])", "perf's modifiers do not apply, so leave out the colon and what follows" },
-	{ "*\\[*\\]", "for one instance use perf's instances= term; NAME_max and NAME_min work here" },
-	{ "*[*?]*", "to count all that a pattern matches, give \"$(amdgpu-gl2 list --names PATTERN)\"" },
+	{ "*:device=*",
+	  "rocprofv3's device numbers are not ours; use --gpu, or amdgpu_gl2_N/NAME/" },
+	{ "*:+([ukhIGHpPSDWeb])",
+	  "perf's modifiers do not apply, so leave out the colon and what follows" },
+	{ "*\\[*\\]", "for one instance use perf's instances=; NAME_max and NAME_min work here" },
+	{ "*[*?]*", "to count a pattern's matches, give \"$(amdgpu-gl2 list --names PATTERN)\"" },
 	{ "r[0-9]*([0-9a-f])", "a raw event is BLOCK:SELECT here, such as gl2c:0x92" },
 };
 

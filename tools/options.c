@@ -10,6 +10,7 @@
 #include "process.h"
 
 #define MAX_GB_PER_S	1e6
+#define ROUNDING_MS	0.000001
 
 struct unit {
 	const char *names;	/* each has a space on both sides */
@@ -18,7 +19,7 @@ struct unit {
 
 /* In milliseconds. */
 static const struct unit time_units[] = {
-	{ " us usec \u00b5s ", 1e-3 },
+	{ " us usec \u00b5s ", 0.001 },
 	{ " ms msec msecs millisecond milliseconds ", 1 },
 	{ " s sec secs second seconds ", 1e3 },
 	{ " m min mins minute minutes ", 60e3 },
@@ -28,7 +29,7 @@ static const struct unit time_units[] = {
 
 /* In GB/s. */
 static const struct unit bandwidth_units[] = {
-	{ " M MB MB/s MBps MB/sec ", 1e-3 },
+	{ " M MB MB/s MBps MB/sec ", 0.001 },
 	{ " G GB GB/s GBps GB/sec ", 1 },
 	{ " T TB TB/s TBps TB/sec ", 1e3 },
 	{ " MiB MiB/s ", 0x1p20 / 1e9 },
@@ -144,14 +145,15 @@ static bool continues_names(const struct command_line *line, int option, const c
 	if (*line->letters != '+')
 		return true;
 	if (!namelist_looks_like(word))
-		return !strchr(word, '/') && !is_program(word) && (expected || option == OPTION_PMC);
+		return !strchr(word, '/') && !is_program(word) &&
+		       (expected || option == OPTION_PMC);
 	if (!expected && is_program(word))
-		die_usage("'%.40s' is both a counter and a program; put -- before the command, or a comma before the counter",
+		die_usage("'%.40s' is both a counter and a program; put -- or a comma before it",
 			  word);
 	return true;
 }
 
-/* Take one of NAME_OPTIONS, with the names that follow it.  Returns false for another option. */
+/* Take an option that gives names, with those that follow it.  Returns false for any other. */
 bool option_names(struct command_line *line, int option, struct names *names)
 {
 	struct name_source source = { .kind = NAMES_METRICS };
@@ -230,7 +232,7 @@ long option_ms(struct command_line *line, const char *option, long unit_ms, long
 	/* 1.000 is a thousand to some, and 0.5 was surely meant as seconds. */
 	if (unit_ms == 1 && !*unit && strchr(optarg, '.'))
 		die_usage("%s %.40s needs a unit, s or ms", option, optarg);
-	if (ms < min_ms || ms > MAX_MS || fabs(ms - round(ms)) > 1e-6)
+	if (ms < min_ms || ms > MAX_MS || fabs(ms - round(ms)) > ROUNDING_MS)
 		die_usage("%s takes whole milliseconds from %ld to %d, and '%.40s' is %.10g ms%s",
 			  option, min_ms, MAX_MS, optarg, ms,
 			  !*unit && ms > 0 && ms < min_ms ? "; for seconds, add s" : "");
@@ -245,7 +247,7 @@ double option_bandwidth(struct command_line *line, const char *option)
 
 	/* A data sheet gives the rate of one pin in Gbps. */
 	if (strchr(unit, 'b') && (isupper((unsigned char)*unit) || strstr(unit, "bps")))
-		die_usage("%s: %.40s is in bits; give the memory's bandwidth in bytes, such as 640GB/s",
+		die_usage("%s: %.40s is in bits; give the bandwidth in bytes, such as 640GB/s",
 			  option, unit);
 	if (!(rate >= 1 / MAX_GB_PER_S && rate <= MAX_GB_PER_S))
 		die_usage("%s takes a positive number of GB/s, such as 640 or 1.2TB/s, not '%.40s'",

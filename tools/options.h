@@ -12,13 +12,8 @@ enum { OPTION_GPU = 256, OPTION_PMC, FIRST_LONG_OPTION };
 
 #define MAX_OPTIONS	(FIRST_LONG_OPTION + 16)
 
-/* The options that say what to count, for option_names(). */
+/* The options for option_names(), with OPTION_PMC. */
 #define NAME_LETTERS	"m:M:e:i:"
-#define NAME_OPTIONS						\
-	{ "metrics", required_argument, NULL, 'm' },		\
-	{ "events", required_argument, NULL, 'e' },		\
-	{ "pmc", required_argument, NULL, OPTION_PMC },		\
-	{ "input", required_argument, NULL, 'i' }
 
 /* Another tool's option that has no counterpart here. */
 struct foreign_option {

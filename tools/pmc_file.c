@@ -15,6 +15,7 @@
 /* A spreadsheet adds the commas and quotes. */
 #define PADDING		" \t,;\""
 #define KEY		"pmc"
+#define REMEDY		"write lines such as 'pmc: SQ_WAVES FETCH_SIZE'"
 
 struct reader {
 	struct names *names;
@@ -80,8 +81,8 @@ static void read_line_of(struct reader *r, const char *line)
 	const char *list = has_key ? strchr(line, ':') + 1 : line;
 
 	if (is_yaml_or_json(line))
-		die_usage("%.160s:%d: this is YAML or JSON, and only rocprofv3's text form is read; write lines such as 'pmc: SQ_WAVES FETCH_SIZE', or use --pmc",
-			  r->source.file, r->source.line);
+		die_usage("%.160s:%d: this is YAML or JSON; only rocprofv3's text form is read: %s",
+			  r->source.file, r->source.line, REMEDY);
 	if (!*list)
 		return;
 
@@ -111,12 +112,11 @@ void pmc_file_read(struct names *names, const char *path)
 	}
 
 	if (!r.lists)
-		die_usage("%.160s names no counters; write lines such as 'pmc: SQ_WAVES FETCH_SIZE'",
-			  path);
+		die_usage("%.160s names no counters; %s", path, REMEDY);
 	if (r.ignored > 1)
 		put_text(more, sizeof(more), " and %d more", r.ignored - 1);
 	if (r.ignored)
-		complain("%.160s:%d: ignoring '%.40s'%s; only 'pmc:' lines count, and no filter applies",
+		complain("%.160s:%d: ignoring '%.40s'%s; only 'pmc:' lines have any effect",
 			 path, r.first_ignored, r.ignored_text, more);
 }
 

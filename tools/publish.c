@@ -85,7 +85,7 @@ void server_check_address(const char *address)
 {
 	freeaddrinfo(parse_address(address));
 	if (starts_with(address, ":") && strrchr(address, ':') == address)
-		complain("--listen has no host, so only this machine can connect; 0.0.0.0%s lets anyone",
+		complain("--listen: only this machine can connect; 0.0.0.0%s lets anyone",
 			 address);
 }
 

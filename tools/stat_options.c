@@ -34,7 +34,10 @@ static const char help[] =
 enum { PEAK = FIRST_LONG_OPTION, CSV, FORMAT, CONTROL, TRACE };
 
 static const struct option options[] = {
-	NAME_OPTIONS,
+	{ "metrics", required_argument, NULL, 'm' },
+	{ "events", required_argument, NULL, 'e' },
+	{ "pmc", required_argument, NULL, OPTION_PMC },
+	{ "input", required_argument, NULL, 'i' },
 	{ "interval", required_argument, NULL, 'I' },
 	{ "gpu", required_argument, NULL, OPTION_GPU },
 	{ "peak", required_argument, NULL, PEAK },
@@ -100,7 +103,7 @@ static void set_format(struct stat_options *opt, const char *name)
 	enum format format = strcasecmp(name, "json") ? FORMAT_CSV : FORMAT_JSON;
 
 	if (format == FORMAT_CSV && strcasecmp(name, "csv"))
-		die_usage("--output-format takes csv or json, not '%.40s'; for Perfetto, use --trace",
+		die_usage("the format is csv or json, not '%.40s'; for Perfetto, use --trace",
 			  name);
 	if (opt->format && opt->format != format)
 		die_usage("give either --json or --csv, not both");
@@ -208,7 +211,9 @@ static void complete_options(struct stat_options *opt)
 /* Returns false if all that was wanted is help, which has then been printed. */
 bool stat_options_parse(struct stat_options *opt, int argc, char **argv)
 {
-	struct command_line line = { argc, argv, "+:" NAME_LETTERS "I:o:D:x:ajh", options, foreign };
+	struct command_line line = {
+		argc, argv, "+:" NAME_LETTERS "I:o:D:x:ajh", options, foreign
+	};
 	int option;
 
 	while ((option = next_option(&line)) != -1) {
