@@ -15,10 +15,11 @@ machine module pmu
 echo 77 > /sys/bus/event_source/devices/amdgpu_gl2_0/type
 make_pmu /sys/bus/event_source/devices/amdgpu_gl2_1 gfx1100 gfx11 0000:04:00.0 0xf
 
-# A scrape must take less than the server's timeout, which would free a connection for it.
+# Any scrape that fails ends the test.  The limit is under the server's own timeout, which
+# would free a connection.
 scrape()
 {
-	curl --noproxy '*' --silent --fail --max-time 8 -o page "$url"
+	curl --noproxy '*' --silent --fail --max-time 8 -o page "$url" || exit
 }
 
 # has BUS SERIES VALUE
