@@ -144,9 +144,24 @@ static struct trace stop_tracing(void)
 	return trace_finish();
 }
 
+static void print_rotation(const char *work)
+{
+	struct trace trace;
+
+	await_rotations(3);
+	trace_start();
+	sleep_ms(2000);
+	trace = stop_tracing();
+	if (trace.others.count)
+		printf("%-60s %5u reads, %u writes\n", work,
+		       trace.others.reads / trace.others.count,
+		       trace.others.writes / trace.others.count);
+}
+
 static void bench_traced(void)
 {
 	struct trace trace;
+	int leaders[2];
 
 	printf("\nFrom ftrace\n");
 	open_every_counter();
@@ -160,13 +175,9 @@ static void bench_traced(void)
 	       trace.keeper.longest);
 
 	open_one_rotating_counter();
-	trace_start();
-	sleep_ms(2000);
-	trace = stop_tracing();
-	if (trace.others.count)
-		printf("%-60s %5u reads, %u writes\n", "A rotation that changes one GL2C counter",
-		       trace.others.reads / trace.others.count,
-		       trace.others.writes / trace.others.count);
+	print_rotation("A rotation that changes one GL2C counter");
+	open_two_rotating_groups(leaders);
+	print_rotation("A rotation that changes four");
 
 	if (!emulated())
 		return;
@@ -179,14 +190,38 @@ static void bench_traced(void)
 	       100.0 * trace.keeper.reads / trace.sweeps * READ_NS / (SQ_POLL_MS * NSEC_PER_MSEC));
 }
 
+/* As perf stat scales them.  A steady load makes the rate of a short one the truth. */
+static void bench_bias(void)
+{
+	static const char *const events[] = { "hit", "req" };
+	double truth[2];
+	int leaders[2];
+
+	for (int i = 0; i < 2; i++) {
+		set_load(NULL);
+		truth[i] = -(double)gpu_truth_of(events[i]);
+		gpu_load("mixed ms=100");
+		truth[i] = (truth[i] + gpu_truth_of(events[i])) / (100 * NSEC_PER_MSEC);
+	}
+	set_load("mixed");
+	open_two_rotating_groups(leaders);
+	sleep_ms(SAMPLE_MS);
+
+	printf("\n%-60s", "Scaled rate of two rotating groups, against the truth");
+	for (int i = 0; i < 2; i++) {
+		struct group_reading r = group_read(leaders[i]);
+
+		printf(" %5.3f", r.member[0].value / truth[i] / r.running);
+	}
+	printf("\n");
+	close_events();
+}
+
 int main(void)
 {
-	const char *interval;
-
 	if (!pmu_has("type") || geteuid())
 		errx(1, "this needs root, and the PMU %s", pmu_name());
 	setlinebuf(stdout);
-	interval = strdupa(pmu_text("perf_event_mux_interval_ms"));
 	close(event_open("lost_ns"));	/* a card that slept has yet to show its harvest */
 	gl2cs = pmu_instances(GL2C, positions);
 
@@ -202,6 +237,7 @@ int main(void)
 	bench_waits();
 	bench_traced();
 	if (emulated()) {
+		bench_bias();
 		printf("\nThe sweep that amdgpu waits for\n");
 		open_four_gl2c("group");
 		print_yield("Four GL2C events");
@@ -209,6 +245,5 @@ int main(void)
 		print_yield("Every counter in use");
 	}
 	set_load(NULL);
-	file_write(pmu_path("perf_event_mux_interval_ms"), interval);
 	return 0;
 }

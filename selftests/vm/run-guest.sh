@@ -40,3 +40,8 @@ locked build_guest ${source_tree:+"$source_tree"}
 
 say "Booting Linux $GUEST_RELEASE in QEMU with an emulated ${gpus[*]}"
 "$VM/boot.sh" "${options[@]}" "$RUN_DIR/$1" "$VM/guest/$1.sh" "${gpus[@]}"
+if [ "$1" = bench ]; then
+	say "Booting again, with five"
+	"$VM/boot.sh" "${options[@]}" "$RUN_DIR/gpus" "$VM/guest/bench-gpus.sh" \
+		navi48 navi48 navi48 navi48 navi48
+fi
