@@ -13,9 +13,12 @@
 
 #define SHORT_RUN_ROUNDS	12
 #define ROUNDS_PER_GPU		3
-#define STEPS			25
+#define STRETCHES		6
+#define STEPS			5
 #define MAX_SUBJECTS		4
-#define NEIGHBOURS		5
+#define NEIGHBOURS		3
+#define MAX_MEMBERS		3
+#define GL2C_CHOICES		9
 /* perf starts an event's clock a moment before the module can.  Rotations add that up. */
 #define LATE_START_SHARE	0.25
 
@@ -60,6 +63,8 @@ struct subject {
 	const struct choice *choice;
 	int fd, lost_fd;
 	u64 origin, count;
+	/* As of the end of the last stretch of load. */
+	u64 missing, lost, enabled, running;
 };
 
 /* An exclusive group keeps even a pinned lost_ns out, so rounds with one have no faults. */
@@ -69,12 +74,18 @@ struct round {
 	enum kind kind;
 	int subjects;
 	struct subject subject[MAX_SUBJECTS];
-	int neighbour[NEIGHBOURS];
+	int neighbour[NEIGHBOURS][MAX_MEMBERS];
 };
 
 static unsigned int below(unsigned int limit)
 {
 	return random() % limit;
+}
+
+/* Mostly in GL2C, so that events meet. */
+static const struct choice *any_event(void)
+{
+	return &choices[below(below(2) ? GL2C_CHOICES : ARRAY_SIZE(choices))];
 }
 
 static void calibrate(void)
@@ -106,7 +117,7 @@ static void open_subjects(struct round *r)
 	for (struct subject *s = r->subject; s < r->subject + r->subjects; s++) {
 		const char *lost;
 
-		s->choice = &any_of(choices);
+		s->choice = any_event();
 		s->fd = leader != NO_GROUP && below(2) ? event_try(s->choice->spec, leader) : -1;
 		if (s->fd < 0) {
 			bool pin = r->kind != EXCLUSIVE && !below(3) && pinned++ < 2;
@@ -125,27 +136,30 @@ static void open_subjects(struct round *r)
 /* A neighbour may be refused, or find no room: that is its own affair. */
 static void stir_neighbour(struct round *r)
 {
-	int *fd = &any_of(r->neighbour), action = below(6);
-	const char *flags = below(3) ? "" : ",pinned";
+	int *fd = any_of(r->neighbour), action = below(6);
+	const char *flags = below(2) ? "" : ",pinned";
 
-	if (r->kind == EXCLUSIVE && below(2))
+	if (r->kind == EXCLUSIVE && !below(3))
 		flags = below(2) ? ",exclusive" : ",exclusive,pinned";
 	if (*fd <= 0) {
-		*fd = event_try(text("%s,disabled%s", any_of(choices).spec, flags), NO_GROUP);
-		for (int i = below(3); i; i--) {
-			const char *spec = any_of(choices).spec;
+		int members = 1 + below(MAX_MEMBERS);
 
-			if (*fd > 0)
-				event_try(spec, *fd);
+		for (int i = 0; i < members; i++) {
+			const char *spec = any_event()->spec;
+
+			if (!i)
+				*fd = event_try(text("%s,disabled%s", spec, flags), NO_GROUP);
+			else if (*fd > 0)
+				fd[i] = event_try(spec, *fd);
 		}
 		action = 0;
 	}
 	if (*fd > 0)
-		event_ioctl(*fd, action < 3 ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0);
-	/* Its members live on, each as a group of its own. */
-	if (*fd > 0 && action == 5) {
-		close(*fd);
-		*fd = 0;
+		event_ioctl(*fd, action < 2 ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0);
+	for (int i = 0; action == 5 && i < MAX_MEMBERS; i++) {
+		if (fd[i] > 0)
+			close(fd[i]);
+		fd[i] = 0;
 	}
 }
 
@@ -199,53 +213,74 @@ static bool stays_below_the_truth(struct subject *s)
 	return false;
 }
 
+/*
+ * Judge the stretch of load that has just ended.  A read while amdgpu has its mutex gets
+ * the sweep before, so a short count has a second try.
+ */
 static bool accounts_for_the_rest(struct subject *s, int *exact)
 {
-	struct reading r = event_read(s->fd);
-	u64 missing = gpu_truth(s->choice->truth) - s->origin - r.value;
-	u64 lost = event_count(s->lost_fd), excused = lost + r.enabled - r.running;
+	struct subject before = *s;
+	double missing, excused;
 
-	if (r.running < r.enabled)
-		excused += LATE_START_SHARE * r.running;
-	*exact += r.value && !missing && !excused;
-	if (missing <= excused * s->choice->per_ns + (excused ? MAX_INSTANCES : 0))
-		return true;
-	warnx("%s misses %.0f ns of counts; it ran %llu of %llu ns, and %llu are lost",
-	      s->choice->spec, missing / s->choice->per_ns, r.running, r.enabled, lost);
+	for (int try = 0; try < 2 && stays_below_the_truth(s); try++) {
+		struct reading r = event_read(s->fd);
+		u64 running = r.running - before.running, enabled = r.enabled - before.enabled;
+
+		s->missing = gpu_truth(s->choice->truth) - s->origin - r.value;
+		s->lost = event_count(s->lost_fd);
+		s->enabled = r.enabled;
+		s->running = r.running;
+		missing = (double)s->missing - before.missing;
+		excused = s->lost - before.lost + enabled - running;
+		if (running < enabled)
+			excused += LATE_START_SHARE * running;
+
+		*exact += s->choice->per_ns && !missing && !excused;
+		if (missing <= excused * s->choice->per_ns + (excused ? MAX_INSTANCES : 0))
+			return true;
+		warnx("%s misses %.0f ns of counts; it ran %llu of %llu ns, and %llu are lost",
+		      s->choice->spec, missing / s->choice->per_ns, running, enabled,
+		      s->lost - before.lost);
+		sleep_ms(300);
+	}
 	return false;
 }
 
-static void play_round(struct __test_metadata *_metadata, enum kind kind, int *exact)
+static bool play_stretch(struct round *r, int registers, int *exact)
 {
-	struct round r = { kind };
-	int registers = registers_open();
-
-	open_subjects(&r);
 	gpu_do("load mixed " FOR_EVER);
 	for (int step = 0; step < STEPS; step++) {
 		unsigned int what = below(12);
 
-		if (what < 6)
-			stir_neighbour(&r);
-		else if (what == 6)
+		if (what < 8)
+			stir_neighbour(r);
+		else if (what == 8)
 			banked_read(registers, 0, 0, 0);
-		else if (what == 7 && kind == FAULTY)
+		else if (what == 9 && r->kind == FAULTY)
 			strike();
-		else if (what > 9)
-			ASSERT_TRUE(stays_below_the_truth(&r.subject[below(r.subjects)]));
+		else if (!stays_below_the_truth(&r->subject[below(r->subjects)]))
+			return false;
 		sleep_ms(below(30));
 	}
 	gpu_do("stop");
+	for (int i = 0; i < r->subjects; i++)
+		if (!accounts_for_the_rest(&r->subject[i], exact))
+			return false;
+	return true;
+}
 
-	/* A read while amdgpu has its mutex gets the sweep before, so the last may be short. */
-	for (struct subject *s = r.subject; s < r.subject + r.subjects; s++) {
-		ASSERT_TRUE(stays_below_the_truth(s));
-		sleep_ms(300);
-		ASSERT_TRUE(stays_below_the_truth(s));
-		ASSERT_TRUE(accounts_for_the_rest(s, exact));
-	}
+static bool play_round(enum kind kind, int *exact)
+{
+	int registers = registers_open();
+	struct round r = { kind };
+	bool holds = true;
+
+	open_subjects(&r);
+	for (int stretch = 0; holds && stretch < STRETCHES; stretch++)
+		holds = play_stretch(&r, registers, exact);
 	gpu_do("set index_glitch 0");
 	close_events();
+	return holds;
 }
 
 PMU_FIXTURE(property);
@@ -265,9 +300,9 @@ TEST_F(property, a_count_is_right_or_visibly_short)
 		srandom(seed * 1000003 + round);
 		if (round % ROUNDS_PER_GPU == 0)
 			become_another_gpu();
-		play_round(_metadata, round % ROUNDS_PER_GPU, &exact);
+		ASSERT_TRUE(play_round(round % ROUNDS_PER_GPU, &exact));
 	}
-	TH_LOG("%d rounds; %d counts were exact with nothing lost", round, exact);
+	TH_LOG("%d rounds; %d stretches of a count were exact with nothing lost", round, exact);
 	/* A module that called all time lost would have passed so far. */
 	EXPECT_GT(exact, 0);
 }
