@@ -45,6 +45,11 @@ stuck_gpu_holds_nothing_up()
 	$STREAM
 	eventually page_has miss_total "$GPU0" " $STREAM_READS"
 	eventually page_has state "$GPU1" '"unresponsive"} 1'
+	# Long enough to meet the next open, if one has just failed.
+	for _ in 1 2 3 4 5 6; do
+		sleep 1
+		page_has state "$GPU1" '"unresponsive"} 1'
+	done
 	page_has lost_seconds_total "$GPU0" ' 0.000000000'
 	page_has lost_seconds_total "$GPU1" ' [1-9].*'
 
