@@ -60,6 +60,8 @@ static bool parse_options(struct exporter *e, int argc, char **argv)
 		{ "help", no_argument, NULL, 'h' },
 		/* As Prometheus's own exporters have it. */
 		{ "web.listen-address", required_argument, NULL, LISTEN },
+		/* Scripts may have this abbreviation, which --input also begins with. */
+		{ "in", required_argument, NULL, 'I' },
 		{}
 	};
 	struct command_line line = { argc, argv, ":" NAME_LETTERS "I:h", options };

@@ -82,7 +82,7 @@ static void check_dashes(const struct command_line *line)
 	const char *word = optind < line->argc ? line->argv[optind] : "";
 
 	for (const struct option *known = line->options; *word == '-' && known->name; known++)
-		if (!strcmp(word + 1, known->name))
+		if (strlen(known->name) > 2 && !strcmp(word + 1, known->name))
 			die_usage("%s needs two dashes", word);
 }
 

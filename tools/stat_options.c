@@ -56,7 +56,15 @@ static const struct option options[] = {
 	/* rocprofv3's, and the short form of --output that they would make ambiguous */
 	{ "output-file", required_argument, NULL, 'o' },
 	{ "output-format", required_argument, NULL, FORMAT },
+	/* Scripts may have these abbreviations, which other options also begin with. */
+	{ "i", required_argument, NULL, 'I' },
+	{ "in", required_argument, NULL, 'I' },
+	{ "p", required_argument, NULL, PEAK },
+	{ "o", required_argument, NULL, 'o' },
+	{ "ou", required_argument, NULL, 'o' },
 	{ "out", required_argument, NULL, 'o' },
+	{ "outp", required_argument, NULL, 'o' },
+	{ "outpu", required_argument, NULL, 'o' },
 	{}
 };
 

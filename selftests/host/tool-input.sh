@@ -299,6 +299,21 @@ exports()
 	wait $!
 }
 
+abbreviations_keep_their_meaning()
+{
+	local option
+
+	for option in --o --ou --out --outp --outpu; do
+		rm -f report
+		amdgpu-gl2 stat --gpu 0 -e hit $option report load
+		grep hit report
+	done
+	says 2 "-I takes" stat --i 1fortnight
+	says 2 "-I takes" stat --in 1fortnight
+	says 2 "-I takes" export --in 1fortnight
+	says 2 "--peak takes" stat --p fast
+}
+
 export_takes_the_same_names()
 {
 	exports --gpu 0 -I 1s --idle 1m -e FETCH_SIZE GL2C_EA_RDREQ_32B_sum, read_bytes
@@ -383,6 +398,7 @@ check "no option is swallowed by another" no_option_is_swallowed
 check "perf's events count on the GPU that they name" perf_events
 check "-i reads a file as editors save it" files_as_editors_save_them
 check "-i names what is wrong with a file" bad_files_name_the_cause
+check "abbreviations keep their meaning" abbreviations_keep_their_meaning
 check "times take units" times_take_units
 check "--peak takes units" peak_takes_units
 check "--peak is used, or says that it is not" peak_is_never_dropped
