@@ -36,7 +36,7 @@ static void read_until(struct work *work, struct measurement *m, u64 end)
 /* However slow the registers are, every pass gets its turns. */
 static void count_until(struct work *work, struct session *session, u64 end)
 {
-	int owed = session->plan->passes > 1 ? 2 * session->plan->passes : 0;
+	int owed = 2 * (session->plan->passes - 1);
 
 	while (now_ns() < end || owed > 0) {
 		work_nap(work, owed > 0 ? session->deadline : min_u64(session->deadline, end));
@@ -61,6 +61,7 @@ void measure(struct exam *exam, struct measurement *m, const char *const *formul
 
 	/* No check needs better. */
 	plan->loss_allowed = SLIGHT_LOSS_PERCENT / 100.0;
+	plan->rough = true;
 	plan->pinned = flags & PINNED;
 	for (; *formulas; formulas++)
 		plan_add_formula(plan, *formulas);
@@ -211,6 +212,7 @@ bool measurement_is_gated(const struct exam *exam, const struct measurement *m)
 bool measured(struct exam *exam, const struct measurement *m, const char *name)
 {
 	char status[WORD_MAX];
+	bool waited = m->session.evicted;
 	struct value value;
 
 	work_check(exam);
@@ -230,13 +232,14 @@ bool measured(struct exam *exam, const struct measurement *m, const char *name)
 	exam->measurements++;
 	for (int i = 0; i < m->span.plan->items; i++) {
 		span_value(&m->span, i, &value);
+		waited |= value.waited;
 		if (!value.lost)
 			continue;
 		record_loss(exam, m, name, value.reason);
 		return false;
 	}
-	if (m->session.evicted)
+	if (waited)
 		check_remedy(exam_record(exam, name, UNDECIDED, "it had no turn on the counters"),
 			     "End the program that has pinned its events, and try again.");
-	return !m->session.evicted && !exam->halted;
+	return !waited && !exam->halted;
 }

@@ -33,16 +33,24 @@ static int value_named(const struct span *span, const char *name, struct value *
 static void fill_mix(struct mix *mix, const struct span *span, const char *direction)
 {
 	char name[NAME_LEN];
+	double error = 0, largest = 0;
+	bool estimate = false;
 	struct value value;
 
+	*mix = (struct mix){};
 	for (int i = 0; i < NR_SIZES; i++) {
 		put_text(name, sizeof(name), "%s_%db_share", direction, request_sizes[i]);
 		mix->share[i] = -1;
 		if (value_named(span, name, &value) < 0)
 			continue;
 		mix->share[i] = value.number;
-		put_text(mix->reason, TEXT_MAX, "%s", short_reason(&value));
+		if (is_missing(&value))
+			put_text(mix->reason, TEXT_MAX, "%s", short_reason(&value));
+		estimate |= value.estimate;
+		error = fmax(error, value.error);
+		largest = fmax(largest, value.number);
 	}
+	format_error(mix->error, WORD_MAX, estimate, error, largest);
 }
 
 static void fill_channels(struct panel *panel, const struct span *span)
@@ -72,7 +80,9 @@ void panel_skip(struct panel *panel)
 		memmove(g->value + 1, g->value, sizeof(g->value) - sizeof(*g->value));
 		g->value[0] = NAN;
 		*g->reason = '\0';
+		*g->error = '\0';
 	}
+	panel->shared = false;
 	panel->history = min_u64(panel->history + 1, HISTORY);
 	panel->reads = (struct mix){ .reason = "-" };
 	panel->writes = panel->reads;
@@ -90,6 +100,9 @@ void panel_add(struct panel *panel, const struct span *span)
 		value_named(span, graph_names[i], &value);
 		panel->graph[i].value[0] = is_missing(&value) ? NAN : value.number;
 		memcpy(panel->graph[i].reason, value.reason, TEXT_MAX);
+		format_error(panel->graph[i].error, WORD_MAX, value.estimate, value.error,
+			     value.number);
+		panel->shared |= value.shared;
 	}
 	fill_mix(&panel->reads, span, "read");
 	fill_mix(&panel->writes, span, "write");

@@ -4,6 +4,11 @@
 
 #include "plan.h"
 
+static const char *const activity_events[NR_ACTIVITIES] = {
+	[ACTIVITY_MEMORY] = "gl2a_busy",
+	[ACTIVITY_SHADERS] = "sqg_wave_cycles",
+};
+
 struct plan *plan_new(const struct gpu *gpu)
 {
 	struct plan *plan = need(calloc(1, sizeof(*plan)));
@@ -41,20 +46,48 @@ int plan_find(const struct plan *plan, const char *name)
 }
 
 /* Returns the tap's number, or -1. */
-int group_find(const struct group *group, u64 config, int position)
+int taps_find(const struct taps *taps, u64 config, int position)
 {
-	for (int i = 0; i < group->taps; i++)
-		if (group->tap[i].config == config && group->tap[i].position == position)
+	for (int i = 0; i < taps->count; i++)
+		if (taps->tap[i].config == config && taps->tap[i].position == position)
 			return i;
 	return -1;
 }
 
-static void group_add(struct group *group, u64 config, int position)
+/* Returns the tap's number. */
+static int taps_add(struct taps *taps, u64 config, int position, enum block_id block)
 {
-	if (group_find(group, config, position) >= 0)
-		return;
-	group->tap = need(reallocarray(group->tap, group->taps + 1, sizeof(*group->tap)));
-	group->tap[group->taps++] = (struct tap){ config, position };
+	int found = taps_find(taps, config, position);
+
+	if (found >= 0)
+		return found;
+	taps->tap = need(reallocarray(taps->tap, taps->count + 1, sizeof(*taps->tap)));
+	taps->tap[taps->count] = (struct tap){ config, position, block };
+	return taps->count++;
+}
+
+/* As a mask. */
+unsigned int item_blocks(const struct item *item)
+{
+	unsigned int blocks = 0;
+
+	for (int i = 0; i < item->inputs; i++)
+		blocks |= BIT(item->input[i].event.block);
+	return blocks;
+}
+
+enum activity item_activity(const struct item *item)
+{
+	return item_blocks(item) & ~(BIT(BLOCK_GRBM) | BIT(BLOCK_SQ) | BIT(BLOCK_SQG)) ?
+	       ACTIVITY_MEMORY : ACTIVITY_SHADERS;
+}
+
+static bool is_fast(const struct item *item)
+{
+	for (int i = 0; i < item->inputs; i++)
+		if (item->input[i].event.term->fast)
+			return true;
+	return false;
 }
 
 static bool demand_add(struct demand *demand, const struct term *term, int counters)
@@ -73,6 +106,30 @@ static bool demand_add(struct demand *demand, const struct term *term, int count
 	return true;
 }
 
+/* @demand has an entry for each block.  On failure it may hold some of the event's terms. */
+static bool demand_add_event(struct demand *demand, const struct gpu *gpu,
+			     const struct event *event)
+{
+	for (int t = 0; t < event->terms; t++)
+		if (!demand_add(&demand[event->block], &event->term[t],
+				gpu->block[event->block].counters))
+			return false;
+	return true;
+}
+
+/* The mask of blocks that have too few counters for all the items at once. */
+static unsigned int full_blocks(const struct plan *plan)
+{
+	struct demand all[NR_BLOCKS] = {};
+	unsigned int full = 0;
+
+	for (const struct item *item = plan->item; item < plan->item + plan->items; item++)
+		for (int i = 0; i < item->inputs; i++)
+			if (!demand_add_event(all, &plan->gpu, &item->input[i].event))
+				full |= BIT(item->input[i].event.block);
+	return full;
+}
+
 /* Put all of an item into a pass, or change nothing. */
 static bool pass_add(struct plan *plan, struct pass *pass, int number)
 {
@@ -82,34 +139,56 @@ static bool pass_add(struct plan *plan, struct pass *pass, int number)
 
 	memcpy(trial, pass->demand, sizeof(trial));
 	for (input = item->input; input < end; input++)
-		for (int t = 0; t < input->event.terms; t++)
-			if (!demand_add(&trial[input->event.block], &input->event.term[t],
-					plan->gpu.block[input->event.block].counters))
-				return false;
+		if (!demand_add_event(trial, &plan->gpu, &input->event))
+			return false;
 	memcpy(pass->demand, trial, sizeof(trial));
 
 	for (input = item->input; input < end; input++) {
-		const struct block *block = &plan->gpu.block[input->event.block];
+		enum block_id id = input->event.block;
+		const struct block *block = &plan->gpu.block[id];
 
-		group_add(&pass->group, input->event.config, ALL_INSTANCES);
+		taps_add(&pass->taps, input->event.config, ALL_INSTANCES, id);
 		for (int i = 0; input->each && i < block->instances; i++)
-			group_add(&pass->group, input->event.config, block->position[i]);
-		group_add(&plan->lost, CONFIG_LOST_NS, input->event.block);
+			taps_add(&pass->taps, input->event.config, block->position[i], id);
+		taps_add(&plan->lost, CONFIG_LOST_NS, id, id);
 	}
+	pass->fast |= is_fast(item);
 	pass->has[number] = true;
 	return true;
+}
+
+/* The driver polls fast events, so they get passes of their own, whose turns can be short. */
+static bool may_join(const struct pass *pass, const struct item *item)
+{
+	return pass->fast == is_fast(item);
 }
 
 /* The first pass with room; if there is none, a new one. */
 static void place(struct plan *plan, int number)
 {
-	for (int p = 0; p < plan->passes; p++)
-		if (pass_add(plan, &plan->pass[p], number))
+	for (struct pass *pass = plan->pass + 1; pass < plan->pass + plan->passes; pass++)
+		if (may_join(pass, &plan->item[number]) && pass_add(plan, pass, number))
 			return;
 	if (pass_add(plan, &plan->pass[plan->passes], number))
 		plan->passes++;
 	else
 		plan->item[number].inputs = 0;
+}
+
+/* Give spare counters to other passes' items, unless each switch would sweep one more block. */
+static void fill(struct plan *plan, struct pass *pass, unsigned int full)
+{
+	unsigned int unswept = full;
+
+	for (int id = 0; id < NR_BLOCKS; id++)
+		if (pass->demand[id].terms)
+			unswept &= ~BIT(id);
+	for (int i = 0; i < plan->items; i++) {
+		unsigned int blocks = item_blocks(&plan->item[i]);
+
+		if (blocks & full && !(blocks & unswept) && may_join(pass, &plan->item[i]))
+			pass_add(plan, pass, i);
+	}
 }
 
 static int terms_of(const struct item *item)
@@ -121,57 +200,76 @@ static int terms_of(const struct item *item)
 	return terms;
 }
 
-static void give_offset(struct plan *plan, struct group *group)
+/* An activity event is pinned, so it must fit beside every pass. */
+static bool fits_throughout(const struct plan *plan, const struct event *event)
 {
-	group->offset = plan->words;
-	plan->words += words_of(group);
+	for (const struct pass *pass = plan->pass; pass < plan->pass + plan->passes; pass++) {
+		struct demand trial = pass->demand[event->block];
+
+		if (!demand_add(&trial, event->term, plan->gpu.block[event->block].counters))
+			return false;
+	}
+	return true;
+}
+
+static void add_activity(struct plan *plan, enum activity kind)
+{
+	struct event event;
+
+	if (plan->rough || !event_find(&plan->gpu, activity_events[kind], &event) ||
+	    !fits_throughout(plan, &event))
+		return;
+
+	taps_add(&plan->activity[kind], event.config, ALL_INSTANCES, event.block);
+	taps_add(&plan->activity[kind], CONFIG_LOST_NS, event.block, event.block);
+	for (struct pass *pass = plan->pass; pass < plan->pass + plan->passes; pass++)
+		for (int i = 0; i < plan->items; i++)
+			if (pass->has[i] && item_activity(&plan->item[i]) == kind)
+				pass->activity[kind] = taps_add(&pass->taps, event.config,
+								ALL_INSTANCES, event.block);
 }
 
 /* Call once, when all the items are in and the GPU's instances are known. */
 void plan_arrange(struct plan *plan)
 {
+	unsigned int full = full_blocks(plan);
+
+	plan->passes = 1;
 	/* The largest go first, so that small ones do not open passes of their own. */
-	for (int terms = MAX_INPUTS * MAX_TERMS; terms; terms--)
-		for (int i = 0; i < plan->items; i++)
-			if (terms_of(&plan->item[i]) == terms)
+	for (int terms = MAX_INPUTS * MAX_TERMS; terms; terms--) {
+		for (int i = 0; i < plan->items; i++) {
+			if (terms_of(&plan->item[i]) != terms)
+				continue;
+			if (item_blocks(&plan->item[i]) & full)
 				place(plan, i);
+			else
+				pass_add(plan, &plan->pass[STEADY], i);
+		}
+	}
 
 	for (int p = 0; p < plan->passes; p++) {
-		for (int i = 0; i < plan->items; i++)
-			if (plan->item[i].inputs)
-				pass_add(plan, &plan->pass[p], i);
-		/* A loss in one pass's turn should not spoil the others. */
-		for (int id = 0; id < NR_BLOCKS && plan->passes > 1; id++)
-			if (plan->pass[p].demand[id].terms)
-				group_add(&plan->pass[p].group, CONFIG_LOST_NS, id);
-		give_offset(plan, &plan->pass[p].group);
+		struct pass *pass = &plan->pass[p];
+
+		if (p != STEADY)
+			fill(plan, pass, full);
+		pass->item_taps = pass->taps.count;
+		for (int kind = 0; kind < NR_ACTIVITIES; kind++)
+			pass->activity[kind] = -1;
 	}
-	/* With nothing to count, this group is still the clock. */
-	if (!plan->passes)
-		group_add(&plan->lost, CONFIG_LOST_NS, ALL_INSTANCES);
-	give_offset(plan, &plan->lost);
+	for (int kind = 0; kind < NR_ACTIVITIES; kind++)
+		add_activity(plan, kind);
+
+	/* With nothing to count, an open still shows whether the GPU can be reached. */
+	if (!plan->lost.count)
+		taps_add(&plan->lost, CONFIG_LOST_NS, ALL_INSTANCES, BLOCK_COMPUTED);
 }
 
 void plan_free(struct plan *plan)
 {
 	for (int p = 0; p < plan->passes; p++)
-		free(plan->pass[p].group.tap);
+		free(plan->pass[p].taps.tap);
+	for (int kind = 0; kind < NR_ACTIVITIES; kind++)
+		free(plan->activity[kind].tap);
 	free(plan->lost.tap);
 	free(plan);
-}
-
-static size_t sample_size(const struct plan *plan)
-{
-	return sizeof(struct sample) + plan->words * sizeof(u64);
-}
-
-/* All its counts are zero, as they are before the first enable. */
-struct sample *sample_new(const struct plan *plan)
-{
-	return need(calloc(1, sample_size(plan)));
-}
-
-void sample_copy(const struct plan *plan, struct sample *to, const struct sample *from)
-{
-	memcpy(to, from, sample_size(plan));
 }

@@ -1,9 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "estimate.h"
 #include "prometheus.h"
 
 #define PREFIX	"amdgpu_gl2_"
+
+/* How long to gather turns in the hope of a usable estimate, and if they are too few. */
+#define PATIENCE_NS		(2 * NSEC_PER_SEC)
+#define FEW_TURNS_PATIENCE_NS	(10 * NSEC_PER_SEC)
 
 static const char *const states[] = {
 	"counting", "idle", "asleep", "paused", "stopped", "gated", "preempted", "unresponsive",
@@ -46,16 +53,63 @@ void totals_init(struct totals *totals, const struct gpu *gpu, const struct name
 	}
 }
 
+static bool may_improve(const struct tally *tally, enum doubt doubt)
+{
+	bool few = doubt == DOUBT_NO_TURN || doubt == DOUBT_FEW_TURNS;
+
+	return tally->enabled < (few ? FEW_TURNS_PATIENCE_NS : PATIENCE_NS);
+}
+
+/* A counter cannot be missing.  So where stat's value would be, the skipped time is lost. */
+static void scale_pending(struct series *series, const struct span *span, int item)
+{
+	const struct tally *tally = series->pending;
+	u64 skipped = tally->skipped > 0 ? tally->skipped : 0, lost = 0;
+	struct estimate estimate;
+
+	estimate_item(span->plan, item, tally, &estimate);
+	if (skipped && estimate.doubt && span->to->counting && may_improve(tally, estimate.doubt))
+		return;
+
+	if (estimate.doubt) {
+		lost = estimate.doubt == DOUBT_BLIND ? min_u64(tally->blind, skipped) : skipped;
+	} else if (skipped) {
+		series->total += fmaxl(estimate.result.value -
+				       tally_count(tally, tally_columns(span->plan, item), 0), 0);
+		series->error += estimate.error;
+	}
+	series->lost += lost;
+	series->estimated += skipped - lost;
+	free(series->pending);
+	series->pending = NULL;
+}
+
+static void series_add(struct series *series, const struct span *span, int item)
+{
+	int columns = tally_columns(span->plan, item);
+	struct tally *tally = span_tally(span, item);
+	u64 lost = tally->lost + tally->slight + tally->crowded_out + tally->stopped;
+
+	series->total += tally_count(tally, columns, 0);
+	series->counted += min_u64(tally_running(tally, columns),
+				   tally->enabled - min_u64(lost, tally->enabled));
+	series->lost += lost;
+	free(tally);
+
+	if (!series->pending)
+		series->pending = tally_new(span->plan, item);
+	tally_add(series->pending, span->plan, item, span->from, span->to);
+	scale_pending(series, span, item);
+}
+
 /* Events that take turns are scaled up.  Lost time never is: it has a series of its own. */
 void totals_add(struct totals *totals, const struct span *span)
 {
-	u64 enabled = span_enabled(span), lost = min_u64(span_lost(span), enabled);
 	bool added[MAX_NAMES] = {};
 
-	for (int i = 0; enabled && i < span->plan->items; i++) {
+	totals->lost_in_spans += span_lost(span);
+	for (int i = 0; i < span->plan->items; i++) {
 		const struct item *item = &span->plan->item[i];
-		u64 running = span_running(span, i);
-		struct series *series;
 		char name[NAME_LEN];
 		int n;
 
@@ -65,18 +119,23 @@ void totals_add(struct totals *totals, const struct span *span)
 		if (!item->inputs || n < 0 || added[n])
 			continue;
 		added[n] = true;
-
-		series = &totals->series[n];
-		series->owed += enabled - lost;
-		if (!running)
-			continue;
-		/* A fault may have cut into the running time, or have passed inside it. */
-		running = min_u64(running, series->owed);
-		series->total += span_count(span, i, 0, ALL_INSTANCES) *
-				 (running ? (long double)series->owed / running : 1);
-		series->counted += running;
-		series->owed = 0;
+		series_add(&totals->series[n], span, i);
 	}
+}
+
+/* A pause, or a fault that closed the events, is lost to every series. */
+static u64 lost_to(const struct totals *totals, const struct series *series)
+{
+	return series->lost + totals->lost - min_u64(totals->lost_in_spans, totals->lost);
+}
+
+static u64 most_lost(const struct totals *totals)
+{
+	u64 lost = totals->lost;
+
+	for (const struct series *s = totals->series; s < totals->series + totals->count; s++)
+		lost = lost_to(totals, s) > lost ? lost_to(totals, s) : lost;
+	return lost;
 }
 
 static void print_escaped(FILE *out, const char *text, bool quoted)
@@ -142,24 +201,49 @@ static void print_event(FILE *out, const struct totals *gpus, int count, int fir
 	}
 }
 
+enum account { COUNTED, ESTIMATED, LOST, ERROR, NR_ACCOUNTS };
+
+/* One family, with a series for each event. */
+static void print_account(FILE *out, const struct totals *gpus, int count, enum account account)
+{
+	static const struct {
+		const char *name, *help;
+	} families[NR_ACCOUNTS] = {
+		{ "counted_seconds_total",
+		  "Time for which an event had a counter and nothing was lost" },
+		{ "estimated_seconds_total",
+		  "Time between an event's turns on the counters, across which it is scaled up" },
+		{ "event_lost_seconds_total",
+		  "Time for which an event was neither counted nor estimated, on a GPU in use" },
+		{ "estimate_error_total",
+		  "How far scaling may have put an event's total out, either way" },
+	};
+
+	print_family(out, families[account].name, "counter", families[account].help);
+	for (const struct totals *t = gpus; t < gpus + count; t++) {
+		for (const struct series *s = t->series; s < t->series + t->count; s++) {
+			print_series(out, families[account].name, t, "event", s->name);
+			if (account == ERROR)
+				fprintf(out, "%.0Lf\n", s->error);
+			else
+				print_seconds(out, account == COUNTED ? s->counted :
+						   account == LOST ? lost_to(t, s) : s->estimated);
+		}
+	}
+}
+
 static void print_times(FILE *out, const struct totals *gpus, int count)
 {
 	const struct totals *t, *end = gpus + count;
 
-	print_family(out, "counted_seconds_total", "counter",
-		     "Time for which an event had a counter and nothing was lost");
-	for (t = gpus; t < end; t++) {
-		for (int i = 0; i < t->count; i++) {
-			print_series(out, "counted_seconds_total", t, "event", t->series[i].name);
-			print_seconds(out, t->series[i].counted);
-		}
-	}
+	for (enum account account = 0; account < NR_ACCOUNTS; account++)
+		print_account(out, gpus, count, account);
 
 	print_family(out, "lost_seconds_total", "counter",
-		     "Time not counted because of a fault or a pause");
+		     "Time not counted because of a fault, a pause or a long wait for counters");
 	for (t = gpus; t < end; t++) {
 		print_series(out, "lost_seconds_total", t, NULL, NULL);
-		print_seconds(out, t->lost);
+		print_seconds(out, most_lost(t));
 	}
 
 	print_family(out, "released_seconds_total", "counter",

@@ -3,14 +3,15 @@
 #ifndef PROMETHEUS_H
 #define PROMETHEUS_H
 
-#include "plan.h"
+#include "span.h"
 
 struct series {
 	long double total;
+	long double error;	/* the error bars of all that scaling has added to @total */
 	char name[NAME_LEN];	/* of the event, as sysfs has it */
 	const char *description;
-	u64 counted;
-	u64 owed;		/* time since it last had a turn on the counters */
+	u64 counted, estimated, lost;
+	struct tally *pending;	/* counts that are in @total, but have yet to be scaled; or NULL */
 };
 
 /* One GPU.  They are kept here, not in perf, so that they outlast its events. */
@@ -18,6 +19,7 @@ struct totals {
 	const struct gpu *gpu;
 	const char *state;
 	u64 lost, released;
+	u64 lost_in_spans;	/* the part of @lost that each series has its own account of */
 	int count;
 	struct series series[MAX_NAMES];
 };

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reports for programs: JSON and CSV. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "json.h"
@@ -35,6 +36,34 @@ static double counted_percent(const struct value *value)
 	return round(value->counted * 10000) / 100;
 }
 
+/* Rounded up to two digits, or for a count to a whole number. */
+double error_of(const struct item *item, const struct value *value)
+{
+	char text[32];
+	double step;
+
+	if (!value->error)
+		return 0;
+	step = fmax(pow(10, floor(log10(value->error)) - 1), item->is_count);
+	put_text(text, sizeof(text), "%.2g", ceil(value->error / step) * step);
+	return strtod(text, NULL);
+}
+
+/* An error as a percentage of @whole, for people: empty if exact, and unknown for a zero. */
+void format_error(char *text, size_t size, bool estimate, double error, double whole)
+{
+	double percent = whole ? 100 * error / fabs(whole) : 0;
+
+	if (!estimate)
+		*text = '\0';
+	else if (!whole)
+		put_text(text, size, "+-?");
+	else if (percent < 0.95)
+		put_text(text, size, "+-%.1f%%", fmax(percent, 0.1));
+	else
+		put_text(text, size, "+-%.0f%%", fmin(percent, 999));
+}
+
 static void add_value(struct json_object *to, const struct item *item, const struct value *value)
 {
 	struct json_object *o = json_add_object(to, item->name.text);
@@ -53,6 +82,13 @@ static void add_value(struct json_object *to, const struct item *item, const str
 		json_add_real(o, "counted_percent", counted_percent(value));
 	if (item->inferred)
 		json_add_bool(o, "inferred", true);
+
+	if (value->estimate) {
+		json_add_bool(o, "estimate", true);
+		json_add_real(o, "error", error_of(item, value));
+	}
+	if (value->shared)
+		json_add_bool(o, "shared", true);
 }
 
 void report_json(FILE *out, const struct report *report)
@@ -101,7 +137,7 @@ static void put_field(FILE *out, const char *text, char end)
 void report_csv_header(FILE *out)
 {
 	fputs("time_ns,gpu,pci_address,chip,select_map,enabled_ns,lost_ns,", out);
-	fputs("name,value,unit,counted_percent,inferred,reason\n", out);
+	fputs("name,value,unit,counted_percent,inferred,reason,estimate,error,shared\n", out);
 }
 
 void report_csv(FILE *out, const struct report *report)
@@ -126,6 +162,10 @@ void report_csv(FILE *out, const struct report *report)
 		fputc(',', out);
 		put_field(out, item->unit, ',');
 		fprintf(out, "%.2f,%d,", counted_percent(value), item->inferred);
-		put_field(out, value->reason, '\n');
+		put_field(out, value->reason, ',');
+		fprintf(out, "%d,", value->estimate);
+		if (value->estimate)
+			fprintf(out, "%.15g", error_of(item, value));
+		fprintf(out, ",%d\n", value->shared);
 	}
 }

@@ -3,7 +3,7 @@
 #ifndef REPORT_H
 #define REPORT_H
 
-#include "plan.h"
+#include "span.h"
 
 /* One GPU over one stretch of time. */
 struct report {
@@ -18,6 +18,8 @@ struct report {
 /* report.c */
 void report_fill(struct report *report, const struct span *span, const char *failure);
 const char *unit_symbol(const char *unit);
+double error_of(const struct item *item, const struct value *value);
+void format_error(char *text, size_t size, bool estimate, double error, double whole);
 void report_json(FILE *out, const struct report *report);
 void report_csv_header(FILE *out);
 void report_csv(FILE *out, const struct report *report);
@@ -36,7 +38,7 @@ struct trace {
 	bool any;
 	struct {
 		bool named;
-		bool missing[MAX_ITEMS];
+		bool missing[MAX_ITEMS], estimated[MAX_ITEMS];
 	} gpu[MAX_GPUS];
 };
 

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What happened between two samples: each item's value, or why it is missing. */
 #include <math.h>
-#include <string.h>
+#include <stdlib.h>
 
-#include "plan.h"
+#include "estimate.h"
+#include "span.h"
 
 /*
  * A healthy GPU loses a little time.  The driver borrows a counter to check a
@@ -13,100 +13,57 @@
 #define ROUTINE_LOSS		0.001
 #define ROUTINE_SQ_LOSS		0.05
 
-static u64 rise(const struct span *span, const struct group *group, u64 config, int position)
+/* The caller frees it. */
+struct tally *span_tally(const struct span *span, int item)
 {
-	int tap = group_find(group, config, position);
+	struct tally *tally = tally_new(span->plan, item);
 
-	if (tap < 0)
-		return 0;
-	return counts_of(span->to, group)->value[tap] - counts_of(span->from, group)->value[tap];
+	tally_add(tally, span->plan, item, span->from, span->to);
+	return tally;
 }
 
 /* The time for which counting was enabled. */
 u64 span_enabled(const struct span *span)
 {
-	const struct plan *plan = span->plan;
-	/* A lone pass has its own clock, so that its counts need no scaling. */
-	const struct group *group = plan->passes == 1 ? &plan->pass->group : &plan->lost;
-
-	return counts_of(span->to, group)->enabled - counts_of(span->from, group)->enabled;
+	return span->to->enabled - span->from->enabled;
 }
 
-/* The time that any block in use lost. */
+static u64 block_lost(const struct span *span, enum block_id id)
+{
+	return span->to->lost[id] - span->from->lost[id];
+}
+
+/* The most that any block in use lost, or any item in long waits for its counters. */
 u64 span_lost(const struct span *span)
 {
-	u64 lost = 0;
+	u64 lost = 0, most;
 
-	for (int id = 0; id < NR_BLOCKS; id++) {
-		u64 ns = rise(span, &span->plan->lost, CONFIG_LOST_NS, id);
+	for (int id = 0; id < NR_BLOCKS; id++)
+		lost = block_lost(span, id) > lost ? block_lost(span, id) : lost;
+	most = lost;
+	for (int i = 0; i < span->plan->items; i++) {
+		struct tally *tally = span_tally(span, i);
+		u64 ns = min_u64(tally->lost, lost) + tally_waited(tally);
 
-		lost = ns > lost ? ns : lost;
+		most = ns > most ? ns : most;
+		free(tally);
 	}
-	return lost;
+	return most;
 }
 
-/* The time for which an item's events had counters. */
-u64 span_running(const struct span *span, int item)
-{
-	const struct plan *plan = span->plan;
-	u64 running = 0;
-
-	for (const struct pass *pass = plan->pass; pass < plan->pass + plan->passes; pass++)
-		if (pass->has[item])
-			running += counts_of(span->to, &pass->group)->running -
-				   counts_of(span->from, &pass->group)->running;
-	return running;
-}
-
-/* What one of an item's inputs counted in that time. */
+/* What one of an item's inputs counted in its turns. */
 u64 span_count(const struct span *span, int item, int input, int position)
 {
-	const struct plan *plan = span->plan;
-	u64 config = plan->item[item].input[input].event.config, count = 0;
+	int column = tally_column(span->plan, item, input, position);
+	struct tally *tally;
+	u64 count;
 
-	for (const struct pass *pass = plan->pass; pass < plan->pass + plan->passes; pass++)
-		if (pass->has[item])
-			count += rise(span, &pass->group, config, position);
+	if (column < 0 || input >= span->plan->item[item].inputs)
+		return 0;
+	tally = span_tally(span, item);
+	count = tally_count(tally, tally_columns(span->plan, item), column);
+	free(tally);
 	return count;
-}
-
-struct lookup {
-	long double scale;	/* from the item's running time up to the whole span */
-	const struct span *span;
-	int item;
-};
-
-static long double look_up(void *context, const char *name, enum reduction how)
-{
-	const struct lookup *l = context;
-	const struct plan *plan = l->span->plan;
-	const struct item *item = &plan->item[l->item];
-	const struct block *block;
-	u64 best = 0;
-	int input = 0;
-
-	if (!strcmp(name, "seconds"))
-		return (long double)span_enabled(l->span) / NSEC_PER_SEC;
-	if (!strcmp(name, "peak"))
-		return plan->peak;
-	/* Each SQ serves a workgroup processor, which has two compute units. */
-	if (!strcmp(name, "cus"))
-		return 2 * plan->gpu.block[BLOCK_SQ].instances;
-
-	while (strcmp(item->input[input].name, name))
-		input++;
-	block = &plan->gpu.block[item->input[input].event.block];
-	if (how == REDUCE_SUM || how == REDUCE_MEAN)
-		return l->scale * span_count(l->span, l->item, input, ALL_INSTANCES) /
-		       (how == REDUCE_MEAN ? block->instances : 1);
-
-	for (int i = 0; i < block->instances; i++) {
-		u64 count = span_count(l->span, l->item, input, block->position[i]);
-
-		if (!i || (how == REDUCE_MAX ? count > best : count < best))
-			best = count;
-	}
-	return l->scale * best;
 }
 
 static const char *fault_in(const struct span *span)
@@ -116,69 +73,97 @@ static const char *fault_in(const struct span *span)
 	return *to->fault && to->fault_time >= span->from->time ? to->fault : NULL;
 }
 
-/* What a block lost, less what fell wholly in the turns of passes that the item is not in. */
-static u64 loss_of(const struct span *span, int item, enum block_id id)
+/* Of an item's blocks, the one that lost the most. */
+static enum block_id worst_block(const struct span *span, const struct item *item)
+{
+	enum block_id worst = item->input->event.block;
+
+	for (int i = 0; i < item->inputs; i++)
+		if (block_lost(span, item->input[i].event.block) > block_lost(span, worst))
+			worst = item->input[i].event.block;
+	return worst;
+}
+
+static double ms(u64 ns)
+{
+	return 1.0 * ns / NSEC_PER_MSEC;
+}
+
+static void blame_loss(const struct span *span, enum block_id id, u64 lost, struct value *value)
+{
+	value->lost = true;
+	put_text(value->reason, TEXT_MAX, "%s lost %.1f of %.0f ms", block_names[id],
+		 ms(min_u64(lost, span_enabled(span))), ms(span_enabled(span)));
+	if (fault_in(span))
+		add_text(value->reason, TEXT_MAX, " (%s)", fault_in(span));
+}
+
+static void blame_wait(const struct tally *tally, struct value *value)
+{
+	value->waited = true;
+	put_text(value->reason, TEXT_MAX, "%s for %.0f of %.0f ms",
+		 tally->stopped > tally->crowded_out ? "amdgpu-gl2 was stopped" :
+						       "another program had the counters",
+		 ms(tally_waited(tally)), ms(tally->enabled));
+}
+
+static void blame_turns(enum doubt doubt, bool steady, struct value *value)
+{
+	static const char *const causes[] = {
+		[DOUBT_NO_TURN] = "it had no turn on the counters",
+		[DOUBT_FEW_TURNS] = "it had too few turns",
+		[DOUBT_BURSTS] = "the work came in bursts",
+		[DOUBT_BLIND] = "a burst may have been missed",
+	};
+
+	put_text(value->reason, TEXT_MAX, "%s; exact %s", causes[doubt],
+		 steady ? "if no other program counts" :
+		 value->shared ? "if named alone, while no other program counts" :
+				 "if named alone");
+}
+
+static void judge(const struct span *span, int item, const struct tally *tally,
+		  struct value *value)
 {
 	const struct plan *plan = span->plan;
-	u64 lost = rise(span, &plan->lost, CONFIG_LOST_NS, id);
+	enum block_id id = worst_block(span, &plan->item[item]);
+	u64 running = min_u64(tally_running(tally, tally_columns(plan, item)), tally->enabled);
+	u64 lost = min_u64(tally->lost + tally->slight, tally->enabled);
+	double routine = fmax(id == BLOCK_SQ ? ROUTINE_SQ_LOSS : ROUTINE_LOSS, plan->loss_allowed);
+	struct estimate estimate;
 
-	for (const struct pass *pass = plan->pass; pass < plan->pass + plan->passes; pass++)
-		if (!pass->has[item] && !fault_in(span))
-			lost -= min_u64(lost, rise(span, &pass->group, CONFIG_LOST_NS, id));
-	return min_u64(lost, span_enabled(span));
+	value->counted = 1.0 * running / tally->enabled * (tally->enabled - lost) / tally->enabled;
+	value->lost_ns = lost + tally_waited(tally);
+	value->shared = tally->shared || tally->crowded_out;
+	if (tally->lost > (fault_in(span) ? 0 : routine * running))
+		return blame_loss(span, id, min_u64(tally->lost, block_lost(span, id) ?: NEVER),
+				  value);
+	if (tally_waited(tally) > ROUTINE_LOSS * running)
+		return blame_wait(tally, value);
+
+	estimate_item(plan, item, tally, &estimate);
+	if (estimate.doubt && estimate.doubt != DOUBT_BURSTS && tally->spoilt)
+		return blame_loss(span, id, tally->spoilt, value);
+	if (estimate.doubt)
+		return blame_turns(estimate.doubt, plan->pass[STEADY].has[item], value);
+	if (*estimate.result.zero)
+		return put_text(value->reason, TEXT_MAX, "%s is zero", estimate.result.zero);
+
+	value->number = estimate.result.value;
+	value->estimate = tally->skipped > 0 || tally->slight > routine * running;
+	value->error = value->estimate ? estimate.error : 0;
 }
 
-/* Returns the most that any of the item's blocks lost.  If that is too much, gives the reason. */
-static u64 judge_loss(const struct span *span, int number, struct value *value)
+void span_value(const struct span *span, int item, struct value *value)
 {
-	const struct item *item = &span->plan->item[number];
-	const char *fault = fault_in(span);
-	u64 most = 0;
-
-	for (int i = 0; i < item->inputs; i++) {
-		enum block_id id = item->input[i].event.block;
-		double routine = fmax(id == BLOCK_SQ ? ROUTINE_SQ_LOSS : ROUTINE_LOSS,
-				      span->plan->loss_allowed);
-		u64 lost = loss_of(span, number, id);
-
-		most = lost > most ? lost : most;
-		if (value->lost || lost <= (fault ? 0 : routine * span_running(span, number)))
-			continue;
-		value->lost = true;
-		put_text(value->reason, TEXT_MAX, "%s lost %.1f of %.0f ms", block_names[id],
-			 1.0 * lost / NSEC_PER_MSEC, 1.0 * span_enabled(span) / NSEC_PER_MSEC);
-		if (fault)
-			add_text(value->reason, TEXT_MAX, " (%s)", fault);
-	}
-	return most;
-}
-
-void span_value(const struct span *span, int number, struct value *value)
-{
-	const struct item *item = &span->plan->item[number];
-	u64 enabled = span_enabled(span), running = span_running(span, number), lost;
-	struct lookup lookup = { .span = span, .item = number };
-	struct formula_names names = { look_up, &lookup };
-	struct formula_result result;
+	struct tally *tally = span_tally(span, item);
 
 	*value = (struct value){};
-	if (!item->inputs)
-		return put_text(value->reason, TEXT_MAX, "%s cannot count it",
-				span->plan->gpu.chip);
-	if (!enabled)
-		return put_text(value->reason, TEXT_MAX, "counting was not enabled");
-
-	lost = judge_loss(span, number, value);
-	value->counted = 1.0 * min_u64(running, enabled) / enabled * (enabled - lost) / enabled;
-	if (is_missing(value))
-		return;
-	if (!running)
-		return put_text(value->reason, TEXT_MAX, "it had no turn on the counters");
-
-	lookup.scale = (long double)enabled / running;
-	formula_evaluate(item->formula, &names, &result);
-	if (*result.zero)
-		put_text(value->reason, TEXT_MAX, "%s is zero", result.zero);
+	if (!span->plan->item[item].inputs)
+		put_text(value->reason, TEXT_MAX, "%s cannot count it", span->plan->gpu.chip);
+	else if (!tally->enabled)
+		put_text(value->reason, TEXT_MAX, "counting was not enabled");
 	else
-		value->number = result.value;
+		judge(span, item, tally, value);
+	free(tally);
 }

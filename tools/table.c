@@ -6,7 +6,8 @@
 #include "report.h"
 
 #define LABEL_WIDTH	17
-#define CELLS_WIDTH	52
+#define CELLS_WIDTH	49
+#define ERROR_WIDTH	6
 #define MAX_CELLS	5
 
 const char *const summary_names[] = {
@@ -66,14 +67,25 @@ const char *short_reason(const struct value *value)
 	return strstr(value->reason, " + ea_") ? "there were no requests" : value->reason;
 }
 
+/* An estimate makes up for a turn that it left out, so that time only lowers the share counted. */
+static u64 lost_to_values(const struct report *report)
+{
+	u64 most = 0;
+
+	for (const struct value *v = report->value; v < report->value + report->plan->items; v++)
+		if (v->lost || v->lost_ns > most)
+			most = v->lost ? NEVER : v->lost_ns;
+	return min_u64(most, report->lost);
+}
+
 static void print_heading(FILE *out, const struct report *report)
 {
 	const struct gpu *gpu = &report->plan->gpu;
 
 	fprintf(out, "\nGPU %d: %s at %s, %.3f s", gpu->number, gpu->chip, gpu->address,
 		1.0 * report->enabled / NSEC_PER_SEC);
-	if (report->lost)
-		fprintf(out, ", %.1f ms lost", 1.0 * report->lost / NSEC_PER_MSEC);
+	if (lost_to_values(report))
+		fprintf(out, ", %.1f ms lost", 1.0 * lost_to_values(report) / NSEC_PER_MSEC);
 	if (strcmp(gpu->select_map, "amd"))
 		fprintf(out, ", select map %s", gpu->select_map);
 	fputs("\n\n", out);
@@ -81,30 +93,37 @@ static void print_heading(FILE *out, const struct report *report)
 
 static void print_notes(FILE *out, const struct report *report)
 {
-	bool inferred = false, lost = false, gated = false;
+	bool inferred = false, lost = false, gated = false, estimate = false, shared = false;
 
 	for (int i = 0; i < report->plan->items; i++) {
 		inferred |= report->plan->item[i].inferred && !is_missing(&report->value[i]);
 		lost |= report->value[i].lost;
+		estimate |= report->value[i].estimate;
+		shared |= report->value[i].shared;
 		gated |= !!strstr(report->value[i].reason, "(gated)");
 	}
+	if (inferred || estimate || shared || lost)
+		fputc('\n', out);
+	if (estimate)
+		fputs("  +- estimated from turns on the counters, with 95% confidence\n", out);
+	if (shared)
+		fputs("  shared: other programs used the counters too\n", out);
 	if (inferred)
-		fprintf(out, "\n  * inferred: AMD does not define it for %s\n",
+		fprintf(out, "  * inferred: AMD does not define it for %s\n",
 			report->plan->gpu.chip);
 	if (gated)
-		fputs("\n  gated: write profile_standard to " LEVEL_FILE "\n", out);
+		fputs("  gated: write profile_standard to " LEVEL_FILE "\n", out);
 	else if (lost)
-		fputs("\n  lost: see dmesg; if it is silent, the driver was checking zeroes\n",
-		      out);
+		fputs("  lost: see dmesg; if it is silent, the driver was checking zeroes\n", out);
 }
 
 static void print_row(FILE *out, const struct report *report, const struct row *row)
 {
 	const struct item *items = report->plan->item;
 	const struct value *missing = NULL;
-	char text[TEXT_MAX] = "", number[32];
-	double counted = 1;
-	bool any = false;
+	char text[TEXT_MAX] = "", number[32], bar[16];
+	double counted = 1, error = 0, largest = 0;
+	bool any = false, estimate = false;
 
 	for (const struct cell *cell = row->cell; cell < row->cell + MAX_CELLS; cell++) {
 		int i = cell->name ? plan_find(report->plan, cell->name) : -1;
@@ -119,6 +138,12 @@ static void print_row(FILE *out, const struct report *report, const struct row *
 		} else {
 			any = true;
 			counted = fmin(counted, value->counted);
+			estimate |= value->estimate;
+			/* A share of the peak only repeats the bandwidth, in another unit. */
+			if (!items[i].uses_peak) {
+				error = fmax(error, value->error);
+				largest = fmax(largest, value->number);
+			}
 			format_number(number, sizeof(number), &items[i], value->number);
 			if (items[i].inferred)
 				add_text(number, sizeof(number), "*");
@@ -127,9 +152,10 @@ static void print_row(FILE *out, const struct report *report, const struct row *
 			 cell->after);
 	}
 
+	format_error(bar, sizeof(bar), estimate, error, largest);
 	if (any)
-		fprintf(out, "  %-*s %-*s %5.0f%%\n", LABEL_WIDTH, row->label, CELLS_WIDTH, text,
-			100 * counted);
+		fprintf(out, "  %-*s %-*s%*s %3.0f%%\n", LABEL_WIDTH, row->label, CELLS_WIDTH, text,
+			ERROR_WIDTH, bar, 100 * counted);
 	if (missing)
 		fprintf(out, "  %-*s missing: %s\n", LABEL_WIDTH, any ? "" : row->label,
 			short_reason(missing));
@@ -139,7 +165,7 @@ static void print_row(FILE *out, const struct report *report, const struct row *
 void report_summary(FILE *out, const struct report *report)
 {
 	print_heading(out, report);
-	fprintf(out, "  %*s\n", LABEL_WIDTH + CELLS_WIDTH + 8, "time counted");
+	fprintf(out, "  %*s\n", LABEL_WIDTH + CELLS_WIDTH + ERROR_WIDTH + 6, "time counted");
 	for (int i = 0; i < ARRAY_SIZE(rows); i++)
 		print_row(out, report, &rows[i]);
 	print_notes(out, report);
@@ -149,7 +175,7 @@ static void print_value(FILE *out, const struct report *report, int i)
 {
 	const struct item *item = &report->plan->item[i];
 	const struct value *value = &report->value[i];
-	char number[32];
+	char number[32], bar[16];
 
 	fprintf(out, "  %-22s", item->name.text);
 	if (is_missing(value)) {
@@ -157,8 +183,10 @@ static void print_value(FILE *out, const struct report *report, int i)
 		return;
 	}
 	format_number(number, sizeof(number), item, value->number);
-	fprintf(out, " %15s%c %-12s %3.0f%% counted\n", number, item->inferred ? '*' : ' ',
-		unit_symbol(item->unit), 100 * value->counted);
+	format_error(bar, sizeof(bar), value->estimate, value->error, value->number);
+	fprintf(out, " %15s%c %-12s %3.0f%% counted%s%s%s\n", number, item->inferred ? '*' : ' ',
+		unit_symbol(item->unit), 100 * value->counted, *bar ? " " : "", bar,
+		value->shared ? " shared" : "");
 }
 
 void report_table(FILE *out, const struct report *report)

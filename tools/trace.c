@@ -92,6 +92,11 @@ void trace_add(struct trace *trace, int gpu, const struct report *report, bool l
 		if (is_missing(value))
 			continue;
 		emit_counter(trace, report, name, key, value->number, report->start);
+		/* Only a value that has been an estimate gets a track for its error. */
+		trace->gpu[gpu].estimated[i] |= value->estimate;
+		if (trace->gpu[gpu].estimated[i])
+			emit_counter(trace, report, name, "error", error_of(item, value),
+				     report->start);
 		if (last)
 			emit_counter(trace, report, name, key, value->number, report->end);
 	}

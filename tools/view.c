@@ -14,7 +14,8 @@
 #define MIN_COLUMNS	40
 #define PANEL_ROWS	11
 #define VALUE_COLUMN	13
-#define GRAPH_COLUMN	27
+#define ERROR_COLUMN	26
+#define GRAPH_COLUMN	33
 #define SCALE_WIDTH	11
 /* A full block would run into the graph above. */
 #define BAR_LEVELS	7
@@ -75,12 +76,16 @@ static void put_glyph(int y, int x, enum ink which, const char *glyph)
 		mvaddstr(y, x, glyph);
 }
 
-static int put_value(int y, int x, double value, const char *unit)
+/* @mark goes before the number. */
+static int put_value(int y, int x, const char *mark, double value, const char *unit)
 {
+	char number[32];
+
+	put_text(number, sizeof(number), "%s%.*f", mark, value && value < 1 ? 3 : 1, value);
 	if (isnan(value))
 		x = put(y, x, A_NORMAL, "%7s", "-");
 	else
-		x = put(y, x, A_BOLD, "%7.*f", value && value < 1 ? 3 : 1, value);
+		x = put(y, x, A_BOLD, "%7s", number);
 	return put(y, x, A_NORMAL, " %s", unit);
 }
 
@@ -92,15 +97,17 @@ static double newest(const struct panel *panel, int graph)
 static void draw_graph(int y, const struct panel *panel, int n)
 {
 	const struct graph *graph = &panel->graph[n];
-	int right = COLS - SCALE_WIDTH, shown = min_u64(right - GRAPH_COLUMN, panel->history);
+	int right = COLS - SCALE_WIDTH;
+	int shown = right > GRAPH_COLUMN ? min_u64(right - GRAPH_COLUMN, panel->history) : 0;
 	double top = graphs[n].top;
 
 	put(y, 1, A_NORMAL, "%s", graphs[n].label);
-	put_value(y, VALUE_COLUMN, newest(panel, n), graphs[n].unit);
+	put_value(y, VALUE_COLUMN, "", newest(panel, n), graphs[n].unit);
 	if (*graph->reason) {
-		put(y, GRAPH_COLUMN, ink(INK_YELLOW), "%s", graph->reason);
+		put(y, ERROR_COLUMN + 1, ink(INK_YELLOW), "%s", graph->reason);
 		return;
 	}
+	put(y, ERROR_COLUMN, A_DIM, "%s", graph->error);
 
 	for (int i = 0; !graphs[n].top && i < shown; i++)
 		top = fmax(top, graph->value[i]);
@@ -127,14 +134,18 @@ static void draw_mix(int y, const char *label, const struct mix *mix)
 		x = put(y, x, A_DIM, "%dB", request_sizes[i]);
 		x = put(y, x, A_BOLD, " %5.1f%%   ", mix->share[i]);
 	}
+	if (!*mix->reason)
+		put(y, x, A_DIM, "%s", mix->error);
 }
 
 static void draw_channels(int y, const struct panel *panel)
 {
 	int width = VALUE_COLUMN + 2 + 2 * panel->channels <= COLS ? 2 : 1, busiest = 0, x;
+	const struct value *imbalance = &panel->imbalance;
+	char error[WORD_MAX];
 
 	put(y, 1, A_NORMAL, "L2 channels");
-	put(y, VALUE_COLUMN + 2, A_NORMAL, "%s", panel->imbalance.reason);
+	put(y, VALUE_COLUMN + 2, A_NORMAL, "%s", imbalance->reason);
 	if (!panel->channels)
 		return;
 
@@ -153,7 +164,10 @@ static void draw_channels(int y, const struct panel *panel)
 	}
 
 	x = put(y + 2, VALUE_COLUMN + 2, A_NORMAL, "busiest: %d at %.2fx the mean", busiest,
-		panel->channel[busiest]) + 2;
+		panel->channel[busiest]);
+	format_error(error, sizeof(error), imbalance->estimate, imbalance->error,
+		     imbalance->number);
+	x = put(y + 2, x + 1, A_DIM, "%s", error) + 1;
 	for (int level = 0; level < HEAT_LEVELS; level++) {
 		put_glyph(y + 2, x, INK_BLUE + level, glyphs->heat[level]);
 		if (level < HEAT_LEVELS - 1)
@@ -169,6 +183,8 @@ static void draw_panel(int y, const struct panel *panel)
 	put(y, 0, A_REVERSE, "%*s", COLS, "");
 	x = put(y, 0, A_REVERSE, " GPU %d  %s  %s  %s", gpu->number, gpu->chip, gpu->address,
 		panel->state);
+	if (panel->shared)
+		x = put(y, x, A_REVERSE, "  shared");
 	if (panel->lost_seconds >= 0.05)
 		put(y, x, A_REVERSE, "  %.1f s lost", panel->lost_seconds);
 
@@ -190,14 +206,20 @@ static void draw_panel(int y, const struct panel *panel)
 	}
 }
 
+/* A line has no room for error bars. */
+static int put_brief(int y, int x, const struct panel *panel, int graph, const char *unit)
+{
+	return put_value(y, x, *panel->graph[graph].error ? "~" : "", newest(panel, graph), unit);
+}
+
 static void draw_line(int y, const struct panel *panel, bool selected)
 {
 	int x = put(y, 0, selected ? A_BOLD : A_NORMAL, "%c%2d %s %-12s", selected ? '>' : ' ',
 		    panel->gpu->number, panel->gpu->address, panel->state);
 
-	x = put_value(y, x, newest(panel, 0), "read");
-	x = put_value(y, x, newest(panel, 1), "write GB/s");
-	put_value(y, x, newest(panel, 2), "% hits");
+	x = put_brief(y, x, panel, 0, "read");
+	x = put_brief(y, x, panel, 1, "write GB/s");
+	put_brief(y, x, panel, 2, "% hits");
 }
 
 static void draw_panels(const struct view *view)

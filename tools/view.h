@@ -15,16 +15,19 @@ struct panel {
 	const char *state;
 	const char *note;		/* why it is not being counted; or NULL */
 	double lost_seconds;
+	bool shared;			/* other programs use the counters too */
 
 	struct graph {
 		double value[HISTORY];	/* the newest first */
 		char reason[TEXT_MAX];
+		char error[WORD_MAX];	/* of the newest, if it is an estimate */
 	} graph[NR_GRAPHS];
 	int history;			/* how many values each graph has */
 
 	struct mix {
 		double share[NR_SIZES];	/* below zero for a size that the chip lacks */
 		char reason[TEXT_MAX];
+		char error[WORD_MAX];
 	} reads, writes;
 
 	struct value imbalance;

@@ -96,8 +96,8 @@ static void take_sample(struct watchers *all, struct watch *w)
 	w->sampled_at = span.to->time;
 
 	span_value(&span, span.plan->items - 1, &cycles);
-	/* A look that cannot tell is worth following up. */
-	if (is_missing(&cycles) ? w->state == WATCH_LOOKING :
+	/* A look that cannot tell is worth following up, and shared counters may hide work. */
+	if (is_missing(&cycles) ? w->state == WATCH_LOOKING || cycles.shared :
 				  cycles.number > BUSY_CYCLES_PER_NS * span_enabled(&span))
 		w->busy_at = span.to->time;
 
@@ -193,6 +193,7 @@ static void open_session(struct watchers *all, struct watch *w, enum watch_state
 	if (state == WATCH_HOLDING)
 		plan_add_names(plan, &w->names);
 	plan_add_formula(plan, "grbm_gui_active");
+	plan->partial = true;
 	error = start_session(w, plan);
 	if (error)
 		return fail(w, error);

@@ -43,7 +43,37 @@ totals_only_rise()
 	totals hit 12 1.750000000 hit=5 / hit=7 gl2c.lost=250
 	totals hit 5 1.000000000 hit=5 / running=0 gl2c.lost=1000
 	totals hit,read_bytes 100 0.500000000 hit=100
-	totals hit 200 1.000000000 hit=100 running=0 / hit=100
+}
+
+# has FAMILY EVENT VALUE
+has()
+{
+	grep -Fx "amdgpu_gl2_$1_total{$LABELS,event=\"$2\"} $3" page
+}
+
+totals_scale_only_short_waits()
+{
+	totals hit 1000 0.500000000 hit=1000 running=50
+	has estimated_seconds hit 0.500000000
+	has estimate_error hit 5
+	has event_lost_seconds hit 0.000000000
+
+	totals hit 100 1.000000000 running=0 / running=0 / hit=100
+	has event_lost_seconds hit 2.000000000
+	has estimated_seconds hit 0.000000000
+	grep -Fx "amdgpu_gl2_lost_seconds_total{$LABELS} 2.000000000" page
+
+	# Nothing can be made of a burst, so the time between the turns is lost.
+	totals read_bytes,hit 100 0.500000000 hit=100 from=1 to=2
+	has event_lost_seconds hit 0.500000000
+}
+
+events_bear_their_own_loss()
+{
+	totals hit,sq_insts_valu 100 1.000000000 hit=100 sq.lost=1000 fault=gated
+	has event_lost_seconds hit 0.000000000
+	has event_lost_seconds sq_insts_valu 1.000000000
+	has counted_seconds sq_insts_valu 0.000000000
 }
 
 get()
@@ -121,13 +151,14 @@ top_fits_two_gpus()
 {
 	start_top NO_COLOR= gfx12_0,gfx11_1 read_bytes=0 / read_bytes=150000000000 / "${TRAFFIC[@]}"
 	shows 'GPU 0  gfx1201  0000:03:00.0  counting'
-	shows 'Read +300.0 GB/s +▁▄▇ 0-300'
-	shows 'L2 hit rate +75.0 % +▆ 0-100'
-	shows 'Read sizes +32B  25.0% +64B   0.0% +128B  75.0% +256B   0.0%'
+	shows 'Read +300.0 GB/s \+-0.5% +▁▄▇ 0-300'
+	shows 'L2 hit rate +75.0 % +\+-0.1% +▆ 0-100'
+	shows 'GPU busy +100.0 % +▇ 0-100'
+	shows 'Read sizes +32B  25.0% +64B   0.0% +128B  75.0% +256B   0.0% +\+-0.1%'
 	shows 'Write sizes +there were no requests'
 	shows 'Write sizes +ea_wrreq is zero'
 	shows 'L2 channels   ▒▒········██(··){26}$'
-	shows 'busiest: 5 at 30.72x the mean'
+	shows 'busiest: 5 at 30.72x the mean \+-0.1%'
 	shows 'L2 channels   ▒▒········██(··){10} {8}(··){4}$'
 	screen -e | grep -E $'\e\\[3[1-6]m'
 
@@ -140,9 +171,9 @@ top_follows_the_size()
 {
 	start_top NO_COLOR= gfx12_0,gfx11_1 "${TRAFFIC[@]}"
 	tmux resize-window -x 120 -y 40
-	eventually shows '^ Read +300.0 GB/s {83}▇'
+	eventually shows '^ Read +300.0 GB/s \+-0.5% {76}▇'
 	tmux resize-window -x 50 -y 14
-	eventually shows '^> 0 0000:03:00.0'
+	eventually shows '^> 0 0000:03:00.0 counting +~300.0 read'
 	shows 'L2 channels   ▒····█(·){26}$'
 	tmux send-keys Down
 	eventually shows 'GPU 1  gfx1100'
@@ -167,8 +198,17 @@ top_shows_a_loss()
 	shows 'GPU busy +100.0 %'
 }
 
+top_shows_sharing()
+{
+	start_top NO_COLOR= gfx12_0 "${TRAFFIC[@]}" running=50
+	shows 'counting  shared'
+	shows 'GPU busy +100.0 % +\+-'
+}
+
 check "promtool accepts the page, for mixed chips and odd labels" promtool_accepts_the_page
 check "totals only rise, and scale turns but not losses" totals_only_rise
+check "totals scale only across short waits" totals_scale_only_short_waits
+check "each event bears only its own block's loss" events_bear_their_own_loss
 check "HTTP serves the page on loopback" http_serves_the_page
 check "bad addresses are refused" bad_addresses_are_refused
 check "the text file is replaced whole" textfile_is_replaced_whole
@@ -176,5 +216,6 @@ check "top fits two GPUs in 80x24, and restores the terminal" top_fits_two_gpus
 check "top follows the terminal's size" top_follows_the_size
 check "top honours NO_COLOR and an ASCII locale" top_without_colour_or_unicode
 check "top shows a loss as missing" top_shows_a_loss
+check "top says when the counters are shared" top_shows_sharing
 check "top needs a terminal" refuses "needs a terminal" "$replay" top gfx12_0 default
 finish

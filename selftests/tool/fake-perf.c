@@ -21,7 +21,7 @@
 #include <unistd.h>
 
 #include "fake.h"
-#include "plan.h"
+#include "group.h"
 
 #define MAX_FDS		256
 #define GL2C_REQ	CONFIG(BLOCK_GL2C, 3)

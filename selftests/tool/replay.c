@@ -4,26 +4,39 @@
  *
  *	replay FORMAT PMU_DIR,... NAME,... [SETTING...] [/ SETTING...]...
  *
- * Each list of settings is one second, shared equally among the passes:
+ * Each list of settings is one second.  If anything takes turns, that is 10 rounds of
+ * equal turns, which are numbered from 0:
  *
  *	EVENT=N		it happens N times, in all instances together
  *	EVENT@I=N	N of them in instance I
  *	BLOCK.lost=MS	the block loses this time
- *	lost@P=MS	of which this much in the turn of pass P
+ *	lost_in=T	all of that in turn T
  *	fault=WORD	the PMU's status meanwhile
  *	running=PERCENT	how much of their time the passes get counters
+ *	pinned=T	other programs have the counters until turn T
+ *	from=T, to=T	all the work is in these turns; the second is not included
+ *	noise=SEED	each turn has a random amount of the work
+ *	activity=HOW	the activity events are "steady" whatever the work, or "unknown"
+ *	skew=PERCENT	the activity events are read this much of a turn late
+ *	join=1		the next second is part of the same span
+ *	stopped=1	the second is a single turn, which came late
+ *	evicted=1	another program has the whole PMU
  */
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "pace.h"
 #include "process.h"
 #include "prometheus.h"
 #include "publish.h"
 #include "view.h"
 
-#define PEAK	50
+#define PEAK		50
+#define ROUNDS		10
+#define MAX_TURNS	(ROUNDS * MAX_PASSES)
+#define ACTIVITY	1000000000
 
 static struct gpu gpus[MAX_GPUS];
 static struct totals totals[MAX_GPUS];
@@ -63,43 +76,125 @@ static __uint128_t total_of(const struct plan *plan, const struct tap *tap, char
 	return number(settings, key);
 }
 
-static void add_second(const struct plan *plan, struct sample *sample, char **settings)
+struct second {
+	const struct plan *plan;
+	char **settings;
+	int turns;
+	u64 percent;
+	bool shared;
+	u64 work[MAX_TURNS + 1];	/* before each turn */
+};
+
+static bool is_set_to(const struct second *s, const char *key, const char *word)
 {
-	u64 percent = setting(settings, "running") ? number(settings, "running") : 100;
-	struct counts *counts = counts_of(sample, &plan->lost);
+	return !strcmp(setting(s->settings, key) ?: "", word);
+}
+
+static void share_work_out(struct second *s)
+{
+	int from = number(s->settings, "from"), to = number(s->settings, "to") ?: s->turns;
+	int seed = number(s->settings, "noise");
+
+	srandom(seed);
+	for (int t = 0; t < s->turns; t++)
+		s->work[t + 1] = s->work[t] + (t < from || t >= to ? 0 : seed ? random() % 100 : 1);
+}
+
+/* What falls to one turn of a second's total. */
+static u64 part_of(const struct second *s, __uint128_t total, int t)
+{
+	return total * s->work[t + 1] / s->work[s->turns] - total * s->work[t] / s->work[s->turns];
+}
+
+static u64 activity_in(const struct second *s, int t)
+{
+	return is_set_to(s, "activity", "steady") ? ACTIVITY / s->turns : part_of(s, ACTIVITY, t);
+}
+
+static void fill_rise(const struct second *s, struct rise *rise, const struct pass *pass, int t)
+{
+	u64 percent = t < number(s->settings, "pinned") ? 0 : s->percent;
+
+	rise->enabled = NSEC_PER_SEC / s->turns;
+	rise->running = rise->enabled * percent / 100;
+	rise->count = need(calloc(pass->taps.count + 1, sizeof(u64)));
+	for (int i = 0; i < pass->taps.count; i++) {
+		__uint128_t all = i >= pass->item_taps ? activity_in(s, t) :
+				  part_of(s, total_of(s->plan, &pass->taps.tap[i], s->settings), t);
+
+		rise->count[i] = all * percent / 100;
+	}
+}
+
+static void add_turn(const struct second *s, struct sample *sample, struct wait *waits, int t)
+{
+	const struct plan *plan = s->plan;
+	bool known = !is_set_to(s, "activity", "unknown");
+	u64 skew = number(s->settings, "skew");
+	struct rise steady, current;
 	char key[TEXT_MAX];
+	struct turn turn = {
+		.time = NSEC_PER_SEC / s->turns,
+		.pass = takes_turns(plan) ? 1 + t % (plan->passes - 1) : STEADY,
+		.ends = true,
+		.shared = s->shared,
+		.late = number(s->settings, "stopped"),
+		.evicted = number(s->settings, "evicted"),
+		.fault = status_is_fault(sample->status),
+		.longest_wait = LONG_WAIT_NS,
+		.steady = &steady,
+		.current = &current,
+	};
 
-	counts->enabled += NSEC_PER_SEC;
-	for (int i = 0; i < plan->lost.taps && plan->passes; i++) {
-		put_text(key, sizeof(key), "%s.lost", block_names[plan->lost.tap[i].position]);
-		counts->value[i] += number(settings, key) * NSEC_PER_MSEC;
+	for (int kind = 0; kind < NR_ACTIVITIES; kind++)
+		turn.activity[kind] = (typeof(*turn.activity)) {
+			activity_in(s, t) * (100 + skew) / 100, turn.time * (100 + skew) / 100,
+			known, true, true
+		};
+	for (int id = 0; id < NR_BLOCKS; id++) {
+		put_text(key, sizeof(key), "%s.lost", block_names[id]);
+		turn.lost[id] = number(s->settings, key) * NSEC_PER_MSEC;
+		if (!setting(s->settings, "lost_in"))
+			turn.lost[id] /= s->turns;
+		else if (number(s->settings, "lost_in") != t)
+			turn.lost[id] = 0;
 	}
+	fill_rise(s, &steady, &plan->pass[STEADY], t);
+	fill_rise(s, &current, &plan->pass[turn.pass], t);
+	sample_add_turn(plan, sample, waits, &turn);
+	free(steady.count);
+	free(current.count);
+}
 
-	for (const struct pass *pass = plan->pass; pass < plan->pass + plan->passes; pass++) {
-		counts = counts_of(sample, &pass->group);
-		counts->enabled += NSEC_PER_SEC / plan->passes;
-		counts->running += NSEC_PER_SEC / plan->passes * percent / 100;
-		put_text(key, sizeof(key), "lost@%d", (int)(pass - plan->pass));
-		for (int i = 0; i < pass->group.taps; i++) {
-			if (pass->group.tap[i].config == CONFIG_LOST_NS)
-				counts->value[i] += number(settings, key) * NSEC_PER_MSEC;
-			else
-				counts->value[i] += total_of(plan, &pass->group.tap[i], settings) *
-						    percent / 100 / plan->passes;
-		}
-	}
+static void add_second(const struct plan *plan, struct sample *sample, struct wait *waits,
+		       char **settings)
+{
+	struct second s = { plan, settings, 1, 100 };
+
+	if (setting(settings, "running"))
+		s.percent = number(settings, "running");
+	s.shared = s.percent < 100 || number(settings, "pinned");
+	if (!number(settings, "stopped") && (takes_turns(plan) || s.shared))
+		s.turns = ROUNDS * (plan->passes - 1 ?: 1);
+	share_work_out(&s);
 
 	put_text(sample->status, WORD_MAX, "%s", setting(settings, "fault") ?: "counting");
 	if (status_is_fault(sample->status)) {
 		memcpy(sample->fault, sample->status, WORD_MAX);
 		sample->fault_time = sample->time + 1;
 	}
+	for (int t = 0; t < s.turns; t++)
+		add_turn(&s, sample, waits, t);
 	sample->time += NSEC_PER_SEC;
 }
 
 static void print_passes(const struct plan *plan)
 {
 	for (const struct pass *pass = plan->pass; pass < plan->pass + plan->passes; pass++) {
+		if (!pass->taps.count)
+			continue;
+		if (pass == &plan->pass[STEADY] && takes_turns(plan))
+			printf("always: ");
 		for (int i = 0; i < plan->items; i++)
 			if (pass->has[i])
 				printf("%s ", plan->item[i].name.text);
@@ -133,6 +228,7 @@ static void use_span(int n, const struct span *span, bool last)
 static void replay(int n, const struct names *names, char **settings)
 {
 	struct plan *plan = plan_new(&gpus[n]);
+	struct wait waits[MAX_ITEMS] = {};
 	struct sample *from, *to;
 
 	plan->peak = PEAK;
@@ -148,9 +244,14 @@ static void replay(int n, const struct names *names, char **settings)
 	view.panel[n] = (struct panel){ .gpu = &gpus[n], .state = "counting" };
 
 	do {
-		add_second(plan, to, settings);
+		bool join = number(settings, "join");
+
+		add_second(plan, to, waits, settings);
 		while (*settings && strcmp(*settings, "/"))
 			settings++;
+		if (join)
+			continue;
+		to->counting = *settings;
 		use_span(n, &(struct span){ plan, from, to }, !*settings);
 		sample_copy(plan, from, to);
 	} while (*settings++);

@@ -113,9 +113,10 @@ delay_leaves_work_out()
 summary_scales_its_passes()
 {
 	gpuctl load mixed ms=600000
-	exits 0 stat0 --peak 640 -- sleep 1
+	exits 0 stat0 --peak 640 -- sleep 2
 	[ "$(wc -l < /tmp/out)" -le 23 ]
 	[ "$(wc -L < /tmp/out)" -le 80 ]
+	[ "$(grep -c missing /tmp/out)" = 0 ]
 	grep 'L2 hit rate  *67.4 % ' /tmp/out
 	grep 'Read sizes  *32B 1.91%  64B 3.20%  128B 5.77%  256B 89.1% ' /tmp/out
 	grep 'Busiest channel  *1.02 x' /tmp/out
@@ -124,7 +125,8 @@ summary_scales_its_passes()
 	exits 0 stat0 --json -m read_bandwidth,write_bandwidth -e hit,miss,req -- sleep 2
 	gpuctl stop
 	holds '.[0] | (.metrics | all(.counted_percent > 0 and .counted_percent < 100))
-		and (.metrics.read_bandwidth.value / 54.61 - 1 | fabs) < 0.2
+		and (.metrics.read_bandwidth | .estimate and (.value - 54.61 | fabs) < 2 * .error
+		     and (.value / 54.61 - 1 | fabs) < 0.03)
 		and ((.events.hit.value + .events.miss.value) / .events.req.value - 1 | fabs) < 1e-4'
 }
 

@@ -1,0 +1,312 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Counts from an item's turns are scaled across the time that it skipped.  There are
+ * two measures of how much that was: the time itself, and the activity event.  The
+ * second is far better for an event that follows the GPU's work through its pauses,
+ * and useless for one that does not.  So both are tried, and the turns decide.
+ *
+ * The error bar is a jackknife's: the formula is worked out again without each row of
+ * turns.  That suits any formula, ratios and max() included.
+ */
+#include <math.h>
+#include <string.h>
+
+#include "estimate.h"
+
+/* An estimate is missing if its error is above this share of it... */
+#define WORST_ERROR		0.5
+/* ...unless it is a percentage, and good to this many points. */
+#define FINE_POINTS		2
+/* Two turns, of nearly the same weight. */
+#define FEWEST_TURNS		1.75
+/* With fewer than this, a wide error bar says little about the work. */
+#define TELLING_TURNS		2.5
+/* However few the turns, an item that missed no more than this share is given. */
+#define NEARLY_ALL		0.05
+/* A value that skipped no more than this share of the time is never missing for that. */
+#define MOMENT			0.001
+/* The work came in bursts if scaling by activity is this many times scaling by time. */
+#define BURST_FACTOR		3
+/* A zero stands if there was no activity event for only this share of the time. */
+#define BLINDEST		0.02
+
+enum measure { BY_TIME, BY_ACTIVITY };
+
+/* Even on a steady load, the clocks and the counts of a turn do not start quite together. */
+static const double least_error[] = { [BY_TIME] = 0.02, [BY_ACTIVITY] = 0.005 };
+
+/* Where events that perf rotates start to count a sweep late. */
+#define LATE_START		0.1
+
+/* Student's t for 95%, by degrees of freedom. */
+static const double student[TURN_ROWS] = {
+	INFINITY, 12.71, 4.30, 3.18, 2.78, 2.57, 2.45, 2.36,
+	2.31, 2.26, 2.23, 2.20, 2.18, 2.16, 2.14, 2.13,
+};
+
+struct sums {
+	const struct plan *plan;
+	int item, columns;
+	const struct tally *tally;
+
+	/* For one evaluation of the formula: */
+	long double scale;		/* of the turns' counts */
+	long double overall;		/* of all counts */
+	int without;			/* a row, or -1 */
+};
+
+/* The result of scaling by one measure. */
+struct scaling {
+	long double scale, error;
+	double turns;			/* weighted, so that a tiny one hardly counts */
+	struct formula_result result;
+};
+
+static const struct tally_row *row_of(const struct sums *s, int row)
+{
+	return tally_row(s->tally, s->columns, row);
+}
+
+static long double column_value(const struct sums *s, int column)
+{
+	u64 exact = row_of(s, EXACT_ROW)->count[column], sampled = 0;
+
+	for (int row = 0; row < TURN_ROWS; row++)
+		sampled += row == s->without ? 0 : row_of(s, row)->count[column];
+	return s->overall * (exact + s->scale * sampled);
+}
+
+static long double look_up(void *context, const char *name, enum reduction how)
+{
+	long double best = 0;
+	const struct sums *s = context;
+	const struct item *item = &s->plan->item[s->item];
+	int input = 0, column, instances;
+
+	/* A pass is read just after the clock, so it may have run for a little longer. */
+	if (!strcmp(name, "seconds"))
+		return fmaxl(s->tally->enabled, tally_running(s->tally, s->columns)) / NSEC_PER_SEC;
+	if (!strcmp(name, "peak"))
+		return s->plan->peak;
+	/* Each SQ serves a workgroup processor, which has two compute units. */
+	if (!strcmp(name, "cus"))
+		return 2 * s->plan->gpu.block[BLOCK_SQ].instances;
+
+	while (strcmp(item->input[input].name, name))
+		input++;
+	column = tally_column(s->plan, s->item, input, ALL_INSTANCES);
+	instances = s->plan->gpu.block[item->input[input].event.block].instances;
+	if (how == REDUCE_SUM || how == REDUCE_MEAN)
+		return column_value(s, column) / (how == REDUCE_MEAN ? instances : 1);
+
+	for (int i = 0; i < instances; i++) {
+		long double count = column_value(s, column + 1 + i);
+
+		if (!i || (how == REDUCE_MAX ? count > best : count < best))
+			best = count;
+	}
+	return best;
+}
+
+static struct formula_result evaluate(struct sums *s, long double scale, int without)
+{
+	struct formula_names names = { look_up, s };
+	struct formula_result result;
+
+	s->scale = scale;
+	s->without = without;
+	formula_evaluate(s->plan->item[s->item].formula, &names, &result);
+	return result;
+}
+
+static long double weight(const struct sums *s, enum measure by, int row)
+{
+	return by == BY_TIME ? row_of(s, row)->running : row_of(s, row)->activity;
+}
+
+static long double seen(const struct sums *s, enum measure by)
+{
+	long double sum = 0;
+
+	for (int row = 0; row < TURN_ROWS; row++)
+		sum += weight(s, by, row);
+	return sum;
+}
+
+static long double skipped(const struct sums *s, enum measure by)
+{
+	return fmaxl(by == BY_TIME ? s->tally->skipped : s->tally->skipped_activity, 0);
+}
+
+static long double share_skipped(const struct sums *s, enum measure by)
+{
+	return skipped(s, by) ? skipped(s, by) / (skipped(s, by) + seen(s, by)) : 0;
+}
+
+/* The standard error.  It is infinite if the result rests on one row. */
+static long double jackknife(struct sums *s, enum measure by)
+{
+	long double all = seen(s, by) + skipped(s, by), value[TURN_ROWS], mean = 0, squares = 0;
+	int n = 0;
+
+	for (int row = 0; row < TURN_ROWS; row++) {
+		struct formula_result result;
+
+		if (!row_of(s, row)->running)
+			continue;
+		result = evaluate(s, all / (seen(s, by) - weight(s, by, row)), row);
+		if (*result.zero)
+			return INFINITY;
+		mean += result.value;
+		value[n++] = result.value;
+	}
+	for (int i = 0; i < n; i++)
+		squares += powl(value[i] - mean / n, 2);
+	/* What was counted is known, so only the share that was not is uncertain. */
+	return sqrtl(squares * (n - 1) / n *
+		     fmaxl(share_skipped(s, BY_TIME), share_skipped(s, by)));
+}
+
+static void scale_by(struct sums *s, enum measure by, struct scaling *out)
+{
+	long double sum = seen(s, by), squares = 0, slack = least_error[by];
+
+	*out = (struct scaling){ .scale = 1, .error = INFINITY };
+	for (int row = 0; row < TURN_ROWS; row++)
+		squares += powl(weight(s, by, row), 2);
+	if (sum) {
+		out->turns = sum * sum / squares;
+		out->scale += skipped(s, by) / sum;
+	}
+	out->result = evaluate(s, out->scale, -1);
+	if (out->turns < FEWEST_TURNS)
+		return;
+
+	if (by == BY_TIME && s->tally->shared && s->plan->starts_late)
+		slack = LATE_START;
+	if (by == BY_ACTIVITY)
+		slack += (fmaxl(s->tally->blind, 0) + fabsl((long double)s->tally->skew)) /
+			 (seen(s, BY_TIME) + skipped(s, BY_TIME));
+	out->error = student[lround(out->turns) - 1] * jackknife(s, by) +
+		     fabsl(evaluate(s, out->scale * (1 + slack), -1).value - out->result.value);
+}
+
+static bool turns_saw_nothing(const struct sums *s)
+{
+	for (int row = 0; row < TURN_ROWS; row++)
+		for (int column = 0; column < s->columns; column++)
+			if (row_of(s, row)->count[column])
+				return false;
+	return true;
+}
+
+/* Is there an input that never counted without activity?  Clock cycles, for one, do. */
+static bool may_follow_activity(const struct sums *s)
+{
+	for (int column = 0; column < s->columns; column++) {
+		int row = 0;
+
+		while (row < TURN_ROWS &&
+		       (row_of(s, row)->activity || !row_of(s, row)->count[column]))
+			row++;
+		if (row == TURN_ROWS)
+			return true;
+	}
+	return false;
+}
+
+/* Turns that missed a burst may agree perfectly, so only the activity event can tell. */
+static enum doubt doubt_of_bursts(const struct sums *s, const struct scaling *time,
+				  const struct scaling *activity)
+{
+	if (skipped(s, BY_ACTIVITY) && may_follow_activity(s) &&
+	    (activity->turns < FEWEST_TURNS || activity->scale > BURST_FACTOR * time->scale))
+		return DOUBT_BURSTS;
+	if (s->tally->blind > BLINDEST * s->tally->enabled && turns_saw_nothing(s))
+		return DOUBT_BLIND;
+	return DOUBT_NONE;
+}
+
+/* Scale all that was counted alike.  Returns the share missed, which is half the error. */
+static long double scale_overall(struct sums *s, struct estimate *e)
+{
+	long double running = tally_running(s->tally, s->columns);
+	long double share = skipped(s, BY_TIME) / running;
+
+	s->overall = 1 + share;
+	e->result = evaluate(s, 1, -1);
+	s->overall = 1;
+
+	if (seen(s, BY_ACTIVITY))
+		share = fmaxl(share, skipped(s, BY_ACTIVITY) / seen(s, BY_ACTIVITY) *
+				     seen(s, BY_TIME) / running);
+	e->error = 2 * share * fabsl(e->result.value);
+	return share;
+}
+
+static void choose(const struct sums *s, const struct scaling *time,
+		   const struct scaling *activity, struct estimate *e)
+{
+	bool percentage = !strcmp(s->plan->item[s->item].unit ?: "", "percent");
+	const struct scaling *best = activity, *other = time;
+
+	/* For a ratio the two give the same value, and differ only by rounding. */
+	if (isinf(activity->error) || activity->error > 1.001 * time->error) {
+		best = time;
+		other = activity;
+	}
+	e->result = best->result;
+	/* If both look sure and yet they differ, either could be right. */
+	e->error = fmaxl(best->error,
+			 fabsl(best->result.value - other->result.value) - other->error);
+
+	if (e->error > fmaxl(WORST_ERROR * fabsl(e->result.value), percentage ? FINE_POINTS : 0))
+		e->doubt = DOUBT_BURSTS;
+}
+
+static void scale_turns(struct sums *s, struct estimate *e)
+{
+	struct scaling time, activity;
+	enum doubt bursts;
+
+	scale_by(s, BY_TIME, &time);
+	scale_by(s, BY_ACTIVITY, &activity);
+	bursts = doubt_of_bursts(s, &time, &activity);
+
+	if (!time.result.value) {
+		e->result = time.result;
+	} else if (time.turns >= FEWEST_TURNS) {
+		choose(s, &time, &activity, e);
+	} else {
+		if (scale_overall(s, e) > NEARLY_ALL)
+			e->doubt = DOUBT_FEW_TURNS;
+		/* That has allowed for the activity, if its one turn saw any. */
+		if (activity.turns)
+			return;
+	}
+	e->doubt = bursts ?: e->doubt;
+	if (e->doubt == DOUBT_BURSTS && time.turns < TELLING_TURNS)
+		e->doubt = DOUBT_FEW_TURNS;
+}
+
+/* If no time was skipped, the result is exact. */
+void estimate_item(const struct plan *plan, int item, const struct tally *tally,
+		   struct estimate *e)
+{
+	struct sums s = { plan, item, tally_columns(plan, item), tally, .overall = 1 };
+	u64 running = tally_running(tally, s.columns);
+
+	*e = (struct estimate){};
+	if (!running) {
+		e->doubt = DOUBT_NO_TURN;
+		return;
+	}
+
+	if (tally->skipped <= 0)
+		e->result = evaluate(&s, 1, -1);
+	else if (plan->rough || tally->skipped <= MOMENT * running)
+		scale_overall(&s, e);
+	else
+		scale_turns(&s, e);
+	e->error += fabsl(e->result.value) * tally->slight / running;
+}

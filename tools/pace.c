@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Each switch of passes sweeps the counters two or three times.  A short run needs short
+ * turns to have several, so they start short and lengthen as the run goes on.  They
+ * start again when the GPU gets much busier, as it does once a program has loaded.
+ */
+#include <math.h>
+
+#include "pace.h"
+
+#define FIRST_SLICE_NS		(25 * NSEC_PER_MSEC)
+#define LAST_SLICE_NS		(200 * NSEC_PER_MSEC)
+/* A round, in which each pass has a turn, takes this share of the time so far... */
+#define ROUND_GROWTH		0.6
+/* ...and no more than this, while its turns can be shortened. */
+#define LONGEST_ROUND_NS	(600 * NSEC_PER_MSEC)
+/* The rounds that an interval should have, and those that it must have. */
+#define GOOD_ROUNDS		8
+#define FEWEST_ROUNDS		3
+/* Polling fast SQ events costs more than all the rest, so their turns are this much of one. */
+#define FAST_SHARE		0.25
+/* The register reads for one sweep of every pass, above which each further sweep matters. */
+#define COSTLY_READS		512
+/* Activity that rises this many times begins a phase, but to save reads not too often. */
+#define PHASE_FACTOR		4
+#define SHORTEST_PHASE_NS	(3 * NSEC_PER_SEC)
+/* For this long the first turns have hardly grown, so a new phase would gain nothing. */
+#define STILL_SHORT_NS		(300 * NSEC_PER_MSEC)
+
+/* Returns true if a phase has begun.  @now is the time for which counting has been enabled. */
+bool pace_follow(struct pace *pace, const struct turn *turn, u64 now)
+{
+	bool busier = false;
+
+	for (int kind = 0; kind < NR_ACTIVITIES; kind++) {
+		double rate;
+
+		if (!turn->activity[kind].known)
+			continue;
+		rate = 1.0 * turn->activity[kind].count / turn->activity[kind].time;
+		busier |= pace->known[kind] && rate > PHASE_FACTOR * pace->rate[kind];
+		pace->rate[kind] = rate;
+		pace->known[kind] = true;
+	}
+	if (!busier || now - pace->began < (pace->began ? SHORTEST_PHASE_NS : STILL_SHORT_NS))
+		return false;
+	pace->began = now;
+	return true;
+}
+
+/* Against the other passes that take turns. */
+static double share_of(const struct plan *plan, int pass)
+{
+	for (int p = 1; p < plan->passes && pass != STEADY && plan->pass[pass].fast; p++)
+		if (!plan->pass[p].fast && !plan->rough)
+			return FAST_SHARE;
+	return 1;
+}
+
+static double slices_in_round(const struct plan *plan)
+{
+	double slices = 0;
+
+	for (int p = 1; p < plan->passes; p++)
+		slices += share_of(plan, p);
+	return fmax(slices, 1);
+}
+
+/* The length of a full turn, @elapsed into a phase.  @interval is that of the reports, or 0. */
+u64 pace_slice(const struct plan *plan, u64 elapsed, u64 interval)
+{
+	double slices = slices_in_round(plan);
+	double round = plan->rough ? 0 : fmin(ROUND_GROWTH * elapsed, LONGEST_ROUND_NS), slice;
+
+	if (interval)
+		round = fmin(round, interval / GOOD_ROUNDS);
+	slice = fmin(fmax(round / slices, FIRST_SLICE_NS), LAST_SLICE_NS);
+	return interval ? fmin(slice, interval / (FEWEST_ROUNDS * slices + 1)) : slice;
+}
+
+u64 pace_turn(const struct plan *plan, int pass, u64 slice)
+{
+	return slice * share_of(plan, pass);
+}
+
+bool pace_is_costly(const struct plan *plan)
+{
+	int reads = 0;
+
+	for (int p = 1; p < plan->passes; p++)
+		for (int id = 0; id < NR_BLOCKS; id++)
+			reads += plan->pass[p].demand[id].terms * plan->gpu.block[id].instances;
+	return reads > COSTLY_READS;
+}
+
+/* An item may miss one turn, and still be scaled across the wait for the next. */
+u64 pace_longest_wait(const struct plan *plan, u64 slice)
+{
+	return LONG_WAIT_NS + (takes_turns(plan) ? 2 * slices_in_round(plan) * slice : 0);
+}
