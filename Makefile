@@ -59,7 +59,7 @@ test-debug:
 	@selftests/vm/run-debug.sh $(SUITES)
 
 stress:
-	@selftests/vm/run-debug.sh stress property
+	@selftests/vm/run-debug.sh stress property tool-stress
 
 fuzz:
 	@scripts/fuzz.sh $(SECONDS)
