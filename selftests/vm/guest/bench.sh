@@ -6,6 +6,29 @@ load_amdgpu
 load_module
 /selftests/bench > "$RESULTS" 2>&1
 
+# summary_reads SECONDS: all the reads of a whole run, the opens included.
+summary_reads()
+{
+	local reads
+
+	reads=$(gpuctl get reads)
+	amdgpu-gl2 stat --json -o /tmp/summary -- sleep "$1"
+	reads=$(($(gpuctl get reads) - reads))
+	jq -r --arg reads $reads '.enabled_ns, $reads, ([.metrics[].reason // empty] | length)' \
+		/tmp/summary | xargs | awk '{
+		printf "%-44s %8.0f  %8.2f%%  %7d\n", sprintf("A run of %.0f s", $1 / 1e9),
+		       $2 * 1e9 / $1, $2 * 1e5 / $1, $3 }'
+}
+
+gpuctl load mixed ms=600000 > /dev/null
+{
+	printf '\n%-44s %8s  %9s  %7s\n' "The summary of amdgpu-gl2 stat" reads/s "CPU, est." missing
+	for seconds in 1 3 10; do
+		summary_reads $seconds
+	done
+} > "$RESULTS" 2>&1
+gpuctl stop > /dev/null
+
 # The keeper holds the reset lock, so time the function that takes it.
 perf stat -a -e amdgpu_gl2_0/hit/ sleep 600 2> /dev/null &
 until [ "$(cat /sys/bus/event_source/devices/amdgpu_gl2_0/status)" = counting ]; do

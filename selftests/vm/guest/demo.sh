@@ -78,10 +78,8 @@ gpuctl load mixed ms=600000 > /dev/null
 amdgpu-gl2 stat --peak 640 -o /tmp/stat.out -- sleep 3
 gpuctl stop > /dev/null
 cat /tmp/stat.out
-if grep -q "sq lost" /tmp/stat.out; then
-	echo
-	echo "SQ's fastest counters must be read every 19 ms, and emulated registers are too"
-	echo "slow for that on this host. So the values that need them are shown as missing."
+if grep -q missing /tmp/stat.out; then
+	exit 1
 fi
 
 if find_trouble | grep .; then
