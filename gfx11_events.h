@@ -90,8 +90,8 @@ GL2_EVENT(GL2C, "stream_req", 38, 38, NARROW, "", "Requests with the streaming c
 GL2_EVENT(GL2C, "bypass_req", 39, 39, NARROW, "", "Requests with the bypass cache policy")
 GL2_EVENT(GL2C, "noa_req", 40, 40, 0, "", "")
 GL2_EVENT(GL2C, "shared_req", 41, 41, 0, "", "")
-GL2_EVENT(GL2C, "hit", 42, 42, NARROW | GATED, "", "Requests that found their line in L2")
-GL2_EVENT(GL2C, "miss", 43, 43, NARROW | GATED, "",
+GL2_EVENT(GL2C, "hit", 42, 42, NARROW | GATED | USUAL, "", "Requests that found their line in L2")
+GL2_EVENT(GL2C, "miss", 43, 43, NARROW | GATED | USUAL, "",
 	  "Requests that did not find their line in L2, uncached reads too")
 GL2_EVENT(GL2C, "full_hit", 44, 44, 0, "", "")
 GL2_EVENT(GL2C, "partial_32b_hit", 45, 45, 0, "", "")

@@ -89,8 +89,8 @@ GL2_EVENT(GL2C, "fw_req", 37, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "lu_req", 38, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "cc_req", 39, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "cc_ops_completed", 40, ABSENT, 0, "", "")
-GL2_EVENT(GL2C, "hit", 41, 39, NARROW | GATED, "", "Requests that found their line in L2")
-GL2_EVENT(GL2C, "miss", 42, 40, NARROW | GATED, "",
+GL2_EVENT(GL2C, "hit", 41, 39, NARROW | GATED | USUAL, "", "Requests that found their line in L2")
+GL2_EVENT(GL2C, "miss", 42, 40, NARROW | GATED | USUAL, "",
 	  "Requests that did not find their line in L2, uncached reads too")
 GL2_EVENT(GL2C, "full_hit", 43, 41, 0, "", "")
 GL2_EVENT(GL2C, "partial_32b_hit", 44, 42, 0, "", "")

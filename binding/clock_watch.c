@@ -25,14 +25,15 @@ static void update_probe(struct work_struct *work)
 {
 	struct gl2_device *dev = container_of(work, struct gl2_device, clock_watch.update);
 	struct gl2_clock_watch *watch = &dev->clock_watch;
+	struct tracepoint *tp = watch->tracepoint;
 	bool wanted = READ_ONCE(watch->wanted);
 
-	if (!IS_ENABLED(CONFIG_TRACEPOINTS) || !watch->tracepoint || wanted == watch->active)
+	if (!IS_ENABLED(CONFIG_TRACEPOINTS) || !tp || wanted == watch->active)
 		return;
 	if (wanted) {
-		watch->active = !tracepoint_probe_register(watch->tracepoint, on_register_write, dev);
+		watch->active = !tracepoint_probe_register(tp, on_register_write, dev);
 	} else {
-		tracepoint_probe_unregister(watch->tracepoint, on_register_write, dev);
+		tracepoint_probe_unregister(tp, on_register_write, dev);
 		watch->active = false;
 	}
 }

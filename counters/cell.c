@@ -90,7 +90,10 @@ u64 gl2_cell_accept(struct gl2_cell *cell, unsigned int width, enum gl2_step ste
 {
 	u64 count = step <= GL2_STEP_LATE ? difference(cell, width) : 0;
 
-	if (cell->based && cell->next != cell->raw)
+	if (cell->based && cell->stale && cell->next == cell->raw)
+		return 0;
+
+	if (cell->based)
 		cell->stale = false;
 	cell->total += count;
 	cell->raw = cell->next;

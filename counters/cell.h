@@ -21,7 +21,8 @@
  * @stamp: when @total was last up to date; 0 if nobody is owed counts since
  * @taps: live taps that read it, and so are owed its counts
  * @based: @raw can be compared with the next sample
- * @stale: @raw may be from an old latch, so the first step from it is no count
+ * @stale: @raw may be from an old latch, so the first step from it is no count, and
+ *	@stamp waits for that
  */
 struct gl2_cell {
 	u64 total;

@@ -3,6 +3,8 @@
  * Make the hardware and the baselines follow a batch of perf's additions and
  * deletions.  Only what has really changed is programmed and swept.
  */
+#include <linux/minmax.h>
+
 #include "counters/internal.h"
 
 static bool slot_changes(const struct gl2_bank *bank, unsigned int n)
@@ -26,6 +28,8 @@ static void adopt_slot(struct gl2_counters *c, struct gl2_bank *bank, unsigned i
 		gl2_end_probe(c, bank, false);
 	gl2_unbase(c, bank, n);
 	__assign_bit(n, &bank->dirty, bank->counter[n].counts.flags);
+	if (!bank->counter[n].counts.flags)
+		gl2_clear_stale(bank, BIT(n));
 }
 
 /* Switch each counter to the select that its slot now holds.  No live tap may be on the old one. */
@@ -152,19 +156,26 @@ static void zero_unpolled(struct gl2_counters *c, const struct gl2_want *startin
 
 static void go_dark(struct gl2_counters *c, struct gl2_tap *tap)
 {
+	u64 now = gl2_now(), lost_from = gl2_long_yield(c) ? c->lease.given_up : now;
 	unsigned int t, i;
-
-	if (tap->recipe.terms && gl2_long_yield(c))
-		gl2_lost_add(&c->lost, BIT(tap->recipe.block), c->lease.given_up, gl2_now());
 
 	gl2_tap_settle(c, tap);
 	for (t = 0; t < tap->recipe.terms; t++) {
 		struct gl2_counter *counter = gl2_tap_counter(c, tap, tap->live_slot[t]);
 
 		counter->taps--;
-		for_each_set_bit(i, tap->instances, GL2_MAX_INSTANCES)
-			counter->cells[i].taps--;
+		for_each_set_bit(i, tap->instances, GL2_MAX_INSTANCES) {
+			struct gl2_cell *cell = &counter->cells[i];
+
+			cell->taps--;
+			if (cell->stale && cell->stamp) {
+				lost_from = min(lost_from, cell->stamp);
+				cell->stamp = now;
+			}
+		}
 	}
+	if (tap->recipe.terms)
+		gl2_lost_add(&c->lost, BIT(tap->recipe.block), lost_from, now);
 	tap->live = false;
 }
 
@@ -174,6 +185,7 @@ static void join_counter(struct gl2_counters *c, const struct gl2_tap *tap,
 {
 	struct gl2_bank *bank = &c->bank[tap->recipe.block];
 	bool is_short = bank->block->width == GL2_SHORT;
+	bool wake = is_short && !(counter->counts.flags & GL2_NARROW) && !c->due.fold_fast;
 	unsigned int i;
 
 	counter->taps++;
@@ -190,8 +202,13 @@ static void join_counter(struct gl2_counters *c, const struct gl2_tap *tap,
 			cell->stamp = start;
 			c->due.fold = 0;
 		}
+		/* A counter that others read on other instances has not been zeroed here. */
+		if (is_short && c->zeroing_works && gl2_cell_half_full(cell)) {
+			c->due.fold_short = 0;
+			wake = true;
+		}
 	}
-	if (is_short && !(counter->counts.flags & GL2_NARROW) && !c->due.fold_fast)
+	if (wake)
 		gl2_lease_poll_soon(&c->lease);
 }
 

@@ -110,7 +110,6 @@ void gl2_unbase(struct gl2_counters *c, struct gl2_bank *bank, unsigned int n)
 		struct gl2_cell *cell = &counter->cells[i];
 
 		cell->based = false;
-		cell->stale = false;
 		if (!cell->taps || !test_bit(i, bank->instances.present))
 			cell->stamp = 0;
 		if (cell->stamp) {
@@ -220,6 +219,7 @@ int gl2_claim(struct gl2_counters *c, bool takeover)
 	c->fault = GL2_OK;
 	gl2_forget_life(c);
 	c->stale = 0;
+	c->zeroing_works = false;
 	c->checked = gl2_now();
 	gl2_update_down(c);
 
@@ -227,6 +227,7 @@ int gl2_claim(struct gl2_counters *c, bool takeover)
 		bank->trusted = c->checked;
 		bank->enabled = 0;
 		bank->probing = 0;
+		gl2_clear_stale(bank, GL2_EVERY_COUNTER);
 		for (n = 0; n < bank->block->counters; n++)
 			__assign_bit(n, &bank->dirty, bank->counter[n].counts.flags);
 	}

@@ -24,6 +24,7 @@ static void zero_half_full(struct gl2_counters *c, struct gl2_bank *bank, unsign
 
 	for_each_set_bit(n, &candidates, GL2_MAX_COUNTERS)
 		if (bank->counter[n].cells[position].taps &&
+		    !bank->counter[n].cells[position].stale &&
 		    gl2_cell_half_full(&bank->counter[n].cells[position]))
 			w->counters |= BIT(n);
 	__set_bit(position, w->instances);
@@ -40,8 +41,14 @@ static void zero_half_full(struct gl2_counters *c, struct gl2_bank *bank, unsign
 	for_each_set_bit(n, &w->counters, GL2_MAX_COUNTERS) {
 		struct gl2_cell *cell = &bank->counter[n].cells[position];
 
+		/* The counter was zeroed, then, and it is the strobe that did nothing. */
+		if (cell->next == cell->raw && c->zeroing_works) {
+			cell->stale = true;
+			bank->has_stale = true;
+		}
 		if (cell->next >= cell->raw)
 			continue;
+		c->zeroing_works = true;
 		cell->raw = 0;
 		gl2_lost_add(&c->lost, BIT(bank->id), zeroing.strobe, zeroing.zeroed);
 	}

@@ -124,7 +124,7 @@ bool gl2_hand_over(struct gl2_counters *c, struct gl2_want *want)
 }
 
 /* What the test reads of one cell. */
-enum reading { BEFORE, LATCH_AFTER_WRITE, FIRST_QUIET, SECOND_QUIET, NR_READINGS };
+enum reading { EARLIER, BEFORE, LATCH_AFTER_WRITE, FIRST_QUIET, SECOND_QUIET, NR_READINGS };
 
 static enum gl2_status take_readings(struct gl2_counters *c, struct gl2_bank *bank,
 				     unsigned int n, unsigned int position, u64 *values)
@@ -136,15 +136,16 @@ static enum gl2_status take_readings(struct gl2_counters *c, struct gl2_bank *ba
 
 	want.block[bank->id].counters = BIT(n);
 	__set_bit(position, want.block[bank->id].instances);
-	for (r = BEFORE; r < NR_READINGS && status == GL2_OK; r++) {
+	for (r = EARLIER; r < NR_READINGS && status == GL2_OK; r++) {
+		unsigned int flags = r == LATCH_AFTER_WRITE ? GL2_SAMPLE_LATCHED : 0;
+
 		if (r == LATCH_AFTER_WRITE) {
 			quieten(c, bank, BIT(n));
 			status = gl2_check_selects(c, bank, BIT(n));
 		} else if (r == SECOND_QUIET) {
 			udelay(QUIET_US);
 		}
-		status = status ?: gl2_sample(c, &want,
-					      r == LATCH_AFTER_WRITE ? GL2_SAMPLE_LATCHED : 0, &when);
+		status = status ?: gl2_sample(c, &want, flags, &when);
 		values[r] = bank->counter[n].cells[position].next;
 	}
 	return status;
@@ -165,8 +166,8 @@ void gl2_try_handover(struct gl2_counters *c, struct gl2_bank *bank)
 	if (bank->hands_over != GL2_UNTESTED || !counters || !qualifies(c, bank, counters))
 		return;
 
-	/* The highest, so that no hole is left.  A short counter must be far from the top. */
-	n = __fls(counters);
+	/* The old select must count, and a short counter be far from the top. */
+	n = __fls(counters & bank->moved ?: counters);
 	for_each_set_bit(position, bank->instances.present, GL2_MAX_INSTANCES) {
 		const struct gl2_cell *cell = &bank->counter[n].cells[position];
 
@@ -184,9 +185,7 @@ void gl2_try_handover(struct gl2_counters *c, struct gl2_bank *bank)
 		   values[FIRST_QUIET] < values[BEFORE] ||
 		   values[SECOND_QUIET] != values[FIRST_QUIET]) {
 		bank->hands_over = GL2_NO;
-	} else if (values[FIRST_QUIET] > values[BEFORE] ||
-		   values[BEFORE] != bank->counter[n].cells[position].raw) {
-		/* A strobe has shown something new, so they are not being ignored. */
-		bank->hands_over = gl2_block_busy(c, bank) ? GL2_YES : GL2_UNTESTED;
+	} else if (values[FIRST_QUIET] > values[EARLIER] && gl2_block_busy(c, bank)) {
+		bank->hands_over = GL2_YES;
 	}
 }

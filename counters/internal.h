@@ -74,6 +74,7 @@ struct gl2_counter {
  * @moved: counters that have moved since the block was last judged
  * @evicted_still: since then, a select has left its counter without having moved
  * @hands_over: whether one latch can end a counter's old select and start its new one
+ * @has_stale: some of its cells may be stale
  * @opens: open events in this block
  * @select_opens: open events that need each select
  * @trusted: until when its counts are known not to have stood still wrongly
@@ -91,6 +92,7 @@ struct gl2_bank {
 	unsigned long moved;
 	bool evicted_still;
 	enum gl2_answer hands_over;
+	bool has_stale;
 	u32 opens;
 	u32 select_opens[GL2_MAX_SELECTS];
 	u64 trusted;
@@ -141,6 +143,7 @@ enum gl2_notice {
  * @reselect: what it takes to change a select on this GPU
  * @answer: what else it has been seen to do since amdgpu was bound to it; the
  *	answers for the controls, the selects, the blocks and the clock bit are kept with those
+ * @zeroing_works: since the claim, a short counter has taken a zero while it ran
  * @fault: why we have no claim although events are open, or GL2_OK
  * @probe_mutex: one probe at a time; outside the lock, and the keeper only tries it
  * @advanced: blocks in which an event that needs the clock has moved since the last check
@@ -178,6 +181,7 @@ struct gl2_counters {
 
 	enum gl2_reselect reselect;
 	enum gl2_answer answer[GL2_NR_QUESTIONS];
+	bool zeroing_works;
 	enum gl2_status fault;
 	struct mutex probe_mutex;	/* held while a block is probed */
 	u8 advanced;
@@ -313,6 +317,8 @@ void gl2_end_probe(struct gl2_counters *c, struct gl2_bank *bank, bool moved);
 bool gl2_clock_runs(struct gl2_counters *c);
 void gl2_place_clock_witness(struct gl2_counters *c);
 void gl2_mark_stale(struct gl2_bank *bank, const struct gl2_want_block *want);
+void gl2_clear_stale(struct gl2_bank *bank, unsigned long counters);
+void gl2_check_stale(struct gl2_counters *c, struct gl2_bank *bank);
 void gl2_check_baselines(struct gl2_counters *c, const struct gl2_want *want);
 
 /* handover.c */

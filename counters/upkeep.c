@@ -120,7 +120,12 @@ static bool try_to_judge(struct gl2_counters *c, u8 blocks)
 static void check(struct gl2_counters *c, u8 blocks, u64 now)
 {
 	enum gl2_status status;
+	struct gl2_bank *bank;
 	unsigned long flags;
+
+	for_each_bank(bank, c)
+		if (blocks & BIT(bank->id))
+			gl2_check_stale(c, bank);
 
 	flags = gl2_lease_lock(&c->lease);
 	status = gl2_ready(c) ? gl2_setup_verify(c, blocks) : GL2_OK;

@@ -87,6 +87,38 @@ void gl2_mark_stale(struct gl2_bank *bank, const struct gl2_want_block *want)
 	for_each_set_bit(n, &want->counters, GL2_MAX_COUNTERS)
 		for_each_set_bit(i, want->instances, GL2_MAX_INSTANCES)
 			bank->counter[n].cells[i].stale = true;
+	bank->has_stale = true;
+}
+
+void gl2_clear_stale(struct gl2_bank *bank, unsigned long counters)
+{
+	unsigned int n, i;
+
+	for_each_set_bit(n, &counters, bank->block->counters)
+		for (i = 0; i < GL2_MAX_INSTANCES; i++)
+			bank->counter[n].cells[i].stale = false;
+}
+
+/* A stale cell that has not moved once strobes land again was right.  Takes the lock. */
+void gl2_check_stale(struct gl2_counters *c, struct gl2_bank *bank)
+{
+	unsigned long flags = gl2_lease_lock(&c->lease);
+	bool strobes_land = bank->has_stale && gl2_clock_runs(c);
+
+	if (strobes_land)
+		bank->has_stale = false;
+	gl2_lease_unlock(&c->lease, flags);
+	if (!strobes_land)
+		return;
+
+	gl2_fold(c, bank, GL2_EVERY_COUNTER);
+	flags = gl2_lease_lock(&c->lease);
+	/* Unless more were marked meanwhile, or the sweep could not be made. */
+	if (!bank->has_stale && gl2_ready(c))
+		gl2_clear_stale(bank, GL2_EVERY_COUNTER);
+	else
+		bank->has_stale = true;
+	gl2_lease_unlock(&c->lease, flags);
 }
 
 /*
@@ -96,9 +128,12 @@ void gl2_mark_stale(struct gl2_bank *bank, const struct gl2_want_block *want)
  */
 void gl2_check_baselines(struct gl2_counters *c, const struct gl2_want *want)
 {
+	enum gl2_status status = gl2_setup_state(c);
 	struct gl2_bank *bank;
 	u8 doubted = 0;
 
+	if (status)
+		gl2_fault(c, status);
 	for_each_bank(bank, c) {
 		if (!want->block[bank->id].counters || !gl2_ready(c))
 			continue;
@@ -117,4 +152,6 @@ void gl2_check_baselines(struct gl2_counters *c, const struct gl2_want *want)
 	for_each_bank(bank, c)
 		if (doubted & BIT(bank->id))
 			gl2_mark_stale(bank, &want->block[bank->id]);
+	/* Events that have just stopped got that old latch for their end. */
+	gl2_lose_untrusted(c, gl2_open_blocks(c));
 }

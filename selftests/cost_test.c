@@ -184,7 +184,8 @@ static void expect_two_full_sweeps(struct __test_metadata *_metadata, const stru
 	EXPECT_GE(trace->others.most_reads, 2 * values);
 	/* A value may take both halves, and is then confirmed by one more read. */
 	EXPECT_LE(trace->others.most_reads, 2 * (2 * values + instances));
-	EXPECT_LE(trace->others.most_writes, 2 * (2 * instances + 20));
+	/* The strobe that checks the new baseline takes four. */
+	EXPECT_LE(trace->others.most_writes, 2 * (2 * instances + 20) + 4);
 }
 
 TEST_F(cost, a_rotation_sweeps_only_the_counters_that_it_disturbs)

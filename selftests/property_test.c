@@ -21,6 +21,7 @@
 #define GL2C_CHOICES		9
 /* perf starts an event's clock a moment before the module can.  Rotations add that up. */
 #define LATE_START_SHARE	0.25
+#define LATE_STOP_NS		(50 * NSEC_PER_MSEC)
 
 #undef TEST_TIMEOUT_DEFAULT
 #define TEST_TIMEOUT_DEFAULT	(24 * 60 * 60)
@@ -64,7 +65,7 @@ struct subject {
 	int fd, lost_fd;
 	u64 origin, count;
 	/* As of the end of the last stretch of load. */
-	u64 missing, lost, enabled, running;
+	u64 judged, missing, lost, enabled, running;
 };
 
 /* An exclusive group keeps even a pinned lost_ns out, so rounds with one have no faults. */
@@ -234,6 +235,15 @@ static bool accounts_for_the_rest(struct subject *s, int *exact)
 		excused = s->lost - before.lost + enabled - running;
 		if (running < enabled)
 			excused += LATE_START_SHARE * running;
+
+		/* Nor may an event that took turns have been given the others' time. */
+		if (running < enabled && r.value - before.judged >
+		    s->choice->per_ns * (running * (1 + LATE_START_SHARE) + LATE_STOP_NS)) {
+			warnx("%s counted %llu in %llu ns", s->choice->spec, r.value - before.judged,
+			      running);
+			return false;
+		}
+		s->judged = r.value;
 
 		*exact += s->choice->per_ns && !missing && !excused;
 		if (missing <= excused * s->choice->per_ns + (excused ? MAX_INSTANCES : 0))

@@ -45,6 +45,10 @@ FIXTURE_VARIANT_ADD(false_zero, rare_events_and_no_clock) { "gated", SMALL_READS
 FIXTURE_VARIANT_ADD(false_zero, rare_events_and_no_strobe) { "ignore_strobe", SMALL_READS };
 FIXTURE_VARIANT_ADD(false_zero, usual_events_in_a_dead_block) { "gated_blocks", { "read_bytes" } };
 
+FIXTURE_VARIANT_ADD(false_zero, some_usual_events_in_a_dead_block) {
+	"gated_blocks", { "hit", "miss", "ea_rdreq_32b", "ea_rdreq_64b" }
+};
+
 TEST_F(false_zero, is_found_with_every_counter_in_use)
 {
 	NEEDS_EMULATOR();
@@ -109,11 +113,33 @@ TEST_F(old_latch, an_event_gets_nothing_from_before_its_start)
 	sleep_ms(100);
 	a.origin = gpu_truth_of(a.spec);
 	event_ioctl(a.fd, PERF_EVENT_IOC_ENABLE, 0);
+	/* A sweep that shows nothing new must not shorten the loss. */
+	sleep_ms(100);
+	EXPECT_TRUE(audit_sane(&a));
 	gpu_set("ignore_strobe", "0");
 	EXPECT_TRUE(audit_sane(&a));
 	EXPECT_TRUE(status_becomes("counting"));
 	gpu_do("stop");
 	EXPECT_TRUE(audit_counts(&a));
+	EXPECT_GT(audit_lost(&a), 100 * NSEC_PER_MSEC);
+}
+
+/* The first rotations test the block, and the old latch would pass for a quiet counter. */
+TEST_F(old_latch, passes_no_test_of_the_hardware)
+{
+	int fd[5];
+
+	NEEDS_EMULATOR();
+	gpu_become("none_counts", "1");
+	for (int i = 0; i < 5; i++)
+		fd[i] = event_open(text("event=%d,disabled", 25 + i));
+	gpu_do("load mixed " FOR_EVER);
+	sleep_ms(300);
+	event_ioctl(fd[3], PERF_EVENT_IOC_ENABLE, 0);
+	event_count(fd[3]);
+	gpu_set("ignore_strobe", "1");
+	event_ioctl(fd[4], PERF_EVENT_IOC_ENABLE, 0);
+	EXPECT_STREQ("unknown", pmu_text("hardware/selects_share_latch"));
 }
 
 TEST_HARNESS_MAIN

@@ -261,4 +261,23 @@ TEST(half_full_starts_at_2_to_the_31)
 	EXPECT_FALSE(gl2_cell_half_full(&cell));
 }
 
+TEST(a_stale_baseline_gives_no_count_and_keeps_its_time)
+{
+	struct gl2_cell cell = { .raw = 7, .next = 7, .stamp = 100, .based = true, .stale = true };
+	enum gl2_step step = gl2_cell_judge(&cell, GL2_WIDE, 0, 200);
+
+	EXPECT_EQ(GL2_STEP_COUNTED, step);
+	EXPECT_EQ(0, gl2_cell_accept(&cell, GL2_WIDE, step, 200));
+	EXPECT_EQ(100, cell.stamp);
+
+	cell.next = 50;
+	step = gl2_cell_judge(&cell, GL2_WIDE, 0, 300);
+	EXPECT_EQ(GL2_STEP_UNKNOWN, step);
+	EXPECT_EQ(0, gl2_cell_accept(&cell, GL2_WIDE, step, 300));
+
+	cell.next = 60;
+	step = gl2_cell_judge(&cell, GL2_WIDE, 0, 400);
+	EXPECT_EQ(10, gl2_cell_accept(&cell, GL2_WIDE, step, 400));
+}
+
 TEST_HARNESS_MAIN
