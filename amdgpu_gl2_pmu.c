@@ -265,9 +265,11 @@ static void gl2_pmu_enable(struct pmu *pmu)
 {
 	u64 start = gl2_now(), period = (u64)READ_ONCE(pmu->hrtimer_interval_ms) * NSEC_PER_MSEC;
 	unsigned int cpu = smp_processor_id();
+	struct hrtimer *timer = &pmu_context(pmu, cpu)->hrtimer;
 
 	gl2_taps_commit(counters_of(pmu));
-	if (hrtimer_callback_running(&pmu_context(pmu, cpu)->hrtimer))
+	/* Only while its callback runs is the timer active and not queued. */
+	if (hrtimer_active(timer) && !hrtimer_is_queued(timer))
 		period = max(period, pay_for_rotation(start));
 	pmu_context(pmu, cpu)->hrtimer_interval = ns_to_ktime(period);
 }
