@@ -136,6 +136,7 @@ check "counters that wrap at once do no harm" with preset=0xfffff000 passes
 check "selects with side effects do no harm" with "select_clears=1 select_disturbs=1
 	select_deferred=1 stale_read=engine broadcast_read=sum absent_gl2c=alias" \
 	passes '$says.selects_change_running == "no"'
+check "selects that cannot share a latch do no harm" with "select_clears=latch none_counts=1" passes
 check "selects that wait for a reset do no harm" with "select_deferred=reset stale_read=stalled
 	gl2c_window=always perfmon_clock=0 counter_order=any index_readback=broadcast" \
 	passes '.facts.hardware.select_change == "reset" and $says.index_reads_back == "no"'
