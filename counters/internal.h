@@ -315,6 +315,7 @@ void gl2_end_probe(struct gl2_counters *c, struct gl2_bank *bank, bool moved);
 
 /* witness.c */
 bool gl2_clock_runs(struct gl2_counters *c);
+bool gl2_clock_stands_still(struct gl2_counters *c);
 void gl2_place_clock_witness(struct gl2_counters *c);
 void gl2_mark_stale(struct gl2_bank *bank, const struct gl2_want_block *want);
 void gl2_clear_stale(struct gl2_bank *bank, unsigned long counters);

@@ -92,6 +92,24 @@ static enum plan plan_probe(struct gl2_counters *c, struct gl2_bank *bank, bool 
 	return plan;
 }
 
+/*
+ * A rotation has taken the counter from a doubted block's probe, or the like.  The doubt
+ * must outlive that, unless GRBM settles it.  Takes the lock.
+ */
+static enum gl2_verdict keep_doubting(struct gl2_counters *c, struct gl2_bank *bank)
+{
+	unsigned long flags = gl2_lease_lock(&c->lease);
+	bool still = gl2_block_busy(c, bank) && gl2_shaders_busy(c) && gl2_clock_stands_still(c);
+	u8 bit = BIT(bank->id);
+
+	c->proven &= ~bit;
+	c->excused &= ~bit;
+	c->advanced &= ~bit;
+	bank->moved = 0;
+	gl2_lease_unlock(&c->lease, flags);
+	return still ? GL2_STILL : GL2_NO_VERDICT;
+}
+
 /* With @doubt, what has moved before does not count.  Takes the lock. */
 static enum gl2_verdict judge(struct gl2_counters *c, struct gl2_bank *bank, bool doubt)
 {
@@ -103,7 +121,15 @@ static enum gl2_verdict judge(struct gl2_counters *c, struct gl2_bank *bank, boo
 		gl2_fold(c, bank, GL2_EVERY_COUNTER);
 		plan = plan_probe(c, bank, doubt, &verdict);
 	}
-	return plan == NO_PROBE ? verdict : gl2_probe(c, bank);
+	if (plan != NO_PROBE)
+		verdict = gl2_probe(c, bank);
+	if (doubt && verdict == GL2_NO_VERDICT)
+		verdict = keep_doubting(c, bank);
+
+	/* What the block counted before it stopped must not later pass for a sign of life. */
+	if (verdict == GL2_STILL)
+		gl2_fold(c, bank, GL2_EVERY_COUNTER);
+	return verdict;
 }
 
 /* Takes the lock. */

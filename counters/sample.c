@@ -190,6 +190,9 @@ static bool await_strobe(struct sample *s, u32 index)
 			return true;
 	}
 	s->strobe_stuck = true;
+	/* If writes are being ignored, so were the strobes of sweeps that showed nothing new. */
+	if (!s->saw_ones)
+		gl2_lose_untrusted(s->c, gl2_open_blocks(s->c));
 	return false;
 }
 

@@ -85,7 +85,9 @@ void gl2_accept(struct gl2_counters *c, struct gl2_bank *bank, const struct gl2_
 				if (cell->based && !cell->stale)
 					gl2_notice(c, GL2_NOTICE_OVERFLOW);
 			}
-			if (!gl2_cell_accept(cell, width, step, now))
+			/* A late step may be from long before the block was last judged. */
+			if (!gl2_cell_accept(cell, width, step, now) ||
+			    (step == GL2_STEP_LATE && !cell->taps))
 				continue;
 			bank->moved |= BIT(n);
 			if (flags & GL2_NEEDS_CLOCK)

@@ -66,6 +66,12 @@ bool gl2_clock_runs(struct gl2_counters *c)
 	return witness_moves(c, &c->bank[GL2_GRBM]) == GL2_YES;
 }
 
+/* This means something only while shaders run. */
+bool gl2_clock_stands_still(struct gl2_counters *c)
+{
+	return witness_moves(c, &c->bank[GL2_GRBM]) == GL2_NO;
+}
+
 /*
  * Where each new select costs every event time, gl2_clock_runs() writes none.  Call this
  * when a block has been filled, and time is being lost for that anyway.
@@ -146,7 +152,7 @@ void gl2_check_baselines(struct gl2_counters *c, const struct gl2_want *want)
 		doubted |= BIT(bank->id);
 	}
 	/* Any other block may have its work on instances that were not looked at. */
-	if (!doubted || witness_moves(c, &c->bank[GL2_GRBM]) != GL2_NO)
+	if (!doubted || !gl2_clock_stands_still(c))
 		return;
 
 	for_each_bank(bank, c)

@@ -232,6 +232,24 @@ TEST_F(fault, writes_ignored_until_an_open)
 	expect_recovery(_metadata, &a);
 }
 
+/* On gfx12 a read of SQG finds the fault, because the write that it waits for never lands. */
+TEST_F(fault, writes_ignored_until_a_read_of_sqg)
+{
+	struct audit a;
+	int sqg;
+
+	NEEDS_EMULATOR();
+	sqg = event_open("sqg_waves");
+	start(_metadata, &a);
+	gpu_set("ignore_writes", "1");
+	sleep_ms(100);
+	EXPECT_TRUE(audit_sane(&a));
+	event_count(sqg);
+	EXPECT_TRUE(status_becomes("unresponsive"));
+	gpu_set("ignore_writes", "0");
+	expect_recovery(_metadata, &a);
+}
+
 TEST_F(fault, counters_that_would_not_stop_are_still_ours)
 {
 	int fd;

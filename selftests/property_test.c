@@ -239,8 +239,8 @@ static bool accounts_for_the_rest(struct subject *s, int *exact)
 		/* Nor may an event that took turns have been given the others' time. */
 		if (running < enabled && r.value - before.judged >
 		    s->choice->per_ns * (running * (1 + LATE_START_SHARE) + LATE_STOP_NS)) {
-			warnx("%s counted %llu in %llu ns", s->choice->spec, r.value - before.judged,
-			      running);
+			warnx("%s counted %llu in %llu ns", s->choice->spec,
+			      r.value - before.judged, running);
 			return false;
 		}
 		s->judged = r.value;

@@ -60,6 +60,29 @@ TEST_F(false_zero, is_found_with_every_counter_in_use)
 	EXPECT_TRUE(status_becomes("gated"));
 }
 
+PMU_FIXTURE(dead);
+
+/* An open finds the block dead, and only then are its last counts swept up. */
+TEST_F(dead, counts_from_before_do_not_revive_a_block)
+{
+	u64 since, lost;
+	struct audit a;
+
+	NEEDS_EMULATOR();
+	gpu_become("gated", "0");
+	audit_open(&a, "hit", "mixed");
+	gpu_do("load mixed " FOR_EVER);
+	sleep_ms(100);
+	gpu_set("gated", "1");
+	ASSERT_EQ(-EIO, event_try("gl2a_busy", NO_GROUP));
+	lost = audit_lost(&a);
+	since = now_ns();
+	while (same(pmu_text("status"), "gated") && now_ns() - since < NSEC_PER_SEC)
+		sleep_ms(10);
+	EXPECT_STREQ("gated", pmu_text("status"));
+	EXPECT_GT(audit_lost(&a) - lost, NSEC_PER_SEC);
+}
+
 /* While strobes are ignored the latch is old, and says nothing of what a new select inherits. */
 PMU_FIXTURE(old_latch);
 

@@ -27,6 +27,7 @@ until [ -e /tmp/counting ]; do
 done
 sleep 2
 
+mount -t tracefs tracefs /sys/kernel/tracing
 cd /sys/kernel/tracing || exit
 echo p:rotation/begins amdgpu_gl2:gl2_taps_commit >> kprobe_events
 echo r:rotation/ends amdgpu_gl2:gl2_taps_commit >> kprobe_events
