@@ -74,10 +74,16 @@ static void scale_pending(struct series *series, const struct span *span, int it
 	if (estimate.doubt) {
 		lost = estimate.doubt == DOUBT_BLIND ? min_u64(tally->blind, skipped) : skipped;
 	} else if (skipped) {
-		series->total += fmaxl(estimate.result.value -
-				       tally_count(tally, tally_columns(span->plan, item), 0), 0);
+		u64 counted = tally_count(tally, tally_columns(span->plan, item), 0);
+		long double added = fmaxl(estimate.result.value - counted, 0);
+
+		series->total += added;
 		series->error += estimate.error;
+		series->scaled_per_ns = added / skipped;
 	}
+	/* A wait has become a long one after its start was scaled, and a total cannot fall. */
+	if (tally->skipped < 0)
+		series->error += -tally->skipped * series->scaled_per_ns;
 	series->lost += lost;
 	series->estimated += skipped - lost;
 	free(series->pending);

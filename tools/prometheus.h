@@ -6,6 +6,7 @@
 #include "span.h"
 
 struct series {
+	long double scaled_per_ns;	/* what the last scaling added for each ns */
 	long double total;
 	long double error;	/* the error bars of all that scaling has added to @total */
 	char name[NAME_LEN];	/* of the event, as sysfs has it */

@@ -383,6 +383,9 @@ static void start(struct session *s)
 		read_pass(s, STEADY);
 	start_turn(s);
 	set_deadline(s);
+	/* Otherwise regions that are shorter than a turn would all go to one pass. */
+	if (s->rest)
+		s->deadline = now_ns() + s->rest;
 }
 
 /* lost_ns starts first and stops last. */
@@ -395,6 +398,7 @@ void session_enable(struct session *s, bool enabled)
 	s->now->counting = enabled;
 	if (enabled)
 		return start(s);
+	s->rest = 1 + s->deadline - min_u64(now_ns(), s->deadline);
 	book(s, true, true);
 	group_switch(&s->lost, false);
 	s->deadline = NEVER;

@@ -21,6 +21,7 @@ struct session {
 	struct pace pace;
 	bool hurry;		/* the next turn is the first of a new phase */
 	u64 interval, slice, longest_slice;
+	u64 rest;		/* of the turn that a disable cut short; or 0 */
 	u64 booked;		/* the time up to which @now is complete */
 	bool torn;		/* this process was stopped between the last reads */
 	bool was_evicted;	/* another program had the whole PMU at the last read */

@@ -129,15 +129,15 @@ static void judge(const struct span *span, int item, const struct tally *tally,
 	enum block_id id = worst_block(span, &plan->item[item]);
 	u64 running = min_u64(tally_running(tally, tally_columns(plan, item)), tally->enabled);
 	u64 lost = min_u64(tally->lost + tally->slight, tally->enabled);
+	u64 serious = tally->lost + (fault_in(span) ? tally->slight : 0);
 	double routine = fmax(id == BLOCK_SQ ? ROUTINE_SQ_LOSS : ROUTINE_LOSS, plan->loss_allowed);
 	struct estimate estimate;
 
 	value->counted = 1.0 * running / tally->enabled * (tally->enabled - lost) / tally->enabled;
 	value->lost_ns = lost + tally_waited(tally);
 	value->shared = tally->shared || tally->crowded_out;
-	if (tally->lost > (fault_in(span) ? 0 : routine * running))
-		return blame_loss(span, id, min_u64(tally->lost, block_lost(span, id) ?: NEVER),
-				  value);
+	if (serious > (fault_in(span) ? 0 : routine * running))
+		return blame_loss(span, id, min_u64(serious, block_lost(span, id) ?: NEVER), value);
 	if (tally_waited(tally) > ROUTINE_LOSS * running)
 		return blame_wait(tally, value);
 

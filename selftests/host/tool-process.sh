@@ -33,6 +33,18 @@ control_by_descriptor()
 			work 16; tell enable; work 8" 5<> ctl 6<> ack
 }
 
+# Each region is a few hundred steps of the shell's, far less than a turn.
+short_regions_give_every_pass_its_turns()
+{
+	holds '.[0].events | all(.reason // "" | test("no turn|was stopped") | not)' \
+		bounded stat --json -e read_bytes,write_bytes -D -1 --control fd:5,6 -- bash -c '
+			while ((SECONDS < 4)); do
+				echo enable >&5; read -r -d "" <&6
+				for ((i = 0; i < 300; i++)); do :; done
+				echo disable >&5; read -r -d "" <&6
+			done' 5<> ctl 6<> ack
+}
+
 control_may_close()
 {
 	holds '.[0].events.hit.value == 0' bounded stat --json -e hit -D -1 --control fd:5 -o out -I 10 \
@@ -143,6 +155,7 @@ faults_say_nothing_of_silicon()
 }
 
 check "--control fd: leaves work out, and acknowledges" control_by_descriptor
+check "regions shorter than a turn give every pass its turns" short_regions_give_every_pass_its_turns
 check "--control fd: needs no ACK, and its writer may leave" control_may_close
 check "--control fd: refuses a descriptor that cannot work" control_refuses_wrong_ends
 check "acknowledgements that nobody reads block nothing" unread_acks_block_nothing

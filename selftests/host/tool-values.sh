@@ -41,6 +41,9 @@ loss_is_missing_in_its_block_only()
 		hit=1 grbm_count=2 grbm_gui_active=1 gl2c.lost=2
 	values gfx12_0 hit '["gl2c lost 1.0 of 1000 ms (resetting)"]' gl2c.lost=1 fault=resetting
 	values gfx12_0 hit '[7]' gl2c.lost=900 fault=resetting / hit=7 gl2c.lost=1
+	# Beside passes that take turns, a loss this slight is routine, but not in a fault.
+	values gfx12_0 sq_insts_valu,read_bytes,write_bytes '["sq lost 40.0 of 1000 ms (gated)", 0, 0]' \
+		sq_insts_valu=960 sq.lost=40 fault=gated
 }
 
 # With these names, even turns are read_bytes's and odd ones write_bytes's.  Each lasts 50 ms.
@@ -75,6 +78,16 @@ long_waits_are_lost()
 	holds '.[0] | .lost_ns == 1e9 and .metrics.read_bytes == {value: 5, unit: "bytes"} and
 		.metrics.write_bytes.reason == "amdgpu-gl2 was stopped for 1000 of 1000 ms"' \
 		"$replay" json "${TWO_PASSES[@]}" read_bytes=5 stopped=1
+}
+
+# The first second ends in a wait of read_bytes's, which the second turns into a long one.
+scaled_start_of_a_long_wait_is_in_the_error()
+{
+	"$replay" prometheus "${TWO_PASSES[@]}" read_bytes=1000 write_bytes=1000 to=19 \
+		activity=unknown / stopped=1 | tee page
+	awk '/^amdgpu_gl2_read_bytes_total/ { total = $2 }
+	     /^amdgpu_gl2_estimate_error_total.*read_bytes/ { error = $2 }
+	     END { exit !(total >= 1000 && total - error <= 1000) }' page
 }
 
 bursts_are_missing()
@@ -301,6 +314,7 @@ check "a division by zero is missing, and a true zero is not" zero_divisor_is_mi
 check "a loss makes its block's values missing, in its interval" loss_is_missing_in_its_block_only
 check "a turn that lost time is left out of an estimate" loss_spoils_only_its_turn
 check "a long wait for counters is lost time" long_waits_are_lost
+check "what was scaled of a long wait is in the error" scaled_start_of_a_long_wait_is_in_the_error
 check "a burst is missing, and a true zero is not" bursts_are_missing
 check "a short wait is scaled by the turns around it alone" short_wait_is_scaled_apart
 check "a pause in the work does not skew an estimate" pauses_do_not_skew_estimates
