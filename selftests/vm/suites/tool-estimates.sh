@@ -2,6 +2,7 @@
 # shellcheck shell=dash
 # gpus: navi44
 # timeout: 900
+# long
 # What stat and export say when they cannot count all the time.
 # shellcheck disable=SC2016 # the quoted scripts are for inner shells and jq
 
