@@ -63,6 +63,7 @@ static bool may_improve(const struct tally *tally, enum doubt doubt)
 /* A counter cannot be missing.  So where stat's value would be, the skipped time is lost. */
 static void scale_pending(struct series *series, const struct span *span, int item)
 {
+	long double added;
 	const struct tally *tally = series->pending;
 	u64 skipped = tally->skipped > 0 ? tally->skipped : 0, lost = 0;
 	struct estimate estimate;
@@ -74,9 +75,8 @@ static void scale_pending(struct series *series, const struct span *span, int it
 	if (estimate.doubt) {
 		lost = estimate.doubt == DOUBT_BLIND ? min_u64(tally->blind, skipped) : skipped;
 	} else if (skipped) {
-		u64 counted = tally_count(tally, tally_columns(span->plan, item), 0);
-		long double added = fmaxl(estimate.result.value - counted, 0);
-
+		added = fmaxl(estimate.result.value -
+			      tally_count(tally, tally_columns(span->plan, item), 0), 0);
 		series->total += added;
 		series->error += estimate.error;
 		series->scaled_per_ns = added / skipped;
