@@ -166,8 +166,12 @@ void gl2_try_handover(struct gl2_counters *c, struct gl2_bank *bank)
 	if (bank->hands_over != GL2_UNTESTED || !counters || !qualifies(c, bank, counters))
 		return;
 
-	/* The old select must count, and a short counter be far from the top. */
-	n = __fls(counters & bank->moved ?: counters);
+	/* Prefer a select that has counted, but all ones may disable only the highest counter. */
+	if (counters & bank->moved && bank->block->quiet != bank->block->select_mask)
+		counters &= bank->moved;
+	n = __fls(counters);
+
+	/* A count of zero cannot show a clearing, and a short counter near the top may wrap. */
 	for_each_set_bit(position, bank->instances.present, GL2_MAX_INSTANCES) {
 		const struct gl2_cell *cell = &bank->counter[n].cells[position];
 
