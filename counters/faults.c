@@ -185,10 +185,10 @@ void gl2_follow_yield(struct gl2_counters *c)
 	if (!c->claimed)
 		return;
 	if (gl2_long_yield(c))
-		c->stale |= gl2_tapped_blocks(c);
-	gl2_lost_add(&c->lost, c->stale, c->lease.given_up, gl2_now());
+		c->yield_lost |= gl2_tapped_blocks(c);
+	gl2_lost_add(&c->lost, c->yield_lost, c->lease.given_up, gl2_now());
 	if (c->lease.held)
-		c->stale = 0;
+		c->yield_lost = 0;
 }
 
 /**
@@ -218,7 +218,7 @@ int gl2_claim(struct gl2_counters *c, bool takeover)
 	c->claimed = true;
 	c->fault = GL2_OK;
 	gl2_forget_life(c);
-	c->stale = 0;
+	c->yield_lost = 0;
 	c->zeroing_works = false;
 	c->checked = gl2_now();
 	gl2_update_down(c);

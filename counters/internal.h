@@ -150,7 +150,7 @@ enum gl2_notice {
  * @proven: blocks seen alive since their first event was opened
  * @excused: blocks that need no proof, because they have no zero to suspect
  * @dead: blocks seen to stand still while they had work
- * @stale: blocks for which the present yield is being booked as lost
+ * @yield_lost: blocks for which the present yield is being booked as lost
  * @level: the performance level for which @proven and @dead hold
  * @lost: time that was not counted
  * @due: when the keeper next does each of its jobs
@@ -188,7 +188,7 @@ struct gl2_counters {
 	u8 proven;
 	u8 excused;
 	u8 dead;
-	u8 stale;
+	u8 yield_lost;
 	u32 level;
 	struct gl2_lost lost;
 
