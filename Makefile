@@ -97,7 +97,7 @@ Other:
   make clean       remove what was built
   make distclean   remove the downloads too
 
-Documentation/installation.rst and testing.rst list the other variables.
+Documentation/user/installation.rst and developer/testing.rst list the other variables.
 endef
 
 help:

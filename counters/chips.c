@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The blocks of each generation, and the chips.  Documentation/hardware.rst gives
+ * The blocks of each generation, and the chips.  Documentation/reference/hardware.rst gives
  * the source of each number.  How many instances a chip has is not here: that
  * comes from the device.
  */

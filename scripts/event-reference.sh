@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Build the event reference from gfx11_events.h and gfx12_events.h.
 #
-#   event-reference.sh [DIR]   write events-gfx1?.rst into DIR (Documentation)
+#   event-reference.sh [DIR]   write events-gfx1?.rst into DIR (Documentation/reference)
 #   event-reference.sh --list GENERATION
 #                              print a header's entries as tab-separated fields
 
@@ -88,7 +88,7 @@ case $#:${1-} in
 	list_events "$2"
 	exit ;;
 0: | 1:[!-]*)
-	dir=${1:-$top/Documentation} ;;
+	dir=${1:-$top/Documentation/reference} ;;
 *)
 	die "usage: $0 [DIR] | --list GENERATION" ;;
 esac

@@ -12,10 +12,10 @@ CFLAGS ?= -O2 -g
 ALL_CFLAGS := -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Werror -Wno-unused-parameter \
 	      -Wno-missing-field-initializers -isystem $(HARNESS) -pthread $(CFLAGS)
 
-programs := $(patsubst %.c,$(O)/bin/%,$(wildcard *.c))
+programs := $(patsubst pmu/%.c,$(O)/bin/%,$(wildcard pmu/*.c))
 tests := $(filter %_test,$(programs))
-lib := $(patsubst %.c,$(O)/%.o,$(wildcard lib/*.c))
-headers := $(wildcard lib/*.h)
+lib := $(patsubst pmu/%.c,$(O)/%.o,$(wildcard pmu/lib/*.c))
+headers := $(wildcard pmu/lib/*.h)
 pinned := $(patsubst events/pinned/%,$(O)/bin/%,$(wildcard events/pinned/*.txt))
 
 all: $(programs) $(pinned)
@@ -23,12 +23,12 @@ all: $(programs) $(pinned)
 $(pinned): $(O)/bin/%: events/pinned/%
 	install -D -m 644 $< $@
 
-$(O)/lib/%.o: lib/%.c $(headers) Makefile
+$(O)/lib/%.o: pmu/lib/%.c $(headers) Makefile
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) -c -o $@ $<
 
 # Static, because the guest has only the libraries that perf needs.
-$(programs): $(O)/bin/%: %.c $(lib) $(headers) Makefile
+$(programs): $(O)/bin/%: pmu/%.c $(lib) $(headers) Makefile
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -static -s -o $@ $< $(lib)
 

@@ -2,7 +2,7 @@
 /*
  * A Vulkan compute load that moves a known number of bytes in a known number of
  * waves, and checks what it reads.  It runs in a child, with the rights of the user
- * behind sudo.  See Documentation/load.rst.
+ * behind sudo.  See Documentation/developer/load.rst.
  *
  * No call blocks for ever, whatever the GPU or the child does.  None prints.
  */

@@ -142,7 +142,7 @@ gauges_flagged()
 	each_event "$1" '(flags ~ /GAUGE/) != (block ~ /^SQG?$/ && name ~ /level/) { print name }'
 }
 
-# Documentation/hardware.rst has the evidence for each.
+# Documentation/reference/hardware.rst has the evidence for each.
 gated_flagged()
 {
 	each_event "$1" '(flags ~ /GATED/) != (name ~ /^(grbm_count|sqg?_wave_cycles)$/ ||
@@ -154,8 +154,8 @@ reference_is_current()
 {
 	mkdir "$work/reference" && "$top/scripts/event-reference.sh" "$work/reference" || return
 	for page in events-gfx11.rst events-gfx12.rst; do
-		cmp -s "$work/reference/$page" "$top/Documentation/$page" ||
-			echo "Documentation/$page is stale: run scripts/event-reference.sh"
+		cmp -s "$work/reference/$page" "$top/Documentation/reference/$page" ||
+			echo "Documentation/reference/$page is stale: run scripts/event-reference.sh"
 	done
 }
 

@@ -9,6 +9,7 @@
 . "$TOP/scripts/guest-kernel.sh"
 
 VM=$TOP/selftests/vm
+SUITE_DIRS=("$VM/suites" "$TOP/selftests/cli/guest")
 TOOL=$BUILD/guest/tool/amdgpu-gl2
 RUNS_KEPT=10
 
@@ -131,7 +132,7 @@ add_vulkan()
 {
 	local out=$BUILD/guest/load libc
 
-	quietly make -C "$TOP/selftests/load" O="$out" "$out/emulated/libvulkan.so.1"
+	quietly make -C "$TOP/selftests/cli/load" O="$out" "$out/emulated/libvulkan.so.1"
 	libc=$(libraries_of "$TOOL" | grep '/libc\.so')
 	install -Ds -t "$1${libc%/*}" "$out/emulated/libvulkan.so.1"
 }
@@ -141,7 +142,7 @@ add_vulkan()
 # the guest gets the selftests too.  Call it through "locked".
 build_guest()
 {
-	local scratch=$RUN_DIR/scratch root=$RUN_DIR/scratch/root programs base file
+	local scratch=$RUN_DIR/scratch root=$RUN_DIR/scratch/root programs base
 
 	mkdir -p "$root"/{bin,dev,etc,lib/firmware/amdgpu,mod,proc,run,selftests,suites,sys,tmp}
 	build_module "$root/mod/amdgpu_gl2.ko"
@@ -171,9 +172,7 @@ build_guest()
 
 	cp "$VM"/guest/{init,lib.sh} "$root/"
 	cp "$VM"/guest/{passwd,group} "$root/etc/"
-	for file in "$VM"/suites/*.lib; do
-		cp "$file" "$root/suites/"
-	done
+	find "${SUITE_DIRS[@]}" -name '*.lib' -exec cp -t "$root/suites" {} +
 
 	mapfile -t programs < <(type -P busybox perf jq)
 	base=$BUILD/guest/base-$(libraries_of "$TOOL" | xargs stat -Lc '%n %s %Y' \

@@ -4,7 +4,7 @@
 #
 #   run-tests.sh [--all] [NAME...]
 #
-# Documentation/testing.rst describes the names and the suites' headers.
+# Documentation/developer/testing.rst describes the names and the suites' headers.
 
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/../../scripts/lib.sh"
@@ -12,6 +12,7 @@
 . "$TOP/selftests/vm/prepare.sh"
 
 DEFAULT_TIMEOUT=300
+HOST_DIRS=("$TOP"/selftests/{packaging,cli/host,library,vm/tests})
 
 job_dirs=()
 
@@ -21,29 +22,44 @@ header()
 	sed -nE "s/^# $2: *//p" "$1"
 }
 
+# find_script NAME DIR...: print NAME.sh in the directory that has it, or else in the last.
+find_script()
+{
+	local name=$1 dir
+
+	for dir in "${@:2}"; do
+		[ ! -f "$dir/$name.sh" ] || break
+	done
+	echo "$dir/$name.sh"
+}
+
 # Print the script behind a name, if there is one.
 script_of()
 {
 	case $1 in
 	unit | emulator) ;;
 	*.sh)		realpath -m "$1" ;;
+	host/*)		find_script "${1#host/}" "${HOST_DIRS[@]}" ;;
 	*/*)		echo "$TOP/selftests/$1.sh" ;;
-	*)		echo "$VM/suites/$1.sh" ;;
+	*)		find_script "$1" "${SUITE_DIRS[@]}" ;;
 	esac
 }
 
 all_names()
 {
-	local file
+	local dir file
 
-	for file in "$VM"/suites/*.sh; do
-		basename "$file" .sh
+	for dir in "${SUITE_DIRS[@]}"; do
+		for file in "$dir"/*.sh; do
+			basename "$file" .sh
+		done
 	done
-	for file in "$TOP"/selftests/{host,events}/*.sh; do
-		file=${file#"$TOP/selftests/"}
-		[ ! -x "$TOP/selftests/$file" ] || echo "${file%.sh}"
+	for dir in "${HOST_DIRS[@]}"; do
+		for file in "$dir"/*.sh; do
+			[ ! -x "$file" ] || echo "host/$(basename "$file" .sh)"
+		done
 	done
-	printf '%s\n' unit emulator
+	printf '%s\n' events/tables unit emulator
 }
 
 is_long()

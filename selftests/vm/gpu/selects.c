@@ -3,7 +3,7 @@
  * What the selects of each block mean. The numbers are those of AMD's PAL, but
  * for soc24_gl2c, which follows the kernel's soc24_enum.h.
  *
- * Documentation/hardware.rst names the reports behind SEEN_COUNTING and SEEN_ZERO.
+ * Documentation/reference/hardware.rst names the reports behind SEEN_COUNTING and SEEN_ZERO.
  * SQ's CYCLES was seen counting only on gfx1250, and SQG's WAVES is taken to
  * behave like SQ's.
  */

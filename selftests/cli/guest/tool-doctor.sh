@@ -1,0 +1,187 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=dash
+# gpus: navi44
+# timeout: 1500
+# long
+# amdgpu-gl2 doctor, against every switch of the emulated GPU.  host/tool-setup
+# fails if one is left out.
+# shellcheck disable=SC2016 # the quoted scripts are for jq
+
+# shellcheck source=selftests/cli/guest/tool-doctor.lib
+. /suites/tool-doctor.lib
+
+reload_module()
+{
+	rmmod amdgpu_gl2
+	load_module "$@"
+}
+
+# with "SWITCH=VALUE..." COMMAND...: the module meets these switches afresh, and so does the next.
+with()
+{
+	undo=
+	for setting in $1; do
+		undo="gpuctl set ${setting%=*} $(gpuctl get "${setting%=*}"); $undo"
+		gpuctl set "${setting%=*}" "${setting#*=}"
+	done
+	trap 'eval "$undo"; gpuctl stop; reload_module' EXIT
+	reload_module
+	shift
+	"$@"
+}
+
+# busy COMMAND...: for runs with --no-load.
+busy()
+{
+	gpuctl load mixed ms=600000
+	"$@"
+}
+
+# passes [FILTER]: with the built-in load.  The filter is as for report_shows.
+passes()
+{
+	own_load_is_true --gpu 0
+	report_shows "${1:-true}"
+}
+
+# reports STATUS FILTER [OPTION...]
+reports()
+{
+	status=$1 filter=$2
+	shift 2
+	exits "$status" amdgpu-gl2 doctor --json "$@"
+	report_shows "$filter"
+}
+
+# finds STATUS REMEDY NAME=VERDICT...
+finds()
+{
+	exits "$1" amdgpu-gl2 doctor
+	grep "^Remedy for .*$2" /tmp/out
+	shift 2
+	verdicts "$@"
+}
+
+needs_profile()
+{
+	busy reports 1 '$is.gl2c == "failed" and $says.counts_without_profile_level == "no" and
+		(.remedy | contains("profile_standard"))' --no-load
+	gpuctl stop
+	set_performance_level profile_standard
+	passes '$says | .mmio_counts == "yes" and .counts_without_profile_level == "unknown"'
+	set_performance_level auto
+}
+
+other_numbering()
+{
+	finds 1 gfx12_selects=soc24 select_map=failed
+	reload_module gfx12_selects=soc24
+	busy reports 0 '.verdict == "ok"' --no-load
+	gpuctl stop
+	gpuctl set numbering amd
+	finds 1 gfx12_selects=amd select_map=failed
+}
+
+# rebound COMMAND...: for the switches that take effect at a bind.
+rebound()
+{
+	unbind_gpu
+	bind_gpu
+	wait_for_ring_tests
+	"$@"
+}
+
+# The driver may recover from a lost index, or book the time; it must never be fooled.
+is_true_or_names_the_index()
+{
+	amdgpu-gl2 doctor --json > /tmp/out || true
+	cat /tmp/out
+	report_shows '$says.counts_true != "no" and
+		(.verdict != "failed" or (.remedy | contains("GRBM_GFX_INDEX")))'
+}
+
+moved_index_is_reported()
+{
+	gpuctl set index_glitch 2
+	reports 0 '.verdict == "warning" and $is.index == "warning" and
+		$says.index_undisturbed == "no" and $says.counts_true == "yes"'
+	reload_module
+	reports 0 '$says.index_undisturbed == "unknown"' --no-load
+}
+
+stuck_in_gfxoff()
+{
+	eventually gfxoff_is 1
+	finds 1 dmesg permissions=ok counters=failed
+	gpuctl set gfxoff_stuck 0
+	busy reports 0 '.verdict == "ok"' --no-load
+}
+
+foreign_profiler()
+{
+	trap 'gpuctl foreign stop' EXIT
+	gpuctl foreign start
+	reports 1 '$is.counters == "failed" and (.remedy | contains("takeover")) and
+		($says | all(. != "no") and .mmio_counts == "unknown")'
+}
+
+load_amdgpu
+wait_for_ring_tests
+load_module
+
+check "worst=1 does no harm" with worst=1 passes '$says.gui_active_when_idle == "yes"'
+check "narrow and stale counters do no harm" with "width=48 sq_overflow=saturate
+	sq_write_counting=0 stale_read=1 broadcast_read=zero clock_mhz=3500" passes
+check "counters that wrap at once do no harm" with preset=0xfffff000 passes
+check "selects with side effects do no harm" with "select_clears=1 select_disturbs=1
+	select_deferred=1 stale_read=engine broadcast_read=sum absent_gl2c=alias" \
+	passes '$says.selects_change_running == "no"'
+check "selects that cannot share a latch do no harm" with "select_clears=latch none_counts=1" passes
+check "selects that wait for a reset do no harm" with "select_deferred=reset stale_read=stalled
+	gl2c_window=always perfmon_clock=0 counter_order=any index_readback=broadcast" \
+	passes '.facts.hardware.select_change == "reset" and $says.index_reads_back == "no"'
+check "registers that do not read back are told of" with "index_readback=0 state_readback=0
+	control_readback=0 select_readback=0 harvest_readable=0" \
+	passes '$says | [.index_reads_back, .state_reads_back, .controls_read_back,
+		.selects_read_back, .harvest_readable] | all(. == "no")'
+check "counters with no latch, and no clock bit, are told of" with "latches=0 clock_bit=absent" \
+	passes '$says | .counters_latch == "no" and .clock_bit_sets == "no" and .index_reads_back == "yes"'
+check "an idle queue and resting blocks are no fault" with "idle_queue=1 idle_clock=0
+	resting_cycles=0 busy_bits=0 ungated=cycles" passes '$says.gui_active_when_idle == "yes"'
+check "instances that rest under another's load are no fault" with resting_cycles=0 \
+	reports 0 '.verdict == "undecided" and $is.gl2c_instances == "undecided"' \
+	-- gpuctl load mixed ms=600000 instances=0xff
+check "unstable selects do no harm" with unstable_selects=0x80 passes
+check "shared_index passes or is named" with shared_index=20 is_true_or_names_the_index
+check "a passing index_glitch is a warning" with index_glitch=0 moved_index_is_reported
+check "a lasting index_glitch fails" with index_glitch=1000000 finds 1 dmesg
+check "gated names profile_standard, and the events that count all the same" with gated=1 \
+	reports 1 '$is.gl2c == "failed" and $is.sq == "failed" and (.remedy | contains("profile_standard"))
+		and $says.events_without_clock == "yes" and (.facts.counts_without_clock |
+		.sq_insts_valu == 0 and .req == 0 and .sq_cycles > 0 and .sq_waves > 0)'
+check "sq_cycles does not pass for life" with "gated_blocks=0x4 ungated=most busy_bits=flicker" \
+	finds 1 profile_standard gl2c=ok sq=failed sqg=ok
+check "a dead TA leaves the other checks to run" with gated_blocks=0x80 \
+	finds 1 profile_standard ta=failed true_reads=ok true_waves=ok results=ok
+check "a dead block with no busy bit fails on the known load" with "gated_blocks=0x1 busy_bits=0" \
+	finds 1 profile_standard true_reads=failed
+check "a clock bit that needs safe mode names profile_standard" \
+	with "clock_bit=safe_mode perfmon_clock=0" finds 1 profile_standard
+check "needs_profile fails until the remedy is applied" with needs_profile=1 needs_profile
+check "ignore_strobe names profile_standard" with ignore_strobe=1 finds 1 profile_standard
+check "ignore_writes fails" with ignore_writes=1 reports 1 '$says.mmio_counts == "no"'
+check "so does ignore_writes=enables" with ignore_writes=enables finds 1 dmesg counters=failed
+check "a strobe that never lands fails" with stale_read=stuck \
+	finds 1 "dmesg.*while reading sq at rest" at_rest=failed
+check "all_ones fails" with all_ones=1 finds 1 dmesg counters=failed
+check "all_ones=everywhere fails" with all_ones=everywhere finds 1 dmesg counters=failed
+check "gfxoff_stuck fails, until the firmware relents" with gfxoff_stuck=1 stuck_in_gfxoff
+check "gl2c_window=opt_in fails on the known load" with gl2c_window=opt_in \
+	finds 1 "miss the load" true_reads=failed true_waves=ok l2_work=warning
+check "sq_window=opt_in fails" with sq_window=opt_in finds 1 profile_standard gl2c=ok
+check "either numbering is told from the other" with numbering=soc24 other_numbering
+check "another profiler is found" foreign_profiler
+check "fused instances and arrays leave holes" with "gl2c_fused=0x12 arrays_fused=0x2" \
+	rebound passes '.facts.gl2c_requests | length == 14'
+check "a discovery_gl2c that hides half of L2 fails on the known load" with discovery_gl2c=8 \
+	rebound reports 1 '$is.true_reads == "failed" and (.facts.gl2c_requests | length) == 8'

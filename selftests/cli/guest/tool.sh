@@ -1,0 +1,230 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=dash
+# gpus: navi44 navi33,gl2c_fused=0x24,arrays_fused=0x2
+# timeout: 900
+# amdgpu-gl2 stat and doctor, and the C example.
+# shellcheck disable=SC2016 # the quoted scripts are for inner shells and jq
+
+# shellcheck source=selftests/cli/guest/tool-doctor.lib
+. /suites/tool-doctor.lib
+# shellcheck source=selftests/cli/guest/tool-metrics.lib
+. /suites/tool-metrics.lib
+
+# 64 MiB in requests of 256 B, and the two more that a real stream was seen to make.
+STREAM="work $GPU0 stream mib=64 ms=100"
+STREAM_READS=262146
+
+stat0()
+{
+	amdgpu-gl2 stat --gpu 0 "$@"
+}
+
+no_permission()
+{
+	refuses "use sudo" su user -c "amdgpu-gl2 stat -- true"
+	refuses "use sudo" su user -c "amdgpu-gl2 export"
+	exits 1 su user -c "amdgpu-gl2 doctor --gpu 0"
+	verdicts module=ok permissions=failed
+	grep "^No journal is kept.*only root" /tmp/out
+}
+
+json_for_each_gpu()
+{
+	exits 0 amdgpu-gl2 stat --json -m L2CacheHit -e GL2C_EA_RDREQ_256B_sum,gl2c:42 -- sh -c "$STREAM"
+	[ "$(wc -l < /tmp/out)" = 2 ]
+	holds "(.[0] | .pci_address == \"$GPU0\" and .chip == \"gfx1200\" and .select_map == \"amd\"
+		and .lost_ns == 0 and .metrics == {L2CacheHit: {value: 50, unit: \"percent\"}}
+		and [.events[].value] == [$STREAM_READS, $STREAM_READS])
+	   and (.[1] | .chip == \"gfx1102\" and .metrics.L2CacheHit.value == null
+		and .metrics.L2CacheHit.reason == \"hit + miss is zero\"
+		and .events.GL2C_EA_RDREQ_256B_sum.reason == \"gfx1102 cannot count it\")"
+}
+
+exit_status_is_passed_on()
+{
+	exits 42 stat0 -e hit -- sh -c 'exit 42'
+	exits 137 stat0 -e hit -- sh -c 'kill -KILL $$'
+	echo precious > /tmp/kept
+	exits 127 stat0 -e hit -o /tmp/kept -- no-such-program
+	exits 126 stat0 -e hit -- /tmp/kept
+	[ "$(cat /tmp/kept)" = precious ]
+	exits 1 stat0 -e hit -o /dev/full -- true
+}
+
+command_runs_as_sudos_user()
+{
+	echo render:x:105:user >> /etc/group
+	exits 0 env SUDO_UID=1000 SUDO_GID=1000 amdgpu-gl2 stat --gpu 0 -e hit -o /tmp/new -- \
+		sh -c 'echo $(id -ru) $(id -G) $HOME $USER $(grep CapPrm /proc/$$/status) \
+			$(ls -l /proc/$$/fd | grep -c perf_event)'
+	grep -x "1000 1000 105 /tmp user CapPrm: 0000000000000000 0" /tmp/out
+	[ "$(stat -c %u /tmp/new)" = 1000 ]
+	grep -q hit /tmp/new
+
+	ln -s /etc/group /tmp/link
+	refuses "Permission denied; under sudo it is opened as you" env SUDO_UID=1000 SUDO_GID=1000 \
+		amdgpu-gl2 stat --gpu 0 -e hit --trace /tmp/link -- true
+	grep -q render /etc/group
+}
+
+interrupt_prints_totals()
+{
+	exits 0 sh -c "(. /suites/tool.lib; eventually test -s /tmp/out; $STREAM; kill -INT \$\$) &
+		exec amdgpu-gl2 stat --gpu 0 -I 200 -e miss"
+	tail -n 1 /tmp/out | grep " miss  *$STREAM_READS "
+
+	exits 143 stat0 -e miss -- sh -c "$STREAM; kill -TERM \$PPID; exec sleep 600"
+	grep " miss  *$STREAM_READS " /tmp/out
+}
+
+intervals_add_up()
+{
+	exits 0 stat0 --json -I 100 -e miss -m l2_hit_rate --trace /tmp/trace -- \
+		sh -c "usleep 300000; $STREAM; usleep 300000; cat /proc/uptime >&2"
+	holds "length > 2 and (map(.events.miss.value) | add) == $STREAM_READS
+		and map(.time_ns) == (map(.time_ns) | unique)
+		and .[-1].time_ns > $(cut -d . -f 1 /tmp/err)e9
+		and .[-1].time_ns < $(cut -d . -f 1 /proc/uptime)e9 + 1e9"
+	holds '.[0].traceEvents | map(select(.ph == "C")) |
+		(map(select(.name == "miss"))[:-1] | map(.args.count) | add) == '$STREAM_READS'
+		and (map(.args.percent // empty) | unique) == [50]
+		and any(.args.missing == 1)' /tmp/trace
+}
+
+control_leaves_work_out()
+{
+	mkfifo /tmp/ctl /tmp/ack
+	exits 0 stat0 --json -e miss --delay -1 --control fifo:/tmp/ctl,/tmp/ack -- sh -ec "
+		tell() { echo \$1 > /tmp/ctl; [ \"\$(head -c 5 /tmp/ack)\" = ack ]; }
+		$STREAM; tell enable; $STREAM; tell disable; $STREAM; tell ping; tell enable; $STREAM"
+	holds ".[0].events.miss == {value: (2 * $STREAM_READS), unit: \"\"}"
+}
+
+delay_leaves_work_out()
+{
+	exits 0 stat0 --json -e miss --delay 600000 -- sh -c "$STREAM"
+	holds '.[0].events.miss | .value == null and .reason == "counting was not enabled"'
+	exits 0 stat0 --json -e miss -I 100 --delay 300 -o /tmp/delayed -- sh -c "
+		until grep -q '\"value\":0' /tmp/delayed; do usleep 50000; done; $STREAM"
+	holds "(map(.events.miss.value) | add) == $STREAM_READS" /tmp/delayed
+}
+
+# The load is steady, so every pass sees the same rates: 16 instances at 2.5 GHz.
+summary_scales_its_passes()
+{
+	gpuctl load mixed ms=600000
+	exits 0 stat0 --peak 640 -- sleep 2
+	[ "$(wc -l < /tmp/out)" -le 23 ]
+	[ "$(wc -L < /tmp/out)" -le 80 ]
+	[ "$(grep -c missing /tmp/out)" = 0 ]
+	grep 'L2 hit rate  *67.4 % ' /tmp/out
+	grep 'Read sizes  *32B 1.91%  64B 3.20%  128B 5.77%  256B 89.1% ' /tmp/out
+	grep 'Busiest channel  *1.02 x' /tmp/out
+	grep 'Read bandwidth .* % of peak' /tmp/out
+
+	exits 0 stat0 --json -m read_bandwidth,write_bandwidth -e hit,miss,req -- sleep 2
+	gpuctl stop
+	holds '.[0] | (.metrics | all(.counted_percent > 0 and .counted_percent < 100))
+		and (.metrics.read_bandwidth | .estimate and (.value - 54.61 | fabs) < 2 * .error
+		     and (.value / 54.61 - 1 | fabs) < 0.03)
+		and ((.events.hit.value + .events.miss.value) / .events.req.value - 1 | fabs) < 1e-4'
+}
+
+one_channel_shows()
+{
+	exits 0 stat0 --json -m channel_imbalance -- work "$GPU0" stream mib=8 instances=0x20
+	holds '.[0].metrics.channel_imbalance.value == 16'
+}
+
+lost_is_missing()
+{
+	exits 0 stat0 --json -m l2_hit_rate -e miss -- sh -c "$STREAM; gpuctl foreign start >&2; sleep 1"
+	holds '.[0] | .lost_ns > 0 and .status == "preempted" and
+		all(.metrics[], .events[]; .value == null and (.reason | contains("(preempted)")))'
+
+	refuses "another profiler" stat0 -- true
+	exits 0 amdgpu-gl2 stat --json -e miss -- true
+	gpuctl foreign stop
+	holds '(.[0].events.miss.reason | contains("another profiler")) and .[0].lost_ns == null
+		and .[1].events.miss.value == 0'
+}
+
+# An idle ROCm process keeps GUI_ACTIVE set, and is no work.
+doctor_on_idle_gpu()
+{
+	trap 'gpuctl set idle_queue 0' EXIT
+	gpuctl set idle_queue 1
+	exits 0 amdgpu-gl2 doctor --gpu 0 --no-load --json
+	report_shows '$is.grbm == "ok" and $is.gl2c == "undecided" and $is.select_map == "undecided"
+		and $is.read_cost == "ok" and .verdict == "undecided" and $says.gui_active_when_idle == "yes"'
+}
+
+doctor_under_load()
+{
+	local before
+
+	before=$(gpuctl get clock_requests; cat "$(gpu_dir)/power_dpm_force_performance_level")
+	hostname secret-host
+	exits 0 amdgpu-gl2 doctor --gpu 0 --json -- sh -c \
+		': /home/secret-user; echo noise; gpuctl load mixed ms=600000; (trap "" TERM; sleep 601) & wait'
+	gpuctl stop
+	holds '.[0] | .verdict == "ok" and .load_status == "ran to the end"'
+	report_shows '(.checks | length) == 24 and (.facts.gl2c_requests | length) == 16 and
+		($says | [.mmio_counts, .counts_without_profile_level, .gl2c_harvest_right,
+			  .gl2c_sees_load, .sq_sees_load, .read_cost] | all(. == "yes")) and
+		$says.rendering_correct == "unknown" and $says.gui_active_when_idle == "no"'
+	[ "$(grep -c secret /tmp/out)" = 0 ]
+	eventually load_is_gone
+	[ "$(gpuctl get clock_requests; cat "$(gpu_dir)/power_dpm_force_performance_level")" = "$before" ]
+}
+
+# If it waited on the first GPU, the load would be over before it reached the second.
+doctor_follows_the_load()
+{
+	exits 0 amdgpu-gl2 doctor --json -- work "$GPU1" mixed ms=55000
+	gpuctl -g "$GPU1" stop
+	holds '.[0].gpus | map(.checks[] | select(.name == "gl2c").verdict) == ["undecided", "ok"]'
+}
+
+dead_counters_name_the_remedy()
+{
+	gpuctl set needs_profile 1
+	gpuctl load mixed ms=600000
+	exits 1 amdgpu-gl2 doctor --gpu 0 --no-load
+	verdicts gl2c=failed
+	grep "^Remedy.*profile_standard.*$GPU0" /tmp/out
+	refuses profile_standard stat0 -- true
+
+	set_performance_level profile_standard
+	exits 0 stat0 -m l2_hit_rate -- usleep 100000
+	grep 67.4 /tmp/out
+}
+
+make_work
+load_amdgpu
+wait_for_ring_tests
+check "without the module, the remedy is modprobe" refuses "modprobe amdgpu_gl2" amdgpu-gl2 stat
+load_module
+check "every gfx12 metric is exact" metrics_are_exact $GPU0 navi44 \
+	read_32b_share,read_64b_share,read_128b_share,read_256b_share \
+	write_32b_share,write_64b_share,write_128b_share,write_256b_share
+check "every gfx11 metric is exact on a harvested chip" metrics_are_exact $GPU1 navi33 \
+	read_32b_share,read_64b_share,read_96b_share,read_128b_share \
+	write_32b_share,write_64b_share gds_per_wave,alu_stalled_by_lds
+check "without permission, the remedy is sudo" no_permission
+check "JSON has a line for each GPU" json_for_each_gpu
+check "the command's exit status is passed on" exit_status_is_passed_on
+check "under sudo the command runs as the user" command_runs_as_sudos_user
+check "a signal prints the totals so far" interrupt_prints_totals
+check "intervals and the trace add up to the whole" intervals_add_up
+check "--control leaves work out" control_leaves_work_out
+check "--delay leaves work out" delay_leaves_work_out
+check "the summary fits a screen and scales its passes" summary_scales_its_passes
+check "a load on one channel shows as imbalance" one_channel_shows
+check "what was lost is missing, with the reason" lost_is_missing
+check "the C example counts its region" region_is_exact region
+check "doctor leaves an idle GPU undecided" doctor_on_idle_gpu
+check "doctor finds its own load counted truly" own_load_is_true --gpu 0
+check "doctor passes under load, names nobody and changes nothing" doctor_under_load
+check "doctor finds the load on the second GPU" doctor_follows_the_load
+check "dead counters name profile_standard" dead_counters_name_the_remedy

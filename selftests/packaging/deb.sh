@@ -1,0 +1,172 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# The Debian packages from build to purge, and the signature that DKMS adds.
+# timeout: 900
+# long
+
+# shellcheck source=selftests/lib/host.lib
+. "$(dirname "$0")/../lib/host.lib"
+# shellcheck source=selftests/packaging/machine.lib
+. "$(dirname "$0")/machine.lib"
+# shellcheck source=selftests/packaging/packages.lib
+. "$(dirname "$0")/packages.lib"
+
+OLD=$(package_version)
+NEW=$OLD.1
+
+lintian_is_content()
+{
+	lintian --fail-on error,warning --allow-root "$work/$OLD/amdgpu-gl2_${OLD}_amd64.changes"
+}
+
+has_version()
+{
+	dpkg_is_healthy
+	[ "$(dkms status 2> /dev/null)" = "amdgpu-gl2/$1, $GUEST_RELEASE, x86_64: installed" ]
+	is_module "$(installed_module)"
+	[ "$(/usr/bin/amdgpu-gl2 --version | awk '{ print $NF }')" = "$1" ]
+}
+
+# systemctl is a stand-in, for which the exporter runs while $work/running exists.
+pretend_systemd()
+{
+	mkdir -p /run/systemd/system /etc/systemd
+	rm -f /usr/sbin/policy-rc.d /usr/bin/systemctl
+	cat > /usr/bin/systemctl <<- EOF
+	#!/bin/sh
+	case " \$* " in
+	*" is-enabled "*)	echo disabled; exit 1 ;;
+	*" preset "* | *" enable "*)	touch /etc/systemd/amdgpu-gl2-enabled ;;
+	*" is-active "*)	test -e $work/running ;;
+	*"start amdgpu-gl2"*)	echo started > $work/running ;;
+	*" stop amdgpu-gl2"*)	rm -f $work/running ;;
+	esac
+	EOF
+	chmod +x /usr/bin/systemctl
+}
+
+installs()
+{
+	add_kernel 5.15.0
+	add_kernel 6.97.0 CONFIG_PERF_EVENTS
+	dpkg -i "$work/$OLD"/amdgpu-gl2{,-dkms}_*.deb 2>&1 | tee "$work/output"
+	[ "$(grep -c 'it should not be built' "$work/output")" = 2 ]
+	has_version "$OLD"
+	dpkg -L amdgpu-gl2 | grep /man1/amdgpu-gl2.1
+	dpkg -L amdgpu-gl2 | grep /bash-completion/completions/amdgpu-gl2
+	to_guest "$(installed_module)" /signed.ko
+}
+
+exporter_is_off()
+{
+	[ -f /lib/systemd/system/amdgpu-gl2-export.service ]
+	[ -z "$(find /etc/systemd -name 'amdgpu-gl2*')" ]
+	[ ! -e "$work/running" ]
+}
+
+refuses_make_install()
+{
+	enter_copy
+	refuses "apt-get remove amdgpu-gl2-dkms" make install KDIR="$MODULES/build"
+	refuses "apt-get remove amdgpu-gl2-dkms" make uninstall KDIR="$MODULES/build"
+}
+
+upgrades()
+{
+	build_packages "$NEW"
+	dpkg -i "$work/$NEW"/amdgpu-gl2{,-dkms}_*.deb
+	has_version "$NEW"
+	[ ! -e "/usr/src/amdgpu-gl2-$OLD" ]
+}
+
+removes()
+{
+	dpkg --remove amdgpu-gl2 amdgpu-gl2-dkms
+	dpkg_is_healthy
+	[ -z "$(dkms status)" ]
+	[ -z "$(our_files ! -path '*/var/lib/*')" ]
+}
+
+purges()
+{
+	dpkg --purge amdgpu-gl2 amdgpu-gl2-dkms
+	dpkg_is_healthy
+	[ -z "$(our_files)" ]
+}
+
+# new_key NAME: a small certificate, of a kind that the guest's kernel can check.
+new_key()
+{
+	local kind=(rsa:2048)
+
+	! grep -qx CONFIG_CRYPTO_ECDSA=y "$GUEST_KDIR/.config" ||
+		kind=(ec -pkeyopt ec_paramgen_curve:prime256v1)
+	openssl req -new -x509 -nodes -newkey "${kind[@]}" -subj "/CN=$1" \
+		-keyout "$work/$1.key" -outform DER -out "$work/$1.der" 2> /dev/null
+}
+
+# sign NAME MODULE
+sign()
+{
+	"$GUEST_KDIR/scripts/sign-file" sha256 "$work/$1.key" "$work/$1.der" "$2"
+}
+
+# The guest has no firmware to enrol a key with.  So put ours in place of the one
+# built into the kernel, and sign the kernel's own modules again.
+enrol_key()
+{
+	local vmlinux=$work/vmlinux at size module
+
+	extract_vmlinux "$vmlinux"
+	# An X.509 certificate starts with two sequences and its version.
+	at=$(LC_ALL=C grep -obUaP '\x30\x82..\x30\x82..\xa0\x03\x02\x01\x02' "$vmlinux" |
+	     cut -d : -f 1 | sed -n 1p)
+	size=$(($(od -An -tu2 --endian=big -j $((at + 2)) -N 2 "$vmlinux") + 4))
+	[ "$(stat -c %s "$work/machine.der")" -le $size ]
+	dd if="$work/machine.der" of="$vmlinux" bs=$size oflag=seek_bytes seek="$at" \
+		conv=notrunc,sync status=none
+
+	cpio --quiet -id -D "$work/guest" 'mod/*.ko' < "$RUN_DIR/scratch/initramfs"
+	for module in "$work"/guest/mod/*.ko; do
+		sign machine "$module"
+	done
+}
+
+prepare_signatures()
+{
+	[ "$(modinfo -F signer "$work/guest/signed.ko")" = machine ]
+	enrol_key
+	cp "$RUN_DIR/scratch/root/mod/amdgpu_gl2.ko" "$work/guest/other-key.ko"
+	new_key other
+	sign other "$work/guest/other-key.ko"
+}
+
+enter_debian_machine lintian:lintian
+pretend_systemd
+new_key machine
+printf '%s\n' "mok_signing_key=$work/machine.key" "mok_certificate=$work/machine.der" \
+	>> /etc/dkms/framework.conf
+
+require "make deb builds the packages" build_packages "$OLD"
+check "lintian has no error or warning" lintian_is_content
+require "they install, and skip the kernels that cannot have the module" installs
+check "the exporter is neither enabled nor started" exporter_is_off
+check "make install leaves the package's files alone" refuses_make_install
+: > "$work/running"
+check "they upgrade" upgrades
+check "an upgrade restarts a running exporter" grep started "$work/running"
+: > "$work/running"
+check "removing them leaves only dpkg's records" removes
+check "removal stops the exporter" test ! -e "$work/running"
+check "purging them leaves nothing" purges
+require "DKMS signed the module" prepare_signatures
+finish
+
+# On microvm, a decompressed kernel finds no ACPI tables after the default firmware.
+cat > "$work/qemu" << EOF
+#!/bin/sh
+case "\$*" in *microvm*) set -- -bios qboot.rom "\$@" ;; esac
+exec "${QEMU:-qemu-system-x86_64}" "\$@"
+EOF
+chmod +x "$work/qemu"
+QEMU=$work/qemu GUEST_IMAGE=$work/vmlinux boot signed "module.sig_enforce=1 lockdown=integrity"
