@@ -11,12 +11,14 @@ ALL_CFLAGS := -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Wshadow -Wmissing-prototyp
 
 # Objects have their own directory, because DIR may hold other programs' too.
 OBJ := $(O)/emulated-gpu.objs
-model := $(patsubst %.c,$(OBJ)/%.o,$(filter-out main.c,$(wildcard *.c)))
+sources := $(wildcard *.c transport/*.c boot/*.c perfmon/*.c)
+headers := $(wildcard *.h transport/*.h perfmon/*.h)
+model := $(patsubst %.c,$(OBJ)/%.o,$(filter-out main.c,$(sources)))
 
 $(O)/emulated-gpu: $(OBJ)/main.o $(model)
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^
 
-$(OBJ)/%.o: %.c $(wildcard *.h) Makefile
+$(OBJ)/%.o: %.c $(headers) Makefile
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) -c -o $@ $<
 
@@ -32,7 +34,7 @@ $(CHECK)/%_test.o: %_test.c $(wildcard tests/*.h) util.h Makefile
 	$(CC) -std=gnu11 -D_GNU_SOURCE -g -Wall -isystem $(HARNESS) -c -o $@ $<
 
 # The harness would take die()'s usual exit status for an expected failure, which is a pass.
-$(CHECK)/%.o: %.c $(wildcard *.h tests/*.h) Makefile
+$(CHECK)/%.o: %.c $(headers) $(wildcard tests/*.h) Makefile
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) -O1 $(SANITIZE) -DEXIT_TROUBLE=1 -c -o $@ $<
 

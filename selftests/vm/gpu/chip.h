@@ -107,10 +107,10 @@ struct chip {
 extern const struct chip chips[];	/* ends with a NULL name */
 const struct chip *chip_find(const char *name);
 
-/* families.c */
+/* boot/families.c */
 extern const struct family gfx12_family, gfx11_family, gfx11_apu_family, gfx10_apu_family;
 
-/* firmware.c */
+/* boot/firmware.c */
 void firmware_write(const char *dir);
 
 #endif

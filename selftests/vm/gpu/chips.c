@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "chip.h"
-#include "silicon.h"
+#include "perfmon/silicon.h"
 
 #define LIKE_KRACKAN(minor, rev) \
 	.device_id = 0x1114, .revision = 0xc2, .gc_version = { 11, minor, rev }, \

@@ -7,8 +7,8 @@
 #define GPU_H
 
 #include "chip.h"
+#include "perfmon/silicon.h"
 #include "regs.h"
-#include "silicon.h"
 
 #define BAR_VRAM	0
 #define BAR_DOORBELLS	2
@@ -210,35 +210,35 @@ u64 gpu_bar_read(struct gpu *gpu, int bar, u64 offset, u32 size);
 void gpu_bar_write(struct gpu *gpu, int bar, u64 offset, u32 size, u64 value);
 void __printf(2, 3) violation(struct gpu *gpu, const char *fmt, ...);
 
-/* pci.c */
+/* transport/pci.c */
 extern const u32 bar_size[NR_BARS];
 void pci_init(struct gpu *gpu);
 u32 pci_config_read(struct gpu *gpu, u32 offset, u32 size);
 void pci_config_write(struct gpu *gpu, u32 offset, u32 size, u32 value);
 int pci_decode(struct gpu *gpu, u64 address, u64 *offset);
 
-/* memory.c */
+/* boot/memory.c */
 void ram_map(struct gpu *gpu, u64 address, u64 size, int fd, u64 offset);
 void ram_unmap(struct gpu *gpu, u64 address, u64 size);
 u32 *gpu_memory(struct gpu *gpu, u64 address);
 
-/* tables.c */
+/* boot/tables.c */
 void tables_build(struct gpu *gpu);
 int tables_open_vfct(struct gpu *const *gpus, int count, int first_slot);
 
-/* engines.c */
+/* boot/engines.c */
 u32 engines_read(const struct gpu *gpu, u32 reg);
 bool engines_running(const struct gpu *gpu);
 void engines_write(struct gpu *gpu, u32 reg, u32 value);
 
-/* mes.c */
+/* boot/mes.c */
 u32 mes_execute(struct gpu *gpu, struct queue *queue);
 
-/* smu.c */
+/* boot/smu.c */
 bool smu_read(const struct gpu *gpu, u32 reg, u32 *value);
 void smu_write(struct gpu *gpu, u32 reg, u32 value);
 
-/* queues.c */
+/* boot/queues.c */
 struct queue *queue_at(struct gpu *gpu, u32 doorbell);
 void queue_map(struct gpu *gpu, u32 doorbell, u64 descriptor,
 	       u32 (*execute)(struct gpu *gpu, struct queue *queue));
@@ -247,7 +247,7 @@ void queue_doorbell(struct gpu *gpu, u32 doorbell, u64 wptr);
 u32 pm4_execute(struct gpu *gpu, struct queue *queue);
 u32 sdma_execute(struct gpu *gpu, struct queue *queue);
 
-/* topology.c */
+/* perfmon/topology.c */
 void topology_init(struct gpu *gpu);
 void topology_blow_fuses(struct gpu *gpu);
 u32 present_gl2cs(const struct gpu *gpu);
@@ -258,7 +258,7 @@ int bank_position(const struct block *block, struct bank bank);
 int answering_position(const struct gpu *gpu, const struct block *block, int position);
 bool harvest_read(const struct gpu *gpu, u32 reg, u32 *value);
 
-/* load.c */
+/* perfmon/load.c */
 const char *load_start(struct gpu *gpu, const struct load *request);
 void load_stop(struct gpu *gpu);
 bool load_running(const struct gpu *gpu);
@@ -266,7 +266,7 @@ void load_settle_idle(struct gpu *gpu);
 u32 load_status(const struct gpu *gpu, u32 reg);
 u64 load_total(const struct gpu *gpu, const struct block *block, int position, enum event event);
 
-/* counters.c */
+/* perfmon/counters.c */
 void counters_settle(struct gpu *gpu);
 void counters_rebase(struct gpu *gpu);
 void counters_power_on(struct gpu *gpu);
@@ -277,7 +277,7 @@ void counters_clear(struct gpu *gpu, u64 value);
 u64 counters_state_hash(const struct gpu *gpu);
 void foreign_start(struct gpu *gpu);
 
-/* perfmon.c */
+/* perfmon/perfmon.c */
 bool perfmon_read(struct gpu *gpu, u32 reg, u32 *value);
 bool perfmon_peek(const struct gpu *gpu, u32 reg, u32 *value);
 bool perfmon_write(struct gpu *gpu, u32 reg, u32 value);

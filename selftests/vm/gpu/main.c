@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "machine.h"
+#include "transport/machine.h"
 
 static const char usage[] =
 	"usage: emulated-gpu [OPTION...] --gpu CHIP[,SWITCH=VALUE...] [--gpu ...] -- QEMU ARG...\n"

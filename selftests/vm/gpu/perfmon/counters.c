@@ -8,7 +8,7 @@
  */
 #include <string.h>
 
-#include "gpu.h"
+#include "../gpu.h"
 
 #define FNV_OFFSET		0xcbf29ce484222325ULL
 #define FNV_PRIME		0x100000001b3ULL

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The scheduler's packets, as in the kernel's mes_v11_api_def.h and mes_v12_api_def.h. */
-#include "gpu.h"
+#include "../gpu.h"
 
 #define MES_PACKET_DWORDS		64
 #define MES_TYPE_SCHEDULER		1

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The registers through which amdgpu starts the firmware and the first queues. */
-#include "gpu.h"
+#include "../gpu.h"
 
 /* Two windows on the registers beyond BAR5. Each has its data right after its index. */
 #define PCIE_DATA2			0x0f

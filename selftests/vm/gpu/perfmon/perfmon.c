@@ -5,7 +5,7 @@
  */
 #include <string.h>
 
-#include "gpu.h"
+#include "../gpu.h"
 
 #define SQ_LAST_SELECT_ON_ODD	473
 #define ABANDONED_MS		2000

@@ -3,7 +3,7 @@
 #ifndef SILICON_H
 #define SILICON_H
 
-#include "util.h"
+#include "../util.h"
 
 #define MAX_COUNTERS	8	/* in one instance */
 #define MAX_INSTANCES	128	/* of one block */

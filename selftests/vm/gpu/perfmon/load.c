@@ -6,7 +6,7 @@
  * nothing has to tick and the result does not depend on who looked when. Sums
  * are computed from their parts, so they hold at every instant.
  */
-#include "gpu.h"
+#include "../gpu.h"
 
 /* Rates are events per clock under the heavy load, with 16 fractional bits. */
 /* A flickering busy bit is set for one read in so many. */

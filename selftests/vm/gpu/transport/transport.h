@@ -3,7 +3,7 @@
 #ifndef TRANSPORT_H
 #define TRANSPORT_H
 
-#include "gpu.h"
+#include "../gpu.h"
 
 #define MESSAGE_MAX_FDS	8
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The power management firmware. It answers at once, and nearly always with zero. */
-#include "gpu.h"
+#include "../gpu.h"
 
 #define SMU_SUCCESS		1
 #define SMU_FAILURE		0xff

@@ -10,7 +10,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "gpu.h"
+#include "../gpu.h"
 
 /* Where the parts of the VBIOS are put. */
 #define VBIOS_PART_NUMBER	0x080

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "gpu.h"
+#include "../gpu.h"
 
 #define GPU_PAGE_SHIFT		12
 #define GPU_PAGE_OFFSET		LOW_BITS(GPU_PAGE_SHIFT)

@@ -3,7 +3,7 @@
 #include <linux/pci_regs.h>
 #include <string.h>
 
-#include "gpu.h"
+#include "../gpu.h"
 
 #define VENDOR_ATI	0x1002
 #define CLASS_VGA	0x030000

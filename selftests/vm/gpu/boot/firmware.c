@@ -9,7 +9,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "chip.h"
+#include "../chip.h"
 
 #define STUB_SIZE	4096
 #define HEADER_SIZE	256

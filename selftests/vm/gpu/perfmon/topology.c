@@ -4,7 +4,7 @@
  * registers that tell which are fused off. The addressing follows
  * BuildGrbmGfxIndex() in AMD's PAL.
  */
-#include "gpu.h"
+#include "../gpu.h"
 
 #define GL1CS_PER_ARRAY		4
 #define CUS_PER_WGP		2

@@ -5,7 +5,7 @@
  * Documentation/gpu/amdgpu. Offsets are from the kernel's asic_reg headers, and
  * message numbers from its pmfw_if headers.
  */
-#include "gpu.h"
+#include "../gpu.h"
 
 #define SDMA_IP(...)	{  42, { __VA_ARGS__ }, { GC0, GC1, 0x1c000, 0x2402c00 } }
 #define MMHUB_IP(...)	{  34, { __VA_ARGS__ }, { MMHUB, 0x2408800 } }

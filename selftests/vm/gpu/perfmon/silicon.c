@@ -4,7 +4,7 @@
  * kernel's gc_11_0_0, gc_11_5_0 and gc_12_0_0 headers; reset values are from
  * gc_11_0_0_default.h and from gfx12_merged_default.h in AMD's PAL.
  */
-#include "regs.h"
+#include "../regs.h"
 #include "silicon.h"
 
 /* An idle select register has every bit of its one or two event fields set. */

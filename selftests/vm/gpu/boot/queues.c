@@ -3,7 +3,7 @@
  * Rings, and as much of PM4 and SDMA as amdgpu's ring and IB tests depend on.
  * Any other packet is skipped by its length, so no data is copied or filled.
  */
-#include "gpu.h"
+#include "../gpu.h"
 
 /* Graphics, compute and MES queue descriptors keep these in the same dwords. */
 #define MQD_RING_BASE		136
