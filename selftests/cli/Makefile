@@ -7,9 +7,10 @@ O ?= ../../build/selftests/tool
 CFLAGS := -O0 -g -Werror -fsanitize=address,undefined -fno-sanitize-recover=all
 TOOLS := ../../tools
 libraries := json-c libmicrohttpd ncursesw
-objects := $(patsubst $(TOOLS)/%.c,$(O)/%.o,$(wildcard $(TOOLS)/*.c))
+sources := $(shell find $(TOOLS) -name '*.c')
+objects := $(patsubst $(TOOLS)/%.c,$(O)/%.o,$(sources))
 
-link = $(CC) -std=gnu11 -D_GNU_SOURCE -Wall $(CFLAGS) -iquote $(TOOLS) $(1) \
+link = $(CC) -std=gnu11 -D_GNU_SOURCE -Wall $(CFLAGS) $(addprefix -iquote ,$(sort $(dir $(sources)))) $(1) \
 	$(shell pkg-config --libs $(libraries)) -lm
 wraps := -Wl,--wrap=syscall,--wrap=ioctl,--wrap=read,--wrap=close \
 	-Wl,--wrap=load_open,--wrap=load_start,--wrap=load_cut_short,--wrap=load_wait

@@ -140,8 +140,8 @@ manual_has_every_option()
 {
 	local command option
 
-	[ "$(groff -man -ww -z "$TOP/tools/amdgpu-gl2.1" 2>&1)" = "" ]
-	groff -man -Tascii -P -cbou "$TOP/tools/amdgpu-gl2.1" > manual
+	[ "$(groff -man -ww -z "$TOP/tools/data/amdgpu-gl2.1" 2>&1)" = "" ]
+	groff -man -Tascii -P -cbou "$TOP/tools/data/amdgpu-gl2.1" > manual
 	for command in "${SUBCOMMANDS[@]}"; do
 		amdgpu-gl2 --help | grep "^  $command "
 		[ "$(amdgpu-gl2 "$command" --help | wc -L)" -le 80 ]
@@ -172,7 +172,7 @@ completes()
 		read -ra COMP_WORDS <<< "$COMP_LINE"
 		COMP_CWORD=$((${#COMP_WORDS[@]} - 1)) COMP_POINT=${#COMP_LINE}
 		_amdgpu_gl2 2> /dev/null
-		echo "${COMPREPLY[*]}${cword+ and leaves cword set}"' "$TOP/tools/completion.bash"
+		echo "${COMPREPLY[*]}${cword+ and leaves cword set}"' "$TOP/tools/data/completion.bash"
 }
 
 completion_works()

@@ -4,27 +4,29 @@
 #
 #   emulated/libvulkan.so.1   a Vulkan that drives the emulated GPU, for the guest
 #   lavapipe/libvulkan.so.1   the real Vulkan, with a PCI address for lavapipe, and faults
-#   drive                     runs the load of tools/load.h, and prints the outcome
+#   drive                     runs the load of load.h, and prints the outcome
 #   drive-without-vulkan      the same, as built where Vulkan's headers are missing
 #   control-port              gives the emulated GPU's control port a terminal on the host
 
 O ?= ../../../build/selftests/load
 TOOLS := ../../../tools
+LOAD := cli/doctor/load
 CFLAGS ?= -O2 -g
 ALL_CFLAGS := -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Wshadow -Wmissing-prototypes -Werror \
-	      -Wno-unused-parameter -Wno-missing-field-initializers -iquote $(TOOLS) $(CFLAGS)
+	      -Wno-unused-parameter -Wno-missing-field-initializers -iquote $(TOOLS)/cli \
+	      -iquote $(TOOLS)/$(LOAD) $(CFLAGS)
 SHARED := -shared -fPIC -fvisibility=hidden
 
-with_vulkan := $(addprefix $(abspath $(O))/with/,load.o load_child.o load_device.o \
-		 load_passes.o process.o util.o)
-without_vulkan := $(addprefix $(abspath $(O))/without/,load.o process.o util.o)
-sources := $(wildcard $(TOOLS)/load* $(TOOLS)/process.[ch] $(TOOLS)/util.[ch]) $(TOOLS)/Makefile
+with_vulkan := $(addprefix $(abspath $(O))/with/,cli/process.o cli/util.o \
+		 $(addprefix $(LOAD)/,load.o load_child.o load_device.o load_passes.o))
+without_vulkan := $(addprefix $(abspath $(O))/without/,$(LOAD)/load.o cli/process.o cli/util.o)
+sources := $(wildcard $(addprefix $(TOOLS)/,$(LOAD)/* cli/process.[ch] cli/util.[ch])) $(TOOLS)/Makefile
 
 all: $(addprefix $(O)/,emulated/libvulkan.so.1 lavapipe/libvulkan.so.1 drive \
        drive-without-vulkan control-port)
 
-$(O)/emulated/libvulkan.so.1: emulated_vulkan.c emulated_gpu.c emulated.h $(TOOLS)/load_shader.h \
-			      Makefile
+$(O)/emulated/libvulkan.so.1: emulated_vulkan.c emulated_gpu.c emulated.h \
+			      $(TOOLS)/$(LOAD)/load_shader.h Makefile
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) $(SHARED) -o $@ $(filter %.c,$^)
 

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/eventfd.h>
 
-#include "watch.h"
+#include "monitor.h"
 
 #define LOOK_NS			(50 * NSEC_PER_MSEC)
 #define LOOK_PERIOD_NS		(2 * NSEC_PER_SEC)

@@ -8,7 +8,7 @@
 #include "options.h"
 #include "process.h"
 #include "view.h"
-#include "watch.h"
+#include "monitor.h"
 
 #define DEFAULT_INTERVAL_MS	1000
 #define MIN_INTERVAL_MS		100

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "events.h"
+#include "catalog.h"
 
 #define LAST_ODD_SQ_SELECT	473
 
@@ -15,11 +15,11 @@
 	{ name, unit, description, BLOCK_##block, flags, { select, alt_select } },
 
 static const struct event_info gfx11_events[] = {
-#include "../gfx11_events.h"
+#include "../../gfx11_events.h"
 };
 
 static const struct event_info gfx12_events[] = {
-#include "../gfx12_events.h"
+#include "../../gfx12_events.h"
 };
 
 /* The driver computes these from whichever of the GL2C events in @from the chip has. */

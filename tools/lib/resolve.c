@@ -6,7 +6,7 @@
 
 #include "cdna.h"
 #include "metrics.h"
-#include "names.h"
+#include "resolve.h"
 
 #define SUGGESTIONS	3
 

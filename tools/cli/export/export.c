@@ -10,7 +10,7 @@
 #include "process.h"
 #include "prometheus.h"
 #include "publish.h"
-#include "watch.h"
+#include "monitor.h"
 
 #define DEFAULT_INTERVAL_MS	1000
 #define MIN_INTERVAL_MS		100

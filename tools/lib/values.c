@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "estimate.h"
-#include "span.h"
+#include "values.h"
 
 /*
  * A healthy GPU loses a little time.  The driver borrows a counter to check a

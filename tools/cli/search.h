@@ -4,7 +4,7 @@
 #define SEARCH_H
 
 #include "metrics.h"
-#include "names.h"
+#include "resolve.h"
 
 struct search {
 	char phrase[TEXT_MAX];

@@ -3,7 +3,7 @@
 #ifndef PROMETHEUS_H
 #define PROMETHEUS_H
 
-#include "span.h"
+#include "values.h"
 
 struct series {
 	long double scaled_per_ns;	/* what the last scaling added for each ns */

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "cdna.h"
-#include "names.h"
+#include "resolve.h"
 
 /* How a name begins on CDNA and on RDNA.  The first that fits is taken. */
 static const struct twin {

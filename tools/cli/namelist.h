@@ -4,7 +4,7 @@
 #define NAMELIST_H
 
 #include "choice.h"
-#include "names.h"
+#include "resolve.h"
 
 struct name_source {
 	enum { NAMES_METRICS, NAMES_EVENTS, NAMES_MIXED } kind;

@@ -6,7 +6,7 @@
 #ifndef FORMULA_H
 #define FORMULA_H
 
-#include "events.h"
+#include "catalog.h"
 
 enum reduction { REDUCE_SUM, REDUCE_MAX, REDUCE_MIN, REDUCE_MEAN, NR_REDUCTIONS };
 

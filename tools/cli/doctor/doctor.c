@@ -9,7 +9,7 @@
 
 #include "commands.h"
 #include "doctor.h"
-#include "doctor_journal.h"
+#include "journal.h"
 #include "options.h"
 
 #define PCI_VENDOR_AMD		0x1002

@@ -3,7 +3,7 @@
 #ifndef REPORT_H
 #define REPORT_H
 
-#include "span.h"
+#include "values.h"
 
 /* One GPU over one stretch of time. */
 struct report {

@@ -9,7 +9,7 @@
 #ifndef PLAN_H
 #define PLAN_H
 
-#include "names.h"
+#include "resolve.h"
 
 /* Watchers add an item of their own. */
 #define MAX_ITEMS	(MAX_NAMES + 1)

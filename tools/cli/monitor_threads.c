@@ -8,7 +8,7 @@
 #include <sys/eventfd.h>
 
 #include "process.h"
-#include "watch.h"
+#include "monitor.h"
 
 #define SCAN_NS		(5 * NSEC_PER_SEC)
 /* How long a page waits for fresh counts, before it makes do with the last ones. */

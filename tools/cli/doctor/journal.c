@@ -13,7 +13,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "doctor_journal.h"
+#include "journal.h"
 #include "process.h"
 
 #define LOCK		"lock"

@@ -4,7 +4,7 @@
 #define SESSION_H
 
 #include "pace.h"
-#include "span.h"
+#include "values.h"
 
 struct session {
 	struct plan *plan;
