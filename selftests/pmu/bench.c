@@ -24,7 +24,7 @@ static void print_cost(const char *work, unsigned int reads, unsigned int writes
 
 static void bench_reads(void)
 {
-	printf("%-44s %10s  %s\n", "", "limit", emulated() ? "reads / writes" : "median time");
+	printf("%-44s %10s  %s\n", "", "minimum", emulated() ? "reads / writes" : "median time");
 	print_cost("read() of one GL2C event", gl2cs, gl2cs + 2,
 		   cost_of_reading(event_open("hit")));
 	print_cost("A group of four GL2C events", 4 * gl2cs, gl2cs + 2,
