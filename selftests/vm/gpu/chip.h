@@ -68,7 +68,7 @@ struct engines {
  * @engines: how the queues are started
  * @gart_table_reg: low half of VMID 0's page table address
  * @gart_start_reg: low half of VMID 0's first page number
- * @is_apu: the platform powers it, not a board of its own
+ * @is_apu: the platform powers the GPU, which has no board of its own
  */
 struct family {
 	const struct ip_block *ips;

@@ -106,7 +106,7 @@ const struct chip chips[] = {
 		.silicon = &gfx1151_silicon,
 		.shape = { .ses = 2, .sas_per_se = 2, .wgps_per_sa = 5, .gl2cs = 8, .gl2as = 4 },
 	}, {
-		/* Only its 8 CUs are published; the rest of the shape is Strix's. */
+		/* Only Krackan's 8 CUs are published; the rest is taken from Strix. */
 		.name = "krackan", LIKE_KRACKAN(5, 2),
 	}, {
 		/* Of these cores, amdgpu gives only the versions. */

@@ -39,7 +39,7 @@ static void lose_state(struct gpu *gpu)
 	gpu->gfxoff = false;
 }
 
-/* It lasts until amdgpu polls the memory size to see it end, or runs the VBIOS. */
+/* A reset lasts until amdgpu polls the memory size for its end, or runs the VBIOS. */
 void gpu_reset(struct gpu *gpu)
 {
 	lose_state(gpu);
@@ -65,7 +65,7 @@ struct gpu *gpu_create(const struct chip *chip, const char *address)
 	gpu->chip = chip;
 	snprintf(gpu->address, sizeof(gpu->address), "%s", address);
 
-	/* A file, so that vfio-user can hand it to QEMU. */
+	/* VRAM is a file, so that vfio-user can hand it to QEMU. */
 	gpu->vram_fd = memfd_create("vram", MFD_CLOEXEC);
 	if (gpu->vram_fd < 0 || ftruncate(gpu->vram_fd, VRAM_SIZE))
 		die("cannot create VRAM: %s", strerror(errno));
@@ -109,7 +109,7 @@ static u32 plain_read(struct gpu *gpu, u32 reg)
 		return *gpu_memory(gpu, VRAM_BASE + window_offset(gpu));
 	case RCC_CONFIG_MEMSIZE:
 		return VRAM_SIZE >> 20;
-	/* amdgpu first looks before the VBIOS has given it the base. */
+	/* amdgpu first reads this register before it knows the VBIOS's scratch base. */
 	case SCRATCH_7:
 	case BIOS_SCRATCH + SCRATCH_7:
 		return SCRATCH_7_POSTED;

@@ -99,9 +99,9 @@ struct load {
 	u64 mib;
 	u64 duration;				/* ns */
 	u64 gl2cs;				/* the instances that see traffic */
-	u64 wgps;				/* those that run its waves */
+	u64 wgps;				/* the WGPs that run the waves */
 	u64 waves;				/* that a copy launches */
-	bool opted_in;				/* its queue asked to be counted */
+	bool opted_in;				/* the load's queue asked to be counted */
 	/* Filled in by load_start(). */
 	u64 start, end;
 	u64 mhz;
@@ -112,17 +112,17 @@ struct load {
 };
 
 struct counter {
-	u32 select[SIMDS_PER_WGP];		/* only SQ has more than the first */
+	u32 select[SIMDS_PER_WGP];		/* only SQ has one for each SIMD */
 	u32 counted[SIMDS_PER_WGP];		/* the selects that are in effect */
-	bool out_of_order;			/* it was selected above an idle counter */
+	bool out_of_order;			/* selected while a lower counter was idle */
 	u64 value;				/* as of the last settling */
-	u64 mark;				/* its input's total at that time */
+	u64 mark;				/* the selected event's total at that time */
 	u64 latch, previous_latch;
 };
 
 struct instance {
 	bool present;
-	u8 se, sa, index;			/* its address in GRBM_GFX_INDEX */
+	u8 se, sa, index;			/* the instance's fields in GRBM_GFX_INDEX */
 	struct counter counter[MAX_COUNTERS];
 	u64 history[NR_EVENTS];			/* totals of all earlier loads */
 };
@@ -133,7 +133,7 @@ struct block {
 	const struct select_map *map;
 	int count;				/* positions, present or not */
 	struct instance *instance;
-	u64 accesses;				/* to its selects and results */
+	u64 accesses;				/* to the block's selects and results */
 };
 
 /* GRBM_GFX_INDEX taken apart. */
@@ -173,7 +173,7 @@ struct gpu {
 	u32 unmapped;				/* stands in for a bad address */
 	struct queue queues[NR_QUEUES + 1];
 	u32 smu_table[2];			/* the address of amdgpu's buffer */
-	bool smu_refused;			/* its last message */
+	bool smu_refused;			/* the SMU failed amdgpu's last message */
 	bool gfxoff, in_reset, asleep;
 
 	struct fuses fuses;
@@ -187,7 +187,7 @@ struct gpu {
 	bool sample_unread;			/* no counter read since the strobe */
 	u8 stalled_reads[MAX_ARRAYS];		/* in each engine, before the strobe lands */
 	u32 stalled_ctrl;			/* SQG_PERFCOUNTER_CTRL at the strobe */
-	u64 index_written;			/* when, by the CPU */
+	u64 index_written;			/* when the index last changed */
 	int banks_visited;			/* since the strobe */
 	bool glitched;				/* the model itself moved the index */
 	int quiet_ticks;

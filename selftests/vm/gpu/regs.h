@@ -80,7 +80,7 @@
 #define CC_GC_SHADER_ARRAY_CONFIG	(GC0 + 0x100f)
 #define GC_USER_SHADER_ARRAY_CONFIG	(GC1 + 0x5b90)
 
-/* No card has this one: it reads back GRBM_GFX_INDEX, for tests of locking. */
+/* An invented register that reads back GRBM_GFX_INDEX, for tests of locking. */
 #define BANK_ECHO			0x1fff0
 
 #endif

@@ -62,9 +62,9 @@ static const struct switch_type {
 
 /*
  * What worst=1 sets: each switch under which counting is still possible, in the
- * position that makes it hardest. The rest would hide one of these: latches=0 a
- * stale read, busy_bits=0 a false verdict on a block, clock_bit=absent a clock
- * that was left off.
+ * position that makes counting hardest. Three are left out because each would hide
+ * a driver's mistake: latches=0 hides a stale read, busy_bits=0 a false verdict on
+ * a block, and clock_bit=absent a clock that was left off.
  */
 static const struct setting {
 	enum switch_id id;
@@ -214,7 +214,7 @@ static void apply(struct gpu *gpu, enum switch_id id, u64 value)
 	}
 }
 
-/* Returns NULL, or why not. */
+/* Returns NULL, or the reason for refusing the value. */
 const char *switch_set(struct gpu *gpu, const char *name, const char *text)
 {
 	int id = find_switch(name);

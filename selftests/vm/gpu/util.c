@@ -17,7 +17,7 @@ static void __printf(1, 0) vreport(const char *fmt, va_list args)
 {
 	char text[512];
 
-	/* One write, because QEMU shares the stream. */
+	/* Write the line in one piece, because QEMU shares the stream. */
 	vsnprintf(text, sizeof(text), fmt, args);
 	fprintf(stderr, "emulated-gpu: %s\n", text);
 }

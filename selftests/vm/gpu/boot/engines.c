@@ -29,7 +29,7 @@ u32 engines_read(const struct gpu *gpu, u32 reg)
 	switch (reg) {
 	case PCIE_DATA2:
 	case RSMU_DATA:
-		/* Bit 0 of its flags says that the SMU is running. */
+		/* Bit 0 of the SMU's flags says that its firmware is running. */
 		return gpu->regs[reg - 1] == family->smu->flags_address;
 	case GB_ADDR_CONFIG:
 		return PLAUSIBLE_ADDR_CONFIG;
@@ -58,7 +58,7 @@ static void map_sdma_queue(struct gpu *gpu, u32 control)
 	};
 }
 
-/* SDMA is the witness: amdgpu stops it whenever it suspends. */
+/* SDMA stands for all engines, because amdgpu stops its ring at every suspend. */
 bool engines_running(const struct gpu *gpu)
 {
 	return gpu->regs[SDMA0_QUEUE0_RB_CNTL] & RB_ENABLE;
@@ -67,7 +67,7 @@ bool engines_running(const struct gpu *gpu)
 /* Called after @value has been stored. */
 void engines_write(struct gpu *gpu, u32 reg, u32 value)
 {
-	/* The first queue is set up through registers, and it maps the others. */
+	/* The first queue is set up through registers, and then maps the others. */
 	if (reg == CP_HQD_ACTIVE && value & 1)
 		queue_map(gpu, gpu->regs[CP_HQD_PQ_DOORBELL_CONTROL] >> 2,
 			  dword_pair(&gpu->regs[CP_MQD_BASE_ADDR]),

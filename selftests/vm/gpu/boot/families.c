@@ -19,7 +19,7 @@
 #define SMUIO_IP(...)	{   4, { __VA_ARGS__ }, { 0x16800, 0x16a00 } }
 #define THM_IP(...)	{   3, { __VA_ARGS__ }, { 0x16600 } }
 #define DF_IP(...)	{  46, { __VA_ARGS__ }, { 0x7000 } }
-/* Masked out, but amdgpu requires it, and it keeps the other blocks' numbers alike. */
+/* VCN is masked out, but amdgpu requires the entry, which keeps ip_block_mask the same. */
 #define VCN_IP(...)	{  12, { __VA_ARGS__ }, { 0x7800, 0x7e00 } }
 
 /* What the status registers say. */

@@ -15,7 +15,7 @@
 #define HEADER_SIZE	256
 #define PAYLOAD_SIZE	256
 
-/* It starts as amdgpu's struct common_firmware_header does. */
+/* A stub file starts as amdgpu's struct common_firmware_header does. */
 struct stub {
 	u32 size, header_size;
 	u16 header_major, header_minor, ip_major, ip_minor;

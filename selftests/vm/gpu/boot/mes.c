@@ -42,7 +42,7 @@ u32 mes_execute(struct gpu *gpu, struct queue *queue)
 		status = p + at->resources_1_status;
 		break;
 	case MES_ADD_QUEUE:
-		/* A process's queue would need its page tables walked: let it time out. */
+		/* A process's queue would need a walk of page tables, so never answer. */
 		if (dword_pair(p + ADD_QUEUE_PAGE_TABLE))
 			return MES_PACKET_DWORDS;
 		queue_map(gpu, p[ADD_QUEUE_DOORBELL], dword_pair(p + at->add_descriptor),

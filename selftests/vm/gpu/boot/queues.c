@@ -5,7 +5,7 @@
  */
 #include "../gpu.h"
 
-/* Graphics, compute and MES queue descriptors keep these in the same dwords. */
+/* Graphics, compute and MES queue descriptors keep these fields in the same dwords. */
 #define MQD_RING_BASE		136
 #define MQD_RPTR_ADDRESS	139
 #define MQD_CONTROL		145

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The power management firmware. It answers at once, and nearly always with zero. */
+/* The power management firmware, which answers at once, and nearly always with zero. */
 #include "../gpu.h"
 
 #define SMU_SUCCESS		1
@@ -48,7 +48,7 @@ static u32 smu_message(struct gpu *gpu, u32 message, u32 argument)
 	return 0;
 }
 
-/* Returns false for a register that is none of its business. */
+/* Returns false for a register that is not the SMU's. */
 bool smu_read(const struct gpu *gpu, u32 reg, u32 *value)
 {
 	*value = reg == SMU_RESPONSE && gpu->smu_refused ? SMU_FAILURE : SMU_SUCCESS;

@@ -210,7 +210,7 @@ static void build_discovery(const struct gpu *gpu, u8 *table)
 	memset(table, 0, DISCOVERY_SIZE);
 	fill_slot(table, SLOT_IP_LIST, IP_LIST, build_ip_list(gpu->chip, table));
 	fill_slot(table, SLOT_GC_INFO, GC_INFO, build_gc_info(gpu, table));
-	/* This one lists whole IPs that are fused off. There are none. */
+	/* The harvest table lists whole IPs that are fused off. There are none. */
 	put_text(table + HARVEST_INFO, "HARV");
 	fill_slot(table, SLOT_HARVEST_INFO, HARVEST_INFO, HARVEST_INFO_SIZE);
 
@@ -233,8 +233,8 @@ static void write_all(int fd, const void *data, size_t size)
 }
 
 /*
- * Returns a file for QEMU's -acpitable. Without it amdgpu copies 256 KiB of VRAM,
- * which holds a CPU for so long that another GPU's IB test can time out.
+ * Returns a file for QEMU's -acpitable. Without that table, amdgpu copies 256 KiB of
+ * VRAM, which holds a CPU for so long that another GPU's IB test can time out.
  */
 int tables_open_vfct(struct gpu *const *gpus, int count, int first_slot)
 {

@@ -13,7 +13,7 @@
 #define FNV_OFFSET		0xcbf29ce484222325ULL
 #define FNV_PRIME		0x100000001b3ULL
 
-/* Another profiler counts selects from this one up; every block has them. */
+/* Another profiler counts the selects from this number up, which every block has. */
 #define FOREIGN_FIRST_SELECT	25
 
 static const u32 control_regs[] = {
@@ -250,7 +250,7 @@ void counters_power_on(struct gpu *gpu)
 	visit_counters(gpu, 0, power_on_one);
 }
 
-/* In the present state, is a select that has been written also the one that is counted? */
+/* In the present state, does a select take effect as soon as it is written? */
 static bool selects_take_effect(const struct gpu *gpu)
 {
 	switch (gpu->switches[SW_SELECT_DEFERRED]) {
@@ -312,7 +312,7 @@ void counters_select(struct gpu *gpu, struct block *block, struct bank bank, int
 	advance(gpu, block, false);
 }
 
-/* Write a counter's low half. That sets SQ's running count; elsewhere it does nothing. */
+/* Write a counter's low half. The write sets SQ's running count; other blocks ignore it. */
 void counters_load(struct gpu *gpu, struct block *block, struct bank bank, int n, u32 value)
 {
 	if (block->id != BLOCK_SQ)
@@ -332,7 +332,7 @@ static u64 hash_in(u64 hash, const u32 *values, int count)
 	return hash;
 }
 
-/* Covers all that a profiler has to put back. It fits a signed 64-bit number. */
+/* A hash of all that a profiler has to restore. The hash fits a signed 64-bit number. */
 u64 counters_state_hash(const struct gpu *gpu)
 {
 	u64 hash = FNV_OFFSET;
@@ -348,7 +348,7 @@ u64 counters_state_hash(const struct gpu *gpu)
 	return hash & LOW_BITS(63);
 }
 
-/* Another profiler's start sequence. It runs on the GPU, so it needs no index. */
+/* Another profiler's start sequence, which runs on the GPU and so leaves the CPU's index alone. */
 void foreign_start(struct gpu *gpu)
 {
 	const struct bank all = { BANK_ALL, BANK_ALL, BANK_ALL };

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * What really happens in the GPU, whether or not anything counts it.
+ * What really happens in the GPU, whether or not a counter sees it.
  *
  * Every total is a pure function of the load and the time that it has run, so
  * nothing has to tick and the result does not depend on who looked when. Sums
@@ -8,10 +8,10 @@
  */
 #include "../gpu.h"
 
-/* Rates are events per clock under the heavy load, with 16 fractional bits. */
 /* A flickering busy bit is set for one read in so many. */
 #define FLICKER_READS		7
 
+/* Rates are events per clock under the heavy load, with 16 fractional bits. */
 #define RATE_SHIFT		16
 #define PER_CLOCK(n)		((n) << RATE_SHIFT)
 #define PER_1000_CLOCKS(n)	(PER_CLOCK(n) / 1000)
@@ -205,7 +205,7 @@ static u64 idle_count(const struct gpu *gpu, enum event event)
 	return gpu->idle.clocks + (active || gpu->switches[SW_IDLE_CLOCK] ? clocks : 0);
 }
 
-/* Call before a switch changes, which must not rewrite the past. */
+/* Call before a switch changes, so that the new value does not rewrite the past. */
 void load_settle_idle(struct gpu *gpu)
 {
 	gpu->idle.clocks = idle_count(gpu, EV_CLOCK);
@@ -252,7 +252,7 @@ void load_stop(struct gpu *gpu)
 static void add_to_history(struct gpu *gpu)
 {
 	for (struct block *block = gpu->blocks; block < gpu->blocks + NR_BLOCKS; block++) {
-		/* GL2C's numbering can change, so it keeps every event. */
+		/* GL2C's numbering can change, so GL2C keeps the history of every event. */
 		int events = block->id == BLOCK_GL2C ? NR_EVENTS : EV_PLAIN + block->map->last + 1;
 
 		for (int i = 0; i < block->count; i++)
@@ -302,7 +302,7 @@ static bool plan_shares(const struct gpu *gpu, struct load *load)
 	return true;
 }
 
-/* Replaces any load that is still running. Returns NULL, or why it is refused. */
+/* Replaces any load that is still running. Returns NULL, or the reason for refusing. */
 const char *load_start(struct gpu *gpu, const struct load *request)
 {
 	const struct block *gl2c = &gpu->blocks[BLOCK_GL2C];

@@ -10,7 +10,7 @@
 #define SQ_LAST_SELECT_ON_ODD	473
 #define ABANDONED_MS		2000
 
-/* index_glitch strikes when a sweep has got this far. */
+/* index_glitch strikes at this instance, counted from the strobe. */
 #define GLITCH_AT_BANK		2
 /* With stale_read=stalled, this many reads in each engine overtake the strobe. */
 #define STALLED_READS		3
@@ -21,7 +21,7 @@ enum reg_kind {
 	REG_STATUS,
 	REG_CLOCK,
 	REG_HARVEST,
-	/* From here on, the counters' own. */
+	/* The kinds from here on belong to the counters. */
 	REG_CONTROL,
 	REG_SELECT,
 	REG_LOW,
@@ -32,7 +32,7 @@ struct target {
 	enum reg_kind kind;
 	enum block_id block;
 	int counter;
-	bool read_by_amdgpu;	/* of a harvest register */
+	bool read_by_amdgpu;	/* only for REG_HARVEST */
 };
 
 static const char *const kind_names[] = {
@@ -109,7 +109,7 @@ void perfmon_expect_broadcast(struct gpu *gpu, const char *when)
 		violation(gpu, "GRBM_GFX_INDEX was still %#x %s", gpu->regs[GRBM_GFX_INDEX], when);
 }
 
-/* Ticks are counted, not timed, so that a host that stalls us all accuses nobody. */
+/* Ticks are counted, not timed, so that a stalled host is not reported as a violation. */
 void perfmon_tick(struct gpu *gpu)
 {
 	if (++gpu->quiet_ticks == ABANDONED_MS / TICK_MS + 1)
@@ -222,7 +222,7 @@ static u32 value_of(const struct gpu *gpu, struct target target, u32 reg, bool s
 	}
 }
 
-/* Like the two below, returns false for a register that is none of its business. */
+/* Like perfmon_read() and perfmon_write(), returns false for a register that no profiler uses. */
 bool perfmon_peek(const struct gpu *gpu, u32 reg, u32 *value)
 {
 	struct target target = decode(gpu, reg);
@@ -294,7 +294,7 @@ static bool reads_all_ones(const struct gpu *gpu, struct target target)
 	return gpu->switches[SW_ALL_ONES] != ONES_NOWHERE;
 }
 
-/* What the CPU gets from a register that holds @value. No driver of AMD's reads these back. */
+/* What the CPU gets from a register that holds @value. AMD's drivers never read it back. */
 static u32 read_back(const struct gpu *gpu, struct target target, u32 reg, u32 value)
 {
 	const u64 *switches = gpu->switches;
@@ -307,7 +307,7 @@ static u32 read_back(const struct gpu *gpu, struct target target, u32 reg, u32 v
 	case REG_CONTROL:
 		if (reg == CP_PERFMON_CNTL)
 			return switches[SW_STATE_READBACK] ? value : 0;
-		/* The one exception: PAL polls this one on gfx12. */
+		/* The one exception: PAL polls SQG_PERFCOUNTER_CTRL on gfx12. */
 		if (reg == SQG_PERFCOUNTER_CTRL && gpu->chip->silicon->is_gfx12)
 			return value;
 		return switches[SW_CONTROL_READBACK] ? value : 0;
@@ -342,7 +342,7 @@ bool perfmon_read(struct gpu *gpu, u32 reg, u32 *value)
 		check_bank(gpu, target);
 
 	*value = value_of(gpu, target, reg, stale);
-	/* A write to this register queues behind the strobe, which is why PAL polls it. */
+	/* A write to SQG_PERFCOUNTER_CTRL queues behind the strobe, which is why PAL polls it. */
 	if (reg == SQG_PERFCOUNTER_CTRL && flush_engine(gpu) &&
 	    gpu->switches[SW_STALE_READ] >= STALE_STALLED)
 		*value = gpu->stalled_ctrl;

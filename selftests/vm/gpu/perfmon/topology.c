@@ -17,7 +17,7 @@
 
 /*
  * A unit is off if its bit is set in either the fuse register or the user one.
- * Odd units go in the user register, so that reading only one of them shows.
+ * Odd units go in the user register, so that a driver that reads only one register fails.
  */
 #define IN_FUSE_REG		0x55555555U
 #define IN_USER_REG		0xaaaaaaaaU
@@ -198,7 +198,7 @@ static int next_present(const struct block *block, int first, int size, int posi
 	return -1;
 }
 
-/* Whose registers a read under the current index returns; -1 if it returns zero. */
+/* The position whose registers answer a read under the current index; -1 if the read gives zero. */
 int answering_position(const struct gpu *gpu, const struct block *block, int position)
 {
 	enum scope scope = block->layout->scope;

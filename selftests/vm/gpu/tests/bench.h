@@ -18,7 +18,7 @@ void wr(u32 reg, u32 value);
 void ring_doorbell(void);
 void set_power_state(u32 state);
 
-/* Time stands still but for this. */
+/* Time passes only in pass_ms(). */
 void pass_ms(u64 ms);
 
 /* The reply to a whole line, or to a command for the first GPU. */

@@ -209,7 +209,7 @@ TEST_F(gpu, gauge_adds_up_only_in_the_next_counter)
 	EXPECT_EQ(0, read_at(SQ, 0, 0));
 }
 
-/* On a card it takes 27 ms with 64 waves resident. */
+/* On a card, WAVE_CYCLES fills 32 bits in 27 ms with 64 waves resident. */
 TEST_F(gpu, heavy_load_fills_wave_cycles_in_tens_of_milliseconds)
 {
 	run_load("heavy", 26);

@@ -49,7 +49,7 @@ struct registers {
 	int counters;
 	u32 low[8];
 	u32 select[8];
-	u32 gfx11_select[8];	/* where it differs from gfx12's */
+	u32 gfx11_select[8];	/* only the offsets that differ from gfx12's */
 };
 
 extern const struct registers blocks[BLOCKS];

@@ -33,7 +33,7 @@ static int reported(const char *when)
 
 static void mode1_reset(void)
 {
-	/* SMU 14 takes it in its debug mailbox, MP1_SMN_C2PMSG_75. */
+	/* SMU 14 takes the reset message in its debug mailbox, MP1_SMN_C2PMSG_75. */
 	if (is_gfx12())
 		wr(0x1628b, 0x02);
 	else
@@ -78,7 +78,7 @@ TEST_F(gpu, access_during_a_reset)
 	EXPECT_EQ(state, ask("get state"));
 	EXPECT_EQ(2 * ARRAY_SIZE(core_registers), reported("during a reset"));
 
-	/* amdgpu polls this to see the reset end. */
+	/* amdgpu polls the memory size to see the reset end. */
 	rd(CONFIG_MEMSIZE);
 	EXPECT_EQ(0, read_sum(GL2C, 0));
 }
@@ -101,7 +101,7 @@ TEST_F(gpu, access_while_asleep)
 	EXPECT_EQ(0, rd(CP_PERFMON_CNTL));
 }
 
-/* amdgpu submits work without its index mutex, so this happens under its own banked reads. */
+/* amdgpu rings doorbells without its index mutex, even during its own banked reads. */
 TEST_F(gpu, a_doorbell_under_a_narrowed_index_is_legal)
 {
 	wr(GRBM_GFX_INDEX, BROADCAST & ~BIT(30));

@@ -32,7 +32,7 @@ static u64 monotonic_ns(void)
 	return now.tv_sec * 1000 * NSEC_PER_MSEC + now.tv_nsec;
 }
 
-/* Returns our end, and in @theirs the one for QEMU to inherit. */
+/* Returns our end of a socket pair, and in @theirs the end for QEMU to inherit. */
 static int open_channel(int *theirs)
 {
 	int pair[2];

@@ -35,7 +35,7 @@ bool message_receive(int socket, void *data, size_t size, struct message_fds *fd
 	return true;
 }
 
-/* @fd goes along unless it is negative. */
+/* The message carries @fd, unless @fd is negative. */
 bool message_send(int socket, const void *data, size_t size, int fd)
 {
 	struct iovec iov = { (void *)data, size };

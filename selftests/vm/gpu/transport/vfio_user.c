@@ -108,7 +108,7 @@ static int describe_region(struct vfio_region_info *info)
 	return sizeof(*info);
 }
 
-/* Turns @body into the reply's, and returns its size or a negative errno. */
+/* Turns @body into the reply's body, and returns that body's size or a negative errno. */
 static int execute(struct gpu *gpu, int command, union user_body *body,
 		   const struct message_fds *fds)
 {
