@@ -36,6 +36,7 @@ static const struct switch_type {
 	[SW_SELECT_DEFERRED] = { "select_deferred", { "0", "1", "reset" } },
 	[SW_GL2C_WINDOW] = { "gl2c_window", { "forced", "opt_in", "always" } },
 	[SW_SQ_WINDOW] = { "sq_window", { "forced", "opt_in" } },
+	[SW_SPI_WINDOW] = { "spi_window", { "forced", "busy_only", "opt_in" } },
 	[SW_SHARED_INDEX] = { "shared_index", .max = ~0U },
 	[SW_IGNORE_STROBE] = { "ignore_strobe", { "0", "1" } },
 	[SW_NEEDS_PROFILE] = { "needs_profile", { "0", "1" } },

@@ -33,7 +33,7 @@ static u32 perfmon_state(const struct gpu *gpu)
 
 static u64 counter_max(const struct gpu *gpu, const struct block *block)
 {
-	if (block->layout->low_only)
+	if (block->layout->high == HIGH_NONE)
 		return LOW_BITS(32);
 	return gpu->switches[SW_WIDTH] == WIDTH_48 ? LOW_BITS(48) : ~0ULL;
 }
@@ -43,22 +43,32 @@ static bool all_set(u32 value, u32 bits)
 	return (value & bits) == bits;
 }
 
-static int window_kind(const struct gpu *gpu, const struct block *block)
+static int window_kind(const struct gpu *gpu, const struct block *block, enum event event)
 {
-	if (block->id == BLOCK_GRBM)
+	switch (block->id) {
+	case BLOCK_GRBM:
 		return WINDOW_ALWAYS;
-	if (block->id == BLOCK_SQ)
+	case BLOCK_GL2C:
+		return gpu->switches[SW_GL2C_WINDOW];
+	case BLOCK_SQ:
 		return gpu->switches[SW_SQ_WINDOW];
-	return block->id == BLOCK_GL2C ? gpu->switches[SW_GL2C_WINDOW] : WINDOW_FORCED;
+	case BLOCK_SPI:
+		if (gpu->switches[SW_SPI_WINDOW] == SPI_WINDOW_BUSY_ONLY)
+			return event == EV_SPI_BUSY ? WINDOW_ALWAYS : WINDOW_OPT_IN;
+		return gpu->switches[SW_SPI_WINDOW] == SPI_WINDOW_OPT_IN ? WINDOW_OPT_IN :
+									   WINDOW_FORCED;
+	default:
+		return WINDOW_FORCED;
+	}
 }
 
 /* Work counts if its queue opted in, or if FORCE_EN lets it through. */
-static bool window_open(const struct gpu *gpu, const struct block *block)
+static bool window_open(const struct gpu *gpu, const struct block *block, enum event event)
 {
 	bool sqg = block->id == BLOCK_SQG;
 	u32 ctrl = gpu->regs[sqg ? SQG_PERFCOUNTER_CTRL : SQ_PERFCOUNTER_CTRL];
 	u32 ctrl2 = gpu->regs[sqg ? SQG_PERFCOUNTER_CTRL2 : SQ_PERFCOUNTER_CTRL2];
-	int kind = window_kind(gpu, block);
+	int kind = window_kind(gpu, block, event);
 
 	if (kind == WINDOW_ALWAYS)
 		return true;
@@ -100,7 +110,7 @@ static bool event_counts(const struct gpu *gpu, const struct block *block, u32 s
 {
 	if (!is_clocked(gpu, block) && needs_clock(gpu, block, select))
 		return false;
-	return event == EV_CYCLE || event == EV_BUSY || window_open(gpu, block);
+	return event == EV_CYCLE || event == EV_BUSY || window_open(gpu, block, event);
 }
 
 static u32 select_of(const struct block *block, const struct counter *counter, int simd)

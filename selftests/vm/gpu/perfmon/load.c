@@ -24,6 +24,8 @@
 
 /* Plain events are rare beside the named ones, and no two are equally so. */
 #define FIRST_PLAIN_RATE	1024
+/* A sum over SIMDs or CUs is so much faster, which makes about five in each clock. */
+#define SUM_FACTOR		128
 
 /* What a streaming read was measured to make beyond its data. */
 #define STREAM_EXTRA_READS	2
@@ -32,6 +34,7 @@
 static const u32 rates[EV_PLAIN] = {
 	[EV_WAVES] = PER_1000_CLOCKS(9),
 	[EV_WAVE_CYCLES] = PER_CLOCK(62),
+	[EV_SPI_BUSY] = PER_1000_CLOCKS(990),
 	[EV_BUSY] = PER_1000_CLOCKS(970),
 	[EV_HIT] = PER_1000_CLOCKS(620),
 	[EV_MISS] = PER_1000_CLOCKS(300),
@@ -83,6 +86,13 @@ static u64 rate_of(enum block_id id, enum event event)
 	if (event < EV_PLAIN)
 		return rates[event];
 	return FIRST_PLAIN_RATE + (event - EV_PLAIN) * NR_BLOCKS + id;
+}
+
+static bool is_sum_over_units(const struct select_map *map, enum event event)
+{
+	int select = (int)event - EV_PLAIN;
+
+	return map->sums.last && select >= map->sums.first && select <= map->sums.last;
 }
 
 static bool has_known_size(const struct load *load)
@@ -147,7 +157,7 @@ static u64 gl2c_count(const struct load *load, u64 ns, int position, enum event 
 
 static bool is_memory_block(enum block_id id)
 {
-	return id != BLOCK_GRBM && id != BLOCK_SQ && id != BLOCK_SQG;
+	return id != BLOCK_GRBM && id != BLOCK_SQ && id != BLOCK_SQG && id != BLOCK_SPI;
 }
 
 static u64 load_ns(const struct gpu *gpu)
@@ -183,7 +193,8 @@ static u64 load_count(const struct gpu *gpu, const struct block *block, int posi
 								 load->sqg_waves)[position]);
 	if (block->id == BLOCK_GL2C)
 		return gl2c_count(load, ns, position, event);
-	return at_rate(load, ns, position, rate_of(block->id, event));
+	return at_rate(load, ns, position, rate_of(block->id, event) *
+		       (is_sum_over_units(block->map, event) ? SUM_FACTOR : 1));
 }
 
 static u64 idle_ns(const struct gpu *gpu)

@@ -88,7 +88,7 @@ static struct target decode(const struct gpu *gpu, u32 reg)
 				return (struct target){ REG_SELECT, id, n };
 			if (reg - GC1 == layout->low[n])
 				return (struct target){ REG_LOW, id, n };
-			if (reg - GC1 - 1 == layout->low[n] && !layout->low_only)
+			if (reg - GC1 - layout->high == layout->low[n])
 				return (struct target){ REG_HIGH, id, n };
 		}
 	}

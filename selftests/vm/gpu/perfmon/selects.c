@@ -193,6 +193,18 @@ static const struct named_select ta[] = {
 	{}
 };
 
+static const struct named_select spi[] = {
+	{ "CSN_WINDOW_VALID", 45, EV_PLAIN },
+	{ "CSN_BUSY", 46, EV_PLAIN },
+	{ "CSN_WAVE", 50, EV_PLAIN },
+	{ "RA_VGPR_SIMD_FULL_CSN", 169, EV_PLAIN },
+	{ "BUSY", 283, EV_SPI_BUSY },
+	{}
+};
+
+/* From RA_WAVE_SIMD_FULL_PS to RA_BULKY_CU_FULL_CSN, in both generations. */
+#define SPI_SUMS	{ 160, 181 }
+
 /* Every SQ and SQG select with LEVEL in its name. */
 static const struct select_range gfx11_sq_gauges[] = {
 	{ 7, 7 }, { 86, 91 }, { 93, 93 }, { 152, 167 }, { 275, 279 }, {}
@@ -214,6 +226,7 @@ const struct select_map gfx11_gl2a_map = { gl2a, .last = 107 };
 const struct select_map gfx11_gl1c_map = { gfx11_gl1c, .last = 83 };
 const struct select_map gfx11_tcp_map = { tcp, .last = 77 };
 const struct select_map gfx11_ta_map = { ta, .last = 235 };
+const struct select_map gfx11_spi_map = { spi, .last = 283, .sums = SPI_SUMS };
 
 const struct select_map gfx1151_gl2c_map = { gfx11_gl2c, .last = 270, .inserted = { 142, 153 } };
 const struct select_map gfx1151_tcp_map = { tcp, .last = 78 };
@@ -227,6 +240,7 @@ const struct select_map gfx12_gl2a_map = { gl2a, .last = 114 };
 const struct select_map gfx12_gl1c_map = { gfx12_gl1c, .last = 121 };
 const struct select_map gfx12_tcp_map = { tcp, .last = 99 };
 const struct select_map gfx12_ta_map = { ta, .last = 254 };
+const struct select_map gfx12_spi_map = { spi, .last = 318, .sums = SPI_SUMS };
 
 static u32 number_in(const struct select_map *map, const struct named_select *named)
 {

@@ -19,6 +19,7 @@ enum block_id {
 	BLOCK_GL1C,
 	BLOCK_TCP,
 	BLOCK_TA,
+	BLOCK_SPI,
 	NR_BLOCKS
 };
 
@@ -31,6 +32,7 @@ enum event {
 	EV_ACCUM_PREV,
 	EV_WAVES,
 	EV_WAVE_CYCLES,
+	EV_SPI_BUSY,
 	/* GL2C traffic */
 	EV_BUSY,
 	EV_REQ,
@@ -80,6 +82,7 @@ struct select_range {
  * @named: selects with a name or a meaning, ending with a NULL name
  * @last: the highest select that counts. Select 0 counts only if it is named.
  * @gauges: LEVEL selects that need ACCUM_PREV, ending with zeroes; or NULL
+ * @sums: selects that add a number of SIMDs or CUs in each clock; or zeroes
  * @inserted: selects that this chip adds in the middle, moving the rest of
  *	@named up; or zeroes
  * @has_256b: GL2C makes 256-byte requests, where others stop at 128
@@ -88,6 +91,7 @@ struct select_map {
 	const struct named_select *named;
 	u16 last;
 	const struct select_range *gauges;
+	struct select_range sums;
 	struct select_range inserted;
 	bool has_256b;
 };
@@ -102,12 +106,15 @@ enum scope {
 	SCOPE_CU,
 };
 
-/* Offsets are from GC1. Where there is a high half, it follows the low one. */
+/* Where a result's high half lies, in dwords from its low half. */
+enum high_half { HIGH_BELOW = -1, HIGH_NONE, HIGH_ABOVE };
+
+/* Offsets are from GC1. */
 struct block_layout {
 	enum scope scope;
 	u8 counters;
 	u8 select_bits;
-	bool low_only;
+	enum high_half high;
 	u16 select[MAX_COUNTERS];
 	u16 low[MAX_COUNTERS];
 	u32 select_default[MAX_COUNTERS];
@@ -138,6 +145,7 @@ extern const struct select_map gfx11_grbm_map, gfx11_sq_map, gfx11_sqg_map, gfx1
 extern const struct select_map gfx11_gl1c_map, gfx11_tcp_map, gfx1151_tcp_map, gfx11_ta_map;
 extern const struct select_map gfx12_grbm_map, gfx12_sq_map, gfx12_sqg_map, gfx12_gl2a_map;
 extern const struct select_map gfx12_gl1c_map, gfx12_tcp_map, gfx12_ta_map;
+extern const struct select_map gfx11_spi_map, gfx12_spi_map;
 
 enum event select_event(const struct select_map *map, u32 select);
 enum gating select_gating(const struct select_map *map, u32 select);

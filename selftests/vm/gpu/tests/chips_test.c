@@ -182,6 +182,7 @@ TEST_F(gpu, names_have_amds_numbers)
 		{ "sq", "WAIT_INST_ANY", 26, 26 }, { "sq", "WAIT_ANY", 35, 27 },
 		{ "sq", "INSTS_LDS", 57, 45 }, { "sq", "INSTS_SALU", 58, 46 },
 		{ "sq", "INSTS_VALU", 62, 50 },
+		{ "spi", "CSN_WAVE", 50, 50 }, { "spi", "BUSY", 283, 283 },
 	};
 
 	run_load("heavy", 10);

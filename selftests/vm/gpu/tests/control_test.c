@@ -23,6 +23,7 @@ static const char *const switches[][3] = {
 	{ "sq_window", "forced", "opt_in" },	{ "shared_index", "0", "10" },
 	{ "ignore_strobe", "0", "1" },		{ "needs_profile", "0", "1" },
 	{ "gated_blocks", "0x0", "0xff" },	{ "gfxoff_stuck", "0", "1" },
+	{ "spi_window", "forced", "busy_only" },
 };
 
 /* Each command, and the error that it earns. */

@@ -22,6 +22,8 @@ const struct registers blocks[BLOCKS] = {
 	[TCP]  = { "tcp", 4, { 0xd340, 0xd342, 0xd344, 0xd346 },
 		   { 0xdb40, 0xdb42, 0xdb44, 0xdb45 } },
 	[TA]   = { "ta", 2, { 0xd2c0, 0xd2c2 }, { 0xdac0, 0xdac2 } },
+	[SPI]  = { "spi", 6, { 0xd181, 0xd183, 0xd185, 0xd187, 0xd189, 0xd18b },
+		   { 0xd980, 0xd981, 0xd982, 0xd983, 0xd984, 0xd985 }, { [4] = 0xd988, 0xd989 } },
 };
 
 /* The GL2A counts, Krackan's shape and the places of the fuses are the model's own choices. */
@@ -78,6 +80,7 @@ int positions(enum block block)
 	case GL2A:
 		return this_die->gl2as;
 	case SQG:
+	case SPI:
 		return this_die->engines;
 	default:
 		return this_die->engines * ARRAYS * per_array(block);
@@ -88,7 +91,7 @@ bool present(enum block block, int position)
 {
 	if (block == GL2C)
 		return !(this_die->fused_gl2cs & BIT(position));
-	if (block == GRBM || block == GL2A || block == SQG)
+	if (block == GRBM || block == GL2A || block == SQG || block == SPI)
 		return true;
 	if (this_die->fused_arrays & BIT(position / per_array(block)))
 		return false;
@@ -107,6 +110,7 @@ u32 index_of(enum block block, int position)
 	case GL2A:
 		return ONE_GL2C + position;
 	case SQG:
+	case SPI:
 		return 0x60000000 + (position << 16);
 	case SQ:
 		return index + 4 * unit;
@@ -159,7 +163,7 @@ u64 read_at(enum block block, int position, int n)
 	wr(GRBM_GFX_INDEX, index_of(block, position));
 	value = rd(blocks[block].low[n]);
 	if (block != SQ)
-		value |= (u64)rd(blocks[block].low[n] + 1) << 32;
+		value |= (u64)rd(blocks[block].low[n] + (block == SPI ? -1 : 1)) << 32;
 	wr(GRBM_GFX_INDEX, BROADCAST);
 	return value;
 }

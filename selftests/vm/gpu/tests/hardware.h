@@ -38,11 +38,14 @@
 #define SQ_WAVES		4
 #define SQ_LEVEL_WAVES		7
 #define SQ_WAVE_CYCLES		24
+#define SPI_CSN_WAVE		50
+#define SPI_VGPR_SIMD_FULL_CSN	169
+#define SPI_BUSY		283
 
 /* The model's clock, which no source fixes. */
 #define CLOCKS_PER_MS		2500000ULL
 
-enum block { GL2C, GRBM, SQ, SQG, GL2A, GL1C, TCP, TA, BLOCKS };
+enum block { GL2C, GRBM, SQ, SQG, GL2A, GL1C, TCP, TA, SPI, BLOCKS };
 
 struct registers {
 	const char *name;

@@ -183,7 +183,7 @@ TEST_F(gpu, select_with_bits_outside_its_field)
 {
 	static const int bits[BLOCKS] = {
 		[GL2C] = 10, [GRBM] = 6, [SQ] = 9, [SQG] = 9,
-		[GL2A] = 10, [GL1C] = 10, [TCP] = 10, [TA] = 10,
+		[GL2A] = 10, [GL1C] = 10, [TCP] = 10, [TA] = 10, [SPI] = 10,
 	};
 
 	for (int block = 0; block < BLOCKS; block++) {
