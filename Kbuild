@@ -3,12 +3,14 @@
 obj-m := amdgpu_gl2.o
 
 amdgpu_gl2-y := amdgpu_gl2_main.o amdgpu_gl2_pmu.o
-amdgpu_gl2-y += $(addprefix binding/, btf.o clock_watch.o derived.o device.o driver.o inspect.o \
-				      keeper.o layout.o lease.o notifiers.o power.o waiters.o)
-amdgpu_gl2-y += $(addprefix counters/, cell.o chips.o commit.o counters.o events.o faults.o \
-				       fold.o handover.o harvest.o instances.o liveness.o lost.o \
-				       open.o probe.o readback.o reselect.o sample.o selects.o \
-				       setup.o slots.o sweep.o taps.o upkeep.o witness.o)
+amdgpu_gl2-y += $(addprefix binding/, btf.o builtin_btf.o clock_watch.o contention.o host.o \
+				      keeper.o lease.o offsets.o power.o probe.o symbols.o \
+				      validate.o)
+amdgpu_gl2-y += $(addprefix counters/, claim.o clock_ref.o commit.o counters.o handover.o \
+				       harvest.o judge.o lost.o open.o poll.o probe.o read.o \
+				       refresh.o reselect.o saved_reg.o schedule.o selects.o \
+				       setup.o slots.o total.o update.o)
+amdgpu_gl2-y += $(addprefix hw/, chips.o events.o topology.o)
 amdgpu_gl2-y += $(addprefix sysfs/, attrs.o events.o)
 
 ccflags-y := -I$(src) -I$(obj) -include $(src)/compat.h
@@ -20,11 +22,11 @@ gl2-has-member = $(shell echo 'int n = offsetof(struct $(2), $(3));' | \
 
 ccflags-y += $(call gl2-has-member,linux/perf_event.h,pmu,pmu_cpu_context,HAVE_PMU_CPU_CONTEXT)
 
-clean-files := binding/derived.gen
+clean-files := binding/builtin_btf.gen
 
 # The directory in /lib/modules that holds amdgpu.
 AMDGPU_RELEASE ?= $(KERNELRELEASE)
 
-$(obj)/binding/derived.o: $(obj)/binding/derived.gen
-$(obj)/binding/derived.gen: FORCE
+$(obj)/binding/builtin_btf.o: $(obj)/binding/builtin_btf.gen
+$(obj)/binding/builtin_btf.gen: FORCE
 	$(Q)$(src)/scripts/module/derive-btf.sh $(AMDGPU_RELEASE) $(abspath $(objtree)) $@

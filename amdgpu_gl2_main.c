@@ -10,8 +10,8 @@
 #include <linux/slab.h>
 
 #include "amdgpu_gl2_pmu.h"
-#include "binding/notifiers.h"
-#include "binding/waiters.h"
+#include "binding/probe.h"
+#include "binding/contention.h"
 #include "counters/counters.h"
 #include "sysfs/attrs.h"
 
@@ -37,7 +37,7 @@ static void free_pmu(struct gl2_pmu *gl2)
 }
 
 /* Takes @dev, even on failure. */
-static int create_pmu(struct gl2_device *dev, struct gl2_why *why)
+static int create_pmu(struct gl2_device *dev, struct gl2_reason *reason)
 {
 	struct gl2_pmu *gl2 = kzalloc(sizeof(*gl2), GFP_KERNEL);
 	int err;
@@ -47,16 +47,16 @@ static int create_pmu(struct gl2_device *dev, struct gl2_why *why)
 	if (!gl2 || !gl2->counters) {
 		kfree(gl2);
 		gl2_device_destroy(dev);
-		return gl2_refuse(why, "out of memory");
+		return gl2_refuse(reason, "out of memory");
 	}
 	gl2_counters_pause(gl2->counters, system_paused);
 
-	err = gl2_counters_bind(gl2->counters, dev, why);
+	err = gl2_counters_bind(gl2->counters, dev, reason);
 	if (err)
 		goto err_free;
 	err = gl2_sysfs_init(gl2) ?: gl2_pmu_register(gl2, nr_pmus);
 	if (err) {
-		err = gl2_refuse(why, "cannot register it (error %d)", err);
+		err = gl2_refuse(reason, "cannot register it (error %d)", err);
 		goto err_free;
 	}
 
@@ -77,7 +77,7 @@ static bool supported(u32 gc_version)
 }
 
 /* A GPU that comes back gets its old PMU, and the events that are still open on it. */
-static int attach(struct pci_dev *pdev, struct gl2_why *why)
+static int attach(struct pci_dev *pdev, struct gl2_reason *reason)
 {
 	struct gl2_device *dev;
 	struct gl2_pmu *gl2;
@@ -86,23 +86,23 @@ static int attach(struct pci_dev *pdev, struct gl2_why *why)
 		if (gl2_counters_bound_to(gl2->counters, pdev))
 			return 0;
 
-	dev = gl2_device_create(pdev, supported, why);
+	dev = gl2_device_create(pdev, supported, reason);
 	if (!dev)
 		return -ENODEV;
 
 	list_for_each_entry(gl2, &pmus, node)
 		if (gl2_counters_belong_to(gl2->counters, dev))
-			return gl2_counters_bind(gl2->counters, dev, why);
-	return create_pmu(dev, why);
+			return gl2_counters_bind(gl2->counters, dev, reason);
+	return create_pmu(dev, reason);
 }
 
 static void gpu_bound(struct pci_dev *pdev)
 {
-	struct gl2_why why;
+	struct gl2_reason reason;
 
 	mutex_lock(&pmus_lock);
-	if (!unloading && attach(pdev, &why))
-		pr_warn("%s: left alone: %s\n", pci_name(pdev), why.text);
+	if (!unloading && attach(pdev, &reason))
+		pr_warn("%s: left alone: %s\n", pci_name(pdev), reason.text);
 	mutex_unlock(&pmus_lock);
 }
 

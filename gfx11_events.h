@@ -10,7 +10,7 @@
  * select       the number on GC 11.0.x and gfx1150 (Strix), or ABSENT
  * alt_select   the number on gfx1151 (Strix Halo), or ABSENT
  * flags        0, or an OR of:
- *              NARROW   known to add at most a few per clock and instance
+ *              SLOW     known to add at most a few per clock and instance
  *              GAUGE    a level, which ACCUM_PREV on the next counter integrates
  *              GATED    needs the perfmon clock, so a count shows its block alive
  *              USUAL    counts under nearly any work that keeps its block busy
@@ -30,68 +30,68 @@
  */
 
 /* GL2C: the L2 cache */
-GL2_EVENT(GL2C, "cycle", 1, 1, NARROW | GATED | USUAL, "cycles", "L2 clock cycles")
-GL2_EVENT(GL2C, "busy", 2, 2, NARROW, "cycles", "Cycles in which L2 had a request to work on")
-GL2_EVENT(GL2C, "req", 3, 3, NARROW | GATED | USUAL, "",
+GL2_EVENT(GL2C, "cycle", 1, 1, SLOW | GATED | USUAL, "cycles", "L2 clock cycles")
+GL2_EVENT(GL2C, "busy", 2, 2, SLOW, "cycles", "Cycles in which L2 had a request to work on")
+GL2_EVENT(GL2C, "req", 3, 3, SLOW | GATED | USUAL, "",
 	  "Requests of every kind that reached the tag lookup")
 GL2_EVENT(GL2C, "vol_req", 4, 4, 0, "", "")
 GL2_EVENT(GL2C, "high_priority_req", 5, 5, 0, "", "")
-GL2_EVENT(GL2C, "read", 6, 6, NARROW, "", "Read requests to L2")
-GL2_EVENT(GL2C, "write", 7, 7, NARROW, "", "Write requests to L2")
-GL2_EVENT(GL2C, "atomic", 8, 8, NARROW, "", "Atomic requests to L2")
+GL2_EVENT(GL2C, "read", 6, 6, SLOW, "", "Read requests to L2")
+GL2_EVENT(GL2C, "write", 7, 7, SLOW, "", "Write requests to L2")
+GL2_EVENT(GL2C, "atomic", 8, 8, SLOW, "", "Atomic requests to L2")
 GL2_EVENT(GL2C, "nop_ack", 9, 9, 0, "", "")
 GL2_EVENT(GL2C, "nop_rtn0", 10, 10, 0, "", "")
-GL2_EVENT(GL2C, "probe", 11, 11, NARROW, "", "Coherence probes handled by L2")
+GL2_EVENT(GL2C, "probe", 11, 11, SLOW, "", "Coherence probes handled by L2")
 GL2_EVENT(GL2C, "probe_all", 12, 12, 0, "", "")
-GL2_EVENT(GL2C, "internal_probe", 13, 13, NARROW, "",
+GL2_EVENT(GL2C, "internal_probe", 13, 13, SLOW, "",
 	  "Probes that L2 raised itself, for coherent writes and atomics")
-GL2_EVENT(GL2C, "compressed_read_req", 14, 14, NARROW, "",
+GL2_EVENT(GL2C, "compressed_read_req", 14, 14, SLOW, "",
 	  "Read requests to L2 for compressed data")
 GL2_EVENT(GL2C, "metadata_read_req", 15, 15, 0, "", "")
-GL2_EVENT(GL2C, "client0_req", 16, 16, NARROW, "cycles",
+GL2_EVENT(GL2C, "client0_req", 16, 16, SLOW, "cycles",
 	  "Cycles in which client 0 sent L2 a request")
-GL2_EVENT(GL2C, "client1_req", 17, 17, NARROW, "cycles",
+GL2_EVENT(GL2C, "client1_req", 17, 17, SLOW, "cycles",
 	  "Cycles in which client 1 sent L2 a request")
-GL2_EVENT(GL2C, "client2_req", 18, 18, NARROW, "cycles",
+GL2_EVENT(GL2C, "client2_req", 18, 18, SLOW, "cycles",
 	  "Cycles in which client 2 sent L2 a request")
-GL2_EVENT(GL2C, "client3_req", 19, 19, NARROW, "cycles",
+GL2_EVENT(GL2C, "client3_req", 19, 19, SLOW, "cycles",
 	  "Cycles in which client 3 sent L2 a request")
-GL2_EVENT(GL2C, "client4_req", 20, 20, NARROW, "cycles",
+GL2_EVENT(GL2C, "client4_req", 20, 20, SLOW, "cycles",
 	  "Cycles in which client 4 sent L2 a request")
-GL2_EVENT(GL2C, "client5_req", 21, 21, NARROW, "cycles",
+GL2_EVENT(GL2C, "client5_req", 21, 21, SLOW, "cycles",
 	  "Cycles in which client 5 sent L2 a request")
-GL2_EVENT(GL2C, "client6_req", 22, 22, NARROW, "cycles",
+GL2_EVENT(GL2C, "client6_req", 22, 22, SLOW, "cycles",
 	  "Cycles in which client 6 sent L2 a request")
-GL2_EVENT(GL2C, "client7_req", 23, 23, NARROW, "cycles",
+GL2_EVENT(GL2C, "client7_req", 23, 23, SLOW, "cycles",
 	  "Cycles in which client 7 sent L2 a request")
-GL2_EVENT(GL2C, "client8_req", 24, 24, NARROW, "cycles",
+GL2_EVENT(GL2C, "client8_req", 24, 24, SLOW, "cycles",
 	  "Cycles in which client 8 sent L2 a request")
-GL2_EVENT(GL2C, "client9_req", 25, 25, NARROW, "cycles",
+GL2_EVENT(GL2C, "client9_req", 25, 25, SLOW, "cycles",
 	  "Cycles in which client 9 sent L2 a request")
-GL2_EVENT(GL2C, "client10_req", 26, 26, NARROW, "cycles",
+GL2_EVENT(GL2C, "client10_req", 26, 26, SLOW, "cycles",
 	  "Cycles in which client 10 sent L2 a request")
-GL2_EVENT(GL2C, "client11_req", 27, 27, NARROW, "cycles",
+GL2_EVENT(GL2C, "client11_req", 27, 27, SLOW, "cycles",
 	  "Cycles in which client 11 sent L2 a request")
-GL2_EVENT(GL2C, "client12_req", 28, 28, NARROW, "cycles",
+GL2_EVENT(GL2C, "client12_req", 28, 28, SLOW, "cycles",
 	  "Cycles in which client 12 sent L2 a request")
-GL2_EVENT(GL2C, "client13_req", 29, 29, NARROW, "cycles",
+GL2_EVENT(GL2C, "client13_req", 29, 29, SLOW, "cycles",
 	  "Cycles in which client 13 sent L2 a request")
-GL2_EVENT(GL2C, "client14_req", 30, 30, NARROW, "cycles",
+GL2_EVENT(GL2C, "client14_req", 30, 30, SLOW, "cycles",
 	  "Cycles in which client 14 sent L2 a request")
-GL2_EVENT(GL2C, "client15_req", 31, 31, NARROW, "cycles",
+GL2_EVENT(GL2C, "client15_req", 31, 31, SLOW, "cycles",
 	  "Cycles in which client 15 sent L2 a request")
 GL2_EVENT(GL2C, "c_rw_s_req", 32, 32, 0, "", "")
 GL2_EVENT(GL2C, "c_rw_us_req", 33, 33, 0, "", "")
 GL2_EVENT(GL2C, "c_ro_s_req", 34, 34, 0, "", "")
 GL2_EVENT(GL2C, "c_ro_us_req", 35, 35, 0, "", "")
-GL2_EVENT(GL2C, "uc_req", 36, 36, NARROW, "", "Requests for uncached memory")
+GL2_EVENT(GL2C, "uc_req", 36, 36, SLOW, "", "Requests for uncached memory")
 GL2_EVENT(GL2C, "lru_req", 37, 37, 0, "", "")
-GL2_EVENT(GL2C, "stream_req", 38, 38, NARROW, "", "Requests with the streaming cache policy")
-GL2_EVENT(GL2C, "bypass_req", 39, 39, NARROW, "", "Requests with the bypass cache policy")
+GL2_EVENT(GL2C, "stream_req", 38, 38, SLOW, "", "Requests with the streaming cache policy")
+GL2_EVENT(GL2C, "bypass_req", 39, 39, SLOW, "", "Requests with the bypass cache policy")
 GL2_EVENT(GL2C, "noa_req", 40, 40, 0, "", "")
 GL2_EVENT(GL2C, "shared_req", 41, 41, 0, "", "")
-GL2_EVENT(GL2C, "hit", 42, 42, NARROW | GATED | USUAL, "", "Requests that found their line in L2")
-GL2_EVENT(GL2C, "miss", 43, 43, NARROW | GATED | USUAL, "",
+GL2_EVENT(GL2C, "hit", 42, 42, SLOW | GATED | USUAL, "", "Requests that found their line in L2")
+GL2_EVENT(GL2C, "miss", 43, 43, SLOW | GATED | USUAL, "",
 	  "Requests that did not find their line in L2, uncached reads too")
 GL2_EVENT(GL2C, "full_hit", 44, 44, 0, "", "")
 GL2_EVENT(GL2C, "partial_32b_hit", 45, 45, 0, "", "")
@@ -100,14 +100,14 @@ GL2_EVENT(GL2C, "partial_96b_hit", 47, 47, 0, "", "")
 GL2_EVENT(GL2C, "dewrite_allocate_hit", 48, 48, 0, "", "")
 GL2_EVENT(GL2C, "fully_written_hit", 49, 49, 0, "", "")
 GL2_EVENT(GL2C, "uncached_write", 50, 50, 0, "", "")
-GL2_EVENT(GL2C, "writeback", 51, 51, NARROW, "",
+GL2_EVENT(GL2C, "writeback", 51, 51, SLOW, "",
 	  "Lines sent out to memory: dirty ones, and uncached writes and atomics")
-GL2_EVENT(GL2C, "normal_writeback", 52, 52, NARROW, "",
+GL2_EVENT(GL2C, "normal_writeback", 52, 52, SLOW, "",
 	  "Lines sent out to memory without a write-back command asking for it")
 GL2_EVENT(GL2C, "evict", 53, 53, 0, "", "")
-GL2_EVENT(GL2C, "normal_evict", 54, 54, NARROW, "",
+GL2_EVENT(GL2C, "normal_evict", 54, 54, SLOW, "",
 	  "Lines dropped from L2, other than by an invalidation or a probe")
-GL2_EVENT(GL2C, "probe_evict", 55, 55, NARROW, "", "Lines that a probe dropped from L2")
+GL2_EVENT(GL2C, "probe_evict", 55, 55, SLOW, "", "Lines that a probe dropped from L2")
 GL2_EVENT(GL2C, "req_to_miss_queue", 56, 56, 0, "", "")
 GL2_EVENT(GL2C, "hit_pass_miss_in_client0", 57, 57, 0, "", "")
 GL2_EVENT(GL2C, "hit_pass_miss_in_client1", 58, 58, 0, "", "")
@@ -125,74 +125,74 @@ GL2_EVENT(GL2C, "hit_pass_miss_in_client12", 69, 69, 0, "", "")
 GL2_EVENT(GL2C, "hit_pass_miss_in_client13", 70, 70, 0, "", "")
 GL2_EVENT(GL2C, "hit_pass_miss_in_client14", 71, 71, 0, "", "")
 GL2_EVENT(GL2C, "hit_pass_miss_in_client15", 72, 72, 0, "", "")
-GL2_EVENT(GL2C, "read_32_req", 73, 73, NARROW, "",
+GL2_EVENT(GL2C, "read_32_req", 73, 73, SLOW, "",
 	  "Read requests to L2 for 32 B of uncompressed data")
-GL2_EVENT(GL2C, "read_64_req", 74, 74, NARROW, "",
+GL2_EVENT(GL2C, "read_64_req", 74, 74, SLOW, "",
 	  "Read requests to L2 for 64 B of uncompressed data")
-GL2_EVENT(GL2C, "read_128_req", 75, 75, NARROW, "",
+GL2_EVENT(GL2C, "read_128_req", 75, 75, SLOW, "",
 	  "Read requests to L2 for 128 B of uncompressed data")
-GL2_EVENT(GL2C, "write_32_req", 76, 76, NARROW, "", "Write requests to L2 of 32 B")
-GL2_EVENT(GL2C, "write_64_req", 77, 77, NARROW, "", "Write requests to L2 of 64 B")
+GL2_EVENT(GL2C, "write_32_req", 76, 76, SLOW, "", "Write requests to L2 of 32 B")
+GL2_EVENT(GL2C, "write_64_req", 77, 77, SLOW, "", "Write requests to L2 of 64 B")
 GL2_EVENT(GL2C, "compressed_read_0_req", 78, 78, 0, "", "")
-GL2_EVENT(GL2C, "compressed_read_32_req", 79, 79, NARROW, "",
+GL2_EVENT(GL2C, "compressed_read_32_req", 79, 79, SLOW, "",
 	  "Read requests to L2 for data compressed to 32 B")
-GL2_EVENT(GL2C, "compressed_read_64_req", 80, 80, NARROW, "",
+GL2_EVENT(GL2C, "compressed_read_64_req", 80, 80, SLOW, "",
 	  "Read requests to L2 for data compressed to 64 B")
-GL2_EVENT(GL2C, "compressed_read_96_req", 81, 81, NARROW, "",
+GL2_EVENT(GL2C, "compressed_read_96_req", 81, 81, SLOW, "",
 	  "Read requests to L2 for data compressed to 96 B")
-GL2_EVENT(GL2C, "compressed_read_128_req", 82, 82, NARROW, "",
+GL2_EVENT(GL2C, "compressed_read_128_req", 82, 82, SLOW, "",
 	  "Read requests to L2 for data compressed to 128 B")
-GL2_EVENT(GL2C, "mc_wrreq", 83, 83, NARROW | GATED, "",
+GL2_EVENT(GL2C, "mc_wrreq", 83, 83, SLOW | GATED, "",
 	  "Writes and atomics of any size from L2 to memory")
-GL2_EVENT(GL2C, "ea_wrreq", 83, 83, NARROW | GATED, "",
+GL2_EVENT(GL2C, "ea_wrreq", 83, 83, SLOW | GATED, "",
 	  "Writes and atomics of any size from L2 to memory")
 GL2_EVENT(GL2C, "ea_wrreq_snoop", 84, 84, 0, "", "")
-GL2_EVENT(GL2C, "ea_wrreq_64b", 85, 85, NARROW | GATED, "", "Writes of 64 B from L2 to memory")
-GL2_EVENT(GL2C, "ea_wrreq_probe_command", 86, 86, NARROW, "",
+GL2_EVENT(GL2C, "ea_wrreq_64b", 85, 85, SLOW | GATED, "", "Writes of 64 B from L2 to memory")
+GL2_EVENT(GL2C, "ea_wrreq_probe_command", 86, 86, SLOW, "",
 	  "Probe commands sent on the write path to memory")
 GL2_EVENT(GL2C, "ea_wr_uncached_32b", 87, 87, 0, "",
 	  "Uncached writes and atomics from L2 to memory, in 32 B units")
-GL2_EVENT(GL2C, "mc_wrreq_stall", 88, 88, NARROW, "cycles",
+GL2_EVENT(GL2C, "mc_wrreq_stall", 88, 88, SLOW, "cycles",
 	  "Cycles in which a write to memory was held up")
-GL2_EVENT(GL2C, "ea_wrreq_io_credit_stall", 89, 89, NARROW, "cycles",
+GL2_EVENT(GL2C, "ea_wrreq_io_credit_stall", 89, 89, SLOW, "cycles",
 	  "Cycles in which a write to memory waited for I/O credits")
-GL2_EVENT(GL2C, "ea_wrreq_gmi_credit_stall", 90, 90, NARROW, "cycles",
+GL2_EVENT(GL2C, "ea_wrreq_gmi_credit_stall", 90, 90, SLOW, "cycles",
 	  "Cycles in which a write to memory waited for GMI link credits")
-GL2_EVENT(GL2C, "ea_wrreq_dram_credit_stall", 91, 91, NARROW, "cycles",
+GL2_EVENT(GL2C, "ea_wrreq_dram_credit_stall", 91, 91, SLOW, "cycles",
 	  "Cycles in which a write to memory waited for DRAM credits")
-GL2_EVENT(GL2C, "too_many_ea_wrreqs_stall", 92, 92, NARROW, "cycles",
+GL2_EVENT(GL2C, "too_many_ea_wrreqs_stall", 92, 92, SLOW, "cycles",
 	  "Cycles in which a write to memory waited because too many were in flight")
 GL2_EVENT(GL2C, "mc_wrreq_level", 93, 93, 0, "",
 	  "Writes to memory in flight, added up each cycle; over ea_wrreq, their latency")
-GL2_EVENT(GL2C, "ea_atomic", 94, 94, NARROW, "", "Atomics that L2 passed on to memory")
+GL2_EVENT(GL2C, "ea_atomic", 94, 94, SLOW, "", "Atomics that L2 passed on to memory")
 GL2_EVENT(GL2C, "ea_atomic_level", 95, 95, 0, "",
 	  "Atomics to memory in flight, added up each cycle; over ea_atomic, their latency")
-GL2_EVENT(GL2C, "mc_rdreq", 96, 96, NARROW | GATED | USUAL, "",
+GL2_EVENT(GL2C, "mc_rdreq", 96, 96, SLOW | GATED | USUAL, "",
 	  "Reads of any size from memory by L2")
-GL2_EVENT(GL2C, "ea_rdreq", 96, 96, NARROW | GATED | USUAL, "",
+GL2_EVENT(GL2C, "ea_rdreq", 96, 96, SLOW | GATED | USUAL, "",
 	  "Reads of any size from memory by L2")
 GL2_EVENT(GL2C, "ea_rdreq_snoop", 97, 97, 0, "", "")
 GL2_EVENT(GL2C, "ea_rdreq_split", 98, 98, 0, "", "")
-GL2_EVENT(GL2C, "ea_rdreq_32b", 99, 99, NARROW | GATED, "", "Reads of 32 B from memory by L2")
-GL2_EVENT(GL2C, "ea_rdreq_64b", 100, 100, NARROW | GATED, "", "Reads of 64 B from memory by L2")
-GL2_EVENT(GL2C, "ea_rdreq_96b", 101, 101, NARROW | GATED, "", "Reads of 96 B from memory by L2")
-GL2_EVENT(GL2C, "ea_rdreq_128b", 102, 102, NARROW | GATED | USUAL, "",
+GL2_EVENT(GL2C, "ea_rdreq_32b", 99, 99, SLOW | GATED, "", "Reads of 32 B from memory by L2")
+GL2_EVENT(GL2C, "ea_rdreq_64b", 100, 100, SLOW | GATED, "", "Reads of 64 B from memory by L2")
+GL2_EVENT(GL2C, "ea_rdreq_96b", 101, 101, SLOW | GATED, "", "Reads of 96 B from memory by L2")
+GL2_EVENT(GL2C, "ea_rdreq_128b", 102, 102, SLOW | GATED | USUAL, "",
 	  "Reads of 128 B from memory by L2")
 GL2_EVENT(GL2C, "ea_rd_uncached_32b", 103, 103, 0, "",
 	  "Uncached reads from memory by L2, in 32 B units")
 GL2_EVENT(GL2C, "ea_rd_mdc_32b", 104, 104, 0, "", "")
 GL2_EVENT(GL2C, "ea_rd_compressed_32b", 105, 105, 0, "", "")
-GL2_EVENT(GL2C, "ea_rdreq_io_credit_stall", 106, 106, NARROW, "cycles",
+GL2_EVENT(GL2C, "ea_rdreq_io_credit_stall", 106, 106, SLOW, "cycles",
 	  "Cycles with no I/O credits for reads, even if no read was waiting")
-GL2_EVENT(GL2C, "ea_rdreq_gmi_credit_stall", 107, 107, NARROW, "cycles",
+GL2_EVENT(GL2C, "ea_rdreq_gmi_credit_stall", 107, 107, SLOW, "cycles",
 	  "Cycles with no GMI link credits for reads, even if no read was waiting")
-GL2_EVENT(GL2C, "ea_rdreq_dram_credit_stall", 108, 108, NARROW, "cycles",
+GL2_EVENT(GL2C, "ea_rdreq_dram_credit_stall", 108, 108, SLOW, "cycles",
 	  "Cycles with no DRAM credits for reads, even if no read was waiting")
 GL2_EVENT(GL2C, "mc_rdreq_level", 109, 109, 0, "",
 	  "Reads from memory in flight, added up each cycle; over ea_rdreq, their latency")
-GL2_EVENT(GL2C, "ea_rdreq_dram", 110, 110, NARROW, "",
+GL2_EVENT(GL2C, "ea_rdreq_dram", 110, 110, SLOW, "",
 	  "Reads of any size by L2 that were addressed to DRAM")
-GL2_EVENT(GL2C, "ea_wrreq_dram", 111, 111, NARROW, "",
+GL2_EVENT(GL2C, "ea_wrreq_dram", 111, 111, SLOW, "",
 	  "Writes of any size from L2 that were addressed to DRAM")
 GL2_EVENT(GL2C, "ea_rdreq_dram_32b", 112, 112, GATED | USUAL, "",
 	  "Reads by L2 addressed to DRAM, in 32 B units (inferred from gfx950)")
@@ -205,11 +205,11 @@ GL2_EVENT(GL2C, "io_write", 117, 117, 0, "", "")
 GL2_EVENT(GL2C, "garlic_read", 118, 118, 0, "", "")
 GL2_EVENT(GL2C, "garlic_write", 119, 119, 0, "", "")
 GL2_EVENT(GL2C, "ea_outstanding", 120, 120, 0, "", "")
-GL2_EVENT(GL2C, "latency_fifo_full", 121, 121, NARROW, "cycles",
+GL2_EVENT(GL2C, "latency_fifo_full", 121, 121, SLOW, "cycles",
 	  "Cycles in which L2's latency queue had no room")
-GL2_EVENT(GL2C, "src_fifo_full", 122, 122, NARROW, "cycles",
+GL2_EVENT(GL2C, "src_fifo_full", 122, 122, SLOW, "cycles",
 	  "Cycles in which L2's input buffer took the source queue to be full")
-GL2_EVENT(GL2C, "tag_stall", 123, 123, NARROW, "cycles",
+GL2_EVENT(GL2C, "tag_stall", 123, 123, SLOW, "cycles",
 	  "Cycles in which the tag lookup was held up, whatever the cause")
 GL2_EVENT(GL2C, "tag_writeback_fifo_full_stall", 124, 124, 0, "", "")
 GL2_EVENT(GL2C, "tag_miss_nothing_replaceable_stall", 125, 125, 0, "", "")
@@ -223,9 +223,9 @@ GL2_EVENT(GL2C, "read_return_timeout", 132, 132, 0, "", "")
 GL2_EVENT(GL2C, "writeback_read_timeout", 133, 133, 0, "", "")
 GL2_EVENT(GL2C, "read_return_full_bubble", 134, 134, 0, "", "")
 GL2_EVENT(GL2C, "bubble", 135, 135, 0, "", "")
-GL2_EVENT(GL2C, "ib_req", 136, 136, NARROW, "",
+GL2_EVENT(GL2C, "ib_req", 136, 136, SLOW, "",
 	  "Requests as they arrived from clients, at L2's input buffer")
-GL2_EVENT(GL2C, "ib_stall", 137, 137, NARROW, "cycles",
+GL2_EVENT(GL2C, "ib_stall", 137, 137, SLOW, "cycles",
 	  "Cycles in which L2's input buffer could not pass a request on")
 GL2_EVENT(GL2C, "ib_tag_stall", 138, 138, 0, "", "")
 GL2_EVENT(GL2C, "ib_cm_stall", 139, 139, 0, "", "")
@@ -364,12 +364,12 @@ GL2_EVENT(GL2C, "compressed_multiphase_client_read_192_req", ABSENT, 152, 0, "",
 GL2_EVENT(GL2C, "compressed_multiphase_client_read_224_req", ABSENT, 153, 0, "", "")
 
 /* GRBM: busy signals of the whole graphics engine */
-GL2_EVENT(GRBM, "grbm_count", 0, 0, NARROW | GATED | USUAL, "cycles",
+GL2_EVENT(GRBM, "grbm_count", 0, 0, SLOW | GATED | USUAL, "cycles",
 	  "Graphics clock cycles, busy or idle")
 GL2_EVENT(GRBM, "grbm_user_defined", 1, 1, 0, "", "")
-GL2_EVENT(GRBM, "grbm_gui_active", 2, 2, NARROW, "cycles",
+GL2_EVENT(GRBM, "grbm_gui_active", 2, 2, SLOW, "cycles",
 	  "Cycles in which the graphics engine had work, compute included")
-GL2_EVENT(GRBM, "grbm_cp_busy", 3, 3, NARROW, "cycles",
+GL2_EVENT(GRBM, "grbm_cp_busy", 3, 3, SLOW, "cycles",
 	  "Cycles in which any part of the command processor was working")
 GL2_EVENT(GRBM, "grbm_cp_coher_busy", 4, 4, 0, "", "")
 GL2_EVENT(GRBM, "grbm_cp_dma_busy", 5, 5, 0, "", "")
@@ -377,34 +377,34 @@ GL2_EVENT(GRBM, "grbm_cb_busy", 6, 6, 0, "", "")
 GL2_EVENT(GRBM, "grbm_db_busy", 7, 7, 0, "", "")
 GL2_EVENT(GRBM, "grbm_pa_busy", 8, 8, 0, "", "")
 GL2_EVENT(GRBM, "grbm_sc_busy", 9, 9, 0, "", "")
-GL2_EVENT(GRBM, "grbm_spi_busy", 11, 11, NARROW, "cycles",
+GL2_EVENT(GRBM, "grbm_spi_busy", 11, 11, SLOW, "cycles",
 	  "Cycles in which any wave launcher (SPI) was working")
 GL2_EVENT(GRBM, "grbm_sx_busy", 12, 12, 0, "", "")
-GL2_EVENT(GRBM, "grbm_ta_busy", 13, 13, NARROW, "cycles",
+GL2_EVENT(GRBM, "grbm_ta_busy", 13, 13, SLOW, "cycles",
 	  "Cycles in which any texture addresser was working")
 GL2_EVENT(GRBM, "grbm_cb_clean", 14, 14, 0, "", "")
 GL2_EVENT(GRBM, "grbm_db_clean", 15, 15, 0, "", "")
-GL2_EVENT(GRBM, "grbm_gds_busy", 25, 25, NARROW, "cycles",
+GL2_EVENT(GRBM, "grbm_gds_busy", 25, 25, SLOW, "cycles",
 	  "Cycles in which the global data share was working")
 GL2_EVENT(GRBM, "grbm_bci_busy", 26, 26, 0, "", "")
 GL2_EVENT(GRBM, "grbm_rlc_busy", 27, 27, 0, "", "")
-GL2_EVENT(GRBM, "grbm_tcp_busy", 28, 28, NARROW, "cycles",
+GL2_EVENT(GRBM, "grbm_tcp_busy", 28, 28, SLOW, "cycles",
 	  "Cycles in which any L0 vector cache was working")
 GL2_EVENT(GRBM, "grbm_cpg_busy", 29, 29, 0, "", "")
-GL2_EVENT(GRBM, "grbm_cpc_busy", 30, 30, NARROW, "cycles",
+GL2_EVENT(GRBM, "grbm_cpc_busy", 30, 30, SLOW, "cycles",
 	  "Cycles in which the compute command processor was working")
-GL2_EVENT(GRBM, "grbm_cpf_busy", 31, 31, NARROW, "cycles",
+GL2_EVENT(GRBM, "grbm_cpf_busy", 31, 31, SLOW, "cycles",
 	  "Cycles in which the command fetcher was working")
 GL2_EVENT(GRBM, "grbm_ge_busy", 32, 32, 0, "", "")
 GL2_EVENT(GRBM, "grbm_ge_no_dma_busy", 33, 33, 0, "", "")
-GL2_EVENT(GRBM, "grbm_utcl2_busy", 34, 34, NARROW, "cycles",
+GL2_EVENT(GRBM, "grbm_utcl2_busy", 34, 34, SLOW, "cycles",
 	  "Cycles in which the second-level translation cache was working")
-GL2_EVENT(GRBM, "grbm_ea_busy", 35, 35, NARROW, "cycles",
+GL2_EVENT(GRBM, "grbm_ea_busy", 35, 35, SLOW, "cycles",
 	  "Cycles in which the arbiter between L2 and memory was working")
 GL2_EVENT(GRBM, "grbm_rmi_busy", 36, 36, 0, "", "")
 GL2_EVENT(GRBM, "grbm_cpaxi_busy", 37, 37, 0, "", "")
 GL2_EVENT(GRBM, "grbm_utcl1_busy", 39, 39, 0, "", "")
-GL2_EVENT(GRBM, "grbm_gl2cc_busy", 40, 40, NARROW, "cycles", "Cycles in which L2 was working")
+GL2_EVENT(GRBM, "grbm_gl2cc_busy", 40, 40, SLOW, "cycles", "Cycles in which L2 was working")
 GL2_EVENT(GRBM, "grbm_sdma_busy", 41, 41, 0, "", "")
 GL2_EVENT(GRBM, "grbm_ch_busy", 42, 42, 0, "", "")
 GL2_EVENT(GRBM, "grbm_ph_busy", 43, 43, 0, "", "")
@@ -416,12 +416,12 @@ GL2_EVENT(GRBM, "grbm_gl1h_busy", 48, 48, 0, "", "")
 GL2_EVENT(GRBM, "grbm_pc_busy", 49, 49, 0, "", "")
 
 /* SQ: shader cores, one instance per workgroup processor */
-GL2_EVENT(SQ, "sq_cycles", 2, 2, NARROW, "cycles", "Shader clock cycles")
-GL2_EVENT(SQ, "sq_busy_cycles", 3, 3, NARROW, "cycles",
+GL2_EVENT(SQ, "sq_cycles", 2, 2, SLOW, "cycles", "Shader clock cycles")
+GL2_EVENT(SQ, "sq_busy_cycles", 3, 3, SLOW, "cycles",
 	  "Cycles in which the workgroup processor had work")
-GL2_EVENT(SQ, "sq_waves", 4, 4, NARROW, "", "Waves launched")
-GL2_EVENT(SQ, "sq_waves_32", 5, 5, NARROW, "", "Waves launched in wave32 mode")
-GL2_EVENT(SQ, "sq_waves_64", 6, 6, NARROW, "", "Waves launched in wave64 mode")
+GL2_EVENT(SQ, "sq_waves", 4, 4, SLOW, "", "Waves launched")
+GL2_EVENT(SQ, "sq_waves_32", 5, 5, SLOW, "", "Waves launched in wave32 mode")
+GL2_EVENT(SQ, "sq_waves_64", 6, 6, SLOW, "", "Waves launched in wave64 mode")
 GL2_EVENT(SQ, "sq_level_waves", 7, 7, GAUGE, "",
 	  "Resident waves, added up each cycle; over sq_waves, their lifetime")
 GL2_EVENT(SQ, "sq_items", 8, 8, 0, "", "Work-items in the waves launched")
@@ -429,18 +429,18 @@ GL2_EVENT(SQ, "sq_wave32_items", 9, 9, 0, "", "")
 GL2_EVENT(SQ, "sq_wave64_items", 10, 10, 0, "", "")
 GL2_EVENT(SQ, "sq_ps_quads", 11, 11, 0, "", "")
 GL2_EVENT(SQ, "sq_events", 12, 12, 0, "", "")
-GL2_EVENT(SQ, "sq_waves_eq_32", 13, 13, NARROW, "", "Waves launched with just 32 lanes active")
-GL2_EVENT(SQ, "sq_waves_eq_64", 14, 14, NARROW, "", "Waves launched with just 64 lanes active")
-GL2_EVENT(SQ, "sq_waves_lt_64", 15, 15, NARROW, "",
+GL2_EVENT(SQ, "sq_waves_eq_32", 13, 13, SLOW, "", "Waves launched with just 32 lanes active")
+GL2_EVENT(SQ, "sq_waves_eq_64", 14, 14, SLOW, "", "Waves launched with just 64 lanes active")
+GL2_EVENT(SQ, "sq_waves_lt_64", 15, 15, SLOW, "",
 	  "Waves launched with fewer than 64 lanes active")
-GL2_EVENT(SQ, "sq_waves_lt_48", 16, 16, NARROW, "",
+GL2_EVENT(SQ, "sq_waves_lt_48", 16, 16, SLOW, "",
 	  "Waves launched with fewer than 48 lanes active")
-GL2_EVENT(SQ, "sq_waves_lt_32", 17, 17, NARROW, "",
+GL2_EVENT(SQ, "sq_waves_lt_32", 17, 17, SLOW, "",
 	  "Waves launched with fewer than 32 lanes active")
-GL2_EVENT(SQ, "sq_waves_lt_16", 18, 18, NARROW, "",
+GL2_EVENT(SQ, "sq_waves_lt_16", 18, 18, SLOW, "",
 	  "Waves launched with fewer than 16 lanes active")
-GL2_EVENT(SQ, "sq_waves_restored", 19, 19, NARROW, "", "Waves brought back after a context save")
-GL2_EVENT(SQ, "sq_waves_saved", 20, 20, NARROW, "", "Waves switched out by a context save")
+GL2_EVENT(SQ, "sq_waves_restored", 19, 19, SLOW, "", "Waves brought back after a context save")
+GL2_EVENT(SQ, "sq_waves_saved", 20, 20, SLOW, "", "Waves switched out by a context save")
 GL2_EVENT(SQ, "sq_msg", 21, 21, 0, "", "")
 GL2_EVENT(SQ, "sq_msg_interrupt", 22, 22, 0, "", "")
 GL2_EVENT(SQ, "sq_waves_initial_prefetch", 23, 23, 0, "", "")
@@ -476,41 +476,41 @@ GL2_EVENT(SQ, "sq_wait_delay_alu", 45, 45, 0, "", "")
 GL2_EVENT(SQ, "sq_wait_depctr", 46, 46, 0, "", "")
 GL2_EVENT(SQ, "sq_wait_other", 47, 47, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_all", 48, 48, 0, "", "Instructions of every kind that waves issued")
-GL2_EVENT(SQ, "sq_insts_branch", 49, 49, NARROW, "", "Branch instructions that waves issued")
+GL2_EVENT(SQ, "sq_insts_branch", 49, 49, SLOW, "", "Branch instructions that waves issued")
 GL2_EVENT(SQ, "sq_insts_cbranch_not_taken", 50, 50, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_cbranch_taken", 51, 51, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_cbranch_taken_hit_is", 52, 52, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_exp_gds", 53, 53, NARROW, "",
+GL2_EVENT(SQ, "sq_insts_exp_gds", 53, 53, SLOW, "",
 	  "Export and global data share instructions that waves issued")
-GL2_EVENT(SQ, "sq_insts_gds", 54, 54, NARROW, "",
+GL2_EVENT(SQ, "sq_insts_gds", 54, 54, SLOW, "",
 	  "Global data share instructions that waves issued")
-GL2_EVENT(SQ, "sq_insts_exp", 55, 55, NARROW, "",
+GL2_EVENT(SQ, "sq_insts_exp", 55, 55, SLOW, "",
 	  "Export instructions that waves issued and did not skip")
-GL2_EVENT(SQ, "sq_insts_flat", 56, 56, NARROW, "",
+GL2_EVENT(SQ, "sq_insts_flat", 56, 56, SLOW, "",
 	  "Flat-address memory instructions that waves issued")
-GL2_EVENT(SQ, "sq_insts_lds", 57, 57, NARROW, "", "Indexed LDS instructions that waves issued")
-GL2_EVENT(SQ, "sq_insts_salu", 58, 58, NARROW, "", "Scalar ALU instructions that waves issued")
-GL2_EVENT(SQ, "sq_insts_smem", 59, 59, NARROW, "", "Scalar memory instructions that waves issued")
+GL2_EVENT(SQ, "sq_insts_lds", 57, 57, SLOW, "", "Indexed LDS instructions that waves issued")
+GL2_EVENT(SQ, "sq_insts_salu", 58, 58, SLOW, "", "Scalar ALU instructions that waves issued")
+GL2_EVENT(SQ, "sq_insts_smem", 59, 59, SLOW, "", "Scalar memory instructions that waves issued")
 GL2_EVENT(SQ, "sq_insts_smem_norm", 60, 60, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_sendmsg", 61, 61, NARROW, "", "Message instructions that waves issued")
-GL2_EVENT(SQ, "sq_insts_valu", 62, 62, NARROW | GATED, "",
+GL2_EVENT(SQ, "sq_insts_sendmsg", 61, 61, SLOW, "", "Message instructions that waves issued")
+GL2_EVENT(SQ, "sq_insts_valu", 62, 62, SLOW | GATED, "",
 	  "Vector ALU instructions that waves issued and did not skip")
 GL2_EVENT(SQ, "sq_insts_valu_trans32", 63, 63, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_valu_no_coexec", 64, 64, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_tex", 65, 65, NARROW, "",
+GL2_EVENT(SQ, "sq_insts_tex", 65, 65, SLOW, "",
 	  "Vector memory instructions that waves issued to the texture path")
-GL2_EVENT(SQ, "sq_insts_tex_load", 66, 66, NARROW, "",
+GL2_EVENT(SQ, "sq_insts_tex_load", 66, 66, SLOW, "",
 	  "Vector memory loads and samples, and atomics that return a value")
-GL2_EVENT(SQ, "sq_insts_tex_store", 67, 67, NARROW, "",
+GL2_EVENT(SQ, "sq_insts_tex_store", 67, 67, SLOW, "",
 	  "Vector memory stores, and atomics that return nothing")
 GL2_EVENT(SQ, "sq_insts_delay_alu", 68, 68, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_internal", 69, 69, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_wave32", 70, 70, 0, "",
 	  "Vector instructions in 32-lane issues; a wave64 one takes one or two")
 GL2_EVENT(SQ, "sq_insts_wave32_flat", 71, 71, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_wave32_lds", 72, 72, NARROW, "",
+GL2_EVENT(SQ, "sq_insts_wave32_lds", 72, 72, SLOW, "",
 	  "Indexed LDS instructions in 32-lane issues; a wave64 one takes one or two")
-GL2_EVENT(SQ, "sq_insts_wave32_valu", 73, 73, NARROW, "",
+GL2_EVENT(SQ, "sq_insts_wave32_valu", 73, 73, SLOW, "",
 	  "Vector ALU instructions in 32-lane issues; a wave64 one takes one or two")
 GL2_EVENT(SQ, "sq_wave32_insts_exp_gds", 74, 74, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_wave32_valu_trans32", 75, 75, 0, "", "")
@@ -617,7 +617,7 @@ GL2_EVENT(SQ, "sq_user_level14", 166, 166, GAUGE, "", "")
 GL2_EVENT(SQ, "sq_user_level15", 167, 167, GAUGE, "", "")
 GL2_EVENT(SQ, "sq_valu_return_sdst", 168, 168, 0, "", "")
 GL2_EVENT(SQ, "sq_vmem_vgpr_read_stalled_by_export", 169, 169, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_valu_trans", 170, 170, NARROW, "",
+GL2_EVENT(SQ, "sq_insts_valu_trans", 170, 170, SLOW, "",
 	  "Transcendental vector ALU instructions that waves issued")
 GL2_EVENT(SQ, "sq_insts_lds_direct_load", 171, 171, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_lds_param_load", 172, 172, 0, "", "")
@@ -625,12 +625,12 @@ GL2_EVENT(SQ, "sq_insts_wave32_lds_param_load", 173, 173, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_valu_one_cycle_wave64", 174, 174, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_valu_vinterp", 175, 175, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_valu_wave32_vinterp", 176, 176, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_dual_valu_wave32", 178, 178, NARROW, "",
+GL2_EVENT(SQ, "sq_insts_dual_valu_wave32", 178, 178, SLOW, "",
 	  "Dual-issue (VOPD) vector ALU instructions that wave32 waves issued")
 GL2_EVENT(SQ, "sq_insts_valu_1_pass", 179, 179, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_valu_2_pass", 180, 180, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_valu_4_pass", 181, 181, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_valu_dp", 182, 182, NARROW, "",
+GL2_EVENT(SQ, "sq_insts_valu_dp", 182, 182, SLOW, "",
 	  "Double-precision vector ALU instructions that waves issued")
 GL2_EVENT(SQ, "sp_const_cycles", 183, 183, 0, "", "")
 GL2_EVENT(SQ, "sp_const_stall_cycles", 184, 184, 0, "", "")
@@ -638,23 +638,23 @@ GL2_EVENT(SQ, "sq_items_valu", 185, 185, 0, "", "")
 GL2_EVENT(SQ, "sq_items_max_valu", 186, 186, 0, "", "")
 GL2_EVENT(SQ, "sq_item_cycles_vmem", 187, 187, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_delay_alu_coissue", 188, 188, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_flat_load", 189, 189, NARROW, "",
+GL2_EVENT(SQ, "sq_insts_flat_load", 189, 189, SLOW, "",
 	  "Flat-address loads, and atomics that return a value")
-GL2_EVENT(SQ, "sq_insts_flat_store", 190, 190, NARROW, "",
+GL2_EVENT(SQ, "sq_insts_flat_store", 190, 190, SLOW, "",
 	  "Flat-address stores, and atomics that return nothing")
 GL2_EVENT(SQ, "sq_insts_valu_one_cycle_wave64_16bit", 191, 191, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_valu_one_cycle_wave64_32bit", 192, 192, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_non_valu_exec_skipped", 193, 193, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_barrier", 194, 194, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_wakeup", 195, 195, 0, "", "")
-GL2_EVENT(SQ, "sqc_lds_bank_conflict", 256, 256, NARROW, "cycles",
+GL2_EVENT(SQ, "sqc_lds_bank_conflict", 256, 256, SLOW, "cycles",
 	  "Cycles that LDS lost to lanes wanting the same bank")
-GL2_EVENT(SQ, "sqc_lds_addr_conflict", 257, 257, NARROW, "cycles",
+GL2_EVENT(SQ, "sqc_lds_addr_conflict", 257, 257, SLOW, "cycles",
 	  "Cycles that LDS lost to lanes wanting the same address")
 GL2_EVENT(SQ, "sqc_lds_unaligned_stall", 258, 258, 0, "", "")
 GL2_EVENT(SQ, "sqc_lds_mem_violations", 259, 259, 0, "", "")
 GL2_EVENT(SQ, "sqc_lds_atomic_return", 260, 260, 0, "", "")
-GL2_EVENT(SQ, "sqc_lds_idx_active", 261, 261, NARROW, "cycles",
+GL2_EVENT(SQ, "sqc_lds_idx_active", 261, 261, SLOW, "cycles",
 	  "Cycles that LDS spent on indexed accesses")
 GL2_EVENT(SQ, "sqc_lds_addr_stall", 262, 262, 0, "", "")
 GL2_EVENT(SQ, "sqc_lds_addr_active", 263, 263, 0, "", "")
@@ -662,14 +662,14 @@ GL2_EVENT(SQ, "sqc_lds_pc_lds_write_stall_td", 264, 264, 0, "", "")
 GL2_EVENT(SQ, "sqc_lds_spi_vgpr_write_stall_td", 265, 265, 0, "", "")
 GL2_EVENT(SQ, "sqc_lds_lds_vgpr_write_stall", 266, 266, 0, "", "")
 GL2_EVENT(SQ, "sqc_lds_fp_add_cycles", 267, 267, 0, "", "")
-GL2_EVENT(SQ, "sqc_icache_busy_cycles", 268, 268, NARROW, "cycles",
+GL2_EVENT(SQ, "sqc_icache_busy_cycles", 268, 268, SLOW, "cycles",
 	  "Cycles in which the instruction cache was working")
-GL2_EVENT(SQ, "sqc_icache_req", 269, 269, NARROW, "", "Lookups in the instruction cache")
-GL2_EVENT(SQ, "sqc_icache_hits", 270, 270, NARROW, "",
+GL2_EVENT(SQ, "sqc_icache_req", 269, 269, SLOW, "", "Lookups in the instruction cache")
+GL2_EVENT(SQ, "sqc_icache_hits", 270, 270, SLOW, "",
 	  "Lookups that found their line in the instruction cache")
-GL2_EVENT(SQ, "sqc_icache_misses", 271, 271, NARROW, "",
+GL2_EVENT(SQ, "sqc_icache_misses", 271, 271, SLOW, "",
 	  "Lookups that missed the instruction cache, uncached ones too")
-GL2_EVENT(SQ, "sqc_icache_misses_duplicate", 272, 272, NARROW, "",
+GL2_EVENT(SQ, "sqc_icache_misses_duplicate", 272, 272, SLOW, "",
 	  "Instruction cache misses on a line that was already being fetched")
 GL2_EVENT(SQ, "sqc_icache_inval_inst", 273, 273, 0, "", "")
 GL2_EVENT(SQ, "sqc_icache_inval_async", 274, 274, 0, "", "")
@@ -682,13 +682,13 @@ GL2_EVENT(SQ, "sqc_icache_tc_inflight_level", 278, 278, GAUGE, "", "")
 GL2_EVENT(SQ, "sqc_dcache_tc_inflight_level", 279, 279, GAUGE, "", "")
 GL2_EVENT(SQ, "sqc_icache_input_valid_readyb", 280, 280, 0, "", "")
 GL2_EVENT(SQ, "sqc_dcache_input_valid_readyb", 281, 281, 0, "", "")
-GL2_EVENT(SQ, "sqc_tc_req", 282, 282, NARROW, "",
+GL2_EVENT(SQ, "sqc_tc_req", 282, 282, SLOW, "",
 	  "Requests from the instruction and scalar data caches to the next level")
-GL2_EVENT(SQ, "sqc_tc_inst_req", 283, 283, NARROW, "",
+GL2_EVENT(SQ, "sqc_tc_inst_req", 283, 283, SLOW, "",
 	  "Requests from the instruction cache to the next level")
-GL2_EVENT(SQ, "sqc_tc_data_read_req", 284, 284, NARROW, "",
+GL2_EVENT(SQ, "sqc_tc_data_read_req", 284, 284, SLOW, "",
 	  "Reads from the scalar data cache to the next level")
-GL2_EVENT(SQ, "sqc_tc_stall", 285, 285, NARROW, "cycles",
+GL2_EVENT(SQ, "sqc_tc_stall", 285, 285, SLOW, "cycles",
 	  "Cycles in which those caches had a request for the next level but no credit")
 GL2_EVENT(SQ, "sqc_tc_starve", 286, 286, 0, "", "")
 GL2_EVENT(SQ, "sqc_icache_input_stall_arb_no_grant", 287, 287, 0, "", "")
@@ -696,14 +696,14 @@ GL2_EVENT(SQ, "sqc_icache_input_stall_bank_readyb", 288, 288, 0, "", "")
 GL2_EVENT(SQ, "sqc_icache_cache_stalled", 289, 289, 0, "", "")
 GL2_EVENT(SQ, "sqc_icache_cache_stall_inflight_max", 290, 290, 0, "", "")
 GL2_EVENT(SQ, "sqc_icache_stall_outxbar_arb_no_grant", 291, 291, 0, "", "")
-GL2_EVENT(SQ, "sqc_dcache_busy_cycles", 292, 292, NARROW, "cycles",
+GL2_EVENT(SQ, "sqc_dcache_busy_cycles", 292, 292, SLOW, "cycles",
 	  "Cycles in which the scalar data cache was working")
-GL2_EVENT(SQ, "sqc_dcache_req", 293, 293, NARROW, "", "Lookups in the scalar data cache")
-GL2_EVENT(SQ, "sqc_dcache_hits", 294, 294, NARROW, "",
+GL2_EVENT(SQ, "sqc_dcache_req", 293, 293, SLOW, "", "Lookups in the scalar data cache")
+GL2_EVENT(SQ, "sqc_dcache_hits", 294, 294, SLOW, "",
 	  "Lookups that found their line in the scalar data cache")
-GL2_EVENT(SQ, "sqc_dcache_misses", 295, 295, NARROW, "",
+GL2_EVENT(SQ, "sqc_dcache_misses", 295, 295, SLOW, "",
 	  "Lookups that missed the scalar data cache, uncached ones too")
-GL2_EVENT(SQ, "sqc_dcache_misses_duplicate", 296, 296, NARROW, "",
+GL2_EVENT(SQ, "sqc_dcache_misses_duplicate", 296, 296, SLOW, "",
 	  "Scalar data cache misses on a line that was already being fetched")
 GL2_EVENT(SQ, "sqc_dcache_inval_inst", 297, 297, 0, "", "")
 GL2_EVENT(SQ, "sqc_dcache_inval_async", 298, 298, 0, "", "")
@@ -714,15 +714,15 @@ GL2_EVENT(SQ, "sqc_dcache_cache_stalled", 302, 302, 0, "", "")
 GL2_EVENT(SQ, "sqc_dcache_cache_stall_inflight_max", 303, 303, 0, "", "")
 GL2_EVENT(SQ, "sqc_dcache_cache_stall_output", 304, 304, 0, "", "")
 GL2_EVENT(SQ, "sqc_dcache_stall_outxbar_arb_no_grant", 305, 305, 0, "", "")
-GL2_EVENT(SQ, "sqc_dcache_req_read_1", 306, 306, NARROW, "",
+GL2_EVENT(SQ, "sqc_dcache_req_read_1", 306, 306, SLOW, "",
 	  "Reads of 1 x 4 B from the scalar data cache")
-GL2_EVENT(SQ, "sqc_dcache_req_read_2", 307, 307, NARROW, "",
+GL2_EVENT(SQ, "sqc_dcache_req_read_2", 307, 307, SLOW, "",
 	  "Reads of 2 x 4 B from the scalar data cache")
-GL2_EVENT(SQ, "sqc_dcache_req_read_4", 308, 308, NARROW, "",
+GL2_EVENT(SQ, "sqc_dcache_req_read_4", 308, 308, SLOW, "",
 	  "Reads of 4 x 4 B from the scalar data cache")
-GL2_EVENT(SQ, "sqc_dcache_req_read_8", 309, 309, NARROW, "",
+GL2_EVENT(SQ, "sqc_dcache_req_read_8", 309, 309, SLOW, "",
 	  "Reads of 8 x 4 B from the scalar data cache")
-GL2_EVENT(SQ, "sqc_dcache_req_read_16", 310, 310, NARROW, "",
+GL2_EVENT(SQ, "sqc_dcache_req_read_16", 310, 310, SLOW, "",
 	  "Reads of 16 x 4 B from the scalar data cache")
 GL2_EVENT(SQ, "sqc_dcache_req_atc_probe", 311, 311, 0, "", "")
 GL2_EVENT(SQ, "sqc_sq_dcache_reqs", 312, 312, 0, "", "")
@@ -798,39 +798,39 @@ GL2_EVENT(SQG, "sqg_ttrace_stall", 8, 8, 0, "", "")
 GL2_EVENT(SQG, "sqg_ttrace_lost_packets", 9, 9, 0, "", "")
 GL2_EVENT(SQG, "sqg_waves_initial_prefetch", 10, 10, 0, "", "")
 GL2_EVENT(SQG, "sqg_events", 11, 11, 0, "", "")
-GL2_EVENT(SQG, "sqg_waves_restored", 12, 12, NARROW, "", "Waves brought back after a context save")
-GL2_EVENT(SQG, "sqg_waves_saved", 13, 13, NARROW, "", "Waves switched out by a context save")
-GL2_EVENT(SQG, "sqg_cycles", 15, 15, NARROW, "cycles", "Shader engine clock cycles")
-GL2_EVENT(SQG, "sqg_busy_cycles", 16, 16, NARROW, "cycles",
+GL2_EVENT(SQG, "sqg_waves_restored", 12, 12, SLOW, "", "Waves brought back after a context save")
+GL2_EVENT(SQG, "sqg_waves_saved", 13, 13, SLOW, "", "Waves switched out by a context save")
+GL2_EVENT(SQG, "sqg_cycles", 15, 15, SLOW, "cycles", "Shader engine clock cycles")
+GL2_EVENT(SQG, "sqg_busy_cycles", 16, 16, SLOW, "cycles",
 	  "Cycles in which the shader engine's workgroup processors had work")
 GL2_EVENT(SQG, "sqg_wave_cycles", 17, 17, GATED | USUAL, "cycles",
 	  "Cycles that waves were resident, summed over waves")
 GL2_EVENT(SQG, "sqg_msg", 18, 18, 0, "", "")
 GL2_EVENT(SQG, "sqg_msg_interrupt", 19, 19, 0, "", "")
-GL2_EVENT(SQG, "sqg_waves", 20, 20, NARROW, "", "Waves launched")
-GL2_EVENT(SQG, "sqg_waves_32", 21, 21, NARROW, "", "Waves launched in wave32 mode")
-GL2_EVENT(SQG, "sqg_waves_64", 22, 22, NARROW, "", "Waves launched in wave64 mode")
+GL2_EVENT(SQG, "sqg_waves", 20, 20, SLOW, "", "Waves launched")
+GL2_EVENT(SQG, "sqg_waves_32", 21, 21, SLOW, "", "Waves launched in wave32 mode")
+GL2_EVENT(SQG, "sqg_waves_64", 22, 22, SLOW, "", "Waves launched in wave64 mode")
 GL2_EVENT(SQG, "sqg_level_waves", 23, 23, GAUGE, "",
 	  "Resident waves, added up each cycle; over sqg_waves, their lifetime")
 GL2_EVENT(SQG, "sqg_items", 24, 24, 0, "", "Work-items in the waves launched")
 GL2_EVENT(SQG, "sqg_wave32_items", 25, 25, 0, "", "")
 GL2_EVENT(SQG, "sqg_wave64_items", 26, 26, 0, "", "")
 GL2_EVENT(SQG, "sqg_ps_quads", 27, 27, 0, "", "")
-GL2_EVENT(SQG, "sqg_waves_eq_64", 28, 28, NARROW, "", "Waves launched with just 64 lanes active")
-GL2_EVENT(SQG, "sqg_waves_eq_32", 29, 29, NARROW, "", "Waves launched with just 32 lanes active")
-GL2_EVENT(SQG, "sqg_waves_lt_64", 30, 30, NARROW, "",
+GL2_EVENT(SQG, "sqg_waves_eq_64", 28, 28, SLOW, "", "Waves launched with just 64 lanes active")
+GL2_EVENT(SQG, "sqg_waves_eq_32", 29, 29, SLOW, "", "Waves launched with just 32 lanes active")
+GL2_EVENT(SQG, "sqg_waves_lt_64", 30, 30, SLOW, "",
 	  "Waves launched with fewer than 64 lanes active")
-GL2_EVENT(SQG, "sqg_waves_lt_48", 31, 31, NARROW, "",
+GL2_EVENT(SQG, "sqg_waves_lt_48", 31, 31, SLOW, "",
 	  "Waves launched with fewer than 48 lanes active")
-GL2_EVENT(SQG, "sqg_waves_lt_32", 32, 32, NARROW, "",
+GL2_EVENT(SQG, "sqg_waves_lt_32", 32, 32, SLOW, "",
 	  "Waves launched with fewer than 32 lanes active")
-GL2_EVENT(SQG, "sqg_waves_lt_16", 33, 33, NARROW, "",
+GL2_EVENT(SQG, "sqg_waves_lt_16", 33, 33, SLOW, "",
 	  "Waves launched with fewer than 16 lanes active")
 GL2_EVENT(SQG, "sqg_waves_started", 34, 34, 0, "", "")
 GL2_EVENT(SQG, "sqg_waves_ended", 35, 35, 0, "", "")
 
 /* GL2A: the arbiters that route requests to L2 */
-GL2_EVENT(GL2A, "gl2a_cycle", 1, 1, NARROW | GATED | USUAL, "cycles",
+GL2_EVENT(GL2A, "gl2a_cycle", 1, 1, SLOW | GATED | USUAL, "cycles",
 	  "Clock cycles of the L2 arbiter")
 GL2_EVENT(GL2A, "gl2a_busy", 2, 2, 0, "", "")
 GL2_EVENT(GL2A, "gl2a_req_gl2c0", 3, 3, 0, "", "")
@@ -939,41 +939,41 @@ GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client14", 106, 106, 0, "", "")
 GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client15", 107, 107, 0, "", "")
 
 /* GL1C: the level between L0 and L2 */
-GL2_EVENT(GL1C, "gl1c_cycle", 0, 0, NARROW | GATED | USUAL, "cycles", "GL1 clock cycles")
-GL2_EVENT(GL1C, "gl1c_busy", 1, 1, NARROW, "cycles", "Cycles in which GL1 was working")
-GL2_EVENT(GL1C, "gl1c_starve", 2, 2, NARROW, "cycles",
+GL2_EVENT(GL1C, "gl1c_cycle", 0, 0, SLOW | GATED | USUAL, "cycles", "GL1 clock cycles")
+GL2_EVENT(GL1C, "gl1c_busy", 1, 1, SLOW, "cycles", "Cycles in which GL1 was working")
+GL2_EVENT(GL1C, "gl1c_starve", 2, 2, SLOW, "cycles",
 	  "Cycles in which no request was waiting for GL1")
 GL2_EVENT(GL1C, "gl1c_arb_ret_level", 3, 3, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_gl2_req_read", 4, 4, NARROW, "", "Reads from GL1 to L2")
-GL2_EVENT(GL1C, "gl1c_gl2_req_read_128b", 5, 5, NARROW, "", "Reads of 128 B from GL1 to L2")
-GL2_EVENT(GL1C, "gl1c_gl2_req_read_32b", 6, 6, NARROW, "", "Reads of 32 B from GL1 to L2")
-GL2_EVENT(GL1C, "gl1c_gl2_req_read_64b", 7, 7, NARROW, "", "Reads of 64 B from GL1 to L2")
+GL2_EVENT(GL1C, "gl1c_gl2_req_read", 4, 4, SLOW, "", "Reads from GL1 to L2")
+GL2_EVENT(GL1C, "gl1c_gl2_req_read_128b", 5, 5, SLOW, "", "Reads of 128 B from GL1 to L2")
+GL2_EVENT(GL1C, "gl1c_gl2_req_read_32b", 6, 6, SLOW, "", "Reads of 32 B from GL1 to L2")
+GL2_EVENT(GL1C, "gl1c_gl2_req_read_64b", 7, 7, SLOW, "", "Reads of 64 B from GL1 to L2")
 GL2_EVENT(GL1C, "gl1c_gl2_req_read_latency", 8, 8, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_gl2_req_write", 9, 9, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_gl2_req_write_32b", 10, 10, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_gl2_req_write_64b", 11, 11, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_gl2_req_write_latency", 12, 12, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_gl2_req_prefetch", 13, 13, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_req", 14, 14, NARROW, "", "Requests to GL1, invalidations apart")
+GL2_EVENT(GL1C, "gl1c_req", 14, 14, SLOW, "", "Requests to GL1, invalidations apart")
 GL2_EVENT(GL1C, "gl1c_req_atomic_with_ret", 15, 15, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_req_atomic_without_ret", 16, 16, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_req_shader_inv", 17, 17, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_req_miss", 18, 18, NARROW, "",
+GL2_EVENT(GL1C, "gl1c_req_miss", 18, 18, SLOW, "",
 	  "Requests that missed GL1 wholly or in part, as writes and atomics always do")
 GL2_EVENT(GL1C, "gl1c_req_nop_ack", 19, 19, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_req_nop_rtn0", 20, 20, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_req_read", 21, 21, NARROW, "", "Read requests to GL1")
-GL2_EVENT(GL1C, "gl1c_req_read_128b", 22, 22, NARROW, "", "Read requests to GL1 for 128 B")
-GL2_EVENT(GL1C, "gl1c_req_read_32b", 23, 23, NARROW, "", "Read requests to GL1 for 32 B")
-GL2_EVENT(GL1C, "gl1c_req_read_64b", 24, 24, NARROW, "", "Read requests to GL1 for 64 B")
+GL2_EVENT(GL1C, "gl1c_req_read", 21, 21, SLOW, "", "Read requests to GL1")
+GL2_EVENT(GL1C, "gl1c_req_read_128b", 22, 22, SLOW, "", "Read requests to GL1 for 128 B")
+GL2_EVENT(GL1C, "gl1c_req_read_32b", 23, 23, SLOW, "", "Read requests to GL1 for 32 B")
+GL2_EVENT(GL1C, "gl1c_req_read_64b", 24, 24, SLOW, "", "Read requests to GL1 for 64 B")
 GL2_EVENT(GL1C, "gl1c_req_read_policy_hit_evict", 25, 25, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_req_read_policy_hit_lru", 26, 26, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_req_read_policy_miss_evict", 27, 27, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_req_write", 28, 28, NARROW, "", "Write requests to GL1")
+GL2_EVENT(GL1C, "gl1c_req_write", 28, 28, SLOW, "", "Write requests to GL1")
 GL2_EVENT(GL1C, "gl1c_req_write_32b", 29, 29, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_req_write_64b", 30, 30, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_stall_gl2_gl1", 31, 31, NARROW, "cycles", "Cycles in which L2 held GL1 up")
-GL2_EVENT(GL1C, "gl1c_stall_lfifo_full", 32, 32, NARROW, "cycles",
+GL2_EVENT(GL1C, "gl1c_stall_gl2_gl1", 31, 31, SLOW, "cycles", "Cycles in which L2 held GL1 up")
+GL2_EVENT(GL1C, "gl1c_stall_lfifo_full", 32, 32, SLOW, "cycles",
 	  "Cycles in which GL1's latency queue had no room")
 GL2_EVENT(GL1C, "gl1c_stall_no_available_ack_alloc", 33, 33, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_stall_nothing_replaceable", 34, 34, 0, "", "")
@@ -1028,9 +1028,9 @@ GL2_EVENT(GL1C, "gl1c_utcl0_utcl1_xnack_prt_fault", 82, 82, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_utcl0_utcl1_xnack_no_retry_fault", 83, 83, 0, "", "")
 
 /* TCP: the L0 vector cache, one instance per compute unit */
-GL2_EVENT(TCP, "tcp_gate_en1", 0, 0, NARROW, "cycles",
+GL2_EVENT(TCP, "tcp_gate_en1", 0, 0, SLOW, "cycles",
 	  "Cycles in which the clock of L0's interfaces ran")
-GL2_EVENT(TCP, "tcp_gate_en2", 1, 1, NARROW, "cycles", "Cycles in which the clock of L0's core ran")
+GL2_EVENT(TCP, "tcp_gate_en2", 1, 1, SLOW, "cycles", "Cycles in which the clock of L0's core ran")
 GL2_EVENT(TCP, "tcp_ta_req", 2, 2, 0, "", "")
 GL2_EVENT(TCP, "tcp_ta_req_state_read", 3, 3, 0, "", "")
 GL2_EVENT(TCP, "tcp_ta_req_read", 4, 4, 0, "", "")
@@ -1038,14 +1038,14 @@ GL2_EVENT(TCP, "tcp_ta_req_write", 5, 5, 0, "", "")
 GL2_EVENT(TCP, "tcp_ta_req_atomic_with_ret", 6, 6, 0, "", "")
 GL2_EVENT(TCP, "tcp_ta_req_atomic_without_ret", 7, 7, 0, "", "")
 GL2_EVENT(TCP, "tcp_ta_req_gl0_inv", 8, 8, 0, "", "")
-GL2_EVENT(TCP, "tcp_req", 9, 9, NARROW | GATED | USUAL, "", "Line accesses in L0")
-GL2_EVENT(TCP, "tcp_req_read", 10, 10, NARROW, "", "Line reads in L0")
+GL2_EVENT(TCP, "tcp_req", 9, 9, SLOW | GATED | USUAL, "", "Line accesses in L0")
+GL2_EVENT(TCP, "tcp_req_read", 10, 10, SLOW, "", "Line reads in L0")
 GL2_EVENT(TCP, "tcp_req_read_hit_lru", 12, 12, 0, "", "")
 GL2_EVENT(TCP, "tcp_req_read_miss_evict", 13, 13, 0, "", "")
-GL2_EVENT(TCP, "tcp_req_write", 14, 14, NARROW, "", "Line writes in L0")
+GL2_EVENT(TCP, "tcp_req_write", 14, 14, SLOW, "", "Line writes in L0")
 GL2_EVENT(TCP, "tcp_req_write_miss_evict", 15, 15, 0, "", "")
 GL2_EVENT(TCP, "tcp_req_non_read", 16, 16, 0, "", "")
-GL2_EVENT(TCP, "tcp_req_miss", 17, 17, NARROW, "", "Line accesses that missed L0")
+GL2_EVENT(TCP, "tcp_req_miss", 17, 17, SLOW, "", "Line accesses that missed L0")
 GL2_EVENT(TCP, "tcp_req_tagbank0_set0", 18, 18, 0, "", "")
 GL2_EVENT(TCP, "tcp_req_tagbank0_set1", 19, 19, 0, "", "")
 GL2_EVENT(TCP, "tcp_req_tagbank1_set0", 20, 20, 0, "", "")
@@ -1058,33 +1058,33 @@ GL2_EVENT(TCP, "tcp_req_miss_tagbank0", 26, 26, 0, "", "")
 GL2_EVENT(TCP, "tcp_req_miss_tagbank1", 27, 27, 0, "", "")
 GL2_EVENT(TCP, "tcp_req_miss_tagbank2", 28, 28, 0, "", "")
 GL2_EVENT(TCP, "tcp_req_miss_tagbank3", 29, 29, 0, "", "")
-GL2_EVENT(TCP, "tcp_gl1_req_read", 30, 30, NARROW, "", "Reads from L0 to GL1")
-GL2_EVENT(TCP, "tcp_gl1_req_read_128b", 31, 31, NARROW, "", "Reads of 128 B from L0 to GL1")
-GL2_EVENT(TCP, "tcp_gl1_req_read_64b", 32, 32, NARROW, "", "Reads of 64 B from L0 to GL1")
-GL2_EVENT(TCP, "tcp_gl1_req_write", 33, 33, NARROW, "", "Writes from L0 to GL1")
+GL2_EVENT(TCP, "tcp_gl1_req_read", 30, 30, SLOW, "", "Reads from L0 to GL1")
+GL2_EVENT(TCP, "tcp_gl1_req_read_128b", 31, 31, SLOW, "", "Reads of 128 B from L0 to GL1")
+GL2_EVENT(TCP, "tcp_gl1_req_read_64b", 32, 32, SLOW, "", "Reads of 64 B from L0 to GL1")
+GL2_EVENT(TCP, "tcp_gl1_req_write", 33, 33, SLOW, "", "Writes from L0 to GL1")
 GL2_EVENT(TCP, "tcp_gl1_req_atomic_with_ret", 34, 34, 0, "", "")
 GL2_EVENT(TCP, "tcp_gl1_req_atomic_without_ret", 35, 35, 0, "", "")
 GL2_EVENT(TCP, "tcp_gl1_read_latency", 36, 36, 0, "", "")
 GL2_EVENT(TCP, "tcp_gl1_write_latency", 37, 37, 0, "", "")
 GL2_EVENT(TCP, "tcp_latency", 38, 38, 0, "", "")
-GL2_EVENT(TCP, "tcp_ta_req_stall", 39, 39, NARROW, "cycles",
+GL2_EVENT(TCP, "tcp_ta_req_stall", 39, 39, SLOW, "cycles",
 	  "Cycles in which L0 held up the texture addresser")
 GL2_EVENT(TCP, "tcp_ta_tcp_req_starve", 40, 40, 0, "", "")
-GL2_EVENT(TCP, "tcp_data_fifo_stall", 41, 41, NARROW, "cycles",
+GL2_EVENT(TCP, "tcp_data_fifo_stall", 41, 41, SLOW, "cycles",
 	  "Cycles in which L0 held up the texture addresser for lack of data queue room")
 GL2_EVENT(TCP, "tcp_lod_stall", 42, 42, 0, "", "")
 GL2_EVENT(TCP, "tcp_power_stall", 43, 43, 0, "", "")
 GL2_EVENT(TCP, "tcp_alloc_stall", 44, 44, 0, "", "")
 GL2_EVENT(TCP, "tcp_unordered_mtype_stall", 45, 45, 0, "", "")
-GL2_EVENT(TCP, "tcp_read_tagconflict_stall", 46, 46, NARROW, "cycles",
+GL2_EVENT(TCP, "tcp_read_tagconflict_stall", 46, 46, SLOW, "cycles",
 	  "Cycles that reads lost to a conflict in L0's tags")
-GL2_EVENT(TCP, "tcp_write_tagconflict_stall", 47, 47, NARROW, "cycles",
+GL2_EVENT(TCP, "tcp_write_tagconflict_stall", 47, 47, SLOW, "cycles",
 	  "Cycles that writes lost to a conflict in L0's tags")
-GL2_EVENT(TCP, "tcp_atomic_tagconflict_stall", 48, 48, NARROW, "cycles",
+GL2_EVENT(TCP, "tcp_atomic_tagconflict_stall", 48, 48, SLOW, "cycles",
 	  "Cycles that atomics lost to a conflict in L0's tags")
 GL2_EVENT(TCP, "tcp_lfifo_stall", 49, 49, 0, "", "")
 GL2_EVENT(TCP, "tcp_mem_req_fifo_stall", 50, 50, 0, "", "")
-GL2_EVENT(TCP, "tcp_gl1_tcp_back_pressure", 51, 51, NARROW, "cycles",
+GL2_EVENT(TCP, "tcp_gl1_tcp_back_pressure", 51, 51, SLOW, "cycles",
 	  "Cycles in which L0 had a request for GL1 but no credit")
 GL2_EVENT(TCP, "tcp_gl1_tcp_rdret_stall", 52, 52, 0, "", "")
 GL2_EVENT(TCP, "tcp_gl1_grant_read_stall", 53, 53, 0, "", "")
@@ -1131,7 +1131,7 @@ GL2_EVENT(TA, "ta_addresser_busy", 11, 11, 0, "", "")
 GL2_EVENT(TA, "ta_addresser_fifo_busy", 12, 12, 0, "", "")
 GL2_EVENT(TA, "ta_aligner_busy", 13, 13, 0, "", "")
 GL2_EVENT(TA, "ta_write_path_busy", 14, 14, 0, "", "")
-GL2_EVENT(TA, "ta_busy", 15, 15, NARROW | GATED | USUAL, "cycles",
+GL2_EVENT(TA, "ta_busy", 15, 15, SLOW | GATED | USUAL, "cycles",
 	  "Cycles in which the texture addresser was working")
 GL2_EVENT(TA, "ta_image_sampler_1_input_vgpr_instructions", 16, 16, 0, "", "")
 GL2_EVENT(TA, "ta_image_sampler_2_input_vgpr_instructions", 17, 17, 0, "", "")
@@ -1148,7 +1148,7 @@ GL2_EVENT(TA, "ta_image_sampler_12_input_vgpr_instructions", 27, 27, 0, "", "")
 GL2_EVENT(TA, "ta_image_sampler_has_t_instructions", 28, 28, 0, "", "")
 GL2_EVENT(TA, "ta_image_sampler_has_r_instructions", 29, 29, 0, "", "")
 GL2_EVENT(TA, "ta_image_sampler_has_q_instructions", 30, 30, 0, "", "")
-GL2_EVENT(TA, "ta_total_wavefronts", 32, 32, NARROW, "",
+GL2_EVENT(TA, "ta_total_wavefronts", 32, 32, SLOW, "",
 	  "Vector memory instructions of every kind, in 32-lane packets")
 GL2_EVENT(TA, "ta_gradient_cycles", 33, 33, 0, "", "")
 GL2_EVENT(TA, "ta_walker_cycles", 34, 34, 0, "", "")
@@ -1161,20 +1161,20 @@ GL2_EVENT(TA, "ta_image_sampler_total_cycles", 40, 40, 0, "", "")
 GL2_EVENT(TA, "ta_image_nosampler_total_cycles", 41, 41, 0, "", "")
 GL2_EVENT(TA, "ta_flat_total_cycles", 42, 42, 0, "", "")
 GL2_EVENT(TA, "ta_bvh_total_cycles", 43, 43, 0, "", "")
-GL2_EVENT(TA, "ta_buffer_wavefronts", 44, 44, NARROW, "", "Buffer instructions, in 32-lane packets")
-GL2_EVENT(TA, "ta_buffer_load_wavefronts", 45, 45, NARROW, "", "Buffer loads, in 32-lane packets")
-GL2_EVENT(TA, "ta_buffer_store_wavefronts", 46, 46, NARROW, "", "Buffer stores, in 32-lane packets")
-GL2_EVENT(TA, "ta_buffer_atomic_wavefronts", 47, 47, NARROW, "",
+GL2_EVENT(TA, "ta_buffer_wavefronts", 44, 44, SLOW, "", "Buffer instructions, in 32-lane packets")
+GL2_EVENT(TA, "ta_buffer_load_wavefronts", 45, 45, SLOW, "", "Buffer loads, in 32-lane packets")
+GL2_EVENT(TA, "ta_buffer_store_wavefronts", 46, 46, SLOW, "", "Buffer stores, in 32-lane packets")
+GL2_EVENT(TA, "ta_buffer_atomic_wavefronts", 47, 47, SLOW, "",
 	  "Buffer atomics, in 32-lane packets")
-GL2_EVENT(TA, "ta_buffer_total_cycles", 49, 49, NARROW, "cycles",
+GL2_EVENT(TA, "ta_buffer_total_cycles", 49, 49, SLOW, "cycles",
 	  "Cycles spent passing buffer accesses to L0")
 GL2_EVENT(TA, "ta_buffer_1_address_input_vgpr_instructions", 50, 50, 0, "", "")
 GL2_EVENT(TA, "ta_buffer_2_address_input_vgpr_instructions", 51, 51, 0, "", "")
 GL2_EVENT(TA, "ta_buffer_has_index_instructions", 52, 52, 0, "", "")
 GL2_EVENT(TA, "ta_buffer_has_offset_instructions", 53, 53, 0, "", "")
-GL2_EVENT(TA, "ta_addr_stalled_by_tc_cycles", 54, 54, NARROW, "cycles",
+GL2_EVENT(TA, "ta_addr_stalled_by_tc_cycles", 54, 54, SLOW, "cycles",
 	  "Cycles in which L0 held up the addresses")
-GL2_EVENT(TA, "ta_addr_stalled_by_td_cycles", 55, 55, NARROW, "cycles",
+GL2_EVENT(TA, "ta_addr_stalled_by_td_cycles", 55, 55, SLOW, "cycles",
 	  "Cycles in which the texture data unit held up the addresses")
 GL2_EVENT(TA, "ta_image_sampler_wavefronts", 56, 56, 0, "", "")
 GL2_EVENT(TA, "ta_addresser_stalled_by_aligner_only_cycles", 57, 57, 0, "", "")
@@ -1187,13 +1187,13 @@ GL2_EVENT(TA, "ta_aniso_gt1_cycle_quads", 63, 63, 0, "", "")
 GL2_EVENT(TA, "ta_color_1_cycle_quads", 64, 64, 0, "", "")
 GL2_EVENT(TA, "ta_color_2_cycle_quads", 65, 65, 0, "", "")
 GL2_EVENT(TA, "ta_color_3_cycle_quads", 66, 66, 0, "", "")
-GL2_EVENT(TA, "ta_mip_1_cycle_quads", 68, 68, NARROW, "",
+GL2_EVENT(TA, "ta_mip_1_cycle_quads", 68, 68, SLOW, "",
 	  "Quads whose mipmap filtering took one cycle")
-GL2_EVENT(TA, "ta_mip_2_cycle_quads", 69, 69, NARROW, "",
+GL2_EVENT(TA, "ta_mip_2_cycle_quads", 69, 69, SLOW, "",
 	  "Quads whose mipmap filtering took two cycles")
-GL2_EVENT(TA, "ta_vol_1_cycle_quads", 70, 70, NARROW, "",
+GL2_EVENT(TA, "ta_vol_1_cycle_quads", 70, 70, SLOW, "",
 	  "Quads whose volume filtering took one cycle")
-GL2_EVENT(TA, "ta_vol_2_cycle_quads", 71, 71, NARROW, "",
+GL2_EVENT(TA, "ta_vol_2_cycle_quads", 71, 71, SLOW, "",
 	  "Quads whose volume filtering took two cycles")
 GL2_EVENT(TA, "ta_sampler_op_quads", 72, 72, 0, "", "")
 GL2_EVENT(TA, "ta_mipmap_lod_0_samples", 73, 73, 0, "", "")
@@ -1212,33 +1212,33 @@ GL2_EVENT(TA, "ta_mipmap_lod_12_samples", 85, 85, 0, "", "")
 GL2_EVENT(TA, "ta_mipmap_lod_13_samples", 86, 86, 0, "", "")
 GL2_EVENT(TA, "ta_mipmap_lod_14_samples", 87, 87, 0, "", "")
 GL2_EVENT(TA, "ta_mipmap_invalid_samples", 88, 88, 0, "", "")
-GL2_EVENT(TA, "ta_aniso_1_cycle_quads", 89, 89, NARROW, "",
+GL2_EVENT(TA, "ta_aniso_1_cycle_quads", 89, 89, SLOW, "",
 	  "Quads filtered with an anisotropic sample count of 1")
-GL2_EVENT(TA, "ta_aniso_2_cycle_quads", 90, 90, NARROW, "",
+GL2_EVENT(TA, "ta_aniso_2_cycle_quads", 90, 90, SLOW, "",
 	  "Quads filtered with an anisotropic sample count of 2")
-GL2_EVENT(TA, "ta_aniso_4_cycle_quads", 91, 91, NARROW, "",
+GL2_EVENT(TA, "ta_aniso_4_cycle_quads", 91, 91, SLOW, "",
 	  "Quads filtered with an anisotropic sample count of 4")
-GL2_EVENT(TA, "ta_aniso_6_cycle_quads", 92, 92, NARROW, "",
+GL2_EVENT(TA, "ta_aniso_6_cycle_quads", 92, 92, SLOW, "",
 	  "Quads filtered with an anisotropic sample count of 6")
-GL2_EVENT(TA, "ta_aniso_8_cycle_quads", 93, 93, NARROW, "",
+GL2_EVENT(TA, "ta_aniso_8_cycle_quads", 93, 93, SLOW, "",
 	  "Quads filtered with an anisotropic sample count of 8")
-GL2_EVENT(TA, "ta_aniso_10_cycle_quads", 94, 94, NARROW, "",
+GL2_EVENT(TA, "ta_aniso_10_cycle_quads", 94, 94, SLOW, "",
 	  "Quads filtered with an anisotropic sample count of 10")
-GL2_EVENT(TA, "ta_aniso_12_cycle_quads", 95, 95, NARROW, "",
+GL2_EVENT(TA, "ta_aniso_12_cycle_quads", 95, 95, SLOW, "",
 	  "Quads filtered with an anisotropic sample count of 12")
-GL2_EVENT(TA, "ta_aniso_14_cycle_quads", 96, 96, NARROW, "",
+GL2_EVENT(TA, "ta_aniso_14_cycle_quads", 96, 96, SLOW, "",
 	  "Quads filtered with an anisotropic sample count of 14")
-GL2_EVENT(TA, "ta_aniso_16_cycle_quads", 97, 97, NARROW, "",
+GL2_EVENT(TA, "ta_aniso_16_cycle_quads", 97, 97, SLOW, "",
 	  "Quads filtered with an anisotropic sample count of 16")
 GL2_EVENT(TA, "ta_store_write_data_input_cycles", 98, 98, 0, "", "")
 GL2_EVENT(TA, "ta_store_write_data_output_cycles", 99, 99, 0, "", "")
-GL2_EVENT(TA, "ta_flat_wavefronts", 100, 100, NARROW, "",
+GL2_EVENT(TA, "ta_flat_wavefronts", 100, 100, SLOW, "",
 	  "Flat-address instructions, in 32-lane packets")
-GL2_EVENT(TA, "ta_flat_load_wavefronts", 101, 101, NARROW, "",
+GL2_EVENT(TA, "ta_flat_load_wavefronts", 101, 101, SLOW, "",
 	  "Flat-address loads, in 32-lane packets")
-GL2_EVENT(TA, "ta_flat_store_wavefronts", 102, 102, NARROW, "",
+GL2_EVENT(TA, "ta_flat_store_wavefronts", 102, 102, SLOW, "",
 	  "Flat-address stores, in 32-lane packets")
-GL2_EVENT(TA, "ta_flat_atomic_wavefronts", 103, 103, NARROW, "",
+GL2_EVENT(TA, "ta_flat_atomic_wavefronts", 103, 103, SLOW, "",
 	  "Flat-address atomics, in 32-lane packets")
 GL2_EVENT(TA, "ta_flat_1_address_input_vgpr_instructions", 104, 104, 0, "", "")
 GL2_EVENT(TA, "ta_register_clk_valid_cycles", 105, 105, 0, "", "")

@@ -10,7 +10,7 @@
  * alt_select   the number in soc24_enum.h, or ABSENT.  An event which that header
  *              spells differently has this number under both spellings
  * flags        0, or an OR of:
- *              NARROW   known to add at most a few per clock and instance
+ *              SLOW     known to add at most a few per clock and instance
  *              GAUGE    a level, which ACCUM_PREV on the next counter integrates
  *              GATED    needs the perfmon clock, so a count shows its block alive
  *              USUAL    counts under nearly any work that keeps its block busy
@@ -31,16 +31,16 @@
  */
 
 /* GL2C: the L2 cache */
-GL2_EVENT(GL2C, "cycle", 1, 1, NARROW | GATED | USUAL, "cycles", "L2 clock cycles")
-GL2_EVENT(GL2C, "busy", 2, 2, NARROW, "cycles", "Cycles in which L2 had a request to work on")
-GL2_EVENT(GL2C, "req", 3, 3, NARROW | GATED | USUAL, "",
+GL2_EVENT(GL2C, "cycle", 1, 1, SLOW | GATED | USUAL, "cycles", "L2 clock cycles")
+GL2_EVENT(GL2C, "busy", 2, 2, SLOW, "cycles", "Cycles in which L2 had a request to work on")
+GL2_EVENT(GL2C, "req", 3, 3, SLOW | GATED | USUAL, "",
 	  "Requests of every kind that reached the tag lookup")
 GL2_EVENT(GL2C, "high_priority_req", 4, 5, 0, "", "")
-GL2_EVENT(GL2C, "read", 5, 6, NARROW, "", "Read requests to L2")
-GL2_EVENT(GL2C, "write", 6, 7, NARROW, "", "Write requests to L2")
+GL2_EVENT(GL2C, "read", 5, 6, SLOW, "", "Read requests to L2")
+GL2_EVENT(GL2C, "write", 6, 7, SLOW, "", "Write requests to L2")
 GL2_EVENT(GL2C, "io_read", 7, 110, 0, "", "")
 GL2_EVENT(GL2C, "io_write", 8, 111, 0, "", "")
-GL2_EVENT(GL2C, "atomic", 9, 8, NARROW, "", "Atomic requests to L2")
+GL2_EVENT(GL2C, "atomic", 9, 8, SLOW, "", "Atomic requests to L2")
 GL2_EVENT(GL2C, "atomic_sectors", 10, ABSENT, 0, "",
 	  "Data touched by atomic requests to L2, in 32 B units")
 GL2_EVENT(GL2C, "blocked", 11, ABSENT, 0, "", "")
@@ -49,39 +49,39 @@ GL2_EVENT(GL2C, "nop_rtn0", 13, 10, 0, "", "")
 GL2_EVENT(GL2C, "op_inv_start", 14, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "op_wb_start", 15, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "op_wbinv_start", 16, ABSENT, 0, "", "")
-GL2_EVENT(GL2C, "client0_req", 17, 13, NARROW, "cycles",
+GL2_EVENT(GL2C, "client0_req", 17, 13, SLOW, "cycles",
 	  "Cycles in which client 0 sent L2 a request")
-GL2_EVENT(GL2C, "client1_req", 18, 14, NARROW, "cycles",
+GL2_EVENT(GL2C, "client1_req", 18, 14, SLOW, "cycles",
 	  "Cycles in which client 1 sent L2 a request")
-GL2_EVENT(GL2C, "client2_req", 19, 15, NARROW, "cycles",
+GL2_EVENT(GL2C, "client2_req", 19, 15, SLOW, "cycles",
 	  "Cycles in which client 2 sent L2 a request")
-GL2_EVENT(GL2C, "client3_req", 20, 16, NARROW, "cycles",
+GL2_EVENT(GL2C, "client3_req", 20, 16, SLOW, "cycles",
 	  "Cycles in which client 3 sent L2 a request")
-GL2_EVENT(GL2C, "client4_req", 21, 17, NARROW, "cycles",
+GL2_EVENT(GL2C, "client4_req", 21, 17, SLOW, "cycles",
 	  "Cycles in which client 4 sent L2 a request")
-GL2_EVENT(GL2C, "client5_req", 22, 18, NARROW, "cycles",
+GL2_EVENT(GL2C, "client5_req", 22, 18, SLOW, "cycles",
 	  "Cycles in which client 5 sent L2 a request")
-GL2_EVENT(GL2C, "client6_req", 23, 19, NARROW, "cycles",
+GL2_EVENT(GL2C, "client6_req", 23, 19, SLOW, "cycles",
 	  "Cycles in which client 6 sent L2 a request")
-GL2_EVENT(GL2C, "client7_req", 24, 20, NARROW, "cycles",
+GL2_EVENT(GL2C, "client7_req", 24, 20, SLOW, "cycles",
 	  "Cycles in which client 7 sent L2 a request")
-GL2_EVENT(GL2C, "client8_req", 25, 21, NARROW, "cycles",
+GL2_EVENT(GL2C, "client8_req", 25, 21, SLOW, "cycles",
 	  "Cycles in which client 8 sent L2 a request")
-GL2_EVENT(GL2C, "client9_req", 26, 22, NARROW, "cycles",
+GL2_EVENT(GL2C, "client9_req", 26, 22, SLOW, "cycles",
 	  "Cycles in which client 9 sent L2 a request")
-GL2_EVENT(GL2C, "client10_req", 27, 23, NARROW, "cycles",
+GL2_EVENT(GL2C, "client10_req", 27, 23, SLOW, "cycles",
 	  "Cycles in which client 10 sent L2 a request")
-GL2_EVENT(GL2C, "client11_req", 28, 24, NARROW, "cycles",
+GL2_EVENT(GL2C, "client11_req", 28, 24, SLOW, "cycles",
 	  "Cycles in which client 11 sent L2 a request")
-GL2_EVENT(GL2C, "client12_req", 29, 25, NARROW, "cycles",
+GL2_EVENT(GL2C, "client12_req", 29, 25, SLOW, "cycles",
 	  "Cycles in which client 12 sent L2 a request")
-GL2_EVENT(GL2C, "client13_req", 30, 26, NARROW, "cycles",
+GL2_EVENT(GL2C, "client13_req", 30, 26, SLOW, "cycles",
 	  "Cycles in which client 13 sent L2 a request")
-GL2_EVENT(GL2C, "client14_req", 31, 27, NARROW, "cycles",
+GL2_EVENT(GL2C, "client14_req", 31, 27, SLOW, "cycles",
 	  "Cycles in which client 14 sent L2 a request")
-GL2_EVENT(GL2C, "client15_req", 32, 28, NARROW, "cycles",
+GL2_EVENT(GL2C, "client15_req", 32, 28, SLOW, "cycles",
 	  "Cycles in which client 15 sent L2 a request")
-GL2_EVENT(GL2C, "uc_req", 33, 33, NARROW, "", "Requests for uncached memory")
+GL2_EVENT(GL2C, "uc_req", 33, 33, SLOW, "", "Requests for uncached memory")
 GL2_EVENT(GL2C, "rt_req", 34, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "nt_req", 35, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "fm_req", 36, ABSENT, 0, "", "")
@@ -89,8 +89,8 @@ GL2_EVENT(GL2C, "fw_req", 37, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "lu_req", 38, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "cc_req", 39, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "cc_ops_completed", 40, ABSENT, 0, "", "")
-GL2_EVENT(GL2C, "hit", 41, 39, NARROW | GATED | USUAL, "", "Requests that found their line in L2")
-GL2_EVENT(GL2C, "miss", 42, 40, NARROW | GATED | USUAL, "",
+GL2_EVENT(GL2C, "hit", 41, 39, SLOW | GATED | USUAL, "", "Requests that found their line in L2")
+GL2_EVENT(GL2C, "miss", 42, 40, SLOW | GATED | USUAL, "",
 	  "Requests that did not find their line in L2, uncached reads too")
 GL2_EVENT(GL2C, "full_hit", 43, 41, 0, "", "")
 GL2_EVENT(GL2C, "partial_32b_hit", 44, 42, 0, "", "")
@@ -103,12 +103,12 @@ GL2_EVENT(GL2C, "partial_224b_hit", 50, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "dewrite_allocate_hit", 51, 45, 0, "", "")
 GL2_EVENT(GL2C, "fully_written_hit", 52, 46, 0, "", "")
 GL2_EVENT(GL2C, "uncached_write", 53, 47, 0, "", "")
-GL2_EVENT(GL2C, "writeback", 54, 48, NARROW, "",
+GL2_EVENT(GL2C, "writeback", 54, 48, SLOW, "",
 	  "Lines sent out to memory: dirty ones, and uncached writes and atomics")
-GL2_EVENT(GL2C, "normal_writeback", 55, 49, NARROW, "",
+GL2_EVENT(GL2C, "normal_writeback", 55, 49, SLOW, "",
 	  "Lines sent out to memory without a write-back command asking for it")
 GL2_EVENT(GL2C, "evict", 56, 50, 0, "", "")
-GL2_EVENT(GL2C, "normal_evict", 57, 51, NARROW, "",
+GL2_EVENT(GL2C, "normal_evict", 57, 51, SLOW, "",
 	  "Lines dropped from L2, other than by an invalidation or a probe")
 GL2_EVENT(GL2C, "req_to_miss_queue", 58, 52, 0, "", "")
 GL2_EVENT(GL2C, "hit_pass_miss_in_client0", 59, 53, 0, "", "")
@@ -130,18 +130,18 @@ GL2_EVENT(GL2C, "hit_pass_miss_in_client15", 74, 68, 0, "", "")
 GL2_EVENT(GL2C, "hit_pass_miss_in_high_pri_queue", 75, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "hit_pass_miss_in_io_queue", 76, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "hit_pass_miss_in_uc_queue", 77, ABSENT, 0, "", "")
-GL2_EVENT(GL2C, "read_32_req", 78, 69, NARROW, "",
+GL2_EVENT(GL2C, "read_32_req", 78, 69, SLOW, "",
 	  "Read requests to L2 for 32 B of uncompressed data")
-GL2_EVENT(GL2C, "read_64_req", 79, 70, NARROW, "",
+GL2_EVENT(GL2C, "read_64_req", 79, 70, SLOW, "",
 	  "Read requests to L2 for 64 B of uncompressed data")
-GL2_EVENT(GL2C, "read_128_req", 80, 71, NARROW, "",
+GL2_EVENT(GL2C, "read_128_req", 80, 71, SLOW, "",
 	  "Read requests to L2 for 128 B of uncompressed data")
-GL2_EVENT(GL2C, "read_256_req", 81, ABSENT, NARROW, "",
+GL2_EVENT(GL2C, "read_256_req", 81, ABSENT, SLOW, "",
 	  "Read requests to L2 for 256 B of uncompressed data")
-GL2_EVENT(GL2C, "write_32_req", 82, 72, NARROW, "", "Write requests to L2 of 32 B")
-GL2_EVENT(GL2C, "write_64_req", 83, 73, NARROW, "", "Write requests to L2 of 64 B")
-GL2_EVENT(GL2C, "write_128_req", 84, ABSENT, NARROW, "", "Write requests to L2 of 128 B")
-GL2_EVENT(GL2C, "write_256_req", 85, ABSENT, NARROW, "", "Write requests to L2 of 256 B")
+GL2_EVENT(GL2C, "write_32_req", 82, 72, SLOW, "", "Write requests to L2 of 32 B")
+GL2_EVENT(GL2C, "write_64_req", 83, 73, SLOW, "", "Write requests to L2 of 64 B")
+GL2_EVENT(GL2C, "write_128_req", 84, ABSENT, SLOW, "", "Write requests to L2 of 128 B")
+GL2_EVENT(GL2C, "write_256_req", 85, ABSENT, SLOW, "", "Write requests to L2 of 256 B")
 GL2_EVENT(GL2C, "read_compressed_32_req", 86, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "read_compressed_64_req", 87, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "read_compressed_128_req", 88, ABSENT, 0, "", "")
@@ -167,42 +167,42 @@ GL2_EVENT(GL2C, "read_comp_mode_2", 104, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "write_comp_mode_0", 105, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "write_comp_mode_1", 106, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "write_comp_mode_2", 107, ABSENT, 0, "", "")
-GL2_EVENT(GL2C, "ea_wrreq", 108, 79, NARROW | GATED, "",
+GL2_EVENT(GL2C, "ea_wrreq", 108, 79, SLOW | GATED, "",
 	  "Writes and atomics of any size from L2 to memory")
 GL2_EVENT(GL2C, "ea_wrreq_tcp", 109, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_wrreq_cb", 110, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_wrreq_db", 111, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_wrreq_snoop", 112, 80, 0, "", "")
-GL2_EVENT(GL2C, "ea_wrreq_32b", 113, ABSENT, NARROW | GATED, "", "Writes of 32 B from L2 to memory")
-GL2_EVENT(GL2C, "ea_wrreq_64b", 114, 81, NARROW | GATED, "", "Writes of 64 B from L2 to memory")
-GL2_EVENT(GL2C, "ea_wrreq_128b", 115, ABSENT, NARROW | GATED, "",
+GL2_EVENT(GL2C, "ea_wrreq_32b", 113, ABSENT, SLOW | GATED, "", "Writes of 32 B from L2 to memory")
+GL2_EVENT(GL2C, "ea_wrreq_64b", 114, 81, SLOW | GATED, "", "Writes of 64 B from L2 to memory")
+GL2_EVENT(GL2C, "ea_wrreq_128b", 115, ABSENT, SLOW | GATED, "",
 	  "Writes of 128 B from L2 to memory")
-GL2_EVENT(GL2C, "ea_wrreq_256b", 116, ABSENT, NARROW | GATED, "",
+GL2_EVENT(GL2C, "ea_wrreq_256b", 116, ABSENT, SLOW | GATED, "",
 	  "Writes of 256 B from L2 to memory")
-GL2_EVENT(GL2C, "ea_wrreq_compressed_128b", 117, ABSENT, NARROW | GATED, "",
+GL2_EVENT(GL2C, "ea_wrreq_compressed_128b", 117, ABSENT, SLOW | GATED, "",
 	  "Compressed writes of a 128 B block from L2 to memory")
-GL2_EVENT(GL2C, "ea_wrreq_compressed_256b", 118, ABSENT, NARROW | GATED, "",
+GL2_EVENT(GL2C, "ea_wrreq_compressed_256b", 118, ABSENT, SLOW | GATED, "",
 	  "Compressed writes of a 256 B block from L2 to memory")
 GL2_EVENT(GL2C, "ea_wrdata_compressed_32b", 119, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_wrdata_compressed_64b", 120, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_wr_uncached_32b", 121, 82, 0, "",
 	  "Uncached writes and atomics from L2 to memory, in 32 B units")
-GL2_EVENT(GL2C, "ea_wrreq_stall", 122, 83, NARROW, "cycles",
+GL2_EVENT(GL2C, "ea_wrreq_stall", 122, 83, SLOW, "cycles",
 	  "Cycles in which a write to memory was held up")
-GL2_EVENT(GL2C, "ea_wrreq_io_credit_stall", 123, 84, NARROW, "cycles",
+GL2_EVENT(GL2C, "ea_wrreq_io_credit_stall", 123, 84, SLOW, "cycles",
 	  "Cycles in which a write to memory waited for I/O credits")
-GL2_EVENT(GL2C, "ea_wrreq_dram_credit_stall", 124, 86, NARROW, "cycles",
+GL2_EVENT(GL2C, "ea_wrreq_dram_credit_stall", 124, 86, SLOW, "cycles",
 	  "Cycles in which a write to memory waited for DRAM credits")
 GL2_EVENT(GL2C, "ea_data_io_credit_stall", 125, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_data_dram_credit_stall", 126, ABSENT, 0, "", "")
-GL2_EVENT(GL2C, "too_many_ea_wrreqs_stall", 127, 87, NARROW, "cycles",
+GL2_EVENT(GL2C, "too_many_ea_wrreqs_stall", 127, 87, SLOW, "cycles",
 	  "Cycles in which a write to memory waited because too many were in flight")
 GL2_EVENT(GL2C, "ea_wrreq_level", 128, 88, 0, "",
 	  "Writes to memory in flight, added up each cycle; over ea_wrreq, their latency")
 GL2_EVENT(GL2C, "ea_wrreq_level_tcp", 129, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_wrreq_level_cb", 130, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_wrreq_level_db", 131, ABSENT, 0, "", "")
-GL2_EVENT(GL2C, "ea_atomic", 132, 89, NARROW, "", "Atomics that L2 passed on to memory")
+GL2_EVENT(GL2C, "ea_atomic", 132, 89, SLOW, "", "Atomics that L2 passed on to memory")
 GL2_EVENT(GL2C, "ea_atomic_tcp", 133, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_atomic_cb", 134, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_atomic_db", 135, ABSENT, 0, "", "")
@@ -211,21 +211,21 @@ GL2_EVENT(GL2C, "ea_atomic_level", 136, 90, 0, "",
 GL2_EVENT(GL2C, "ea_atomic_level_tcp", 137, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_atomic_level_cb", 138, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_atomic_level_db", 139, ABSENT, 0, "", "")
-GL2_EVENT(GL2C, "ea_rdreq", 140, 91, NARROW | GATED | USUAL, "",
+GL2_EVENT(GL2C, "ea_rdreq", 140, 91, SLOW | GATED | USUAL, "",
 	  "Reads of any size from memory by L2")
 GL2_EVENT(GL2C, "ea_rdreq_tcp", 141, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_rdreq_cb", 142, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_rdreq_db", 143, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_rdreq_snoop", 144, 92, 0, "", "")
 GL2_EVENT(GL2C, "ea_rdreq_split", 145, 93, 0, "", "")
-GL2_EVENT(GL2C, "ea_rdreq_32b", 146, 94, NARROW | GATED, "", "Reads of 32 B from memory by L2")
-GL2_EVENT(GL2C, "ea_rdreq_64b", 147, 95, NARROW | GATED, "", "Reads of 64 B from memory by L2")
-GL2_EVENT(GL2C, "ea_rdreq_128b", 148, 97, NARROW | GATED, "", "Reads of 128 B from memory by L2")
-GL2_EVENT(GL2C, "ea_rdreq_256b", 149, ABSENT, NARROW | GATED | USUAL, "",
+GL2_EVENT(GL2C, "ea_rdreq_32b", 146, 94, SLOW | GATED, "", "Reads of 32 B from memory by L2")
+GL2_EVENT(GL2C, "ea_rdreq_64b", 147, 95, SLOW | GATED, "", "Reads of 64 B from memory by L2")
+GL2_EVENT(GL2C, "ea_rdreq_128b", 148, 97, SLOW | GATED, "", "Reads of 128 B from memory by L2")
+GL2_EVENT(GL2C, "ea_rdreq_256b", 149, ABSENT, SLOW | GATED | USUAL, "",
 	  "Reads of 256 B from memory by L2")
-GL2_EVENT(GL2C, "ea_rdreq_compressed_128b", 150, ABSENT, NARROW | GATED, "",
+GL2_EVENT(GL2C, "ea_rdreq_compressed_128b", 150, ABSENT, SLOW | GATED, "",
 	  "Compressed reads of a 128 B block from memory by L2")
-GL2_EVENT(GL2C, "ea_rdreq_compressed_256b", 151, ABSENT, NARROW | GATED, "",
+GL2_EVENT(GL2C, "ea_rdreq_compressed_256b", 151, ABSENT, SLOW | GATED, "",
 	  "Compressed reads of a 256 B block from memory by L2")
 GL2_EVENT(GL2C, "ea_rddata_compressed_32b", 152, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_rddata_compressed_64b", 153, ABSENT, 0, "", "")
@@ -233,9 +233,9 @@ GL2_EVENT(GL2C, "ea_rddata_32b", 154, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_rd_uncached_32b", 155, 98, 0, "",
 	  "Uncached reads from memory by L2, in 32 B units")
 GL2_EVENT(GL2C, "ea_rd_compressed_32b", 156, 99, 0, "", "")
-GL2_EVENT(GL2C, "ea_rdreq_io_credit_stall", 157, 100, NARROW, "cycles",
+GL2_EVENT(GL2C, "ea_rdreq_io_credit_stall", 157, 100, SLOW, "cycles",
 	  "Cycles with no I/O credits for reads, even if no read was waiting")
-GL2_EVENT(GL2C, "ea_rdreq_dram_credit_stall", 158, 102, NARROW, "cycles",
+GL2_EVENT(GL2C, "ea_rdreq_dram_credit_stall", 158, 102, SLOW, "cycles",
 	  "Cycles with no DRAM credits for reads, even if no read was waiting")
 GL2_EVENT(GL2C, "ea_req_io_credit_stall", 159, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_req_dram_credit_stall", 160, ABSENT, 0, "", "")
@@ -244,9 +244,9 @@ GL2_EVENT(GL2C, "ea_rdreq_level", 161, 103, 0, "",
 GL2_EVENT(GL2C, "ea_rdreq_level_tcp", 162, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_rdreq_level_cb", 163, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_rdreq_level_db", 164, ABSENT, 0, "", "")
-GL2_EVENT(GL2C, "ea_rdreq_dram", 165, 104, NARROW, "",
+GL2_EVENT(GL2C, "ea_rdreq_dram", 165, 104, SLOW, "",
 	  "Reads of any size by L2 that were addressed to DRAM")
-GL2_EVENT(GL2C, "ea_wrreq_dram", 166, 105, NARROW, "",
+GL2_EVENT(GL2C, "ea_wrreq_dram", 166, 105, SLOW, "",
 	  "Writes of any size from L2 that were addressed to DRAM")
 GL2_EVENT(GL2C, "ea_rdreq_dram_32b", 167, 106, GATED | USUAL, "",
 	  "Reads by L2 addressed to DRAM, in 32 B units (inferred from gfx950)")
@@ -257,11 +257,11 @@ GL2_EVENT(GL2C, "ea_io_write", 170, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_outstanding", 171, 114, 0, "", "")
 GL2_EVENT(GL2C, "ea_rdret_valid", 172, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_wrret_ack", 173, ABSENT, 0, "", "")
-GL2_EVENT(GL2C, "latency_fifo_full", 174, 115, NARROW, "cycles",
+GL2_EVENT(GL2C, "latency_fifo_full", 174, 115, SLOW, "cycles",
 	  "Cycles in which L2's latency queue had no room")
-GL2_EVENT(GL2C, "src_fifo_full", 175, 116, NARROW, "cycles",
+GL2_EVENT(GL2C, "src_fifo_full", 175, 116, SLOW, "cycles",
 	  "Cycles in which L2's input buffer took the source queue to be full")
-GL2_EVENT(GL2C, "tag_stall", 176, 117, NARROW, "cycles",
+GL2_EVENT(GL2C, "tag_stall", 176, 117, SLOW, "cycles",
 	  "Cycles in which the tag lookup was held up, whatever the cause")
 GL2_EVENT(GL2C, "tag_writeback_fifo_full_stall", 177, 118, 0, "", "")
 GL2_EVENT(GL2C, "tag_cached_ea_fifo_full_stall", 178, ABSENT, 0, "", "")
@@ -277,9 +277,9 @@ GL2_EVENT(GL2C, "read_return_timeout", 187, 123, 0, "", "")
 GL2_EVENT(GL2C, "writeback_read_timeout", 188, 124, 0, "", "")
 GL2_EVENT(GL2C, "read_return_full_bubble", 189, 125, 0, "", "")
 GL2_EVENT(GL2C, "bubble", 190, 126, 0, "", "")
-GL2_EVENT(GL2C, "ib_req", 191, 127, NARROW, "",
+GL2_EVENT(GL2C, "ib_req", 191, 127, SLOW, "",
 	  "Requests as they arrived from clients, at L2's input buffer")
-GL2_EVENT(GL2C, "ib_stall", 192, 128, NARROW, "cycles",
+GL2_EVENT(GL2C, "ib_stall", 192, 128, SLOW, "cycles",
 	  "Cycles in which L2's input buffer could not pass a request on")
 GL2_EVENT(GL2C, "ib_tag_stall", 193, 129, 0, "", "")
 GL2_EVENT(GL2C, "return_ack", 194, 130, 0, "", "")
@@ -341,7 +341,7 @@ GL2_EVENT(GL2C, "input_decompress_128b_req", 247, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "input_decompress_256b_level", 248, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "input_decompress_256b_req", 249, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "vol_req", ABSENT, 4, 0, "", "")
-GL2_EVENT(GL2C, "compressed_read_req", ABSENT, 11, NARROW, "",
+GL2_EVENT(GL2C, "compressed_read_req", ABSENT, 11, SLOW, "",
 	  "Read requests to L2 for compressed data")
 GL2_EVENT(GL2C, "metadata_read_req", ABSENT, 12, 0, "", "")
 GL2_EVENT(GL2C, "c_rw_s_req", ABSENT, 29, 0, "", "")
@@ -349,31 +349,31 @@ GL2_EVENT(GL2C, "c_rw_us_req", ABSENT, 30, 0, "", "")
 GL2_EVENT(GL2C, "c_ro_s_req", ABSENT, 31, 0, "", "")
 GL2_EVENT(GL2C, "c_ro_us_req", ABSENT, 32, 0, "", "")
 GL2_EVENT(GL2C, "lru_req", ABSENT, 34, 0, "", "")
-GL2_EVENT(GL2C, "stream_req", ABSENT, 35, NARROW, "", "Requests with the streaming cache policy")
-GL2_EVENT(GL2C, "bypass_req", ABSENT, 36, NARROW, "", "Requests with the bypass cache policy")
+GL2_EVENT(GL2C, "stream_req", ABSENT, 35, SLOW, "", "Requests with the streaming cache policy")
+GL2_EVENT(GL2C, "bypass_req", ABSENT, 36, SLOW, "", "Requests with the bypass cache policy")
 GL2_EVENT(GL2C, "noa_req", ABSENT, 37, 0, "", "")
 GL2_EVENT(GL2C, "shared_req", ABSENT, 38, 0, "", "")
 GL2_EVENT(GL2C, "compressed_read_0_req", ABSENT, 74, 0, "", "")
-GL2_EVENT(GL2C, "compressed_read_32_req", ABSENT, 75, NARROW, "",
+GL2_EVENT(GL2C, "compressed_read_32_req", ABSENT, 75, SLOW, "",
 	  "Read requests to L2 for data compressed to 32 B")
-GL2_EVENT(GL2C, "compressed_read_64_req", ABSENT, 76, NARROW, "",
+GL2_EVENT(GL2C, "compressed_read_64_req", ABSENT, 76, SLOW, "",
 	  "Read requests to L2 for data compressed to 64 B")
-GL2_EVENT(GL2C, "compressed_read_96_req", ABSENT, 77, NARROW, "",
+GL2_EVENT(GL2C, "compressed_read_96_req", ABSENT, 77, SLOW, "",
 	  "Read requests to L2 for data compressed to 96 B")
-GL2_EVENT(GL2C, "compressed_read_128_req", ABSENT, 78, NARROW, "",
+GL2_EVENT(GL2C, "compressed_read_128_req", ABSENT, 78, SLOW, "",
 	  "Read requests to L2 for data compressed to 128 B")
-GL2_EVENT(GL2C, "mc_wrreq", ABSENT, 79, NARROW | GATED, "",
+GL2_EVENT(GL2C, "mc_wrreq", ABSENT, 79, SLOW | GATED, "",
 	  "Writes and atomics of any size from L2 to memory")
-GL2_EVENT(GL2C, "mc_wrreq_stall", ABSENT, 83, NARROW, "cycles",
+GL2_EVENT(GL2C, "mc_wrreq_stall", ABSENT, 83, SLOW, "cycles",
 	  "Cycles in which a write to memory was held up")
-GL2_EVENT(GL2C, "ea_wrreq_gmi_credit_stall", ABSENT, 85, NARROW, "cycles",
+GL2_EVENT(GL2C, "ea_wrreq_gmi_credit_stall", ABSENT, 85, SLOW, "cycles",
 	  "Cycles in which a write to memory waited for GMI link credits")
 GL2_EVENT(GL2C, "mc_wrreq_level", ABSENT, 88, 0, "",
 	  "Writes to memory in flight, added up each cycle; over ea_wrreq, their latency")
-GL2_EVENT(GL2C, "mc_rdreq", ABSENT, 91, NARROW | GATED | USUAL, "",
+GL2_EVENT(GL2C, "mc_rdreq", ABSENT, 91, SLOW | GATED | USUAL, "",
 	  "Reads of any size from memory by L2")
-GL2_EVENT(GL2C, "ea_rdreq_96b", ABSENT, 96, NARROW | GATED, "", "Reads of 96 B from memory by L2")
-GL2_EVENT(GL2C, "ea_rdreq_gmi_credit_stall", ABSENT, 101, NARROW, "cycles",
+GL2_EVENT(GL2C, "ea_rdreq_96b", ABSENT, 96, SLOW | GATED, "", "Reads of 96 B from memory by L2")
+GL2_EVENT(GL2C, "ea_rdreq_gmi_credit_stall", ABSENT, 101, SLOW, "cycles",
 	  "Cycles with no GMI link credits for reads, even if no read was waiting")
 GL2_EVENT(GL2C, "mc_rdreq_level", ABSENT, 103, 0, "",
 	  "Reads from memory in flight, added up each cycle; over ea_rdreq, their latency")
@@ -394,12 +394,12 @@ GL2_EVENT(GL2C, "hit_pass_miss_in_client18", ABSENT, 164, 0, "", "")
 GL2_EVENT(GL2C, "hit_pass_miss_in_client19", ABSENT, 165, 0, "", "")
 
 /* GRBM: busy signals of the whole graphics engine */
-GL2_EVENT(GRBM, "grbm_count", 0, 0, NARROW | GATED | USUAL, "cycles",
+GL2_EVENT(GRBM, "grbm_count", 0, 0, SLOW | GATED | USUAL, "cycles",
 	  "Graphics clock cycles, busy or idle")
 GL2_EVENT(GRBM, "grbm_user_defined", 1, 1, 0, "", "")
-GL2_EVENT(GRBM, "grbm_gui_active", 2, 2, NARROW, "cycles",
+GL2_EVENT(GRBM, "grbm_gui_active", 2, 2, SLOW, "cycles",
 	  "Cycles in which the graphics engine had work, compute included")
-GL2_EVENT(GRBM, "grbm_cp_busy", 3, 3, NARROW, "cycles",
+GL2_EVENT(GRBM, "grbm_cp_busy", 3, 3, SLOW, "cycles",
 	  "Cycles in which any part of the command processor was working")
 GL2_EVENT(GRBM, "grbm_cp_coher_busy", 4, 4, 0, "", "")
 GL2_EVENT(GRBM, "grbm_cp_dma_busy", 5, 5, 0, "", "")
@@ -407,31 +407,31 @@ GL2_EVENT(GRBM, "grbm_cb_busy", 6, 6, 0, "", "")
 GL2_EVENT(GRBM, "grbm_db_busy", 7, 7, 0, "", "")
 GL2_EVENT(GRBM, "grbm_pa_busy", 8, 8, 0, "", "")
 GL2_EVENT(GRBM, "grbm_sc_busy", 9, 9, 0, "", "")
-GL2_EVENT(GRBM, "grbm_spi_busy", 11, 11, NARROW, "cycles",
+GL2_EVENT(GRBM, "grbm_spi_busy", 11, 11, SLOW, "cycles",
 	  "Cycles in which any wave launcher (SPI) was working")
 GL2_EVENT(GRBM, "grbm_sx_busy", 12, 12, 0, "", "")
-GL2_EVENT(GRBM, "grbm_ta_busy", 13, 13, NARROW, "cycles",
+GL2_EVENT(GRBM, "grbm_ta_busy", 13, 13, SLOW, "cycles",
 	  "Cycles in which any texture addresser was working")
 GL2_EVENT(GRBM, "grbm_cb_clean", 14, 14, 0, "", "")
 GL2_EVENT(GRBM, "grbm_db_clean", 15, 15, 0, "", "")
 GL2_EVENT(GRBM, "grbm_sc_clean", 16, ABSENT, 0, "", "")
 GL2_EVENT(GRBM, "grbm_bci_busy", 26, 26, 0, "", "")
 GL2_EVENT(GRBM, "grbm_rlc_busy", 27, 27, 0, "", "")
-GL2_EVENT(GRBM, "grbm_tcp_busy", 28, 28, NARROW, "cycles",
+GL2_EVENT(GRBM, "grbm_tcp_busy", 28, 28, SLOW, "cycles",
 	  "Cycles in which any L0 vector cache was working")
 GL2_EVENT(GRBM, "grbm_cpg_busy", 29, 29, 0, "", "")
-GL2_EVENT(GRBM, "grbm_cpc_busy", 30, 30, NARROW, "cycles",
+GL2_EVENT(GRBM, "grbm_cpc_busy", 30, 30, SLOW, "cycles",
 	  "Cycles in which the compute command processor was working")
-GL2_EVENT(GRBM, "grbm_cpf_busy", 31, 31, NARROW, "cycles",
+GL2_EVENT(GRBM, "grbm_cpf_busy", 31, 31, SLOW, "cycles",
 	  "Cycles in which the command fetcher was working")
 GL2_EVENT(GRBM, "grbm_ge_busy", 32, 32, 0, "", "")
 GL2_EVENT(GRBM, "grbm_ge_no_dma_busy", 33, 33, 0, "", "")
-GL2_EVENT(GRBM, "grbm_utcl2_busy", 34, 34, NARROW, "cycles",
+GL2_EVENT(GRBM, "grbm_utcl2_busy", 34, 34, SLOW, "cycles",
 	  "Cycles in which the second-level translation cache was working")
-GL2_EVENT(GRBM, "grbm_ea_busy", 35, 35, NARROW, "cycles",
+GL2_EVENT(GRBM, "grbm_ea_busy", 35, 35, SLOW, "cycles",
 	  "Cycles in which the arbiter between L2 and memory was working")
 GL2_EVENT(GRBM, "grbm_utcl1_busy", 39, 39, 0, "", "")
-GL2_EVENT(GRBM, "grbm_gl2cc_busy", 40, 40, NARROW, "cycles", "Cycles in which L2 was working")
+GL2_EVENT(GRBM, "grbm_gl2cc_busy", 40, 40, SLOW, "cycles", "Cycles in which L2 was working")
 GL2_EVENT(GRBM, "grbm_sdma_busy", 41, 41, 0, "", "")
 GL2_EVENT(GRBM, "grbm_ch_busy", 42, 42, 0, "", "")
 GL2_EVENT(GRBM, "grbm_pmm_busy", 44, 44, 0, "", "")
@@ -442,12 +442,12 @@ GL2_EVENT(GRBM, "grbm_pc_busy", 49, 49, 0, "", "")
 GL2_EVENT(GRBM, "grbm_wgs_busy", 51, ABSENT, 0, "", "")
 
 /* SQ: shader cores, one instance per workgroup processor */
-GL2_EVENT(SQ, "sq_cycles", 2, 2, NARROW, "cycles", "Shader clock cycles")
-GL2_EVENT(SQ, "sq_busy_cycles", 3, 3, NARROW, "cycles",
+GL2_EVENT(SQ, "sq_cycles", 2, 2, SLOW, "cycles", "Shader clock cycles")
+GL2_EVENT(SQ, "sq_busy_cycles", 3, 3, SLOW, "cycles",
 	  "Cycles in which the workgroup processor had work")
-GL2_EVENT(SQ, "sq_waves", 4, 4, NARROW, "", "Waves launched")
-GL2_EVENT(SQ, "sq_waves_32", 5, 5, NARROW, "", "Waves launched in wave32 mode")
-GL2_EVENT(SQ, "sq_waves_64", 6, 6, NARROW, "", "Waves launched in wave64 mode")
+GL2_EVENT(SQ, "sq_waves", 4, 4, SLOW, "", "Waves launched")
+GL2_EVENT(SQ, "sq_waves_32", 5, 5, SLOW, "", "Waves launched in wave32 mode")
+GL2_EVENT(SQ, "sq_waves_64", 6, 6, SLOW, "", "Waves launched in wave64 mode")
 GL2_EVENT(SQ, "sq_level_waves", 7, 7, GAUGE, "",
 	  "Resident waves, added up each cycle; over sq_waves, their lifetime")
 GL2_EVENT(SQ, "sq_items", 8, 8, 0, "", "Work-items in the waves launched")
@@ -455,17 +455,17 @@ GL2_EVENT(SQ, "sq_wave32_items", 9, 9, 0, "", "")
 GL2_EVENT(SQ, "sq_wave64_items", 10, 10, 0, "", "")
 GL2_EVENT(SQ, "sq_ps_quads", 11, 11, 0, "", "")
 GL2_EVENT(SQ, "sq_events", 12, 12, 0, "", "")
-GL2_EVENT(SQ, "sq_waves_eq_32", 13, 13, NARROW, "", "Waves launched with just 32 lanes active")
-GL2_EVENT(SQ, "sq_waves_eq_64", 14, 14, NARROW, "", "Waves launched with just 64 lanes active")
-GL2_EVENT(SQ, "sq_waves_lt_64", 15, 15, NARROW, "",
+GL2_EVENT(SQ, "sq_waves_eq_32", 13, 13, SLOW, "", "Waves launched with just 32 lanes active")
+GL2_EVENT(SQ, "sq_waves_eq_64", 14, 14, SLOW, "", "Waves launched with just 64 lanes active")
+GL2_EVENT(SQ, "sq_waves_lt_64", 15, 15, SLOW, "",
 	  "Waves launched with fewer than 64 lanes active")
-GL2_EVENT(SQ, "sq_waves_lt_48", 16, 16, NARROW, "",
+GL2_EVENT(SQ, "sq_waves_lt_48", 16, 16, SLOW, "",
 	  "Waves launched with fewer than 48 lanes active")
-GL2_EVENT(SQ, "sq_waves_lt_32", 17, 17, NARROW, "",
+GL2_EVENT(SQ, "sq_waves_lt_32", 17, 17, SLOW, "",
 	  "Waves launched with fewer than 32 lanes active")
-GL2_EVENT(SQ, "sq_waves_lt_16", 18, 18, NARROW, "",
+GL2_EVENT(SQ, "sq_waves_lt_16", 18, 18, SLOW, "",
 	  "Waves launched with fewer than 16 lanes active")
-GL2_EVENT(SQ, "sq_waves_saved", 20, 20, NARROW, "", "Waves switched out by a context save")
+GL2_EVENT(SQ, "sq_waves_saved", 20, 20, SLOW, "", "Waves switched out by a context save")
 GL2_EVENT(SQ, "sq_msg", 21, 21, 0, "", "")
 GL2_EVENT(SQ, "sq_msg_interrupt", 22, 22, 0, "", "")
 GL2_EVENT(SQ, "sq_waves_initial_prefetch", 23, 23, 0, "", "")
@@ -491,37 +491,37 @@ GL2_EVENT(SQ, "sq_wait_delay_alu", 36, 36, 0, "", "")
 GL2_EVENT(SQ, "sq_wait_depctr", 37, 37, 0, "", "")
 GL2_EVENT(SQ, "sq_wait_other", 38, 38, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_all", 39, 39, 0, "", "Instructions of every kind that waves issued")
-GL2_EVENT(SQ, "sq_insts_branch", 40, 40, NARROW, "", "Branch instructions that waves issued")
+GL2_EVENT(SQ, "sq_insts_branch", 40, 40, SLOW, "", "Branch instructions that waves issued")
 GL2_EVENT(SQ, "sq_insts_cbranch_not_taken", 41, 41, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_cbranch_taken", 42, 42, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_exp", 43, 43, NARROW, "",
+GL2_EVENT(SQ, "sq_insts_exp", 43, 43, SLOW, "",
 	  "Export instructions that waves issued and did not skip")
-GL2_EVENT(SQ, "sq_insts_flat", 44, 44, NARROW, "",
+GL2_EVENT(SQ, "sq_insts_flat", 44, 44, SLOW, "",
 	  "Flat-address memory instructions that waves issued")
-GL2_EVENT(SQ, "sq_insts_lds", 45, 45, NARROW, "",
+GL2_EVENT(SQ, "sq_insts_lds", 45, 45, SLOW, "",
 	  "Indexed LDS and flat-address instructions that waves issued")
-GL2_EVENT(SQ, "sq_insts_salu", 46, 46, NARROW, "", "Scalar ALU instructions that waves issued")
-GL2_EVENT(SQ, "sq_insts_smem", 47, 47, NARROW, "", "Scalar memory instructions that waves issued")
+GL2_EVENT(SQ, "sq_insts_salu", 46, 46, SLOW, "", "Scalar ALU instructions that waves issued")
+GL2_EVENT(SQ, "sq_insts_smem", 47, 47, SLOW, "", "Scalar memory instructions that waves issued")
 GL2_EVENT(SQ, "sq_insts_smem_norm", 48, 48, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_sendmsg", 49, 49, NARROW, "", "Message instructions that waves issued")
-GL2_EVENT(SQ, "sq_insts_valu", 50, 50, NARROW | GATED, "",
+GL2_EVENT(SQ, "sq_insts_sendmsg", 49, 49, SLOW, "", "Message instructions that waves issued")
+GL2_EVENT(SQ, "sq_insts_valu", 50, 50, SLOW | GATED, "",
 	  "Vector ALU instructions that waves issued and did not skip")
 GL2_EVENT(SQ, "sq_insts_valu_trans32", 51, 51, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_valu_no_coexec", 52, 52, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_tex", 53, 53, NARROW, "",
+GL2_EVENT(SQ, "sq_insts_tex", 53, 53, SLOW, "",
 	  "Vector memory instructions that waves issued to the texture path")
-GL2_EVENT(SQ, "sq_insts_tex_load", 54, 54, NARROW, "",
+GL2_EVENT(SQ, "sq_insts_tex_load", 54, 54, SLOW, "",
 	  "Vector memory loads and samples, and atomics that return a value")
-GL2_EVENT(SQ, "sq_insts_tex_store", 55, 55, NARROW, "",
+GL2_EVENT(SQ, "sq_insts_tex_store", 55, 55, SLOW, "",
 	  "Vector memory stores, and atomics that return nothing")
 GL2_EVENT(SQ, "sq_insts_delay_alu", 56, 56, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_internal", 57, 57, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_vec32", 58, 58, 0, "",
 	  "Vector instructions in 32-lane issues; a wave64 one takes one or two")
 GL2_EVENT(SQ, "sq_insts_vec32_flat", 59, 59, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_vec32_lds", 60, 60, NARROW, "",
+GL2_EVENT(SQ, "sq_insts_vec32_lds", 60, 60, SLOW, "",
 	  "Indexed LDS instructions in 32-lane issues; a wave64 one takes one or two")
-GL2_EVENT(SQ, "sq_insts_vec32_valu", 61, 61, NARROW, "",
+GL2_EVENT(SQ, "sq_insts_vec32_valu", 61, 61, SLOW, "",
 	  "Vector ALU instructions in 32-lane issues; a wave64 one takes one or two")
 GL2_EVENT(SQ, "sq_wave32_insts_exp", 62, 62, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_vec32_valu_trans32", 63, 63, 0, "", "")
@@ -632,7 +632,7 @@ GL2_EVENT(SQ, "sq_user_level14", 160, 160, GAUGE, "", "")
 GL2_EVENT(SQ, "sq_user_level15", 161, 161, GAUGE, "", "")
 GL2_EVENT(SQ, "sq_valu_return_sdst", 162, 162, 0, "", "")
 GL2_EVENT(SQ, "sq_vmem_vgpr_read_stalled_by_export", 163, 163, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_valu_trans", 164, 164, NARROW, "",
+GL2_EVENT(SQ, "sq_insts_valu_trans", 164, 164, SLOW, "",
 	  "Transcendental vector ALU instructions that waves issued")
 GL2_EVENT(SQ, "sq_insts_lds_direct_load", 165, 165, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_lds_param_load", 166, 166, 0, "", "")
@@ -643,7 +643,7 @@ GL2_EVENT(SQ, "sq_insts_vec32_valu_vinterp", 170, 170, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_valu_1_pass", 173, 173, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_valu_2_pass", 174, 174, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_valu_4_pass", 175, 175, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_valu_dp", 176, 176, NARROW, "",
+GL2_EVENT(SQ, "sq_insts_valu_dp", 176, 176, SLOW, "",
 	  "Double-precision vector ALU instructions that waves issued")
 GL2_EVENT(SQ, "sp_const_cycles", 177, 177, 0, "", "")
 GL2_EVENT(SQ, "sp_const_stall_cycles", 178, 178, 0, "", "")
@@ -651,9 +651,9 @@ GL2_EVENT(SQ, "sq_items_valu", 179, 179, 0, "", "")
 GL2_EVENT(SQ, "sq_items_max_valu", 180, 180, 0, "", "")
 GL2_EVENT(SQ, "sq_item_cycles_vmem", 181, 181, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_delay_alu_coissue", 182, 182, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_flat_load", 183, 183, NARROW, "",
+GL2_EVENT(SQ, "sq_insts_flat_load", 183, 183, SLOW, "",
 	  "Flat-address loads, and atomics that return a value")
-GL2_EVENT(SQ, "sq_insts_flat_store", 184, 184, NARROW, "",
+GL2_EVENT(SQ, "sq_insts_flat_store", 184, 184, SLOW, "",
 	  "Flat-address stores, and atomics that return nothing")
 GL2_EVENT(SQ, "sq_insts_valu_one_cycle_wave64_16bit", 185, 185, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_valu_one_cycle_wave64_32bit", 186, 186, 0, "", "")
@@ -738,14 +738,14 @@ GL2_EVENT(SQ, "sq_waves_ps_vec32", 264, ABSENT, 0, "", "")
 GL2_EVENT(SQ, "sq_waves_gs_vec32", 265, ABSENT, 0, "", "")
 GL2_EVENT(SQ, "sq_waves_hs_vec32", 266, ABSENT, 0, "", "")
 GL2_EVENT(SQ, "sq_waves_cs_vec32", 267, ABSENT, 0, "", "")
-GL2_EVENT(SQ, "sqc_lds_bank_conflict", 288, 288, NARROW, "cycles",
+GL2_EVENT(SQ, "sqc_lds_bank_conflict", 288, 288, SLOW, "cycles",
 	  "Cycles that LDS lost to lanes wanting the same bank")
-GL2_EVENT(SQ, "sqc_lds_addr_conflict", 289, 289, NARROW, "cycles",
+GL2_EVENT(SQ, "sqc_lds_addr_conflict", 289, 289, SLOW, "cycles",
 	  "Cycles that LDS lost to lanes wanting the same address")
 GL2_EVENT(SQ, "sqc_lds_unaligned_stall", 290, 290, 0, "", "")
 GL2_EVENT(SQ, "sqc_lds_mem_violations", 291, 291, 0, "", "")
 GL2_EVENT(SQ, "sqc_lds_atomic_return", 292, 292, 0, "", "")
-GL2_EVENT(SQ, "sqc_lds_idx_active", 293, 293, NARROW, "cycles",
+GL2_EVENT(SQ, "sqc_lds_idx_active", 293, 293, SLOW, "cycles",
 	  "Cycles that LDS spent on indexed accesses")
 GL2_EVENT(SQ, "sqc_lds_addr_stall", 294, 294, 0, "", "")
 GL2_EVENT(SQ, "sqc_lds_addr_active", 295, 295, 0, "", "")
@@ -753,14 +753,14 @@ GL2_EVENT(SQ, "sqc_lds_pc_lds_write_stall_td", 296, 296, 0, "", "")
 GL2_EVENT(SQ, "sqc_lds_spi_vgpr_write_stall_td", 297, 297, 0, "", "")
 GL2_EVENT(SQ, "sqc_lds_lds_vgpr_write_stall", 298, 298, 0, "", "")
 GL2_EVENT(SQ, "sqc_lds_fp_add_cycles", 299, 299, 0, "", "")
-GL2_EVENT(SQ, "sqc_icache_busy_cycles", 300, 300, NARROW, "cycles",
+GL2_EVENT(SQ, "sqc_icache_busy_cycles", 300, 300, SLOW, "cycles",
 	  "Cycles in which the instruction cache was working")
-GL2_EVENT(SQ, "sqc_icache_req", 301, 301, NARROW, "", "Lookups in the instruction cache")
-GL2_EVENT(SQ, "sqc_icache_hits", 302, 302, NARROW, "",
+GL2_EVENT(SQ, "sqc_icache_req", 301, 301, SLOW, "", "Lookups in the instruction cache")
+GL2_EVENT(SQ, "sqc_icache_hits", 302, 302, SLOW, "",
 	  "Lookups that found their line in the instruction cache")
-GL2_EVENT(SQ, "sqc_icache_misses", 303, 303, NARROW, "",
+GL2_EVENT(SQ, "sqc_icache_misses", 303, 303, SLOW, "",
 	  "Lookups that missed the instruction cache, uncached ones too")
-GL2_EVENT(SQ, "sqc_icache_misses_duplicate", 304, 304, NARROW, "",
+GL2_EVENT(SQ, "sqc_icache_misses_duplicate", 304, 304, SLOW, "",
 	  "Instruction cache misses on a line that was already being fetched")
 GL2_EVENT(SQ, "sqc_icache_inval_inst", 305, 305, 0, "", "")
 GL2_EVENT(SQ, "sqc_icache_inval_async", 306, 306, 0, "", "")
@@ -773,13 +773,13 @@ GL2_EVENT(SQ, "sqc_icache_tc_inflight_level", 310, 310, GAUGE, "", "")
 GL2_EVENT(SQ, "sqc_dcache_tc_inflight_level", 311, 311, GAUGE, "", "")
 GL2_EVENT(SQ, "sqc_icache_input_valid_readyb", 312, 312, 0, "", "")
 GL2_EVENT(SQ, "sqc_dcache_input_valid_readyb", 313, 313, 0, "", "")
-GL2_EVENT(SQ, "sqc_tc_req", 314, 314, NARROW, "",
+GL2_EVENT(SQ, "sqc_tc_req", 314, 314, SLOW, "",
 	  "Requests from the instruction and scalar data caches to the next level")
-GL2_EVENT(SQ, "sqc_tc_inst_req", 315, 315, NARROW, "",
+GL2_EVENT(SQ, "sqc_tc_inst_req", 315, 315, SLOW, "",
 	  "Requests from the instruction cache to the next level")
-GL2_EVENT(SQ, "sqc_tc_data_read_req", 316, 316, NARROW, "",
+GL2_EVENT(SQ, "sqc_tc_data_read_req", 316, 316, SLOW, "",
 	  "Reads from the scalar data cache to the next level")
-GL2_EVENT(SQ, "sqc_tc_stall", 317, 317, NARROW, "cycles",
+GL2_EVENT(SQ, "sqc_tc_stall", 317, 317, SLOW, "cycles",
 	  "Cycles in which those caches had a request for the next level but no credit")
 GL2_EVENT(SQ, "sqc_tc_starve", 318, 318, 0, "", "")
 GL2_EVENT(SQ, "sqc_icache_input_stall_arb_no_grant", 319, 319, 0, "", "")
@@ -787,14 +787,14 @@ GL2_EVENT(SQ, "sqc_icache_input_stall_bank_readyb", 320, 320, 0, "", "")
 GL2_EVENT(SQ, "sqc_icache_cache_stalled", 321, 321, 0, "", "")
 GL2_EVENT(SQ, "sqc_icache_cache_stall_inflight_max", 322, 322, 0, "", "")
 GL2_EVENT(SQ, "sqc_icache_stall_outxbar_arb_no_grant", 323, 323, 0, "", "")
-GL2_EVENT(SQ, "sqc_dcache_busy_cycles", 324, 324, NARROW, "cycles",
+GL2_EVENT(SQ, "sqc_dcache_busy_cycles", 324, 324, SLOW, "cycles",
 	  "Cycles in which the scalar data cache was working")
-GL2_EVENT(SQ, "sqc_dcache_req", 325, 325, NARROW, "", "Lookups in the scalar data cache")
-GL2_EVENT(SQ, "sqc_dcache_hits", 326, 326, NARROW, "",
+GL2_EVENT(SQ, "sqc_dcache_req", 325, 325, SLOW, "", "Lookups in the scalar data cache")
+GL2_EVENT(SQ, "sqc_dcache_hits", 326, 326, SLOW, "",
 	  "Lookups that found their line in the scalar data cache")
-GL2_EVENT(SQ, "sqc_dcache_misses", 327, 327, NARROW, "",
+GL2_EVENT(SQ, "sqc_dcache_misses", 327, 327, SLOW, "",
 	  "Lookups that missed the scalar data cache, uncached ones too")
-GL2_EVENT(SQ, "sqc_dcache_misses_duplicate", 328, 328, NARROW, "",
+GL2_EVENT(SQ, "sqc_dcache_misses_duplicate", 328, 328, SLOW, "",
 	  "Scalar data cache misses on a line that was already being fetched")
 GL2_EVENT(SQ, "sqc_dcache_inval_inst", 329, 329, 0, "", "")
 GL2_EVENT(SQ, "sqc_dcache_inval_async", 330, 330, 0, "", "")
@@ -805,15 +805,15 @@ GL2_EVENT(SQ, "sqc_dcache_cache_stalled", 334, 334, 0, "", "")
 GL2_EVENT(SQ, "sqc_dcache_cache_stall_inflight_max", 335, 335, 0, "", "")
 GL2_EVENT(SQ, "sqc_dcache_cache_stall_output", 336, 336, 0, "", "")
 GL2_EVENT(SQ, "sqc_dcache_stall_outxbar_arb_no_grant", 337, 337, 0, "", "")
-GL2_EVENT(SQ, "sqc_dcache_req_read_1", 338, 338, NARROW, "",
+GL2_EVENT(SQ, "sqc_dcache_req_read_1", 338, 338, SLOW, "",
 	  "Reads of 1 x 4 B from the scalar data cache")
-GL2_EVENT(SQ, "sqc_dcache_req_read_2", 339, 339, NARROW, "",
+GL2_EVENT(SQ, "sqc_dcache_req_read_2", 339, 339, SLOW, "",
 	  "Reads of 2 x 4 B from the scalar data cache")
-GL2_EVENT(SQ, "sqc_dcache_req_read_4", 340, 340, NARROW, "",
+GL2_EVENT(SQ, "sqc_dcache_req_read_4", 340, 340, SLOW, "",
 	  "Reads of 4 x 4 B from the scalar data cache")
-GL2_EVENT(SQ, "sqc_dcache_req_read_8", 341, 341, NARROW, "",
+GL2_EVENT(SQ, "sqc_dcache_req_read_8", 341, 341, SLOW, "",
 	  "Reads of 8 x 4 B from the scalar data cache")
-GL2_EVENT(SQ, "sqc_dcache_req_read_16", 342, 342, NARROW, "",
+GL2_EVENT(SQ, "sqc_dcache_req_read_16", 342, 342, SLOW, "",
 	  "Reads of 16 x 4 B from the scalar data cache")
 GL2_EVENT(SQ, "sqc_dcache_req_atc_probe", 343, 343, 0, "", "")
 GL2_EVENT(SQ, "sqc_sq_dcache_reqs", 344, 344, 0, "", "")
@@ -910,31 +910,31 @@ GL2_EVENT(SQG, "sqg_ttrace_stall", 7, 7, 0, "", "")
 GL2_EVENT(SQG, "sqg_ttrace_lost_packets", 8, 8, 0, "", "")
 GL2_EVENT(SQG, "sqg_waves_initial_prefetch", 9, 9, 0, "", "")
 GL2_EVENT(SQG, "sqg_events", 10, 10, 0, "", "")
-GL2_EVENT(SQG, "sqg_waves_restored", 11, 11, NARROW, "", "Waves brought back after a context save")
-GL2_EVENT(SQG, "sqg_waves_saved", 12, 12, NARROW, "", "Waves switched out by a context save")
-GL2_EVENT(SQG, "sqg_cycles", 14, 14, NARROW, "cycles", "Shader engine clock cycles")
-GL2_EVENT(SQG, "sqg_busy_cycles", 15, 15, NARROW, "cycles",
+GL2_EVENT(SQG, "sqg_waves_restored", 11, 11, SLOW, "", "Waves brought back after a context save")
+GL2_EVENT(SQG, "sqg_waves_saved", 12, 12, SLOW, "", "Waves switched out by a context save")
+GL2_EVENT(SQG, "sqg_cycles", 14, 14, SLOW, "cycles", "Shader engine clock cycles")
+GL2_EVENT(SQG, "sqg_busy_cycles", 15, 15, SLOW, "cycles",
 	  "Cycles in which the shader engine's workgroup processors had work")
 GL2_EVENT(SQG, "sqg_wave_cycles", 16, 16, GATED | USUAL, "cycles",
 	  "Cycles that waves were resident, summed over waves")
 GL2_EVENT(SQG, "sqg_msg", 17, 17, 0, "", "")
 GL2_EVENT(SQG, "sqg_msg_interrupt", 18, 18, 0, "", "")
-GL2_EVENT(SQG, "sqg_waves", 19, 19, NARROW, "", "Waves launched")
-GL2_EVENT(SQG, "sqg_waves_32", 20, 20, NARROW, "", "Waves launched in wave32 mode")
-GL2_EVENT(SQG, "sqg_waves_64", 21, 21, NARROW, "", "Waves launched in wave64 mode")
+GL2_EVENT(SQG, "sqg_waves", 19, 19, SLOW, "", "Waves launched")
+GL2_EVENT(SQG, "sqg_waves_32", 20, 20, SLOW, "", "Waves launched in wave32 mode")
+GL2_EVENT(SQG, "sqg_waves_64", 21, 21, SLOW, "", "Waves launched in wave64 mode")
 GL2_EVENT(SQG, "sqg_items", 22, 23, 0, "", "Work-items in the waves launched")
 GL2_EVENT(SQG, "sqg_wave32_items", 23, 24, 0, "", "")
 GL2_EVENT(SQG, "sqg_wave64_items", 24, 25, 0, "", "")
 GL2_EVENT(SQG, "sqg_ps_quads", 25, 26, 0, "", "")
-GL2_EVENT(SQG, "sqg_waves_eq_64", 26, 27, NARROW, "", "Waves launched with just 64 lanes active")
-GL2_EVENT(SQG, "sqg_waves_eq_32", 27, 28, NARROW, "", "Waves launched with just 32 lanes active")
-GL2_EVENT(SQG, "sqg_waves_lt_64", 28, 29, NARROW, "",
+GL2_EVENT(SQG, "sqg_waves_eq_64", 26, 27, SLOW, "", "Waves launched with just 64 lanes active")
+GL2_EVENT(SQG, "sqg_waves_eq_32", 27, 28, SLOW, "", "Waves launched with just 32 lanes active")
+GL2_EVENT(SQG, "sqg_waves_lt_64", 28, 29, SLOW, "",
 	  "Waves launched with fewer than 64 lanes active")
-GL2_EVENT(SQG, "sqg_waves_lt_48", 29, 30, NARROW, "",
+GL2_EVENT(SQG, "sqg_waves_lt_48", 29, 30, SLOW, "",
 	  "Waves launched with fewer than 48 lanes active")
-GL2_EVENT(SQG, "sqg_waves_lt_32", 30, 31, NARROW, "",
+GL2_EVENT(SQG, "sqg_waves_lt_32", 30, 31, SLOW, "",
 	  "Waves launched with fewer than 32 lanes active")
-GL2_EVENT(SQG, "sqg_waves_lt_16", 31, 32, NARROW, "",
+GL2_EVENT(SQG, "sqg_waves_lt_16", 31, 32, SLOW, "",
 	  "Waves launched with fewer than 16 lanes active")
 GL2_EVENT(SQG, "sqg_refclks", 32, 33, 0, "", "")
 GL2_EVENT(SQG, "sqg_waves_wgp_takeover", 33, 34, 0, "", "")
@@ -953,7 +953,7 @@ GL2_EVENT(SQG, "sqg_level_waves", ABSENT, 22, GAUGE, "",
 	  "Resident waves, added up each cycle; over sqg_waves, their lifetime")
 
 /* GL2A: the arbiters that route requests to L2 */
-GL2_EVENT(GL2A, "gl2a_cycle", 1, 1, NARROW | GATED | USUAL, "cycles",
+GL2_EVENT(GL2A, "gl2a_cycle", 1, 1, SLOW | GATED | USUAL, "cycles",
 	  "Clock cycles of the L2 arbiter")
 GL2_EVENT(GL2A, "gl2a_busy", 2, 2, 0, "", "")
 GL2_EVENT(GL2A, "gl2a_req_gl2c0", 3, 3, 0, "", "")
@@ -1062,19 +1062,19 @@ GL2_EVENT(GL2A, "gl2a_req_hi_prio_gl2c6", 113, ABSENT, 0, "", "")
 GL2_EVENT(GL2A, "gl2a_req_hi_prio_gl2c7", 114, ABSENT, 0, "", "")
 
 /* GL1C: the level between L0 and L2 */
-GL2_EVENT(GL1C, "gl1c_cycle", 0, 0, NARROW | GATED | USUAL, "cycles", "GL1 clock cycles")
-GL2_EVENT(GL1C, "gl1c_busy", 1, 1, NARROW, "cycles", "Cycles in which GL1 was working")
-GL2_EVENT(GL1C, "gl1c_starve", 2, 2, NARROW, "cycles",
+GL2_EVENT(GL1C, "gl1c_cycle", 0, 0, SLOW | GATED | USUAL, "cycles", "GL1 clock cycles")
+GL2_EVENT(GL1C, "gl1c_busy", 1, 1, SLOW, "cycles", "Cycles in which GL1 was working")
+GL2_EVENT(GL1C, "gl1c_starve", 2, 2, SLOW, "cycles",
 	  "Cycles in which no request was waiting for GL1")
 GL2_EVENT(GL1C, "gl1c_arb_ret_level", 3, 3, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_gl2_req_read", 4, ABSENT, NARROW, "", "Reads from GL1 to L2")
+GL2_EVENT(GL1C, "gl1c_gl2_req_read", 4, ABSENT, SLOW, "", "Reads from GL1 to L2")
 GL2_EVENT(GL1C, "gl1c_gl2_req_read_tcp", 5, ABSENT, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_gl2_req_read_cb", 6, ABSENT, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_gl2_req_read_db", 7, ABSENT, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_gl2_req_read_32b", 8, ABSENT, NARROW, "", "Reads of 32 B from GL1 to L2")
-GL2_EVENT(GL1C, "gl1c_gl2_req_read_64b", 9, ABSENT, NARROW, "", "Reads of 64 B from GL1 to L2")
-GL2_EVENT(GL1C, "gl1c_gl2_req_read_128b", 10, ABSENT, NARROW, "", "Reads of 128 B from GL1 to L2")
-GL2_EVENT(GL1C, "gl1c_gl2_req_read_256b", 11, ABSENT, NARROW, "", "Reads of 256 B from GL1 to L2")
+GL2_EVENT(GL1C, "gl1c_gl2_req_read_32b", 8, ABSENT, SLOW, "", "Reads of 32 B from GL1 to L2")
+GL2_EVENT(GL1C, "gl1c_gl2_req_read_64b", 9, ABSENT, SLOW, "", "Reads of 64 B from GL1 to L2")
+GL2_EVENT(GL1C, "gl1c_gl2_req_read_128b", 10, ABSENT, SLOW, "", "Reads of 128 B from GL1 to L2")
+GL2_EVENT(GL1C, "gl1c_gl2_req_read_256b", 11, ABSENT, SLOW, "", "Reads of 256 B from GL1 to L2")
 GL2_EVENT(GL1C, "gl1c_gl2_req_read_level", 12, ABSENT, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_gl2_req_read_level_tcp", 13, ABSENT, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_gl2_req_read_level_cb", 14, ABSENT, 0, "", "")
@@ -1093,17 +1093,17 @@ GL2_EVENT(GL1C, "gl1c_gl2_req_write_level_tcp", 26, ABSENT, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_gl2_req_write_level_cb", 27, ABSENT, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_gl2_req_write_level_db", 28, ABSENT, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_gl2_req_write_32b_data_beats", 29, ABSENT, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_req", 30, 6, NARROW, "", "Requests to GL1, invalidations apart")
+GL2_EVENT(GL1C, "gl1c_req", 30, 6, SLOW, "", "Requests to GL1, invalidations apart")
 GL2_EVENT(GL1C, "gl1c_req_atomic_with_ret", 31, 7, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_req_atomic_without_ret", 32, 8, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_req_nop_ack", 33, 9, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_req_nop_rtn0", 34, 10, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_req_read", 35, 11, NARROW, "", "Read requests to GL1")
-GL2_EVENT(GL1C, "gl1c_req_read_32b", 36, 13, NARROW, "", "Read requests to GL1 for 32 B")
-GL2_EVENT(GL1C, "gl1c_req_read_64b", 37, 14, NARROW, "", "Read requests to GL1 for 64 B")
-GL2_EVENT(GL1C, "gl1c_req_read_128b", 38, 12, NARROW, "", "Read requests to GL1 for 128 B")
-GL2_EVENT(GL1C, "gl1c_req_read_256b", 39, ABSENT, NARROW, "", "Read requests to GL1 for 256 B")
-GL2_EVENT(GL1C, "gl1c_req_write", 40, 15, NARROW, "", "Write requests to GL1")
+GL2_EVENT(GL1C, "gl1c_req_read", 35, 11, SLOW, "", "Read requests to GL1")
+GL2_EVENT(GL1C, "gl1c_req_read_32b", 36, 13, SLOW, "", "Read requests to GL1 for 32 B")
+GL2_EVENT(GL1C, "gl1c_req_read_64b", 37, 14, SLOW, "", "Read requests to GL1 for 64 B")
+GL2_EVENT(GL1C, "gl1c_req_read_128b", 38, 12, SLOW, "", "Read requests to GL1 for 128 B")
+GL2_EVENT(GL1C, "gl1c_req_read_256b", 39, ABSENT, SLOW, "", "Read requests to GL1 for 256 B")
+GL2_EVENT(GL1C, "gl1c_req_write", 40, 15, SLOW, "", "Write requests to GL1")
 GL2_EVENT(GL1C, "gl1c_req_write_0b", 41, ABSENT, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_req_write_32b", 42, 16, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_req_write_64b", 43, 17, 0, "", "")
@@ -1187,14 +1187,14 @@ GL2_EVENT(GL1C, "gl1c_utcl0_utcl1_xnack_no_retry_fault", 120, 67, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_utcl0_gpa3_request", 121, 68, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_gl2_req_read_latency", ABSENT, 4, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_gl2_req_write_latency", ABSENT, 5, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_stall_gl2_gl1", ABSENT, 18, NARROW, "cycles",
+GL2_EVENT(GL1C, "gl1c_stall_gl2_gl1", ABSENT, 18, SLOW, "cycles",
 	  "Cycles in which L2 held GL1 up")
 GL2_EVENT(GL1C, "gl1c_utcl0_stall_multi_miss", ABSENT, 59, 0, "", "")
 
 /* TCP: the L0 vector cache, one instance per compute unit */
-GL2_EVENT(TCP, "tcp_gate_en1", 0, 0, NARROW, "cycles",
+GL2_EVENT(TCP, "tcp_gate_en1", 0, 0, SLOW, "cycles",
 	  "Cycles in which the clock of L0's interfaces ran")
-GL2_EVENT(TCP, "tcp_gate_en2", 1, 1, NARROW, "cycles", "Cycles in which the clock of L0's core ran")
+GL2_EVENT(TCP, "tcp_gate_en2", 1, 1, SLOW, "cycles", "Cycles in which the clock of L0's core ran")
 GL2_EVENT(TCP, "tcp_ta_req", 2, 2, 0, "", "")
 GL2_EVENT(TCP, "tcp_ta_req_state_read", 3, 3, 0, "", "")
 GL2_EVENT(TCP, "tcp_ta_req_read", 4, 4, 0, "", "")
@@ -1202,15 +1202,15 @@ GL2_EVENT(TCP, "tcp_ta_req_write", 5, 5, 0, "", "")
 GL2_EVENT(TCP, "tcp_ta_req_atomic_with_ret", 6, 6, 0, "", "")
 GL2_EVENT(TCP, "tcp_ta_req_atomic_without_ret", 7, 7, 0, "", "")
 GL2_EVENT(TCP, "tcp_ta_req_gl0_inv", 8, 8, 0, "", "")
-GL2_EVENT(TCP, "tcp_req", 9, 9, NARROW | GATED | USUAL, "", "Line accesses in L0")
-GL2_EVENT(TCP, "tcp_req_read", 10, 10, NARROW, "", "Line reads in L0")
+GL2_EVENT(TCP, "tcp_req", 9, 9, SLOW | GATED | USUAL, "", "Line accesses in L0")
+GL2_EVENT(TCP, "tcp_req_read", 10, 10, SLOW, "", "Line reads in L0")
 GL2_EVENT(TCP, "tcp_req_read_hit_inval", 11, ABSENT, 0, "", "")
 GL2_EVENT(TCP, "tcp_req_read_hit_lru", 12, 12, 0, "", "")
 GL2_EVENT(TCP, "tcp_req_read_miss_inval", 13, 13, 0, "", "")
-GL2_EVENT(TCP, "tcp_req_write", 14, 14, NARROW, "", "Line writes in L0")
+GL2_EVENT(TCP, "tcp_req_write", 14, 14, SLOW, "", "Line writes in L0")
 GL2_EVENT(TCP, "tcp_req_write_miss_evict", 15, 15, 0, "", "")
 GL2_EVENT(TCP, "tcp_req_non_read", 16, 16, 0, "", "")
-GL2_EVENT(TCP, "tcp_req_miss", 17, 17, NARROW, "", "Line accesses that missed L0")
+GL2_EVENT(TCP, "tcp_req_miss", 17, 17, SLOW, "", "Line accesses that missed L0")
 GL2_EVENT(TCP, "tcp_req_tagbank0_set0", 18, 18, 0, "", "")
 GL2_EVENT(TCP, "tcp_req_tagbank0_set1", 19, 19, 0, "", "")
 GL2_EVENT(TCP, "tcp_req_tagbank1_set0", 20, 20, 0, "", "")
@@ -1223,32 +1223,32 @@ GL2_EVENT(TCP, "tcp_req_miss_tagbank0", 26, 26, 0, "", "")
 GL2_EVENT(TCP, "tcp_req_miss_tagbank1", 27, 27, 0, "", "")
 GL2_EVENT(TCP, "tcp_req_miss_tagbank2", 28, 28, 0, "", "")
 GL2_EVENT(TCP, "tcp_req_miss_tagbank3", 29, 29, 0, "", "")
-GL2_EVENT(TCP, "tcp_gl1_req_read", 30, 30, NARROW, "", "Reads from L0 to GL1")
-GL2_EVENT(TCP, "tcp_gl1_req_read_128b", 31, 31, NARROW, "", "Reads of 128 B from L0 to GL1")
-GL2_EVENT(TCP, "tcp_gl1_req_read_64b", 32, 32, NARROW, "", "Reads of 64 B from L0 to GL1")
-GL2_EVENT(TCP, "tcp_gl1_req_write", 33, 33, NARROW, "", "Writes from L0 to GL1")
+GL2_EVENT(TCP, "tcp_gl1_req_read", 30, 30, SLOW, "", "Reads from L0 to GL1")
+GL2_EVENT(TCP, "tcp_gl1_req_read_128b", 31, 31, SLOW, "", "Reads of 128 B from L0 to GL1")
+GL2_EVENT(TCP, "tcp_gl1_req_read_64b", 32, 32, SLOW, "", "Reads of 64 B from L0 to GL1")
+GL2_EVENT(TCP, "tcp_gl1_req_write", 33, 33, SLOW, "", "Writes from L0 to GL1")
 GL2_EVENT(TCP, "tcp_gl1_req_atomic_with_ret", 34, 34, 0, "", "")
 GL2_EVENT(TCP, "tcp_gl1_req_atomic_without_ret", 35, 35, 0, "", "")
 GL2_EVENT(TCP, "tcp_gl1_read_latency", 36, 36, 0, "", "")
 GL2_EVENT(TCP, "tcp_gl1_write_latency", 37, 37, 0, "", "")
 GL2_EVENT(TCP, "tcp_latency", 38, 38, 0, "", "")
-GL2_EVENT(TCP, "tcp_ta_req_stall", 39, 39, NARROW, "cycles",
+GL2_EVENT(TCP, "tcp_ta_req_stall", 39, 39, SLOW, "cycles",
 	  "Cycles in which L0 held up the texture addresser")
 GL2_EVENT(TCP, "tcp_ta_tcp_req_starve", 40, 40, 0, "", "")
-GL2_EVENT(TCP, "tcp_data_fifo_stall", 41, 41, NARROW, "cycles",
+GL2_EVENT(TCP, "tcp_data_fifo_stall", 41, 41, SLOW, "cycles",
 	  "Cycles in which L0 held up the texture addresser for lack of data queue room")
 GL2_EVENT(TCP, "tcp_lod_stall", 42, 42, 0, "", "")
 GL2_EVENT(TCP, "tcp_power_stall", 43, 43, 0, "", "")
 GL2_EVENT(TCP, "tcp_alloc_stall", 44, 44, 0, "", "")
-GL2_EVENT(TCP, "tcp_read_tagconflict_stall", 46, 46, NARROW, "cycles",
+GL2_EVENT(TCP, "tcp_read_tagconflict_stall", 46, 46, SLOW, "cycles",
 	  "Cycles that reads lost to a conflict in L0's tags")
-GL2_EVENT(TCP, "tcp_write_tagconflict_stall", 47, 47, NARROW, "cycles",
+GL2_EVENT(TCP, "tcp_write_tagconflict_stall", 47, 47, SLOW, "cycles",
 	  "Cycles that writes lost to a conflict in L0's tags")
-GL2_EVENT(TCP, "tcp_atomic_tagconflict_stall", 48, 48, NARROW, "cycles",
+GL2_EVENT(TCP, "tcp_atomic_tagconflict_stall", 48, 48, SLOW, "cycles",
 	  "Cycles that atomics lost to a conflict in L0's tags")
 GL2_EVENT(TCP, "tcp_lfifo_stall", 49, 49, 0, "", "")
 GL2_EVENT(TCP, "tcp_mem_req_fifo_stall", 50, 50, 0, "", "")
-GL2_EVENT(TCP, "tcp_gl1_tcp_back_pressure", 51, 51, NARROW, "cycles",
+GL2_EVENT(TCP, "tcp_gl1_tcp_back_pressure", 51, 51, SLOW, "cycles",
 	  "Cycles in which L0 had a request for GL1 but no credit")
 GL2_EVENT(TCP, "tcp_gl1_tcp_rdret_stall", 52, 52, 0, "", "")
 GL2_EVENT(TCP, "tcp_gl1_grant_read_stall", 53, 53, 0, "", "")
@@ -1312,7 +1312,7 @@ GL2_EVENT(TA, "ta_addresser_busy", 11, 11, 0, "", "")
 GL2_EVENT(TA, "ta_addresser_fifo_busy", 12, 12, 0, "", "")
 GL2_EVENT(TA, "ta_aligner_busy", 13, 13, 0, "", "")
 GL2_EVENT(TA, "ta_write_path_busy", 14, 14, 0, "", "")
-GL2_EVENT(TA, "ta_busy", 15, 15, NARROW | GATED | USUAL, "cycles",
+GL2_EVENT(TA, "ta_busy", 15, 15, SLOW | GATED | USUAL, "cycles",
 	  "Cycles in which the texture addresser was working")
 GL2_EVENT(TA, "ta_image_sampler_1_input_vgpr_instructions", 16, 16, 0, "", "")
 GL2_EVENT(TA, "ta_image_sampler_2_input_vgpr_instructions", 17, 17, 0, "", "")
@@ -1329,7 +1329,7 @@ GL2_EVENT(TA, "ta_image_sampler_12_input_vgpr_instructions", 27, 27, 0, "", "")
 GL2_EVENT(TA, "ta_image_sampler_has_t_instructions", 28, 28, 0, "", "")
 GL2_EVENT(TA, "ta_image_sampler_has_r_instructions", 29, 29, 0, "", "")
 GL2_EVENT(TA, "ta_image_sampler_has_q_instructions", 30, 30, 0, "", "")
-GL2_EVENT(TA, "ta_total_wavefronts", 32, 32, NARROW, "",
+GL2_EVENT(TA, "ta_total_wavefronts", 32, 32, SLOW, "",
 	  "Vector memory instructions of every kind, in 32-lane packets")
 GL2_EVENT(TA, "ta_gradient_cycles", 33, 33, 0, "", "")
 GL2_EVENT(TA, "ta_walker_cycles", 34, 34, 0, "", "")
@@ -1342,21 +1342,21 @@ GL2_EVENT(TA, "ta_image_sampler_total_cycles", 40, 40, 0, "", "")
 GL2_EVENT(TA, "ta_image_nosampler_total_cycles", 41, 41, 0, "", "")
 GL2_EVENT(TA, "ta_flat_total_cycles", 42, 42, 0, "", "")
 GL2_EVENT(TA, "ta_bvh_total_cycles", 43, ABSENT, 0, "", "")
-GL2_EVENT(TA, "ta_buffer_wavefronts", 44, 44, NARROW, "", "Buffer instructions, in 32-lane packets")
-GL2_EVENT(TA, "ta_buffer_load_wavefronts", 45, 45, NARROW, "", "Buffer loads, in 32-lane packets")
-GL2_EVENT(TA, "ta_buffer_store_wavefronts", 46, 46, NARROW, "", "Buffer stores, in 32-lane packets")
-GL2_EVENT(TA, "ta_buffer_atomic_wavefronts", 47, 47, NARROW, "",
+GL2_EVENT(TA, "ta_buffer_wavefronts", 44, 44, SLOW, "", "Buffer instructions, in 32-lane packets")
+GL2_EVENT(TA, "ta_buffer_load_wavefronts", 45, 45, SLOW, "", "Buffer loads, in 32-lane packets")
+GL2_EVENT(TA, "ta_buffer_store_wavefronts", 46, 46, SLOW, "", "Buffer stores, in 32-lane packets")
+GL2_EVENT(TA, "ta_buffer_atomic_wavefronts", 47, 47, SLOW, "",
 	  "Buffer atomics, in 32-lane packets")
 GL2_EVENT(TA, "ta_image_bvh_wavefronts", 48, ABSENT, 0, "", "")
-GL2_EVENT(TA, "ta_buffer_total_cycles", 49, 49, NARROW, "cycles",
+GL2_EVENT(TA, "ta_buffer_total_cycles", 49, 49, SLOW, "cycles",
 	  "Cycles spent passing buffer accesses to L0")
 GL2_EVENT(TA, "ta_buffer_1_address_input_vgpr_instructions", 50, 50, 0, "", "")
 GL2_EVENT(TA, "ta_buffer_2_address_input_vgpr_instructions", 51, 51, 0, "", "")
 GL2_EVENT(TA, "ta_buffer_has_index_instructions", 52, 52, 0, "", "")
 GL2_EVENT(TA, "ta_buffer_has_offset_instructions", 53, 53, 0, "", "")
-GL2_EVENT(TA, "ta_addr_stalled_by_tc_cycles", 54, 54, NARROW, "cycles",
+GL2_EVENT(TA, "ta_addr_stalled_by_tc_cycles", 54, 54, SLOW, "cycles",
 	  "Cycles in which L0 held up the addresses")
-GL2_EVENT(TA, "ta_addr_stalled_by_td_cycles", 55, 55, NARROW, "cycles",
+GL2_EVENT(TA, "ta_addr_stalled_by_td_cycles", 55, 55, SLOW, "cycles",
 	  "Cycles in which the texture data unit held up the addresses")
 GL2_EVENT(TA, "ta_image_sampler_wavefronts", 56, 56, 0, "", "")
 GL2_EVENT(TA, "ta_addresser_stalled_by_aligner_only_cycles", 57, 57, 0, "", "")
@@ -1369,13 +1369,13 @@ GL2_EVENT(TA, "ta_aniso_gt1_cycle_quads", 63, 63, 0, "", "")
 GL2_EVENT(TA, "ta_color_1_cycle_quads", 64, 64, 0, "", "")
 GL2_EVENT(TA, "ta_color_2_cycle_quads", 65, 65, 0, "", "")
 GL2_EVENT(TA, "ta_color_3_cycle_quads", 66, 66, 0, "", "")
-GL2_EVENT(TA, "ta_mip_1_cycle_quads", 68, 68, NARROW, "",
+GL2_EVENT(TA, "ta_mip_1_cycle_quads", 68, 68, SLOW, "",
 	  "Quads whose mipmap filtering took one cycle")
-GL2_EVENT(TA, "ta_mip_2_cycle_quads", 69, 69, NARROW, "",
+GL2_EVENT(TA, "ta_mip_2_cycle_quads", 69, 69, SLOW, "",
 	  "Quads whose mipmap filtering took two cycles")
-GL2_EVENT(TA, "ta_vol_1_cycle_quads", 70, 70, NARROW, "",
+GL2_EVENT(TA, "ta_vol_1_cycle_quads", 70, 70, SLOW, "",
 	  "Quads whose volume filtering took one cycle")
-GL2_EVENT(TA, "ta_vol_2_cycle_quads", 71, 71, NARROW, "",
+GL2_EVENT(TA, "ta_vol_2_cycle_quads", 71, 71, SLOW, "",
 	  "Quads whose volume filtering took two cycles")
 GL2_EVENT(TA, "ta_sampler_op_quads", 72, 72, 0, "", "")
 GL2_EVENT(TA, "ta_mipmap_lod_0_samples", 73, 73, 0, "", "")
@@ -1394,33 +1394,33 @@ GL2_EVENT(TA, "ta_mipmap_lod_12_samples", 85, 85, 0, "", "")
 GL2_EVENT(TA, "ta_mipmap_lod_13_samples", 86, 86, 0, "", "")
 GL2_EVENT(TA, "ta_mipmap_lod_14_samples", 87, 87, 0, "", "")
 GL2_EVENT(TA, "ta_mipmap_invalid_samples", 88, 88, 0, "", "")
-GL2_EVENT(TA, "ta_aniso_1_cycle_quads", 89, 89, NARROW, "",
+GL2_EVENT(TA, "ta_aniso_1_cycle_quads", 89, 89, SLOW, "",
 	  "Quads filtered with an anisotropic sample count of 1")
-GL2_EVENT(TA, "ta_aniso_2_cycle_quads", 90, 90, NARROW, "",
+GL2_EVENT(TA, "ta_aniso_2_cycle_quads", 90, 90, SLOW, "",
 	  "Quads filtered with an anisotropic sample count of 2")
-GL2_EVENT(TA, "ta_aniso_4_cycle_quads", 91, 91, NARROW, "",
+GL2_EVENT(TA, "ta_aniso_4_cycle_quads", 91, 91, SLOW, "",
 	  "Quads filtered with an anisotropic sample count of 4")
-GL2_EVENT(TA, "ta_aniso_6_cycle_quads", 92, 92, NARROW, "",
+GL2_EVENT(TA, "ta_aniso_6_cycle_quads", 92, 92, SLOW, "",
 	  "Quads filtered with an anisotropic sample count of 6")
-GL2_EVENT(TA, "ta_aniso_8_cycle_quads", 93, 93, NARROW, "",
+GL2_EVENT(TA, "ta_aniso_8_cycle_quads", 93, 93, SLOW, "",
 	  "Quads filtered with an anisotropic sample count of 8")
-GL2_EVENT(TA, "ta_aniso_10_cycle_quads", 94, 94, NARROW, "",
+GL2_EVENT(TA, "ta_aniso_10_cycle_quads", 94, 94, SLOW, "",
 	  "Quads filtered with an anisotropic sample count of 10")
-GL2_EVENT(TA, "ta_aniso_12_cycle_quads", 95, 95, NARROW, "",
+GL2_EVENT(TA, "ta_aniso_12_cycle_quads", 95, 95, SLOW, "",
 	  "Quads filtered with an anisotropic sample count of 12")
-GL2_EVENT(TA, "ta_aniso_14_cycle_quads", 96, 96, NARROW, "",
+GL2_EVENT(TA, "ta_aniso_14_cycle_quads", 96, 96, SLOW, "",
 	  "Quads filtered with an anisotropic sample count of 14")
-GL2_EVENT(TA, "ta_aniso_16_cycle_quads", 97, 97, NARROW, "",
+GL2_EVENT(TA, "ta_aniso_16_cycle_quads", 97, 97, SLOW, "",
 	  "Quads filtered with an anisotropic sample count of 16")
 GL2_EVENT(TA, "ta_store_write_data_input_cycles", 98, 98, 0, "", "")
 GL2_EVENT(TA, "ta_store_write_data_output_cycles", 99, 99, 0, "", "")
-GL2_EVENT(TA, "ta_flat_wavefronts", 100, 100, NARROW, "",
+GL2_EVENT(TA, "ta_flat_wavefronts", 100, 100, SLOW, "",
 	  "Flat-address instructions, in 32-lane packets")
-GL2_EVENT(TA, "ta_flat_load_wavefronts", 101, 101, NARROW, "",
+GL2_EVENT(TA, "ta_flat_load_wavefronts", 101, 101, SLOW, "",
 	  "Flat-address loads, in 32-lane packets")
-GL2_EVENT(TA, "ta_flat_store_wavefronts", 102, 102, NARROW, "",
+GL2_EVENT(TA, "ta_flat_store_wavefronts", 102, 102, SLOW, "",
 	  "Flat-address stores, in 32-lane packets")
-GL2_EVENT(TA, "ta_flat_atomic_wavefronts", 103, 103, NARROW, "",
+GL2_EVENT(TA, "ta_flat_atomic_wavefronts", 103, 103, SLOW, "",
 	  "Flat-address atomics, in 32-lane packets")
 GL2_EVENT(TA, "ta_flat_1_address_input_vgpr_instructions", 104, 104, 0, "", "")
 GL2_EVENT(TA, "ta_register_clk_valid_cycles", 105, 105, 0, "", "")

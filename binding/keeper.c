@@ -166,13 +166,13 @@ static void hold(struct gl2_lease *lease)
 	publish(lease, false);
 }
 
-static void outage(struct gl2_lease *lease, enum gl2_status why)
+static void outage(struct gl2_lease *lease, enum gl2_status reason)
 {
 	WRITE_ONCE(lease->clock_seen, 0);
-	lease->ops->outage(lease, why);
-	WRITE_ONCE(lease->stalled, why == GL2_UNRESPONSIVE);
+	lease->ops->outage(lease, reason);
+	WRITE_ONCE(lease->stalled, reason == GL2_UNRESPONSIVE);
 	wake_up_all(&lease->taken);
-	nap(why == GL2_UNRESPONSIVE ? WAKE_RETRY_NS : OUTAGE_POLL_NS);
+	nap(reason == GL2_UNRESPONSIVE ? WAKE_RETRY_NS : OUTAGE_POLL_NS);
 }
 
 /* Take the locks, hold them for as long as amdgpu allows, and let it have its turn. */

@@ -8,7 +8,7 @@
 #include <linux/wait.h>
 
 #include "binding/power.h"
-#include "binding/waiters.h"
+#include "binding/contention.h"
 
 struct gl2_lease;
 
@@ -27,7 +27,7 @@ struct gl2_lease_ops {
 	u64 (*poll)(struct gl2_lease *lease);
 	void (*yield)(struct gl2_lease *lease);
 	void (*finish)(struct gl2_lease *lease);
-	void (*outage)(struct gl2_lease *lease, enum gl2_status why);
+	void (*outage)(struct gl2_lease *lease, enum gl2_status reason);
 	void (*clock_stopped)(struct gl2_lease *lease, u64 since);
 };
 

@@ -6,7 +6,7 @@
 #include <linux/pci.h>
 #include <linux/pm_runtime.h>
 
-#include "binding/driver.h"
+#include "binding/symbols.h"
 #include "binding/power.h"
 
 int gl2_power_wake(struct gl2_power *power, struct gl2_device *dev)

@@ -2,7 +2,7 @@
 #ifndef GL2_POWER_H
 #define GL2_POWER_H
 
-#include "binding/device.h"
+#include "binding/host.h"
 
 #define RLC_CGTT_MGCG_OVERRIDE		GL2_REG(1, 0x4c48)
 #define RLC_PERFMON_CLOCK_STATE		BIT(10)

@@ -7,21 +7,21 @@
 
 #include "counters/internal.h"
 
-static bool slot_changes(const struct gl2_bank *bank, unsigned int n)
+static bool slot_changes(const struct gl2_block *bank, unsigned int n)
 {
-	return !gl2_need_equal(bank->counter[n].counts, bank->slots.holds[n]);
+	return !gl2_key_equal(bank->counter[n].counts, bank->slots.assigned[n]);
 }
 
 /* Note that the counter's cells now belong to the select in its slot. */
-static void relabel(struct gl2_bank *bank, unsigned int n)
+static void relabel(struct gl2_block *bank, unsigned int n)
 {
 	if (gl2_readable(bank) & ~bank->moved & BIT(n))
 		bank->evicted_still = true;
 	bank->moved &= ~BIT(n);
-	bank->counter[n].counts = bank->slots.holds[n];
+	bank->counter[n].counts = bank->slots.assigned[n];
 }
 
-static void adopt_slot(struct gl2_counters *c, struct gl2_bank *bank, unsigned int n)
+static void adopt_slot(struct gl2_counters *c, struct gl2_block *bank, unsigned int n)
 {
 	relabel(bank, n);
 	if (bank->probing & BIT(n))
@@ -36,7 +36,7 @@ static void adopt_slot(struct gl2_counters *c, struct gl2_bank *bank, unsigned i
 void gl2_adopt_slots(struct gl2_counters *c)
 {
 	bool resets = false, fills = false;
-	struct gl2_bank *bank;
+	struct gl2_block *bank;
 	unsigned int n;
 
 	for_each_bank(bank, c) {
@@ -63,12 +63,12 @@ void gl2_adopt_slots(struct gl2_counters *c)
 /* The same after gl2_hand_over(), which has given the cells in @swept their baselines. */
 static void adopt_handover(struct gl2_counters *c, const struct gl2_want *swept)
 {
-	struct gl2_bank *bank;
+	struct gl2_block *bank;
 	unsigned int n, i;
 
 	for_each_bank(bank, c) {
 		for (n = 0; n < bank->block->counters; n++) {
-			if (!slot_changes(bank, n) || !bank->slots.holds[n].flags)
+			if (!slot_changes(bank, n) || !bank->slots.assigned[n].flags)
 				continue;
 			relabel(bank, n);
 			for_each_clear_bit(i, swept->block[bank->id].instances, GL2_MAX_INSTANCES) {
@@ -82,12 +82,12 @@ static void adopt_handover(struct gl2_counters *c, const struct gl2_want *swept)
 /* Undo the evictions that the order of the batch caused, and tell each tap where it ends up. */
 static void keep_selects(struct gl2_counters *c)
 {
-	struct gl2_bank *bank;
+	struct gl2_block *bank;
 	struct gl2_tap *tap;
 	unsigned int n;
 
 	for_each_bank(bank, c) {
-		struct gl2_need programmed[GL2_MAX_COUNTERS] = {};
+		struct gl2_key programmed[GL2_MAX_COUNTERS] = {};
 
 		for (n = 0; n < bank->block->counters; n++)
 			if (bank->select_opens[bank->counter[n].counts.select])
@@ -120,7 +120,7 @@ static bool unchanged(struct gl2_counters *c, const struct gl2_tap *tap)
 /* End a probe that has a counter on which the tap starts or stops.  Returns whether it did. */
 static bool take_from_probe(struct gl2_counters *c, const struct gl2_tap *tap)
 {
-	struct gl2_bank *bank = &c->bank[tap->recipe.block];
+	struct gl2_block *bank = &c->bank[tap->recipe.block];
 	unsigned long counters = 0;
 	unsigned int t;
 
@@ -136,7 +136,7 @@ static bool take_from_probe(struct gl2_counters *c, const struct gl2_tap *tap)
 /* A short counter that no event reads is not polled, and may have stuck.  Zeroing it is free. */
 static void zero_unpolled(struct gl2_counters *c, const struct gl2_want *starting)
 {
-	struct gl2_bank *bank;
+	struct gl2_block *bank;
 	unsigned int n;
 
 	for_each_bank(bank, c) {
@@ -165,7 +165,7 @@ static void go_dark(struct gl2_counters *c, struct gl2_tap *tap)
 
 		counter->taps--;
 		for_each_set_bit(i, tap->instances, GL2_MAX_INSTANCES) {
-			struct gl2_cell *cell = &counter->cells[i];
+			struct gl2_total *cell = &counter->cells[i];
 
 			cell->taps--;
 			if (cell->stale && cell->stamp) {
@@ -183,14 +183,14 @@ static void go_dark(struct gl2_counters *c, struct gl2_tap *tap)
 static void join_counter(struct gl2_counters *c, const struct gl2_tap *tap,
 			 struct gl2_counter *counter, u64 start)
 {
-	struct gl2_bank *bank = &c->bank[tap->recipe.block];
+	struct gl2_block *bank = &c->bank[tap->recipe.block];
 	bool is_short = bank->block->width == GL2_SHORT;
-	bool wake = is_short && !(counter->counts.flags & GL2_NARROW) && !c->due.fold_fast;
+	bool wake = is_short && !(counter->counts.flags & GL2_SLOW) && !c->due.fold_fast;
 	unsigned int i;
 
 	counter->taps++;
 	for_each_set_bit(i, tap->instances, GL2_MAX_INSTANCES) {
-		struct gl2_cell *cell = &counter->cells[i];
+		struct gl2_total *cell = &counter->cells[i];
 
 		/* The sweep before a yield leaves out short counters that no event reads. */
 		if (!cell->taps++ && is_short && cell->stamp < start) {
@@ -203,7 +203,7 @@ static void join_counter(struct gl2_counters *c, const struct gl2_tap *tap,
 			c->due.fold = 0;
 		}
 		/* A counter that others read on other instances has not been zeroed here. */
-		if (is_short && c->zeroing_works && gl2_cell_half_full(cell)) {
+		if (is_short && c->zeroing_works && gl2_total_half_full(cell)) {
 			c->due.fold_short = 0;
 			wake = true;
 		}
@@ -229,7 +229,7 @@ static void go_live(struct gl2_counters *c, struct gl2_tap *tap, u64 start)
 static void switch_counters(struct gl2_counters *c, struct gl2_want *starting, bool reselect)
 {
 	struct gl2_want stopping = {}, both = *starting;
-	struct gl2_bank *bank;
+	struct gl2_block *bank;
 	struct gl2_tap *tap;
 	bool handed_over;
 

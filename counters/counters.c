@@ -13,7 +13,7 @@ struct gl2_counters *gl2_counters_create(const struct gl2_device *dev, bool soc2
 	const struct gl2_chip *chip = gl2_chip_find(dev->amdgpu.gc_version);
 	unsigned int id, n, counters = 0;
 	struct gl2_counters *c;
-	struct gl2_cell *cells;
+	struct gl2_total *cells;
 
 	for (id = 0; id < GL2_NR_BLOCKS; id++)
 		counters += chip->gen->blocks[id].counters;
@@ -33,7 +33,7 @@ struct gl2_counters *gl2_counters_create(const struct gl2_device *dev, bool soc2
 
 	cells = c->cells;
 	for (id = 0; id < GL2_NR_BLOCKS; id++) {
-		struct gl2_bank *bank = &c->bank[id];
+		struct gl2_block *bank = &c->bank[id];
 
 		bank->id = id;
 		bank->block = &chip->gen->blocks[id];
@@ -70,7 +70,7 @@ bool gl2_counters_bound_to(const struct gl2_counters *c, const struct pci_dev *p
 /* Firmware may change between two binds, so every test is made again. */
 static void forget_answers(struct gl2_counters *c)
 {
-	struct gl2_bank *bank;
+	struct gl2_block *bank;
 	unsigned int i;
 
 	for (i = 0; i < GL2_NR_QUESTIONS; i++)
@@ -86,19 +86,19 @@ static void forget_answers(struct gl2_counters *c)
 }
 
 /* Takes @dev, even on failure.  Events that were left open count again. */
-int gl2_counters_bind(struct gl2_counters *c, struct gl2_device *dev, struct gl2_why *why)
+int gl2_counters_bind(struct gl2_counters *c, struct gl2_device *dev, struct gl2_reason *reason)
 {
 	const struct gl2_harvest *harvest = &c->catalog.chip->gen->harvest;
-	const struct gl2_shape *shape = &dev->amdgpu.shape;
+	const struct gl2_topology *topology = &dev->amdgpu.topology;
 	u32 values[GL2_HARVEST_REGS];
-	struct gl2_bank *bank;
+	struct gl2_block *bank;
 	unsigned long flags;
 	bool have_values;
 
 	for_each_bank(bank, c) {
-		if (gl2_block_positions(bank->block, shape) > GL2_MAX_INSTANCES) {
+		if (gl2_block_positions(bank->block, topology) > GL2_MAX_INSTANCES) {
 			gl2_device_destroy(dev);
-			return gl2_refuse(why, "it has more than %d %s instances",
+			return gl2_refuse(reason, "it has more than %d %s instances",
 					  GL2_MAX_INSTANCES, bank->block->name);
 		}
 	}
@@ -185,7 +185,7 @@ enum gl2_answer gl2_counters_answer(struct gl2_counters *c, enum gl2_question qu
 {
 	unsigned long flags = gl2_lease_lock(&c->lease);
 	enum gl2_answer answer = c->answer[question];
-	struct gl2_bank *bank;
+	struct gl2_block *bank;
 	unsigned int i;
 
 	static_assert(GL2_UNTESTED < GL2_YES && GL2_YES < GL2_NO);

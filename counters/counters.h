@@ -6,7 +6,7 @@
 #include <linux/list.h>
 #include <asm/local64.h>
 
-#include "counters/events.h"
+#include "hw/events.h"
 
 struct gl2_counters;
 
@@ -27,7 +27,7 @@ struct gl2_counters;
  * @in_group: on the list of a group that is being added or read
  */
 struct gl2_tap {
-	struct gl2_recipe recipe;
+	struct gl2_event_spec recipe;
 	DECLARE_BITMAP(instances, GL2_MAX_INSTANCES);
 	bool every_instance;
 	local64_t *count;
@@ -75,7 +75,7 @@ struct gl2_counters *gl2_counters_create(const struct gl2_device *dev, bool soc2
 void gl2_counters_destroy(struct gl2_counters *c);
 bool gl2_counters_belong_to(const struct gl2_counters *c, const struct gl2_device *dev);
 bool gl2_counters_bound_to(const struct gl2_counters *c, const struct pci_dev *pdev);
-int gl2_counters_bind(struct gl2_counters *c, struct gl2_device *dev, struct gl2_why *why);
+int gl2_counters_bind(struct gl2_counters *c, struct gl2_device *dev, struct gl2_reason *reason);
 void gl2_counters_unbind(struct gl2_counters *c);
 void gl2_counters_pause(struct gl2_counters *c, bool paused);
 

@@ -15,21 +15,21 @@
 #define QUIET_US	5
 
 /* The counters that are to go from one select straight to another. */
-static unsigned long changing(const struct gl2_bank *bank)
+static unsigned long changing(const struct gl2_block *bank)
 {
 	unsigned long counters = 0;
 	unsigned int n;
 
 	for (n = 0; n < bank->block->counters; n++)
-		if (bank->slots.holds[n].flags &&
-		    !gl2_need_equal(bank->counter[n].counts, bank->slots.holds[n]))
+		if (bank->slots.assigned[n].flags &&
+		    !gl2_key_equal(bank->counter[n].counts, bank->slots.assigned[n]))
 			counters |= BIT(n);
 	return counters;
 }
 
-static bool qualifies(struct gl2_counters *c, const struct gl2_bank *bank, unsigned long counters)
+static bool qualifies(struct gl2_counters *c, const struct gl2_block *bank, unsigned long counters)
 {
-	const struct gl2_block *block = bank->block;
+	const struct gl2_block_desc *block = bank->block;
 	unsigned int n;
 
 	if (!gl2_ready(c) || c->reselect != GL2_RESELECT_LIVE ||
@@ -43,15 +43,15 @@ static bool qualifies(struct gl2_counters *c, const struct gl2_bank *bank, unsig
 
 	/* A gauge must start from zero. */
 	for_each_set_bit(n, &counters, GL2_MAX_COUNTERS)
-		if ((bank->slots.holds[n].flags | bank->counter[n].counts.flags) &
+		if ((bank->slots.assigned[n].flags | bank->counter[n].counts.flags) &
 		    (GL2_GAUGE | GL2_GAUGE_SUM) ||
-		    bank->slots.holds[n].select == block->select_mask)
+		    bank->slots.assigned[n].select == block->select_mask)
 			return false;
 	return true;
 }
 
 /* From the top down, in case the quiet select disables them. */
-static void quieten(struct gl2_counters *c, struct gl2_bank *bank, unsigned long counters)
+static void quieten(struct gl2_counters *c, struct gl2_block *bank, unsigned long counters)
 {
 	unsigned int n;
 
@@ -65,7 +65,7 @@ static enum gl2_status switch_selects(struct gl2_counters *c, const struct gl2_w
 				      u8 blocks, struct gl2_moment *when)
 {
 	enum gl2_status status = gl2_setup_state(c);
-	struct gl2_bank *bank;
+	struct gl2_block *bank;
 	unsigned int n;
 
 	if (status)
@@ -79,7 +79,7 @@ static enum gl2_status switch_selects(struct gl2_counters *c, const struct gl2_w
 		unsigned long counters = changing(bank);
 
 		for_each_set_bit(n, &counters, GL2_MAX_COUNTERS)
-			gl2_shadow_write(c, &bank->counter[n].select, bank->slots.holds[n].select);
+			gl2_shadow_write(c, &bank->counter[n].select, bank->slots.assigned[n].select);
 	}
 
 	for_each_bank(bank, c)
@@ -99,7 +99,7 @@ bool gl2_hand_over(struct gl2_counters *c, struct gl2_want *want)
 {
 	struct gl2_moment when;
 	enum gl2_status status;
-	struct gl2_bank *bank;
+	struct gl2_block *bank;
 	u8 blocks = 0;
 
 	for_each_bank(bank, c) {
@@ -126,7 +126,7 @@ bool gl2_hand_over(struct gl2_counters *c, struct gl2_want *want)
 /* What the test reads of one cell. */
 enum reading { EARLIER, BEFORE, LATCH_AFTER_WRITE, FIRST_QUIET, SECOND_QUIET, NR_READINGS };
 
-static enum gl2_status take_readings(struct gl2_counters *c, struct gl2_bank *bank,
+static enum gl2_status take_readings(struct gl2_counters *c, struct gl2_block *bank,
 				     unsigned int n, unsigned int position, u64 *values)
 {
 	struct gl2_want want = {};
@@ -156,7 +156,7 @@ static enum gl2_status take_readings(struct gl2_counters *c, struct gl2_bank *ba
  * reads any more.  A write to its select must leave the latch and the count as they are,
  * and the quiet select must stand still on a busy block where the old one did not.
  */
-void gl2_try_handover(struct gl2_counters *c, struct gl2_bank *bank)
+void gl2_try_handover(struct gl2_counters *c, struct gl2_block *bank)
 {
 	unsigned long counters = changing(bank);
 	unsigned int n, position;
@@ -173,10 +173,10 @@ void gl2_try_handover(struct gl2_counters *c, struct gl2_bank *bank)
 
 	/* A count of zero cannot show a clearing, and a short counter near the top may wrap. */
 	for_each_set_bit(position, bank->instances.present, GL2_MAX_INSTANCES) {
-		const struct gl2_cell *cell = &bank->counter[n].cells[position];
+		const struct gl2_total *cell = &bank->counter[n].cells[position];
 
 		if (cell->based && cell->raw &&
-		    (bank->block->width != GL2_SHORT || !gl2_cell_half_full(cell)))
+		    (bank->block->width != GL2_SHORT || !gl2_total_half_full(cell)))
 			break;
 	}
 	if (position == GL2_MAX_INSTANCES || !gl2_block_busy(c, bank))

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Find the instances of each block, from amdgpu's shape and the registers that say more. */
+/* Find the instances of each block, from amdgpu's topology and the registers that say more. */
 #include "counters/internal.h"
 
 static const struct gl2_harvest *harvest_of(const struct gl2_counters *c)
@@ -7,14 +7,14 @@ static const struct gl2_harvest *harvest_of(const struct gl2_counters *c)
 	return &c->catalog.chip->gen->harvest;
 }
 
-static void locate_banks(struct gl2_counters *c, const struct gl2_shape *shape)
+static void locate_banks(struct gl2_counters *c, const struct gl2_topology *topology)
 {
-	struct gl2_bank *bank;
+	struct gl2_block *bank;
 
 	for_each_bank(bank, c) {
 		unsigned int first;
 
-		gl2_block_locate(bank->block, shape, &bank->instances);
+		gl2_block_locate(bank->block, topology, &bank->instances);
 		first = find_first_bit(bank->instances.present, GL2_MAX_INSTANCES);
 		bank->first_index = first < GL2_MAX_INSTANCES ? bank->instances.index[first] :
 								GRBM_INDEX_BROADCAST;
@@ -28,7 +28,7 @@ static void locate_banks(struct gl2_counters *c, const struct gl2_shape *shape)
 static bool apply_harvest(struct gl2_counters *c, const struct gl2_device *dev, const u32 *values)
 {
 	unsigned int count = harvest_of(c)->count - 1, i;
-	struct gl2_shape shape = dev->amdgpu.shape;
+	struct gl2_topology topology = dev->amdgpu.topology;
 	u32 fuses[GL2_HARVEST_REGS] = {};
 	bool readable = true;
 
@@ -41,15 +41,15 @@ static bool apply_harvest(struct gl2_counters *c, const struct gl2_device *dev, 
 		else
 			fuses[i] = values[i];
 	}
-	if (!harvest_of(c)->apply(&shape, fuses)) {
-		shape = dev->amdgpu.shape;
+	if (!harvest_of(c)->apply(&topology, fuses)) {
+		topology = dev->amdgpu.topology;
 		readable = false;
 	}
 	if (!readable)
 		gl2_notice(c, GL2_NOTICE_HARVEST);
 	c->answer[GL2_HARVEST_READABLE] = readable ? GL2_YES : GL2_NO;
 	c->harvest_known = true;
-	locate_banks(c, &shape);
+	locate_banks(c, &topology);
 	return true;
 }
 
@@ -58,7 +58,7 @@ void gl2_harvest_bind(struct gl2_counters *c, const struct gl2_device *dev, cons
 {
 	c->harvest_known = false;
 	if (!values || !apply_harvest(c, dev, values))
-		locate_banks(c, &dev->amdgpu.shape);
+		locate_banks(c, &dev->amdgpu.topology);
 }
 
 /* Needs a usable lease.  Returns false if the GPU does not answer. */

@@ -10,7 +10,7 @@
 #include <linux/ratelimit.h>
 
 #include "binding/lease.h"
-#include "counters/cell.h"
+#include "counters/total.h"
 #include "counters/counters.h"
 #include "counters/lost.h"
 
@@ -54,14 +54,14 @@ struct gl2_shadow {
  * @cells: by position
  */
 struct gl2_counter {
-	struct gl2_need counts;
+	struct gl2_key counts;
 	struct gl2_shadow select;
 	u32 taps;
-	struct gl2_cell *cells;
+	struct gl2_total *cells;
 };
 
 /**
- * struct gl2_bank - one block of one GPU
+ * struct gl2_block - one block of one GPU
  * @id: which
  * @block: its description
  * @instances: those that this GPU has
@@ -79,9 +79,9 @@ struct gl2_counter {
  * @select_opens: open events that need each select
  * @trusted: until when its counts are known not to have stood still wrongly
  */
-struct gl2_bank {
+struct gl2_block {
 	enum gl2_block_id id;
-	const struct gl2_block *block;
+	const struct gl2_block_desc *block;
 	struct gl2_instances instances;
 	struct gl2_slots slots;
 	u32 first_index;
@@ -164,7 +164,7 @@ struct gl2_counters {
 	struct gl2_lease lease;
 	struct gl2_catalog catalog;
 	char address[sizeof("ffffffff:ff:1f.7")];
-	struct gl2_bank bank[GL2_NR_BLOCKS];
+	struct gl2_block bank[GL2_NR_BLOCKS];
 	bool harvest_known;
 	u32 opens;
 	struct list_head batch;
@@ -201,7 +201,7 @@ struct gl2_counters {
 	unsigned long notices;
 	struct ratelimit_state notice_limit[GL2_NR_NOTICES];
 
-	struct gl2_cell cells[];
+	struct gl2_total cells[];
 };
 
 #define for_each_bank(b, c)	for ((b) = (c)->bank; (b) < &(c)->bank[GL2_NR_BLOCKS]; (b)++)
@@ -253,48 +253,48 @@ void gl2_setup_reset(struct gl2_counters *c);
 void gl2_setup_release(struct gl2_counters *c);
 
 /* selects.c */
-enum gl2_status gl2_write_selects(struct gl2_counters *c, struct gl2_bank *bank,
+enum gl2_status gl2_write_selects(struct gl2_counters *c, struct gl2_block *bank,
 				  unsigned long counters, const u16 *selects);
-enum gl2_status gl2_check_selects(struct gl2_counters *c, struct gl2_bank *bank,
+enum gl2_status gl2_check_selects(struct gl2_counters *c, struct gl2_block *bank,
 				  unsigned long counters);
-bool gl2_holds_witness(const struct gl2_bank *bank, unsigned int n);
-unsigned int gl2_spare_counter(const struct gl2_bank *bank);
-void gl2_program(struct gl2_counters *c, struct gl2_bank *bank);
+bool gl2_holds_witness(const struct gl2_block *bank, unsigned int n);
+unsigned int gl2_spare_counter(const struct gl2_block *bank);
+void gl2_program(struct gl2_counters *c, struct gl2_block *bank);
 
 /* sample.c */
 enum gl2_status gl2_latch(struct gl2_counters *c, const struct gl2_want *want, u8 blocks,
 			  struct gl2_moment *when);
-bool gl2_still_moving(struct gl2_counters *c, struct gl2_bank *bank,
+bool gl2_still_moving(struct gl2_counters *c, struct gl2_block *bank,
 		      const struct gl2_want_block *want);
 enum gl2_status gl2_sample(struct gl2_counters *c, const struct gl2_want *want,
 			   unsigned int flags, struct gl2_moment *when);
 
 /* sweep.c */
-unsigned long gl2_readable(const struct gl2_bank *bank);
+unsigned long gl2_readable(const struct gl2_block *bank);
 bool gl2_trim(struct gl2_counters *c, struct gl2_want *want);
 bool gl2_sample_and_accept(struct gl2_counters *c, const struct gl2_want *want, unsigned int flags,
 			   struct gl2_moment *when);
-void gl2_accept(struct gl2_counters *c, struct gl2_bank *bank, const struct gl2_want_block *want,
+void gl2_accept(struct gl2_counters *c, struct gl2_block *bank, const struct gl2_want_block *want,
 		u64 now);
 void gl2_sweep(struct gl2_counters *c, struct gl2_want *want, unsigned int flags);
 void gl2_sweep_all(struct gl2_counters *c);
 
 /* fold.c */
 #define GL2_EVERY_COUNTER	GENMASK(GL2_MAX_COUNTERS - 1, 0)
-void gl2_fold(struct gl2_counters *c, struct gl2_bank *bank, unsigned long counters);
+void gl2_fold(struct gl2_counters *c, struct gl2_block *bank, unsigned long counters);
 void gl2_fold_all(struct gl2_counters *c);
 
 /* faults.c */
 int gl2_claim(struct gl2_counters *c, bool takeover);
-void gl2_fault(struct gl2_counters *c, enum gl2_status why);
+void gl2_fault(struct gl2_counters *c, enum gl2_status reason);
 void gl2_follow_outage(struct gl2_counters *c);
 void gl2_follow_clock(struct gl2_counters *c);
 bool gl2_long_yield(struct gl2_counters *c);
 void gl2_follow_yield(struct gl2_counters *c);
-void gl2_unbase(struct gl2_counters *c, struct gl2_bank *bank, unsigned int n);
+void gl2_unbase(struct gl2_counters *c, struct gl2_block *bank, unsigned int n);
 void gl2_unbase_all(struct gl2_counters *c);
 u8 gl2_open_blocks(struct gl2_counters *c);
-unsigned long gl2_tapped_counters(const struct gl2_bank *bank);
+unsigned long gl2_tapped_counters(const struct gl2_block *bank);
 u8 gl2_tapped_blocks(struct gl2_counters *c);
 void gl2_update_down(struct gl2_counters *c);
 void gl2_notice(struct gl2_counters *c, enum gl2_notice notice);
@@ -308,23 +308,23 @@ void gl2_check_alive(struct gl2_counters *c, u8 blocks);
 
 /* probe.c */
 bool gl2_shaders_busy(struct gl2_counters *c);
-bool gl2_block_busy(struct gl2_counters *c, const struct gl2_bank *bank);
-bool gl2_probe_costs_time(const struct gl2_counters *c, const struct gl2_bank *bank);
-enum gl2_verdict gl2_probe(struct gl2_counters *c, struct gl2_bank *bank);
-void gl2_end_probe(struct gl2_counters *c, struct gl2_bank *bank, bool moved);
+bool gl2_block_busy(struct gl2_counters *c, const struct gl2_block *bank);
+bool gl2_probe_costs_time(const struct gl2_counters *c, const struct gl2_block *bank);
+enum gl2_verdict gl2_probe(struct gl2_counters *c, struct gl2_block *bank);
+void gl2_end_probe(struct gl2_counters *c, struct gl2_block *bank, bool moved);
 
 /* witness.c */
 bool gl2_clock_runs(struct gl2_counters *c);
 bool gl2_clock_stands_still(struct gl2_counters *c);
 void gl2_place_clock_witness(struct gl2_counters *c);
-void gl2_mark_stale(struct gl2_bank *bank, const struct gl2_want_block *want);
-void gl2_clear_stale(struct gl2_bank *bank, unsigned long counters);
-void gl2_check_stale(struct gl2_counters *c, struct gl2_bank *bank);
+void gl2_mark_stale(struct gl2_block *bank, const struct gl2_want_block *want);
+void gl2_clear_stale(struct gl2_block *bank, unsigned long counters);
+void gl2_check_stale(struct gl2_counters *c, struct gl2_block *bank);
 void gl2_check_baselines(struct gl2_counters *c, const struct gl2_want *want);
 
 /* handover.c */
 bool gl2_hand_over(struct gl2_counters *c, struct gl2_want *want);
-void gl2_try_handover(struct gl2_counters *c, struct gl2_bank *bank);
+void gl2_try_handover(struct gl2_counters *c, struct gl2_block *bank);
 
 /* reselect.c */
 int gl2_try_reselect(struct gl2_lease *lease, void *unused);

@@ -96,7 +96,7 @@ static bool needs(const struct gl2_tap *tap, u16 select)
  * Put the tap's selects on empty counters, if there are any, and take their
  * baselines.  It can then be added even while amdgpu has the lease.
  */
-static void warm_up(struct gl2_counters *c, struct gl2_bank *bank, const struct gl2_tap *tap)
+static void warm_up(struct gl2_counters *c, struct gl2_block *bank, const struct gl2_tap *tap)
 {
 	struct gl2_demand demand = {};
 	struct gl2_want want = {};
@@ -126,7 +126,7 @@ static void warm_up(struct gl2_counters *c, struct gl2_bank *bank, const struct 
 
 static void count_open(struct gl2_counters *c, const struct gl2_tap *tap)
 {
-	struct gl2_bank *bank = &c->bank[tap->recipe.block];
+	struct gl2_block *bank = &c->bank[tap->recipe.block];
 	unsigned int t;
 
 	c->opens++;
@@ -143,7 +143,7 @@ static void count_open(struct gl2_counters *c, const struct gl2_tap *tap)
 
 static void count_close(struct gl2_counters *c, const struct gl2_tap *tap)
 {
-	struct gl2_bank *bank = &c->bank[tap->recipe.block];
+	struct gl2_block *bank = &c->bank[tap->recipe.block];
 	unsigned int t;
 
 	c->opens--;

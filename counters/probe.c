@@ -42,7 +42,7 @@ bool gl2_shaders_busy(struct gl2_counters *c)
 }
 
 /* A memory block's bit comes and goes with each request, so one look may miss its work. */
-bool gl2_block_busy(struct gl2_counters *c, const struct gl2_bank *bank)
+bool gl2_block_busy(struct gl2_counters *c, const struct gl2_block *bank)
 {
 	int looks = gl2_shaders_busy(c) ? BUSY_LOOKS : 1;
 
@@ -53,14 +53,14 @@ bool gl2_block_busy(struct gl2_counters *c, const struct gl2_bank *bank)
 }
 
 /* A select is written even if it is in place, where that is free: it shows that writes land. */
-static bool must_write(const struct gl2_counters *c, const struct gl2_bank *bank, unsigned int n)
+static bool must_write(const struct gl2_counters *c, const struct gl2_block *bank, unsigned int n)
 {
 	return c->reselect == GL2_RESELECT_LIVE || bank->counter[n].counts.flags ||
 	       !gl2_holds_witness(bank, n);
 }
 
 /* Would a probe take time from an event? */
-bool gl2_probe_costs_time(const struct gl2_counters *c, const struct gl2_bank *bank)
+bool gl2_probe_costs_time(const struct gl2_counters *c, const struct gl2_block *bank)
 {
 	unsigned int n = gl2_spare_counter(bank);
 
@@ -71,7 +71,7 @@ bool gl2_probe_costs_time(const struct gl2_counters *c, const struct gl2_bank *b
  * Give the counter back, if a probe has one.  Its select is left for gl2_program().
  * Unless the witness has @moved, what it counted may be missing from the latch.
  */
-void gl2_end_probe(struct gl2_counters *c, struct gl2_bank *bank, bool moved)
+void gl2_end_probe(struct gl2_counters *c, struct gl2_block *bank, bool moved)
 {
 	struct gl2_want_block cells = { .counters = bank->probing };
 	unsigned int n;
@@ -88,12 +88,12 @@ void gl2_end_probe(struct gl2_counters *c, struct gl2_bank *bank, bool moved)
 }
 
 /* Add up to @room instances from *@position on to @pass.  Returns GL2_AGAIN if the probe ended. */
-static enum gl2_status read_piece(struct gl2_counters *c, struct gl2_bank *bank,
+static enum gl2_status read_piece(struct gl2_counters *c, struct gl2_block *bank,
 				  unsigned int *position, unsigned int room, struct pass *pass)
 {
 	struct gl2_want want = {};
 	struct gl2_want_block *w = &want.block[bank->id];
-	const struct gl2_cell *cells;
+	const struct gl2_total *cells;
 	struct gl2_moment when;
 	enum gl2_status status;
 	unsigned int i = *position;
@@ -124,7 +124,7 @@ static enum gl2_status read_piece(struct gl2_counters *c, struct gl2_bank *bank,
 }
 
 /* Takes the lock, piece by piece. */
-static enum gl2_status read_pass(struct gl2_counters *c, struct gl2_bank *bank, bool all,
+static enum gl2_status read_pass(struct gl2_counters *c, struct gl2_block *bank, bool all,
 				 struct pass *pass)
 {
 	unsigned int position = 0;
@@ -141,7 +141,7 @@ static enum gl2_status read_pass(struct gl2_counters *c, struct gl2_bank *bank, 
 }
 
 /* Work that is seen here lies between the two passes, with a margin.  Takes the lock. */
-static bool works_meanwhile(struct gl2_counters *c, const struct gl2_bank *bank)
+static bool works_meanwhile(struct gl2_counters *c, const struct gl2_block *bank)
 {
 	unsigned long flags;
 	bool busy;
@@ -155,7 +155,7 @@ static bool works_meanwhile(struct gl2_counters *c, const struct gl2_bank *bank)
 }
 
 /* Watch the witness on the first instances, or on @all.  Takes the lock. */
-static enum gl2_verdict watch(struct gl2_counters *c, struct gl2_bank *bank, bool all)
+static enum gl2_verdict watch(struct gl2_counters *c, struct gl2_block *bank, bool all)
 {
 	struct pass before = {}, after = {};
 	enum gl2_status status;
@@ -183,7 +183,7 @@ static enum gl2_verdict watch(struct gl2_counters *c, struct gl2_bank *bank, boo
 }
 
 /* Sweep what a new select on these @counters leaves without a baseline.  Takes the lock. */
-static void fold_disturbed(struct gl2_counters *c, struct gl2_bank *bank, unsigned long counters)
+static void fold_disturbed(struct gl2_counters *c, struct gl2_block *bank, unsigned long counters)
 {
 	if (counters && gl2_selects_reset(c))
 		gl2_fold_all(c);
@@ -192,7 +192,7 @@ static void fold_disturbed(struct gl2_counters *c, struct gl2_bank *bank, unsign
 }
 
 /* The counter whose select a probe would write now, if any.  Takes the lock. */
-static unsigned long counter_to_write(struct gl2_counters *c, const struct gl2_bank *bank)
+static unsigned long counter_to_write(struct gl2_counters *c, const struct gl2_block *bank)
 {
 	unsigned long flags = gl2_lease_lock(&c->lease);
 	unsigned int n = gl2_spare_counter(bank);
@@ -203,7 +203,7 @@ static unsigned long counter_to_write(struct gl2_counters *c, const struct gl2_b
 }
 
 /* Returns GL2_AGAIN if no probe can begin now, or else the fault.  Takes the lock. */
-static enum gl2_status begin(struct gl2_counters *c, struct gl2_bank *bank, unsigned long *written)
+static enum gl2_status begin(struct gl2_counters *c, struct gl2_block *bank, unsigned long *written)
 {
 	unsigned long flags = gl2_lease_lock(&c->lease);
 	unsigned int n = gl2_spare_counter(bank);
@@ -222,7 +222,7 @@ static enum gl2_status begin(struct gl2_counters *c, struct gl2_bank *bank, unsi
 }
 
 /* Time on a borrowed counter is lost.  Needs the probe mutex, and takes the lock. */
-enum gl2_verdict gl2_probe(struct gl2_counters *c, struct gl2_bank *bank)
+enum gl2_verdict gl2_probe(struct gl2_counters *c, struct gl2_block *bank)
 {
 	unsigned long flags, written = 0;
 	enum gl2_verdict verdict;

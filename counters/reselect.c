@@ -9,7 +9,7 @@
 
 #include "counters/internal.h"
 
-static bool sample_both(struct gl2_counters *c, struct gl2_bank *grbm, u64 values[2])
+static bool sample_both(struct gl2_counters *c, struct gl2_block *grbm, u64 values[2])
 {
 	struct gl2_want want = {};
 	struct gl2_moment when;
@@ -35,7 +35,7 @@ static s64 minus(u64 a, u64 b)
  */
 static enum gl2_answer try_it(struct gl2_counters *c, enum gl2_reselect way)
 {
-	struct gl2_bank *grbm = &c->bank[GL2_GRBM];
+	struct gl2_block *grbm = &c->bank[GL2_GRBM];
 	u16 selects[GL2_MAX_COUNTERS] = { grbm->block->witness, grbm->block->select_mask };
 	u64 before[2], after[2], later[2];
 	bool latched;
@@ -85,7 +85,7 @@ int gl2_try_reselect(struct gl2_lease *lease, void *unused)
  */
 void gl2_retry_reselect(struct gl2_counters *c)
 {
-	struct gl2_bank *grbm = &c->bank[GL2_GRBM];
+	struct gl2_block *grbm = &c->bank[GL2_GRBM];
 	unsigned int n;
 
 	if (c->reselect != GL2_RESELECT_UNTRIED || grbm->probing || !gl2_shaders_busy(c))

@@ -7,12 +7,12 @@
 #include "counters/internal.h"
 
 /* All ones selects no event, and is what a counter holds until it is enabled. */
-static u16 idle_select(const struct gl2_bank *bank)
+static u16 idle_select(const struct gl2_block *bank)
 {
 	return bank->block->select_mask;
 }
 
-static void write_ascending(struct gl2_counters *c, struct gl2_bank *bank, unsigned long counters,
+static void write_ascending(struct gl2_counters *c, struct gl2_block *bank, unsigned long counters,
 			    const u16 *selects)
 {
 	unsigned int n;
@@ -30,7 +30,7 @@ static void write_ascending(struct gl2_counters *c, struct gl2_bank *bank, unsig
 }
 
 /* Write the selects in the state that this GPU needs for that, and book what it costs. */
-static void write_in_state(struct gl2_counters *c, struct gl2_bank *bank, unsigned long counters,
+static void write_in_state(struct gl2_counters *c, struct gl2_block *bank, unsigned long counters,
 			   const u16 *selects)
 {
 	u64 start = gl2_now();
@@ -50,7 +50,7 @@ static void write_in_state(struct gl2_counters *c, struct gl2_bank *bank, unsign
 		gl2_unbase_all(c);
 }
 
-static bool any_select_reads_back(const struct gl2_bank *bank)
+static bool any_select_reads_back(const struct gl2_block *bank)
 {
 	unsigned int n;
 
@@ -61,7 +61,7 @@ static bool any_select_reads_back(const struct gl2_bank *bank)
 }
 
 /* Read back the selects that these @counters have just been given. */
-enum gl2_status gl2_check_selects(struct gl2_counters *c, struct gl2_bank *bank,
+enum gl2_status gl2_check_selects(struct gl2_counters *c, struct gl2_block *bank,
 				  unsigned long counters)
 {
 	enum gl2_status status = GL2_OK;
@@ -86,7 +86,7 @@ enum gl2_status gl2_check_selects(struct gl2_counters *c, struct gl2_bank *bank,
 }
 
 /* Give each of these @counters its entry of @selects, on every instance.  Leave no hole. */
-enum gl2_status gl2_write_selects(struct gl2_counters *c, struct gl2_bank *bank,
+enum gl2_status gl2_write_selects(struct gl2_counters *c, struct gl2_block *bank,
 				  unsigned long counters, const u16 *selects)
 {
 	enum gl2_status status = gl2_setup_state(c);
@@ -102,13 +102,13 @@ enum gl2_status gl2_write_selects(struct gl2_counters *c, struct gl2_bank *bank,
 	return gl2_check_selects(c, bank, counters);
 }
 
-bool gl2_holds_witness(const struct gl2_bank *bank, unsigned int n)
+bool gl2_holds_witness(const struct gl2_block *bank, unsigned int n)
 {
 	return bank->enabled & BIT(n) && bank->counter[n].select.ours == bank->block->witness;
 }
 
 /* The counter that a probe can have most cheaply. */
-unsigned int gl2_spare_counter(const struct gl2_bank *bank)
+unsigned int gl2_spare_counter(const struct gl2_block *bank)
 {
 	enum { IN_USE, NOT_READ, EMPTY, HOLDS_WITNESS } rank, best = IN_USE;
 	unsigned int n, spare = bank->block->counters - 1;
@@ -130,9 +130,9 @@ unsigned int gl2_spare_counter(const struct gl2_bank *bank)
 	return spare;
 }
 
-static u16 wanted_select(const struct gl2_bank *bank, unsigned int n)
+static u16 wanted_select(const struct gl2_block *bank, unsigned int n)
 {
-	struct gl2_need need = bank->counter[n].counts;
+	struct gl2_key need = bank->counter[n].counts;
 
 	if (bank->probing & BIT(n))
 		return bank->block->witness;
@@ -142,7 +142,7 @@ static u16 wanted_select(const struct gl2_bank *bank, unsigned int n)
 }
 
 /* Write the selects that have changed, if we can. */
-void gl2_program(struct gl2_counters *c, struct gl2_bank *bank)
+void gl2_program(struct gl2_counters *c, struct gl2_block *bank)
 {
 	unsigned long counters = bank->dirty;
 	u16 selects[GL2_MAX_COUNTERS];

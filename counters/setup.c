@@ -41,7 +41,7 @@ static const struct control {
 /* Describe the registers that we write.  This touches none of them. */
 void gl2_setup_init(struct gl2_counters *c)
 {
-	struct gl2_bank *bank;
+	struct gl2_block *bank;
 	unsigned int i;
 
 	for (i = 0; i < GL2_NR_CONTROLS; i++) {
@@ -82,7 +82,7 @@ static bool survey_one(struct gl2_counters *c, struct gl2_shadow *shadow, bool i
 	return adopt || gl2_shadow_intact(c, shadow);
 }
 
-static bool has_written_selects(const struct gl2_bank *bank)
+static bool has_written_selects(const struct gl2_block *bank)
 {
 	unsigned int n;
 
@@ -95,7 +95,7 @@ static bool has_written_selects(const struct gl2_bank *bank)
 /* Look at the controls, and at the selects that we have written in these @blocks. */
 static enum gl2_status survey(struct gl2_counters *c, u8 blocks, bool adopt)
 {
-	struct gl2_bank *bank;
+	struct gl2_block *bank;
 	bool same = true;
 	unsigned int i;
 
@@ -262,7 +262,7 @@ enum gl2_status gl2_setup_claim(struct gl2_counters *c, bool takeover)
 void gl2_setup_release(struct gl2_counters *c)
 {
 	struct gl2_device *dev = c->lease.dev;
-	struct gl2_bank *bank;
+	struct gl2_block *bank;
 	unsigned int i;
 
 	gl2_write(dev, CP_PERFMON_CNTL, CP_PERFMON_STOP);

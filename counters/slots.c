@@ -8,7 +8,7 @@
 #include "counters/slots.h"
 
 /* Returns false if no block has so many counters. */
-bool gl2_request_add(struct gl2_request *request, struct gl2_need need)
+bool gl2_request_add(struct gl2_request *request, struct gl2_key need)
 {
 	unsigned int i;
 
@@ -28,7 +28,7 @@ static u32 holders(const struct gl2_slots *slots, u16 select)
 	u32 mask = 0;
 
 	for (n = 0; n < slots->count; n++)
-		if (slots->holds[n].flags && slots->holds[n].select == select)
+		if (slots->assigned[n].flags && slots->assigned[n].select == select)
 			mask |= BIT(n);
 	return mask;
 }
@@ -41,14 +41,14 @@ void gl2_slots_forget(struct gl2_slots *slots, u16 select)
 
 	for (n = 0; n < slots->count; n++)
 		if (mask & BIT(n))
-			slots->holds[n] = (struct gl2_need){};
+			slots->assigned[n] = (struct gl2_key){};
 }
 
 /* Above all evict nothing; then keep pairs whole, for gauges; then keep even counters free. */
 enum { COST_EVEN = 1, COST_SPLIT_PAIR = 2, COST_EVICT = 4 };
 
 /* The best free counter for @need, or -1. */
-static int choose(const struct gl2_slots *slots, struct gl2_need need, u32 taken)
+static int choose(const struct gl2_slots *slots, struct gl2_key need, u32 taken)
 {
 	bool pair = need.flags & GL2_GAUGE;
 	int best = -1, best_cost = 0;
@@ -61,7 +61,7 @@ static int choose(const struct gl2_slots *slots, struct gl2_need need, u32 taken
 		    (n % 2 && need.flags & (GL2_GAUGE | GL2_EVEN)))
 			continue;
 
-		cost = COST_EVICT * (slots->holds[n].flags || slots->holds[n + pair].flags);
+		cost = COST_EVICT * (slots->assigned[n].flags || slots->assigned[n + pair].flags);
 		if (!slots->lowest_first)
 			cost += COST_SPLIT_PAIR * !(taken & BIT(n ^ 1)) + COST_EVEN * !(n % 2);
 		if (best < 0 || cost < best_cost) {
@@ -74,15 +74,15 @@ static int choose(const struct gl2_slots *slots, struct gl2_need need, u32 taken
 
 static void fill(struct gl2_slots *slots, unsigned int n, u16 select, u16 flags)
 {
-	if (slots->holds[n].flags)
-		gl2_slots_forget(slots, slots->holds[n].select);
-	slots->holds[n] = (struct gl2_need){ select, flags | GL2_FILLED };
+	if (slots->assigned[n].flags)
+		gl2_slots_forget(slots, slots->assigned[n].select);
+	slots->assigned[n] = (struct gl2_key){ select, flags | GL2_FILLED };
 }
 
 /* Those with the least choice go first. */
 enum rank { NEEDS_PAIR, NEEDS_EVEN, NEEDS_ANY };
 
-static enum rank rank(struct gl2_need need)
+static enum rank rank(struct gl2_key need)
 {
 	if (need.flags & GL2_GAUGE)
 		return NEEDS_PAIR;
@@ -100,7 +100,7 @@ static bool place_missing(struct gl2_slots *slots, const struct gl2_request *req
 
 	for (r = NEEDS_PAIR; r <= NEEDS_ANY; r++) {
 		for (i = 0; i < request->count; i++) {
-			struct gl2_need need = request->need[i];
+			struct gl2_key need = request->need[i];
 
 			if (rank(need) != r || holders(slots, need.select))
 				continue;
@@ -135,7 +135,7 @@ bool gl2_slots_place(struct gl2_slots *slots, const struct gl2_request *request,
 
 	for (n = 0; n < slots->count; n++)
 		if (slots->users[n] || how == GL2_PLACE_NONE ||
-		    (how == GL2_PLACE_EMPTY && slots->holds[n].flags))
+		    (how == GL2_PLACE_EMPTY && slots->assigned[n].flags))
 			taken |= BIT(n);
 
 	if (!place_missing(&trial, request, taken)) {
@@ -146,7 +146,7 @@ bool gl2_slots_place(struct gl2_slots *slots, const struct gl2_request *request,
 		trial = *slots;
 		for (n = 0; n < slots->count; n++)
 			if (!slots->users[n])
-				trial.holds[n] = (struct gl2_need){};
+				trial.assigned[n] = (struct gl2_key){};
 		if (!place_missing(&trial, request, taken))
 			return false;
 	}
@@ -162,23 +162,23 @@ bool gl2_slots_place(struct gl2_slots *slots, const struct gl2_request *request,
  * perf deletes events and adds them again in any order, so a select can have been
  * evicted only to be placed anew.  If no arrangement leaves them all, nothing changes.
  */
-void gl2_slots_keep(struct gl2_slots *slots, const struct gl2_need *programmed)
+void gl2_slots_keep(struct gl2_slots *slots, const struct gl2_key *programmed)
 {
 	struct gl2_slots trial = { slots->count, slots->lowest_first };
 	struct gl2_request used = {};
 	unsigned int n;
 
 	for (n = 0; n < slots->count; n++) {
-		trial.holds[n] = programmed[n];
-		if (slots->users[n] && !(slots->holds[n].flags & GL2_GAUGE_SUM))
-			gl2_request_add(&used, slots->holds[n]);
+		trial.assigned[n] = programmed[n];
+		if (slots->users[n] && !(slots->assigned[n].flags & GL2_GAUGE_SUM))
+			gl2_request_add(&used, slots->assigned[n]);
 	}
 	if (!place_missing(&trial, &used, 0))
 		return;
 
 	for (n = 0; n < slots->count; n++)
-		if (trial.holds[n].flags && holders(slots, trial.holds[n].select))
-			trial.users[n] = slots->users[gl2_slots_find(slots, trial.holds[n].select)];
+		if (trial.assigned[n].flags && holders(slots, trial.assigned[n].select))
+			trial.users[n] = slots->users[gl2_slots_find(slots, trial.assigned[n].select)];
 	*slots = trial;
 }
 
@@ -187,7 +187,7 @@ unsigned int gl2_slots_find(const struct gl2_slots *slots, u16 select)
 {
 	unsigned int n = __builtin_ctz(holders(slots, select));
 
-	return slots->holds[n].flags & GL2_GAUGE ? n + 1 : n;
+	return slots->assigned[n].flags & GL2_GAUGE ? n + 1 : n;
 }
 
 /* Become a user of a select that has been placed.  Returns the counter to read. */
@@ -195,7 +195,7 @@ unsigned int gl2_slots_get(struct gl2_slots *slots, u16 select)
 {
 	unsigned int n = gl2_slots_find(slots, select);
 
-	if (slots->holds[n].flags & GL2_GAUGE_SUM)
+	if (slots->assigned[n].flags & GL2_GAUGE_SUM)
 		slots->users[n - 1]++;
 	slots->users[n]++;
 	return n;
@@ -203,7 +203,7 @@ unsigned int gl2_slots_get(struct gl2_slots *slots, u16 select)
 
 void gl2_slots_put(struct gl2_slots *slots, unsigned int n)
 {
-	if (slots->holds[n].flags & GL2_GAUGE_SUM)
+	if (slots->assigned[n].flags & GL2_GAUGE_SUM)
 		slots->users[n - 1]--;
 	slots->users[n]--;
 }

@@ -8,7 +8,7 @@
 #define GL2_MAX_COUNTERS	8
 
 /* Adds at most a few per clock, so the low half is enough between frequent samples. */
-#define GL2_NARROW	BIT(0)
+#define GL2_SLOW	BIT(0)
 /* A level.  Its count is what the next counter, set to ACCUM_PREV, adds up. */
 #define GL2_GAUGE	BIT(1)
 /* Counts only while the perfmon clock runs, so a count shows that its block is alive. */
@@ -23,7 +23,7 @@
 #define GL2_USUAL	BIT(6)
 
 /* A select and what is known of it.  The flags follow from the select. */
-struct gl2_need {
+struct gl2_key {
 	u16 select;
 	u16 flags;
 };
@@ -31,20 +31,20 @@ struct gl2_need {
 /* The distinct selects that a group needs in one block. */
 struct gl2_request {
 	unsigned int count;
-	struct gl2_need need[GL2_MAX_COUNTERS];
+	struct gl2_key need[GL2_MAX_COUNTERS];
 };
 
 /**
  * struct gl2_slots - which select each counter of a block is given
  * @count: counters in the block
  * @lowest_first: no select needs a pair or an even counter, so fill them in order
- * @holds: the select; it stays after its last user, to be found again
+ * @assigned: the select; it stays after its last user, to be found again
  * @users: events that are scheduled on it
  */
 struct gl2_slots {
 	unsigned int count;
 	bool lowest_first;
-	struct gl2_need holds[GL2_MAX_COUNTERS];
+	struct gl2_key assigned[GL2_MAX_COUNTERS];
 	u32 users[GL2_MAX_COUNTERS];
 };
 
@@ -54,16 +54,16 @@ enum gl2_placement {
 	GL2_PLACE_EVICT,	/* replace selects that have no user, too */
 };
 
-bool gl2_request_add(struct gl2_request *request, struct gl2_need need);
+bool gl2_request_add(struct gl2_request *request, struct gl2_key need);
 bool gl2_slots_place(struct gl2_slots *slots, const struct gl2_request *request,
 		     enum gl2_placement how);
-void gl2_slots_keep(struct gl2_slots *slots, const struct gl2_need *programmed);
+void gl2_slots_keep(struct gl2_slots *slots, const struct gl2_key *programmed);
 unsigned int gl2_slots_find(const struct gl2_slots *slots, u16 select);
 unsigned int gl2_slots_get(struct gl2_slots *slots, u16 select);
 void gl2_slots_put(struct gl2_slots *slots, unsigned int n);
 void gl2_slots_forget(struct gl2_slots *slots, u16 select);
 
-static inline bool gl2_need_equal(struct gl2_need a, struct gl2_need b)
+static inline bool gl2_key_equal(struct gl2_key a, struct gl2_key b)
 {
 	return a.select == b.select && a.flags == b.flags;
 }

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Write the file that binding/derived.c includes.  If the kernel's amdgpu has no
+# Write the file that binding/builtin_btf.c includes.  If the kernel's amdgpu has no
 # BTF, make some from its debug information or its DKMS source.
 #
 #   derive-btf.sh RELEASE KDIR OUTPUT
@@ -16,7 +16,7 @@ release=$1 kdir=$2 output=$3
 
 DKMS_TREE=/var/lib/dkms
 
-# Between them, these define every type and function that binding/layout.c names.
+# Between them, these define every type and function that binding/offsets.c names.
 OBJECTS="amdgpu_device.o amdgpu_gfx.o %/kfd_device.o"
 # These reach from the middle of struct amdgpu_device to near its end.
 WITNESSES=(amdgpu_gfx_off_ctrl amdgpu_in_reset)

@@ -68,7 +68,7 @@ well_formed()
 {
 	each_event "$1" '
 		NF != 7 || !(block in number) || name !~ /^[a-z][a-z0-9_]*$/ ||
-		flags !~ /^(0|(NARROW|GAUGE|GATED)( \| (NARROW|GAUGE|GATED|USUAL))*)$/ ||
+		flags !~ /^(0|(SLOW|GAUGE|GATED)( \| (SLOW|GAUGE|GATED|USUAL))*)$/ ||
 		unit !~ /^(cycles)?$/ || ($3 == "ABSENT" && $4 == "ABSENT")'
 }
 
@@ -128,10 +128,10 @@ described()
 	done <<< "$patterns"
 }
 
-# A wide event flagged NARROW would lose whole wraps of the low half, unseen.
-narrow_is_safe()
+# A wide event flagged SLOW would lose whole wraps of the low half, unseen.
+slow_is_safe()
 {
-	each_event "$1" 'flags ~ /NARROW/ && (description == "" ||
+	each_event "$1" 'flags ~ /SLOW/ && (description == "" ||
 		name ~ /level|outstanding|inflight|sector|_items|wave_cycles|^sq_wait_/ ||
 		description ~ /32 B units|summed over|added up/) { print name }'
 }
@@ -179,7 +179,7 @@ for generation in gfx11 gfx12; do
 	check "$generation names carry their block's prefix once" prefixed $generation
 	check "$generation shadows no name of perf's or the driver's" no_shadowing $generation
 	check "$generation describes the common events" described $generation
-	check "$generation flags no sum or unknown event as narrow" narrow_is_safe $generation
+	check "$generation flags no sum or unknown event as narrow" slow_is_safe $generation
 	check "$generation flags just the SQ and SQG levels as gauges" gauges_flagged $generation
 	check "$generation flags just the witnesses and VALU as gated" gated_flagged $generation
 done

@@ -13,7 +13,7 @@ SECONDS ?= 600
 CLANG ?= clang
 export KERNEL_BTF AMDGPU_BTF
 
-module := binding/btf binding/inspect binding/layout counters/cell counters/lost counters/slots
+module := binding/btf binding/validate binding/offsets counters/total counters/lost counters/slots
 support := shim draft fake_amdgpu
 tests := $(patsubst %.c,$(O)/check/%,$(sort $(wildcard *_test.c)))
 

@@ -6,8 +6,8 @@
 
 static struct blobs blobs;
 static struct gl2_blob *victim;
-static struct gl2_layout layout;
-static struct gl2_why why;
+static struct gl2_offsets offsets;
+static struct gl2_reason reason;
 
 FIXTURE(damage) {};
 
@@ -22,8 +22,8 @@ FIXTURE_VARIANT_ADD(damage, amdgpu_types_last) { .types_last = true };
 
 static int parse(void)
 {
-	why.text[0] = '\0';
-	return gl2_layout_from_btf(&layout, &blobs.kernel, &blobs.module, &why);
+	reason.text[0] = '\0';
+	return gl2_offsets_from_btf(&offsets, &blobs.kernel, &blobs.module, &reason);
 }
 
 /* Drop the victim's last byte. */
@@ -59,7 +59,7 @@ TEST_F(damage, file_cut_short)
 		shorten();
 		ASSERT_EQ(-EINVAL, parse());
 		ASSERT_STREQ(variant->kernel ? "the kernel's BTF is malformed" :
-					       "amdgpu's BTF is malformed", why.text);
+					       "amdgpu's BTF is malformed", reason.text);
 	}
 }
 
@@ -74,7 +74,7 @@ TEST_F(damage, section_cut_short)
 		left = variant->types_last ? --h->type_len : --h->str_len;
 		ASSERT_EQ(-EINVAL, parse())
 			TH_LOG("accepted with %u bytes left", left);
-		ASSERT_STRNE("", why.text);
+		ASSERT_STRNE("", reason.text);
 	} while (left);
 }
 
@@ -82,16 +82,16 @@ TEST_F(damage, section_cut_short)
 TEST_F(damage, byte_changed)
 {
 	static const u8 flips[] = { 0x01, 0x80, 0xff };
-	const struct gl2_place *member = layout.member;
+	const struct gl2_offset *member = offsets.member;
 	u8 *bytes = victim->data;
 
 	for (size_t i = 0; i < victim->size * ARRAY_SIZE(flips); i++) {
 		bytes[i / ARRAY_SIZE(flips)] ^= flips[i % ARRAY_SIZE(flips)];
 		if (parse()) {
-			ASSERT_STRNE("", why.text);
+			ASSERT_STRNE("", reason.text);
 		} else {
-			ASSERT_LT(layout.gc_ip, member[GL2_ADEV_IP_VERSIONS].count);
-			ASSERT_LT(layout.gc_bases, member[GL2_ADEV_REG_OFFSET].count);
+			ASSERT_LT(offsets.gc_ip, member[GL2_ADEV_IP_VERSIONS].count);
+			ASSERT_LT(offsets.gc_bases, member[GL2_ADEV_REG_OFFSET].count);
 			ASSERT_LE(16, member[GL2_ADEV_CU_BITMAP].count);
 		}
 		bytes[i / ARRAY_SIZE(flips)] ^= flips[i % ARRAY_SIZE(flips)];

@@ -3,7 +3,7 @@
 #ifndef DRAFT_H
 #define DRAFT_H
 
-#include "binding/layout.h"
+#include "binding/offsets.h"
 
 #define DRAFT_TYPES	512
 #define DRAFT_ITEMS	32

@@ -193,7 +193,7 @@ u32 *fake_gpu_cus(struct fake_gpu *gpu, u32 engine, u32 array)
 }
 
 /* A full die. */
-void fake_gpu_shape(struct fake_gpu *gpu, u32 engines, u32 arrays, u32 wgps, u32 gl2cs)
+void fake_gpu_topology(struct fake_gpu *gpu, u32 engines, u32 arrays, u32 wgps, u32 gl2cs)
 {
 	struct fake_gfx *gfx = &gpu->adev.gfx;
 
@@ -229,7 +229,7 @@ void fake_gpu_init(struct fake_gpu *gpu)
 		},
 		.gc_bases = { 0x1260, 0xa000, 0x1c000, 0x2402c00 },
 	};
-	fake_gpu_shape(gpu, 4, 2, 4, 32);
+	fake_gpu_topology(gpu, 4, 2, 4, 32);
 
 	shim_unmap_all();
 	shim_map(&gpu->adev, sizeof(gpu->adev));

@@ -6,7 +6,7 @@
 #ifndef FAKE_AMDGPU_H
 #define FAKE_AMDGPU_H
 
-#include "binding/inspect.h"
+#include "binding/validate.h"
 #include "draft.h"
 
 #define FAKE_GC_HWIP		1
@@ -131,7 +131,7 @@ extern const struct fake_member fake_members[GL2_NR_MEMBERS];
 
 void fake_draft(struct draft *d);
 void fake_gpu_init(struct fake_gpu *gpu);
-void fake_gpu_shape(struct fake_gpu *gpu, u32 engines, u32 arrays, u32 wgps, u32 gl2cs);
+void fake_gpu_topology(struct fake_gpu *gpu, u32 engines, u32 arrays, u32 wgps, u32 gl2cs);
 u32 *fake_gpu_cus(struct fake_gpu *gpu, u32 engine, u32 array);
 
 #endif

@@ -4,19 +4,19 @@
 
 #include "fuzz.h"
 
-static void check_layout(const struct gl2_layout *layout)
+static void check_offsets(const struct gl2_offsets *offsets)
 {
 	for (int i = 0; i < GL2_NR_MEMBERS; i++)
-		assert(layout->member[i].present || fake_members[i].optional);
-	assert(layout->gc_ip < layout->member[GL2_ADEV_IP_VERSIONS].count);
-	assert(layout->gc_bases < layout->member[GL2_ADEV_REG_OFFSET].count);
-	assert(layout->member[GL2_ADEV_CU_BITMAP].count >= 16);
+		assert(offsets->member[i].present || fake_members[i].optional);
+	assert(offsets->gc_ip < offsets->member[GL2_ADEV_IP_VERSIONS].count);
+	assert(offsets->gc_bases < offsets->member[GL2_ADEV_REG_OFFSET].count);
+	assert(offsets->member[GL2_ADEV_CU_BITMAP].count >= 16);
 }
 
 /* The rest of the module sizes arrays and addresses registers by these. */
 static void check_gpu(const struct gl2_amdgpu *gpu)
 {
-	const struct gl2_shape *s = &gpu->shape;
+	const struct gl2_topology *s = &gpu->topology;
 
 	for (int i = 0; i < GL2_SEGMENTS; i++)
 		assert(4 * ((u64)gpu->base[i] + GL2_SEGMENT_DWORDS) <= FAKE_BAR_SIZE);
@@ -29,19 +29,19 @@ static void check_gpu(const struct gl2_amdgpu *gpu)
 			       (engine < s->engines && array < s->arrays ? BIT(s->wgps) : 1));
 }
 
-static void inspect(const struct gl2_layout *layout, const u8 *damage)
+static void inspect(const struct gl2_offsets *offsets, const u8 *damage)
 {
 	static struct fake_gpu fake;
-	struct gl2_why why = {};
+	struct gl2_reason reason = {};
 	struct gl2_amdgpu gpu;
 
 	fake_gpu_init(&fake);
 	for (size_t i = 0; i < sizeof(fake); i++)
 		((u8 *)&fake)[i] ^= damage[i];
 
-	if (gl2_inspect_identity(&gpu, layout, &fake.pci_dev, fake.adev.ddev, &why) ||
-	    gl2_inspect_hardware(&gpu, FAKE_BAR_SIZE, &why))
-		assert(*why.text);
+	if (gl2_validate_identity(&gpu, offsets, &fake.pci_dev, fake.adev.ddev, &reason) ||
+	    gl2_validate_hardware(&gpu, FAKE_BAR_SIZE, &reason))
+		assert(*reason.text);
 	else
 		check_gpu(&gpu);
 }
@@ -51,8 +51,8 @@ int fuzz_one(const u8 *data, size_t size) __asm__("LLVMFuzzerTestOneInput");
 int fuzz_one(const u8 *data, size_t size)
 {
 	const struct fuzz_input *input = (const void *)data;
-	struct gl2_layout layout;
-	struct gl2_why why = {};
+	struct gl2_offsets offsets;
+	struct gl2_reason reason = {};
 	struct blobs blobs;
 
 	if (size < sizeof(*input))
@@ -64,11 +64,11 @@ int fuzz_one(const u8 *data, size_t size)
 	blobs.module.data = exact_copy(input->btf + blobs.kernel.size, blobs.module.size);
 
 	shim_heap.peak = 0;
-	if (gl2_layout_from_btf(&layout, &blobs.kernel, &blobs.module, &why)) {
-		assert(*why.text);
+	if (gl2_offsets_from_btf(&offsets, &blobs.kernel, &blobs.module, &reason)) {
+		assert(*reason.text);
 	} else {
-		check_layout(&layout);
-		inspect(&layout, input->damage);
+		check_offsets(&offsets);
+		inspect(&offsets, input->damage);
 	}
 	/* One word for each type, and no type is shorter than three. */
 	assert(!shim_heap.live && shim_heap.peak <= size / 3);

@@ -8,8 +8,8 @@
 
 FIXTURE(real_btf) {
 	struct blobs blobs;
-	struct gl2_layout layout;
-	struct gl2_why why;
+	struct gl2_offsets offsets;
+	struct gl2_reason reason;
 };
 
 static bool read_blob(const char *path, struct gl2_blob *blob)
@@ -61,20 +61,20 @@ FIXTURE_TEARDOWN(real_btf)
 
 TEST_F(real_btf, is_accepted)
 {
-	const struct gl2_place *member = self->layout.member;
+	const struct gl2_offset *member = self->offsets.member;
 
-	ASSERT_EQ(0, gl2_layout_from_btf(&self->layout, &self->blobs.kernel, &self->blobs.module,
-					 &self->why))
-		TH_LOG("%s", self->why.text);
+	ASSERT_EQ(0, gl2_offsets_from_btf(&self->offsets, &self->blobs.kernel, &self->blobs.module,
+					 &self->reason))
+		TH_LOG("%s", self->reason.text);
 	EXPECT_EQ(0, shim_heap.live);
 	EXPECT_LE(shim_heap.peak, (self->blobs.kernel.size + self->blobs.module.size) / 3);
 
 	/* These have held since Linux 6.1. GC_HWIP is the second row. */
 	EXPECT_EQ(8, member[GL2_ADEV_PDEV].offset);
-	EXPECT_EQ(0xf0, self->layout.profile_levels);
-	ASSERT_LE(11, self->layout.gc_ip);
-	EXPECT_EQ(self->layout.gc_ip, self->layout.gc_bases);
-	EXPECT_EQ(0, member[GL2_ADEV_IP_VERSIONS].count % self->layout.gc_ip);
+	EXPECT_EQ(0xf0, self->offsets.profile_levels);
+	ASSERT_LE(11, self->offsets.gc_ip);
+	EXPECT_EQ(self->offsets.gc_ip, self->offsets.gc_bases);
+	EXPECT_EQ(0, member[GL2_ADEV_IP_VERSIONS].count % self->offsets.gc_ip);
 
 	for (int i = 0; i < GL2_NR_MEMBERS; i++) {
 		u32 size = fake_members[i].size / fake_members[i].count;
@@ -102,9 +102,9 @@ TEST_F(real_btf, is_refused_on_another_kernel)
 
 	fake_draft(&draft);
 	other = draft_emit(&draft);
-	EXPECT_EQ(-EINVAL, gl2_layout_from_btf(&self->layout, &other.kernel, &self->blobs.module,
-					       &self->why));
-	EXPECT_STREQ("amdgpu's BTF lacks amdgpu_device.pdev", self->why.text);
+	EXPECT_EQ(-EINVAL, gl2_offsets_from_btf(&self->offsets, &other.kernel, &self->blobs.module,
+					       &self->reason));
+	EXPECT_STREQ("amdgpu's BTF lacks amdgpu_device.pdev", self->reason.text);
 	blobs_free(&other);
 }
 

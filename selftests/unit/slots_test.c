@@ -10,12 +10,12 @@
 #define ROUNDS		30000
 
 /* Select 0 is a real event in several blocks, and must not pass for an empty slot. */
-static struct gl2_need need_of(u16 select)
+static struct gl2_key need_of(u16 select)
 {
-	static const u16 flags[8] = { 0, GL2_NARROW, GL2_GAUGE, GL2_EVEN, 0, GL2_NEEDS_CLOCK,
-				      GL2_EVEN | GL2_NARROW, GL2_GAUGE | GL2_EVEN };
+	static const u16 flags[8] = { 0, GL2_SLOW, GL2_GAUGE, GL2_EVEN, 0, GL2_NEEDS_CLOCK,
+				      GL2_EVEN | GL2_SLOW, GL2_GAUGE | GL2_EVEN };
 
-	return (struct gl2_need){ select, flags[select % ARRAY_SIZE(flags)] };
+	return (struct gl2_key){ select, flags[select % ARRAY_SIZE(flags)] };
 }
 
 static u32 where(const struct gl2_slots *slots, u16 select)
@@ -23,13 +23,13 @@ static u32 where(const struct gl2_slots *slots, u16 select)
 	u32 mask = 0;
 
 	for (unsigned int n = 0; n < GL2_MAX_COUNTERS; n++)
-		if (slots->holds[n].flags & GL2_FILLED && slots->holds[n].select == select)
+		if (slots->assigned[n].flags & GL2_FILLED && slots->assigned[n].select == select)
 			mask |= BIT(n);
 	return mask;
 }
 
 /* The counters that @need takes if it starts at @n; 0 if it cannot start there. */
-static u32 footprint(struct gl2_need need, unsigned int n)
+static u32 footprint(struct gl2_key need, unsigned int n)
 {
 	if (n % 2 && need.flags & (GL2_GAUGE | GL2_EVEN))
 		return 0;
@@ -133,7 +133,7 @@ static const char *audit(const struct block *b)
 
 	for (u16 select = 0; select < SELECTS; select++) {
 		u32 mask = where(slots, select), first, last;
-		struct gl2_need need = need_of(select);
+		struct gl2_key need = need_of(select);
 
 		if (!mask)
 			continue;
@@ -141,8 +141,8 @@ static const char *audit(const struct block *b)
 		last = 31 - __builtin_clz(mask);
 		if (mask != footprint(need, first) || last >= slots->count)
 			return "a select is on counters that cannot count it";
-		if (slots->holds[first].flags != (need.flags | GL2_FILLED) ||
-		    (last != first && slots->holds[last].flags != (GL2_GAUGE_SUM | GL2_FILLED)))
+		if (slots->assigned[first].flags != (need.flags | GL2_FILLED) ||
+		    (last != first && slots->assigned[last].flags != (GL2_GAUGE_SUM | GL2_FILLED)))
 			return "a counter has the wrong flags";
 
 		for (int g = 0; g < MAX_GROUPS; g++) {
@@ -271,7 +271,7 @@ TEST_F(block, a_batch_moves_a_select_only_if_it_must)
 			ASSERT_STREQ("", schedule(b, g));
 		evicted = moved(&before, &b->slots) & in_use(b);
 
-		gl2_slots_keep(&b->slots, before.holds);
+		gl2_slots_keep(&b->slots, before.assigned);
 		if (fits_around(&before, in_use(b), in_use(b))) {
 			ASSERT_EQ(0, moved(&before, &b->slots) & in_use(b));
 			spared += !!evicted;

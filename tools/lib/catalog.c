@@ -7,7 +7,7 @@
 
 #define LAST_ODD_SQ_SELECT	473
 
-#define NARROW	EVENT_NARROW
+#define SLOW	EVENT_NARROW
 #define GATED	0
 #define USUAL	0
 #define GAUGE	EVENT_GAUGE

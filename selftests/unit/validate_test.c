@@ -9,9 +9,9 @@
 #define NOT_OURS	"amdgpu's data does not point back to the PCI device"
 
 static struct fake_gpu fake;
-static struct gl2_layout layout;
+static struct gl2_offsets offsets;
 static struct gl2_amdgpu gpu;
-static struct gl2_why why;
+static struct gl2_reason reason;
 
 /* A direct read through any of these would crash. */
 static void *const wild[] = {
@@ -24,11 +24,11 @@ static void fresh(void)
 	struct blobs blobs;
 
 	fake_gpu_init(&fake);
-	if (layout.member[GL2_ADEV_PDEV].present)
+	if (offsets.member[GL2_ADEV_PDEV].present)
 		return;
 	fake_draft(&draft);
 	blobs = draft_emit(&draft);
-	if (gl2_layout_from_btf(&layout, &blobs.kernel, &blobs.module, &why))
+	if (gl2_offsets_from_btf(&offsets, &blobs.kernel, &blobs.module, &reason))
 		abort();
 	blobs_free(&blobs);
 }
@@ -41,12 +41,12 @@ static const char *judge(void *drvdata, u64 bar_size)
 
 	memcpy(&before, &fake, sizeof(fake));
 	memset(&gpu, 0xff, sizeof(gpu));
-	why = (struct gl2_why){ "refused with no reason" };
-	err = gl2_inspect_identity(&gpu, &layout, &fake.pci_dev, drvdata, &why) ?:
-	      gl2_inspect_hardware(&gpu, bar_size, &why);
+	reason = (struct gl2_reason){ "refused with no reason" };
+	err = gl2_validate_identity(&gpu, &offsets, &fake.pci_dev, drvdata, &reason) ?:
+	      gl2_validate_hardware(&gpu, bar_size, &reason);
 	if (memcmp(&before, &fake, sizeof(fake)))
 		return "wrote to amdgpu's data";
-	return err ? why.text : ACCEPTED;
+	return err ? reason.text : ACCEPTED;
 }
 
 static const char *verdict(void)
@@ -102,7 +102,7 @@ TEST(wrong_pdev)
 }
 
 /* As with BTF from another build of amdgpu. */
-TEST(layout_of_another_build)
+TEST(offsets_of_another_build)
 {
 	static const enum gl2_member checked[] = {
 		GL2_ADEV_PDEV, GL2_ADEV_DDEV, GL2_ADEV_RMMIO_SIZE, GL2_ADEV_REG_OFFSET,
@@ -112,10 +112,10 @@ TEST(layout_of_another_build)
 
 	fresh();
 	for (size_t i = 0; i < ARRAY_SIZE(checked); i++) {
-		layout.member[checked[i]].offset += 8;
+		offsets.member[checked[i]].offset += 8;
 		EXPECT_STRNE(ACCEPTED, verdict())
 			TH_LOG("%s moved", fake_members[checked[i]].path);
-		layout.member[checked[i]].offset -= 8;
+		offsets.member[checked[i]].offset -= 8;
 	}
 }
 
@@ -237,17 +237,17 @@ TEST(six_engines_are_unfolded)
 	};
 
 	fresh();
-	fake_gpu_shape(&fake, 6, 2, 4, 24);
+	fake_gpu_topology(&fake, 6, 2, 4, 24);
 	memcpy(fake.adev.gfx.cu_info.bitmap[0], bitmap, sizeof(bitmap));
 	fake.adev.gfx.cu_info.number = 64;
 	ASSERT_STREQ(ACCEPTED, verdict());
-	EXPECT_EQ(0, memcmp(live, gpu.shape.live_wgps, sizeof(live)));
+	EXPECT_EQ(0, memcmp(live, gpu.topology.live_wgps, sizeof(live)));
 }
 
 /* The table only adds the GL2A block, so a fault in it refuses nothing. */
 static int gl2as(void)
 {
-	return strcmp(ACCEPTED, verdict()) ? -1 : gpu.shape.gl2as;
+	return strcmp(ACCEPTED, verdict()) ? -1 : gpu.topology.gl2as;
 }
 
 TEST(discovery_table_in_either_member)
@@ -255,13 +255,13 @@ TEST(discovery_table_in_either_member)
 	fresh();
 	EXPECT_EQ(4, gl2as());
 
-	layout.member[GL2_ADEV_DISCOVERY] = (struct gl2_place){};
+	offsets.member[GL2_ADEV_DISCOVERY] = (struct gl2_offset){};
 	fake.adev.mman.discovery_bin = &fake.table;
 	fake.adev.discovery.bin = NULL;
 	EXPECT_EQ(4, gl2as());
 
 	/* An absent member has offset 0. */
-	layout.member[GL2_ADEV_OLD_DISCOVERY] = (struct gl2_place){};
+	offsets.member[GL2_ADEV_OLD_DISCOVERY] = (struct gl2_offset){};
 	fake.adev.dev = &fake.table;
 	EXPECT_EQ(0, gl2as());
 }
@@ -296,10 +296,10 @@ TEST(doubtful_discovery_table_gives_no_gl2a)
 	EXPECT_EQ(0, gl2as());
 }
 
-TEST(any_shape_with_any_harvest)
+TEST(any_topology_with_any_harvest)
 {
 	for (int round = 0; round < 2000; round++) {
-		struct gl2_shape s = { .gl2as = 4 };
+		struct gl2_topology s = { .gl2as = 4 };
 
 		s.engines = 1 + random_below(8);
 		s.arrays = 1 + random_below(2);
@@ -307,7 +307,7 @@ TEST(any_shape_with_any_harvest)
 		s.gl2cs = 1 + random_below(32);
 		s.gl2c_fused = random_below(BIT(s.gl2cs) - 1);
 		fresh();
-		fake_gpu_shape(&fake, s.engines, s.arrays, s.wgps, s.gl2cs);
+		fake_gpu_topology(&fake, s.engines, s.arrays, s.wgps, s.gl2cs);
 		fake.adev.gfx.config.tcc_disabled_mask = s.gl2c_fused;
 
 		for (u32 i = 0; i < s.engines * s.arrays * s.wgps; i++) {
@@ -322,7 +322,7 @@ TEST(any_shape_with_any_harvest)
 			}
 		}
 		ASSERT_STREQ(ACCEPTED, verdict());
-		ASSERT_EQ(0, memcmp(&s, &gpu.shape, sizeof(s)))
+		ASSERT_EQ(0, memcmp(&s, &gpu.topology, sizeof(s)))
 			TH_LOG("round %d", round);
 	}
 }

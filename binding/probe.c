@@ -4,7 +4,7 @@
 #include <linux/reboot.h>
 #include <linux/suspend.h>
 
-#include "binding/notifiers.h"
+#include "binding/probe.h"
 
 static const struct gl2_notifier_ops *client;
 

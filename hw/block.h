@@ -5,7 +5,7 @@
 #include <linux/bits.h>
 #include <linux/types.h>
 
-#include "binding/device.h"
+#include "binding/host.h"
 #include "counters/slots.h"
 
 #define GRBM_STATUS			GL2_REG(0, 0x0da4)
@@ -63,7 +63,7 @@ enum gl2_scope {
 };
 
 /**
- * struct gl2_block - a kind of counter block
+ * struct gl2_block_desc - a kind of counter block
  * @name: as in sysfs
  * @scope: where its instances are
  * @units: instances in each array or WGP
@@ -81,7 +81,7 @@ enum gl2_scope {
  * @busy_reg: the status register that shows whether the block has work
  * @busy_bit: the block's bit there
  */
-struct gl2_block {
+struct gl2_block_desc {
 	const char *name;
 	enum gl2_scope scope;
 	u8 units;
@@ -105,13 +105,13 @@ struct gl2_block {
  * @regs: the registers that say so, which need no index, and last GRBM_STATUS
  * @count: how many in all
  * @has_gl2cs: without them, the GL2C instances are unknown
- * @apply: takes it out of @shape; false if nothing is left
+ * @apply: takes it out of @topology; false if nothing is left
  */
 struct gl2_harvest {
 	u32 regs[GL2_HARVEST_REGS];
 	unsigned int count;
 	bool has_gl2cs;
-	bool (*apply)(struct gl2_shape *shape, const u32 *values);
+	bool (*apply)(struct gl2_topology *topology, const u32 *values);
 };
 
 /**
@@ -122,7 +122,7 @@ struct gl2_harvest {
  * @strobe_stalls: SQG can hold a strobe back while reads of SQ and SQG overtake it
  */
 struct gl2_generation {
-	struct gl2_block blocks[GL2_NR_BLOCKS];
+	struct gl2_block_desc blocks[GL2_NR_BLOCKS];
 	const struct gl2_event_table *events;
 	struct gl2_harvest harvest;
 	bool strobe_stalls;
@@ -161,10 +161,10 @@ static inline bool gl2_same_engine(const struct gl2_instances *instances, unsign
 
 const struct gl2_chip *gl2_chip_find(u32 gc_version);
 
-unsigned int gl2_block_positions(const struct gl2_block *block, const struct gl2_shape *shape);
-void gl2_block_locate(const struct gl2_block *block, const struct gl2_shape *shape,
+unsigned int gl2_block_positions(const struct gl2_block_desc *block, const struct gl2_topology *topology);
+void gl2_block_locate(const struct gl2_block_desc *block, const struct gl2_topology *topology,
 		      struct gl2_instances *instances);
-bool gl2_harvest_gl2cs(struct gl2_shape *shape, const u32 *values);
-bool gl2_harvest_arrays(struct gl2_shape *shape, const u32 *values);
+bool gl2_harvest_gl2cs(struct gl2_topology *topology, const u32 *values);
+bool gl2_harvest_arrays(struct gl2_topology *topology, const u32 *values);
 
 #endif

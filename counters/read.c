@@ -33,7 +33,7 @@ struct sample {
 	bool saw_ones;
 };
 
-static u32 low_reg(const struct gl2_bank *bank, unsigned int n)
+static u32 low_reg(const struct gl2_block *bank, unsigned int n)
 {
 	return GL2_REG(1, bank->block->low[n]);
 }
@@ -54,13 +54,13 @@ static u64 drift(struct sample *s, u16 flags)
 	return gl2_most_in(flags, gl2_now() - s->when->strobe);
 }
 
-static void read_counter(struct sample *s, struct gl2_bank *bank, unsigned int n,
-			 struct gl2_cell *cell)
+static void read_counter(struct sample *s, struct gl2_block *bank, unsigned int n,
+			 struct gl2_total *cell)
 {
 	u16 flags = bank->counter[n].counts.flags;
 	u32 reg = low_reg(bank, n), low = read_half(s, reg), high = 0;
 
-	if (gl2_cell_stage_low(cell, low, flags, s->when->strobe))
+	if (gl2_total_stage_low(cell, low, flags, s->when->strobe))
 		return;
 
 	if (bank->block->width != GL2_SHORT) {
@@ -79,7 +79,7 @@ static void read_counter(struct sample *s, struct gl2_bank *bank, unsigned int n
 }
 
 /* Does the instance that the index now names show the value that we staged for it? */
-static bool reads_the_same(struct sample *s, struct gl2_bank *bank, unsigned int n,
+static bool reads_the_same(struct sample *s, struct gl2_block *bank, unsigned int n,
 			   unsigned int position)
 {
 	u32 gain = read_half(s, low_reg(bank, n)) - (u32)bank->counter[n].cells[position].next;
@@ -87,7 +87,7 @@ static bool reads_the_same(struct sample *s, struct gl2_bank *bank, unsigned int
 	return gain <= drift(s, bank->counter[n].counts.flags);
 }
 
-static bool is_news(const struct gl2_cell *cell)
+static bool is_news(const struct gl2_total *cell)
 {
 	return !cell->based || cell->next != cell->raw;
 }
@@ -96,7 +96,7 @@ static bool is_news(const struct gl2_cell *cell)
  * Did the index stay on this instance while its counters were read?  Where it cannot
  * be read back, write it again and repeat the last read that could have shown a move.
  */
-static bool confirm_instance(struct sample *s, struct gl2_bank *bank, unsigned long counters,
+static bool confirm_instance(struct sample *s, struct gl2_block *bank, unsigned long counters,
 			     unsigned int position)
 {
 	u32 index = bank->instances.index[position];
@@ -107,7 +107,7 @@ static bool confirm_instance(struct sample *s, struct gl2_bank *bank, unsigned l
 		return gl2_read(s->dev, GRBM_GFX_INDEX) == index;
 
 	for (n = bank->block->counters; n--;) {
-		const struct gl2_cell *cell = &bank->counter[n].cells[position];
+		const struct gl2_total *cell = &bank->counter[n].cells[position];
 
 		if (!(counters & BIT(n)) || !is_news(cell))
 			continue;
@@ -123,7 +123,7 @@ static bool confirm_instance(struct sample *s, struct gl2_bank *bank, unsigned l
 	return true;
 }
 
-static bool confirm_value(struct sample *s, struct gl2_bank *bank, unsigned int n,
+static bool confirm_value(struct sample *s, struct gl2_block *bank, unsigned int n,
 			  unsigned int position)
 {
 	if (position == GL2_MAX_INSTANCES)
@@ -136,11 +136,11 @@ static bool confirm_value(struct sample *s, struct gl2_bank *bank, unsigned int 
  * An index that was moved is most likely at broadcast.  A read then returns zero or
  * a sum, which makes the largest step, or else the first instance's value.
  */
-static bool confirm_counter(struct sample *s, struct gl2_bank *bank, unsigned int n)
+static bool confirm_counter(struct sample *s, struct gl2_block *bank, unsigned int n)
 {
 	unsigned int first = find_first_bit(bank->instances.present, GL2_MAX_INSTANCES);
 	unsigned int largest = GL2_MAX_INSTANCES, repeat = GL2_MAX_INSTANCES, i;
-	const struct gl2_cell *cells = bank->counter[n].cells;
+	const struct gl2_total *cells = bank->counter[n].cells;
 	u64 largest_step = 0;
 
 	for_each_set_bit(i, bank->instances.present, GL2_MAX_INSTANCES) {
@@ -158,7 +158,7 @@ static bool confirm_counter(struct sample *s, struct gl2_bank *bank, unsigned in
 }
 
 /* Is this a read of all the block's instances, each of which has a baseline to compare with? */
-static bool is_plain(struct sample *s, struct gl2_bank *bank, const struct gl2_want_block *want)
+static bool is_plain(struct sample *s, struct gl2_block *bank, const struct gl2_want_block *want)
 {
 	unsigned int n, i;
 
@@ -197,7 +197,7 @@ static bool await_strobe(struct sample *s, u32 index)
 }
 
 /* Another profiler's events must never appear under our names. */
-static enum gl2_status check_select(struct sample *s, struct gl2_bank *bank, unsigned int n,
+static enum gl2_status check_select(struct sample *s, struct gl2_block *bank, unsigned int n,
 				    unsigned int position)
 {
 	const struct gl2_shadow *select = &bank->counter[n].select;
@@ -212,7 +212,7 @@ static enum gl2_status check_select(struct sample *s, struct gl2_bank *bank, uns
 }
 
 /* Returns false if the index is seen to have moved, so that other instances may have been hit. */
-static bool zero_counters(struct sample *s, struct gl2_bank *bank, unsigned long counters,
+static bool zero_counters(struct sample *s, struct gl2_block *bank, unsigned long counters,
 			  unsigned int position)
 {
 	unsigned int n;
@@ -228,7 +228,7 @@ static bool zero_counters(struct sample *s, struct gl2_bank *bank, unsigned long
  * Select the instance at @position, and see to it that its counters show the last strobe.
  * @previous is the one that was read before, or @position itself if none was.
  */
-static bool visit(struct sample *s, struct gl2_bank *bank, unsigned long counters,
+static bool visit(struct sample *s, struct gl2_block *bank, unsigned long counters,
 		  unsigned int position, unsigned int previous)
 {
 	u32 index = bank->instances.index[position];
@@ -250,7 +250,7 @@ static bool visit(struct sample *s, struct gl2_bank *bank, unsigned long counter
  *
  * Returns GL2_AGAIN to ask for a careful sample.
  */
-static enum gl2_status sample_bank(struct sample *s, struct gl2_bank *bank,
+static enum gl2_status sample_bank(struct sample *s, struct gl2_block *bank,
 				   const struct gl2_want_block *want)
 {
 	unsigned int first = find_first_bit(want->instances, GL2_MAX_INSTANCES), i, n;
@@ -264,7 +264,7 @@ static enum gl2_status sample_bank(struct sample *s, struct gl2_bank *bank,
 		previous = i;
 
 		for_each_set_bit(n, &want->counters, GL2_MAX_COUNTERS) {
-			struct gl2_cell *cell = &bank->counter[n].cells[i];
+			struct gl2_total *cell = &bank->counter[n].cells[i];
 
 			read_counter(s, bank, n, cell);
 			if (i == last || (s->flags & GL2_SAMPLE_CAREFUL && !cell->based)) {
@@ -306,7 +306,7 @@ static void strobe(struct sample *s, bool for_sq)
 static enum gl2_status sample_once(struct sample *s, const struct gl2_want *want)
 {
 	enum gl2_status status = GL2_OK;
-	struct gl2_bank *bank;
+	struct gl2_block *bank;
 
 	if (!(s->flags & GL2_SAMPLE_LATCHED)) {
 		/* The strobe sets the state too, and would restart what another has stopped. */
@@ -360,7 +360,7 @@ enum gl2_status gl2_latch(struct gl2_counters *c, const struct gl2_want *want, u
 			  struct gl2_moment *when)
 {
 	struct sample s = { .c = c, .dev = c->lease.dev, .when = when };
-	struct gl2_bank *bank;
+	struct gl2_block *bank;
 
 	strobe(&s, has_sq(want));
 	for_each_bank(bank, c) {
@@ -385,7 +385,7 @@ enum gl2_status gl2_latch(struct gl2_counters *c, const struct gl2_want *want, u
  * Strobe again straight after a sample, and look at the first instance in @want.  Has one
  * of its counters moved on?  That takes two reads if the first counter has.
  */
-bool gl2_still_moving(struct gl2_counters *c, struct gl2_bank *bank,
+bool gl2_still_moving(struct gl2_counters *c, struct gl2_block *bank,
 		      const struct gl2_want_block *want)
 {
 	unsigned int position = find_first_bit(want->instances, GL2_MAX_INSTANCES), n;

@@ -12,19 +12,19 @@
 #define BAD_PROTOTYPE	"amdgpu_gfx_off_ctrl has an unexpected prototype"
 
 static struct draft draft, *const d = &draft;
-static struct gl2_layout layout;
+static struct gl2_offsets offsets;
 
 /* Why the blobs are refused, or ACCEPTED. */
 static const char *judge(const struct gl2_blob *kernel, const struct gl2_blob *module)
 {
-	static struct gl2_why why;
+	static struct gl2_reason reason;
 	int err;
 
-	why = (struct gl2_why){ "refused with no reason" };
-	err = gl2_layout_from_btf(&layout, kernel, module, &why);
+	reason = (struct gl2_reason){ "refused with no reason" };
+	err = gl2_offsets_from_btf(&offsets, kernel, module, &reason);
 	if (shim_heap.live)
 		return "leaked memory";
-	return err ? why.text : ACCEPTED;
+	return err ? reason.text : ACCEPTED;
 }
 
 static const char *verdict(void)
@@ -93,13 +93,13 @@ TEST(finds_what_the_compiler_laid_out)
 	for (int i = 0; i < GL2_NR_MEMBERS; i++) {
 		ASSERT_NE(NULL, fake_members[i].path)
 			TH_LOG("fake_members[] lacks member %d", i);
-		EXPECT_TRUE(layout.member[i].present);
-		EXPECT_EQ(fake_members[i].offset, layout.member[i].offset);
-		EXPECT_EQ(fake_members[i].count, layout.member[i].count);
+		EXPECT_TRUE(offsets.member[i].present);
+		EXPECT_EQ(fake_members[i].offset, offsets.member[i].offset);
+		EXPECT_EQ(fake_members[i].count, offsets.member[i].count);
 	}
-	EXPECT_EQ(FAKE_GC_HWIP * FAKE_INSTANCES, layout.gc_ip);
-	EXPECT_EQ(FAKE_GC_HWIP * (FAKE_INSTANCES + 1), layout.gc_bases);
-	EXPECT_EQ(FAKE_PROFILE_LEVELS, layout.profile_levels);
+	EXPECT_EQ(FAKE_GC_HWIP * FAKE_INSTANCES, offsets.gc_ip);
+	EXPECT_EQ(FAKE_GC_HWIP * (FAKE_INSTANCES + 1), offsets.gc_bases);
+	EXPECT_EQ(FAKE_PROFILE_LEVELS, offsets.profile_levels);
 }
 
 TEST(missing_member)
@@ -107,7 +107,7 @@ TEST(missing_member)
 	for (const struct fake_member *m = fake_members; m < members_end; m++) {
 		fresh(m)->name = "renamed";
 		EXPECT_STREQ(m->optional ? ACCEPTED : about(LACKS, m), verdict());
-		EXPECT_FALSE(layout.member[m - fake_members].present);
+		EXPECT_FALSE(offsets.member[m - fake_members].present);
 	}
 }
 
@@ -265,7 +265,7 @@ TEST(array_bounds)
 		for (int n = 0; n < 3; n++)
 			item->type = draft_array(d, item->type, cases[i].bounds[n]);
 		EXPECT_STREQ(count ? "" : about(UNEXPECTED, m), verdict());
-		EXPECT_EQ(count, layout.member[GL2_ADEV_CU_BITMAP].count);
+		EXPECT_EQ(count, offsets.member[GL2_ADEV_CU_BITMAP].count);
 	}
 }
 

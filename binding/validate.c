@@ -9,7 +9,7 @@
 #include <linux/string.h>
 #include <linux/uaccess.h>
 
-#include "binding/inspect.h"
+#include "binding/validate.h"
 
 #define AMDGPU_SRIOV_CAPS_IS_VF	BIT(2)
 #define CUS_PER_WGP		2
@@ -31,7 +31,7 @@ static u64 peek(const void *address, size_t size)
 
 static u64 peek_member(const struct gl2_amdgpu *gpu, enum gl2_member m, u32 index, size_t size)
 {
-	return peek(gpu->adev + gpu->layout->member[m].offset + index * size, size);
+	return peek(gpu->adev + gpu->offsets->member[m].offset + index * size, size);
 }
 
 static u32 peek_u32(const struct gl2_amdgpu *gpu, enum gl2_member m, u32 index)
@@ -45,41 +45,41 @@ static void *peek_pointer(const struct gl2_amdgpu *gpu, enum gl2_member m, u32 i
 }
 
 /* Find the amdgpu_device behind a PCI device's @drvdata, and which core it has. */
-int gl2_inspect_identity(struct gl2_amdgpu *gpu, const struct gl2_layout *layout,
-			 const void *pdev, void *drvdata, struct gl2_why *why)
+int gl2_validate_identity(struct gl2_amdgpu *gpu, const struct gl2_offsets *offsets,
+			 const void *pdev, void *drvdata, struct gl2_reason *reason)
 {
 	u32 version;
 
 	memset(gpu, 0, sizeof(*gpu));
 	if (!drvdata)
-		return gl2_refuse(why, "amdgpu keeps no data for it");
+		return gl2_refuse(reason, "amdgpu keeps no data for it");
 
-	gpu->layout = layout;
-	gpu->adev = drvdata - layout->member[GL2_ADEV_DDEV].offset;
+	gpu->offsets = offsets;
+	gpu->adev = drvdata - offsets->member[GL2_ADEV_DDEV].offset;
 	if (peek_pointer(gpu, GL2_ADEV_PDEV, 0) != pdev)
-		return gl2_refuse(why, "amdgpu's data does not point back to the PCI device");
+		return gl2_refuse(reason, "amdgpu's data does not point back to the PCI device");
 
 	/* Later kernels append a byte of variant and subrevision. */
-	version = peek_u32(gpu, GL2_ADEV_IP_VERSIONS, layout->gc_ip);
+	version = peek_u32(gpu, GL2_ADEV_IP_VERSIONS, offsets->gc_ip);
 	gpu->gc_version = version >> 24 ? version >> 8 : version;
 	return 0;
 }
 
-static int inspect_bases(struct gl2_amdgpu *gpu, u64 bar_size, struct gl2_why *why)
+static int validate_bases(struct gl2_amdgpu *gpu, u64 bar_size, struct gl2_reason *reason)
 {
-	const u32 *bases = peek_pointer(gpu, GL2_ADEV_REG_OFFSET, gpu->layout->gc_bases);
+	const u32 *bases = peek_pointer(gpu, GL2_ADEV_REG_OFFSET, gpu->offsets->gc_bases);
 	u64 size = peek_member(gpu, GL2_ADEV_RMMIO_SIZE, 0, sizeof(u64));
 	int i;
 
 	if (size != bar_size)
-		return gl2_refuse(why, "amdgpu has %llu bytes of registers but BAR 5 has %llu",
+		return gl2_refuse(reason, "amdgpu has %llu bytes of registers but BAR 5 has %llu",
 				  size, bar_size);
 
 	for (i = 0; i < GL2_SEGMENTS; i++) {
 		gpu->base[i] = bases ? peek(bases + i, sizeof(u32)) : 0;
 		if (!gpu->base[i] || gpu->base[i] > bar_size / sizeof(u32) ||
 		    bar_size / sizeof(u32) - gpu->base[i] < GL2_SEGMENT_DWORDS)
-			return gl2_refuse(why, "register segment %d at %#x is not inside BAR 5",
+			return gl2_refuse(reason, "register segment %d at %#x is not inside BAR 5",
 					  i, gpu->base[i]);
 	}
 	return 0;
@@ -93,7 +93,7 @@ static u8 live_wgps(const struct gl2_amdgpu *gpu, u32 engine, u32 array)
 	u32 cus = peek_u32(gpu, GL2_ADEV_CU_BITMAP, row * GL2_CU_BITMAP_SIDE + column);
 	u32 wgp, live = 0;
 
-	for (wgp = 0; wgp < gpu->shape.wgps; wgp++)
+	for (wgp = 0; wgp < gpu->topology.wgps; wgp++)
 		if (cus >> (wgp * CUS_PER_WGP) & GENMASK(CUS_PER_WGP - 1, 0))
 			live |= BIT(wgp);
 	return live;
@@ -102,9 +102,9 @@ static u8 live_wgps(const struct gl2_amdgpu *gpu, u32 engine, u32 array)
 /* amdgpu keeps this number only in its copy of the discovery table. */
 static u32 count_gl2as(const struct gl2_amdgpu *gpu)
 {
-	enum gl2_member m = gpu->layout->member[GL2_ADEV_DISCOVERY].present ?
+	enum gl2_member m = gpu->offsets->member[GL2_ADEV_DISCOVERY].present ?
 			    GL2_ADEV_DISCOVERY : GL2_ADEV_OLD_DISCOVERY;
-	const u8 *table = gpu->layout->member[m].present ? peek_pointer(gpu, m, 0) : NULL;
+	const u8 *table = gpu->offsets->member[m].present ? peek_pointer(gpu, m, 0) : NULL;
 	const u8 *info;
 	u32 count;
 
@@ -112,16 +112,16 @@ static u32 count_gl2as(const struct gl2_amdgpu *gpu)
 		return 0;
 	info = table + peek(table + DISCOVERY_GC_INFO_AT, sizeof(u16));
 	if (peek(info + GC_INFO_MAJOR, sizeof(u16)) != 1 ||
-	    peek(info + GC_INFO_V1_GL2CS, sizeof(u32)) != gpu->shape.gl2cs)
+	    peek(info + GC_INFO_V1_GL2CS, sizeof(u32)) != gpu->topology.gl2cs)
 		return 0;
 	count = peek(info + GC_INFO_V1_GL2AS, sizeof(u32));
 	return count <= GL2_MAX_GL2AS ? count : 0;
 }
 
-static int inspect_shape(struct gl2_amdgpu *gpu, struct gl2_why *why)
+static int validate_topology(struct gl2_amdgpu *gpu, struct gl2_reason *reason)
 {
 	u32 cus = peek_u32(gpu, GL2_ADEV_CUS, 0), active = peek_u32(gpu, GL2_ADEV_CU_COUNT, 0);
-	struct gl2_shape *s = &gpu->shape;
+	struct gl2_topology *s = &gpu->topology;
 	u32 engine, array, found = 0;
 
 	s->engines = peek_u32(gpu, GL2_ADEV_ENGINES, 0);
@@ -135,10 +135,10 @@ static int inspect_shape(struct gl2_amdgpu *gpu, struct gl2_why *why)
 	    !s->arrays || s->arrays > GL2_MAX_ARRAYS ||
 	    !s->wgps || s->wgps > GL2_MAX_WGPS || cus % CUS_PER_WGP ||
 	    !s->gl2cs || s->gl2cs > GL2_MAX_GL2CS || !(GENMASK(s->gl2cs - 1, 0) & ~s->gl2c_fused))
-		return gl2_refuse(why, "implausible shape: %u SE x %u SA x %u CU, %u GL2C less %#x",
+		return gl2_refuse(reason, "implausible shape: %u SE x %u SA x %u CU, %u GL2C less %#x",
 				  s->engines, s->arrays, cus, s->gl2cs, s->gl2c_fused);
 	if (!active)
-		return gl2_refuse(why, "amdgpu has not started the graphics core");
+		return gl2_refuse(reason, "amdgpu has not started the graphics core");
 
 	for (engine = 0; engine < s->engines; engine++) {
 		for (array = 0; array < s->arrays; array++) {
@@ -147,23 +147,23 @@ static int inspect_shape(struct gl2_amdgpu *gpu, struct gl2_why *why)
 		}
 	}
 	if (found != active)
-		return gl2_refuse(why, "amdgpu counts %u CUs but its map has %u", active, found);
+		return gl2_refuse(reason, "amdgpu counts %u CUs but its map has %u", active, found);
 	return 0;
 }
 
 /* The remaining checks, which make sense only for a core that we support. */
-int gl2_inspect_hardware(struct gl2_amdgpu *gpu, u64 bar_size, struct gl2_why *why)
+int gl2_validate_hardware(struct gl2_amdgpu *gpu, u64 bar_size, struct gl2_reason *reason)
 {
 	int active;
 
 	if (peek_u32(gpu, GL2_ADEV_VIRT_CAPS, 0) & AMDGPU_SRIOV_CAPS_IS_VF)
-		return gl2_refuse(why, "it is an SR-IOV virtual function");
+		return gl2_refuse(reason, "it is an SR-IOV virtual function");
 
 	gpu->reset_domain = peek_pointer(gpu, GL2_ADEV_RESET_DOMAIN, 0);
 	if (!gpu->reset_domain ||
 	    copy_from_kernel_nofault(&active, gpu->reset_domain +
-				     gpu->layout->member[GL2_RESET_ACTIVE].offset, sizeof(active)))
-		return gl2_refuse(why, "amdgpu's reset lock cannot be reached");
+				     gpu->offsets->member[GL2_RESET_ACTIVE].offset, sizeof(active)))
+		return gl2_refuse(reason, "amdgpu's reset lock cannot be reached");
 
-	return inspect_bases(gpu, bar_size, why) ?: inspect_shape(gpu, why);
+	return validate_bases(gpu, bar_size, reason) ?: validate_topology(gpu, reason);
 }

@@ -60,7 +60,7 @@ void gl2_log_notices(struct gl2_counters *c)
 
 u8 gl2_open_blocks(struct gl2_counters *c)
 {
-	struct gl2_bank *bank;
+	struct gl2_block *bank;
 	u8 blocks = 0;
 
 	for_each_bank(bank, c)
@@ -70,7 +70,7 @@ u8 gl2_open_blocks(struct gl2_counters *c)
 }
 
 /* Counters on which an event is being counted now. */
-unsigned long gl2_tapped_counters(const struct gl2_bank *bank)
+unsigned long gl2_tapped_counters(const struct gl2_block *bank)
 {
 	unsigned long counters = 0;
 	unsigned int n;
@@ -83,7 +83,7 @@ unsigned long gl2_tapped_counters(const struct gl2_bank *bank)
 
 u8 gl2_tapped_blocks(struct gl2_counters *c)
 {
-	struct gl2_bank *bank;
+	struct gl2_block *bank;
 	u8 blocks = 0;
 
 	for_each_bank(bank, c)
@@ -100,14 +100,14 @@ void gl2_update_down(struct gl2_counters *c)
 }
 
 /* The counter's next sample cannot be compared with its last: the time since then is lost. */
-void gl2_unbase(struct gl2_counters *c, struct gl2_bank *bank, unsigned int n)
+void gl2_unbase(struct gl2_counters *c, struct gl2_block *bank, unsigned int n)
 {
 	struct gl2_counter *counter = &bank->counter[n];
 	u64 now = gl2_now(), from = now;
 	unsigned int i;
 
 	for (i = 0; i < GL2_MAX_INSTANCES; i++) {
-		struct gl2_cell *cell = &counter->cells[i];
+		struct gl2_total *cell = &counter->cells[i];
 
 		cell->based = false;
 		if (!cell->taps || !test_bit(i, bank->instances.present))
@@ -122,7 +122,7 @@ void gl2_unbase(struct gl2_counters *c, struct gl2_bank *bank, unsigned int n)
 
 void gl2_unbase_all(struct gl2_counters *c)
 {
-	struct gl2_bank *bank;
+	struct gl2_block *bank;
 	unsigned int n;
 
 	for_each_bank(bank, c)
@@ -133,20 +133,20 @@ void gl2_unbase_all(struct gl2_counters *c)
 }
 
 /* Stand back from the counters.  Totals keep what was counted before. */
-void gl2_fault(struct gl2_counters *c, enum gl2_status why)
+void gl2_fault(struct gl2_counters *c, enum gl2_status reason)
 {
 	if (c->claimed) {
 		gl2_unbase_all(c);
 		c->claimed = false;
 		c->due.claim = 0;
 	}
-	if (c->fault == why)
+	if (c->fault == reason)
 		return;
 
-	c->fault = why;
+	c->fault = reason;
 	gl2_update_down(c);
 	if (c->opens)
-		gl2_notice(c, fault_notice[why]);
+		gl2_notice(c, fault_notice[reason]);
 }
 
 /* Book an outage now, so that a read or a stop need not wait for the keeper to see it. */
@@ -201,7 +201,7 @@ void gl2_follow_yield(struct gl2_counters *c)
 int gl2_claim(struct gl2_counters *c, bool takeover)
 {
 	enum gl2_status status = GL2_UNRESPONSIVE;
-	struct gl2_bank *bank;
+	struct gl2_block *bank;
 	unsigned int n;
 
 	if (c->harvest_known || gl2_read_harvest(c))

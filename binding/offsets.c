@@ -9,7 +9,7 @@
 #include <linux/string.h>
 
 #include "binding/btf.h"
-#include "binding/layout.h"
+#include "binding/offsets.h"
 
 /* A struct is repeated in BTF about a dozen times at most. */
 #define MAX_COPIES	256
@@ -106,7 +106,7 @@ static bool type_matches(const struct gl2_btf *btf, const struct btf_type *t,
 
 /* Look for @e in one copy of its struct.  It is no error if it is not there. */
 static int place_in_copy(struct gl2_btf *btf, const struct btf_type *owner,
-			 const struct expected *e, struct gl2_place *place)
+			 const struct expected *e, struct gl2_offset *place)
 {
 	const struct btf_type *t;
 	u64 count = 1;
@@ -134,29 +134,29 @@ static int place_in_copy(struct gl2_btf *btf, const struct btf_type *owner,
 	return 0;
 }
 
-static int place_member(struct gl2_btf *btf, const struct expected *e, struct gl2_place *place,
-			struct gl2_why *why)
+static int place_member(struct gl2_btf *btf, const struct expected *e, struct gl2_offset *place,
+			struct gl2_reason *reason)
 {
 	const struct btf_type *owner;
 	u32 id = 0, copies = 0;
 
 	while ((owner = gl2_btf_next(btf, &id, BTF_KIND_STRUCT, e->owner))) {
-		struct gl2_place here = {};
+		struct gl2_offset here = {};
 
 		if (copies == MAX_COPIES || place_in_copy(btf, owner, e, &here))
-			return gl2_refuse(why, "%s.%s has an unexpected type", e->owner, e->path);
+			return gl2_refuse(reason, "%s.%s has an unexpected type", e->owner, e->path);
 		if (copies++ && (here.present != place->present || here.offset != place->offset ||
 				 here.count != place->count))
-			return gl2_refuse(why, "copies of %s disagree on %s", e->owner, e->path);
+			return gl2_refuse(reason, "copies of %s disagree on %s", e->owner, e->path);
 		*place = here;
 	}
 	if (!place->present && !e->optional)
-		return gl2_refuse(why, "amdgpu's BTF lacks %s.%s", e->owner, e->path);
+		return gl2_refuse(reason, "amdgpu's BTF lacks %s.%s", e->owner, e->path);
 	return 0;
 }
 
 static int enumerator(const struct gl2_btf *btf, const char *type, const char *name, u32 *value,
-		      struct gl2_why *why)
+		      struct gl2_reason *reason)
 {
 	const struct btf_type *t;
 	bool found = false;
@@ -169,36 +169,36 @@ static int enumerator(const struct gl2_btf *btf, const char *type, const char *n
 			if (!gl2_btf_named(btf, e->name_off, name))
 				continue;
 			if (found && *value != (u32)e->val)
-				return gl2_refuse(why, "copies of %s disagree on %s", type, name);
+				return gl2_refuse(reason, "copies of %s disagree on %s", type, name);
 			*value = e->val;
 			found = true;
 		}
 	}
-	return found ? 0 : gl2_refuse(why, "amdgpu's BTF lacks %s", name);
+	return found ? 0 : gl2_refuse(reason, "amdgpu's BTF lacks %s", name);
 }
 
 /* ip_versions and reg_offset have a row for each kind of IP block, of a length that varies. */
-static int find_gc_rows(const struct gl2_btf *btf, struct gl2_layout *layout, struct gl2_why *why)
+static int find_gc_rows(const struct gl2_btf *btf, struct gl2_offsets *offsets, struct gl2_reason *reason)
 {
-	u32 versions = layout->member[GL2_ADEV_IP_VERSIONS].count;
-	u32 bases = layout->member[GL2_ADEV_REG_OFFSET].count;
+	u32 versions = offsets->member[GL2_ADEV_IP_VERSIONS].count;
+	u32 bases = offsets->member[GL2_ADEV_REG_OFFSET].count;
 	u32 gc = 0, rows = 0;
 	int err;
 
-	err = enumerator(btf, "amd_hw_ip_block_type", "GC_HWIP", &gc, why) ?:
-	      enumerator(btf, "amd_hw_ip_block_type", "MAX_HWIP", &rows, why);
+	err = enumerator(btf, "amd_hw_ip_block_type", "GC_HWIP", &gc, reason) ?:
+	      enumerator(btf, "amd_hw_ip_block_type", "MAX_HWIP", &rows, reason);
 	if (err)
 		return err;
 	if (gc >= rows || versions % rows || bases % rows)
-		return gl2_refuse(why, "ip_versions and reg_offset do not have MAX_HWIP rows");
+		return gl2_refuse(reason, "ip_versions and reg_offset do not have MAX_HWIP rows");
 
-	layout->gc_ip = gc * (versions / rows);
-	layout->gc_bases = gc * (bases / rows);
+	offsets->gc_ip = gc * (versions / rows);
+	offsets->gc_bases = gc * (bases / rows);
 	return 0;
 }
 
-static int find_profile_levels(const struct gl2_btf *btf, struct gl2_layout *layout,
-			       struct gl2_why *why)
+static int find_profile_levels(const struct gl2_btf *btf, struct gl2_offsets *offsets,
+			       struct gl2_reason *reason)
 {
 	static const char * const names[] = {
 		"AMD_DPM_FORCED_LEVEL_PROFILE_STANDARD",
@@ -209,11 +209,11 @@ static int find_profile_levels(const struct gl2_btf *btf, struct gl2_layout *lay
 	u32 i, level = 0;
 
 	for (i = 0; i < ARRAY_SIZE(names); i++) {
-		int err = enumerator(btf, "amd_dpm_forced_level", names[i], &level, why);
+		int err = enumerator(btf, "amd_dpm_forced_level", names[i], &level, reason);
 
 		if (err)
 			return err;
-		layout->profile_levels |= level;
+		offsets->profile_levels |= level;
 	}
 	return 0;
 }
@@ -231,7 +231,7 @@ static bool prototype_matches(const struct gl2_btf *btf, const struct btf_type *
 	       is_integer(gl2_btf_type(btf, param[1].type), sizeof(bool));
 }
 
-static int check_prototype(const struct gl2_btf *btf, struct gl2_why *why)
+static int check_prototype(const struct gl2_btf *btf, struct gl2_reason *reason)
 {
 	const struct btf_type *func;
 	bool found = false;
@@ -239,36 +239,36 @@ static int check_prototype(const struct gl2_btf *btf, struct gl2_why *why)
 
 	while ((func = gl2_btf_next(btf, &id, BTF_KIND_FUNC, GL2_GFX_OFF_CTRL))) {
 		if (!prototype_matches(btf, gl2_btf_type(btf, func->type)))
-			return gl2_refuse(why, GL2_GFX_OFF_CTRL " has an unexpected prototype");
+			return gl2_refuse(reason, GL2_GFX_OFF_CTRL " has an unexpected prototype");
 		found = true;
 	}
-	return found ? 0 : gl2_refuse(why, "amdgpu's BTF lacks " GL2_GFX_OFF_CTRL);
+	return found ? 0 : gl2_refuse(reason, "amdgpu's BTF lacks " GL2_GFX_OFF_CTRL);
 }
 
 static int open_blob(struct gl2_btf *btf, const struct gl2_blob *blob, const struct gl2_btf *base,
-		     struct gl2_why *why)
+		     struct gl2_reason *reason)
 {
 	int err = gl2_btf_open(btf, blob->data, blob->size, base);
 
 	if (!err)
 		return 0;
-	return gl2_refuse(why, "%s BTF %s", base ? "amdgpu's" : "the kernel's",
+	return gl2_refuse(reason, "%s BTF %s", base ? "amdgpu's" : "the kernel's",
 			  err == -ENOMEM ? "does not fit in memory" : "is malformed");
 }
 
-int gl2_layout_from_btf(struct gl2_layout *layout, const struct gl2_blob *kernel,
-			const struct gl2_blob *amdgpu, struct gl2_why *why)
+int gl2_offsets_from_btf(struct gl2_offsets *offsets, const struct gl2_blob *kernel,
+			const struct gl2_blob *amdgpu, struct gl2_reason *reason)
 {
 	struct gl2_btf base = {}, btf = {};
 	int err, i;
 
-	memset(layout, 0, sizeof(*layout));
-	err = open_blob(&base, kernel, NULL, why) ?: open_blob(&btf, amdgpu, &base, why);
+	memset(offsets, 0, sizeof(*offsets));
+	err = open_blob(&base, kernel, NULL, reason) ?: open_blob(&btf, amdgpu, &base, reason);
 	for (i = 0; !err && i < GL2_NR_MEMBERS; i++)
-		err = place_member(&btf, &members[i], &layout->member[i], why);
+		err = place_member(&btf, &members[i], &offsets->member[i], reason);
 	if (!err)
-		err = find_gc_rows(&btf, layout, why) ?: find_profile_levels(&btf, layout, why) ?:
-		      check_prototype(&btf, why);
+		err = find_gc_rows(&btf, offsets, reason) ?: find_profile_levels(&btf, offsets, reason) ?:
+		      check_prototype(&btf, reason);
 
 	gl2_btf_close(&btf);
 	gl2_btf_close(&base);

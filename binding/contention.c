@@ -12,7 +12,7 @@
 #include <linux/tracepoint.h>
 #include <trace/events/lock.h>
 
-#include "binding/waiters.h"
+#include "binding/contention.h"
 
 /* Private to the locking code: MUTEX_FLAG_WAITERS and RT_MUTEX_HAS_WAITERS. */
 #define OWNER_HAS_WAITERS	BIT(0)

@@ -2,7 +2,7 @@
 /* Counter arithmetic, against a model counter whose true count is known. */
 #include <kselftest_harness.h>
 
-#include "counters/cell.h"
+#include "counters/total.h"
 #include "counters/slots.h"
 #include "random.h"
 
@@ -11,10 +11,10 @@
 #define SECOND		(1ULL * NSEC_PER_SEC)
 
 /* The most that an event adds in a nanosecond. */
-#define NARROW_RATE	14	/* 4 per clock at 3.5 GHz */
+#define SLOW_RATE	14	/* 4 per clock at 3.5 GHz */
 #define FAST_RATE	224	/* 64 per clock */
 
-static struct gl2_cell cell;
+static struct gl2_total cell;
 static u64 reg, now = SECOND;
 
 static struct {
@@ -36,12 +36,12 @@ FIXTURE_VARIANT(counter) {
 static const FIXTURE_VARIANT(counter) (*model);
 
 FIXTURE_VARIANT_ADD(counter, sq) { 32, .rate = FAST_RATE };
-FIXTURE_VARIANT_ADD(counter, sq_narrow) { 32, .flags = GL2_NARROW, .rate = NARROW_RATE };
+FIXTURE_VARIANT_ADD(counter, sq_narrow) { 32, .flags = GL2_SLOW, .rate = SLOW_RATE };
 FIXTURE_VARIANT_ADD(counter, sq_sticking) { 32, .sticks = true, .rate = FAST_RATE };
 FIXTURE_VARIANT_ADD(counter, 48_bits) { 48, .rate = FAST_RATE };
-FIXTURE_VARIANT_ADD(counter, 48_bits_narrow) { 48, .flags = GL2_NARROW, .rate = NARROW_RATE };
+FIXTURE_VARIANT_ADD(counter, 48_bits_narrow) { 48, .flags = GL2_SLOW, .rate = SLOW_RATE };
 FIXTURE_VARIANT_ADD(counter, 64_bits) { 64, .rate = FAST_RATE };
-FIXTURE_VARIANT_ADD(counter, 64_bits_narrow) { 64, .flags = GL2_NARROW, .rate = NARROW_RATE };
+FIXTURE_VARIANT_ADD(counter, 64_bits_narrow) { 64, .flags = GL2_SLOW, .rate = SLOW_RATE };
 
 static u64 top(void)
 {
@@ -66,11 +66,11 @@ static void sample(void)
 	u64 before = cell.total;
 
 	latest.low_only = width == GL2_WIDE && random_below(8) &&
-			  gl2_cell_stage_low(&cell, reg, model->flags, now);
+			  gl2_total_stage_low(&cell, reg, model->flags, now);
 	if (!latest.low_only)
 		cell.next = reg;
-	latest.step = gl2_cell_judge(&cell, width, model->flags, now);
-	latest.added = gl2_cell_accept(&cell, width, latest.step, now);
+	latest.step = gl2_total_judge(&cell, width, model->flags, now);
+	latest.added = gl2_total_accept(&cell, width, latest.step, now);
 	if (cell.total != before + latest.added || cell.total < before)
 		abort();
 }
@@ -135,7 +135,7 @@ TEST_F(counter, prompt_samples_are_exact_across_wraps)
 	}
 	if (!model->sticks)
 		EXPECT_GT(wraps, 100);
-	if (model->bits > 32 && model->flags & GL2_NARROW)
+	if (model->bits > 32 && model->flags & GL2_SLOW)
 		EXPECT_GT(low_only, ROUNDS / 2);
 }
 
@@ -229,55 +229,55 @@ TEST_F(counter, reset_near_a_wrap_adds_no_more_than_could_have_happened)
 
 TEST(low_half_that_rose_too_fast_needs_the_high_half)
 {
-	cell = (struct gl2_cell){ .raw = BIT(40), .based = true };
-	EXPECT_TRUE(gl2_cell_stage_low(&cell, NARROW_RATE * MS, GL2_NARROW, MS));
-	EXPECT_FALSE(gl2_cell_stage_low(&cell, U32_MAX, GL2_NARROW, MS));
+	cell = (struct gl2_total){ .raw = BIT(40), .based = true };
+	EXPECT_TRUE(gl2_total_stage_low(&cell, SLOW_RATE * MS, GL2_SLOW, MS));
+	EXPECT_FALSE(gl2_total_stage_low(&cell, U32_MAX, GL2_SLOW, MS));
 }
 
 TEST(reset_is_seen_after_any_delay)
 {
 	for (u64 ns = 1; ns < BIT(60); ns *= 2) {
-		cell = (struct gl2_cell){ .raw = BIT(40), .next = 5, .based = true };
+		cell = (struct gl2_total){ .raw = BIT(40), .next = 5, .based = true };
 
-		ASSERT_EQ(GL2_STEP_RESTARTED, gl2_cell_judge(&cell, GL2_WIDE, 0, ns));
+		ASSERT_EQ(GL2_STEP_RESTARTED, gl2_total_judge(&cell, GL2_WIDE, 0, ns));
 	}
 }
 
 TEST(stuck_counter_stays_flagged)
 {
-	cell = (struct gl2_cell){ .raw = U32_MAX, .next = U32_MAX, .based = true };
+	cell = (struct gl2_total){ .raw = U32_MAX, .next = U32_MAX, .based = true };
 
-	EXPECT_EQ(GL2_STEP_UNKNOWN, gl2_cell_judge(&cell, GL2_SHORT, 0, MS));
+	EXPECT_EQ(GL2_STEP_UNKNOWN, gl2_total_judge(&cell, GL2_SHORT, 0, MS));
 }
 
 TEST(half_full_starts_at_2_to_the_31)
 {
-	cell = (struct gl2_cell){ .raw = BIT(31) - 1, .based = true };
+	cell = (struct gl2_total){ .raw = BIT(31) - 1, .based = true };
 
-	EXPECT_FALSE(gl2_cell_half_full(&cell));
+	EXPECT_FALSE(gl2_total_half_full(&cell));
 	cell.raw++;
-	EXPECT_TRUE(gl2_cell_half_full(&cell));
+	EXPECT_TRUE(gl2_total_half_full(&cell));
 	cell.based = false;
-	EXPECT_FALSE(gl2_cell_half_full(&cell));
+	EXPECT_FALSE(gl2_total_half_full(&cell));
 }
 
 TEST(a_stale_baseline_gives_no_count_and_keeps_its_time)
 {
-	struct gl2_cell cell = { .raw = 7, .next = 7, .stamp = 100, .based = true, .stale = true };
-	enum gl2_step step = gl2_cell_judge(&cell, GL2_WIDE, 0, 200);
+	struct gl2_total cell = { .raw = 7, .next = 7, .stamp = 100, .based = true, .stale = true };
+	enum gl2_step step = gl2_total_judge(&cell, GL2_WIDE, 0, 200);
 
 	EXPECT_EQ(GL2_STEP_COUNTED, step);
-	EXPECT_EQ(0, gl2_cell_accept(&cell, GL2_WIDE, step, 200));
+	EXPECT_EQ(0, gl2_total_accept(&cell, GL2_WIDE, step, 200));
 	EXPECT_EQ(100, cell.stamp);
 
 	cell.next = 50;
-	step = gl2_cell_judge(&cell, GL2_WIDE, 0, 300);
+	step = gl2_total_judge(&cell, GL2_WIDE, 0, 300);
 	EXPECT_EQ(GL2_STEP_UNKNOWN, step);
-	EXPECT_EQ(0, gl2_cell_accept(&cell, GL2_WIDE, step, 300));
+	EXPECT_EQ(0, gl2_total_accept(&cell, GL2_WIDE, step, 300));
 
 	cell.next = 60;
-	step = gl2_cell_judge(&cell, GL2_WIDE, 0, 400);
-	EXPECT_EQ(10, gl2_cell_accept(&cell, GL2_WIDE, step, 400));
+	step = gl2_total_judge(&cell, GL2_WIDE, 0, 400);
+	EXPECT_EQ(10, gl2_total_accept(&cell, GL2_WIDE, step, 400));
 }
 
 TEST_HARNESS_MAIN

@@ -13,7 +13,7 @@
  * counted between the strobe and the write is lost.  Whether the write works on
  * a running counter is not known, so a second sample shows whether it did.
  */
-static void zero_half_full(struct gl2_counters *c, struct gl2_bank *bank, unsigned int position)
+static void zero_half_full(struct gl2_counters *c, struct gl2_block *bank, unsigned int position)
 {
 	unsigned long candidates = gl2_readable(bank);
 	struct gl2_want want = {};
@@ -25,7 +25,7 @@ static void zero_half_full(struct gl2_counters *c, struct gl2_bank *bank, unsign
 	for_each_set_bit(n, &candidates, GL2_MAX_COUNTERS)
 		if (bank->counter[n].cells[position].taps &&
 		    !bank->counter[n].cells[position].stale &&
-		    gl2_cell_half_full(&bank->counter[n].cells[position]))
+		    gl2_total_half_full(&bank->counter[n].cells[position]))
 			w->counters |= BIT(n);
 	__set_bit(position, w->instances);
 	if (!w->counters || !gl2_ready(c) ||
@@ -39,7 +39,7 @@ static void zero_half_full(struct gl2_counters *c, struct gl2_bank *bank, unsign
 	}
 
 	for_each_set_bit(n, &w->counters, GL2_MAX_COUNTERS) {
-		struct gl2_cell *cell = &bank->counter[n].cells[position];
+		struct gl2_total *cell = &bank->counter[n].cells[position];
 
 		/* The counter was zeroed, then, and it is the strobe that did nothing. */
 		if (cell->next == cell->raw && c->zeroing_works) {
@@ -59,7 +59,7 @@ static void zero_half_full(struct gl2_counters *c, struct gl2_bank *bank, unsign
  * At worst: the index and its confirmation, and for each counter its halves.  One with
  * no baseline has its select read too, and perhaps its value again.
  */
-static int instance_accesses(struct gl2_counters *c, struct gl2_bank *bank, unsigned long counters,
+static int instance_accesses(struct gl2_counters *c, struct gl2_block *bank, unsigned long counters,
 			     unsigned int position)
 {
 	bool rereads = c->answer[GL2_INDEX_READS_BACK] != GL2_YES;
@@ -73,7 +73,7 @@ static int instance_accesses(struct gl2_counters *c, struct gl2_bank *bank, unsi
 }
 
 /* Short counters are polled so often that those which no event reads are left to overflow. */
-static bool is_polled(const struct gl2_bank *bank, unsigned long counters, unsigned int position)
+static bool is_polled(const struct gl2_block *bank, unsigned long counters, unsigned int position)
 {
 	unsigned int n;
 
@@ -84,7 +84,7 @@ static bool is_polled(const struct gl2_bank *bank, unsigned long counters, unsig
 }
 
 /* Sweep the next few instances from @position on.  Returns where to go on from. */
-static unsigned int fold_piece(struct gl2_counters *c, struct gl2_bank *bank,
+static unsigned int fold_piece(struct gl2_counters *c, struct gl2_block *bank,
 			       unsigned long counters, unsigned int position)
 {
 	struct gl2_want want = {};
@@ -116,7 +116,7 @@ static unsigned int fold_piece(struct gl2_counters *c, struct gl2_bank *bank,
 }
 
 /* Sweep those of these counters that have a select.  Takes the lock, piece by piece. */
-void gl2_fold(struct gl2_counters *c, struct gl2_bank *bank, unsigned long counters)
+void gl2_fold(struct gl2_counters *c, struct gl2_block *bank, unsigned long counters)
 {
 	unsigned int from, to;
 	unsigned long flags;
@@ -139,7 +139,7 @@ void gl2_fold(struct gl2_counters *c, struct gl2_bank *bank, unsigned long count
 /* The same for every counter of every block. */
 void gl2_fold_all(struct gl2_counters *c)
 {
-	struct gl2_bank *bank;
+	struct gl2_block *bank;
 
 	for_each_bank(bank, c)
 		gl2_fold(c, bank, GL2_EVERY_COUNTER);

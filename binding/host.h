@@ -5,7 +5,7 @@
 #include <linux/io.h>
 
 #include "binding/clock_watch.h"
-#include "binding/inspect.h"
+#include "binding/validate.h"
 
 struct pci_dev;
 
@@ -59,7 +59,7 @@ struct gl2_device {
 };
 
 struct gl2_device *gl2_device_create(struct pci_dev *pdev, bool (*supported)(u32 gc_version),
-				     struct gl2_why *why);
+				     struct gl2_reason *reason);
 void gl2_device_destroy(struct gl2_device *dev);
 
 enum gl2_status gl2_device_outage(const struct gl2_device *dev);

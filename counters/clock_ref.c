@@ -6,7 +6,7 @@
 #include "counters/internal.h"
 
 /* The counter that has the block's witness, or else the lowest empty one; or -1. */
-static int witness_counter(const struct gl2_bank *bank)
+static int witness_counter(const struct gl2_block *bank)
 {
 	int n, empty = -1;
 
@@ -22,7 +22,7 @@ static int witness_counter(const struct gl2_bank *bank)
 	return empty >= 0 && !(~bank->enabled & (BIT(empty) - 1)) ? empty : -1;
 }
 
-static void write_witness(struct gl2_counters *c, struct gl2_bank *bank, unsigned int n)
+static void write_witness(struct gl2_counters *c, struct gl2_block *bank, unsigned int n)
 {
 	u16 selects[GL2_MAX_COUNTERS];
 	enum gl2_status status;
@@ -34,7 +34,7 @@ static void write_witness(struct gl2_counters *c, struct gl2_bank *bank, unsigne
 }
 
 /* GL2_UNTESTED if there is no counter for the witness, or the look ends in a fault. */
-static enum gl2_answer witness_moves(struct gl2_counters *c, struct gl2_bank *bank)
+static enum gl2_answer witness_moves(struct gl2_counters *c, struct gl2_block *bank)
 {
 	int n = witness_counter(bank);
 	struct gl2_want want = {};
@@ -78,7 +78,7 @@ bool gl2_clock_stands_still(struct gl2_counters *c)
  */
 void gl2_place_clock_witness(struct gl2_counters *c)
 {
-	struct gl2_bank *grbm = &c->bank[GL2_GRBM];
+	struct gl2_block *grbm = &c->bank[GL2_GRBM];
 	int n = witness_counter(grbm);
 
 	if (c->reselect != GL2_RESELECT_LIVE && n >= 0 && gl2_ready(c) &&
@@ -86,7 +86,7 @@ void gl2_place_clock_witness(struct gl2_counters *c)
 		write_witness(c, grbm, n);
 }
 
-void gl2_mark_stale(struct gl2_bank *bank, const struct gl2_want_block *want)
+void gl2_mark_stale(struct gl2_block *bank, const struct gl2_want_block *want)
 {
 	unsigned int n, i;
 
@@ -96,7 +96,7 @@ void gl2_mark_stale(struct gl2_bank *bank, const struct gl2_want_block *want)
 	bank->has_stale = true;
 }
 
-void gl2_clear_stale(struct gl2_bank *bank, unsigned long counters)
+void gl2_clear_stale(struct gl2_block *bank, unsigned long counters)
 {
 	unsigned int n, i;
 
@@ -106,7 +106,7 @@ void gl2_clear_stale(struct gl2_bank *bank, unsigned long counters)
 }
 
 /* A stale cell that has not moved once strobes land again was right.  Takes the lock. */
-void gl2_check_stale(struct gl2_counters *c, struct gl2_bank *bank)
+void gl2_check_stale(struct gl2_counters *c, struct gl2_block *bank)
 {
 	unsigned long flags = gl2_lease_lock(&c->lease);
 	bool strobes_land = bank->has_stale && gl2_clock_runs(c);
@@ -135,7 +135,7 @@ void gl2_check_stale(struct gl2_counters *c, struct gl2_bank *bank)
 void gl2_check_baselines(struct gl2_counters *c, const struct gl2_want *want)
 {
 	enum gl2_status status = gl2_setup_state(c);
-	struct gl2_bank *bank;
+	struct gl2_block *bank;
 	u8 doubted = 0;
 
 	if (status)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The loaded amdgpu module: its layout, and the one function that we call.
+ * The loaded amdgpu module: its offsets, and the one function that we call.
  *
  * We hold no reference to the module, so that it can be unloaded.  That unbinds
  * every GPU first, and with the last of them we forget it.
@@ -14,8 +14,8 @@
 #include <linux/slab.h>
 #include <linux/static_call.h>
 
-#include "binding/derived.h"
-#include "binding/driver.h"
+#include "binding/builtin_btf.h"
+#include "binding/symbols.h"
 
 #define KERNEL_BTF	"/sys/kernel/btf/vmlinux"
 #define AMDGPU_BTF	"/sys/kernel/btf/amdgpu"
@@ -31,28 +31,28 @@ DEFINE_STATIC_CALL_NULL(gl2_gfx_off_ctrl, gfx_off_ctrl_fn);
 
 static DEFINE_MUTEX(driver_lock);
 static unsigned int driver_users;
-static struct gl2_layout driver_layout;
+static struct gl2_offsets driver_offsets;
 
 static int read_file(struct file *file, const char *path, struct gl2_blob *blob,
-		     struct gl2_why *why)
+		     struct gl2_reason *reason)
 {
 	loff_t size = i_size_read(file_inode(file)), pos = 0;
 
 	if (file_inode(file)->i_sb->s_magic != SYSFS_MAGIC)
-		return gl2_refuse(why, "%s is not on sysfs", path);
+		return gl2_refuse(reason, "%s is not on sysfs", path);
 	if (size <= 0 || size > MAX_FILE_SIZE)
-		return gl2_refuse(why, "%s has an implausible size", path);
+		return gl2_refuse(reason, "%s has an implausible size", path);
 
 	blob->size = size;
 	blob->data = kvmalloc(size, GFP_KERNEL);
 	if (!blob->data)
-		return gl2_refuse(why, "%s does not fit in memory", path);
+		return gl2_refuse(reason, "%s does not fit in memory", path);
 
 	while (pos < size) {
 		ssize_t n = kernel_read(file, blob->data + pos, size - pos, &pos);
 
 		if (n <= 0)
-			return gl2_refuse(why, "cannot read %s (error %zd)", path, n);
+			return gl2_refuse(reason, "cannot read %s (error %zd)", path, n);
 		cond_resched();
 	}
 	return 0;
@@ -62,7 +62,7 @@ static int read_file(struct file *file, const char *path, struct gl2_blob *blob,
  * Not kernel_read_file_from_path(): it has no purpose to declare that every LSM
  * accepts.  A file that does not exist leaves @blob empty.
  */
-static int read_sysfs(const char *path, struct gl2_blob *blob, struct gl2_why *why)
+static int read_sysfs(const char *path, struct gl2_blob *blob, struct gl2_reason *reason)
 {
 	struct file *file = ERR_PTR(-ENOENT);
 	int err;
@@ -72,25 +72,25 @@ static int read_sysfs(const char *path, struct gl2_blob *blob, struct gl2_why *w
 	if (file == ERR_PTR(-ENOENT))
 		return 0;
 	if (IS_ERR(file))
-		return gl2_refuse(why, "cannot open %s (error %ld)", path, PTR_ERR(file));
+		return gl2_refuse(reason, "cannot open %s (error %ld)", path, PTR_ERR(file));
 
-	err = read_file(file, path, blob, why);
+	err = read_file(file, path, blob, reason);
 	filp_close(file, NULL);
 	return err;
 }
 
-static int read_layout(struct gl2_why *why)
+static int read_offsets(struct gl2_reason *reason)
 {
 	struct gl2_blob kernel = {}, amdgpu = {}, build_id = {};
 	int err;
 
-	err = read_sysfs(AMDGPU_BTF, &amdgpu, why);
+	err = read_sysfs(AMDGPU_BTF, &amdgpu, reason);
 	if (!err && amdgpu.size)
-		err = read_sysfs(KERNEL_BTF, &kernel, why) ?:
-		      gl2_layout_from_btf(&driver_layout, &kernel, &amdgpu, why);
+		err = read_sysfs(KERNEL_BTF, &kernel, reason) ?:
+		      gl2_offsets_from_btf(&driver_offsets, &kernel, &amdgpu, reason);
 	else if (!err)
-		err = read_sysfs(AMDGPU_BUILD_ID, &build_id, why) ?:
-		      gl2_derived_layout(&driver_layout, &build_id, why);
+		err = read_sysfs(AMDGPU_BUILD_ID, &build_id, reason) ?:
+		      gl2_builtin_offsets(&driver_offsets, &build_id, reason);
 
 	kvfree(build_id.data);
 	kvfree(amdgpu.data);
@@ -118,37 +118,37 @@ static void *find_function(struct module *mod, const char *name)
 	return (void *)address;
 }
 
-static int learn_driver(struct module *amdgpu, struct gl2_why *why)
+static int learn_driver(struct module *amdgpu, struct gl2_reason *reason)
 {
 	gfx_off_ctrl_fn *ctrl;
 	int err;
 
 	if (!amdgpu)
-		return gl2_refuse(why, "amdgpu is built into the kernel; it must be a module");
+		return gl2_refuse(reason, "amdgpu is built into the kernel; it must be a module");
 
 	ctrl = find_function(amdgpu, GL2_GFX_OFF_CTRL);
 	if (!ctrl)
-		return gl2_refuse(why, "amdgpu has no symbol " GL2_GFX_OFF_CTRL);
+		return gl2_refuse(reason, "amdgpu has no symbol " GL2_GFX_OFF_CTRL);
 
-	err = read_layout(why);
+	err = read_offsets(reason);
 	if (!err)
 		static_call_update(gl2_gfx_off_ctrl, ctrl);
 	return err;
 }
 
 /* Take one reference for each bound GPU.  Returns NULL if amdgpu cannot be used safely. */
-const struct gl2_layout *gl2_driver_get(struct module *amdgpu, struct gl2_why *why)
+const struct gl2_offsets *gl2_driver_get(struct module *amdgpu, struct gl2_reason *reason)
 {
 	int err = 0;
 
 	mutex_lock(&driver_lock);
 	if (!driver_users)
-		err = learn_driver(amdgpu, why);
+		err = learn_driver(amdgpu, reason);
 	if (!err)
 		driver_users++;
 	mutex_unlock(&driver_lock);
 
-	return err ? NULL : &driver_layout;
+	return err ? NULL : &driver_offsets;
 }
 
 void gl2_driver_put(void)

@@ -9,10 +9,10 @@
 #include <linux/string.h>
 
 #include "binding/btf.h"
-#include "binding/derived.h"
+#include "binding/builtin_btf.h"
 
 /* Defines BUILD_ID, BTF and REBUILD_COMMAND.  The first two may be empty. */
-#include "binding/derived.gen"
+#include "binding/builtin_btf.gen"
 
 #define NOTE_OWNER	"GNU"
 
@@ -39,17 +39,17 @@ static bool is_our_amdgpu(const struct gl2_blob *note)
 	return !strcmp(id, BUILD_ID);
 }
 
-int gl2_derived_layout(struct gl2_layout *layout, const struct gl2_blob *build_id_note,
-		       struct gl2_why *why)
+int gl2_builtin_offsets(struct gl2_offsets *offsets, const struct gl2_blob *build_id_note,
+		       struct gl2_reason *reason)
 {
 	const struct gl2_blob base = { (void *)&empty_btf, sizeof(empty_btf) };
 	const struct gl2_blob amdgpu = { (void *)derived_btf, sizeof(derived_btf) - 1 };
 
 	if (!amdgpu.size)
-		return gl2_refuse(why, "amdgpu has no BTF and this module has no layout for it; %s",
+		return gl2_refuse(reason, "amdgpu has no BTF and this module has no layout for it; %s",
 				  "run " REBUILD_COMMAND);
 	if (!is_our_amdgpu(build_id_note))
-		return gl2_refuse(why, "this module has the layout of a different amdgpu; %s",
+		return gl2_refuse(reason, "this module has the layout of a different amdgpu; %s",
 				  "run " REBUILD_COMMAND);
-	return gl2_layout_from_btf(layout, &base, &amdgpu, why);
+	return gl2_offsets_from_btf(offsets, &base, &amdgpu, reason);
 }

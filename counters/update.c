@@ -5,7 +5,7 @@
 #include "counters/internal.h"
 
 /* The counters whose results mean something. */
-unsigned long gl2_readable(const struct gl2_bank *bank)
+unsigned long gl2_readable(const struct gl2_block *bank)
 {
 	unsigned long mask = 0;
 	unsigned int n;
@@ -19,7 +19,7 @@ unsigned long gl2_readable(const struct gl2_bank *bank)
 /* Drop from @want what cannot be read.  Returns whether anything is left. */
 bool gl2_trim(struct gl2_counters *c, struct gl2_want *want)
 {
-	struct gl2_bank *bank;
+	struct gl2_block *bank;
 	bool any = false;
 
 	for_each_bank(bank, c) {
@@ -34,7 +34,7 @@ bool gl2_trim(struct gl2_counters *c, struct gl2_want *want)
 	return any;
 }
 
-static bool restarted(struct gl2_bank *bank, const struct gl2_want_block *want, u64 now)
+static bool restarted(struct gl2_block *bank, const struct gl2_want_block *want, u64 now)
 {
 	unsigned int n, i;
 
@@ -42,7 +42,7 @@ static bool restarted(struct gl2_bank *bank, const struct gl2_want_block *want, 
 		struct gl2_counter *counter = &bank->counter[n];
 
 		for_each_set_bit(i, want->instances, GL2_MAX_INSTANCES)
-			if (gl2_cell_judge(&counter->cells[i], bank->block->width,
+			if (gl2_total_judge(&counter->cells[i], bank->block->width,
 					   counter->counts.flags, now) == GL2_STEP_RESTARTED)
 				return true;
 	}
@@ -50,7 +50,7 @@ static bool restarted(struct gl2_bank *bank, const struct gl2_want_block *want, 
 }
 
 /* Where the selects cannot be read, this is the only sign that another profiler has begun. */
-static void follow_restart(struct gl2_counters *c, const struct gl2_bank *bank)
+static void follow_restart(struct gl2_counters *c, const struct gl2_block *bank)
 {
 	unsigned int n;
 
@@ -66,7 +66,7 @@ static void follow_restart(struct gl2_counters *c, const struct gl2_bank *bank)
 }
 
 /* Add the staged samples of these cells to their totals, or book their time as lost. */
-void gl2_accept(struct gl2_counters *c, struct gl2_bank *bank, const struct gl2_want_block *want,
+void gl2_accept(struct gl2_counters *c, struct gl2_block *bank, const struct gl2_want_block *want,
 		u64 now)
 {
 	unsigned int width = bank->block->width, n, i;
@@ -77,8 +77,8 @@ void gl2_accept(struct gl2_counters *c, struct gl2_bank *bank, const struct gl2_
 		u16 flags = counter->counts.flags;
 
 		for_each_set_bit(i, want->instances, GL2_MAX_INSTANCES) {
-			struct gl2_cell *cell = &counter->cells[i];
-			enum gl2_step step = gl2_cell_judge(cell, width, flags, now);
+			struct gl2_total *cell = &counter->cells[i];
+			enum gl2_step step = gl2_total_judge(cell, width, flags, now);
 
 			if (step != GL2_STEP_COUNTED && cell->taps && cell->stamp) {
 				lost_from = min(lost_from, cell->stamp);
@@ -86,7 +86,7 @@ void gl2_accept(struct gl2_counters *c, struct gl2_bank *bank, const struct gl2_
 					gl2_notice(c, GL2_NOTICE_OVERFLOW);
 			}
 			/* A late step may be from long before the block was last judged. */
-			if (!gl2_cell_accept(cell, width, step, now) ||
+			if (!gl2_total_accept(cell, width, step, now) ||
 			    (step == GL2_STEP_LATE && !cell->taps))
 				continue;
 			bank->moved |= BIT(n);
@@ -102,7 +102,7 @@ bool gl2_sample_and_accept(struct gl2_counters *c, const struct gl2_want *want, 
 			   struct gl2_moment *when)
 {
 	enum gl2_status status = gl2_sample(c, want, flags, when);
-	struct gl2_bank *bank;
+	struct gl2_block *bank;
 
 	if (status) {
 		gl2_fault(c, status);
@@ -135,7 +135,7 @@ void gl2_sweep(struct gl2_counters *c, struct gl2_want *want, unsigned int flags
 
 void gl2_sweep_all(struct gl2_counters *c)
 {
-	struct gl2_bank *bank;
+	struct gl2_block *bank;
 	struct gl2_want want;
 
 	for_each_bank(bank, c) {

@@ -16,7 +16,7 @@
 /* What has moved so far no longer shows that any block counts. */
 void gl2_forget_life(struct gl2_counters *c)
 {
-	struct gl2_bank *bank;
+	struct gl2_block *bank;
 
 	c->proven = 0;
 	c->excused = 0;
@@ -40,21 +40,21 @@ void gl2_follow_level(struct gl2_counters *c)
 /* These blocks may have stood still since they were last seen to move. */
 void gl2_lose_untrusted(struct gl2_counters *c, u8 blocks)
 {
-	struct gl2_bank *bank;
+	struct gl2_block *bank;
 
 	for_each_bank(bank, c)
 		if (blocks & BIT(bank->id) && bank->opens)
 			gl2_lost_add(&c->lost, BIT(bank->id), bank->trusted, gl2_now());
 }
 
-static bool every_event_moves(const struct gl2_bank *bank)
+static bool every_event_moves(const struct gl2_block *bank)
 {
 	unsigned long in_use = gl2_tapped_counters(bank);
 
 	return in_use && !(in_use & ~bank->moved) && !bank->evicted_still;
 }
 
-static bool usual_event_stands_still(const struct gl2_bank *bank)
+static bool usual_event_stands_still(const struct gl2_block *bank)
 {
 	unsigned long still = gl2_tapped_counters(bank) & ~bank->moved;
 	unsigned int n;
@@ -68,7 +68,7 @@ static bool usual_event_stands_still(const struct gl2_bank *bank)
 enum plan { NO_PROBE, FREE_PROBE, COSTLY_PROBE };
 
 /* Does the block need a probe?  If not, *@verdict is set.  Takes the lock. */
-static enum plan plan_probe(struct gl2_counters *c, struct gl2_bank *bank, bool doubt,
+static enum plan plan_probe(struct gl2_counters *c, struct gl2_block *bank, bool doubt,
 			    enum gl2_verdict *verdict)
 {
 	unsigned long flags = gl2_lease_lock(&c->lease);
@@ -96,7 +96,7 @@ static enum plan plan_probe(struct gl2_counters *c, struct gl2_bank *bank, bool 
  * A rotation has taken the counter from a doubted block's probe, or the like.  The doubt
  * must outlive that, unless GRBM settles it.  Takes the lock.
  */
-static enum gl2_verdict keep_doubting(struct gl2_counters *c, struct gl2_bank *bank)
+static enum gl2_verdict keep_doubting(struct gl2_counters *c, struct gl2_block *bank)
 {
 	unsigned long flags = gl2_lease_lock(&c->lease);
 	bool still = gl2_block_busy(c, bank) && gl2_shaders_busy(c) && gl2_clock_stands_still(c);
@@ -111,7 +111,7 @@ static enum gl2_verdict keep_doubting(struct gl2_counters *c, struct gl2_bank *b
 }
 
 /* With @doubt, what has moved before does not count.  Takes the lock. */
-static enum gl2_verdict judge(struct gl2_counters *c, struct gl2_bank *bank, bool doubt)
+static enum gl2_verdict judge(struct gl2_counters *c, struct gl2_block *bank, bool doubt)
 {
 	enum gl2_verdict verdict = GL2_NO_VERDICT;
 	enum plan plan = plan_probe(c, bank, doubt, &verdict);
@@ -133,7 +133,7 @@ static enum gl2_verdict judge(struct gl2_counters *c, struct gl2_bank *bank, boo
 }
 
 /* Takes the lock. */
-static void record(struct gl2_counters *c, struct gl2_bank *bank, enum gl2_verdict verdict)
+static void record(struct gl2_counters *c, struct gl2_block *bank, enum gl2_verdict verdict)
 {
 	u8 bit = BIT(bank->id), was_dead;
 	unsigned long flags;
@@ -181,7 +181,7 @@ static void record(struct gl2_counters *c, struct gl2_bank *bank, enum gl2_verdi
 void gl2_check_alive(struct gl2_counters *c, u8 blocks)
 {
 	u8 was_dead = READ_ONCE(c->dead);
-	struct gl2_bank *bank;
+	struct gl2_block *bank;
 
 	for_each_bank(bank, c)
 		if (blocks & BIT(bank->id))

@@ -6,9 +6,9 @@
  */
 #include <linux/kernel.h>
 
-#include "counters/blocks.h"
-#include "counters/cell.h"
-#include "counters/events.h"
+#include "hw/block.h"
+#include "counters/total.h"
+#include "hw/events.h"
 
 #define CC_GC_SA_UNIT_DISABLE	GL2_REG(0, 0x0fe9)
 #define GC_USER_SA_UNIT_DISABLE	GL2_REG(1, 0x5b92)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef GL2_CELL_H
-#define GL2_CELL_H
+#ifndef GL2_TOTAL_H
+#define GL2_TOTAL_H
 
 #include <linux/bits.h>
 #include <linux/types.h>
@@ -14,7 +14,7 @@
 #define GL2_SHORT	32
 
 /**
- * struct gl2_cell - one counter of one instance
+ * struct gl2_total - one counter of one instance
  * @total: all that it has counted, under any select; it never falls
  * @raw: the register at the last sample, if @based
  * @next: the register in a sample that has not been accepted yet
@@ -24,7 +24,7 @@
  * @stale: @raw may be from an old latch, so the first step from it is no count, and
  *	@stamp waits for that
  */
-struct gl2_cell {
+struct gl2_total {
 	u64 total;
 	u64 raw;
 	u64 next;
@@ -43,12 +43,12 @@ enum gl2_step {
 };
 
 u64 gl2_most_in(u16 flags, u64 ns);
-bool gl2_cell_stage_low(struct gl2_cell *cell, u32 low, u16 flags, u64 now);
-enum gl2_step gl2_cell_judge(const struct gl2_cell *cell, unsigned int width, u16 flags, u64 now);
-u64 gl2_cell_accept(struct gl2_cell *cell, unsigned int width, enum gl2_step step, u64 now);
+bool gl2_total_stage_low(struct gl2_total *cell, u32 low, u16 flags, u64 now);
+enum gl2_step gl2_total_judge(const struct gl2_total *cell, unsigned int width, u16 flags, u64 now);
+u64 gl2_total_accept(struct gl2_total *cell, unsigned int width, enum gl2_step step, u64 now);
 
 /* Should a short counter be set back to zero before it can stick? */
-static inline bool gl2_cell_half_full(const struct gl2_cell *cell)
+static inline bool gl2_total_half_full(const struct gl2_total *cell)
 {
 	return cell->based && cell->raw >= BIT_ULL(GL2_SHORT - 1);
 }

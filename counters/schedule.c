@@ -28,7 +28,7 @@ bool gl2_demand_add(struct gl2_demand *demand, const struct gl2_tap *tap)
 /* Would it fit if it had the GPU to itself? */
 bool gl2_demand_can_fit(const struct gl2_counters *c, const struct gl2_demand *demand)
 {
-	const struct gl2_bank *bank;
+	const struct gl2_block *bank;
 
 	for_each_bank(bank, c) {
 		struct gl2_slots empty = { .count = bank->block->counters };
@@ -59,7 +59,7 @@ u64 gl2_tap_total(struct gl2_counters *c, const struct gl2_tap *tap)
 		return gl2_lost_total(&c->lost, tap->instances[0], gl2_now());
 
 	for (t = 0; t < tap->recipe.terms; t++) {
-		const struct gl2_cell *cells = gl2_tap_counter(c, tap, tap->live_slot[t])->cells;
+		const struct gl2_total *cells = gl2_tap_counter(c, tap, tap->live_slot[t])->cells;
 
 		for_each_set_bit(i, tap->instances, GL2_MAX_INSTANCES)
 			value += cells[i].total * tap->recipe.weight[t];
@@ -96,7 +96,7 @@ static void follow_losses(struct gl2_counters *c)
 void gl2_look_for_losses(struct gl2_counters *c, const struct gl2_tap *tap)
 {
 	struct gl2_want want = {};
-	struct gl2_bank *bank;
+	struct gl2_block *bank;
 
 	follow_losses(c);
 	for_each_bank(bank, c) {
@@ -123,7 +123,7 @@ static int place_group(struct gl2_counters *c, struct list_head *group)
 {
 	enum gl2_placement how = gl2_ready(c) ? GL2_PLACE_EVICT : GL2_PLACE_NONE;
 	struct gl2_demand demand = {};
-	struct gl2_bank *bank;
+	struct gl2_block *bank;
 	struct gl2_tap *tap;
 
 	gl2_follow_outage(c);

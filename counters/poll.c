@@ -62,19 +62,19 @@ static void reclaim(struct gl2_counters *c, struct round *round)
 		round->next = round->now;
 }
 
-static unsigned long fast_counters(const struct gl2_bank *bank)
+static unsigned long fast_counters(const struct gl2_block *bank)
 {
 	unsigned long counters = 0;
 	unsigned int n;
 
 	for (n = 0; n < bank->block->counters; n++)
-		if (bank->counter[n].taps && !(bank->counter[n].counts.flags & GL2_NARROW))
+		if (bank->counter[n].taps && !(bank->counter[n].counts.flags & GL2_SLOW))
 			counters |= BIT(n);
 	return counters;
 }
 
 /* Write the selects that are waiting. */
-static void program_bank(struct gl2_counters *c, struct gl2_bank *bank)
+static void program_bank(struct gl2_counters *c, struct gl2_block *bank)
 {
 	unsigned long flags;
 
@@ -87,7 +87,7 @@ static void program_bank(struct gl2_counters *c, struct gl2_bank *bank)
 }
 
 /* Sweep whatever has to be by now. */
-static void tend_bank(struct gl2_counters *c, struct gl2_bank *bank, struct round *round, bool all)
+static void tend_bank(struct gl2_counters *c, struct gl2_block *bank, struct round *round, bool all)
 {
 	unsigned long flags = gl2_lease_lock(&c->lease), counters = all ? GL2_EVERY_COUNTER : 0;
 
@@ -120,7 +120,7 @@ static bool try_to_judge(struct gl2_counters *c, u8 blocks)
 static void check(struct gl2_counters *c, u8 blocks, u64 now)
 {
 	enum gl2_status status;
-	struct gl2_bank *bank;
+	struct gl2_block *bank;
 	unsigned long flags;
 
 	for_each_bank(bank, c)
@@ -146,7 +146,7 @@ static u64 upkeep_poll(struct gl2_lease *lease)
 	struct round round = { .now = gl2_now(), .next = U64_MAX };
 	bool tend, fold = false, full_check = false, look = false;
 	struct gl2_counters *c = to_counters(lease);
-	struct gl2_bank *bank;
+	struct gl2_block *bank;
 	unsigned long flags;
 	u8 open, unproven;
 
@@ -224,12 +224,12 @@ static void upkeep_finish(struct gl2_lease *lease)
 	gl2_lease_unlock(lease, flags);
 }
 
-static void upkeep_outage(struct gl2_lease *lease, enum gl2_status why)
+static void upkeep_outage(struct gl2_lease *lease, enum gl2_status reason)
 {
 	struct gl2_counters *c = to_counters(lease);
 	unsigned long flags = gl2_lease_lock(lease);
 
-	gl2_fault(c, why);
+	gl2_fault(c, reason);
 	gl2_lease_unlock(lease, flags);
 	gl2_log_notices(c);
 }

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef GL2_INSPECT_H
-#define GL2_INSPECT_H
+#ifndef GL2_VALIDATE_H
+#define GL2_VALIDATE_H
 
 #include <linux/types.h>
 
-#include "binding/layout.h"
+#include "binding/offsets.h"
 
 #define GL2_GC_VERSION(major, minor, rev)	((major) << 16 | (minor) << 8 | (rev))
 
@@ -19,7 +19,7 @@
 #define GL2_SEGMENT_DWORDS	0x6000
 
 /**
- * struct gl2_shape - the die, and what is fused off
+ * struct gl2_topology - the die, and what is fused off
  * @engines: shader engines
  * @arrays: shader arrays in an engine
  * @wgps: workgroup processors in an array
@@ -28,7 +28,7 @@
  * @gl2c_fused: those that amdgpu knows to be fused off; it knows of none on gfx12
  * @live_wgps: a mask for each array
  */
-struct gl2_shape {
+struct gl2_topology {
 	u32 engines;
 	u32 arrays;
 	u32 wgps;
@@ -40,24 +40,24 @@ struct gl2_shape {
 
 /**
  * struct gl2_amdgpu - one GPU, as amdgpu sees it
- * @layout: of the amdgpu that drives it
+ * @offsets: of the amdgpu that drives it
  * @adev: its struct amdgpu_device
  * @reset_domain: its struct amdgpu_reset_domain
  * @gc_version: of its graphics core, as GL2_GC_VERSION()
  * @base: where the core's register segments start, in dwords
- * @shape: the die
+ * @topology: the die
  */
 struct gl2_amdgpu {
-	const struct gl2_layout *layout;
+	const struct gl2_offsets *offsets;
 	void *adev;
 	void *reset_domain;
 	u32 gc_version;
 	u32 base[GL2_SEGMENTS];
-	struct gl2_shape shape;
+	struct gl2_topology topology;
 };
 
-int gl2_inspect_identity(struct gl2_amdgpu *gpu, const struct gl2_layout *layout,
-			 const void *pdev, void *drvdata, struct gl2_why *why);
-int gl2_inspect_hardware(struct gl2_amdgpu *gpu, u64 bar_size, struct gl2_why *why);
+int gl2_validate_identity(struct gl2_amdgpu *gpu, const struct gl2_offsets *offsets,
+			 const void *pdev, void *drvdata, struct gl2_reason *reason);
+int gl2_validate_hardware(struct gl2_amdgpu *gpu, u64 bar_size, struct gl2_reason *reason);
 
 #endif

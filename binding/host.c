@@ -4,14 +4,14 @@
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
-#include "binding/device.h"
-#include "binding/driver.h"
+#include "binding/host.h"
+#include "binding/symbols.h"
 
 #define REGISTER_BAR	5
 
 static void *member_of(const struct gl2_device *dev, void *owner, enum gl2_member m)
 {
-	const struct gl2_place *place = &dev->amdgpu.layout->member[m];
+	const struct gl2_offset *place = &dev->amdgpu.offsets->member[m];
 
 	return owner && place->present ? owner + place->offset : NULL;
 }
@@ -31,22 +31,22 @@ static u32 adev_u32(const struct gl2_device *dev, enum gl2_member m)
 	return READ_ONCE(*(u32 *)adev_member(dev, m));
 }
 
-static int inspect_and_map(struct gl2_device *dev, const struct gl2_layout *layout,
-			   bool (*supported)(u32 gc_version), struct gl2_why *why)
+static int inspect_and_map(struct gl2_device *dev, const struct gl2_offsets *offsets,
+			   bool (*supported)(u32 gc_version), struct gl2_reason *reason)
 {
 	struct gl2_amdgpu *gpu = &dev->amdgpu;
 	struct pci_dev *pdev = dev->pdev;
 	int err;
 
-	err = gl2_inspect_identity(gpu, layout, pdev, pci_get_drvdata(pdev), why);
+	err = gl2_validate_identity(gpu, offsets, pdev, pci_get_drvdata(pdev), reason);
 	if (err)
 		return err;
 	if (!supported(gpu->gc_version))
-		return gl2_refuse(why, "graphics core %u.%u.%u is not supported",
+		return gl2_refuse(reason, "graphics core %u.%u.%u is not supported",
 				  gpu->gc_version >> 16, (u8)(gpu->gc_version >> 8),
 				  (u8)gpu->gc_version);
 
-	err = gl2_inspect_hardware(gpu, pci_resource_len(pdev, REGISTER_BAR), why);
+	err = gl2_validate_hardware(gpu, pci_resource_len(pdev, REGISTER_BAR), reason);
 	if (err)
 		return err;
 
@@ -56,33 +56,33 @@ static int inspect_and_map(struct gl2_device *dev, const struct gl2_layout *layo
 	dev->reset_sem = member_of(dev, gpu->reset_domain, GL2_RESET_SEM);
 
 	dev->mmio = pci_ioremap_bar(pdev, REGISTER_BAR);
-	return dev->mmio ? 0 : gl2_refuse(why, "cannot map its registers");
+	return dev->mmio ? 0 : gl2_refuse(reason, "cannot map its registers");
 }
 
 /**
  * gl2_device_create() - check a GPU and map its registers, without touching them
  * @pdev: a locked device that amdgpu is bound to
  * @supported: says which graphics cores the caller can drive
- * @why: set on failure
+ * @reason: set on failure
  *
  * Return: the device, to be destroyed before amdgpu unbinds, or NULL.
  */
 struct gl2_device *gl2_device_create(struct pci_dev *pdev, bool (*supported)(u32 gc_version),
-				     struct gl2_why *why)
+				     struct gl2_reason *reason)
 {
-	const struct gl2_layout *layout;
+	const struct gl2_offsets *offsets;
 	struct gl2_device *dev;
 
-	layout = gl2_driver_get(pdev->dev.driver->owner, why);
-	if (!layout)
+	offsets = gl2_driver_get(pdev->dev.driver->owner, reason);
+	if (!offsets)
 		return NULL;
 
-	strscpy(why->text, "out of memory", sizeof(why->text));
+	strscpy(reason->text, "out of memory", sizeof(reason->text));
 	dev = kzalloc(sizeof(*dev), GFP_KERNEL);
 	if (dev) {
 		dev->pdev = pdev;
 		gl2_clock_watch_init(&dev->clock_watch, pdev->dev.driver->owner);
-		if (!inspect_and_map(dev, layout, supported, why))
+		if (!inspect_and_map(dev, offsets, supported, reason))
 			return dev;
 	}
 	kfree(dev);
@@ -146,7 +146,7 @@ u32 gl2_device_level(const struct gl2_device *dev)
 
 bool gl2_device_profile_level(const struct gl2_device *dev)
 {
-	return gl2_device_level(dev) & dev->amdgpu.layout->profile_levels;
+	return gl2_device_level(dev) & dev->amdgpu.offsets->profile_levels;
 }
 
 static void *follow(void **pointer)

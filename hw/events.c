@@ -4,7 +4,7 @@
 #include <linux/kernel.h>
 #include <linux/string.h>
 
-#include "counters/events.h"
+#include "hw/events.h"
 
 struct named_event {
 	const char *name;
@@ -29,7 +29,7 @@ struct gl2_event_table {
 };
 
 #define ABSENT	U16_MAX
-#define NARROW	GL2_NARROW
+#define SLOW	GL2_SLOW
 #define GAUGE	GL2_GAUGE
 #define GATED	GL2_NEEDS_CLOCK
 #define USUAL	GL2_USUAL
@@ -104,11 +104,11 @@ static u16 select_of(const struct gl2_catalog *catalog, const struct named_event
 }
 
 /* A select has the same flags whether it was named or given as a number. */
-static struct gl2_need need_of(const struct gl2_catalog *catalog, enum gl2_block_id id, u16 select)
+static struct gl2_key need_of(const struct gl2_catalog *catalog, enum gl2_block_id id, u16 select)
 {
-	const struct gl2_block *block = &catalog->chip->gen->blocks[id];
+	const struct gl2_block_desc *block = &catalog->chip->gen->blocks[id];
 	const struct gl2_event_table *table = table_of(catalog);
-	struct gl2_need need = { .select = select };
+	struct gl2_key need = { .select = select };
 	unsigned int i;
 
 	for (i = 0; i < table->count; i++)
@@ -132,7 +132,7 @@ static u16 select_named(const struct gl2_catalog *catalog, const char *name)
 }
 
 static bool apply_formula(const struct gl2_catalog *catalog, const struct formula *formula,
-			  struct gl2_recipe *recipe)
+			  struct gl2_event_spec *recipe)
 {
 	unsigned int t;
 
@@ -149,7 +149,7 @@ static bool apply_formula(const struct gl2_catalog *catalog, const struct formul
 	return true;
 }
 
-static int decode_computed(const struct gl2_catalog *catalog, u16 event, struct gl2_recipe *recipe)
+static int decode_computed(const struct gl2_catalog *catalog, u16 event, struct gl2_event_spec *recipe)
 {
 	unsigned int i;
 
@@ -162,11 +162,11 @@ static int decode_computed(const struct gl2_catalog *catalog, u16 event, struct 
 }
 
 /* Returns -EINVAL for a config that this chip cannot count. */
-int gl2_catalog_decode(const struct gl2_catalog *catalog, u64 config, struct gl2_recipe *recipe)
+int gl2_catalog_decode(const struct gl2_catalog *catalog, u64 config, struct gl2_event_spec *recipe)
 {
 	unsigned int id = FIELD_GET(GL2_CONFIG_BLOCK, config);
 	u16 event = FIELD_GET(GL2_CONFIG_EVENT, config);
-	const struct gl2_block *block;
+	const struct gl2_block_desc *block;
 
 	memset(recipe, 0, sizeof(*recipe));
 	if (config & ~(GL2_CONFIG_BLOCK | GL2_CONFIG_EVENT))
@@ -205,7 +205,7 @@ bool gl2_catalog_list(const struct gl2_catalog *catalog, unsigned int i,
 		      struct gl2_listing *listing)
 {
 	const struct gl2_event_table *table = table_of(catalog);
-	struct gl2_recipe recipe;
+	struct gl2_event_spec recipe;
 
 	if (i < table->count) {
 		const struct named_event *e = &table->events[i];

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef GL2_LAYOUT_H
-#define GL2_LAYOUT_H
+#ifndef GL2_OFFSETS_H
+#define GL2_OFFSETS_H
 
 #include <linux/types.h>
 
-#include "binding/why.h"
+#include "binding/reason.h"
 
 /* The one amdgpu function that we call. */
 #define GL2_GFX_OFF_CTRL	"amdgpu_gfx_off_ctrl"
@@ -12,7 +12,7 @@
 /* amdgpu's cu_info.bitmap is this square, whatever the chip. */
 #define GL2_CU_BITMAP_SIDE	4
 
-/* The members that we use; layout.c gives the name and type of each. */
+/* The members that we use; offsets.c gives the name and type of each. */
 enum gl2_member {
 	GL2_ADEV_PDEV,
 	GL2_ADEV_DDEV,
@@ -46,26 +46,26 @@ enum gl2_member {
 };
 
 /**
- * struct gl2_place - where a member is
+ * struct gl2_offset - where a member is
  * @present: false only for one that some amdgpu versions lack
  * @offset: bytes from the start of its struct
  * @count: elements in an array, over all its dimensions
  */
-struct gl2_place {
+struct gl2_offset {
 	bool present;
 	u32 offset;
 	u32 count;
 };
 
 /**
- * struct gl2_layout - all that we know of one build of amdgpu
+ * struct gl2_offsets - all that we know of one build of amdgpu
  * @member: by enum gl2_member
  * @gc_ip: the index of the graphics core's first instance in ip_versions
  * @gc_bases: likewise in reg_offset
  * @profile_levels: the performance levels under which amdgpu runs the perfmon clock
  */
-struct gl2_layout {
-	struct gl2_place member[GL2_NR_MEMBERS];
+struct gl2_offsets {
+	struct gl2_offset member[GL2_NR_MEMBERS];
 	u32 gc_ip;
 	u32 gc_bases;
 	u32 profile_levels;
@@ -76,7 +76,7 @@ struct gl2_blob {
 	size_t size;
 };
 
-int gl2_layout_from_btf(struct gl2_layout *layout, const struct gl2_blob *kernel,
-			const struct gl2_blob *amdgpu, struct gl2_why *why);
+int gl2_offsets_from_btf(struct gl2_offsets *offsets, const struct gl2_blob *kernel,
+			const struct gl2_blob *amdgpu, struct gl2_reason *reason);
 
 #endif

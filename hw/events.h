@@ -2,7 +2,7 @@
 #ifndef GL2_EVENTS_H
 #define GL2_EVENTS_H
 
-#include "counters/blocks.h"
+#include "hw/block.h"
 
 /* The fields of perf_event_attr.config, .config1 and .config2. */
 #define GL2_CONFIG_EVENT		GENMASK_ULL(9, 0)
@@ -29,16 +29,16 @@ struct gl2_listing {
 };
 
 /**
- * struct gl2_recipe - an event as a weighted sum of selects in one block
+ * struct gl2_event_spec - an event as a weighted sum of selects in one block
  * @block: the block
  * @terms: how many selects; 0 for lost_ns, which has no block either
  * @need: the selects
  * @weight: what each count is worth
  */
-struct gl2_recipe {
+struct gl2_event_spec {
 	enum gl2_block_id block;
 	unsigned int terms;
-	struct gl2_need need[GL2_MAX_TERMS];
+	struct gl2_key need[GL2_MAX_TERMS];
 	u16 weight[GL2_MAX_TERMS];
 };
 
@@ -46,6 +46,6 @@ void gl2_catalog_init(struct gl2_catalog *catalog, const struct gl2_chip *chip, 
 unsigned int gl2_catalog_size(const struct gl2_catalog *catalog);
 bool gl2_catalog_list(const struct gl2_catalog *catalog, unsigned int i,
 		      struct gl2_listing *listing);
-int gl2_catalog_decode(const struct gl2_catalog *catalog, u64 config, struct gl2_recipe *recipe);
+int gl2_catalog_decode(const struct gl2_catalog *catalog, u64 config, struct gl2_event_spec *recipe);
 
 #endif
