@@ -10,7 +10,7 @@ amdgpu_gl2-y += $(addprefix counters/, claim.o clock_ref.o commit.o counters.o h
 				       harvest.o judge.o lost.o open.o poll.o probe.o read.o \
 				       refresh.o reselect.o saved_reg.o schedule.o selects.o \
 				       setup.o slots.o total.o update.o)
-amdgpu_gl2-y += $(addprefix hw/, chips.o events.o topology.o)
+amdgpu_gl2-y += $(addprefix hw/, chips.o events.o gfx11.o gfx12.o topology.o)
 amdgpu_gl2-y += $(addprefix sysfs/, attrs.o events.o)
 
 ccflags-y := -I$(src) -I$(obj) -include $(src)/compat.h

@@ -1,10 +1,10 @@
-/* SPDX-License-Identifier: GPL-2.0 */
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
  * The events of gfx11 (RDNA3 and RDNA3.5).
  *
  * GL2_EVENT(block, name, select, alt_select, flags, unit, description)
  *
- * block        GL2C, GRBM, SQ, SQG, GL2A, GL1C, TCP or TA
+ * block        its id in gl2_blocks.h
  * name         AMD's name in lower case, after the block's prefix (GL2C has none);
  *              mc_rdreq and mc_wrreq are repeated under their gfx12 names
  * select       the number on GC 11.0.x and gfx1150 (Strix), or ABSENT
@@ -12,8 +12,9 @@
  * flags        0, or an OR of:
  *              SLOW     known to add at most a few per clock and instance
  *              GAUGE    a level, which ACCUM_PREV on the next counter integrates
- *              GATED    needs the perfmon clock, so a count shows its block alive
+ *              GATED    needs the perfmon clock, so a count shows its block running
  *              USUAL    counts under nearly any work that keeps its block busy
+ *              INFERRED the description is inferred from another chip
  * unit         "cycles" or ""
  * description  "" where the meaning is not known
  *
@@ -194,9 +195,9 @@ GL2_EVENT(GL2C, "ea_rdreq_dram", 110, 110, SLOW, "",
 	  "Reads of any size by L2 that were addressed to DRAM")
 GL2_EVENT(GL2C, "ea_wrreq_dram", 111, 111, SLOW, "",
 	  "Writes of any size from L2 that were addressed to DRAM")
-GL2_EVENT(GL2C, "ea_rdreq_dram_32b", 112, 112, GATED | USUAL, "",
+GL2_EVENT(GL2C, "ea_rdreq_dram_32b", 112, 112, GATED | USUAL | INFERRED, "",
 	  "Reads by L2 addressed to DRAM, in 32 B units (inferred from gfx950)")
-GL2_EVENT(GL2C, "ea_wrreq_dram_32b", 113, 113, GATED, "",
+GL2_EVENT(GL2C, "ea_wrreq_dram_32b", 113, 113, GATED | INFERRED, "",
 	  "Writes from L2 addressed to DRAM, in 32 B units (inferred from gfx950)")
 GL2_EVENT(GL2C, "onion_read", 114, 114, 0, "", "")
 GL2_EVENT(GL2C, "onion_write", 115, 115, 0, "", "")

@@ -1,10 +1,10 @@
-/* SPDX-License-Identifier: GPL-2.0 */
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
  * The events of gfx12 (RDNA4).
  *
  * GL2_EVENT(block, name, select, alt_select, flags, unit, description)
  *
- * block        GL2C, GRBM, SQ, SQG, GL2A, GL1C, TCP or TA
+ * block        its id in gl2_blocks.h
  * name         AMD's name in lower case, after the block's prefix (GL2C has none)
  * select       the number in AMD's profiling tables, or ABSENT
  * alt_select   the number in soc24_enum.h, or ABSENT.  An event which that header
@@ -12,8 +12,9 @@
  * flags        0, or an OR of:
  *              SLOW     known to add at most a few per clock and instance
  *              GAUGE    a level, which ACCUM_PREV on the next counter integrates
- *              GATED    needs the perfmon clock, so a count shows its block alive
+ *              GATED    needs the perfmon clock, so a count shows its block running
  *              USUAL    counts under nearly any work that keeps its block busy
+ *              INFERRED the description is inferred from another chip
  * unit         "cycles" or ""
  * description  "" where the meaning is not known
  *
@@ -248,9 +249,9 @@ GL2_EVENT(GL2C, "ea_rdreq_dram", 165, 104, SLOW, "",
 	  "Reads of any size by L2 that were addressed to DRAM")
 GL2_EVENT(GL2C, "ea_wrreq_dram", 166, 105, SLOW, "",
 	  "Writes of any size from L2 that were addressed to DRAM")
-GL2_EVENT(GL2C, "ea_rdreq_dram_32b", 167, 106, GATED | USUAL, "",
+GL2_EVENT(GL2C, "ea_rdreq_dram_32b", 167, 106, GATED | USUAL | INFERRED, "",
 	  "Reads by L2 addressed to DRAM, in 32 B units (inferred from gfx950)")
-GL2_EVENT(GL2C, "ea_wrreq_dram_32b", 168, 107, GATED, "",
+GL2_EVENT(GL2C, "ea_wrreq_dram_32b", 168, 107, GATED | INFERRED, "",
 	  "Writes from L2 addressed to DRAM, in 32 B units (inferred from gfx950)")
 GL2_EVENT(GL2C, "ea_io_read", 169, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_io_write", 170, ABSENT, 0, "", "")

@@ -9,9 +9,6 @@
 
 struct pci_dev;
 
-/* A graphics core register: its segment (BASE_IDX in AMD's headers) and dword offset. */
-#define GL2_REG(segment, offset)	((segment) << 16 | (offset))
-
 enum gl2_status {
 	GL2_OK,
 	GL2_AGAIN,

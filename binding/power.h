@@ -4,9 +4,6 @@
 
 #include "binding/host.h"
 
-#define RLC_CGTT_MGCG_OVERRIDE		GL2_REG(1, 0x4c48)
-#define RLC_PERFMON_CLOCK_STATE		BIT(10)
-
 /**
  * struct gl2_power - what we hold, and so must put back
  * @awake: a runtime PM reference

@@ -95,7 +95,7 @@ u8 gl2_tapped_blocks(struct gl2_counters *c)
 /* Call whenever the fault, the dead blocks or the open ones change. */
 void gl2_update_down(struct gl2_counters *c)
 {
-	gl2_lost_set_down(&c->lost, c->fault ? GL2_ALL_BLOCKS : c->dead & gl2_open_blocks(c),
+	gl2_lost_set_down(&c->lost, c->fault ? GL2_LOST_ALL : c->dead & gl2_open_blocks(c),
 			  gl2_now());
 }
 
@@ -167,7 +167,7 @@ void gl2_follow_clock(struct gl2_counters *c)
 	u64 since = gl2_lease_clock_doubted(&c->lease);
 
 	if (since)
-		gl2_lost_add(&c->lost, GL2_ALL_BLOCKS, since, gl2_now());
+		gl2_lost_add(&c->lost, GL2_LOST_ALL, since, gl2_now());
 }
 
 /* Has amdgpu kept the lease from us for so long that our last sweep will not do? */

@@ -27,7 +27,7 @@ static void write_witness(struct gl2_counters *c, struct gl2_block *bank, unsign
 	u16 selects[GL2_MAX_COUNTERS];
 	enum gl2_status status;
 
-	selects[n] = bank->block->witness;
+	selects[n] = bank->block->clock_ref;
 	status = gl2_write_selects(c, bank, BIT(n), selects);
 	if (status)
 		gl2_fault(c, status);

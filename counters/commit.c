@@ -97,7 +97,7 @@ static void keep_selects(struct gl2_counters *c)
 	list_for_each_entry(tap, &c->batch, in_batch)
 		for (n = 0; tap->added && n < tap->recipe.terms; n++)
 			tap->slot[n] = gl2_slots_find(&c->bank[tap->recipe.block].slots,
-						      tap->recipe.need[n].select);
+						      tap->recipe.key[n].select);
 }
 
 /* Do the tap's new counters already count its selects? */
@@ -143,7 +143,7 @@ static void zero_unpolled(struct gl2_counters *c, const struct gl2_want *startin
 		unsigned long counters = starting->block[bank->id].counters & gl2_readable(bank) &
 					 ~gl2_tapped_counters(bank);
 
-		if (!counters || bank->block->width != GL2_SHORT || !gl2_ready(c) ||
+		if (!counters || bank->block->bits != 32 || !gl2_ready(c) ||
 		    gl2_setup_state(c) != GL2_OK)
 			continue;
 		gl2_write(c->lease.dev, GRBM_GFX_INDEX, GRBM_INDEX_BROADCAST);
@@ -184,7 +184,7 @@ static void join_counter(struct gl2_counters *c, const struct gl2_tap *tap,
 			 struct gl2_counter *counter, u64 start)
 {
 	struct gl2_block *bank = &c->bank[tap->recipe.block];
-	bool is_short = bank->block->width == GL2_SHORT;
+	bool is_short = bank->block->bits == 32;
 	bool wake = is_short && !(counter->counts.flags & GL2_SLOW) && !c->due.fold_fast;
 	unsigned int i;
 

@@ -88,22 +88,25 @@ static void forget_answers(struct gl2_counters *c)
 /* Takes @dev, even on failure.  Events that were left open count again. */
 int gl2_counters_bind(struct gl2_counters *c, struct gl2_device *dev, struct gl2_reason *reason)
 {
-	const struct gl2_harvest *harvest = &c->catalog.chip->gen->harvest;
+	const struct gl2_generation *gen = c->catalog.chip->gen;
+	u32 regs[GL2_MAX_HARVEST_REGS + 1];
 	const struct gl2_topology *topology = &dev->amdgpu.topology;
-	u32 values[GL2_HARVEST_REGS];
+	u32 values[(GL2_MAX_HARVEST_REGS + 1)];
 	struct gl2_block *bank;
 	unsigned long flags;
 	bool have_values;
 
 	for_each_bank(bank, c) {
-		if (gl2_block_positions(bank->block, topology) > GL2_MAX_INSTANCES) {
+		if (gl2_positions(topology, bank->block) > GL2_MAX_INSTANCES) {
 			gl2_device_destroy(dev);
 			return gl2_refuse(reason, "it has more than %d %s instances",
-					  GL2_MAX_INSTANCES, bank->block->name);
+					  GL2_MAX_INSTANCES, gl2_block_names[bank->id]);
 		}
 	}
 
-	have_values = !gl2_power_read_if_awake(dev, harvest->regs, values, harvest->count);
+	memcpy(regs, gen->harvest_regs, sizeof(gen->harvest_regs));
+	regs[gen->nr_harvest_regs] = GRBM_STATUS;
+	have_values = !gl2_power_read_if_awake(dev, regs, values, gen->nr_harvest_regs + 1);
 
 	flags = gl2_lease_lock(&c->lease);
 	forget_answers(c);
@@ -146,7 +149,7 @@ const char *gl2_counters_address(const struct gl2_counters *c)
 bool gl2_counters_instances(struct gl2_counters *c, enum gl2_block_id id, unsigned long *present)
 {
 	unsigned long flags = gl2_lease_lock(&c->lease);
-	bool known = c->harvest_known || id != GL2_GL2C || !c->catalog.chip->gen->harvest.has_gl2cs;
+	bool known = c->harvest_known || id != GL2_GL2C || !c->catalog.chip->gen->harvest;
 
 	bitmap_copy(present, c->bank[id].instances.present, GL2_MAX_INSTANCES);
 	gl2_lease_unlock(&c->lease, flags);

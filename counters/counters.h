@@ -6,7 +6,8 @@
 #include <linux/list.h>
 #include <asm/local64.h>
 
-#include "hw/events.h"
+#include "binding/host.h"
+#include "counters/slots.h"
 
 struct gl2_counters;
 

@@ -176,7 +176,7 @@ void gl2_try_handover(struct gl2_counters *c, struct gl2_block *bank)
 		const struct gl2_total *cell = &bank->counter[n].cells[position];
 
 		if (cell->based && cell->raw &&
-		    (bank->block->width != GL2_SHORT || !gl2_total_half_full(cell)))
+		    (bank->block->bits != 32 || !gl2_total_half_full(cell)))
 			break;
 	}
 	if (position == GL2_MAX_INSTANCES || !gl2_block_busy(c, bank))

@@ -2,22 +2,16 @@
 /* Find the instances of each block, from amdgpu's topology and the registers that say more. */
 #include "counters/internal.h"
 
-static const struct gl2_harvest *harvest_of(const struct gl2_counters *c)
-{
-	return &c->catalog.chip->gen->harvest;
-}
-
 static void locate_banks(struct gl2_counters *c, const struct gl2_topology *topology)
 {
 	struct gl2_block *bank;
+	unsigned int i;
 
 	for_each_bank(bank, c) {
-		unsigned int first;
-
-		gl2_block_locate(bank->block, topology, &bank->instances);
-		first = find_first_bit(bank->instances.present, GL2_MAX_INSTANCES);
-		bank->first_index = first < GL2_MAX_INSTANCES ? bank->instances.index[first] :
-								GRBM_INDEX_BROADCAST;
+		for (i = 0; i < gl2_positions(topology, bank->block); i++)
+			__assign_bit(i, bank->instances.present,
+				     gl2_locate(topology, bank->block, i, &bank->instances.index[i]));
+		bank->first_index = gl2_first_index(topology, bank->block);
 	}
 }
 
@@ -27,9 +21,9 @@ static void locate_banks(struct gl2_counters *c, const struct gl2_topology *topo
  */
 static bool apply_harvest(struct gl2_counters *c, const struct gl2_device *dev, const u32 *values)
 {
-	unsigned int count = harvest_of(c)->count - 1, i;
+	unsigned int count = c->catalog.chip->gen->nr_harvest_regs, i;
 	struct gl2_topology topology = dev->amdgpu.topology;
-	u32 fuses[GL2_HARVEST_REGS] = {};
+	u32 fuses[(GL2_MAX_HARVEST_REGS + 1)] = {};
 	bool readable = true;
 
 	if (values[count] == U32_MAX)
@@ -41,7 +35,7 @@ static bool apply_harvest(struct gl2_counters *c, const struct gl2_device *dev, 
 		else
 			fuses[i] = values[i];
 	}
-	if (!harvest_of(c)->apply(&topology, fuses)) {
+	if (!gl2_apply_harvest(&topology, c->catalog.chip->gen->harvest, fuses)) {
 		topology = dev->amdgpu.topology;
 		readable = false;
 	}
@@ -64,10 +58,11 @@ void gl2_harvest_bind(struct gl2_counters *c, const struct gl2_device *dev, cons
 /* Needs a usable lease.  Returns false if the GPU does not answer. */
 bool gl2_read_harvest(struct gl2_counters *c)
 {
-	u32 values[GL2_HARVEST_REGS];
+	u32 values[(GL2_MAX_HARVEST_REGS + 1)];
 	unsigned int i;
 
-	for (i = 0; i < harvest_of(c)->count; i++)
-		values[i] = gl2_read(c->lease.dev, harvest_of(c)->regs[i]);
+	for (i = 0; i < c->catalog.chip->gen->nr_harvest_regs; i++)
+		values[i] = gl2_read(c->lease.dev, c->catalog.chip->gen->harvest_regs[i]);
+	values[i] = gl2_read(c->lease.dev, GRBM_STATUS);
 	return apply_harvest(c, c->lease.dev, values);
 }

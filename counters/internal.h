@@ -14,10 +14,23 @@
 #include "counters/counters.h"
 #include "counters/lost.h"
 
+#define GL2_MAX_SELECTS	1024
+
+struct gl2_instances {
+	DECLARE_BITMAP(present, GL2_MAX_INSTANCES);
+	u32 index[GL2_MAX_INSTANCES];
+};
+
+static inline bool gl2_same_engine(const struct gl2_instances *instances, unsigned int a,
+				   unsigned int b)
+{
+	return !((instances->index[a] ^ instances->index[b]) & GRBM_INDEX_SE);
+}
+
 enum { GL2_SQ_CTRL, GL2_SQG_CTRL, GL2_SQ_CTRL2, GL2_SQG_CTRL2, GL2_NR_CONTROLS };
 
 /* Sets of blocks are kept in a u8, and those of counters are counted as one. */
-static_assert(GL2_ALL_BLOCKS == GENMASK(GL2_NR_BLOCKS - 1, 0) && GL2_ALL_BLOCKS <= U8_MAX);
+static_assert(GL2_LOST_ALL == GENMASK(GL2_NR_BLOCKS - 1, 0) && GL2_LOST_ALL <= U8_MAX);
 static_assert(GL2_MAX_COUNTERS <= BITS_PER_BYTE);
 /* Any select that a config can hold indexes select_opens. */
 static_assert(GL2_CONFIG_EVENT < GL2_MAX_SELECTS);
@@ -358,7 +371,7 @@ static inline bool gl2_selects_reset(const struct gl2_counters *c)
 /* Must a sample of this block wait until each engine's SQG has passed the strobe on? */
 static inline bool gl2_awaits_strobe(const struct gl2_counters *c, enum gl2_block_id id)
 {
-	return c->catalog.chip->gen->strobe_stalls && (id == GL2_SQ || id == GL2_SQG) &&
+	return c->catalog.chip->gen->blocks[id].strobe_stalls &&
 	       c->control[GL2_SQG_CTRL].reads_back == GL2_YES;
 }
 

@@ -16,7 +16,7 @@ void gl2_lost_add(struct gl2_lost *lost, u8 blocks, u64 from, u64 to)
 	if (!blocks || from >= to)
 		return;
 
-	for (mask = 1; mask <= GL2_ALL_BLOCKS; mask++) {
+	for (mask = 1; mask <= GL2_LOST_ALL; mask++) {
 		typeof(lost->set[0]) *set = &lost->set[mask];
 
 		if (!(mask & blocks))

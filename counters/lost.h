@@ -5,7 +5,7 @@
 #include <linux/types.h>
 
 /* Blocks are named by a mask, bit N for block N. */
-#define GL2_ALL_BLOCKS	0xff
+#define GL2_LOST_ALL	0xff
 
 /**
  * struct gl2_lost - time that was not counted
@@ -19,7 +19,7 @@ struct gl2_lost {
 	u64 down_since;
 	struct {
 		u64 total, from, to;
-	} set[GL2_ALL_BLOCKS + 1];
+	} set[GL2_LOST_ALL + 1];
 };
 
 void gl2_lost_add(struct gl2_lost *lost, u8 blocks, u64 from, u64 to);

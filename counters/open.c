@@ -16,7 +16,7 @@ struct opening {
 
 static bool instances_exist(struct gl2_counters *c, const struct gl2_tap *tap)
 {
-	DECLARE_BITMAP(blocks, GL2_MAX_INSTANCES) = { GL2_ALL_BLOCKS };
+	DECLARE_BITMAP(blocks, GL2_MAX_INSTANCES) = { GL2_LOST_ALL };
 	const unsigned long *present = blocks;
 
 	if (tap->recipe.terms)
@@ -87,7 +87,7 @@ static bool needs(const struct gl2_tap *tap, u16 select)
 	unsigned int t;
 
 	for (t = 0; t < tap->recipe.terms; t++)
-		if (tap->recipe.need[t].select == select)
+		if (tap->recipe.key[t].select == select)
 			return true;
 	return false;
 }
@@ -137,7 +137,7 @@ static void count_open(struct gl2_counters *c, const struct gl2_tap *tap)
 		bank->trusted = gl2_now();
 	c->excused &= ~BIT(bank->id);
 	for (t = 0; t < tap->recipe.terms; t++)
-		bank->select_opens[tap->recipe.need[t].select]++;
+		bank->select_opens[tap->recipe.key[t].select]++;
 	gl2_lease_poll_soon(&c->lease);
 }
 
@@ -152,8 +152,8 @@ static void count_close(struct gl2_counters *c, const struct gl2_tap *tap)
 
 	/* A counter that nobody wants is no longer swept. */
 	for (t = 0; t < tap->recipe.terms; t++)
-		if (!--bank->select_opens[tap->recipe.need[t].select])
-			gl2_slots_forget(&bank->slots, tap->recipe.need[t].select);
+		if (!--bank->select_opens[tap->recipe.key[t].select])
+			gl2_slots_forget(&bank->slots, tap->recipe.key[t].select);
 	if (list_empty(&c->batch))
 		gl2_adopt_slots(c);
 

@@ -91,7 +91,7 @@ static void tend_bank(struct gl2_counters *c, struct gl2_block *bank, struct rou
 {
 	unsigned long flags = gl2_lease_lock(&c->lease), counters = all ? GL2_EVERY_COUNTER : 0;
 
-	if (bank->block->width == GL2_SHORT && bank->opens) {
+	if (bank->block->bits == 32 && bank->opens) {
 		if (is_due(round, &c->due.fold_short, FOLD_SHORT_NS))
 			counters = GL2_EVERY_COUNTER;
 		/* With nothing due, the next fast event to start wakes the keeper. */
@@ -212,7 +212,7 @@ static void upkeep_finish(struct gl2_lease *lease)
 
 	flags = gl2_lease_lock(lease);
 	ours = c->started && gl2_lease_usable(lease) &&
-	       gl2_setup_verify(c, GL2_ALL_BLOCKS) == GL2_OK;
+	       gl2_setup_verify(c, GL2_LOST_ALL) == GL2_OK;
 	gl2_lease_unlock(lease, flags);
 
 	flags = gl2_lease_lock(lease);
@@ -239,7 +239,7 @@ static void upkeep_clock_stopped(struct gl2_lease *lease, u64 since)
 	struct gl2_counters *c = to_counters(lease);
 	unsigned long flags = gl2_lease_lock(lease);
 
-	gl2_lost_add(&c->lost, GL2_ALL_BLOCKS, since, gl2_now());
+	gl2_lost_add(&c->lost, GL2_LOST_ALL, since, gl2_now());
 	gl2_notice(c, GL2_NOTICE_CLOCK);
 	gl2_lease_unlock(lease, flags);
 }

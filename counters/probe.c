@@ -118,7 +118,7 @@ static enum gl2_status read_piece(struct gl2_counters *c, struct gl2_block *bank
 	cells = bank->counter[__ffs(bank->probing)].cells;
 	for_each_set_bit(i, w->instances, GL2_MAX_INSTANCES) {
 		pass->sum += cells[i].next;
-		pass->stuck |= bank->block->width == GL2_SHORT && cells[i].next == U32_MAX;
+		pass->stuck |= bank->block->bits == 32 && cells[i].next == U32_MAX;
 	}
 	return GL2_OK;
 }

@@ -10,7 +10,6 @@
 /* The command processor may share the index with us, and no lock covers that. */
 #define ATTEMPTS	3
 /* AMD's PAL toggles this bit and polls it.  gfx12 has no such pipe, so it disables nothing. */
-#define SQG_CTRL_DISABLE_ME1PIPE3_PERF	BIT(19)
 #define STROBE_POLLS	48
 
 /**
@@ -63,7 +62,7 @@ static void read_counter(struct sample *s, struct gl2_block *bank, unsigned int 
 	if (gl2_total_stage_low(cell, low, flags, s->when->strobe))
 		return;
 
-	if (bank->block->width != GL2_SHORT) {
+	if (bank->block->bits != 32) {
 		high = read_half(s, reg + 1);
 		/* Without a latch, the low half may have carried between the two reads. */
 		if (U32_MAX - low < drift(s, flags)) {

@@ -67,7 +67,7 @@ static int instance_accesses(struct gl2_counters *c, struct gl2_block *bank, uns
 	unsigned int n;
 
 	for_each_set_bit(n, &counters, GL2_MAX_COUNTERS)
-		accesses += 1 + (bank->block->width != GL2_SHORT) +
+		accesses += 1 + (bank->block->bits != 32) +
 			    (bank->counter[n].cells[position].based ? 0 : 1 + rereads);
 	return accesses;
 }
@@ -78,7 +78,7 @@ static bool is_polled(const struct gl2_block *bank, unsigned long counters, unsi
 	unsigned int n;
 
 	for_each_set_bit(n, &counters, GL2_MAX_COUNTERS)
-		if (bank->block->width != GL2_SHORT || bank->counter[n].cells[position].taps)
+		if (bank->block->bits != 32 || bank->counter[n].cells[position].taps)
 			return true;
 	return false;
 }
@@ -94,7 +94,7 @@ static unsigned int fold_piece(struct gl2_counters *c, struct gl2_block *bank,
 	int room;
 
 	w->counters = counters & gl2_readable(bank);
-	if (bank->block->width == GL2_SHORT)
+	if (bank->block->bits == 32)
 		w->counters &= gl2_tapped_counters(bank);
 	if (!w->counters || !gl2_ready(c))
 		return GL2_MAX_INSTANCES;
@@ -126,7 +126,7 @@ void gl2_fold(struct gl2_counters *c, struct gl2_block *bank, unsigned long coun
 		to = fold_piece(c, bank, counters, from);
 		gl2_lease_unlock(&c->lease, flags);
 
-		if (bank->block->width != GL2_SHORT)
+		if (bank->block->bits != 32)
 			continue;
 		for_each_set_bit_from(from, bank->instances.present, to) {
 			flags = gl2_lease_lock(&c->lease);

@@ -36,7 +36,7 @@ static s64 minus(u64 a, u64 b)
 static enum gl2_answer try_it(struct gl2_counters *c, enum gl2_reselect way)
 {
 	struct gl2_block *grbm = &c->bank[GL2_GRBM];
-	u16 selects[GL2_MAX_COUNTERS] = { grbm->block->witness, grbm->block->select_mask };
+	u16 selects[GL2_MAX_COUNTERS] = { grbm->block->clock_ref, grbm->block->select_mask };
 	u64 before[2], after[2], later[2];
 	bool latched;
 
@@ -47,7 +47,7 @@ static enum gl2_answer try_it(struct gl2_counters *c, enum gl2_reselect way)
 	latched = gl2_read(c->lease.dev, GL2_REG(1, grbm->block->low[0])) == (u32)before[0];
 
 	c->reselect = way;
-	selects[1] = grbm->block->witness;
+	selects[1] = grbm->block->clock_ref;
 	if (gl2_write_selects(c, grbm, BIT(1), selects) != GL2_OK ||
 	    !sample_both(c, grbm, after) || !sample_both(c, grbm, later) || later[0] == after[0])
 		return GL2_UNTESTED;

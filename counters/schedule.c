@@ -20,7 +20,7 @@ bool gl2_demand_add(struct gl2_demand *demand, const struct gl2_tap *tap)
 	unsigned int t;
 
 	for (t = 0; t < tap->recipe.terms; t++)
-		if (!gl2_request_add(&demand->block[tap->recipe.block], tap->recipe.need[t]))
+		if (!gl2_request_add(&demand->block[tap->recipe.block], tap->recipe.key[t]))
 			return false;
 	return true;
 }
@@ -161,7 +161,7 @@ int gl2_taps_add(struct gl2_counters *c, struct list_head *group)
 		list_for_each_entry(tap, group, in_group) {
 			for (t = 0; t < tap->recipe.terms; t++)
 				tap->slot[t] = gl2_slots_get(&c->bank[tap->recipe.block].slots,
-							     tap->recipe.need[t].select);
+							     tap->recipe.key[t].select);
 			join_batch(c, tap, true);
 		}
 	}

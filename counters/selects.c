@@ -24,7 +24,7 @@ static void write_ascending(struct gl2_counters *c, struct gl2_block *bank, unsi
 		else
 			bank->enabled |= BIT(n);
 		/* A short counter may have stuck under its last select. */
-		if (bank->block->width == GL2_SHORT)
+		if (bank->block->bits == 32)
 			gl2_write(c->lease.dev, GL2_REG(1, bank->block->low[n]), 0);
 	}
 }
@@ -104,7 +104,7 @@ enum gl2_status gl2_write_selects(struct gl2_counters *c, struct gl2_block *bank
 
 bool gl2_holds_witness(const struct gl2_block *bank, unsigned int n)
 {
-	return bank->enabled & BIT(n) && bank->counter[n].select.ours == bank->block->witness;
+	return bank->enabled & BIT(n) && bank->counter[n].select.ours == bank->block->clock_ref;
 }
 
 /* The counter that a probe can have most cheaply. */
@@ -135,7 +135,7 @@ static u16 wanted_select(const struct gl2_block *bank, unsigned int n)
 	struct gl2_key need = bank->counter[n].counts;
 
 	if (bank->probing & BIT(n))
-		return bank->block->witness;
+		return bank->block->clock_ref;
 	if (!need.flags)
 		return idle_select(bank);
 	return need.flags & GL2_GAUGE_SUM ? bank->block->accum_prev : need.select;
@@ -159,7 +159,7 @@ void gl2_program(struct gl2_counters *c, struct gl2_block *bank)
 	/* Where each change costs every event time, save the probes one of their own. */
 	spare = gl2_spare_counter(bank);
 	if (c->reselect != GL2_RESELECT_LIVE && !bank->counter[spare].counts.flags) {
-		selects[spare] = bank->block->witness;
+		selects[spare] = bank->block->clock_ref;
 		if (!gl2_holds_witness(bank, spare))
 			counters |= BIT(spare);
 	}

@@ -8,18 +8,8 @@
 
 #include "counters/internal.h"
 
-#define SQG_PERFCOUNTER_CTRL	GL2_REG(1, 0x39d8)
-#define SQ_PERFCOUNTER_CTRL	GL2_REG(1, 0x39e0)
-#define SQ_CTRL_PS_EN		BIT(0)
-#define SQ_CTRL_GS_EN		BIT(2)
-#define SQ_CTRL_HS_EN		BIT(4)
-#define SQ_CTRL_CS_EN		BIT(6)
 #define SQ_CTRL_EVERY_STAGE	(SQ_CTRL_PS_EN | SQ_CTRL_GS_EN | SQ_CTRL_HS_EN | SQ_CTRL_CS_EN)
 
-#define SQG_PERFCOUNTER_CTRL2	GL2_REG(1, 0x39da)
-#define SQ_PERFCOUNTER_CTRL2	GL2_REG(1, 0x39e2)
-#define SQ_CTRL2_FORCE_EN	BIT(0)
-#define SQ_CTRL2_VMID_EN	GENMASK(16, 1)
 #define SQ_CTRL2_EVERY_QUEUE	(SQ_CTRL2_FORCE_EN | SQ_CTRL2_VMID_EN)
 
 #define CP_PERFMON_STATES	(CP_PERFMON_STATE | CP_PERFMON_SPM_STATE)
@@ -171,7 +161,7 @@ static bool running(u32 state)
 bool gl2_setup_foreign(struct gl2_counters *c)
 {
 	return gl2_device_has_profiler(c->lease.dev) ||
-	       (running(read_state(c)) && gl2_setup_verify(c, GL2_ALL_BLOCKS) == GL2_PREEMPTED);
+	       (running(read_state(c)) && gl2_setup_verify(c, GL2_LOST_ALL) == GL2_PREEMPTED);
 }
 
 /* Returns false if the write is known to have been lost. */
@@ -235,9 +225,9 @@ enum gl2_status gl2_setup_claim(struct gl2_counters *c, bool takeover)
 	/* Counters that run are ours only if we started them and all is as we left it. */
 	state = read_state(c);
 	if (!takeover && running(state))
-		status = gl2_setup_verify(c, GL2_ALL_BLOCKS);
+		status = gl2_setup_verify(c, GL2_LOST_ALL);
 	else
-		status = survey(c, GL2_ALL_BLOCKS, true);
+		status = survey(c, GL2_LOST_ALL, true);
 	if (status)
 		return status;
 	c->found_state = running(state) ? CP_PERFMON_RESET : state & ~CP_PERFMON_SAMPLE;

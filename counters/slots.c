@@ -1,23 +1,23 @@
-// SPDX-License-Identifier: GPL-2.0
+// SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
  * Give selects to counters.  Events with the same select share one, and a select
- * stays where it is if it can.  This file also builds in user space.
+ * stays where it is if it can.  The library builds this file too.
  */
 #include <linux/kernel.h>
 
 #include "counters/slots.h"
 
 /* Returns false if no block has so many counters. */
-bool gl2_request_add(struct gl2_request *request, struct gl2_key need)
+bool gl2_request_add(struct gl2_request *request, struct gl2_key key)
 {
 	unsigned int i;
 
 	for (i = 0; i < request->count; i++)
-		if (request->need[i].select == need.select)
+		if (request->key[i].select == key.select)
 			return true;
 	if (request->count == GL2_MAX_COUNTERS)
 		return false;
-	request->need[request->count++] = need;
+	request->key[request->count++] = key;
 	return true;
 }
 
@@ -47,10 +47,10 @@ void gl2_slots_forget(struct gl2_slots *slots, u16 select)
 /* Above all evict nothing; then keep pairs whole, for gauges; then keep even counters free. */
 enum { COST_EVEN = 1, COST_SPLIT_PAIR = 2, COST_EVICT = 4 };
 
-/* The best free counter for @need, or -1. */
-static int choose(const struct gl2_slots *slots, struct gl2_key need, u32 taken)
+/* The best free counter for @key, or -1. */
+static int choose(const struct gl2_slots *slots, struct gl2_key key, u32 taken)
 {
-	bool pair = need.flags & GL2_GAUGE;
+	bool pair = key.flags & GL2_GAUGE;
 	int best = -1, best_cost = 0;
 	unsigned int n;
 
@@ -58,7 +58,7 @@ static int choose(const struct gl2_slots *slots, struct gl2_key need, u32 taken)
 		int cost;
 
 		if (taken & (BIT(n) | BIT(n + pair)) ||
-		    (n % 2 && need.flags & (GL2_GAUGE | GL2_EVEN)))
+		    (n % 2 && key.flags & (GL2_GAUGE | GL2_EVEN)))
 			continue;
 
 		cost = COST_EVICT * (slots->assigned[n].flags || slots->assigned[n + pair].flags);
@@ -79,14 +79,14 @@ static void fill(struct gl2_slots *slots, unsigned int n, u16 select, u16 flags)
 	slots->assigned[n] = (struct gl2_key){ select, flags | GL2_FILLED };
 }
 
-/* Those with the least choice go first. */
+/* Keys with the least choice go first. */
 enum rank { NEEDS_PAIR, NEEDS_EVEN, NEEDS_ANY };
 
-static enum rank rank(struct gl2_key need)
+static enum rank rank(struct gl2_key key)
 {
-	if (need.flags & GL2_GAUGE)
+	if (key.flags & GL2_GAUGE)
 		return NEEDS_PAIR;
-	return need.flags & GL2_EVEN ? NEEDS_EVEN : NEEDS_ANY;
+	return key.flags & GL2_EVEN ? NEEDS_EVEN : NEEDS_ANY;
 }
 
 static bool place_missing(struct gl2_slots *slots, const struct gl2_request *request, u32 taken)
@@ -96,21 +96,21 @@ static bool place_missing(struct gl2_slots *slots, const struct gl2_request *req
 	int n;
 
 	for (i = 0; i < request->count; i++)
-		taken |= holders(slots, request->need[i].select);
+		taken |= holders(slots, request->key[i].select);
 
 	for (r = NEEDS_PAIR; r <= NEEDS_ANY; r++) {
 		for (i = 0; i < request->count; i++) {
-			struct gl2_key need = request->need[i];
+			struct gl2_key key = request->key[i];
 
-			if (rank(need) != r || holders(slots, need.select))
+			if (rank(key) != r || holders(slots, key.select))
 				continue;
-			n = choose(slots, need, taken);
+			n = choose(slots, key, taken);
 			if (n < 0)
 				return false;
-			fill(slots, n, need.select, need.flags);
-			if (need.flags & GL2_GAUGE)
-				fill(slots, n + 1, need.select, GL2_GAUGE_SUM);
-			taken |= holders(slots, need.select);
+			fill(slots, n, key.select, key.flags);
+			if (key.flags & GL2_GAUGE)
+				fill(slots, n + 1, key.select, GL2_GAUGE_SUM);
+			taken |= holders(slots, key.select);
 		}
 	}
 	return true;
@@ -176,9 +176,12 @@ void gl2_slots_keep(struct gl2_slots *slots, const struct gl2_key *programmed)
 	if (!place_missing(&trial, &used, 0))
 		return;
 
-	for (n = 0; n < slots->count; n++)
-		if (trial.assigned[n].flags && holders(slots, trial.assigned[n].select))
-			trial.users[n] = slots->users[gl2_slots_find(slots, trial.assigned[n].select)];
+	for (n = 0; n < slots->count; n++) {
+		struct gl2_key key = trial.assigned[n];
+
+		if (key.flags && holders(slots, key.select))
+			trial.users[n] = slots->users[gl2_slots_find(slots, key.select)];
+	}
 	*slots = trial;
 }
 

@@ -42,7 +42,7 @@ static bool restarted(struct gl2_block *bank, const struct gl2_want_block *want,
 		struct gl2_counter *counter = &bank->counter[n];
 
 		for_each_set_bit(i, want->instances, GL2_MAX_INSTANCES)
-			if (gl2_total_judge(&counter->cells[i], bank->block->width,
+			if (gl2_total_judge(&counter->cells[i], bank->block->bits,
 					   counter->counts.flags, now) == GL2_STEP_RESTARTED)
 				return true;
 	}
@@ -69,7 +69,7 @@ static void follow_restart(struct gl2_counters *c, const struct gl2_block *bank)
 void gl2_accept(struct gl2_counters *c, struct gl2_block *bank, const struct gl2_want_block *want,
 		u64 now)
 {
-	unsigned int width = bank->block->width, n, i;
+	unsigned int width = bank->block->bits, n, i;
 	u64 lost_from = now;
 
 	for_each_set_bit(n, &want->counters, GL2_MAX_COUNTERS) {

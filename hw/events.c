@@ -1,10 +1,17 @@
-// SPDX-License-Identifier: GPL-2.0
+// SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Event names, and what a config asks of the hardware. */
 #include <linux/bitfield.h>
+#include <linux/errno.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
 
 #include "hw/events.h"
+
+/*
+ * perf reads every file in events/ when it starts.  The first blocks were released with
+ * all their events listed there, and must keep them.
+ */
+#define LAST_BLOCK_LISTED_WHOLE	GL2_TA
 
 struct named_event {
 	const char *name;
@@ -12,9 +19,10 @@ struct named_event {
 	u16 select[2];
 	u8 block;
 	u8 flags;
+	bool described;
 };
 
-/* One way to compute an event from GL2C events.  The first that a chip has all of is used. */
+/* One way to compute an event from GL2C events. */
 struct formula {
 	u16 event;
 	struct {
@@ -33,8 +41,9 @@ struct gl2_event_table {
 #define GAUGE	GL2_GAUGE
 #define GATED	GL2_NEEDS_CLOCK
 #define USUAL	GL2_USUAL
-#define GL2_EVENT(block, name, select, alt_select, flags, unit, ...) \
-	{ name, unit, { select, alt_select }, GL2_##block, flags },
+#define INFERRED	0
+#define GL2_EVENT(block, name, select, alt_select, flags, unit, description) \
+	{ name, unit, { select, alt_select }, GL2_##block, flags, sizeof(description) > 1 },
 
 static const struct named_event gfx11_events[] = {
 #include "gfx11_events.h"
@@ -47,42 +56,27 @@ static const struct named_event gfx12_events[] = {
 const struct gl2_event_table gl2_gfx11_events = { gfx11_events, ARRAY_SIZE(gfx11_events) };
 const struct gl2_event_table gl2_gfx12_events = { gfx12_events, ARRAY_SIZE(gfx12_events) };
 
-/* These numbers are the event field of a computed event's config, and cannot change. */
-enum {
-	LOST_NS,
-	READ_BYTES,
-	WRITE_BYTES,
-	READ_BYTES_COMPRESSED,
-	WRITE_BYTES_COMPRESSED,
-	MEM_READ_BYTES,
-	MEM_WRITE_BYTES,
+#define GL2_COMPUTED(id, number, ...)	id = number,
+#define GL2_FORMULA(...)
+enum computed_id {
+#include "gl2_computed.h"
 };
 
-static const char * const computed_names[] = {
-	[LOST_NS]		 = "lost_ns",
-	[READ_BYTES]		 = "read_bytes",
-	[WRITE_BYTES]		 = "write_bytes",
-	[READ_BYTES_COMPRESSED]	 = "read_bytes_compressed",
-	[WRITE_BYTES_COMPRESSED] = "write_bytes_compressed",
-	[MEM_READ_BYTES]	 = "mem_read_bytes",
-	[MEM_WRITE_BYTES]	 = "mem_write_bytes",
+#undef GL2_COMPUTED
+#define GL2_COMPUTED(id, number, name, flags, unit, ...)	[id] = { name, unit },
+static const struct {
+	const char *name;
+	const char *unit;
+} computed[] = {
+#include "gl2_computed.h"
 };
 
+#undef GL2_COMPUTED
+#undef GL2_FORMULA
+#define GL2_COMPUTED(...)
+#define GL2_FORMULA(id, ...)	{ id, { __VA_ARGS__ } },
 static const struct formula formulas[] = {
-	{ READ_BYTES, { { "ea_rdreq_32b", 32 }, { "ea_rdreq_64b", 64 },
-			{ "ea_rdreq_128b", 128 }, { "ea_rdreq_256b", 256 } } },
-	{ READ_BYTES, { { "ea_rdreq_32b", 32 }, { "ea_rdreq_64b", 64 },
-			{ "ea_rdreq_96b", 96 }, { "ea_rdreq_128b", 128 } } },
-	{ WRITE_BYTES, { { "ea_wrreq_32b", 32 }, { "ea_wrreq_64b", 64 },
-			 { "ea_wrreq_128b", 128 }, { "ea_wrreq_256b", 256 } } },
-	/* Where there are two sizes, every write is 32 bytes and the larger are 32 more. */
-	{ WRITE_BYTES, { { "ea_wrreq", 32 }, { "ea_wrreq_64b", 32 } } },
-	{ READ_BYTES_COMPRESSED, { { "ea_rdreq_compressed_128b", 128 },
-				   { "ea_rdreq_compressed_256b", 256 } } },
-	{ WRITE_BYTES_COMPRESSED, { { "ea_wrreq_compressed_128b", 128 },
-				    { "ea_wrreq_compressed_256b", 256 } } },
-	{ MEM_READ_BYTES, { { "ea_rdreq_dram_32b", 32 } } },
-	{ MEM_WRITE_BYTES, { { "ea_wrreq_dram_32b", 32 } } },
+#include "gl2_computed.h"
 };
 
 void gl2_catalog_init(struct gl2_catalog *catalog, const struct gl2_chip *chip, bool soc24)
@@ -104,19 +98,19 @@ static u16 select_of(const struct gl2_catalog *catalog, const struct named_event
 }
 
 /* A select has the same flags whether it was named or given as a number. */
-static struct gl2_key need_of(const struct gl2_catalog *catalog, enum gl2_block_id id, u16 select)
+static struct gl2_key key_of(const struct gl2_catalog *catalog, enum gl2_block_id id, u16 select)
 {
-	const struct gl2_block_desc *block = &catalog->chip->gen->blocks[id];
+	const struct gl2_block_desc *desc = &catalog->chip->gen->blocks[id];
 	const struct gl2_event_table *table = table_of(catalog);
-	struct gl2_key need = { .select = select };
+	struct gl2_key key = { .select = select };
 	unsigned int i;
 
 	for (i = 0; i < table->count; i++)
 		if (table->events[i].block == id && select_of(catalog, &table->events[i]) == select)
-			need.flags |= table->events[i].flags;
-	if (block->last_odd_select && select > block->last_odd_select)
-		need.flags |= GL2_EVEN;
-	return need;
+			key.flags |= table->events[i].flags;
+	if (desc->last_odd_select && select > desc->last_odd_select)
+		key.flags |= GL2_EVEN;
+	return key;
 }
 
 static u16 select_named(const struct gl2_catalog *catalog, const char *name)
@@ -132,7 +126,7 @@ static u16 select_named(const struct gl2_catalog *catalog, const char *name)
 }
 
 static bool apply_formula(const struct gl2_catalog *catalog, const struct formula *formula,
-			  struct gl2_event_spec *recipe)
+			  struct gl2_event_spec *spec)
 {
 	unsigned int t;
 
@@ -141,58 +135,59 @@ static bool apply_formula(const struct gl2_catalog *catalog, const struct formul
 
 		if (select == ABSENT)
 			return false;
-		recipe->need[t] = need_of(catalog, GL2_GL2C, select);
-		recipe->weight[t] = formula->term[t].weight;
+		spec->key[t] = key_of(catalog, GL2_GL2C, select);
+		spec->weight[t] = formula->term[t].weight;
 	}
-	recipe->block = GL2_GL2C;
-	recipe->terms = t;
+	spec->block = GL2_GL2C;
+	spec->terms = t;
 	return true;
 }
 
-static int decode_computed(const struct gl2_catalog *catalog, u16 event, struct gl2_event_spec *recipe)
+static int decode_computed(const struct gl2_catalog *catalog, u16 event,
+			   struct gl2_event_spec *spec)
 {
 	unsigned int i;
 
 	if (event == LOST_NS)
 		return 0;
 	for (i = 0; i < ARRAY_SIZE(formulas); i++)
-		if (formulas[i].event == event && apply_formula(catalog, &formulas[i], recipe))
+		if (formulas[i].event == event && apply_formula(catalog, &formulas[i], spec))
 			return 0;
 	return -EINVAL;
 }
 
 /* Returns -EINVAL for a config that this chip cannot count. */
-int gl2_catalog_decode(const struct gl2_catalog *catalog, u64 config, struct gl2_event_spec *recipe)
+int gl2_catalog_decode(const struct gl2_catalog *catalog, u64 config, struct gl2_event_spec *spec)
 {
 	unsigned int id = FIELD_GET(GL2_CONFIG_BLOCK, config);
 	u16 event = FIELD_GET(GL2_CONFIG_EVENT, config);
-	const struct gl2_block_desc *block;
+	const struct gl2_block_desc *desc;
 
-	memset(recipe, 0, sizeof(*recipe));
+	memset(spec, 0, sizeof(*spec));
 	if (config & ~(GL2_CONFIG_BLOCK | GL2_CONFIG_EVENT))
 		return -EINVAL;
 	if (id == GL2_BLOCK_COMPUTED)
-		return decode_computed(catalog, event, recipe);
-	if (id >= GL2_NR_BLOCKS)
+		return decode_computed(catalog, event, spec);
+	if (id >= GL2_NR_BLOCKS || !catalog->chip->gen->blocks[id].counters)
 		return -EINVAL;
 
 	/* Alone, ACCUM_PREV would add up whatever somebody else has on the counter before. */
-	block = &catalog->chip->gen->blocks[id];
-	if (event & ~block->select_mask || (block->accum_prev && event == block->accum_prev))
+	desc = &catalog->chip->gen->blocks[id];
+	if (event & ~desc->select_mask || (desc->accum_prev && event == desc->accum_prev))
 		return -EINVAL;
 
-	recipe->block = id;
-	recipe->terms = 1;
-	recipe->need[0] = need_of(catalog, id, event);
+	spec->block = id;
+	spec->terms = 1;
+	spec->key[0] = key_of(catalog, id, event);
 	/* All ones selects nothing.  Below a counter in use, a filler has to take its place. */
-	recipe->weight[0] = event != block->select_mask;
+	spec->weight[0] = event != desc->select_mask;
 	return 0;
 }
 
 /* The bound for gl2_catalog_list(). */
 unsigned int gl2_catalog_size(const struct gl2_catalog *catalog)
 {
-	return table_of(catalog)->count + ARRAY_SIZE(computed_names);
+	return table_of(catalog)->count + ARRAY_SIZE(computed);
 }
 
 static u64 config_of(unsigned int block, u16 event)
@@ -200,12 +195,12 @@ static u64 config_of(unsigned int block, u16 event)
 	return FIELD_PREP(GL2_CONFIG_BLOCK, block) | FIELD_PREP(GL2_CONFIG_EVENT, event);
 }
 
-/* Describe the generation's event number @i, if this chip has it. */
+/* Describe the generation's event number @i, and return whether this chip has it. */
 bool gl2_catalog_list(const struct gl2_catalog *catalog, unsigned int i,
 		      struct gl2_listing *listing)
 {
 	const struct gl2_event_table *table = table_of(catalog);
-	struct gl2_event_spec recipe;
+	struct gl2_event_spec spec;
 
 	if (i < table->count) {
 		const struct named_event *e = &table->events[i];
@@ -213,12 +208,14 @@ bool gl2_catalog_list(const struct gl2_catalog *catalog, unsigned int i,
 		listing->name = e->name;
 		listing->unit = e->unit;
 		listing->config = config_of(e->block, select_of(catalog, e));
+		listing->obscure = e->block > LAST_BLOCK_LISTED_WHOLE && !e->described;
 		return select_of(catalog, e) != ABSENT;
 	}
 
 	i -= table->count;
-	listing->name = computed_names[i];
-	listing->unit = i == LOST_NS ? "ns" : "bytes";
+	listing->name = computed[i].name;
+	listing->unit = computed[i].unit;
+	listing->obscure = false;
 	listing->config = config_of(GL2_BLOCK_COMPUTED, i);
-	return !decode_computed(catalog, i, &recipe);
+	return !decode_computed(catalog, i, &spec);
 }

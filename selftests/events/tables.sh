@@ -68,7 +68,7 @@ well_formed()
 {
 	each_event "$1" '
 		NF != 7 || !(block in number) || name !~ /^[a-z][a-z0-9_]*$/ ||
-		flags !~ /^(0|(SLOW|GAUGE|GATED)( \| (SLOW|GAUGE|GATED|USUAL))*)$/ ||
+		flags !~ /^(0|(SLOW|GAUGE|GATED|INFERRED)( \| (SLOW|GAUGE|GATED|USUAL|INFERRED))*)$/ ||
 		unit !~ /^(cycles)?$/ || ($3 == "ABSENT" && $4 == "ABSENT")'
 }
 

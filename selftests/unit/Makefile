@@ -20,7 +20,7 @@ tests := $(patsubst %.c,$(O)/check/%,$(sort $(wildcard *_test.c)))
 # shim.h stands in for all of these, so they are generated empty.
 empty := $(patsubst %,$(O)/include/%.h,uapi/linux/btf $(addprefix linux/, \
 	 bitops bits minmax mutex rwsem slab time64 uaccess))
-headers := $(empty) $(wildcard *.h $(TOP)/binding/*.h $(TOP)/counters/*.h) Makefile
+headers := $(empty) $(wildcard *.h $(TOP)/binding/*.h $(TOP)/counters/*.h $(TOP)/hw/*.h) Makefile
 
 ALL_CFLAGS = -std=gnu11 -D_GNU_SOURCE -g -fno-strict-aliasing -Wall \
 	     -fsanitize=address,undefined -fno-sanitize-recover=all \

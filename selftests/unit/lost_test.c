@@ -14,7 +14,7 @@
 static struct gl2_lost lost;
 /* The blocks that lost each nanosecond, and how often it was reported for each set of blocks. */
 static u8 truth[SPAN];
-static u64 reported[GL2_ALL_BLOCKS + 1];
+static u64 reported[GL2_LOST_ALL + 1];
 
 static void begin(void)
 {
@@ -27,7 +27,7 @@ static void mark(u8 blocks, u64 from, u64 to)
 {
 	for (u64 ns = from; ns < to; ns++)
 		truth[ns] |= blocks;
-	for (unsigned int set = 0; from < to && set <= GL2_ALL_BLOCKS; set++)
+	for (unsigned int set = 0; from < to && set <= GL2_LOST_ALL; set++)
 		reported[set] += set & blocks ? to - from : 0;
 }
 
@@ -53,7 +53,7 @@ static u64 true_total(u8 blocks)
 
 static u8 random_blocks(void)
 {
-	return random_below(2) ? BIT(random_below(8)) : random_up_to(GL2_ALL_BLOCKS);
+	return random_below(2) ? BIT(random_below(8)) : random_up_to(GL2_LOST_ALL);
 }
 
 /* Losses are reported late, in any order, while blocks go down and come back. */
@@ -92,7 +92,7 @@ TEST(exact_when_losses_are_reported_in_order)
 		begin();
 		for (u64 from = 0; from < SPAN - 20; from += random_up_to(20))
 			add(random_blocks(), from, from + random_up_to(20));
-		for (unsigned int set = 0; set <= GL2_ALL_BLOCKS; set++)
+		for (unsigned int set = 0; set <= GL2_LOST_ALL; set++)
 			ASSERT_EQ(true_total(set), total(set, SPAN));
 	}
 }
@@ -101,7 +101,7 @@ TEST(one_fault_reported_by_many_counters_is_booked_once)
 {
 	for (int history = 0; history < HISTORIES; history++) {
 		begin();
-		add(GL2_ALL_BLOCKS, 3, 10);
+		add(GL2_LOST_ALL, 3, 10);
 		for (int counter = 0; counter < 8; counter++) {
 			add(random_blocks() | 1, 100 - random_below(50), 101 + random_below(50));
 			/* An old loss must not make the ledger forget the latest. */
@@ -120,7 +120,7 @@ TEST(block_that_is_down_loses_all_its_time)
 	EXPECT_EQ(1000, gl2_lost_total(&lost, 0x01, 9000));
 	EXPECT_EQ(300, gl2_lost_total(&lost, 0x02, 9000));
 	EXPECT_EQ(1300, gl2_lost_total(&lost, 0x04, 9000));
-	EXPECT_EQ(1300, gl2_lost_total(&lost, GL2_ALL_BLOCKS, 9000));
+	EXPECT_EQ(1300, gl2_lost_total(&lost, GL2_LOST_ALL, 9000));
 	EXPECT_EQ(0, gl2_lost_total(&lost, 0xf8, 9000));
 }
 
@@ -129,7 +129,7 @@ TEST(empty_and_backward_stretches_book_nothing)
 	add(1, 50, 50);
 	add(1, 50, 40);
 	add(0, 40, 50);
-	EXPECT_EQ(0, total(GL2_ALL_BLOCKS, SPAN));
+	EXPECT_EQ(0, total(GL2_LOST_ALL, SPAN));
 }
 
 TEST_HARNESS_MAIN

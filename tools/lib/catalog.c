@@ -10,6 +10,7 @@
 #define SLOW	EVENT_NARROW
 #define GATED	0
 #define USUAL	0
+#define INFERRED	0
 #define GAUGE	EVENT_GAUGE
 #define GL2_EVENT(block, name, select, alt_select, flags, unit, description) \
 	{ name, unit, description, BLOCK_##block, flags, { select, alt_select } },

@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+#ifndef GL2_CHIPS_H
+#define GL2_CHIPS_H
+
+#include "hw/block.h"
+
+#define GL2_GC_VERSION(major, minor, rev)	((major) << 16 | (minor) << 8 | (rev))
+#define GL2_MAX_HARVEST_REGS			4
+
+/* What a generation's harvest registers say is fused off, beyond what amdgpu may know of. */
+enum gl2_harvest_kind {
+	GL2_HARVEST_ARRAYS,	/* two registers, each with a bit for every shader array */
+	GL2_HARVEST_GL2CS,	/* two pairs, each covering GL2C instances 0-15 and 16-31 */
+};
+
+/**
+ * struct gl2_generation - what the chips of a generation share
+ * @blocks: by enum gl2_block_id
+ * @events: the names of their events
+ * @harvest: what @harvest_regs describe
+ * @harvest_regs: registers to read before the first count; they need no index
+ * @nr_harvest_regs: how many
+ */
+struct gl2_generation {
+	struct gl2_block_desc blocks[GL2_NR_BLOCKS];
+	const struct gl2_event_table *events;
+	enum gl2_harvest_kind harvest;
+	u32 harvest_regs[GL2_MAX_HARVEST_REGS];
+	unsigned int nr_harvest_regs;
+};
+
+/* Which of the two columns of selects in its event list a chip takes. */
+enum gl2_numbering {
+	GL2_FIRST_COLUMN,
+	GL2_SECOND_COLUMN,
+	GL2_SECOND_IF_SOC24,
+	GL2_WHERE_BOTH_AGREE,	/* AMD has published a part of the chip's map, or none */
+};
+
+struct gl2_chip {
+	u32 gc_version;
+	const char *name;
+	const struct gl2_generation *gen;
+	enum gl2_numbering numbering;
+};
+
+extern const struct gl2_generation gl2_gfx11, gl2_gfx12;
+
+/* The last entry has no name.  Chips that share a name have the same events. */
+extern const struct gl2_chip gl2_chips[];
+
+const struct gl2_chip *gl2_chip_find(u32 gc_version);
+u64 gl2_chip_blocks(const struct gl2_chip *chip);
+
+#endif
