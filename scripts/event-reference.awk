@@ -1,19 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
-# Turn the output of "event-reference.sh --list" into a section for each block.
-# The variables first and second name the two select columns.
+# Write a section for each block.  The input is the output of "event-reference.sh --blocks",
+# and then that of --list.  The variables first and second name the two select columns.
 
 BEGIN {
 	WIDTH = 100
 	SELECT_WIDTH = 7
-	nblocks = split("GL2C GRBM SQ SQG GL2A GL1C TCP TA", blocks, " ")
-	title["GL2C"] = "the L2 cache"
-	title["GRBM"] = "busy signals of the graphics engine"
-	title["SQ"] = "the shader cores"
-	title["SQG"] = "wave launches"
-	title["GL2A"] = "the L2 arbiters"
-	title["GL1C"] = "the level between L0 and L2"
-	title["TCP"] = "the L0 vector cache"
-	title["TA"] = "texture addressing"
 }
 
 function rule(character, count,    text)
@@ -51,7 +42,9 @@ function print_table(block,    format, border, i, field)
 
 function print_others(block,    line, i)
 {
-	print "\nOther events (" first "/" second ")::\n"
+	print "\nOther events (" first "/" second ")" \
+	      (has_obscure[block] ? ", which perf knows by name only with ``all_events=1``" : "") \
+	      "::\n"
 	for (i = 1; i <= nothers[block]; i++) {
 		if (line != "" && length(line "  " others[block, i]) > WIDTH) {
 			print line
@@ -60,6 +53,12 @@ function print_others(block,    line, i)
 		line = line "  " others[block, i]
 	}
 	print line
+}
+
+NR == FNR {
+	blocks[++nblocks] = $1
+	title[$1] = $1 " (block " $2 "): " $5
+	next
 }
 
 $7 != "" {
@@ -71,11 +70,15 @@ $7 != "" {
 
 {
 	others[$1, ++nothers[$1]] = $2 " " number($3) "/" number($4)
+	if ($8 == "obscure")
+		has_obscure[$1] = 1
 }
 
 END {
 	for (b = 1; b <= nblocks; b++) {
-		heading = blocks[b] " (block " b - 1 "): " title[blocks[b]]
+		if (!ndescribed[blocks[b]] && !nothers[blocks[b]])
+			continue
+		heading = title[blocks[b]]
 		print "\n" heading "\n" rule("=", length(heading))
 		if (ndescribed[blocks[b]])
 			print_table(blocks[b])

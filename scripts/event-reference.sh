@@ -1,14 +1,20 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Build the event reference from gfx11_events.h and gfx12_events.h.
+# Build the event reference from gl2_blocks.h, gfx11_events.h and gfx12_events.h.
 #
 #   event-reference.sh [DIR]   write events-gfx1?.rst into DIR (Documentation/reference)
+#   event-reference.sh --blocks
+#                              print the entries of gl2_blocks.h as tab-separated fields
 #   event-reference.sh --list GENERATION
-#                              print a header's entries as tab-separated fields
+#                              the same for an event list, with one more field: "listed",
+#                              or "obscure" if sysfs has the event only with all_events=1
 
 set -euo pipefail
 export LC_ALL=C
 top=$(realpath "$(dirname "$0")/..")
+
+# As LAST_BLOCK_LISTED_WHOLE in hw/events.c.  The first release fixed this number.
+LAST_BLOCK_LISTED_WHOLE=7
 
 die()
 {
@@ -16,14 +22,32 @@ die()
 	exit 1
 }
 
-# The preprocessor reads the header, so this sees what the module sees.
+# entries HEADER MACRO-DEFINITION
+# The preprocessor reads the header, so the entries are those that the module sees.
+entries()
+{
+	${CC:-cc} -E -P -undef -x c -D"$2" "$top/$1" |
+		sed -E '/^\s*$/d; s/^\s+//; s/\s*@\s*/\t/g; s/"//g'
+}
+
+list_blocks()
+{
+	entries gl2_blocks.h 'GL2_BLOCK(i, b, n, p, d)=i@b@n@p@d'
+}
+
 list_events()
 {
-	local header=$top/$1_events.h
-
-	[ -f "$header" ] || die "no events for '$1': the generations are gfx11 and gfx12"
-	${CC:-cc} -E -P -undef -x c -D'GL2_EVENT(b, n, s, a, f, u, d)=b@n@s@a@f@u@d' "$header" |
-		sed -E '/^\s*$/d; s/^\s+//; s/\s*@\s*/\t/g; s/"//g'
+	[ -f "$top/$1_events.h" ] || die "no events for '$1': the generations are gfx11 and gfx12"
+	list_blocks > "$work/blocks"
+	entries "$1_events.h" 'GL2_EVENT(b, n, s, a, f, u, d)=b@n@s@a@f@u@d' |
+		awk -F '\t' -v OFS='\t' -v last=$LAST_BLOCK_LISTED_WHOLE '
+			NR == FNR { number[$1] = $2; next }
+			!($1 in number) {
+				print "error: gl2_blocks.h lacks " $1 ", the block of " $2 > "/dev/stderr"
+				exit 1
+			}
+			{ print $0, (number[$1] > last && $7 == "" ? "obscure" : "listed") }
+		' "$work/blocks" -
 }
 
 introduce_gfx11()
@@ -80,23 +104,28 @@ page()
 	.. contents:: Blocks
 	   :local:
 	END
-	list_events "$1" | awk -F '\t' -v first="$2" -v second="$3" -f "$top/scripts/event-reference.awk"
+	list_events "$1" | awk -F '\t' -v first="$2" -v second="$3" \
+		-f "$top/scripts/event-reference.awk" <(list_blocks) -
 }
 
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
 case $#:${1-} in
+1:--blocks)
+	list_blocks
+	exit ;;
 2:--list)
 	list_events "$2"
 	exit ;;
 0: | 1:[!-]*)
 	dir=${1:-$top/Documentation/reference} ;;
 *)
-	die "usage: $0 [DIR] | --list GENERATION" ;;
+	die "usage: $0 [DIR] | --blocks | --list GENERATION" ;;
 esac
 [ -d "$dir" ] || die "$dir is not a directory"
 
 # Build both pages first, so that a broken header leaves the old ones in place.
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
 page gfx11 gfx11 gfx1151 > "$work/events-gfx11.rst"
 page gfx12 amd soc24 > "$work/events-gfx12.rst"
 cp "$work"/*.rst "$dir"

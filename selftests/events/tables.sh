@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Check gfx11_events.h and gfx12_events.h against the pinned lists and the
-# naming rules.  Prints TAP, and needs no GPU.
+# Check gfx11_events.h and gfx12_events.h against the pinned lists, the tables of
+# blocks and the naming rules.  Prints TAP, and needs no GPU.
 #
 # Each check prints what is wrong, and passes if it prints nothing.
 
@@ -15,10 +15,6 @@ top=$(realpath "$here/../..")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 count=0 status=0
-
-# In the order of format/block, each with the width of its PERF_SEL field.
-BLOCKS='GL2C GRBM SQ SQG GL2A GL1C TCP TA'
-SELECT_BITS='10 6 9 9 10 10 10 10'
 
 # check DESCRIPTION COMMAND...
 check()
@@ -36,19 +32,28 @@ check()
 	fi
 }
 
+# block_table GENERATION: print "BLOCK FIELD VALUE" for each plain number in hw/GENERATION.c.
+block_table()
+{
+	local block field value
+
+	grep -oE '\.blocks\[GL2_\w+|\.\w+ = (0x[0-9a-f]+|[0-9]+),' "$top/hw/$1.c" |
+		while read -r field _ value; do
+			case $field in
+			.blocks*)	block=${field#*GL2_} ;;
+			*)		printf '%s\t%s\t%d\n' "${block-}" "${field#.}" "${value%,}" ;;
+			esac
+		done
+}
+
 # each_event GENERATION AWK-PROGRAM
 each_event()
 {
-	awk -F '\t' -v blocks="$BLOCKS" -v select_bits="$SELECT_BITS" '
-		BEGIN {
-			split(select_bits, bits, " ")
-			for (i = split(blocks, names, " "); i; i--) {
-				number[names[i]] = i - 1
-				limit[names[i]] = 2 ^ bits[i]
-			}
-		}
-		{ block = $1; name = $2; flags = $5; unit = $6; description = $7 }
-		'"$2" "$work/$1"
+	awk -F '\t' '
+		FILENAME == ARGV[1] { number[$1] = $2; caps_name[$1] = $3; prefix[$1] = $4; next }
+		FILENAME == ARGV[2] { table[$1, $2] = $3; next }
+		{ block = $1; name = $2; flags = $5; unit = $6; description = $7; listing = $8 }
+		'"$2" "$work/blocks" "$work/$1.table" "$work/$1"
 }
 
 # Print the lines of a word list, without its comments.
@@ -60,23 +65,39 @@ words()
 # matches_pinned MAP GENERATION FIELD
 matches_pinned()
 {
-	each_event "$2" "\$$3 != \"ABSENT\" { print name, number[block], \$$3 }" | sort |
-		diff -U0 --label pinned --label header "$here/pinned/$1.txt" -
+	local listing list
+
+	for listing in listed obscure; do
+		list=$1.txt
+		[ "$listing" = listed ] || list=$1-obscure.txt
+		each_event "$2" "listing == \"$listing\" && \$$3 != \"ABSENT\" {
+			print name, number[block], \$$3 }" | sort |
+			diff -N -U0 --label "pinned/$list" --label header "$here/pinned/$list" - ||
+			return
+	done
+}
+
+blocks_well_formed()
+{
+	awk -F '\t' 'NF != 5 || $2 != NR - 1 || $2 >= 64 || $3 != tolower($1) ||
+		     $4 != ($1 == "GL2C" ? "" : $3 "_") || $5 == ""' "$work/blocks"
 }
 
 well_formed()
 {
 	each_event "$1" '
-		NF != 7 || !(block in number) || name !~ /^[a-z][a-z0-9_]*$/ ||
-		flags !~ /^(0|(SLOW|GAUGE|GATED|INFERRED)( \| (SLOW|GAUGE|GATED|USUAL|INFERRED))*)$/ ||
+		BEGIN { flag = "(SLOW|GAUGE|GATED|USUAL|INFERRED)" }
+		NF != 8 || name !~ /^[a-z][a-z0-9_]*$/ || flags !~ "^(0|" flag "( [|] " flag ")*)$" ||
 		unit !~ /^(cycles)?$/ || ($3 == "ABSENT" && $4 == "ABSENT")'
 }
 
+# A select of all ones counts nothing.
 selects_fit()
 {
 	each_event "$1" '{
 		for (i = 3; i <= 4; i++)
-			if ($i != "ABSENT" && ($i !~ /^(0|[1-9][0-9]*)$/ || $i >= limit[block]))
+			if ($i != "ABSENT" &&
+			    ($i !~ /^(0|[1-9][0-9]*)$/ || $i >= table[block, "select_mask"] + 0))
 				print name, $i
 	}'
 }
@@ -95,10 +116,8 @@ no_duplicates()
 prefixed()
 {
 	each_event "$1" '
-		{ prefix = tolower(block) "_" }
-		block == "GL2C" { if (index(name, prefix) == 1) print name; next }
 		block == "SQ" && name ~ /^(sqc|sp)_/ { next }
-		index(name, prefix) != 1 || index(name, prefix prefix) == 1 ||
+		name !~ "^" prefix[block] || name ~ "^" prefix[block] caps_name[block] "_" ||
 		name ~ /^sq_(sqc|sp)_/ { print name }'
 }
 
@@ -128,12 +147,19 @@ described()
 	done <<< "$patterns"
 }
 
-# A wide event flagged SLOW would lose whole wraps of the low half, unseen.
+# A fast event flagged SLOW would lose whole wraps of the low half, unseen.
 slow_is_safe()
 {
 	each_event "$1" 'flags ~ /SLOW/ && (description == "" ||
 		name ~ /level|outstanding|inflight|sector|_items|wave_cycles|^sq_wait_/ ||
 		description ~ /32 B units|summed over|added up/) { print name }'
+}
+
+# The flag is for programs, and the word for readers.
+inferred_flagged()
+{
+	each_event "$1" '(flags ~ /INFERRED/) != (description ~ /\(inferred from .+\)$/) {
+		print name }'
 }
 
 # PAL's IsSqLevelEvent() and IsSqWgpLevelEvent() pick the same events as this.
@@ -145,9 +171,9 @@ gauges_flagged()
 # Documentation/reference/hardware.rst has the evidence for each.
 gated_flagged()
 {
-	each_event "$1" '(flags ~ /GATED/) != (name ~ /^(grbm_count|sqg?_wave_cycles)$/ ||
-		name ~ /^(cycle|req|hit|miss|(ea|mc)_(rd|wr)req((_compressed|_dram)?_[0-9]+b)?)$/ ||
-		name ~ /^(sq_insts_valu|gl2a_cycle|gl1c_cycle|tcp_req|ta_busy)$/) { print name }'
+	each_event "$1" '(flags ~ /GATED/) != ($3 == table[block, "clock_ref"] ||
+		name ~ /^(req|hit|miss|(ea|mc)_(rd|wr)req((_compressed|_dram)?_[0-9]+b)?)$/ ||
+		name == "sq_insts_valu") { print name }'
 }
 
 reference_is_current()
@@ -160,13 +186,19 @@ reference_is_current()
 }
 
 echo 'TAP version 13'
+if ! "$top/scripts/event-reference.sh" --blocks > "$work/blocks"; then
+	echo "Bail out! Cannot read gl2_blocks.h"
+	exit 1
+fi
 for generation in gfx11 gfx12; do
+	block_table $generation > "$work/$generation.table"
 	if ! "$top/scripts/event-reference.sh" --list $generation > "$work/$generation"; then
 		echo "Bail out! Cannot read ${generation}_events.h"
 		exit 1
 	fi
 done
 
+check 'blocks are numbered in order, and named after their ids' blocks_well_formed
 check 'map gfx11 equals its pinned list' matches_pinned gfx11 gfx11 3
 check 'map gfx1151 equals its pinned list' matches_pinned gfx1151 gfx11 4
 check 'map gfx12 equals its pinned list' matches_pinned gfx12 gfx12 3
@@ -179,9 +211,11 @@ for generation in gfx11 gfx12; do
 	check "$generation names carry their block's prefix once" prefixed $generation
 	check "$generation shadows no name of perf's or the driver's" no_shadowing $generation
 	check "$generation describes the common events" described $generation
-	check "$generation flags no sum or unknown event as narrow" slow_is_safe $generation
+	check "$generation flags no sum or unknown event as slow" slow_is_safe $generation
+	check "$generation flags just the inferred meanings as inferred" inferred_flagged $generation
 	check "$generation flags just the SQ and SQG levels as gauges" gauges_flagged $generation
-	check "$generation flags just the witnesses and VALU as gated" gated_flagged $generation
+	check "$generation flags just the clock references, requests and VALU as gated" \
+		gated_flagged $generation
 done
 check 'the event reference is up to date' reference_is_current
 echo "1..$count"
