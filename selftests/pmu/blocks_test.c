@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* All eight blocks: their instances, their counters, and the events computed from them. */
+/* The blocks: their instances, their counters, and the events computed from them. */
 #include "lib/audit.h"
 #include "lib/fixture.h"
 
 PMU_FIXTURE(blocks);
 
 /* Each by its names in the PMU and in the emulated GPU.  None counts between loads. */
-static const char *const typical[NR_BLOCKS][2] = {
+static const char *const typical[NR_KNOWN_BLOCKS][2] = {
 	[GL2C] = { "ea_rdreq", "EA_RDREQ" },
 	[GRBM] = { "grbm_spi_busy", "SPI_BUSY" },
 	[SQ] = { "sq_insts_valu", "INSTS_VALU" },
@@ -19,24 +19,24 @@ static const char *const typical[NR_BLOCKS][2] = {
 
 static u64 typical_truth(enum block b)
 {
-	return gpu_truth(text("%s %s", block_names[b], typical[b][1]));
+	return gpu_truth(text("%s %s", block_name(b), typical[b][1]));
 }
 
 TEST_F(blocks, all_count_together)
 {
-	u64 before[NR_BLOCKS] = {};
-	int fd[NR_BLOCKS];
+	u64 before[NR_KNOWN_BLOCKS] = {};
+	int fd[NR_KNOWN_BLOCKS];
 
 	NEEDS_LOAD();
-	for (int b = 0; b < NR_BLOCKS; b++) {
+	for (int b = 0; b < NR_KNOWN_BLOCKS; b++) {
 		fd[b] = pmu_has_block(b) ? event_open(typical[b][0]) : -1;
 		if (emulated())
 			before[b] = typical_truth(b);
 	}
 	some_load();
-	for (int b = 0; b < NR_BLOCKS; b++) {
+	for (int b = 0; b < NR_KNOWN_BLOCKS; b++) {
 		if (fd[b] < 0) {
-			TH_LOG("this GPU's PMU has no %s block", block_names[b]);
+			TH_LOG("this GPU's PMU has no %s block", block_name(b));
 			continue;
 		}
 		EXPECT_GT(event_count(fd[b]), 0)
@@ -50,9 +50,9 @@ TEST_F(blocks, every_counter_works)
 {
 	NEEDS_EMULATOR();
 	event_open("lost_ns");
-	for (int b = 0; b < NR_BLOCKS; b++) {
-		int count = pmu_number(text("caps/%s_counters", block_names[b])), fd[8];
-		u64 before[8];
+	for_each_block(b) {
+		int count = pmu_counters(b), fd[MAX_COUNTERS];
+		u64 before[MAX_COUNTERS];
 
 		/* No block has a gauge or a hole among these selects. */
 		for (int n = 0; n < count; n++) {
@@ -63,11 +63,11 @@ TEST_F(blocks, every_counter_works)
 		}
 		gpu_load("mixed ms=5");
 		for (int n = count - 1; n >= 0; n--) {
-			u64 truth = gpu_truth(text("%s %d", block_names[b], 25 + n)) - before[n];
+			u64 truth = gpu_truth(text("%s %d", block_name(b), 25 + n)) - before[n];
 
 			EXPECT_GT(truth, 0);
 			EXPECT_EQ(truth, event_count(fd[n]))
-				TH_LOG("%s counter %d", block_names[b], n);
+				TH_LOG("%s counter %d", block_name(b), n);
 			close(fd[n]);
 		}
 	}
@@ -75,7 +75,7 @@ TEST_F(blocks, every_counter_works)
 
 static u64 part_truth(enum block b, int position)
 {
-	return gpu_truth(text("%s %s %d", block_names[b], typical[b][1], position));
+	return gpu_truth(text("%s %s %d", block_name(b), typical[b][1], position));
 }
 
 static void count_parts(struct __test_metadata *_metadata, enum block b)
@@ -110,7 +110,7 @@ TEST_F(blocks, the_parts_add_up_to_the_whole)
 {
 	NEEDS_LOAD();
 	event_open("lost_ns");
-	for (int b = 0; b < NR_BLOCKS; b++)
+	for (int b = 0; b < NR_KNOWN_BLOCKS; b++)
 		if (pmu_has_block(b))
 			count_parts(_metadata, b);
 }

@@ -107,7 +107,7 @@ static char *random_event(enum block block)
 
 static u64 first_truth(const char *spec)
 {
-	return gpu_truth(text("%s %u 0", block_names[event_block(spec)], event_select(spec)));
+	return gpu_truth(text("%s %u 0", block_name(event_block(spec)), event_select(spec)));
 }
 
 /* The emulated GPU counts nothing above an idle counter. */
@@ -146,7 +146,7 @@ TEST_F(cards, opens_and_closes_leave_no_hole)
 TEST_F(cards, a_lone_event_counts_in_every_block)
 {
 	NEEDS_EMULATOR();
-	for (int b = 0; b < NR_BLOCKS; b++) {
+	for_each_block(b) {
 		struct audit a;
 
 		audit_open(&a, text("block=%d,event=25", b), "mixed");
@@ -252,9 +252,9 @@ static void open_every_block(struct __test_metadata *_metadata)
 {
 	int lost = event_open("lost_ns,pinned");
 
-	for (int b = 0; b < NR_BLOCKS; b++) {
+	for_each_block(b) {
 		EXPECT_GE(event_try(text("block=%d,event=15", b), NO_GROUP), 0)
-			TH_LOG("%s", block_names[b]);
+			TH_LOG("%s", block_name(b));
 	}
 	sleep_ms(600);
 	EXPECT_STREQ("counting", pmu_text("status"));
@@ -299,9 +299,9 @@ static u64 accesses_outside(int open)
 {
 	u64 sum = 0;
 
-	for (int b = 0; b < NR_BLOCKS; b++)
+	for_each_block(b)
 		if (b != open)
-			sum += gpu_get(text("accesses %s", block_names[b]));
+			sum += gpu_get(text("accesses %s", block_name(b)));
 	return sum;
 }
 
@@ -311,14 +311,14 @@ TEST_F(cards, a_block_that_nobody_opened_is_left_alone)
 	/* The first open after a bind tries GRBM's counters. */
 	close(event_open("lost_ns"));
 	gpu_do("load mixed " FOR_EVER);
-	for (int b = 0; b < NR_BLOCKS; b++) {
+	for_each_block(b) {
 		u64 before = accesses_outside(b);
 		int fd = event_open(text("block=%d,event=25", b));
 
 		sleep_ms(300);
 		close(fd);
 		EXPECT_EQ(before, accesses_outside(b))
-			TH_LOG("with %s open", block_names[b]);
+			TH_LOG("with %s open", block_name(b));
 	}
 }
 

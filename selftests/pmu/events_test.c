@@ -7,22 +7,22 @@ PMU_FIXTURE(events);
 /* Even if they all need two counters, or an even one, this many fit. */
 static int batch_size(enum block block)
 {
-	int counters = pmu_number(text("caps/%s_counters", block_names[block]));
+	int counters = pmu_counters(block);
 
 	return block == SQ || block == SQG ? counters / 2 : counters;
 }
 
 static u64 truth(const char *name, enum block block, int position)
 {
-	return gpu_truth(text("%s %u %d", block_names[block], event_select(name), position));
+	return gpu_truth(text("%s %u %d", block_name(block), event_select(name), position));
 }
 
 /* On one instance, because each costs as much again. */
 static void count_batch(struct __test_metadata *_metadata, char **names, int count,
 			enum block block, int position)
 {
-	u64 before[8], opened[8];
-	int fd[8];
+	u64 before[MAX_COUNTERS], opened[MAX_COUNTERS];
+	int fd[MAX_COUNTERS];
 
 	for (int i = 0; i < count; i++) {
 		before[i] = emulated() ? truth(names[i], block, position) : 0;
@@ -54,11 +54,12 @@ static void count_batch(struct __test_metadata *_metadata, char **names, int cou
 
 TEST_F(events, every_event_opens_and_counts)
 {
-	char **names = pmu_events(), *batch[NR_BLOCKS][8];
-	int positions[MAX_INSTANCES], last[NR_BLOCKS], waiting[NR_BLOCKS] = {}, size[NR_BLOCKS];
+	char **names = pmu_events(), *batch[MAX_BLOCKS][MAX_COUNTERS];
+	int last[MAX_BLOCKS], waiting[MAX_BLOCKS] = {}, size[MAX_BLOCKS];
+	int positions[MAX_INSTANCES];
 
 	event_open("lost_ns");	/* keeps the GPU set up in between */
-	for (int b = 0; b < NR_BLOCKS; b++) {
+	for_each_block(b) {
 		int count = pmu_instances(b, positions);
 
 		last[b] = count ? positions[count - 1] : 0;
@@ -76,13 +77,15 @@ TEST_F(events, every_event_opens_and_counts)
 			close(fd);
 			continue;
 		}
+		ASSERT_NE(NULL, block_name(b))
+			TH_LOG("the block of %s is not in caps/", *names);
 		batch[b][waiting[b]++] = *names;
 		if (waiting[b] == size[b]) {
 			count_batch(_metadata, batch[b], waiting[b], b, last[b]);
 			waiting[b] = 0;
 		}
 	}
-	for (int b = 0; b < NR_BLOCKS; b++)
+	for_each_block(b)
 		count_batch(_metadata, batch[b], waiting[b], b, last[b]);
 }
 

@@ -56,7 +56,7 @@ static void ungate(const char *spec)
 
 TEST_F(fault, gated_at_open)
 {
-	static const char *const specs[NR_BLOCKS] = {
+	static const char *const specs[NR_KNOWN_BLOCKS] = {
 		"hit", "grbm_count", "sq_waves", "sqg_waves", "gl2a_busy", "gl1c_req", "tcp_req",
 		"ta_busy",
 	};
@@ -65,7 +65,7 @@ TEST_F(fault, gated_at_open)
 	NEEDS_EMULATOR();
 	gpu_set("gated", "1");
 	gpu_do("load mixed " FOR_EVER);
-	for (int b = 0; b < NR_BLOCKS; b++) {
+	for (int b = 0; b < NR_KNOWN_BLOCKS; b++) {
 		int fd = event_try(specs[b], NO_GROUP);
 
 		EXPECT_EQ(-EIO, fd)
@@ -76,7 +76,7 @@ TEST_F(fault, gated_at_open)
 	gpu_do("stop");
 	EXPECT_EQ(-EIO, event_try("hit", NO_GROUP));
 	EXPECT_STREQ("gated", pmu_text("status"));
-	for (int b = 0; b < NR_BLOCKS; b++)
+	for (int b = 0; b < NR_KNOWN_BLOCKS; b++)
 		ungate(specs[b]);
 	EXPECT_STREQ("idle", pmu_text("status"));
 }

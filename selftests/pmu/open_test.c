@@ -74,7 +74,7 @@ TEST_F(opening, reserved_bits)
 
 	for (int bit = 10; bit < 64; bit++) {
 		attr.config = BIT(bit) | 3;
-		if (bit < 16 || bit > 18)
+		if (bit < 16 || bit > 23 || !block_name(BIT(bit - 16)))
 			EXPECT_EQ(EINVAL, refusal(attr))
 				TH_LOG("bit %d", bit);
 	}
@@ -84,7 +84,7 @@ TEST_F(opening, reserved_bits)
 
 TEST_F(opening, no_such_event)
 {
-	EXPECT_EQ(EINVAL, refusal(event_attr("block=8,event=1")));
+	EXPECT_EQ(EINVAL, refusal(event_attr(text("block=%d,event=1", NO_SUCH_BLOCK))));
 	EXPECT_EQ(EINVAL, refusal(event_attr("block=255,event=7")));
 	/* ACCUM_PREV, which would report on somebody else's counter. */
 	EXPECT_EQ(EINVAL, refusal(event_attr("block=2,event=1")));
@@ -95,10 +95,10 @@ TEST_F(opening, no_such_event)
 /* The emulated GPU flags any bit that is written outside a select's field. */
 TEST_F(opening, selects_stay_inside_their_field)
 {
-	static const int bits[NR_BLOCKS] = { 10, 6, 9, 9, 10, 10, 10, 10 };
+	static const int bits[NR_KNOWN_BLOCKS] = { 10, 6, 9, 9, 10, 10, 10, 10 };
 
 	NEEDS_EMULATOR();
-	for (int b = 0; b < NR_BLOCKS; b++) {
+	for (int b = 0; b < NR_KNOWN_BLOCKS; b++) {
 		EXPECT_EQ(0, refusal(event_attr(text("block=%d,event=%llu", b, BIT(bits[b]) - 1))));
 		for (int bit = bits[b]; bit < 10; bit++)
 			EXPECT_EQ(EINVAL, refusal(event_attr(text("block=%d,event=%llu", b,
@@ -111,7 +111,7 @@ TEST_F(opening, absent_instances)
 	int positions[MAX_INSTANCES];
 
 	close(event_open("lost_ns"));	/* a card that slept has yet to show its harvest */
-	for (int b = 0; b < NR_BLOCKS; b++) {
+	for_each_block(b) {
 		int count = pmu_instances(b, positions), next = 0;
 
 		/* Every hole, and the first position past the end. */
@@ -122,12 +122,12 @@ TEST_F(opening, absent_instances)
 			}
 			EXPECT_EQ(EINVAL, refusal(event_attr(text("block=%d,event=3,%s", b,
 								  instance_term(i)))))
-				TH_LOG("%s %d", block_names[b], i);
+				TH_LOG("%s %d", block_name(b), i);
 			next += next == count;
 		}
 	}
 	EXPECT_EQ(EINVAL, refusal(event_attr("hit,instances=1,instances_hi=1")));
-	EXPECT_EQ(EINVAL, refusal(event_attr("lost_ns,instances=0x100")));
+	EXPECT_EQ(EINVAL, refusal(event_attr(text("lost_ns,instances=%#llx", BIT(NO_SUCH_BLOCK)))));
 }
 
 TEST_F(opening, another_pmus_type)

@@ -127,7 +127,7 @@ TEST_F(rotation, no_count_passes_from_one_event_to_the_next)
 
 	NEEDS_EMULATOR();
 	gpu_become(variant->name, variant->value);
-	counters = pmu_number(text("caps/%s_counters", block_names[variant->block]));
+	counters = pmu_counters(variant->block);
 	busy = NO_GROUP;
 	quiet = NO_GROUP;
 	for (int n = 0; n < counters; n++) {

@@ -18,18 +18,18 @@ TEST_F(sysfs, format)
 
 TEST_F(sysfs, counters)
 {
-	static const u64 counters[NR_BLOCKS] = { 4, 2, 8, 8, 4, 4, 4, 2 };
+	static const u64 counters[NR_KNOWN_BLOCKS] = { 4, 2, 8, 8, 4, 4, 4, 2 };
 
-	for (int b = 0; b < NR_BLOCKS; b++)
-		EXPECT_EQ(counters[b], pmu_number(text("caps/%s_counters", block_names[b])));
+	for (int b = 0; b < NR_KNOWN_BLOCKS; b++)
+		EXPECT_EQ(counters[b], pmu_counters(b));
 }
 
 TEST_F(sysfs, instances_are_the_devices)
 {
 	NEEDS_EMULATOR();
-	for (int b = 0; b < NR_BLOCKS; b++)
-		EXPECT_STREQ(gpu_do("get instances %s", block_names[b]),
-			     pmu_text(text("caps/%s_instances", block_names[b])));
+	for_each_block(b)
+		EXPECT_STREQ(gpu_do("get instances %s", block_name(b)),
+			     pmu_text(text("caps/%s_instances", block_name(b))));
 }
 
 TEST_F(sysfs, identifier)
@@ -149,8 +149,11 @@ TEST_F(sysfs, lists_exactly_the_pinned_events)
 
 	while (fgets(line, sizeof(line), list)) {
 		char *name = strndupa(line, strcspn(line, " "));
+		enum block block = atoi(line + strlen(name));
 
-		if (!pmu_has_block(atoi(line + strlen(name))) || (partial && !has_line(also, line)))
+		ASSERT_NE(NULL, block_name(block))
+			TH_LOG("the block of %s is not in caps/", name);
+		if (!pmu_has_block(block) || (partial && !has_line(also, line)))
 			continue;
 		pinned++;
 		ASSERT_STREQ(line, text("%s %d %u\n", name, event_block(name), event_select(name)));

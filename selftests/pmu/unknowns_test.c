@@ -202,13 +202,13 @@ TEST_F(unknown, one_block_is_gated)
 	NEEDS_EMULATOR();
 	gpu_become("gated_blocks", "0");
 	gpu_do("load mixed " FOR_EVER);
-	for (int gated = 0; gated < NR_BLOCKS; gated++) {
+	for (int gated = 0; gated < NR_KNOWN_BLOCKS; gated++) {
 		gpu_set("gated_blocks", text("%llu", BIT(gated)));
-		for (int b = 0; b < NR_BLOCKS; b++) {
+		for (int b = 0; b < NR_KNOWN_BLOCKS; b++) {
 			int fd = event_try(text("block=%d,event=3", b), NO_GROUP);
 
 			EXPECT_EQ(b == gated ? -EIO : 0, fd < 0 ? fd : 0)
-				TH_LOG("%s, with %s gated", block_names[b], block_names[gated]);
+				TH_LOG("%s, with %s gated", block_name(b), block_name(gated));
 			close(fd);
 		}
 	}

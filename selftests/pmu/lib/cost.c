@@ -148,10 +148,10 @@ void open_eight_fast_sq(void)
 
 void open_every_counter(void)
 {
-	for (int b = 0; b < NR_BLOCKS; b++) {
+	for_each_block(b) {
 		if (!pmu_has_block(b))
 			continue;
-		for (int n = pmu_number(text("caps/%s_counters", block_names[b])); n--;)
+		for (int n = pmu_counters(b); n--;)
 			event_open(text("block=%d,event=%d", b, 25 + n));
 	}
 }

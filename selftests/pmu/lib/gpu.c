@@ -113,7 +113,7 @@ u64 gpu_truth(const char *what)
 /* The same on all instances, for the select that the PMU gives an event. */
 u64 gpu_truth_of(const char *spec)
 {
-	return gpu_truth(text("%s %u", block_names[event_block(spec)], event_select(spec)));
+	return gpu_truth(text("%s %u", block_name(event_block(spec)), event_select(spec)));
 }
 
 /* Set a switch until gpu_undo_sets(). */

@@ -8,7 +8,7 @@
 
 #define TIMES	(PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING)
 
-const char *const block_names[NR_BLOCKS] = {
+static const char *block_names[MAX_BLOCKS] = {
 	"gl2c", "grbm", "sq", "sqg", "gl2a", "gl1c", "tcp", "ta"
 };
 
@@ -42,16 +42,80 @@ bool pmu_is_gfx12(void)
 	return !strncmp(pmu_text("identifier"), "gfx12", 5);
 }
 
-/* The module leaves GL2A out if it doubts the card's discovery table. */
 /* If not, every counter stops or is reset for a new select.  An event must have been opened. */
 bool pmu_changes_selects_freely(void)
 {
 	return pmu_found("select_change", "running");
 }
 
+/* caps/ does not give a block's number, so take it from an event with the block's prefix. */
+static void learn_block(const char *name)
+{
+	glob_t events;
+
+	for (int b = 0; b < NR_KNOWN_BLOCKS; b++)
+		if (same(name, block_names[b]))
+			return;
+	if (glob(pmu_path(text("events/%s_*", name)), 0, NULL, &events))
+		return;
+	for (size_t i = 0; i < events.gl_pathc; i++) {
+		const char *event = strrchr(events.gl_pathv[i], '/') + 1;
+		enum block block = strchr(event, '.') ? COMPUTED : event_block(event);
+
+		if (block < MAX_BLOCKS && !block_names[block]) {
+			block_names[block] = strdup(name);
+			break;
+		}
+	}
+	globfree(&events);
+}
+
+static void learn_blocks(void)
+{
+	glob_t caps;
+
+	if (glob(pmu_path("caps/*_counters"), 0, NULL, &caps))
+		errx(1, "caps/ lists no block");
+	for (size_t i = 0; i < caps.gl_pathc; i++) {
+		*strrchr(caps.gl_pathv[i], '_') = '\0';
+		learn_block(strrchr(caps.gl_pathv[i], '/') + 1);
+	}
+	globfree(&caps);
+}
+
+/* The name in caps/ and in the emulated GPU, or NULL if there is no such block. */
+const char *block_name(enum block block)
+{
+	static bool learnt;
+
+	if (block >= NR_KNOWN_BLOCKS && !learnt) {
+		learn_blocks();
+		learnt = true;
+	}
+	return block < MAX_BLOCKS ? block_names[block] : NULL;
+}
+
+/* Returns MAX_BLOCKS after the last block. */
+enum block next_block(enum block block)
+{
+	while (++block < MAX_BLOCKS && !block_name(block))
+		continue;
+	return block;
+}
+
+/* The module leaves GL2A out if it doubts the card's discovery table. */
 bool pmu_has_block(enum block block)
 {
-	return !same(pmu_text(text("caps/%s_instances", block_names[block])), "0x0");
+	return !same(pmu_text(text("caps/%s_instances", block_name(block))), "0x0");
+}
+
+int pmu_counters(enum block block)
+{
+	u64 counters = pmu_number(text("caps/%s_counters", block_name(block)));
+
+	if (counters > MAX_COUNTERS)
+		errx(1, "%s has %llu counters", block_name(block), counters);
+	return counters;
 }
 
 /* A GL2C event that adds hundreds in a clock. */
@@ -90,11 +154,11 @@ char **pmu_events(void)
 /* Fills in the positions of a block's instances, and returns how many there are. */
 int pmu_instances(enum block block, int *positions)
 {
-	const char *mask = strdupa(pmu_text(text("caps/%s_instances", block_names[block])));
+	const char *mask = strdupa(pmu_text(text("caps/%s_instances", block_name(block))));
 	int count = 0, digits = strlen(mask) - strlen("0x");
 
 	if (strncmp(mask, "0x", 2))
-		errx(1, "the %s instances are %s", block_names[block], mask);
+		errx(1, "the %s instances are %s", block_name(block), mask);
 	for (int i = 0; i < 4 * digits; i++)
 		if (to_number(text("0x%c", mask[digits + 1 - i / 4])) & BIT(i % 4))
 			positions[count++] = i;

@@ -10,10 +10,16 @@
 #define MAX_INSTANCES	128
 #define MAX_GROUP	64
 #define NO_GROUP	(-1)
+#define MAX_COUNTERS	16
 
-enum block { GL2C, GRBM, SQ, SQG, GL2A, GL1C, TCP, TA, NR_BLOCKS, COMPUTED = 255 };
+/* The blocks whose events the tests know by name.  The PMU may have more. */
+enum block {
+	GL2C, GRBM, SQ, SQG, GL2A, GL1C, TCP, TA, NR_KNOWN_BLOCKS,
+	NO_SUCH_BLOCK = 63, MAX_BLOCKS, COMPUTED = 255
+};
 
-extern const char *const block_names[NR_BLOCKS];
+/* Every block in caps/, even one that has no instances. */
+#define for_each_block(b)	for (int b = 0; (b) < MAX_BLOCKS; (b) = next_block(b))
 
 struct reading {
 	u64 value, enabled, running;
@@ -34,7 +40,10 @@ u64 pmu_number(const char *file);
 bool pmu_is_gfx12(void);
 bool pmu_found(const char *question, const char *answer);
 bool pmu_changes_selects_freely(void);
+const char *block_name(enum block block);
+enum block next_block(enum block block);
 bool pmu_has_block(enum block block);
+int pmu_counters(enum block block);
 const char *wide_event(void);
 bool status_becomes(const char *word);
 char **pmu_events(void);

@@ -117,7 +117,7 @@ stays_asleep()
 	perf list > /dev/null
 	cat $DEVICES/$PMU/caps/* $DEVICES/$PMU/events/hit > /dev/null
 	same "idle unknown" "$(cat $DEVICES/$PMU/status $DEVICES/$PMU/caps/gl2c_instances | xargs)"
-	perf stat -a -e $PMU/block=9/ true 2>&1 | grep -E 'not supported|Invalid argument'
+	perf stat -a -e $PMU/block=63/ true 2>&1 | grep -E 'not supported|Invalid argument'
 	is_asleep
 	same "$sleeps" "$(gpuctl get sleeps)"
 }
