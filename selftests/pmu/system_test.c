@@ -284,7 +284,7 @@ TEST_F(system, unloading_in_mid_rotation)
 	EXPECT_TRUE(guest_do("rmmod amdgpu_gl2; sleep 3; taskset -c 1 insmod /mod/amdgpu_gl2.ko"));
 }
 
-/* perf rotates on both CPUs while it moves the events, and the counters do not follow. */
+/* Every group must move and go on taking turns, though some kernels move one in each call. */
 TEST_F(system, the_cpu_goes_offline_in_mid_rotation)
 {
 	u64 cpu = pmu_number("cpumask"), lost;
@@ -325,28 +325,35 @@ TEST_F(system, the_cpu_goes_offline_in_mid_rotation)
 	EXPECT_TRUE(guest_do("rmmod amdgpu_gl2; taskset -c 1 insmod /mod/amdgpu_gl2.ko"));
 }
 
+/* The events move to another CPU and count on.  Only the time of the move may be lost. */
 TEST_F(system, the_cpu_goes_offline)
 {
 	u64 cpu = pmu_number("cpumask");
 	char *online = strdupa(online_file(cpu));
+	u64 since, count, truth;
 	struct audit a;
-	int leader;
+	int member;
 
 	NEEDS_EMULATOR();
 	if (access(online, W_OK))
 		SKIP(return, "CPU %llu cannot go offline: load the module on another", cpu);
-	leader = event_open("hit,group");
-	event_join("miss", leader);
 	start(_metadata, &self->found, &a);
+	member = event_join("miss", event_open("req"));
+	since = now_ns();
 	file_write(online, "0");
 	EXPECT_NE(cpu, pmu_number("cpumask"));
 	file_write(online, "1");
+	since = now_ns() - since;
 	gpu_do("stop");
 
-	EXPECT_TRUE(audit_exact(&a));
-	EXPECT_EQ(0, audit_lost(&a));
 	EXPECT_TRUE(audit_counts(&a));
-	EXPECT_GE(group_read(leader).member[0].value, a.count);
+	EXPECT_TRUE(audit_accounted(&a));
+	EXPECT_LE(audit_lost(&a), since);
+
+	count = event_count(member);
+	truth = gpu_truth_of("miss");
+	EXPECT_TRUE(audit_loses_no_more(&a));
+	EXPECT_EQ(gpu_truth_of("miss") - truth, event_count(member) - count);
 }
 
 TEST_HARNESS_MAIN
