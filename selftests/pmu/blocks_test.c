@@ -156,8 +156,10 @@ TEST_F(blocks, high_sq_selects_take_even_counters)
 
 	event_ioctl(leader, PERF_EVENT_IOC_ENABLE, 0);
 	gpu_load("mixed ms=5");
-	for (int i = 0; i < 4; i++)
+	for (int i = 0; i < 4; i++) {
+		EXPECT_GT(event_count(fd[i]), 0);
 		EXPECT_EQ(gpu_truth(text("sq %d", 474 + i)) - before[i], event_count(fd[i]));
+	}
 }
 
 static u64 bucket_bytes(const char *direction, bool compressed)

@@ -85,10 +85,13 @@ TEST_F(cards, no_load_makes_a_read_dearer)
 	NEEDS_EMULATOR();
 	gpu_become("index_glitch", "0");
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		u64 instances = pmu_instances(GL2C, positions), reads;
 		int fd = event_open(cases[i][0]);
 
 		gpu_do("load %s " FOR_EVER, cases[i][1]);
-		EXPECT_LE(cost_of_reading(fd).reads, pmu_instances(GL2C, positions) + 5U)
+		reads = cost_of_reading(fd).reads;
+		EXPECT_GE(reads, instances);
+		EXPECT_LE(reads, instances + 5)
 			TH_LOG("%s under %s", cases[i][0], cases[i][1]);
 	}
 }
@@ -176,22 +179,27 @@ TEST_F(cards, a_probe_leaves_no_hole)
 
 TEST_F(cards, rotations_leave_no_hole)
 {
-	int fd[6];
+	u64 deadline = now_ns() + PATIENCE_NS;
+	int fd[6], judged = 0;
 
 	NEEDS_EMULATOR();
 	gpu_do("load mixed " FOR_EVER);
 	for (size_t i = 0; i < ARRAY_SIZE(fd); i++)
 		fd[i] = event_open(text("event=%zu,instances=1", i ? 25 + i : 0x3ff));
-	for (int round = 0; round < 12; round++) {
+	/* Only an event that ran from one read to the next can be judged. */
+	for (int round = 0; (round < 12 || judged < 5) && now_ns() < deadline; round++) {
 		for (size_t i = 1; i < ARRAY_SIZE(fd); i++) {
 			struct reading before = event_read(fd[i]), after;
 
 			sleep_ms(3);
 			after = event_read(fd[i]);
-			if (after.running - before.running == after.enabled - before.enabled)
-				EXPECT_GT(after.value, before.value);
+			if (after.running - before.running != after.enabled - before.enabled)
+				continue;
+			EXPECT_GT(after.value, before.value);
+			judged++;
 		}
 	}
+	EXPECT_GE(judged, 5);
 	EXPECT_EQ(0, event_count(fd[0]));
 }
 
@@ -295,13 +303,18 @@ TEST_F(cards, an_all_ones_harvest_register_fuses_nothing)
 	EXPECT_EQ(1, kernel_log_count("which instances are fused off", since));
 }
 
+static u64 accesses_in(enum block block)
+{
+	return gpu_get(text("accesses %s", block_name(block)));
+}
+
 static u64 accesses_outside(int open)
 {
 	u64 sum = 0;
 
 	for_each_block(b)
 		if (b != open)
-			sum += gpu_get(text("accesses %s", block_name(b)));
+			sum += accesses_in(b);
 	return sum;
 }
 
@@ -312,11 +325,12 @@ TEST_F(cards, a_block_that_nobody_opened_is_left_alone)
 	close(event_open("lost_ns"));
 	gpu_do("load mixed " FOR_EVER);
 	for_each_block(b) {
-		u64 before = accesses_outside(b);
+		u64 before = accesses_outside(b), own = accesses_in(b);
 		int fd = event_open(text("block=%d,event=25", b));
 
 		sleep_ms(300);
 		close(fd);
+		EXPECT_GT(accesses_in(b), own);
 		EXPECT_EQ(before, accesses_outside(b))
 			TH_LOG("with %s open", block_name(b));
 	}
@@ -365,6 +379,7 @@ TEST_F(cards, a_strobe_that_never_lands_is_lost_time)
 	NEEDS_EMULATOR();
 	needs(_metadata, pmu_is_gfx12(), "only gfx12 has this race");
 	audit_open(&a, "sqg_waves", "mixed");
+	EXPECT_EQ(0, audit_lost(&a));
 	gpu_set("stale_read", "stuck");
 	gpu_load("mixed ms=1");
 	EXPECT_TRUE(audit_accounted(&a));

@@ -100,6 +100,7 @@ static void expect_little_background(struct __test_metadata *_metadata)
 
 	EXPECT_GT((u64)cost.reads, 0);
 	EXPECT_LT((u64)(cost.reads + cost.writes), 2000);
+	EXPECT_GT((u64)cost.wakeups, 0);
 	EXPECT_LT((u64)cost.wakeups, 100);
 }
 

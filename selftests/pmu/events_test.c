@@ -17,12 +17,12 @@ static u64 truth(const char *name, enum block block, int position)
 	return gpu_truth(text("%s %u %d", block_name(block), event_select(name), position));
 }
 
-/* On one instance, because each costs as much again. */
-static void count_batch(struct __test_metadata *_metadata, char **names, int count,
-			enum block block, int position)
+/* On one instance, because each costs as much again.  Returns how many events moved. */
+static int count_batch(struct __test_metadata *_metadata, char **names, int count,
+		       enum block block, int position)
 {
 	u64 before[MAX_COUNTERS], opened[MAX_COUNTERS];
-	int fd[MAX_COUNTERS];
+	int fd[MAX_COUNTERS], moved = 0;
 
 	for (int i = 0; i < count; i++) {
 		before[i] = emulated() ? truth(names[i], block, position) : 0;
@@ -48,15 +48,17 @@ static void count_batch(struct __test_metadata *_metadata, char **names, int cou
 			EXPECT_LE(r.value, after - before[i])
 				TH_LOG("%s", names[i]);
 		}
+		moved += !!r.value;
 		close(fd[i]);
 	}
+	return moved;
 }
 
 TEST_F(events, every_event_opens_and_counts)
 {
 	char **names = pmu_events(), *batch[MAX_BLOCKS][MAX_COUNTERS];
 	int last[MAX_BLOCKS], waiting[MAX_BLOCKS] = {}, size[MAX_BLOCKS];
-	int positions[MAX_INSTANCES];
+	int positions[MAX_INSTANCES], listed = 0, moved = 0;
 
 	event_open("lost_ns");	/* keeps the GPU set up in between */
 	for_each_block(b) {
@@ -79,14 +81,20 @@ TEST_F(events, every_event_opens_and_counts)
 		}
 		ASSERT_NE(NULL, block_name(b))
 			TH_LOG("the block of %s is not in caps/", *names);
+		listed++;
 		batch[b][waiting[b]++] = *names;
 		if (waiting[b] == size[b]) {
-			count_batch(_metadata, batch[b], waiting[b], b, last[b]);
+			moved += count_batch(_metadata, batch[b], waiting[b], b, last[b]);
 			waiting[b] = 0;
 		}
 	}
 	for_each_block(b)
-		count_batch(_metadata, batch[b], waiting[b], b, last[b]);
+		moved += count_batch(_metadata, batch[b], waiting[b], b, last[b]);
+
+	/* A zero that equals a true zero shows nothing. */
+	TH_LOG("%d of %d events moved", moved, listed);
+	if (emulated())
+		EXPECT_GT(moved, listed * 9 / 10);
 }
 
 TEST_HARNESS_MAIN

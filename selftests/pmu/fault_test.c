@@ -60,9 +60,10 @@ TEST_F(fault, gated_at_open)
 		"hit", "grbm_count", "sq_waves", "sqg_waves", "gl2a_busy", "gl1c_req", "tcp_req",
 		"ta_busy",
 	};
-	u64 since = now_ns();
+	u64 since;
 
 	NEEDS_EMULATOR();
+	since = reset_rate_limits();
 	gpu_set("gated", "1");
 	gpu_do("load mixed " FOR_EVER);
 	for (int b = 0; b < NR_KNOWN_BLOCKS; b++) {
@@ -71,7 +72,7 @@ TEST_F(fault, gated_at_open)
 		EXPECT_EQ(-EIO, fd)
 			TH_LOG("%s", specs[b]);
 	}
-	EXPECT_TRUE(notice_logged("profile_standard", since));
+	EXPECT_TRUE(message_logged("profile_standard", since));
 
 	gpu_do("stop");
 	EXPECT_EQ(-EIO, event_try("hit", NO_GROUP));
@@ -83,16 +84,17 @@ TEST_F(fault, gated_at_open)
 
 TEST_F(fault, gated_but_idle_at_open)
 {
-	u64 since = now_ns();
 	struct audit a;
+	u64 since;
 
 	NEEDS_EMULATOR();
+	since = reset_rate_limits();
 	gpu_set("gated", "1");
 	audit_open(&a, "hit", "mixed");
 	gpu_do("load mixed " FOR_EVER);
 	expect_outage(_metadata, &a, "gated");
 	EXPECT_EQ(-EIO, event_try("miss", NO_GROUP));
-	EXPECT_TRUE(notice_logged("profile_standard", since));
+	EXPECT_TRUE(message_logged("profile_standard", since));
 	gpu_set("gated", "0");
 	expect_recovery(_metadata, &a);
 }
@@ -185,16 +187,17 @@ TEST_F(fault, a_borrowed_counter_is_lost_time_and_leaks_no_cycles)
 
 TEST_F(fault, the_clock_is_turned_off)
 {
-	u64 since = now_ns();
 	struct audit a;
+	u64 since;
 
 	NEEDS_EMULATOR();
+	since = reset_rate_limits();
 	self->found.check = false;
 	start(_metadata, &a);
 	gpu_do("set perfmon_clock 0");
 	EXPECT_TRUE(eventually(gpu_get("perfmon_clock")));
 	expect_recovery(_metadata, &a);
-	EXPECT_TRUE(notice_logged("perfmon clock was turned off", since));
+	EXPECT_TRUE(message_logged("perfmon clock was turned off", since));
 }
 
 TEST_F(fault, writes_ignored_at_open)
@@ -271,16 +274,17 @@ TEST_F(fault, all_ones_at_open)
 
 TEST_F(fault, all_ones_later)
 {
-	u64 since = now_ns();
 	struct audit a;
+	u64 since;
 
 	NEEDS_EMULATOR();
+	since = reset_rate_limits();
 	start(_metadata, &a);
 	gpu_set("all_ones", "1");
 	expect_outage(_metadata, &a, "unresponsive");
 	gpu_set("all_ones", "0");
 	expect_recovery(_metadata, &a);
-	EXPECT_TRUE(notice_logged("does not answer", since));
+	EXPECT_TRUE(message_logged("does not answer", since));
 }
 
 /* The clock bit shares its register with amdgpu's clock gating. */
@@ -304,10 +308,11 @@ TEST_F(fault, all_ones_are_not_written_back)
 
 TEST_F(fault, counters_zeroed)
 {
-	u64 since = now_ns(), kept;
+	u64 since, kept;
 	struct audit a;
 
 	NEEDS_EMULATOR();
+	since = reset_rate_limits();
 	audit_open(&a, "hit", "heavy");
 	/* So much that the counters cannot be back where they were by the next sample. */
 	gpu_load("heavy ms=500");
@@ -319,7 +324,7 @@ TEST_F(fault, counters_zeroed)
 	EXPECT_GE(a.count, kept);
 	expect_recovery(_metadata, &a);
 	EXPECT_GT(audit_lost(&a), 0);
-	EXPECT_TRUE(eventually(notice_logged("reset the counters", since)));
+	EXPECT_TRUE(message_logged("reset the counters", since));
 }
 
 TEST_F(fault, another_profiler_before_us)
@@ -352,10 +357,11 @@ TEST_F(fault, takeover)
 
 TEST_F(fault, another_profiler_after_us)
 {
-	u64 since = now_ns(), theirs, select_writes;
+	u64 since, theirs, select_writes;
 	struct audit a;
 
 	NEEDS_EMULATOR();
+	since = reset_rate_limits();
 	self->found.check = false;
 	start(_metadata, &a);
 	gpu_do("foreign start");
@@ -364,7 +370,7 @@ TEST_F(fault, another_profiler_after_us)
 	EXPECT_EQ(-EBUSY, event_try("miss", NO_GROUP));
 	select_writes = gpu_get("select_writes");
 	EXPECT_EQ(theirs, select_writes);
-	EXPECT_TRUE(notice_logged("another profiler", since));
+	EXPECT_TRUE(message_logged("another profiler", since));
 
 	gpu_do("foreign stop");
 	expect_recovery(_metadata, &a);
@@ -414,6 +420,7 @@ TEST_F(fault, lost_ns_has_a_loss_from_the_last_moment)
 	audit_open(&a, "hit", "mixed");
 	gpu_load("mixed");
 	ASSERT_TRUE(audit_exact(&a));
+	ASSERT_EQ(0, audit_lost(&a));
 	gpu_do("foreign reset");
 	event_ioctl(a.lost_fd, PERF_EVENT_IOC_DISABLE, 0);
 	EXPECT_GT(audit_lost(&a), 0);

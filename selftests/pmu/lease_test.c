@@ -8,6 +8,7 @@
 
 #include "lib/amdgpu.h"
 #include "lib/audit.h"
+#include "lib/contention.h"
 #include "lib/fixture.h"
 #include "lib/sampler.h"
 
@@ -15,6 +16,7 @@
 /* amdgpu keeps its bank selected over this many more reads, for a sweep to fall into. */
 #define RUN_UP		63
 #define READER_MS	10
+#define TRACED_READS	20
 #define EVERY_INSTANCE	BIT(30)
 
 PMU_FIXTURE(lease);
@@ -182,6 +184,29 @@ TEST_F(lease, amdgpu_gets_its_mutex_on_saturated_cpus)
 	}
 }
 
+/* Without the contention tracepoint's wake-up, amdgpu would wait for the thread's next poll. */
+TEST_F(lease, a_waiting_amdgpu_wakes_the_thread)
+{
+	struct contention seen;
+	int registers;
+
+	NEEDS_EMULATOR();
+	event_open("lost_ns");
+	registers = registers_open();
+	if (!contention_start())
+		SKIP(return, "the kernel has no lock contention tracepoint");
+	for (int i = 0; i < TRACED_READS; i++) {
+		sleep_ms(20);
+		contention_expect();
+		banked_read(registers, 0, 0, 0);
+	}
+	seen = contention_finish();
+
+	TH_LOG("%u of amdgpu's %u waits woke the lease thread", seen.wakes, seen.waits);
+	/* Not every wait does: the thread may be awake already. */
+	EXPECT_GT(seen.wakes, TRACED_READS / 4);
+}
+
 TEST_F(lease, a_starved_keeper_misses_no_wrap_silently)
 {
 	struct sched_param top = { 99 }, normal = {};
@@ -208,6 +233,8 @@ TEST_F(lease, a_starved_keeper_misses_no_wrap_silently)
 	EXPECT_TRUE(becomes_exact(&wide));
 	EXPECT_TRUE(audit_accounted(&sq));
 	EXPECT_GT(audit_lost(&sq), NSEC_PER_SEC / 2);
+	if (same(gpu_do("get sq_overflow"), "wrap"))
+		EXPECT_TRUE(audit_counts(&sq));
 }
 
 /*
@@ -291,6 +318,7 @@ TEST_F(lease, a_sample_in_a_long_yield_shows_as_lost)
 	sleep_ms(100);
 
 	sampler_drain(&sampler, &last);
+	EXPECT_GT(last.member[1].value, 0);
 	EXPECT_GT(last.member[2].value, 400 * NSEC_PER_MSEC);
 }
 

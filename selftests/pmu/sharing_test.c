@@ -37,6 +37,7 @@ TEST_F(sharing, a_neighbours_turns_do_not_evict_a_running_event)
 
 	r = event_read(a.fd);
 	EXPECT_EQ(r.enabled, r.running);
+	EXPECT_GT(r.value, 0);
 	if (!pmu_changes_selects_freely()) {
 		EXPECT_TRUE(audit_accounted(&a));
 		return;
@@ -66,7 +67,7 @@ TEST_F(sharing, a_move_that_cannot_be_avoided_is_lost_time)
 	EXPECT_GT(audit_lost(&a[1]), lost);
 	gpu_do("stop");
 	for (size_t i = 1; i < 7; i++)
-		EXPECT_TRUE(audit_accounted(&a[i]));
+		EXPECT_TRUE(audit_accounted(&a[i]) && audit_counts(&a[i]));
 }
 
 /* Nothing is polled for an instance that no event names, or for an event that is not running. */
@@ -84,6 +85,7 @@ TEST_F(sharing, sq_is_polled_only_where_an_event_reads_it)
 	strobes = gpu_get("strobes");
 	ASSERT_TRUE(eventually(gpu_get("strobes") > strobes + 50));
 	accesses = gpu_get("accesses sq") - accesses;
+	EXPECT_GT(accesses, 0);
 	EXPECT_LT(accesses, 5 * (gpu_get("strobes") - strobes));
 	EXPECT_EQ(0, event_count(idle));
 }

@@ -160,6 +160,7 @@ TEST_F(sysfs, lists_exactly_the_pinned_events)
 	}
 	for (char **names = pmu_events(); *names; names++)
 		listed += !strstr(pmu_text(text("events/%s", *names)), "block=0xff");
+	EXPECT_GT(pinned, 0);
 	EXPECT_EQ(pinned, listed);
 }
 

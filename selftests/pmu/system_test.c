@@ -102,11 +102,12 @@ TEST_F(system, a_new_level_gives_a_dead_block_another_chance)
 /* The emulated GPU flags any access of ours during the reset. */
 TEST_F(system, gpu_reset)
 {
-	u64 since = now_ns(), resets;
+	u64 since, resets;
 	struct audit a;
 	pid_t reset;
 
 	NEEDS_EMULATOR();
+	since = reset_rate_limits();
 	resets = gpu_get("resets");
 	start(_metadata, &self->found, &a);
 	reset = guest_start("reset_gpu");
@@ -118,7 +119,7 @@ TEST_F(system, gpu_reset)
 	EXPECT_TRUE(guest_finish(reset));
 	EXPECT_EQ(resets + 1, gpu_get("resets"));
 	finish(_metadata, &a);
-	EXPECT_TRUE(notice_logged("being reset", since));
+	EXPECT_TRUE(message_logged("being reset", since));
 }
 
 TEST_F(system, opening_and_closing_during_a_reset)
@@ -150,17 +151,18 @@ TEST_F(system, opening_and_closing_during_a_reset)
 
 TEST_F(system, suspend)
 {
-	u64 since = now_ns(), sleeps;
+	u64 since, sleeps;
 	struct audit a;
 
 	NEEDS_EMULATOR();
+	since = reset_rate_limits();
 	sleeps = gpu_get("sleeps");
 	start(_metadata, &self->found, &a);
 	EXPECT_TRUE(guest_do("suspend_system"));
 	EXPECT_EQ(sleeps + 1, gpu_get("sleeps"));
 	EXPECT_GT(audit_lost(&a), NSEC_PER_SEC / 2);
 	finish(_metadata, &a);
-	EXPECT_TRUE(notice_logged("is suspended", since));
+	EXPECT_TRUE(message_logged("is suspended", since));
 }
 
 static void take_away(struct __test_metadata *_metadata, struct found *found, const char *away,
@@ -195,11 +197,12 @@ static void take_away(struct __test_metadata *_metadata, struct found *found, co
 
 TEST_F(system, unbind_and_rebind)
 {
-	u64 since = now_ns();
+	u64 since;
 
 	NEEDS_EMULATOR();
+	since = reset_rate_limits();
 	take_away(_metadata, &self->found, "unbind_gpu", "bind_gpu");
-	EXPECT_TRUE(notice_logged("unbound with events open", since));
+	EXPECT_TRUE(message_logged("unbound with events open", since));
 }
 
 TEST_F(system, pci_removal)

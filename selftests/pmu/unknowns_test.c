@@ -179,15 +179,16 @@ FIXTURE_VARIANT_ADD(clock_bit, sets_only_in_safe_mode) { "clock_bit", "safe_mode
 
 TEST_F(clock_bit, a_profile_level_is_the_remedy)
 {
-	u64 since = now_ns();
 	struct audit a;
+	u64 since;
 
 	NEEDS_EMULATOR();
 	self->found.check = false;
 	gpu_become(variant->name, variant->value);
+	since = now_ns();
 	gpu_do("load mixed " FOR_EVER);
 	EXPECT_EQ(-EIO, event_try("hit", NO_GROUP));
-	EXPECT_TRUE(notice_logged("profile_standard", since));
+	EXPECT_TRUE(message_logged("profile_standard", since));
 	gpu_do("stop");
 
 	ASSERT_TRUE(guest_do("set_performance_level profile_standard"));

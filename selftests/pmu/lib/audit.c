@@ -2,6 +2,7 @@
 #include "audit.h"
 
 #define CALIBRATION_MS	2
+#define LOG_INTERVAL_NS	(5 * NSEC_PER_SEC)
 
 static u64 truth(const struct audit *audit)
 {
@@ -66,7 +67,8 @@ bool audit_accounted(struct audit *audit)
 	return false;
 }
 
-static bool is_settled(struct audit *audit)
+/* No time is being lost at present. */
+bool audit_settled(struct audit *audit)
 {
 	u64 lost = audit_lost(audit);
 
@@ -83,7 +85,7 @@ bool audit_counts(struct audit *audit)
 	/* Other events may cause a probe, which borrows the counter and says so. */
 	for (int try = 0; try < 3; try++) {
 		/* The status comes back a moment before the selects and baselines do. */
-		if (!status_becomes("counting") || !eventually(is_settled(audit)) ||
+		if (!status_becomes("counting") || !eventually(audit_settled(audit)) ||
 		    !audit_sane(audit))
 			return false;
 
@@ -112,11 +114,28 @@ bool audit_loses_no_more(struct audit *audit)
 	return audit_sane(audit) && audit_lost(audit) == lost;
 }
 
-/* The module logs each kind of notice, but at most once in five seconds. */
-bool notice_logged(const char *needle, u64 since)
+/*
+ * The module logs each message at most once in five seconds, so an earlier test's line
+ * could hold back this test's.  A new load forgets that.  Returns the time for message_logged().
+ */
+u64 reset_rate_limits(void)
 {
-	const u64 interval = 5 * NSEC_PER_SEC;
+	reload_module();
+	return now_ns();
+}
 
-	return kernel_log_count(needle, since - interval - NSEC_PER_SEC) &&
-	       (u64)kernel_log_count(needle, since) <= 2 + (now_ns() - since) / interval;
+/* The message has been logged since the module was loaded, and no more often than its limit. */
+bool message_logged(const char *needle, u64 since)
+{
+	u64 lines;
+
+	if (!eventually(kernel_log_count(needle, since))) {
+		warnx("no line of the log has '%s'", needle);
+		return false;
+	}
+	lines = kernel_log_count(needle, since);
+	if (lines <= 1 + (now_ns() - since) / LOG_INTERVAL_NS)
+		return true;
+	warnx("%llu lines of the log have '%s'", lines, needle);
+	return false;
 }

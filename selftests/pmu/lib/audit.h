@@ -26,9 +26,11 @@ u64 audit_lost(struct audit *audit);
 bool audit_sane(struct audit *audit);
 bool audit_exact(struct audit *audit);
 bool audit_accounted(struct audit *audit);
+bool audit_settled(struct audit *audit);
 bool audit_counts(struct audit *audit);
 bool audit_loses_no_more(struct audit *audit);
 
-bool notice_logged(const char *needle, u64 since);
+u64 reset_rate_limits(void);
+bool message_logged(const char *needle, u64 since);
 
 #endif

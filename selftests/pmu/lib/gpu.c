@@ -126,9 +126,11 @@ void gpu_set(const char *name, const char *value)
 	gpu_do("set %s %s", name, value);
 }
 
-static void reload_module(void)
+/* The PMU stays on its CPU. */
+void reload_module(void)
 {
-	if (!guest_do("rmmod amdgpu_gl2; load_module"))
+	if (!guest_do(text("taskset -pc %llu $$ > /dev/null; rmmod amdgpu_gl2; load_module",
+			   pmu_number("cpumask"))))
 		errx(1, "cannot load the module again");
 }
 

@@ -26,6 +26,7 @@ u64 gpu_truth_of(const char *spec);
 void gpu_set(const char *name, const char *value);
 void gpu_become(const char *name, const char *value);
 void gpu_undo_sets(void);
+void reload_module(void);
 
 bool guest_do(const char *command);
 pid_t guest_start(const char *command);

@@ -21,8 +21,9 @@ bad_select_map()
 	rmmod amdgpu_gl2
 	for value in "" pal SOC24 amd,soc24; do
 		fails load_module "gfx12_selects=$value"
+		module_log | grep 'gfx12_selects must be amd or soc24'
+		find_trouble | fails grep .
 	done
-	module_log | grep 'gfx12_selects must be amd or soc24'
 	same "" "$(pmus)"
 }
 

@@ -31,6 +31,8 @@ under_a_mebibyte_each()
 	load_module
 	each=$((($(kernel_memory_kb) - before) / 3))
 	echo "# $each KiB for each GPU" > "$RESULTS"
+	same 3 "$(pmus | wc -w)"
+	[ $each -gt 0 ]
 	[ $each -lt 1024 ]
 }
 
@@ -44,6 +46,7 @@ only_its_own_card()
 		/run/load "$gpu"
 	same "0 $(($(gpuctl -g "$gpu" truth gl2c HIT) - before)) 0" \
 		"$(grep hit /tmp/out | cut -d, -f1 | xargs)"
+	grep '^[1-9].*amdgpu_gl2_1/hit/' /tmp/out
 }
 
 soc24_leaves_gfx11_alone()
