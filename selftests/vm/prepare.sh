@@ -170,7 +170,7 @@ build_guest()
 		cp -r "$BUILD/guest/selftests/bin/." "$root/selftests/"
 	fi
 
-	cp "$VM"/guest/{init,lib.sh} "$root/"
+	cp "$VM"/guest/{init,lib.sh} "$TOP/selftests/lib/tap.sh" "$root/"
 	cp "$VM"/guest/{passwd,group} "$root/etc/"
 	find "${SUITE_DIRS[@]}" -name '*.lib' -exec cp -t "$root/suites" {} +
 

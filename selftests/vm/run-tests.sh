@@ -12,7 +12,7 @@
 . "$TOP/selftests/vm/prepare.sh"
 
 DEFAULT_TIMEOUT=300
-HOST_DIRS=("$TOP"/selftests/{packaging,cli/host,library,vm/tests})
+HOST_DIRS=("$TOP"/selftests/{packaging,cli/host,library,scripts,vm/tests})
 
 job_dirs=()
 
@@ -85,10 +85,11 @@ new_job()
 	job_dirs+=("$dir")
 }
 
-# queue LABEL COMMAND...
+# queue SECONDS LABEL COMMAND...
 queue()
 {
-	printf '%q ' "$TOP/scripts/run-tap.sh" "$1" "$dir" "${@:2}"
+	printf '%s\t' "$1"
+	printf '%q ' "$TOP/scripts/run-tap.sh" "$2" "$dir" "${@:3}"
 	echo
 } >> "$RUN_DIR/scratch/jobs"
 
@@ -101,12 +102,12 @@ queue_suite()
 	while read -ra gpus; do
 		if ! chosen=$(choose_gpus "${gpus[@]}"); then
 			new_job "$name ${gpus[*]}"
-			queue "$name ${gpus[*]}" echo "1..0 # SKIP Linux $GUEST_RELEASE is too old"
+			queue 0 "$name ${gpus[*]}" echo "1..0 # SKIP Linux $GUEST_RELEASE is too old"
 			continue
 		fi
 		read -ra gpus <<< "$chosen"
 		new_job "$name ${gpus[*]}"
-		queue "$name ${gpus[*]}" "$VM/boot.sh" -t "$seconds" \
+		queue "$seconds" "$name ${gpus[*]}" "$VM/boot.sh" -t "$seconds" \
 			-a "$(header "$script" cmdline | xargs) tap=1" "$dir" "$script" "${gpus[@]}"
 	done <<< "$boots"
 }
@@ -141,7 +142,7 @@ queue_name()
 		;;
 	esac
 	new_job "$name"
-	queue "$name" timeout --foreground "$seconds" "${command[@]}"
+	queue "$seconds" "$name" timeout --foreground "$seconds" "${command[@]}"
 }
 
 summarize()
@@ -195,6 +196,7 @@ new_run_dir
 for name in "${names[@]}"; do
 	queue_name "$name"
 done
+# The jobs with the longest time limits go first, so that short ones fill the end of the run.
 # A job that dies leaves no counts, and is reported for that.
-xargs -a "$RUN_DIR/scratch/jobs" -d '\n' -n 1 -P "$JOBS" bash -c || true
+sort -s -k 1,1nr "$RUN_DIR/scratch/jobs" | cut -f 2- | xargs -d '\n' -n 1 -P "$JOBS" bash -c || true
 summarize

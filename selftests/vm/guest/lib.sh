@@ -3,8 +3,11 @@
 # What scripts in the guest can call.  State is kept in files, so that all of it
 # works from subshells too.
 
+TAP_DIR=/run
+# shellcheck source=selftests/lib/tap.sh
+. /tap.sh
+
 RESULTS=/dev/ttyS2
-TEST_COUNT=/run/test-count
 LOG_MARK="guest: checked up to here"
 
 KERNEL_TROUBLE='WARNING|\bBUG\b|Oops|UBSAN|KASAN|lockdep|Call Trace|general protection'
@@ -166,54 +169,30 @@ find_trouble()
 	mark_kernel_log
 }
 
-# result ok|"not ok" TEXT [DIAGNOSTICS_FILE]
-result()
+tap_output()
 {
-	local number
-
-	number=$(($(cat "$TEST_COUNT") + 1))
-	echo "$number" > "$TEST_COUNT"
-	{
-		echo "$1 $number $2"
-		[ $# -lt 3 ] || awk '{ sub(/^# ?/, ""); print "# " $0 }' "$3"
-	} > "$RESULTS"
+	cat > "$RESULTS"
 }
 
-# skip NAME WHY
-skip()
+tap_before()
 {
-	result ok "$1 # SKIP ${2:?a skip needs a reason}"
+	echo "check: $1"
 }
 
-# check NAME COMMAND...
-# One test: COMMAND must succeed under set -e, and cause no trouble.
-check()
+# A test also fails if it caused trouble.  Its output goes to the console either way.
+tap_after()
 {
-	local check_name="$1" check_log check_status=0
+	local trouble
 
-	: "${2:?check needs a name and a command}"
-	shift
-	check_log=$(mktemp)
-	echo "check: $check_name"
-	# A plain subshell would ignore set -e here, because its status is tested.
-	# A command substitution starts afresh.
-	_=$(exec > "$check_log" 2>&1; set -e; "$@") || check_status=$?
-
-	find_trouble > "$check_log.trouble"
-	[ "$check_status" = 0 ] || echo "exit status $check_status" >> "$check_log.trouble"
-	cat "$check_log.trouble" >> "$check_log"
-	cat "$check_log"
-	if [ -s "$check_log.trouble" ]; then
-		result "not ok" "$check_name" "$check_log"
-	else
-		result ok "$check_name"
-	fi
-	rm "$check_log" "$check_log.trouble"
+	trouble=$(find_trouble)
+	[ -z "$trouble" ] || echo "$trouble" >> "$1"
+	cat "$1"
+	[ -z "$trouble" ]
 }
 
-# fold_tap LABEL EXIT_STATUS TAP_FILE
+# relay_results LABEL EXIT_STATUS TAP_FILE
 # Report a program's results as ours, and print what is wrong with them as a whole.
-fold_tap()
+relay_results()
 {
 	local line planned="" ran=0 failed=0 notes="$3.notes"
 
@@ -221,10 +200,10 @@ fold_tap()
 	while IFS= read -r line || [ -n "$line" ]; do
 		case $line in
 		"ok "[0-9]*)
-			result ok "$1: ${line#ok * }"
+			tap_result ok "$1: ${line#ok * }"
 			;;
 		"not ok "[0-9]*)
-			result "not ok" "$1: ${line#not ok * }" "$notes"
+			tap_result "not ok" "$1: ${line#not ok * }" "$notes"
 			failed=$((failed + 1))
 			;;
 		"1..0 # SKIP"*)
@@ -266,8 +245,9 @@ run_selftests()
 	echo 0 > "$dir/status"
 	{ "$binary" "$@" 2>&1 || echo $? > "$dir/status"; } | tee "$dir/tap"
 
-	fold_tap "$label" "$(cat "$dir/status")" "$dir/tap" > "$dir/trouble"
+	relay_results "$label" "$(cat "$dir/status")" "$dir/tap" > "$dir/trouble"
 	find_trouble >> "$dir/trouble"
-	[ ! -s "$dir/trouble" ] || result "not ok" "$label: the run as a whole" "$dir/trouble"
+	[ ! -s "$dir/trouble" ] ||
+		tap_result "not ok" "$label: the run as a whole" "$dir/trouble"
 	rm -r "$dir"
 }
