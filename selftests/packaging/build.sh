@@ -49,13 +49,14 @@ staged_install()
 	make install KDIR="$GUEST_KDIR" DESTDIR="$work/root"
 	is_module "$modules"/updates/amdgpu_gl2.ko*
 	grep '^updates/amdgpu_gl2.ko' "$modules/modules.dep"
+	"$work/root/usr/local/bin/amdgpu-gl2" --version
 
 	# A copy for a kernel that has been removed since.
 	mkdir "$modules-old"
 	cp -r "$modules/updates" "$modules-old/"
 
 	make uninstall KDIR="$GUEST_KDIR" DESTDIR="$work/root"
-	[ -z "$(find "$work/root" -name 'amdgpu[-_]gl2*' -o -name updates -o -name '*-old')" ]
+	prints_nothing find "$work/root" -name 'amdgpu[-_]gl2*' -o -name updates -o -name '*-old'
 	[ ! -s "$modules/modules.dep" ]
 }
 
@@ -92,7 +93,7 @@ waits_for_amdgpu()
 	[ "$(dependencies_during autoinstall)" = amdgpu ]
 	[ "$(dependencies_during ' autoinstall')" = amdgpu ]
 	[ "$(dependencies_during kernel_postinst)" = amdgpu ]
-	[ -z "$(dependencies_during install)" ]
+	prints_nothing dependencies_during install
 }
 
 # The selftests are replaced by a makefile that prints what it was given.

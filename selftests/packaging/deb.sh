@@ -60,7 +60,7 @@ installs()
 exporter_is_off()
 {
 	[ -f /lib/systemd/system/amdgpu-gl2-export.service ]
-	[ -z "$(find /etc/systemd -name 'amdgpu-gl2*')" ]
+	prints_nothing find /etc/systemd -name 'amdgpu-gl2*'
 	[ ! -e "$work/running" ]
 }
 
@@ -81,17 +81,18 @@ upgrades()
 
 removes()
 {
+	our_files | grep /usr/bin/amdgpu-gl2
 	dpkg --remove amdgpu-gl2 amdgpu-gl2-dkms
 	dpkg_is_healthy
-	[ -z "$(dkms status)" ]
-	[ -z "$(our_files ! -path '*/var/lib/*')" ]
+	prints_nothing dkms status
+	prints_nothing our_files ! -path '*/var/lib/*'
 }
 
 purges()
 {
 	dpkg --purge amdgpu-gl2 amdgpu-gl2-dkms
 	dpkg_is_healthy
-	[ -z "$(our_files)" ]
+	prints_nothing our_files
 }
 
 # new_key NAME: a small certificate, of a kind that the guest's kernel can check.

@@ -26,12 +26,12 @@ installs()
 	is_module "$(installed_module)"
 	to_guest "$(installed_module)" /installed.ko
 	[ "$(/usr/local/bin/amdgpu-gl2 --version | awk '{ print $NF }')" = "$(package_version)" ]
-	[ -z "$(git status --porcelain --ignored)" ]
+	prints_nothing git status --porcelain --ignored
 }
 
 nothing_loads_it()
 {
-	[ -z "$(modinfo -F alias "$(installed_module)")" ]
+	prints_nothing modinfo -F alias "$(installed_module)"
 	[ "$(grep -rls 'amdgpu[-_]gl2' /etc/modules* /{etc,usr/lib}/{modprobe.d,udev} \
 		/usr/{,local/}lib/modules-load.d | wc -l)" = 0 ]
 }
@@ -39,8 +39,10 @@ nothing_loads_it()
 follows_kernel()
 {
 	add_kernel 6.98.0
+	give_own_vermagic 6.98.0
 	run_kernel_hook 6.98.0
-	is_module "$(installed_module 6.98.0)"
+	is_module "$(installed_module 6.98.0)" 6.98.0
+	is_module "$(installed_module)"
 }
 
 reinstalls()
@@ -49,6 +51,8 @@ reinstalls()
 	make install KDIR="$MODULES/build"
 	[ "$(modinfo -F changed "$(installed_module)")" = yes ]
 	[ "$(modinfo -F changed "$(installed_module 6.98.0)")" = yes ]
+	is_module "$(installed_module)"
+	is_module "$(installed_module 6.98.0)" 6.98.0
 }
 
 # skips REASON RELEASE [OPTION]
@@ -57,7 +61,7 @@ skips()
 	add_kernel "${@:2}"
 	run_kernel_hook "$2" &> "$work/output" || { cat "$work/output" && false; }
 	grep "skipping Linux $2: the module needs $1" "$work/output"
-	[ -z "$(find "/lib/modules/$2/" -name 'amdgpu_gl2*')" ]
+	prints_nothing find "/lib/modules/$2/" -name 'amdgpu_gl2*'
 }
 
 survives_compile_error()
@@ -75,7 +79,7 @@ survives_missing_compiler()
 	add_kernel 6.96.0 CONFIG_CC_VERSION_TEXT
 	run_kernel_hook 6.96.0 &> "$work/output" || { cat "$work/output" && false; }
 	grep 'no module compiles for this kernel' "$work/output"
-	[ -z "$(depmod 6.96.0 2>&1)" ]
+	prints_nothing sh -c "depmod 6.96.0 2>&1"
 	to_guest "$(installed_module 6.96.0)" /no-compiler.ko
 }
 
@@ -96,11 +100,12 @@ reports_compile_error()
 uninstalls()
 {
 	installed_module
+	our_files | grep /usr/local/bin/amdgpu-gl2
 	# What DKMS leaves of a version whose last kernel was removed.
 	cp -r "/usr/src/amdgpu-gl2-$(package_version)" /usr/src/amdgpu-gl2-0.0.1
 	make uninstall KDIR="$MODULES/build" DKMS=no
-	[ -z "$(dkms status)" ]
-	[ -z "$(our_files)" ]
+	prints_nothing dkms status
+	prints_nothing our_files
 }
 
 keeps_users_tree()

@@ -140,7 +140,7 @@ rebuilds()
 {
 	"$REBUILD"
 	knows "$(id_of 2)"
-	[ -z "$("$REBUILD" --quiet 2>&1)" ]
+	prints_nothing sh -c "$REBUILD --quiet 2>&1"
 }
 
 refuses_unknown_amdgpu()
