@@ -53,6 +53,18 @@ lint_tools()
 		gcc -O2 -Wall -Wextra -Werror -o "$work/region" examples/region.c
 }
 
+# After lint_module and lint_tools, whose objects it reads.
+lint_layers()
+{
+	local check=$TOP/scripts/check-layers.sh status=0
+
+	"$check" includes "$TOP" || status=1
+	find "$work" -path "$work/tools" -prune -o -name '[!.]*.o' ! -name '*.mod.o' \
+		! -name amdgpu_gl2.o -print0 | xargs -0 "$check" calls || status=1
+	find "$work/tools" -name '*.o' -print0 | xargs -0 "$check" calls || status=1
+	return $status
+}
+
 lint_mypy()
 {
 	files -name '*.py' | xargs mypy --strict --no-error-summary --cache-dir "$work/mypy"
