@@ -14,8 +14,8 @@ files()
 		-type f \( "$@" \) ! -name '*.mod.c' -printf '%P\n' | sort
 }
 
-# checkpatch [OPTION...]: of the files named on standard input.  It leaves a cache in its
-# current directory.  Iterators and the harness's fixtures cannot help naming an argument twice.
+# checkpatch [OPTION...]: check the files named on standard input.  checkpatch leaves a cache
+# in its directory.  Iterators and the harness's fixtures cannot help naming an argument twice.
 checkpatch()
 {
 	sed "s,^,$TOP/," | env -C "$work" xargs -n 4 -P "$(nproc)" \

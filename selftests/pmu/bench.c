@@ -34,7 +34,7 @@ static void bench_reads(void)
 	print_cost("One event on one instance", 1, 3,
 		   cost_of_reading(event_open("hit,instances=2")));
 	print_cost("One GL2C event not known to be narrow", 2 * gl2cs, gl2cs + 2,
-		   cost_of_reading(event_open(wide_event())));
+		   cost_of_reading(event_open(fast_event())));
 	open_four_gl2c("group");
 	print_cost("perf removes and re-adds an unchanged set", 0, 0, cost_of_readding());
 }

@@ -5,7 +5,7 @@
 
 PMU_FIXTURE(blocks);
 
-/* Each by its names in the PMU and in the emulated GPU.  None counts between loads. */
+/* An event of each block, by its PMU and emulator names.  None counts between loads. */
 static const char *const typical[NR_KNOWN_BLOCKS][2] = {
 	[GL2C] = { "ea_rdreq", "EA_RDREQ" },
 	[GRBM] = { "grbm_spi_busy", "SPI_BUSY" },
@@ -120,7 +120,7 @@ TEST_F(blocks, levels_are_added_up)
 	struct audit a[3];
 
 	NEEDS_EMULATOR();
-	/* This one takes counter 0, so the gauge's pair has to go elsewhere. */
+	/* This event takes counter 0, so the gauge's pair has to go elsewhere. */
 	audit_open(&a[0], "sq_insts_valu", "mixed");
 	audit_open(&a[1], "sq_level_waves", "mixed");
 	audit_open(&a[2], pmu_has("events/sqg_level_wgp_active") ? "sqg_level_wgp_active" :

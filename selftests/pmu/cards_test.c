@@ -14,7 +14,7 @@ FIXTURE_VARIANT_ADD(index, reads_zero) { "0" };
 FIXTURE_VARIANT_ADD(index, reads_broadcast) { "broadcast" };
 
 /* On gfx9 a read of the index is a bus error, so the module must not go on trying. */
-TEST_F(index, counts_are_exact_and_a_dead_gpu_is_noticed)
+TEST_F(index, counts_are_exact_and_an_unresponsive_gpu_is_noticed)
 {
 	u64 since = now_ns(), reads;
 	struct audit a[2];
@@ -67,14 +67,14 @@ TEST_F(cards, a_moved_index_is_noticed_without_reading_it)
 	audit_open(&a, "hit", "mixed");
 	gpu_load("mixed");
 	ASSERT_TRUE(audit_exact(&a));
-	/* Only the keeper's sweeps meet this one. */
+	/* Only the lease thread's periodic updates meet this glitch. */
 	gpu_set("index_glitch", "1");
 	EXPECT_TRUE(eventually(same(pmu_text("hardware/index_moved"), "yes")));
 	EXPECT_TRUE(audit_exact(&a));
 	EXPECT_EQ(0, audit_lost(&a));
 }
 
-TEST_F(cards, no_load_makes_a_read_dearer)
+TEST_F(cards, no_load_makes_a_read_cost_more)
 {
 	static const char *const cases[][2] = {
 		{ "cycle", "mixed" }, { "req", "mixed instances=0x5" },
@@ -160,7 +160,7 @@ TEST_F(cards, a_lone_event_counts_in_every_block)
 	}
 }
 
-/* The open probes SQ on counter 0, which is below the event's, and then empties it. */
+/* The open probes SQ on counter 0, which is below the event's, and then frees that counter. */
 TEST_F(cards, a_probe_leaves_no_hole)
 {
 	u64 writes;
@@ -234,7 +234,7 @@ TEST_F(ungated, proves_nothing)
 	EXPECT_GE(event_count(lost), since);
 }
 
-TEST_F(cards, a_dead_block_is_found_under_a_flickering_busy_bit)
+TEST_F(cards, a_gated_block_is_found_under_a_flickering_busy_bit)
 {
 	NEEDS_EMULATOR();
 	gpu_set("busy_bits", "flicker");
@@ -243,7 +243,7 @@ TEST_F(cards, a_dead_block_is_found_under_a_flickering_busy_bit)
 	EXPECT_EQ(-EIO, event_try("ea_rdreq_32b", NO_GROUP));
 }
 
-/* No event that moves here proves the block alive, but none can be a silent zero either. */
+/* No event that moves here proves that its clock runs, but none can be a silent zero either. */
 TEST_F(cards, no_counter_is_borrowed_while_all_move)
 {
 	struct audit a[2];
@@ -348,14 +348,14 @@ TEST_F(cards, a_block_that_was_closed_cannot_stop_the_others)
 	EXPECT_TRUE(audit_exact(&a));
 	EXPECT_EQ(0, audit_lost(&a));
 
-	/* Nor can it keep the last close from putting everything back. */
+	/* Nor can that block keep the last close from putting everything back. */
 	close(a.fd);
 	close(a.lost_fd);
 	EXPECT_EQ(self->found.state, gpu_get("state"));
 	EXPECT_GE(event_try("hit", NO_GROUP), 0);
 }
 
-/* Repeating a read is not enough here, and the first sample after a load shows that. */
+/* Repeating a read is not enough here, and the first read after a load shows that. */
 TEST_F(cards, a_stalled_strobe_is_waited_for)
 {
 	struct audit a[2];

@@ -20,8 +20,8 @@ static u64 gl2cs(void)
 	return pmu_instances(GL2C, positions);
 }
 
-/* No fewer than this either, or the read would not be fresh. */
-static void expect_one_sweep(struct __test_metadata *_metadata, struct cost cost, u64 counters)
+/* There is a lower bound too: with fewer register reads, the count would not be fresh. */
+static void expect_one_update(struct __test_metadata *_metadata, struct cost cost, u64 counters)
 {
 	EXPECT_GE(cost.reads, counters * gl2cs());
 	EXPECT_LE(cost.reads, counters * gl2cs() + 2 + 3 * counters);
@@ -33,7 +33,7 @@ TEST_F(cost, reading_one_event)
 {
 	NEEDS_BUSY_EMULATOR();
 	event_open("miss");
-	expect_one_sweep(_metadata, cost_of_reading(event_open("hit")), 1);
+	expect_one_update(_metadata, cost_of_reading(event_open("hit")), 1);
 }
 
 TEST_F(cost, reading_both_halves)
@@ -41,7 +41,7 @@ TEST_F(cost, reading_both_halves)
 	struct cost cost;
 
 	NEEDS_BUSY_EMULATOR();
-	cost = cost_of_reading(event_open(wide_event()));
+	cost = cost_of_reading(event_open(fast_event()));
 	EXPECT_GE(cost.reads, 2 * gl2cs());
 	EXPECT_LE(cost.reads, 2 * gl2cs() + 5);
 }
@@ -49,13 +49,13 @@ TEST_F(cost, reading_both_halves)
 TEST_F(cost, reading_a_group_of_four)
 {
 	NEEDS_BUSY_EMULATOR();
-	expect_one_sweep(_metadata, cost_of_reading(open_four_gl2c("group")), 4);
+	expect_one_update(_metadata, cost_of_reading(open_four_gl2c("group")), 4);
 }
 
 TEST_F(cost, reading_a_group_of_every_instance)
 {
 	NEEDS_BUSY_EMULATOR();
-	expect_one_sweep(_metadata, cost_of_reading(open_each_gl2c_instance()), 1);
+	expect_one_update(_metadata, cost_of_reading(open_each_gl2c_instance()), 1);
 }
 
 TEST_F(cost, reading_one_instance)
@@ -89,7 +89,7 @@ TEST_F(cost, no_event_open)
 	NEEDS_BUSY_EMULATOR();
 	close(event_open("hit"));
 	cost = background_cost(1000);
-	EXPECT_EQ(0, keeper_pid());
+	EXPECT_EQ(0, lease_thread_pid());
 	EXPECT_TRUE(cost.reads + cost.writes == 0);
 }
 
@@ -144,10 +144,10 @@ TEST_F(cost, a_thousand_events_cost_no_more_each_than_a_hundred)
 	}
 	EXPECT_LE(opening[1].reads, opening[0].reads + 2);
 	EXPECT_LE(opening[1].writes, opening[0].writes);
-	expect_one_sweep(_metadata, reading[1], 1);
+	expect_one_update(_metadata, reading[1], 1);
 }
 
-TEST_F(cost, interrupts_off_in_the_keeper)
+TEST_F(cost, interrupts_off_in_the_lease_thread)
 {
 	struct trace trace;
 
@@ -157,12 +157,12 @@ TEST_F(cost, interrupts_off_in_the_keeper)
 	if (!trace_start())
 		SKIP(return, "the kernel has no kprobe events");
 	sleep_ms(300);
-	/* After a fault the keeper sets everything up again, and after gating it probes. */
+	/* The thread sets everything up again after a fault, and probes a gated block. */
 	gpu_set("all_ones", "1");
 	EXPECT_TRUE(status_becomes("unresponsive"));
 	gpu_set("all_ones", "0");
 	EXPECT_TRUE(status_becomes("counting"));
-	/* These events must need the clock, or there is no still one to suspect. */
+	/* The open events must need the clock, or none would stand still and be suspected. */
 	gpu_set("ungated", "reported");
 	gpu_set("gated", "1");
 	EXPECT_TRUE(status_becomes("gated"));
@@ -175,8 +175,8 @@ TEST_F(cost, interrupts_off_in_the_keeper)
 	EXPECT_LE(trace.keeper.longest, 100);
 }
 
-/* Where a new select resets every counter, all that are in use are swept before and after. */
-static void expect_two_full_sweeps(struct __test_metadata *_metadata, const struct trace *trace)
+/* Where a new select resets every counter, all that are in use are read before and after. */
+static void expect_two_full_updates(struct __test_metadata *_metadata, const struct trace *trace)
 {
 	int positions[MAX_INSTANCES];
 	u64 sqs = pmu_instances(SQ, positions);
@@ -189,7 +189,7 @@ static void expect_two_full_sweeps(struct __test_metadata *_metadata, const stru
 	EXPECT_LE(trace->others.most_writes, 2 * (2 * instances + 20) + 4);
 }
 
-TEST_F(cost, a_rotation_sweeps_only_the_counters_that_it_disturbs)
+TEST_F(cost, a_rotation_reads_only_the_counters_that_it_disturbs)
 {
 	u64 select_writes;
 	struct trace trace;
@@ -209,7 +209,7 @@ TEST_F(cost, a_rotation_sweeps_only_the_counters_that_it_disturbs)
 	ASSERT_GT(trace.others.count, 0);
 	EXPECT_LE(select_writes, 2 * trace.others.count);
 	if (pmu_found("select_change", "reset"))
-		return expect_two_full_sweeps(_metadata, &trace);
+		return expect_two_full_updates(_metadata, &trace);
 
 	EXPECT_LE(trace.others.most_writes, gl2cs() + 20);
 	EXPECT_LE(trace.others.most_reads, 2 * gl2cs() + 13);
@@ -217,7 +217,7 @@ TEST_F(cost, a_rotation_sweeps_only_the_counters_that_it_disturbs)
 	EXPECT_LE(trace.others.reads / trace.others.count, gl2cs() + 13);
 }
 
-TEST_F(cost, a_rotation_of_four_counters_takes_one_sweep)
+TEST_F(cost, a_rotation_of_four_counters_takes_one_update)
 {
 	struct trace trace;
 	int leaders[2];

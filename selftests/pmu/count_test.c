@@ -231,14 +231,14 @@ TEST_F(count, past_32_bits_with_no_reader)
 {
 	int positions[MAX_INSTANCES], count;
 	u64 before[MAX_INSTANCES];
-	struct audit narrow, wide;
+	struct audit slow, fast;
 
 	NEEDS_EMULATOR();
-	audit_open(&narrow, "req", "heavy");
-	audit_open(&wide, wide_event(), "heavy");
+	audit_open(&slow, "req", "heavy");
+	audit_open(&fast, fast_event(), "heavy");
 	/* On some GPUs, the second event's select costs the first a moment. */
 	if (!pmu_changes_selects_freely())
-		event_ioctl(narrow.lost_fd, PERF_EVENT_IOC_RESET, 0);
+		event_ioctl(slow.lost_fd, PERF_EVENT_IOC_RESET, 0);
 	count = pmu_instances(GL2C, positions);
 	for (int i = 0; i < count; i++)
 		before[i] = gpu_truth(text("gl2c REQ %d", positions[i]));
@@ -246,9 +246,9 @@ TEST_F(count, past_32_bits_with_no_reader)
 	gpu_load("heavy ms=5200");
 	for (int i = 0; i < count; i++)
 		ASSERT_GT(gpu_truth(text("gl2c REQ %d", positions[i])) - before[i], 2 * BIT(32));
-	EXPECT_TRUE(audit_exact(&narrow));
-	EXPECT_TRUE(audit_exact(&wide));
-	EXPECT_EQ(0, audit_lost(&narrow));
+	EXPECT_TRUE(audit_exact(&slow));
+	EXPECT_TRUE(audit_exact(&fast));
+	EXPECT_EQ(0, audit_lost(&slow));
 }
 
 TEST_F(count, across_the_top_of_the_counter)

@@ -45,7 +45,7 @@ static void expect_recovery(struct __test_metadata *_metadata, struct audit *a)
 	EXPECT_TRUE(audit_loses_no_more(a));
 }
 
-/* A block that was found dead stays so until a probe finds it alive. */
+/* A block that was found gated stays so until a probe finds its clock running. */
 static void ungate(const char *spec)
 {
 	gpu_set("gated", "0");
@@ -114,7 +114,7 @@ TEST_F(fault, gated_later_with_every_counter_in_use)
 	expect_recovery(_metadata, &a);
 }
 
-TEST_F(fault, one_dead_block_casts_doubt_on_the_others)
+TEST_F(fault, one_gated_block_casts_doubt_on_the_others)
 {
 	struct audit a;
 
@@ -127,7 +127,7 @@ TEST_F(fault, one_dead_block_casts_doubt_on_the_others)
 	expect_recovery(_metadata, &a);
 }
 
-TEST_F(fault, waves_do_not_prove_sq_alive)
+TEST_F(fault, waves_do_not_prove_that_sq_runs)
 {
 	NEEDS_EMULATOR();
 	gpu_set("gated", "1");
@@ -220,7 +220,7 @@ TEST_F(fault, writes_ignored_later)
 	expect_recovery(_metadata, &a);
 }
 
-/* An open finds the fault before any probe does, and reads since it began were stale. */
+/* An open finds the fault before any probe does, and reads since the fault began were stale. */
 TEST_F(fault, writes_ignored_until_an_open)
 {
 	struct audit a;
@@ -314,7 +314,7 @@ TEST_F(fault, counters_zeroed)
 	NEEDS_EMULATOR();
 	since = reset_rate_limits();
 	audit_open(&a, "hit", "heavy");
-	/* So much that the counters cannot be back where they were by the next sample. */
+	/* Count so much that the counters cannot be back where they were by the next update. */
 	gpu_load("heavy ms=500");
 	ASSERT_TRUE(audit_exact(&a));
 	kept = a.count;
@@ -376,7 +376,7 @@ TEST_F(fault, another_profiler_after_us)
 	expect_recovery(_metadata, &a);
 }
 
-/* Its counters pass ours before we next look, so only the selects give it away. */
+/* The other profiler's counts pass ours before the next update, so only its selects show it. */
 TEST_F(fault, another_profilers_events_never_appear)
 {
 	int fd;
@@ -399,7 +399,7 @@ TEST_F(fault, a_pause_of_the_other_profiler_is_no_opening)
 	NEEDS_EMULATOR();
 	self->found.check = false;
 	event_open("hit");
-	/* After half a second it is taken to have gone, so a slow try shows nothing. */
+	/* The profiler counts as gone after half a second, so a slow try shows nothing. */
 	do {
 		gpu_do("foreign start");
 		ASSERT_TRUE(status_becomes("preempted"));
@@ -453,8 +453,8 @@ TEST_F(fault, gfxoff_is_asked_for_again)
 	opener = must_fork();
 	if (!opener)
 		_exit(event_try("hit", NO_GROUP) < 0);
-	EXPECT_TRUE(eventually(keeper_pid()));
-	/* A member is opened under a mutex of perf's, so it gives up while the other waits. */
+	EXPECT_TRUE(eventually(lease_thread_pid()));
+	/* A member is opened under a mutex of perf's, so it gives up while the child waits. */
 	EXPECT_EQ(-EIO, event_try("hit", cpu_clock_open()));
 	gpu_set("gfxoff_stuck", "0");
 	EXPECT_TRUE(guest_finish(opener));
@@ -480,7 +480,7 @@ TEST_F(fault, closing_leaves_another_profiler_alone)
 }
 
 /* unknowns_test.c has the first glitch that the module ever meets. */
-TEST_F(fault, the_index_moves_in_mid_sweep)
+TEST_F(fault, the_index_moves_in_mid_update)
 {
 	struct audit a;
 
@@ -503,7 +503,7 @@ TEST_F(fault, the_index_never_holds_still)
 	NEEDS_EMULATOR();
 	start(_metadata, &a);
 	gpu_set("index_glitch", text("%llu", plenty));
-	/* That this returns at all shows that the retries are bounded. */
+	/* That the read returns at all shows that the retries are bounded. */
 	EXPECT_TRUE(audit_sane(&a));
 	EXPECT_GT(gpu_get("index_glitch"), 0);
 	EXPECT_TRUE(eventually(audit_lost(&a) > 200 * NSEC_PER_MSEC));

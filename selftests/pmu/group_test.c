@@ -62,7 +62,7 @@ TEST_F(group, a_read_has_every_member_and_its_id)
 	}
 }
 
-TEST_F(group, members_are_sampled_at_one_instant)
+TEST_F(group, members_are_read_at_one_instant)
 {
 	int leader;
 
@@ -98,7 +98,7 @@ TEST_F(group, members_start_at_one_instant)
 	EXPECT_EQ(r.member[0].value + r.member[1].value, r.member[2].value);
 }
 
-/* Stopping lost_ns samples one instance, which must not get ahead of the others. */
+/* Stopping lost_ns reads one instance, which must not get ahead of the others. */
 TEST_F(group, members_stop_at_one_instant)
 {
 	int positions[MAX_INSTANCES], count, leader;

@@ -13,7 +13,7 @@
 #include "lib/sampler.h"
 
 #define RACE_READS	400
-/* amdgpu keeps its bank selected over this many more reads, for a sweep to fall into. */
+/* amdgpu keeps its bank selected over this many more reads, for an update to fall into. */
 #define RUN_UP		63
 #define READER_MS	10
 #define TRACED_READS	20
@@ -78,7 +78,7 @@ static void rival_finish(struct rival *r)
 	pthread_join(r->thread, NULL);
 }
 
-/* The keeper takes the lease back a moment after amdgpu's last read. */
+/* The lease thread takes the lease back a moment after amdgpu's last read. */
 static bool becomes_exact(struct audit *a)
 {
 	return eventually(event_count(a->fd) >= gpu_truth_of(a->spec) - a->origin) &&
@@ -153,7 +153,7 @@ static pid_t hog(int cpu, int priority, u64 until)
 }
 
 /*
- * A keeper that saw no waiter would make every one of these reads wait for its
+ * A lease thread that saw no waiter would make every one of these reads wait for its
  * once-a-second yield.  One quick read shows otherwise, however slow the rest.
  */
 TEST_F(lease, amdgpu_gets_its_mutex_on_saturated_cpus)
@@ -163,7 +163,7 @@ TEST_F(lease, amdgpu_gets_its_mutex_on_saturated_cpus)
 
 	NEEDS_EMULATOR();
 	event_open("hit");
-	EXPECT_EQ(SCHED_FIFO, sched_getscheduler(keeper_pid()));
+	EXPECT_EQ(SCHED_FIFO, sched_getscheduler(lease_thread_pid()));
 	registers = registers_open();
 	for (size_t i = 0; i < ARRAY_SIZE(hogs); i++)
 		hogs[i] = hog(i % 2, 0, now_ns() + PATIENCE_NS);
@@ -207,18 +207,18 @@ TEST_F(lease, a_waiting_amdgpu_wakes_the_thread)
 	EXPECT_GT(seen.wakes, TRACED_READS / 4);
 }
 
-TEST_F(lease, a_starved_keeper_misses_no_wrap_silently)
+TEST_F(lease, a_starved_thread_misses_no_wrap_silently)
 {
 	struct sched_param top = { 99 }, normal = {};
-	struct audit wide, sq;
+	struct audit gl2c, sq;
 	pid_t hogs[2];
 	u64 until;
 
 	NEEDS_EMULATOR();
-	audit_open(&wide, "req", "heavy");
+	audit_open(&gl2c, "req", "heavy");
 	audit_open(&sq, "sq_wave_cycles", "heavy");
-	event_ioctl(wide.fd, PERF_EVENT_IOC_RESET, 0);
-	wide.origin = gpu_truth("gl2c REQ");
+	event_ioctl(gl2c.fd, PERF_EVENT_IOC_RESET, 0);
+	gl2c.origin = gpu_truth("gl2c REQ");
 
 	gpu_do("load heavy ms=2800");
 	until = now_ns() + 3 * NSEC_PER_SEC;
@@ -230,7 +230,7 @@ TEST_F(lease, a_starved_keeper_misses_no_wrap_silently)
 	sched_setscheduler(0, SCHED_OTHER, &normal);
 	gpu_do("stop");
 
-	EXPECT_TRUE(becomes_exact(&wide));
+	EXPECT_TRUE(becomes_exact(&gl2c));
 	EXPECT_TRUE(audit_accounted(&sq));
 	EXPECT_GT(audit_lost(&sq), NSEC_PER_SEC / 2);
 	if (same(gpu_do("get sq_overflow"), "wrap"))
@@ -238,7 +238,7 @@ TEST_F(lease, a_starved_keeper_misses_no_wrap_silently)
 }
 
 /*
- * Have the keeper yield to amdgpu, and then keep it off its CPU until this process is killed.
+ * Have the lease thread yield to amdgpu, and keep it off its CPU until the child is killed.
  * Leave the emulator alone meanwhile: on PREEMPT_RT, its port's interrupt thread may starve too.
  */
 static pid_t prolong_a_yield(int cpu)
@@ -248,7 +248,7 @@ static pid_t prolong_a_yield(int cpu)
 	pid_t pid;
 	char byte;
 
-	move_to(keeper_pid(), cpu);
+	move_to(lease_thread_pid(), cpu);
 	if (pipe(yielded))
 		err(1, "pipe");
 	pid = must_fork();
@@ -270,7 +270,7 @@ static pid_t prolong_a_yield(int cpu)
 	return pid;
 }
 
-/* Reads then get an old sweep, so both that interval and the next are wrong. */
+/* Reads then get an old total, so both that interval and the next are wrong. */
 TEST_F(lease, a_read_in_a_long_yield_shows_as_lost)
 {
 	struct audit a;

@@ -45,12 +45,12 @@ TEST_F(lifetime, power_is_held_from_the_first_open_to_the_last_close)
 	sleep_ms(300);
 	EXPECT_EQ(0, gpu_get("gfxoff"));
 	EXPECT_EQ(1, gpu_get("perfmon_clock"));
-	EXPECT_NE(0, keeper_pid());
+	EXPECT_NE(0, lease_thread_pid());
 
 	close(second);
 	EXPECT_EQ(0, gpu_get("perfmon_clock"));
 	EXPECT_TRUE(eventually(gpu_get("gfxoff")));
-	EXPECT_TRUE(eventually(!keeper_pid()));
+	EXPECT_TRUE(eventually(!lease_thread_pid()));
 }
 
 TEST_F(lifetime, a_clock_that_was_on_stays_on)

@@ -3,7 +3,7 @@
  * load_failing MODULE N
  *
  * Load a module while the kernel's fault injection fails the Nth allocation.
- * The exit status says whether there were that many.  Unlike insmod, it tries once.
+ * The exit status says whether there were that many.  Unlike insmod, this tries once.
  */
 #include <fcntl.h>
 #include <sys/syscall.h>

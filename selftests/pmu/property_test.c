@@ -216,7 +216,7 @@ static bool stays_below_the_truth(struct subject *s)
 
 /*
  * Judge the stretch of load that has just ended.  A read while amdgpu has its mutex gets
- * the sweep before, so a short count has a second try.
+ * the previous total, so a short count has a second try.
  */
 static bool accounts_for_the_rest(struct subject *s, int *exact)
 {

@@ -74,7 +74,7 @@ TEST_F(sq, past_the_top)
 	}
 }
 
-/* This one fills a counter in about 35 ms, too fast for a slow guest to keep up with. */
+/* The heavy load fills a counter in about 35 ms, too fast for a slow guest to keep up with. */
 TEST_F(sq, what_cannot_be_counted_is_lost_time)
 {
 	struct audit a;

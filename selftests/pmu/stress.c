@@ -15,7 +15,7 @@
 
 #define WORKERS		3
 #define HANDLES		8
-/* An event that starts while amdgpu has its mutex takes an earlier sweep for its baseline. */
+/* An event that starts while amdgpu has its mutex takes an earlier total for its baseline. */
 #define SLACK_MS	1000
 
 static struct choice {
@@ -169,7 +169,7 @@ static void must(const char *command)
 
 static void zero_counters(struct audit *a)
 {
-	/* Counters that had caught up by the next sample would hide it. */
+	/* Counters that had caught up by the next update would hide the reset. */
 	sleep_ms(100);
 	gpu_do("stop");
 	event_count(a->fd);
@@ -178,7 +178,7 @@ static void zero_counters(struct audit *a)
 	event_count(a->fd);
 }
 
-/* Returns its name. */
+/* Inject one fault, and return its name. */
 static const char *strike(struct audit *a)
 {
 	switch (below(12)) {
@@ -202,7 +202,7 @@ static const char *strike(struct audit *a)
 	case 5:
 		gpu_do("set index_glitch %u", 1 + below(5));
 		if (!eventually(!gpu_get("index_glitch")))
-			errx(1, "nothing is being swept");
+			errx(1, "the counters are not being read");
 		return "index moved";
 	case 6:
 		must("set_performance_level profile_standard; set_performance_level auto");

@@ -62,7 +62,7 @@ TEST_F(system, leaving_a_profile_level)
 	file_write(level_file(), "auto");
 }
 
-/* The level is back, and the clock on again, before the keeper next looks at either. */
+/* The level is back, and the clock on again, before the lease thread next polls. */
 TEST_F(system, leaving_a_profile_level_for_a_moment)
 {
 	struct audit a;
@@ -85,7 +85,7 @@ TEST_F(system, leaving_a_profile_level_for_a_moment)
 	finish(_metadata, &a);
 }
 
-TEST_F(system, a_new_level_gives_a_dead_block_another_chance)
+TEST_F(system, a_new_level_gives_a_gated_block_another_chance)
 {
 	NEEDS_EMULATOR();
 	self->found.check = false;
@@ -138,7 +138,7 @@ TEST_F(system, opening_and_closing_during_a_reset)
 	/* A sibling must not wait, because perf holds a mutex for it. */
 	EXPECT_EQ(-EIO, event_try("hit", fd));
 	close(fd);
-	/* This waits for the reset to end, but not for ever. */
+	/* An open waits for the reset to end, but not for ever. */
 	EXPECT_TRUE(eventually((fd = event_try("hit", NO_GROUP)) != -EIO));
 	EXPECT_GE(fd, 0);
 	close(fd);
@@ -240,7 +240,7 @@ TEST_F(system, unloading_waits_for_a_software_leader)
 	EXPECT_TRUE(eventually(kernel_log_count("waiting for a software event", since)));
 	EXPECT_GT(group_read(leader).member[0].value, 0);
 
-	/* Nor may it move to a CPU that has been waited for already. */
+	/* Nor may the leader move to a CPU that the module has already checked. */
 	if (!access(online, W_OK)) {
 		file_write(online, "0");
 		sleep_ms(1000);

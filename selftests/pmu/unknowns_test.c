@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * What is not known of the silicon is a switch in the emulated GPU.  In each
- * position the module must be right, or fail visibly.  The other tests run with
- * every switch at its default;
- * cards_test.c, sq_test.c and numbering_test.c have some more.
+ * position the module must be right, or fail visibly.  cards_test.c, sq_test.c
+ * and numbering_test.c cover some more switches.
  */
 #include "lib/audit.h"
 #include "lib/fixture.h"
@@ -75,7 +74,7 @@ static bool is_right(struct audit *a, bool stops_to_select)
 
 TEST_F(harmless, counts_are_right)
 {
-	const char *const specs[] = { "hit", wide_event(), "sq_waves", "sqg_waves" };
+	const char *const specs[] = { "hit", fast_event(), "sq_waves", "sqg_waves" };
 	struct audit a[ARRAY_SIZE(specs)], late;
 
 	NEEDS_EMULATOR();
@@ -96,7 +95,7 @@ TEST_F(harmless, counts_are_right)
 
 	EXPECT_TRUE(is_right(&late, variant->stops_to_select));
 	for (size_t i = 0; i < ARRAY_SIZE(a); i++) {
-		/* Only the first sample after a load differs from the one before it. */
+		/* Only the first read after a load differs from the one before it. */
 		gpu_load("mixed ms=1");
 		EXPECT_TRUE(is_right(&a[i], variant->stops_to_select));
 	}
@@ -127,7 +126,7 @@ TEST_F(first_glitch, is_noticed)
 	gpu_load("mixed ms=1");
 	ASSERT_TRUE(audit_exact(&a));
 
-	/* Be quick, so that it is our read that meets the glitch and not the keeper's. */
+	/* Be quick, so that our read meets the glitch before the lease thread does. */
 	gpu_do("load mixed ms=1");
 	sleep_ms(2);
 	gpu_do("set index_glitch 1");
@@ -216,7 +215,7 @@ TEST_F(unknown, one_block_is_gated)
 }
 
 /* Each stop for a select is a loss of its own, between the outage and the new baselines. */
-TEST_F(unknown, an_outage_is_booked_once)
+TEST_F(unknown, an_outage_is_recorded_once)
 {
 	struct audit a;
 	u64 since;
@@ -236,7 +235,7 @@ TEST_F(unknown, an_outage_is_booked_once)
 	EXPECT_LE(audit_lost(&a), now_ns() - since);
 }
 
-/* SQ's witness counts work, so it shows the closed window.  GL2C's counts cycles, and cannot. */
+/* SQ's clock reference counts work, so it shows the closed window.  GL2C's counts cycles. */
 TEST_F(unknown, only_work_that_opted_in_is_counted)
 {
 	struct audit a[2];
@@ -258,8 +257,8 @@ TEST_F(unknown, only_work_that_opted_in_is_counted)
 	EXPECT_TRUE(audit_accounted(&a[1]));
 }
 
-/* This pins a limit that design.rst states.  The doctor's load shows it. */
-TEST_F(unknown, a_witness_counts_without_the_clock)
+/* A documented limit: only the doctor's load can show this fault. */
+TEST_F(unknown, a_clock_reference_counts_without_the_clock)
 {
 	int fd;
 

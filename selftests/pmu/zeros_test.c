@@ -43,9 +43,9 @@ FIXTURE_VARIANT(false_zero) {
 
 FIXTURE_VARIANT_ADD(false_zero, rare_events_and_no_clock) { "gated", SMALL_READS };
 FIXTURE_VARIANT_ADD(false_zero, rare_events_and_no_strobe) { "ignore_strobe", SMALL_READS };
-FIXTURE_VARIANT_ADD(false_zero, usual_events_in_a_dead_block) { "gated_blocks", { "read_bytes" } };
+FIXTURE_VARIANT_ADD(false_zero, usual_events_in_a_gated_block) { "gated_blocks", { "read_bytes" } };
 
-FIXTURE_VARIANT_ADD(false_zero, some_usual_events_in_a_dead_block) {
+FIXTURE_VARIANT_ADD(false_zero, some_usual_events_in_a_gated_block) {
 	"gated_blocks", { "hit", "miss", "ea_rdreq_32b", "ea_rdreq_64b" }
 };
 
@@ -60,10 +60,10 @@ TEST_F(false_zero, is_found_with_every_counter_in_use)
 	EXPECT_TRUE(status_becomes("gated"));
 }
 
-PMU_FIXTURE(dead);
+PMU_FIXTURE(gated);
 
-/* An open finds the block dead, and only then are its last counts swept up. */
-TEST_F(dead, counts_from_before_do_not_revive_a_block)
+/* An open finds the block gated, and only then are its last counts read. */
+TEST_F(gated, counts_from_before_do_not_revive_a_block)
 {
 	u64 since, lost;
 	struct audit a;
@@ -136,7 +136,7 @@ TEST_F(old_latch, an_event_gets_nothing_from_before_its_start)
 	sleep_ms(100);
 	a.origin = gpu_truth_of(a.spec);
 	event_ioctl(a.fd, PERF_EVENT_IOC_ENABLE, 0);
-	/* A sweep that shows nothing new must not shorten the loss. */
+	/* An update that shows nothing new must not shorten the loss. */
 	sleep_ms(100);
 	EXPECT_TRUE(audit_sane(&a));
 	gpu_set("ignore_strobe", "0");

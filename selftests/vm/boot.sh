@@ -34,8 +34,8 @@ choose_machine()
 		return
 	fi
 	# Later QEMUs crash when they route the proxy device's interrupt without
-	# KVM, which microvm never does.  It has no timer to calibrate the TSC
-	# against either, and on a busy host the guest hangs trying.  If the guest
+	# KVM, which microvm never does.  microvm has no timer to calibrate the TSC
+	# against, and on a busy host the guest hangs trying.  If the guest
 	# distrusts the TSC, it is left with jiffies, which lose time.
 	machine=microvm,pcie=on,rtc=on,isa-serial=off
 	cmdline+=" tsc=reliable tsc_early_khz=$("$scratch/tsc-khz")"

@@ -32,7 +32,7 @@ doctor_gives_the_real_reason()
 	bind_gpu
 	insmod /for-2.ko
 	exits 1 amdgpu-gl2 doctor --json
-	holds '.[0].gpus[0].checks[-1] | .name == "module" and (.detail | contains("implausible shape"))'
+	holds '.[0].gpus[0].checks[-1] | .name == "module" and (.detail | contains("implausible"))'
 }
 
 # The module reads the build ID while amdgpu is still starting.

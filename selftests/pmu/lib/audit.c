@@ -77,7 +77,7 @@ bool audit_settled(struct audit *audit)
 	return lost == audit_lost(audit);
 }
 
-/* Whatever happened before, it is counting now: a new load is exact. */
+/* Whatever happened before, the event is counting now: a new load is exact. */
 bool audit_counts(struct audit *audit)
 {
 	u64 missing, lost;
@@ -116,7 +116,8 @@ bool audit_loses_no_more(struct audit *audit)
 
 /*
  * The module logs each message at most once in five seconds, so an earlier test's line
- * could hold back this test's.  A new load forgets that.  Returns the time for message_logged().
+ * could hold back this test's.  Reloading the module clears that limit.
+ * Returns the time to pass to message_logged().
  */
 u64 reset_rate_limits(void)
 {

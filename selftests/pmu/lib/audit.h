@@ -8,11 +8,11 @@
 /**
  * struct audit - an event and what it should have counted
  * @spec: the event
- * @fd: its descriptor
- * @lost_fd: that of lost_ns for its block
- * @origin: the truth when it was opened
- * @per_ms: the most that it rises by under the load given to audit_open()
- * @count: what it read last
+ * @fd: the event's descriptor
+ * @lost_fd: the descriptor of lost_ns for the event's block
+ * @origin: the true count when the event was opened
+ * @per_ms: the event's highest rate under the load given to audit_open()
+ * @count: the value last read
  */
 struct audit {
 	char spec[64];
@@ -20,7 +20,7 @@ struct audit {
 	u64 origin, per_ms, count;
 };
 
-/* The GPU must be idle for all of these but audit_sane().  They explain a false result. */
+/* Every check but audit_sane() needs an idle GPU.  A check that fails prints the reason. */
 void audit_open(struct audit *audit, const char *spec, const char *load);
 u64 audit_lost(struct audit *audit);
 bool audit_sane(struct audit *audit);

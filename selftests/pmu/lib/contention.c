@@ -10,7 +10,7 @@
 /* LCB_F_MUTEX, and LCB_F_RT for PREEMPT_RT's mutexes. */
 #define MUTEX_FLAGS	0x28
 
-static void enable(const char *event, const char *filter)
+static void trace_event(const char *event, const char *filter)
 {
 	if (filter)
 		file_write(text(INSTANCE "/events/%s/filter", event), filter);
@@ -31,12 +31,12 @@ bool contention_start(void)
 	file_write(INSTANCE "/tracing_on", "0");
 	/* Only the order of the events matters, and this clock gives it across CPUs. */
 	file_write(INSTANCE "/trace_clock", "counter");
-	enable("lock/contention_begin",
-	       text("common_pid == %d && flags & %d", gettid(), MUTEX_FLAGS));
-	enable("lock/contention_end", text("common_pid == %d", gettid()));
-	enable("sched/sched_waking", text("pid == %d", keeper_pid()));
-	enable("timer/hrtimer_expire_entry", NULL);
-	enable("timer/hrtimer_expire_exit", NULL);
+	trace_event("lock/contention_begin",
+		    text("common_pid == %d && flags & %d", gettid(), MUTEX_FLAGS));
+	trace_event("lock/contention_end", text("common_pid == %d", gettid()));
+	trace_event("sched/sched_waking", text("pid == %d", lease_thread_pid()));
+	trace_event("timer/hrtimer_expire_entry", NULL);
+	trace_event("timer/hrtimer_expire_exit", NULL);
 	file_write(INSTANCE "/tracing_on", "1");
 	return true;
 }

@@ -18,7 +18,7 @@ static u64 counted(const char *key)
 	return emulated() ? gpu_get(key) : 0;
 }
 
-/* The keeper's sweeps fall into some of the tries, so take the one with fewest accesses. */
+/* Periodic updates fall into some of the tries, so take the try with the fewest accesses. */
 static struct cost measure(struct action action)
 {
 	struct cost cost = { ~0ULL, ~0ULL, counted("select_writes") };
@@ -59,7 +59,7 @@ static void run_open(const struct action *action)
 	close(event_join(action->spec, action->fd));
 }
 
-/* And of closing it again. */
+/* The cost of opening an event and closing it again. */
 struct cost cost_of_opening(const char *spec, int leader)
 {
 	return measure((struct action){ run_open, spec, leader });
@@ -74,24 +74,24 @@ static void run_readd(const struct action *action)
 /* To enable a pinned event, perf removes all the others and adds them again. */
 struct cost cost_of_readding(void)
 {
-	/* This one watches a block that is not in use, so it costs nothing itself. */
+	/* This event watches a block that is not in use, so it costs nothing itself. */
 	int fd = event_open(text("lost_ns,pinned,disabled,instances=%#llx", BIT(TA)));
 
 	return measure((struct action){ run_readd, .fd = fd });
 }
 
-static struct background snapshot(pid_t keeper)
+static struct background snapshot(pid_t thread)
 {
 	struct background now = { counted("reads"), counted("writes") };
-	FILE *status = fopen(text("/proc/%d/status", keeper), "r");
-	FILE *schedstat = fopen(text("/proc/%d/schedstat", keeper), "r");
+	FILE *status = fopen(text("/proc/%d/status", thread), "r");
+	FILE *schedstat = fopen(text("/proc/%d/schedstat", thread), "r");
 	char line[256];
 
 	while (status && fgets(line, sizeof(line), status))
 		if (sscanf(line, "voluntary_ctxt_switches: %lf", &now.wakeups) == 1)
 			break;
 	if (schedstat && fscanf(schedstat, "%lf", &now.cpu_ns) != 1)
-		errx(1, "cannot read the keeper's schedstat");
+		errx(1, "cannot read the lease thread's schedstat");
 	if (status)
 		fclose(status);
 	if (schedstat)
@@ -99,18 +99,18 @@ static struct background snapshot(pid_t keeper)
 	return now;
 }
 
-/* With nobody reading, once the events have settled in. */
+/* The cost of the open events while nobody reads them, after their first probes. */
 struct background background_cost(unsigned int ms)
 {
-	pid_t keeper = keeper_pid();
+	pid_t thread = lease_thread_pid();
 	struct background a, b;
 	double seconds;
 
 	sleep_ms(300);
 	seconds = now_ns();
-	a = snapshot(keeper);
+	a = snapshot(thread);
 	sleep_ms(ms);
-	b = snapshot(keeper);
+	b = snapshot(thread);
 	seconds = (now_ns() - seconds) / NSEC_PER_SEC;
 
 	return (struct background){
@@ -139,7 +139,7 @@ int open_each_gl2c_instance(void)
 	return leader;
 }
 
-/* None of these is known to be narrow, so they get the fastest polling. */
+/* None of these selects is known to be slow, so SQ is polled at the highest rate. */
 void open_eight_fast_sq(void)
 {
 	for (int n = 0; n < 8; n++)
@@ -178,7 +178,7 @@ void open_two_rotating_groups(int leaders[2])
 	event_join("ea_rdreq_128b", leaders[1]);
 }
 
-/* The first rotation in a block is dearer, because it tests the block. */
+/* The first rotation in a block costs more, because the module tests the block. */
 void await_rotations(int count)
 {
 	while (emulated() && count--) {
@@ -189,7 +189,7 @@ void await_rotations(int count)
 	}
 }
 
-/* And every other descriptor but the standard three. */
+/* Closes every descriptor but the standard three. */
 void close_events(void)
 {
 	for (int fd = FIRST_FREE_FD; fd < LAST_FD; fd++)

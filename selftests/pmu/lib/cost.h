@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What things cost.  The benchmark prints this, and a test asserts the access counts. */
+/* The cost of each operation.  The benchmark prints it, and cost_test asserts the accesses. */
 #ifndef COST_H
 #define COST_H
 
@@ -12,7 +12,7 @@ struct cost {
 	u64 median_ns;
 };
 
-/* All for each second. */
+/* Rates, per second. */
 struct background {
 	double reads, writes, wakeups, cpu_ns;
 };

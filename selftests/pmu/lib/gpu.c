@@ -13,7 +13,7 @@
 #define SH_CANNOT_RUN	126
 #define SH_NOT_FOUND	127
 
-/* The commands that put the switches back.  Shared, so that it outlives a test that dies. */
+/* The commands that put the switches back.  Shared memory outlives a test that dies. */
 static struct {
 	unsigned int count;
 	bool reload;
@@ -110,7 +110,7 @@ u64 gpu_truth(const char *what)
 	return to_number(gpu_do("truth %s", what));
 }
 
-/* The same on all instances, for the select that the PMU gives an event. */
+/* The true count on all instances, for the select that the PMU gives an event. */
 u64 gpu_truth_of(const char *spec)
 {
 	return gpu_truth(text("%s %u", block_name(event_block(spec)), event_select(spec)));
@@ -126,7 +126,7 @@ void gpu_set(const char *name, const char *value)
 	gpu_do("set %s %s", name, value);
 }
 
-/* The PMU stays on its CPU. */
+/* Reload the module, with the PMU on the same CPU as before. */
 void reload_module(void)
 {
 	if (!guest_do(text("taskset -pc %llu $$ > /dev/null; rmmod amdgpu_gl2; load_module",
@@ -134,7 +134,7 @@ void reload_module(void)
 		errx(1, "cannot load the module again");
 }
 
-/* The same, for a switch that the module tests once: have it forget what it has learnt. */
+/* Like gpu_set(), for a switch that the module tests only once: the module is reloaded. */
 void gpu_become(const char *name, const char *value)
 {
 	gpu_set(name, value);

@@ -42,7 +42,7 @@ bool pmu_is_gfx12(void)
 	return !strncmp(pmu_text("identifier"), "gfx12", 5);
 }
 
-/* If not, every counter stops or is reset for a new select.  An event must have been opened. */
+/* False if every counter stops or is reset for a new select.  Open an event first. */
 bool pmu_changes_selects_freely(void)
 {
 	return pmu_found("select_change", "running");
@@ -119,7 +119,7 @@ int pmu_counters(enum block block)
 }
 
 /* A GL2C event that adds hundreds in a clock. */
-const char *wide_event(void)
+const char *fast_event(void)
 {
 	return pmu_is_gfx12() ? "ea_rdreq_level" : "mc_rdreq_level";
 }
@@ -171,7 +171,7 @@ char *instance_term(int position)
 }
 
 /* The thread that holds amdgpu's locks for this GPU, or 0. */
-pid_t keeper_pid(void)
+pid_t lease_thread_pid(void)
 {
 	char name[64], line[64];
 	pid_t pid = 0;
@@ -319,7 +319,7 @@ struct group_reading group_read(int leader)
 	return reading;
 }
 
-/* Has the module found this of the hardware?  It finds most things at the first open. */
+/* Does hardware/ give this answer?  The module finds most answers at the first open. */
 bool pmu_found(const char *question, const char *answer)
 {
 	return same(pmu_text(text("hardware/%s", question)), answer);

@@ -44,16 +44,16 @@ const char *block_name(enum block block);
 enum block next_block(enum block block);
 bool pmu_has_block(enum block block);
 int pmu_counters(enum block block);
-const char *wide_event(void);
+const char *fast_event(void);
 bool status_becomes(const char *word);
 char **pmu_events(void);
 int pmu_instances(enum block block, int *positions);
 char *instance_term(int position);
-pid_t keeper_pid(void);
+pid_t lease_thread_pid(void);
 
 /*
  * A spec is what perf takes between the slashes, such as "hit,instances=0x3".
- * It may also have the words disabled, pinned, exclusive and group; the last
+ * A spec may also have the words disabled, pinned, exclusive and group; the last
  * makes a leader that group_read() can read.
  */
 struct perf_event_attr event_attr(const char *spec);

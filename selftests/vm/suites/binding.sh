@@ -52,7 +52,7 @@ with_btf()
 	refused "$3"
 }
 
-implausible_shape()
+implausible_topology()
 {
 	local gl2cs
 
@@ -62,7 +62,7 @@ implausible_shape()
 	gpuctl set discovery_gl2c 40
 	bind_gpu
 	gpuctl set discovery_gl2c "$gl2cs"
-	refused "implausible shape"
+	refused "implausible"
 }
 
 # rebind_as SWITCH VALUE
@@ -145,7 +145,7 @@ cp /sys/kernel/btf/amdgpu /tmp/btf
 check "no BTF: no PMU" with_btf /tmp/empty "" "BTF"
 check "BTF that is not the kernel's: no PMU" with_btf /tmp/btf amdgpu "not on sysfs"
 check "another module's BTF: no PMU" with_btf /sys/kernel/btf/ttm amdgpu "lacks amdgpu_device"
-check "an implausible shape: no PMU" implausible_shape
+check "an implausible topology: no PMU" implausible_topology
 
 # From here on, two GL2Cs are fused off and answer with a neighbour's count.
 gpuctl set absent_gl2c alias

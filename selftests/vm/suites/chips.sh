@@ -21,7 +21,7 @@ numbered_in_address_order()
 	module_log | grep "$(gpus | sed -n 2p): left alone: graphics core 10.3.7 is not supported"
 }
 
-# This includes a share of the module itself, and would include BTF that was not freed.
+# The figure includes a share of the module itself, and would include BTF that was not freed.
 under_a_mebibyte_each()
 {
 	local before each
@@ -73,7 +73,7 @@ keeps_its_number()
 	counts_exactly hit "gl2c HIT"
 }
 
-# As cards have been seen to be.  Counter order and ungated events are the model's defaults.
+# The GPU behaves as cards have been seen to.  Its counter order and ungated events do by default.
 counts_on_a_card_as_reported()
 {
 	local gpu before

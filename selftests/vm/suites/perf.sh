@@ -132,8 +132,8 @@ records()
 		   awk '/hit/ { sum += $1 } END { printf "%.0f", sum }')"
 }
 
-# Page faults come faster than sweeps on any machine.  A sweep of one instance writes four times.
-samples_share_sweeps()
+# Page faults come faster than updates on any machine.  An update of one instance takes four writes.
+samples_share_updates()
 {
 	local huge=/sys/kernel/mm/transparent_hugepage/enabled writes samples
 
@@ -188,7 +188,7 @@ check "a weak group falls back" weak_group
 check "two concurrent runs agree" concurrent_runs
 check "perf's own event names keep their meaning" own_names_are_not_shadowed
 check "perf record reads our events in its group" records
-check "samples in quick succession share a sweep" samples_share_sweeps
+check "samples in quick succession share an update" samples_share_updates
 check "an ordinary user can be let in" as_ordinary_user
 finish
 check "events are open as the machine powers off" counting_at_power_off
