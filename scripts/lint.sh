@@ -1,6 +1,10 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # Run every static check, and fail if any has something to say.
+#
+#   lint.sh [CHECK...]
+#
+# Each function lint_CHECK is one check.
 
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -36,7 +40,7 @@ lint_shellcheck()
 {
 	files -name '*.sh' -o -name '*.bash' -o -name '*.lib' -o -path ./.ci/run \
 		-o -path ./selftests/vm/guest/init |
-		xargs shellcheck --external-sources --format=gcc
+		xargs -n 16 -P "$(nproc)" shellcheck --external-sources --format=gcc
 }
 
 # The compiler's extra warnings, kernel-doc and sparse.
@@ -53,11 +57,12 @@ lint_tools()
 		gcc -O2 -Wall -Wextra -Werror -o "$work/region" examples/region.c
 }
 
-# After lint_module and lint_tools, whose objects it reads.
+# The objects are those of lint_module and lint_tools, which do nothing if they have run.
 lint_layers()
 {
 	local check=$TOP/scripts/check-layers.sh status=0
 
+	lint_module && lint_tools || return
 	"$check" includes "$TOP" || status=1
 	find "$work" -path "$work/tools" -prune -o -name '[!.]*.o' ! -name '*.mod.o' \
 		! -name amdgpu_gl2.o -print0 | xargs -0 "$check" calls || status=1
@@ -98,15 +103,15 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$TOP"
 
-checks=(checkpatch shellcheck module tools mypy documentation)
-if find_ruff; then
-	checks+=(ruff)
-else
-	say "Not checking with ruff: it is not installed, and micromamba cannot supply it"
-fi
+[ $# != 0 ] || set -- checkpatch shellcheck module tools mypy documentation ruff
 
 failed=()
-for check in "${checks[@]}"; do
+for check; do
+	declare -F "lint_$check" > /dev/null || die "there is no check '$check'"
+	if [ "$check" = ruff ] && ! find_ruff; then
+		say "Not checking with ruff: it is not installed, and micromamba cannot supply it"
+		continue
+	fi
 	say "Checking: $check"
 	if ! output=$("lint_$check" 2>&1) || [ -n "$output" ]; then
 		output=${output//"$work/"/}
