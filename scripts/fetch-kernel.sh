@@ -167,13 +167,13 @@ amdgpu)
 	[[ ${2:-} =~ ^[0-9]+\.[0-9]+$ ]] || die "'${2:-}' is not a kernel series such as 6.12"
 	source_series=$2
 	dir=$BUILD/downloads/amdgpu-$2
-	[ -d "$dir" ] || locked cached "$dir" unpack_amdgpu
+	cached "$dir" unpack_amdgpu
 	;;
 binary)
 	[[ ${2:-} =~ ^([0-9]+(\.[0-9]+){1,2}|newest)(-rt)?$ ]] ||
 		die "'${2:-}' is not a kernel series such as 6.12, 6.12-rt or newest"
 	dir=$BUILD/downloads/linux-$2
-	[ -d "$dir" ] || locked cached "$dir" unpack_binary "$2"
+	cached "$dir" unpack_binary "$2"
 	;;
 tools)
 	dir=${KSRC:-$BUILD/downloads/tools}
@@ -182,7 +182,7 @@ tools)
 			die "KSRC=$KSRC is not a Linux source tree: it has no kselftest_harness.h"
 	elif [ ! -d "$dir" ]; then
 		"$TOP/scripts/install-packages.sh" unpack
-		locked cached "$dir" unpack_tools
+		cached "$dir" unpack_tools
 	fi
 	;;
 source)

@@ -67,20 +67,23 @@ locked()
 
 # cached DIR COMMAND...
 # Unless DIR exists, have COMMAND fill an empty current directory, which then
-# becomes DIR.  An interrupted run never leaves a DIR behind.
+# becomes DIR.  An interrupted run never leaves a DIR behind, and a second run waits.
 cached()
 {
 	local dir=$1
 
 	shift
 	[ ! -d "$dir" ] || return 0
-	rm -rf "$dir.partial"
-	mkdir -p "$dir.partial"
+	mkdir -p "$(dirname "$dir")"
 	(
+		flock -n 9 || { say "Waiting for another run to make $dir" && flock 9; }
+		[ ! -d "$dir" ] || exit 0
+		rm -rf "$dir.partial"
+		mkdir "$dir.partial"
 		cd "$dir.partial"
 		"$@"
-	)
-	mv "$dir.partial" "$dir"
+		mv "$dir.partial" "$dir"
+	) 9> "$dir.lock"
 }
 
 # totals LOG STATUS

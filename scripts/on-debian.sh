@@ -105,7 +105,7 @@ if [ ! -d "$root" ]; then
 	needs=(mmdebstrap:mmdebstrap)
 	[ "$EUID" = 0 ] || needs+=(newuidmap:uidmap)
 	"$TOP/scripts/install-packages.sh" "${needs[@]}"
-	locked cached "$root" make_root
+	cached "$root" make_root
 fi
 KSRC=$("$TOP/scripts/fetch-kernel.sh" tools)
 
