@@ -3,6 +3,7 @@
 # Run guest suites and host tests, JOBS at a time, and add up their results.
 #
 #   run-tests.sh [--all] [NAME...]
+#   run-tests.sh --list             print the names that run by default
 #
 # Documentation/developer/testing.rst describes the names and the suites' headers.
 
@@ -11,7 +12,9 @@
 # shellcheck source=selftests/vm/prepare.sh
 . "$TOP/selftests/vm/prepare.sh"
 
-DEFAULT_TIMEOUT=300
+DEFAULT_TIMEOUT=600
+# A guest is idle for about half its time, so three jobs keep two cores busy.
+DEFAULT_JOBS=3
 HOST_DIRS=("$TOP"/selftests/{packaging,cli/host,library,scripts,vm/tests})
 
 job_dirs=()
@@ -65,6 +68,17 @@ all_names()
 is_long()
 {
 	grep -qsx '# long' "$(script_of "$1")"
+}
+
+default_names()
+{
+	local name
+
+	for name in $(all_names); do
+		if $all || ! is_long "$name"; then
+			echo "$name"
+		fi
+	done
 }
 
 # Write the raw BTF of the guest's kernel and of its amdgpu into a directory.
@@ -166,11 +180,11 @@ summarize()
 }
 
 all=false
-if [ "${1:-}" = --all ]; then
-	all=true
-	shift
-fi
-[[ ${JOBS:=2} =~ ^[1-9][0-9]*$ ]] || die "JOBS=$JOBS is not a positive number"
+case ${1:-} in
+--all)	all=true; shift ;;
+--list)	default_names; exit ;;
+esac
+[[ ${JOBS:=$DEFAULT_JOBS} =~ ^[1-9][0-9]*$ ]] || die "JOBS=$JOBS is not a positive number"
 
 names=("$@")
 for name; do
@@ -178,13 +192,7 @@ for name; do
 	[[ -z $script || -f $script ]] ||
 		die "there is no suite '$name'. These exist:" "$(all_names | xargs)"
 done
-if [ $# = 0 ]; then
-	for name in $(all_names); do
-		if $all || ! is_long "$name"; then
-			names+=("$name")
-		fi
-	done
-fi
+[ $# != 0 ] || mapfile -t names < <(default_names)
 
 "$TOP/scripts/install-packages.sh" test
 find_guest_kernel
