@@ -23,7 +23,7 @@ RULES="
 	sysfs/			$LISTS hw/ $BINDING gpu/ counters/ perf/ $PMU
 	$PMU			$LISTS hw/ gpu/ counters/ perf/
 	perf/			$LISTS hw/ $BINDING gpu/
-	counters/		$LISTS hw/ gpu/
+	counters/		$LISTS hw/ $BINDING gpu/
 	gpu/			$LISTS hw/ $BINDING
 	binding/		$LISTS hw/
 	hw/			$LISTS

@@ -34,7 +34,7 @@ downward_includes_pass()
 	includes amdgpu_gl2_main.c sysfs/attrs.h amdgpu_gl2_pmu.h binding/binding.h
 	includes sysfs/attrs.c attrs.h amdgpu_gl2_pmu.h counters/claim.h gfx12_events.h
 	includes amdgpu_gl2_pmu.c amdgpu_gl2_pmu.h perf/base.h counters/claim.h
-	includes counters/claim.c counters/slots.h gpu/gpu.h hw/regs.h
+	includes counters/claim.c counters/slots.h gpu/gpu.h binding/binding.h hw/regs.h
 	includes gpu/gpu.c binding/binding.h
 	includes binding/host.c binding/host.h hw/regs.h binding/generated.gen
 	includes hw/regs.c gl2_blocks.h
@@ -129,7 +129,7 @@ hw/regs.c			binding/binding.h
 binding/host.c			gpu/gpu.h
 gpu/gpu.c			../counters/claim.h	counters/claim.h
 gpu/gpu.c			binding/host.h
-counters/claim.c		binding/binding.h
+counters/claim.c		binding/host.h
 counters/claim.c		perf/base.h
 perf/base.c			counters/claim.h
 perf/base.c			amdgpu_gl2_pmu.h
