@@ -2,7 +2,8 @@
 #
 # make [O=DIR]                        builds amdgpu-gl2, here or in DIR
 # make install [DESTDIR=] [PREFIX=]   installs it with its manual, completion and unit
-# make libraries                      only checks that the libraries are there
+# make [O=DIR] library                builds only libamdgpu-gl2.a
+# make libraries                      only checks that other projects' libraries are there
 #
 # Without Vulkan's headers or glslangValidator, doctor is built without its load.
 
@@ -17,22 +18,34 @@ version := $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' ../dkms.conf)
 libraries := json-c libmicrohttpd ncursesw
 packages := pkgconf libjson-c-dev libmicrohttpd-dev libncurses-dev
 
-load := cli/doctor/load
-directories := lib cli cli/stat cli/top cli/export cli/doctor $(load)
-
-ALL_CFLAGS = -std=gnu11 -D_GNU_SOURCE -DVERSION='"$(version)"' -Wall -Wextra -Wshadow \
-	     -Wmissing-prototypes -Wno-unused-parameter -Wno-missing-field-initializers \
-	     $(shell $(PKG_CONFIG) --cflags $(libraries)) $(addprefix -iquote ,$(directories)) \
-	     $(CPPFLAGS) $(CFLAGS)
+COMMON_CFLAGS = -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Wshadow -Wmissing-prototypes \
+		-Wno-unused-parameter -Wno-missing-field-initializers -I lib/include
+# The module's files, and so the library's, compare signed with unsigned as the kernel does.
+LIBRARY_CFLAGS = $(COMMON_CFLAGS) -Wno-sign-compare -fno-strict-aliasing -iquote .. \
+		 -idirafter $(O)/stand-ins $(CPPFLAGS) $(CFLAGS)
+COMMAND_CFLAGS = $(COMMON_CFLAGS) -DVERSION='"$(version)"' -iquote cli \
+		 $(shell $(PKG_CONFIG) --cflags $(libraries)) $(CPPFLAGS) $(CFLAGS)
 LDLIBS = $(shell $(PKG_CONFIG) --libs $(libraries)) -lm -pthread
 
+# The files that the library shares with the module.
+module_sources := $(wildcard ../hw/chips.c ../hw/events.c ../hw/gfx*.c) ../counters/slots.c
+module_headers := $(wildcard ../gl2_*.h ../gfx*_events.h ../hw/*.h) ../counters/slots.h
+stand_ins := $(addprefix $(O)/stand-ins/,$(sort \
+	     $(shell sed -n 's/^.include <\(linux.*\)>/\1/p' $(module_sources) $(module_headers))))
+
+library_objects := $(patsubst %.c,$(O)/%.o,$(wildcard lib/*.c)) \
+		   $(patsubst ../%.c,$(O)/lib/module/%.o,$(module_sources))
+library_inputs := $(wildcard lib/*.h lib/include/*.h) $(module_headers) $(stand_ins) Makefile
+
+load := cli/doctor/load
 vulkan := $(shell { $(CC) $(CPPFLAGS) -E -include vulkan/vulkan_core.h -x c /dev/null && \
 		    $(GLSLANG) --version; } > /dev/null 2>&1 && echo yes || echo no)
 vulkan_packages := libvulkan-dev glslang-tools
-vulkan_objects := $(patsubst %,$(O)/$(load)/load_%.o,child device passes)
+vulkan_objects := $(patsubst %.c,$(O)/%.o,$(wildcard $(load)/load_*.c))
 
-all_objects := $(patsubst %.c,$(O)/%.o,$(wildcard $(directories:=/*.c)))
-objects := $(filter-out $(if $(filter no,$(vulkan)),$(vulkan_objects)),$(all_objects))
+all_objects := $(patsubst %.c,$(O)/%.o,$(wildcard cli/*.c cli/*/*.c $(load)/*.c))
+command_objects := $(filter-out $(if $(filter no,$(vulkan)),$(vulkan_objects)),$(all_objects))
+command_inputs := $(wildcard cli/*.h cli/*/*.h $(load)/*.h lib/include/*.h) ../dkms.conf Makefile
 
 installed_command := $(DESTDIR)$(PREFIX)/bin/amdgpu-gl2
 installed_manual := $(DESTDIR)$(PREFIX)/share/man/man1/amdgpu-gl2.1
@@ -41,16 +54,33 @@ installed_unit := $(DESTDIR)$(UNITDIR)/amdgpu-gl2-export.service
 
 all: $(O)/amdgpu-gl2
 
-$(O)/amdgpu-gl2: $(objects)
+library: $(O)/libamdgpu-gl2.a
+
+$(O)/amdgpu-gl2: $(command_objects) $(O)/libamdgpu-gl2.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
-$(O)/%.o: %.c $(wildcard $(directories:=/*.h)) ../dkms.conf Makefile | libraries
+$(O)/libamdgpu-gl2.a: $(library_objects)
+	@rm -f $@
+	$(AR) rcs $@ $^
+
+$(O)/lib/%.o: lib/%.c $(library_inputs)
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) -c -o $@ $<
+	$(CC) $(LIBRARY_CFLAGS) -c -o $@ $<
 
-$(O)/lib/catalog.o: ../gfx11_events.h ../gfx12_events.h
+$(O)/lib/module/%.o: ../%.c $(library_inputs)
+	@mkdir -p $(@D)
+	$(CC) $(LIBRARY_CFLAGS) -include lib/kernel.h -c -o $@ $<
 
-$(O)/$(load)/load.o: ALL_CFLAGS += $(if $(filter yes,$(vulkan)),-DHAVE_VULKAN)
+# lib/kernel.h has what these would hold.  The system's own header is taken where there is one.
+$(stand_ins):
+	@mkdir -p $(@D)
+	@touch $@
+
+$(O)/cli/%.o: cli/%.c $(command_inputs) | libraries
+	@mkdir -p $(@D)
+	$(CC) $(COMMAND_CFLAGS) -c -o $@ $<
+
+$(O)/$(load)/load.o: COMMAND_CFLAGS += $(if $(filter yes,$(vulkan)),-DHAVE_VULKAN)
 $(O)/$(load)/load.o: $(O)/vulkan-$(vulkan).stamp
 
 # The stamp's name changes when the packages come or go, which rebuilds load.o.
@@ -61,7 +91,7 @@ $(O)/vulkan-$(vulkan).stamp: | libraries
 	@[ $(vulkan) = yes ] || echo "note: doctor will have no load of its own, which needs" \
 		"Vulkan's headers and glslangValidator. On Debian: $(vulkan_packages)" >&2
 
-$(O)/$(load)/load_passes.o: ALL_CFLAGS += -iquote $(O)
+$(O)/$(load)/load_passes.o: COMMAND_CFLAGS += -iquote $(O)
 $(O)/$(load)/load_passes.o: $(O)/load.spv.inc
 
 $(O)/load.spv.inc: $(load)/load.comp $(load)/load_shader.h Makefile | libraries
@@ -86,6 +116,8 @@ uninstall:
 		"$(installed_unit)"
 
 clean:
-	rm -f $(O)/amdgpu-gl2 $(all_objects) $(O)/load.spv.inc $(O)/vulkan-*.stamp
+	rm -f $(O)/amdgpu-gl2 $(all_objects) $(O)/load.spv.inc $(O)/vulkan-*.stamp \
+		$(O)/libamdgpu-gl2.a $(library_objects)
+	rm -rf $(O)/stand-ins $(O)/lib/module
 
-.PHONY: all libraries install uninstall clean
+.PHONY: all library libraries install uninstall clean

@@ -1,19 +1,20 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# make O=DIR   builds into DIR, with sanitizers: the command, replay, and as
+# make O=DIR   builds into DIR, with sanitizers: the command and its library, replay, and as
 #              fake/amdgpu-gl2 the command on fake-perf.c and fake-load.c
 
 O ?= ../../build/selftests/tool
 CFLAGS := -O0 -g -Werror -fsanitize=address,undefined -fno-sanitize-recover=all
-TOOLS := ../../tools
+TOP := ../..
+TOOLS := $(TOP)/tools
 libraries := json-c libmicrohttpd ncursesw
-sources := $(shell find $(TOOLS) -name '*.c')
-objects := $(patsubst $(TOOLS)/%.c,$(O)/%.o,$(sources))
+objects := $(patsubst $(TOOLS)/%.c,$(O)/%.o,$(shell find $(TOOLS)/cli -name '*.c'))
 
-link = $(CC) -std=gnu11 -D_GNU_SOURCE -Wall $(CFLAGS) $(addprefix -iquote ,$(sort $(dir $(sources)))) $(1) \
+compile = $(CC) -std=gnu11 -D_GNU_SOURCE -Wall $(CFLAGS) -I $(TOOLS)/lib/include
+link = $(compile) -iquote $(TOOLS)/cli -iquote ../library -o $@ $(1) $(O)/libamdgpu-gl2.a \
 	$(shell pkg-config --libs $(libraries)) -lm
-wraps := -Wl,--wrap=syscall,--wrap=ioctl,--wrap=read,--wrap=close \
-	-Wl,--wrap=load_open,--wrap=load_start,--wrap=load_cut_short,--wrap=load_wait
+wraps := $(foreach name,sys_perf_open sys_perf_enable sys_perf_read sys_perf_close load_open \
+	   load_start load_cut_short load_wait wrefresh,-Xlinker --wrap=$(name))
 
 all: $(O)/replay $(O)/fake/amdgpu-gl2
 
@@ -21,11 +22,16 @@ all: $(O)/replay $(O)/fake/amdgpu-gl2
 $(O)/amdgpu-gl2: FORCE
 	$(MAKE) -C $(TOOLS) O=$(abspath $(O)) CFLAGS='$(CFLAGS)'
 
-$(O)/replay: replay.c $(O)/amdgpu-gl2 Makefile
-	$(call link,-o $@ $< $(filter-out %/main.o,$(objects)))
+# These see the inside of the library.
+vpath %.c ../library
+$(O)/turns.o $(O)/fake-perf.o: $(O)/%.o: %.c fake.h ../library/turns.h $(O)/amdgpu-gl2 Makefile
+	$(compile) -iquote $(TOOLS)/lib -iquote $(TOP) -idirafter $(O)/stand-ins -c -o $@ $<
 
-$(O)/fake/amdgpu-gl2: fake-perf.c fake-load.c fake.h $(O)/amdgpu-gl2 Makefile
+$(O)/replay: replay.c $(O)/turns.o
+	$(call link,$^ $(filter-out %/main.o,$(objects)))
+
+$(O)/fake/amdgpu-gl2: fake-load.c $(O)/fake-perf.o
 	@mkdir -p $(@D)
-	$(call link,-o $@ $(filter %.c,$^) $(objects) $(wraps))
+	$(call link,$^ $(objects) $(wraps))
 
 .PHONY: all FORCE

@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 #include "fake.h"
-#include "load.h"
+#include "doctor/load/load.h"
 
 #define PASS_SIZE	1000000
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A stand-in for perf_event_open(), linked into the whole command with --wrap,
- * so that its handling of processes, signals and files needs no guest.
+ * A stand-in for the library's calls into perf, linked into the whole command with --wrap,
+ * so that the command's handling of processes, signals and files needs no guest.
  *
  * While enabled, GRBM's events count nanoseconds.  The others count the bytes that
  * are added to the file "work"; GL2C's requests, being hits and misses, count them
@@ -11,28 +11,28 @@
  *	FAKE_LOST=N	this percentage of the time is lost
  *	FAKE_BUSY=1	each nanosecond is work too
  *	FAKE_PINNED=1	a pinned group gets no counters
+ *
+ * Opens block while the file "stuck-TYPE" exists, and closes while "stuck-close" does.  Reads
+ * block while "stuck-read" exists, and then fail if "broken" does; top's drawing blocks while
+ * "stuck-draw" exists.  A read or a drawing that blocks creates "in-read" or "in-draw".
  */
-#include <errno.h>
-#include <linux/perf_event.h>
-#include <stdlib.h>
+#include <curses.h>
+#include <fcntl.h>
 #include <sys/eventfd.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 #include "fake.h"
-#include "group.h"
+#include "gpu.h"
+#include "sys.h"
 
 #define MAX_FDS		256
-#define GL2C_REQ	CONFIG(BLOCK_GL2C, 3)
+#define GL2C_REQ	CONFIG(GL2_GL2C, 3)
 
-typeof(read) __real_read;
-typeof(close) __real_close;
-typeof(syscall) __real_syscall;
+typeof(wrefresh) __real_wrefresh;
 
 /* By the leader's descriptor. */
 static struct fake_group {
-	int taps;
+	int members;
 	u64 config[MAX_FDS];
 	bool enabled, pinned;
 	u64 time, work;
@@ -41,7 +41,7 @@ static struct fake_group {
 
 static bool is_leader(int fd)
 {
-	return fd >= 0 && fd < MAX_FDS && groups[fd].taps;
+	return fd >= 0 && fd < MAX_FDS && groups[fd].members;
 }
 
 bool fake_has_events(void)
@@ -55,7 +55,7 @@ bool fake_has_events(void)
 static void advance(struct fake_group *group)
 {
 	struct stat st = {};
-	u64 now = now_ns();
+	u64 now = sys_now_ns();
 
 	stat("work", &st);
 	if (group->enabled) {
@@ -72,68 +72,80 @@ static u64 count_of(const struct fake_group *group, u64 config)
 
 	if (config == CONFIG_LOST_NS)
 		return group->time * setting("FAKE_LOST") / 100;
-	if (CONFIG_BLOCK(config) == BLOCK_GRBM)
+	if (FIELD_GET(GL2_CONFIG_BLOCK, config) == GL2_GRBM)
 		return group->time;
 	return config == GL2C_REQ ? 2 * work : work;
 }
 
-long __wrap_syscall(long number, struct perf_event_attr *attr, long pid, int cpu, int leader)
+int __wrap_sys_perf_open(struct perf_event_attr *attr, int cpu, int leader)
 {
 	struct fake_group *group;
+	char stuck[GL2_NAME_SIZE];
 	int fd;
 
-	if (number == SYS_capset)
-		return __real_syscall(number, attr, pid);
+	if (setting("FAKE_ERRNO"))
+		return -setting("FAKE_ERRNO");
+	if (attr->config >= CONFIG(GL2_BLOCK_COMPUTED, 0x3ff))
+		return -EINVAL;
 
-	errno = setting("FAKE_ERRNO");
-	if (!errno && attr->config > CONFIG(BLOCK_COMPUTED, 0x3ff))
-		errno = EINVAL;
-	if (errno)
-		return -1;
-
-	wait_while("stuck-%u", attr->type);
+	format_to(stuck, sizeof(stuck), "stuck-%u", attr->type);
+	wait_while(stuck);
 	rename("mask.opened", "mask");
 	fd = eventfd(0, EFD_CLOEXEC);
-	if (number != SYS_perf_event_open || fd < 0 || fd >= MAX_FDS)
+	if (fd < 0 || fd >= MAX_FDS)
 		abort();
 	group = &groups[leader < 0 ? fd : leader];
 	group->pinned |= attr->pinned && attr->config != CONFIG_LOST_NS;
-	group->config[group->taps++] = attr->config;
+	group->config[group->members++] = attr->config;
 	return fd;
 }
 
-int __wrap_ioctl(int fd, unsigned long request)
+int __wrap_sys_perf_enable(int fd, bool enable)
 {
 	if (!is_leader(fd))
 		abort();
 	advance(&groups[fd]);
-	groups[fd].enabled = request == PERF_EVENT_IOC_ENABLE;
+	groups[fd].enabled = enable;
 	return 0;
 }
 
-ssize_t __wrap_read(int fd, void *buf, size_t size)
+static void announce_and_wait_while(const char *path, const char *announcement)
 {
-	struct counts *counts = buf;
-	struct fake_group *group;
-
-	if (!is_leader(fd))
-		return __real_read(fd, buf, size);
-
-	group = &groups[fd];
-	if (group->pinned && group->enabled && setting("FAKE_PINNED"))
-		return 0;
-	advance(group);
-	*counts = (struct counts){ group->taps, group->time, group->time };
-	for (int i = 0; i < group->taps; i++)
-		counts->value[i] = count_of(group, group->config[i]);
-	return sizeof(*counts) + group->taps * sizeof(u64);
+	if (!access(path, F_OK))
+		close(creat(announcement, 0644));
+	wait_while(path);
 }
 
-int __wrap_close(int fd)
+int __wrap_sys_perf_read(int fd, u64 *words, size_t size)
+{
+	struct fake_group *group = &groups[fd];
+	int count = 0;
+
+	announce_and_wait_while("stuck-read", "in-read");
+	if (!access("broken", F_OK))
+		return -EIO;
+	if (group->pinned && group->enabled && setting("FAKE_PINNED"))
+		return 0;
+
+	advance(group);
+	words[count++] = group->members;
+	words[count++] = group->time;
+	words[count++] = group->time;
+	for (int i = 0; i < group->members; i++)
+		words[count++] = count_of(group, group->config[i]);
+	return count * sizeof(u64);
+}
+
+void __wrap_sys_perf_close(int fd)
 {
 	if (is_leader(fd))
 		wait_while("stuck-close");
-	if (is_leader(fd))
-		groups[fd] = (struct fake_group){};
-	return __real_close(fd);
+	groups[fd] = (struct fake_group){};
+	close(fd);
+}
+
+int __wrap_wrefresh(WINDOW *window)
+{
+	announce_and_wait_while("stuck-draw", "in-draw");
+	return __real_wrefresh(window);
 }

@@ -5,14 +5,19 @@
 
 #include <stdbool.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static inline int setting(const char *name)
 {
 	return atoi(getenv(name) ?: "0");
 }
 
-/* Block, as the driver does on a GPU that will not wake, while a file exists. */
-#define wait_while(...) do { } while (exists(__VA_ARGS__) && !usleep(10000))
+/* Block, as the module does on a GPU that will not wake, while a file exists. */
+static inline void wait_while(const char *path)
+{
+	while (!access(path, F_OK))
+		usleep(10000);
+}
 
 bool fake_has_events(void);
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <amdgpu-gl2.h>
 #include <string.h>
 
 #include "cdna.h"
-#include "resolve.h"
 
 /* How a name begins on CDNA and on RDNA.  The first that fits is taken. */
 static const struct twin {
@@ -41,12 +41,12 @@ bool is_cdna_name(const char *name)
 bool cdna_hint(const char *name, char *hint, size_t size)
 {
 	const struct twin *twin = twin_of(name);
-	char rdna[NAME_LEN];
+	char rdna[GL2_NAME_SIZE];
 
 	if (!twin)
 		return false;
 	put_text(rdna, sizeof(rdna), "%s%s", twin->rdna, name + strlen(twin->cdna));
-	if (name_is_known(rdna) || strpbrk(rdna, "*?") || !name[strlen(twin->cdna)])
+	if (gl2_name_is_known(rdna) || strpbrk(rdna, "*?") || !name[strlen(twin->cdna)])
 		put_text(hint, size, "that is CDNA's name, and its twin on RDNA is %s", rdna);
 	else
 		put_text(hint, size,

@@ -3,7 +3,7 @@
 #ifndef CDNA_H
 #define CDNA_H
 
-#include "catalog.h"
+#include "util.h"
 
 bool is_cdna_name(const char *name);
 bool cdna_hint(const char *name, char *hint, size_t size);

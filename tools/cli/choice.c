@@ -65,28 +65,28 @@ static bool is_drm_node_of(const char *word, const char *address)
 	return found;
 }
 
-static bool is_pmu_of(const char *word, const struct gpu *gpu)
+static bool is_pmu_of(const char *word, const struct gl2_gpu *gpu)
 {
 	static const char *const prefixes[] = { "", "gpu", PMU_PREFIX };
 	char name[WORD_MAX];
 
 	for (int i = 0; i < ARRAY_SIZE(prefixes); i++) {
-		put_text(name, sizeof(name), "%s%d", prefixes[i], gpu->number);
+		put_text(name, sizeof(name), "%s%d", prefixes[i], gl2_gpu_number(gpu));
 		if (!strcasecmp(name, word))
 			return true;
 	}
-	return !strcasecmp(gpu->chip, word);
+	return !strcasecmp(gl2_gpu_chip(gpu), word);
 }
 
 /* Does @word mean the card at the PCI @address?  @gpu is its PMU, or NULL if it has none. */
-bool choice_word_matches(const char *word, const char *address, const struct gpu *gpu)
+bool choice_word_matches(const char *word, const char *address, const struct gl2_gpu *gpu)
 {
 	return !strcasecmp(word, ALL) || (gpu && is_pmu_of(word, gpu)) ||
 	       (pci_number(word) >= 0 && pci_number(word) == pci_number(address)) ||
 	       is_drm_node_of(word, address);
 }
 
-bool choice_has(const struct gpu_choice *choice, const char *address, const struct gpu *gpu)
+bool choice_has(const struct gpu_choice *choice, const char *address, const struct gl2_gpu *gpu)
 {
 	for (int i = 0; i < choice->count; i++)
 		if (choice_word_matches(choice->word[i], address, gpu))
@@ -94,15 +94,17 @@ bool choice_has(const struct gpu_choice *choice, const char *address, const stru
 	return !choice->count;
 }
 
-static void __noreturn die_unmatched(const char *word, const struct gpu *gpus, int count)
+static void __noreturn die_unmatched(const char *word, const struct gpus *gpus)
 {
 	char known[2 * TEXT_MAX] = "", pattern[TEXT_MAX];
 	glob_t cards;
 
-	for (int i = 0; i < count; i++) {
-		add_text(known, sizeof(known), "%s%d (%s", i ? ", " : "", gpus[i].number,
-			 gpus[i].address);
-		put_text(pattern, sizeof(pattern), PCI_DEVICES "/%s/drm/card*", gpus[i].address);
+	for (int i = 0; i < gpus->count; i++) {
+		const char *address = gl2_gpu_pci_address(gpus->gpu[i]);
+
+		add_text(known, sizeof(known), "%s%d (%s", i ? ", " : "",
+			 gl2_gpu_number(gpus->gpu[i]), address);
+		put_text(pattern, sizeof(pattern), PCI_DEVICES "/%s/drm/card*", address);
 		if (!glob(pattern, 0, NULL, &cards))
 			add_text(known, sizeof(known), ", %s", basename(*cards.gl_pathv));
 		globfree(&cards);
@@ -111,26 +113,27 @@ static void __noreturn die_unmatched(const char *word, const struct gpu *gpus, i
 	die("there is no GPU '%.40s'; give --gpu one of %s", word, known);
 }
 
-/* Like gpus_scan(), but only those that were chosen.  It is fatal if one is not there. */
-int gpus_choose(struct gpu *gpus, const struct gpu_choice *choice)
+static bool matches_any(const char *word, const struct gpus *gpus)
 {
-	int count = gpus_scan(gpus), chosen = 0;
+	for (int i = 0; i < gpus->count; i++)
+		if (choice_word_matches(word, gl2_gpu_pci_address(gpus->gpu[i]), gpus->gpu[i]))
+			return true;
+	return false;
+}
 
-	if (!count && !exists("/sys/module/amdgpu_gl2"))
+/* Like gpus_scan(), but only the chosen GPUs.  A word that matches none is fatal. */
+void gpus_choose(struct gpus *gpus, const struct gpu_choice *choice)
+{
+	gpus_scan(gpus);
+	if (!gpus->count && !exists("/sys/module/amdgpu_gl2"))
 		die("the amdgpu_gl2 module is not loaded; run 'sudo modprobe amdgpu_gl2'");
-	if (!count)
+	if (!gpus->count)
 		die("amdgpu_gl2 found no GPU that it supports; 'sudo amdgpu-gl2 doctor' says why");
 
-	for (int w = 0; w < choice->count; w++) {
-		bool found = false;
-
-		for (int i = 0; i < count; i++)
-			found |= choice_word_matches(choice->word[w], gpus[i].address, &gpus[i]);
-		if (!found)
-			die_unmatched(choice->word[w], gpus, count);
-	}
-	for (int i = 0; i < count; i++)
-		if (choice_has(choice, gpus[i].address, &gpus[i]))
-			gpus[chosen++] = gpus[i];
-	return chosen;
+	for (int i = 0; i < choice->count; i++)
+		if (!matches_any(choice->word[i], gpus))
+			die_unmatched(choice->word[i], gpus);
+	for (int i = gpus->count - 1; i >= 0; i--)
+		if (!choice_has(choice, gl2_gpu_pci_address(gpus->gpu[i]), gpus->gpu[i]))
+			gpus_drop(gpus, i);
 }

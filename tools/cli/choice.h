@@ -3,7 +3,7 @@
 #ifndef CHOICE_H
 #define CHOICE_H
 
-#include "gpu.h"
+#include "gpus.h"
 
 /* With no words, every GPU is chosen. */
 struct gpu_choice {
@@ -13,8 +13,8 @@ struct gpu_choice {
 
 void choice_add(struct gpu_choice *choice, const char *list);
 bool choice_looks_like(const char *word);
-bool choice_word_matches(const char *word, const char *address, const struct gpu *gpu);
-bool choice_has(const struct gpu_choice *choice, const char *address, const struct gpu *gpu);
-int gpus_choose(struct gpu *gpus, const struct gpu_choice *choice);
+bool choice_word_matches(const char *word, const char *address, const struct gl2_gpu *gpu);
+bool choice_has(const struct gpu_choice *choice, const char *address, const struct gl2_gpu *gpu);
+void gpus_choose(struct gpus *gpus, const struct gpu_choice *choice);
 
 #endif

@@ -8,6 +8,7 @@
 #include "json.h"
 #include "options.h"
 #include "search.h"
+#include "suggest.h"
 
 #define WIDTH	80
 #define INDENT	6
@@ -26,16 +27,11 @@ struct listing {
 	struct search search;
 	bool names_only;
 	struct json_object *json;	/* the array of --json; or NULL */
-	const struct gpu *gpu;		/* NULL to list all of a generation */
-	enum generation generation;
-	const char *heading;		/* yet to be printed */
+	const char *chip;		/* or the generation, if all its chips are listed */
+	const char *generation;
+	const char *heading;		/* the last one that was printed for @chip */
 	int found;
 };
-
-static const char *chip_of(const struct listing *l)
-{
-	return l->gpu ? l->gpu->chip : generation_names[l->generation];
-}
 
 static void print_wrapped(const char *lead, const char *text)
 {
@@ -48,144 +44,101 @@ static void print_wrapped(const char *lead, const char *text)
 	}
 }
 
-/* Returns false if the name is all that is wanted. */
-static bool print_entry(struct listing *l, const char *name, const char *notes,
-			const char *description)
+static void print_entry(struct listing *l, const struct gl2_entry *entry)
 {
-	l->found++;
-	if (l->names_only) {
-		puts(name);
-		return false;
-	}
-	if (l->heading)
-		printf("%s%s of %s:\n", l->found > 1 ? "\n" : "", l->heading, chip_of(l));
-	l->heading = NULL;
-	printf("  %s  [%s]\n", name, notes);
-	print_wrapped("", description);
-	return true;
+	const char *heading = entry->formula ? "Metrics" : "Events";
+
+	if (strcmp(heading, l->heading))
+		printf("%s%s of %s:\n", l->found ? "\n" : "", heading, l->chip);
+	l->heading = heading;
+
+	printf("  %s  [%s", entry->name, entry->formula ? entry->unit : entry->block);
+	if (entry->formula && entry->inferred)
+		fputs(", inferred", stdout);
+	for (int i = 0; i < ARRAY_SIZE(entry->amd_names) && entry->amd_names[i]; i++)
+		printf(i ? " or %s" : ", AMD's %s", entry->amd_names[i]);
+	if (entry->select >= 0)
+		printf(":%d", entry->select);
+	if (entry->only_on)
+		printf(", %s only", entry->only_on);
+	if (!entry->formula && *entry->unit)
+		printf(", %s", entry->unit);
+	puts("]");
+
+	print_wrapped("", entry->description);
+	print_wrapped("= ", entry->formula ?: "");
 }
 
-static struct json_object *add_entry(struct listing *l, const char *type, const char *name,
-				     const char *unit, const char *description)
+static void add_entry(struct listing *l, const struct gl2_entry *entry)
 {
 	struct json_object *o = json_add_object(l->json, NULL);
 
-	l->found++;
-	json_add_string(o, "name", name);
-	json_add_string(o, "type", type);
-	json_add_string(o, "chip", chip_of(l));
-	json_add_string(o, "unit", unit);
-	json_add_string(o, "description", description);
-	return o;
-}
+	json_add_string(o, "name", entry->name);
+	json_add_string(o, "type", entry->formula ? "metric" : "event");
+	json_add_string(o, "chip", l->chip);
+	json_add_string(o, "unit", entry->unit);
+	json_add_string(o, "description", entry->description);
+	if (entry->formula) {
+		json_add_string(o, "formula", entry->formula);
+		json_add_bool(o, "inferred", entry->inferred);
+		o = json_add_array(o, "amd_names");
+		for (int i = 0; i < ARRAY_SIZE(entry->amd_names) && entry->amd_names[i]; i++)
+			json_add_string(o, NULL, entry->amd_names[i]);
+		return;
+	}
 
-static void add_metric(struct listing *l, const struct metric *m, const char *formula)
-{
-	struct json_object *o = add_entry(l, "metric", m->name, m->unit, m->description);
-
-	json_add_string(o, "formula", formula);
-	json_add_bool(o, "inferred", m->inferred & BIT(l->generation));
-	o = json_add_array(o, "amd_names");
-	for (int i = 0; i < ARRAY_SIZE(m->amd_names) && m->amd_names[i]; i++)
-		json_add_string(o, NULL, m->amd_names[i]);
-}
-
-/* @select is negative if the event is computed, or there is no GPU to ask. */
-static void add_event(struct listing *l, const struct event_info *info, int select)
-{
-	struct json_object *o = add_entry(l, "event", info->name, info->unit, info->description);
-
-	json_add_string(o, "block", block_names[info->block]);
-	if (select < 0)
+	json_add_string(o, "block", entry->block);
+	if (entry->select < 0)
 		json_add_string(o, "select", NULL);
 	else
-		json_add_integer(o, "select", select);
+		json_add_integer(o, "select", entry->select);
 }
 
-static void list_metric(struct listing *l, const struct metric *m)
+static void list_entry(const struct gl2_entry *entry, void *arg)
 {
-	const char *formula = m->formula[l->generation];
-	char notes[TEXT_MAX];
-	struct name name = {};
-	struct item item;
+	struct listing *l = arg;
 
-	if (l->gpu) {
-		put_text(name.text, NAME_LEN, "%s", m->name);
-		item_resolve(&item, l->gpu, &name);
-		formula = item.inputs ? item.formula : NULL;
-	}
-	if (!formula)
+	if (!search_has(&l->search, entry))
 		return;
 	if (l->json)
-		return add_metric(l, m, formula);
-
-	put_text(notes, sizeof(notes), "%s%s", m->unit,
-		 m->inferred & BIT(l->generation) ? ", inferred" : "");
-	for (int i = 0; i < ARRAY_SIZE(m->amd_names) && m->amd_names[i]; i++)
-		add_text(notes, sizeof(notes), i ? " or %s" : ", AMD's %s", m->amd_names[i]);
-	if (print_entry(l, m->name, notes, m->description))
-		print_wrapped("= ", formula);
+		add_entry(l, entry);
+	else if (l->names_only)
+		puts(entry->name);
+	else
+		print_entry(l, entry);
+	l->found++;
 }
 
-static void list_event(struct listing *l, const struct event_info *info)
-{
-	char notes[TEXT_MAX];
-	struct event event;
-	int select = -1;
-
-	if (l->gpu && !event_find(l->gpu, info->name, &event))
-		return;
-	if (l->gpu && CONFIG_BLOCK(event.config) != BLOCK_COMPUTED)
-		select = CONFIG_SELECT(event.config);
-	if (l->json)
-		return add_event(l, info, select);
-
-	put_text(notes, sizeof(notes), "%s", block_names[info->block]);
-	if (select >= 0)
-		add_text(notes, sizeof(notes), ":%d", select);
-	if (!l->gpu && info->select[0] == ABSENT)
-		add_text(notes, sizeof(notes), ", %s only",
-			 l->generation == GFX11 ? "gfx1151" : "soc24 map");
-	if (*info->unit)
-		add_text(notes, sizeof(notes), ", %s", info->unit);
-	print_entry(l, info->name, notes, info->description);
-}
-
-static void list_all(struct listing *l)
-{
-	const struct event_info *info;
-
-	l->heading = "Metrics";
-	for (const struct metric *m = metrics; m->name; m++)
-		if (search_has_metric(&l->search, m))
-			list_metric(l, m);
-
-	l->heading = "Events";
-	for_each_event(info, l->generation)
-		if (search_has_event(&l->search, info))
-			list_event(l, info);
-}
-
-static bool same_chip_before(const struct gpu *gpus, int n)
+static bool same_chip_before(const struct gpus *gpus, int n)
 {
 	for (int i = 0; i < n; i++)
-		if (!strcmp(gpus[i].chip, gpus[n].chip))
+		if (!strcmp(gl2_gpu_chip(gpus->gpu[i]), gl2_gpu_chip(gpus->gpu[n])))
 			return true;
 	return false;
 }
 
-/* With no GPU, each generation stands for its chips. */
-static void list_chips(struct listing *l, const struct gpu *gpus, int count)
+static void begin_chip(struct listing *l, const char *chip, const char *generation)
 {
-	for (int i = 0; i < (count ?: NR_GENERATIONS); i++) {
-		l->gpu = count ? &gpus[i] : NULL;
-		l->generation = count ? gpus[i].generation : (enum generation)i;
-		if (!count || !same_chip_before(gpus, i))
-			list_all(l);
+	l->chip = chip;
+	l->generation = generation;
+	l->heading = "";
+}
+
+/* With no GPU, each generation stands for its chips. */
+static void list_chips(struct listing *l, const struct gpus *gpus)
+{
+	for (int i = 0; i < gpus->count; i++) {
+		begin_chip(l, gl2_gpu_chip(gpus->gpu[i]), gl2_gpu_generation(gpus->gpu[i]));
+		if (!same_chip_before(gpus, i))
+			ok_or_die(gl2_gpu_list(gpus->gpu[i], list_entry, l));
+	}
+	for (int i = 0; !gpus->count && gl2_generation_name(i); i++) {
+		begin_chip(l, gl2_generation_name(i), gl2_generation_name(i));
+		gl2_generation_list(l->generation, list_entry, l);
 	}
 }
 
-/* Returns whether there was one. */
+/* Say what RDNA has for each of CDNA's names.  Returns whether there was any. */
 static bool hint_at_twins(const struct names *words)
 {
 	char hint[TEXT_MAX];
@@ -202,10 +155,10 @@ static bool hint_at_twins(const struct names *words)
 
 static void __noreturn die_unmatched(const struct listing *l)
 {
-	char name[NAME_LEN], near[TEXT_MAX];
+	char name[GL2_NAME_SIZE], near[TEXT_MAX];
 
 	put_text(name, sizeof(name), "%s", l->search.phrase);
-	names_suggest(l->generation, name, near, sizeof(near));
+	suggest_names(l->generation, name, near);
 	if (strstr(name, ".*"))
 		die("nothing matches '%s'; a pattern is a shell's, so write * for .*", name);
 	if (*near)
@@ -246,19 +199,21 @@ static bool parse_options(struct listing *l, struct gpu_choice *choice, int argc
 
 int list_main(int argc, char **argv)
 {
-	static struct gpu gpus[MAX_GPUS];
+	static struct gpus gpus;
 	static struct gpu_choice choice;
 	static struct listing l;
 	bool hinted;
-	int count;
 
 	if (!parse_options(&l, &choice, argc, argv)) {
 		fputs(help, stdout);
 		return EXIT_SUCCESS;
 	}
-	count = choice.count ? gpus_choose(gpus, &choice) : gpus_scan(gpus);
+	if (choice.count)
+		gpus_choose(&gpus, &choice);
+	else
+		gpus_scan(&gpus);
 	do {
-		list_chips(&l, gpus, count);
+		list_chips(&l, &gpus);
 	} while (!l.found && search_widen(&l.search));
 
 	hinted = hint_at_twins(&l.search.words);

@@ -1,317 +1,358 @@
 // SPDX-License-Identifier: GPL-2.0
 /* When one GPU is counted, and when it is let go. */
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
 
+#include "messages.h"
 #include "monitor.h"
 
-#define LOOK_NS			(50 * NSEC_PER_MSEC)
-#define LOOK_PERIOD_NS		(2 * NSEC_PER_SEC)
+#define PROBE_NS		(50 * NSEC_PER_MSEC)
+#define PROBE_PERIOD_NS		(2 * NSEC_PER_SEC)
 /* However often we are asked, the registers are read no more than this. */
 #define REFRESH_NS		(100 * NSEC_PER_MSEC)
 /* About half a percent of a GPU's clock. */
 #define BUSY_CYCLES_PER_NS	0.01
 
-static bool is_asleep(const struct gpu *gpu)
+static bool is_asleep(const struct gl2_gpu *gpu)
 {
 	char status[WORD_MAX];
 
-	read_line(status, sizeof(status), PCI_DEVICES "/%s/power/runtime_status", gpu->address);
+	read_line(status, sizeof(status), PCI_DEVICES "/%s/power/runtime_status",
+		  gl2_gpu_pci_address(gpu));
 	return starts_with(status, "suspend");
 }
 
 /*
- * Each look restarts the autosuspend timer, so the next waits until that has run
- * out.  Looks fall on multiples of the period, so that two watchers cannot keep
+ * Each probe restarts the autosuspend timer, so the next waits until that has run
+ * out.  Probes fall on multiples of the period, so that two programs cannot keep
  * a GPU awake by taking turns.
  */
-static u64 next_look(const struct gpu *gpu)
+static u64 next_probe(const struct gl2_gpu *gpu)
 {
-	long delay_ms = read_number(0, PCI_DEVICES "/%s/power/autosuspend_delay_ms", gpu->address);
+	const char *address = gl2_gpu_pci_address(gpu);
+	long delay_ms = read_number(0, PCI_DEVICES "/%s/power/autosuspend_delay_ms", address);
 	char control[WORD_MAX];
 	u64 period;
 
-	read_line(control, sizeof(control), PCI_DEVICES "/%s/power/control", gpu->address);
+	read_line(control, sizeof(control), PCI_DEVICES "/%s/power/control", address);
 	if (strcmp(control, "auto") || delay_ms < 0)
 		delay_ms = 0;
-	period = delay_ms * NSEC_PER_MSEC + LOOK_PERIOD_NS;
-	return ((now_ns() + period - LOOK_PERIOD_NS / 4) / period + 1) * period;
+	period = delay_ms * NSEC_PER_MSEC + PROBE_PERIOD_NS;
+	return ((now_ns() + period - PROBE_PERIOD_NS / 4) / period + 1) * period;
 }
 
-/* Until leave_perf(), the thread may block, and may touch only the session. */
-static void enter_perf(struct watch *w)
+/*
+ * Until leave_perf(), the thread may block, and may touch only the session.  It must not
+ * die() either: without the lock, that would restore the terminal while top draws on it.
+ */
+static void enter_perf(struct monitor *m, enum perf_call call)
 {
-	w->called_at = now_ns();
-	pthread_mutex_unlock(&w->all->lock);
+	m->call = call;
+	m->called_at = now_ns();
+	pthread_mutex_unlock(&m->shared->lock);
 }
 
-static void leave_perf(struct watch *w)
+/* @err is from a call on an open session, and fatal. */
+static void leave_perf(struct monitor *m, int err)
 {
-	pthread_mutex_lock(&w->all->lock);
-	w->called_at = 0;
+	pthread_mutex_lock(&m->shared->lock);
+	m->call = CALL_NONE;
+	counting_or_die(m->plan, err);
 }
 
-static bool is_slow(const struct watch *w)
+static bool is_slow(const struct monitor *m)
 {
-	return w->called_at && now_ns() - w->called_at >= WATCH_SLOW_NS;
+	return m->call && now_ns() - m->called_at >= MONITOR_SLOW_NS;
 }
 
-static void announce(struct watch *w)
+static void announce(struct monitor *m)
 {
-	eventfd_write(w->all->news, 1);
+	eventfd_write(m->shared->news, 1);
 }
 
-/* While events are open, the driver keeps the account of lost time. */
-static void book_time(struct watch *w)
+/* While events are open, the module keeps the account of lost time. */
+static void account_time(struct monitor *m)
 {
 	u64 now = now_ns();
 
-	if (w->state == WATCH_PAUSED || w->state == WATCH_FAILED)
-		w->lost += now - w->booked;
-	if (w->state == WATCH_RELEASED || w->state == WATCH_LOOKING)
-		w->released += now - w->booked;
-	w->booked = now;
+	if (m->state == MONITOR_PAUSED || m->state == MONITOR_FAILED)
+		m->lost += now - m->accounted_until;
+	if (m->state == MONITOR_RELEASED || m->state == MONITOR_PROBING)
+		m->released += now - m->accounted_until;
+	m->accounted_until = now;
 }
 
-static void set_state(struct watch *w, enum watch_state state)
+static void set_state(struct monitor *m, enum monitor_state state)
 {
-	book_time(w);
-	if (state != w->state)
-		announce(w);
-	w->state = state;
+	account_time(m);
+	if (state != m->state)
+		announce(m);
+	m->state = state;
 }
 
-/* Read the counters, and pass the span on unless this is only a look. */
-static void take_sample(struct watchers *all, struct watch *w)
+void monitor_init(struct monitor *m, struct monitor_shared *shared, int number,
+		  const struct gl2_gpu *gpu)
 {
-	struct span span = { w->session.plan, w->last, w->session.now };
-	struct value cycles;
+	*m = (struct monitor) {
+		.state = MONITOR_ASLEEP,
+		.shared = shared,
+		.number = number,
+		.accounted_until = now_ns(),
+	};
+	ok_or_die(gl2_gpu_copy(gpu, &m->gpu));
+}
 
-	enter_perf(w);
-	session_read(&w->session);
-	leave_perf(w);
-	memcpy(w->status, span.to->status, WORD_MAX);
-	w->sampled_at = span.to->time;
+static bool saw_work(const struct monitor *m)
+{
+	struct gl2_value cycles;
 
-	span_value(&span, span.plan->items - 1, &cycles);
-	/* A look that cannot tell is worth following up, and shared counters may hide work. */
-	if (is_missing(&cycles) ? w->state == WATCH_LOOKING || cycles.shared :
-				  cycles.number > BUSY_CYCLES_PER_NS * span_enabled(&span))
-		w->busy_at = span.to->time;
+	gl2_interval_value(m->interval, gl2_plan_nr_quantities(m->plan) - 1, &cycles);
+	/* A probe that cannot tell is worth following up, and shared counters may hide work. */
+	if (cycles.missing)
+		return m->state == MONITOR_PROBING || cycles.shared;
+	return cycles.number > BUSY_CYCLES_PER_NS * gl2_interval_enabled_ns(m->interval);
+}
 
-	if (w->state == WATCH_HOLDING) {
-		w->lost += span_lost(&span);
-		all->consume(all->context, w - all->watch, &span);
-		announce(w);
+/* Read the counters, and pass the interval on unless this is only a probe. */
+static void read_counters(struct monitor *m)
+{
+	const struct monitor_options *options = m->shared->options;
+	struct gl2_snapshot *now = m->next;
+
+	enter_perf(m, CALL_OTHER);
+	leave_perf(m, gl2_session_read(m->session, now));
+	gl2_interval_set(m->interval, m->last, now);
+	m->next = m->last;
+	m->last = now;
+
+	m->status = gl2_interval_status(m->interval);
+	m->read_at = gl2_interval_end(m->interval);
+	if (saw_work(m))
+		m->busy_at = m->read_at;
+	if (m->state == MONITOR_COUNTING) {
+		m->lost += gl2_interval_lost_ns(m->interval);
+		options->consume(options->context, m->number, m->interval);
+		announce(m);
 	}
-	sample_copy(span.plan, w->last, span.to);
 }
 
-static void close_session(struct watch *w)
+static void close_session(struct monitor *m)
 {
-	if (!w->session.plan)
+	if (!m->plan)
 		return;
-	enter_perf(w);
-	session_close(&w->session);
-	leave_perf(w);
-	free(w->last);
-	announce(w);
+	enter_perf(m, CALL_OTHER);
+	gl2_session_close(m->session);
+	leave_perf(m, 0);
+
+	gl2_interval_free(m->interval);
+	gl2_snapshot_free(m->next);
+	gl2_snapshot_free(m->last);
+	gl2_plan_free(m->plan);
+	m->interval = NULL;
+	m->next = NULL;
+	m->last = NULL;
+	m->session = NULL;
+	m->plan = NULL;
+	announce(m);
 }
 
-static void let_go(struct watchers *all, struct watch *w, enum watch_state state)
+static void close_until_probe(struct monitor *m, enum monitor_state state)
 {
-	if (w->state == WATCH_HOLDING) {
-		enter_perf(w);
-		session_enable(&w->session, false);
-		leave_perf(w);
-		take_sample(all, w);
+	set_state(m, state);
+	close_session(m);
+	m->due = next_probe(m->gpu);
+}
+
+static void let_go(struct monitor *m, enum monitor_state state)
+{
+	if (m->state == MONITOR_COUNTING) {
+		enter_perf(m, CALL_OTHER);
+		leave_perf(m, gl2_session_stop(m->session));
+		read_counters(m);
 	}
-	set_state(w, state);
-	close_session(w);
-	w->due = next_look(&w->gpu);
+	close_until_probe(m, state);
 }
 
-/* A lasting fault must not keep the GPU awake either, but nor is it rest. */
-static void release(struct watchers *all, struct watch *w)
+/* A lasting fault must not keep the GPU awake either, but its time is lost, not released. */
+static void release(struct monitor *m)
 {
-	memcpy(w->failure, w->session.now->status, WORD_MAX);
-	w->remedy = "counting has stopped; 'sudo amdgpu-gl2 doctor' says why";
-	let_go(all, w, status_is_fault(w->failure) ? WATCH_FAILED : WATCH_RELEASED);
+	m->failure = gl2_status_name(m->status);
+	m->remedy = "counting has stopped; 'sudo amdgpu-gl2 doctor' says why";
+	let_go(m, gl2_status_is_fault(m->status) ? MONITOR_FAILED : MONITOR_RELEASED);
 }
 
-static void fail(struct watch *w, int error)
+static const char *failure_of(const struct gl2_gpu *gpu, int err)
 {
-	const char *word = "refused";
-	char status[WORD_MAX];
-
-	gpu_status(&w->gpu, status);
-	if (error == EBUSY)
-		word = "preempted";
-	else if (error == ENODEV)
-		word = "unbound";
-	else if (error == EIO)
-		word = strcmp(status, "gated") ? "unresponsive" : "gated";
-	put_text(w->failure, WORD_MAX, "%s", word);
-	w->remedy = gpu_explain(&w->gpu, error);
-
-	set_state(w, WATCH_FAILED);
-	close_session(w);
-	w->due = next_look(&w->gpu);
+	if (err == -EBUSY)
+		return gl2_status_name(GL2_STATUS_PREEMPTED);
+	if (err == -ENODEV)
+		return gl2_status_name(GL2_STATUS_UNBOUND);
+	if (err != -EIO)
+		return "refused";
+	if (gl2_gpu_status(gpu) == GL2_STATUS_GATED)
+		return gl2_status_name(GL2_STATUS_GATED);
+	return gl2_status_name(GL2_STATUS_UNRESPONSIVE);
 }
 
-/* Returns 0 or an error number. */
-static int start_session(struct watch *w, struct plan *plan)
+static void fail(struct monitor *m, int err)
 {
-	int error;
-
-	w->opening = true;
-	enter_perf(w);
-	error = session_open(&w->session, plan);
-	w->last = sample_new(plan);
-	if (!error) {
-		session_fit_interval(&w->session, w->all->interval);
-		session_enable(&w->session, true);
-	}
-	leave_perf(w);
-	w->opening = false;
-	return error;
+	m->failure = failure_of(m->gpu, err);
+	m->remedy = explain_open_error(m->gpu, err);
+	close_until_probe(m, MONITOR_FAILED);
 }
 
-/* @state is WATCH_LOOKING or WATCH_HOLDING. */
-static void open_session(struct watchers *all, struct watch *w, enum watch_state state)
+static void make_plan(struct monitor *m, enum monitor_state state)
 {
-	struct plan *plan;
-	int error;
+	const struct monitor_options *options = m->shared->options;
+	struct gl2_plan_options plan_options = { GL2_PLAN_PARTIAL, options->interval };
 
-	close_session(w);
-	if (!gpu_reload(&w->gpu))
-		return fail(w, ENODEV);
-
-	plan = plan_new(&w->gpu);
-	if (state == WATCH_HOLDING)
-		plan_add_names(plan, &w->names);
-	plan_add_formula(plan, "grbm_gui_active");
-	plan->partial = true;
-	error = start_session(w, plan);
-	if (error)
-		return fail(w, error);
-
-	set_state(w, state);
-	*w->status = '\0';
-	w->last->time = w->booked;
-	w->sampled_at = w->booked;
-	w->busy_at = state == WATCH_HOLDING ? w->booked : 0;
-	w->due = w->booked + (state == WATCH_HOLDING ? all->interval : LOOK_NS);
+	if (state == MONITOR_COUNTING)
+		m->plan = names_make_plan(&options->names, m->gpu, plan_options);
+	else
+		ok_or_die(gl2_plan_new(m->gpu, &plan_options, &m->plan));
+	ok_or_die(gl2_plan_add_formula(m->plan, "grbm_gui_active"));
 }
 
-static void poll_open(struct watchers *all, struct watch *w)
+/* @state is MONITOR_PROBING or MONITOR_COUNTING. */
+static void open_session(struct monitor *m, enum monitor_state state)
 {
-	enter_perf(w);
-	session_tick(&w->session);
-	leave_perf(w);
-	if (now_ns() < w->due)
+	bool counting = state == MONITOR_COUNTING;
+	int err;
+
+	close_session(m);
+	err = gl2_gpu_reload(m->gpu);
+	if (err)
+		return fail(m, err);
+
+	make_plan(m, state);
+	enter_perf(m, CALL_OPEN);
+	err = gl2_session_open(m->plan, &m->session);
+	leave_perf(m, err ? 0 : gl2_session_start(m->session));
+	if (err)
+		return fail(m, err);
+	ok_or_die(gl2_snapshot_new(m->plan, &m->last));
+	ok_or_die(gl2_snapshot_new(m->plan, &m->next));
+	ok_or_die(gl2_interval_new(m->plan, &m->interval));
+
+	set_state(m, state);
+	m->status = GL2_STATUS_COUNTING;
+	m->read_at = m->accounted_until;
+	m->busy_at = counting ? m->read_at : 0;
+	m->due = m->read_at + (counting ? m->shared->options->interval : PROBE_NS);
+}
+
+static void poll_open(struct monitor *m)
+{
+	const struct monitor_options *options = m->shared->options;
+
+	enter_perf(m, CALL_OTHER);
+	leave_perf(m, gl2_session_rotate(m->session));
+	if (now_ns() < m->due)
 		return;
 
-	take_sample(all, w);
-	w->due = now_ns() + all->interval;
-	if (w->state == WATCH_LOOKING && w->busy_at)
-		open_session(all, w, WATCH_HOLDING);
-	else if (w->state == WATCH_LOOKING ||
-		 (all->idle && w->last->time - w->busy_at >= all->idle))
-		release(all, w);
+	read_counters(m);
+	m->due = now_ns() + options->interval;
+	if (m->state == MONITOR_PROBING && m->busy_at)
+		open_session(m, MONITOR_COUNTING);
+	else if (m->state == MONITOR_PROBING ||
+		 (options->idle && m->read_at - m->busy_at >= options->idle))
+		release(m);
 }
 
-static void poll_closed(struct watchers *all, struct watch *w)
+/* If the module was reloaded, the PMU's directory may be gone or be another card's. */
+static bool find_gpu_again(struct gl2_gpu *gpu)
 {
-	char status[WORD_MAX];
+	char address[WORD_MAX];
 
-	/* If the module was reloaded, our directory may be gone or be another card's. */
-	read_line(status, sizeof(status), "%s/pci_address", w->gpu.dir);
-	if (strcmp(status, w->gpu.address) && !gpu_reload(&w->gpu))
-		return fail(w, ENODEV);
-
-	gpu_status(&w->gpu, status);
-	if (!strcmp(status, "unbound"))
-		fail(w, ENODEV);
-	else if (is_asleep(&w->gpu))
-		set_state(w, WATCH_ASLEEP);
-	else if (w->state == WATCH_ASLEEP || w->state == WATCH_PAUSED)
-		open_session(all, w, WATCH_HOLDING);
-	else if (now_ns() >= w->due)
-		open_session(all, w, w->state == WATCH_FAILED ? WATCH_HOLDING : WATCH_LOOKING);
+	read_line(address, sizeof(address), "%s/pci_address", gl2_gpu_path(gpu));
+	return !strcmp(address, gl2_gpu_pci_address(gpu)) || !gl2_gpu_reload(gpu);
 }
 
-/* Do what is due, in the GPU's thread.  Returns when it next has work. */
-u64 watch_step(struct watch *w)
+static void poll_closed(struct monitor *m)
 {
-	struct watchers *all = w->all;
+	if (!find_gpu_again(m->gpu) || gl2_gpu_status(m->gpu) == GL2_STATUS_UNBOUND)
+		fail(m, -ENODEV);
+	else if (is_asleep(m->gpu))
+		set_state(m, MONITOR_ASLEEP);
+	else if (m->state == MONITOR_ASLEEP || m->state == MONITOR_PAUSED)
+		open_session(m, MONITOR_COUNTING);
+	else if (now_ns() >= m->due)
+		open_session(m, m->state == MONITOR_FAILED ? MONITOR_COUNTING : MONITOR_PROBING);
+}
+
+/* Do what is due.  Returns when the monitor next has work. */
+u64 monitor_step(struct monitor *m, bool paused)
+{
 	u64 soon;
 
-	if (w->asked_at && w->state == WATCH_HOLDING)
-		take_sample(all, w);
-	w->asked_at = 0;
+	if (paused && m->state != MONITOR_PAUSED)
+		let_go(m, MONITOR_PAUSED);
+	else if (m->session)
+		poll_open(m);
+	else if (!paused)
+		poll_closed(m);
+	m->started = true;
 
-	if (all->paused && w->state != WATCH_PAUSED)
-		let_go(all, w, WATCH_PAUSED);
-	else if (w->session.plan)
-		poll_open(all, w);
-	else if (!all->paused)
-		poll_closed(all, w);
-
-	if (w->session.plan)
-		return min_u64(w->due, w->session.deadline);
-	soon = now_ns() + WATCH_POLL_NS;
-	return w->state == WATCH_RELEASED ? min_u64(w->due, soon) : soon;
+	if (m->session)
+		return min_u64(m->due, gl2_session_deadline(m->session));
+	soon = now_ns() + MONITOR_POLL_NS;
+	return m->state == MONITOR_RELEASED ? min_u64(m->due, soon) : soon;
 }
 
-void watch_end(struct watch *w)
+/* Give the consumer the counts up to now. */
+void monitor_refresh(struct monitor *m)
 {
-	let_go(w->all, w, WATCH_PAUSED);
+	if (m->state == MONITOR_COUNTING)
+		read_counters(m);
 }
 
-/* Bring the accounts of time up to date.  An open that hangs is a fault before it returns. */
-void watch_book(struct watch *w)
+void monitor_end(struct monitor *m)
 {
-	book_time(w);
-	if (!w->opening || !is_slow(w) || w->state == WATCH_FAILED)
+	let_go(m, MONITOR_PAUSED);
+}
+
+/* Bring @lost and @released up to date.  An open that hangs is a fault before it returns. */
+void monitor_update_times(struct monitor *m)
+{
+	account_time(m);
+	if (m->call != CALL_OPEN || !is_slow(m) || m->state == MONITOR_FAILED)
 		return;
-	if (w->state == WATCH_ASLEEP)
-		w->lost += w->booked - w->called_at;
-	put_text(w->failure, WORD_MAX, "unresponsive");
-	w->remedy = "the GPU is slow to start its counters; see dmesg";
-	w->state = WATCH_FAILED;
+	if (m->state == MONITOR_ASLEEP)
+		m->lost += m->accounted_until - m->called_at;
+	m->failure = gl2_status_name(GL2_STATUS_UNRESPONSIVE);
+	m->remedy = "the GPU is slow to start its counters; see dmesg";
+	set_state(m, MONITOR_FAILED);
 }
 
-/* Would a fresh sample be worth its reads? */
-bool watch_is_stale(const struct watch *w)
+/* Would fresh counts be worth their register reads? */
+bool monitor_is_stale(const struct monitor *m)
 {
-	return w->state == WATCH_HOLDING && now_ns() - w->sampled_at >= REFRESH_NS;
+	return m->state == MONITOR_COUNTING && now_ns() - m->read_at >= REFRESH_NS;
 }
 
 /* "asleep" and "paused" promise that no event is open, and "counting" that counts are fresh. */
-bool watch_is_waiting(const struct watch *w)
+bool monitor_is_waiting(const struct monitor *m)
 {
-	if (w->state == WATCH_ASLEEP || w->state == WATCH_PAUSED)
-		return w->called_at || !w->started;
-	return w->state == WATCH_HOLDING && is_slow(w);
+	if (m->state == MONITOR_ASLEEP || m->state == MONITOR_PAUSED)
+		return m->call || !m->started;
+	return m->state == MONITOR_COUNTING && is_slow(m);
 }
 
-/* The PMU's status while we count; otherwise why we do not. */
-const char *watch_word(const struct watch *w)
+/* The PMU's status while the monitor counts; otherwise why it does not. */
+const char *monitor_word(const struct monitor *m)
 {
-	if (watch_is_waiting(w))
+	if (monitor_is_waiting(m))
 		return "waiting";
 
-	switch (w->state) {
-	case WATCH_HOLDING:
-		return status_is_fault(w->status) ? w->status : "counting";
-	case WATCH_FAILED:
-		return w->failure;
-	case WATCH_PAUSED:
+	switch (m->state) {
+	case MONITOR_COUNTING:
+		return gl2_status_is_fault(m->status) ? gl2_status_name(m->status) : "counting";
+	case MONITOR_FAILED:
+		return m->failure;
+	case MONITOR_PAUSED:
 		return "paused";
-	case WATCH_ASLEEP:
+	case MONITOR_ASLEEP:
 		return "asleep";
 	default:
 		return "idle";

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "cdna.h"
-#include "metrics.h"
 #include "namelist.h"
 
 /* Braces are perf's groups.  Quotes come along when a list is pasted. */
@@ -55,14 +54,41 @@ static long term_value(const char *term, const char *key)
 	return *end ? -1 : value;
 }
 
+/* The loaded module may have blocks that the command was built without. */
+static bool name_block(long block, char text[WORD_MAX])
+{
+	struct gpus gpus;
+
+	if (block >= GL2_BLOCK_LIMIT)
+		return false;
+	put_text(text, WORD_MAX, "%s", gl2_block_name(block) ?: "");
+	gpus_scan(&gpus);
+	for (int i = 0; i < gpus.count; i++)
+		if (gl2_gpu_block(gpus.gpu[i], block))
+			put_text(text, WORD_MAX, "%s", gl2_gpu_block(gpus.gpu[i], block)->name);
+	gpus_close(&gpus);
+	return *text;
+}
+
+static int first_unknown_block(void)
+{
+	char text[WORD_MAX];
+	int block = 0;
+
+	while (name_block(block, text))
+		block++;
+	return block;
+}
+
 /* What perf has between the slashes: a name, or event=N and block=N. */
 static void take_terms(struct name *name, char *terms)
 {
-	long select = -1, block = BLOCK_GL2C;
+	long select = -1, block = 0;
 	const char *stray = NULL;
+	char block_name[WORD_MAX];
 
 	if (!strpbrk(terms, "=,"))
-		return put_text(name->text, NAME_LEN, "%s", terms + strspn(terms, " "));
+		return put_text(name->text, GL2_NAME_SIZE, "%s", terms + strspn(terms, " "));
 
 	for (const char *term; (term = strsep(&terms, ","));) {
 		term += strspn(term, " ");
@@ -77,11 +103,11 @@ static void take_terms(struct name *name, char *terms)
 		name_refuse(name,
 			    "'%.40s' cannot be used here; between the slashes put one name, or event=N,block=N",
 			    stray);
-	if (select < 0 || block >= NR_BLOCKS)
+	if (select < 0 || !name_block(block, block_name))
 		name_refuse(name,
 			    "a raw event needs event=N and a block below %d; give a computed one by name",
-			    NR_BLOCKS);
-	put_text(name->text, NAME_LEN, "%s:%ld", block_names[block], select);
+			    first_unknown_block());
+	put_text(name->text, GL2_NAME_SIZE, "%s:%ld", block_name, select);
 }
 
 /* PMU/TERMS/, where a PMU without a number is every GPU's. */
@@ -98,7 +124,7 @@ static void take_perf_event(struct name *name, char *word)
 		name_refuse(name,
 			    "perf's modifiers do not apply; leave out the '%.20s' after '%s/%s/'",
 			    word, pmu, terms);
-	if (strlen(terms) >= NAME_LEN || !terms[strspn(terms, " ")])
+	if (strlen(terms) >= GL2_NAME_SIZE || !terms[strspn(terms, " ")])
 		name_refuse(name, "a name is empty or too long; see 'amdgpu-gl2 list'");
 
 	if (strlen(pmu) > strlen(PMU_PREFIX) && isdigit((unsigned char)pmu[strlen(PMU_PREFIX)]))
@@ -109,29 +135,15 @@ static void take_perf_event(struct name *name, char *word)
 /* Give @name the text, and the GPU if any, of a word of @length that namelist_next() found. */
 void namelist_unwrap(struct name *name, const char *word, size_t length)
 {
-	char text[2 * NAME_LEN];
+	char text[2 * GL2_NAME_SIZE];
 
 	put_text(text, sizeof(text), "%.*s", (int)length, word);
-	if (!length || length >= (strchr(text, '/') ? sizeof(text) : NAME_LEN))
+	if (!length || length >= (strchr(text, '/') ? sizeof(text) : GL2_NAME_SIZE))
 		name_refuse(name, "a name is empty or too long; see 'amdgpu-gl2 list'");
 	if (strchr(text, '/'))
 		take_perf_event(name, text);
 	else
-		put_text(name->text, NAME_LEN, "%s", text);
-}
-
-/* A name that is repeated counts once, on every GPU for which it was given. */
-void names_append(struct names *names, const struct name *name)
-{
-	for (struct name *old = names->name; old < names->name + names->count; old++) {
-		if (strcmp(old->text, name->text))
-			continue;
-		old->gpus = old->gpus && name->gpus ? old->gpus | name->gpus : 0;
-		return;
-	}
-	if (names->count == MAX_NAMES)
-		name_refuse(name, "more than %d events and metrics; ask for fewer", MAX_NAMES);
-	names->name[names->count++] = *name;
+		put_text(name->text, GL2_NAME_SIZE, "%s", text);
 }
 
 /* Nothing at all, or nothing between two commas, is fatal: a variable may not have been set. */
@@ -140,10 +152,12 @@ void namelist_read(struct names *names, const char *list, const struct name_sour
 	size_t length = namelist_next(&list);
 
 	do {
-		struct name name = { .file = source->file, .line = source->line };
+		struct name name = {
+			.optional = source->optional, .file = source->file, .line = source->line,
+		};
 
 		namelist_unwrap(&name, list, length);
-		name.is_event = source->kind == NAMES_MIXED ? !metric_find(name.text) :
+		name.is_event = source->kind == NAMES_MIXED ? !gl2_name_of_metric(name.text) :
 							      source->kind == NAMES_EVENTS;
 		names_append(names, &name);
 		list += length;
@@ -151,27 +165,19 @@ void namelist_read(struct names *names, const char *list, const struct name_sour
 	} while (*list);
 }
 
-void names_add(struct names *names, const char *list, bool is_event)
-{
-	namelist_read(names, list,
-		      &(struct name_source){ is_event ? NAMES_EVENTS : NAMES_METRICS });
-}
-
-/* The user gave no names.  These lists end with NULL, and a chip need not have all of them. */
-void names_add_defaults(struct names *names, const char *const *lists, bool is_event)
+/* The user gave no names.  @lists ends with NULL, and a chip need not have all that it names. */
+void namelist_read_defaults(struct names *names, const char *const *lists, enum name_kind kind)
 {
 	for (; *lists; lists++)
-		names_add(names, *lists, is_event);
-	for (int i = 0; i < names->count; i++)
-		names->name[i].optional = true;
+		namelist_read(names, *lists, &(struct name_source){ kind, .optional = true });
 }
 
 static bool is_known(const char *word, size_t length)
 {
-	char text[NAME_LEN];
+	char text[GL2_NAME_SIZE];
 
 	put_text(text, sizeof(text), "%.*s", (int)length, word);
-	return name_is_known(text) || is_cdna_name(text) ||
+	return gl2_name_is_known(text) || is_cdna_name(text) ||
 	       !fnmatch(PMU_NAME "*([_*0-9])/*", text, FNM_EXTMATCH | FNM_CASEFOLD);
 }
 
@@ -191,47 +197,4 @@ bool namelist_is_all_known(const char *list)
 		if (!is_known(list, length))
 			return false;
 	return true;
-}
-
-/* All of @names but those that were given with another GPU's PMU. */
-void names_of_gpu(struct names *subset, const struct names *names, const struct gpu *gpu)
-{
-	subset->count = 0;
-	for (int i = 0; i < names->count; i++)
-		if (name_is_for(&names->name[i], gpu))
-			subset->name[subset->count++] = names->name[i];
-}
-
-static void check_pmus(const struct name *name, const struct gpu *gpus, int count, bool by_choice)
-{
-	u64 absent = name->gpus;
-
-	for (int i = 0; i < count; i++)
-		if (name->gpus && name_is_for(name, &gpus[i]))
-			absent &= ~BIT(gpus[i].number);
-	if (absent)
-		name_refuse(name, "'%s' is asked of " PMU_PREFIX "%d, %s", name->text,
-			    __builtin_ctzll(absent),
-			    by_choice ? "which --gpu leaves out" : "which this machine lacks");
-}
-
-/* Like gpus_choose(), for those with something to count.  A name that none can count is fatal. */
-int names_choose_gpus(struct gpu *gpus, const struct names *names, const struct gpu_choice *choice)
-{
-	int count = gpus_choose(gpus, choice), kept = 0;
-	struct names subset;
-
-	for (int i = 0; i < names->count; i++)
-		check_pmus(&names->name[i], gpus, count, choice->count);
-
-	for (int i = 0; i < count; i++) {
-		names_of_gpu(&subset, names, &gpus[i]);
-		if (subset.count)
-			gpus[kept++] = gpus[i];
-		else if (choice->count)
-			die_usage("--gpu chooses GPU %d, but each name has another GPU's PMU",
-				  gpus[i].number);
-	}
-	names_check(names, gpus, kept);
-	return kept;
 }

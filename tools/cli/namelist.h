@@ -3,22 +3,22 @@
 #ifndef NAMELIST_H
 #define NAMELIST_H
 
-#include "choice.h"
-#include "resolve.h"
+#include "names.h"
+
+enum name_kind { NAMES_METRICS, NAMES_EVENTS, NAMES_MIXED };
 
 struct name_source {
-	enum { NAMES_METRICS, NAMES_EVENTS, NAMES_MIXED } kind;
+	enum name_kind kind;
 	const char *file;	/* NULL for the command line */
 	int line;
+	bool optional;
 };
 
 void namelist_read(struct names *names, const char *list, const struct name_source *source);
+void namelist_read_defaults(struct names *names, const char *const *lists, enum name_kind kind);
 bool namelist_looks_like(const char *list);
 bool namelist_is_all_known(const char *list);
 size_t namelist_next(const char **list);
 void namelist_unwrap(struct name *name, const char *word, size_t length);
-
-void names_of_gpu(struct names *subset, const struct names *names, const struct gpu *gpu);
-int names_choose_gpus(struct gpu *gpus, const struct names *names, const struct gpu_choice *choice);
 
 #endif

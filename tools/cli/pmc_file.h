@@ -3,7 +3,7 @@
 #ifndef PMC_FILE_H
 #define PMC_FILE_H
 
-#include "resolve.h"
+#include "names.h"
 
 void pmc_file_read(struct names *names, const char *path);
 void pmc_file_keep(const struct names *names, const char *output);

@@ -5,13 +5,6 @@
 #include "namelist.h"
 #include "search.h"
 
-/* A metric or an event. */
-struct entry {
-	const char *name, *description;
-	const struct metric *metric;
-	bool in_gl2c;
-};
-
 static bool is_glob(const char *pattern)
 {
 	return strpbrk(pattern, "*?[");
@@ -25,7 +18,7 @@ static void add_word(struct search *search, const char *text, size_t length)
 	if (starts_with(text, "amdgpu_gl2") && memchr(text, '/', length))
 		namelist_unwrap(&word, text, length);
 	else
-		put_text(word.text, NAME_LEN, "%.*s", (int)length, text);
+		put_text(word.text, GL2_NAME_SIZE, "%.*s", (int)length, text);
 	names_append(&search->words, &word);
 }
 
@@ -69,17 +62,17 @@ static bool name_matches(const char *pattern, const char *name)
 }
 
 /* AMD's prefix and endings count only where the pattern has them: "l2" and "sum" are in all. */
-static bool amd_event_matches(const char *pattern, const struct entry *entry)
+static bool amd_event_matches(const char *pattern, const struct gl2_entry *entry)
 {
-	bool prefixed = entry->in_gl2c && strcasestr(pattern, "gl2c");
-	char name[2 * NAME_LEN];
+	bool prefixed = !strcmp(entry->block, "gl2c") && strcasestr(pattern, "gl2c");
+	char name[2 * GL2_NAME_SIZE];
 
 	put_text(name, sizeof(name), "%s%s%s", prefixed ? "gl2c_" : "", entry->name,
-		 is_glob(pattern) ? name_reduction(pattern) : "");
-	return name_matches(pattern, name) || name_spells_event(pattern, entry->name);
+		 is_glob(pattern) ? gl2_name_reduction(pattern) : "");
+	return name_matches(pattern, name) || gl2_name_means_event(pattern, entry->name);
 }
 
-static bool matches(const char *pattern, const struct entry *entry)
+static bool matches(const char *pattern, const struct gl2_entry *entry)
 {
 	char joined[TEXT_MAX];
 
@@ -90,13 +83,13 @@ static bool matches(const char *pattern, const struct entry *entry)
 
 	if (name_matches(joined, entry->name) || strcasestr(entry->description, pattern))
 		return true;
-	if (!entry->metric)
+	if (!entry->formula)
 		return amd_event_matches(joined, entry);
-	return name_matches(joined, entry->metric->amd_names[0]) ||
-	       name_matches(joined, entry->metric->amd_names[1]);
+	return name_matches(joined, entry->amd_names[0]) ||
+	       name_matches(joined, entry->amd_names[1]);
 }
 
-static bool search_has(const struct search *search, const struct entry *entry)
+bool search_has(const struct search *search, const struct gl2_entry *entry)
 {
 	int found = 0;
 
@@ -105,15 +98,4 @@ static bool search_has(const struct search *search, const struct entry *entry)
 	for (int i = 0; i < search->words.count; i++)
 		found += matches(search->words.name[i].text, entry);
 	return search->how == SEARCH_ANY_WORD ? found : found == search->words.count;
-}
-
-bool search_has_metric(const struct search *search, const struct metric *metric)
-{
-	return search_has(search, &(struct entry){ metric->name, metric->description, metric });
-}
-
-bool search_has_event(const struct search *search, const struct event_info *info)
-{
-	return search_has(search, &(struct entry){ info->name, info->description, NULL,
-						   info->block == BLOCK_GL2C });
 }

@@ -3,8 +3,7 @@
 #ifndef SEARCH_H
 #define SEARCH_H
 
-#include "metrics.h"
-#include "resolve.h"
+#include "names.h"
 
 struct search {
 	char phrase[TEXT_MAX];
@@ -18,7 +17,6 @@ struct search {
 
 void search_init(struct search *search, char **arguments);
 bool search_widen(struct search *search);
-bool search_has_metric(const struct search *search, const struct metric *metric);
-bool search_has_event(const struct search *search, const struct event_info *info);
+bool search_has(const struct search *search, const struct gl2_entry *entry);
 
 #endif

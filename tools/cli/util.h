@@ -8,7 +8,6 @@
 #include <stddef.h>
 #include <stdio.h>
 
-typedef __u16 u16;
 typedef __u32 u32;
 typedef __u64 u64;
 
@@ -29,6 +28,8 @@ typedef __u64 u64;
 
 /* Room for a message of one line. */
 #define TEXT_MAX	256
+/* Room for a word, such as a PCI address. */
+#define WORD_MAX	24
 
 static inline u64 min_u64(u64 a, u64 b)
 {

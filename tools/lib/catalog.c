@@ -1,171 +1,93 @@
-// SPDX-License-Identifier: GPL-2.0
-#include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
-
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* The module leaves descriptions out of its tables, so the lists are included here once more. */
 #include "catalog.h"
 
-#define LAST_ODD_SQ_SELECT	473
+/* The other flags are for the hardware, and come from gl2_catalog_decode(). */
+enum { ABSENT = -1, SLOW = 0, GAUGE = 0, GATED = 0, USUAL = 0, INFERRED = 1 };
 
-#define SLOW	EVENT_NARROW
-#define GATED	0
-#define USUAL	0
-#define INFERRED	0
-#define GAUGE	EVENT_GAUGE
-#define GL2_EVENT(block, name, select, alt_select, flags, unit, description) \
-	{ name, unit, description, BLOCK_##block, flags, { select, alt_select } },
+#define GL2_EVENT(block, name, select, alt_select, flags, ...) \
+	{ name, __VA_ARGS__, GL2_##block, flags, (select) == ABSENT },
 
-static const struct event_info gfx11_events[] = {
-#include "../../gfx11_events.h"
+static const struct event_text gfx11_events[] = {
+#include "gfx11_events.h"
 };
 
-static const struct event_info gfx12_events[] = {
-#include "../../gfx12_events.h"
+static const struct event_text gfx12_events[] = {
+#include "gfx12_events.h"
 };
 
-/* The driver computes these from whichever of the GL2C events in @from the chip has. */
-static const struct computed {
-	struct event_info info;
-	const char *from[MAX_TERMS + 1];
-	/* A chip without the first of @from uses these instead. */
-	const char *otherwise[MAX_TERMS + 1];
-} computed[] = {
-	{
-		{ "read_bytes", "bytes", "Uncompressed bytes read by L2, by the size buckets" },
-		{ "ea_rdreq_256b", "ea_rdreq_128b", "ea_rdreq_64b", "ea_rdreq_32b" },
-		{ "ea_rdreq_128b", "ea_rdreq_96b", "ea_rdreq_64b", "ea_rdreq_32b" },
-	}, {
-		{ "write_bytes", "bytes", "Uncompressed bytes written by L2, by the size buckets" },
-		{ "ea_wrreq_256b", "ea_wrreq_128b", "ea_wrreq_64b", "ea_wrreq_32b" },
-		{ "ea_wrreq", "ea_wrreq_64b" },
-	}, {
-		{ "read_bytes_compressed", "bytes", "Bytes of compressed blocks read by L2" },
-		{ "ea_rdreq_compressed_256b", "ea_rdreq_compressed_128b" },
-	}, {
-		{ "write_bytes_compressed", "bytes", "Bytes of compressed blocks written by L2" },
-		{ "ea_wrreq_compressed_256b", "ea_wrreq_compressed_128b" },
-	}, {
-		{ "mem_read_bytes", "bytes", "Bytes that L2 read from DRAM addresses (inferred)" },
-		{ "ea_rdreq_dram_32b" },
-	}, {
-		{ "mem_write_bytes", "bytes", "Bytes that L2 wrote to DRAM addresses (inferred)" },
-		{ "ea_wrreq_dram_32b" },
-	},
+#define GL2_FORMULA(...)
+#define GL2_COMPUTED(id, number, name, flags, ...) \
+	[number] = { name, __VA_ARGS__, GL2_GL2C, flags },
+
+/* The first is lost_ns, which every session counts by itself. */
+static const struct event_text computed[] = {
+#include "gl2_computed.h"
 };
 
-static const struct event_info *listed_at(enum generation generation, int i)
+static const struct {
+	const char *name;
+	const struct gl2_generation *hw;
+	const struct event_text *events;
+	int nr_events;
+	const char *second_column;	/* who uses the second column of selects */
+} generations[NR_GENERATIONS] = {
+	[GFX11] = { "gfx11", &gl2_gfx11, gfx11_events, ARRAY_SIZE(gfx11_events), "gfx1151" },
+	[GFX12] = { "gfx12", &gl2_gfx12, gfx12_events, ARRAY_SIZE(gfx12_events), "soc24 map" },
+};
+
+const char *gl2_generation_name(int index)
 {
-	if (generation == GFX11)
-		return i < ARRAY_SIZE(gfx11_events) ? &gfx11_events[i] : NULL;
-	return i < ARRAY_SIZE(gfx12_events) ? &gfx12_events[i] : NULL;
+	return index >= 0 && index < NR_GENERATIONS ? generations[index].name : NULL;
 }
 
-/* The events that some chip of a generation may have, then NULL.  lost_ns is not among them. */
-const struct event_info *event_at(enum generation generation, int i)
+const char *gl2_block_name(int block)
 {
-	if (i < ARRAY_SIZE(computed))
-		return &computed[i].info;
-	return listed_at(generation, i - ARRAY_SIZE(computed));
+	return block >= 0 && block < GL2_NR_BLOCKS ? gl2_block_names[block] : NULL;
 }
 
-const struct event_info *event_info(enum generation generation, const char *name)
+/* The events that some chip of a generation may have, and then NULL. */
+const struct event_text *catalog_at(enum generation generation, int i)
 {
-	const struct event_info *info;
-
-	for_each_event(info, generation)
-		if (!strcmp(info->name, name))
-			return info;
-	return NULL;
+	if (++i < ARRAY_SIZE(computed))
+		return &computed[i];
+	i -= ARRAY_SIZE(computed);
+	return i < generations[generation].nr_events ? &generations[generation].events[i] : NULL;
 }
 
-static u64 field(const char *terms, const char *key)
+const struct event_text *catalog_find(enum generation generation, const char *name)
 {
-	const char *found = strstr(terms, key);
+	const struct event_text *text;
 
-	return found ? strtoul(found + strlen(key), NULL, 0) : 0;
+	for (int i = 0; (text = catalog_at(generation, i)); i++)
+		if (!strcmp(text->name, name))
+			break;
+	return text;
 }
 
-/* The driver knows which chip has which event, and under which numbering. */
-static bool config_in_sysfs(const struct gpu *gpu, const char *name, u64 *config)
+const char *catalog_only_on(enum generation generation, const struct event_text *text)
 {
-	char terms[NAME_LEN];
-
-	if (!read_line(terms, sizeof(terms), "%s/events/%s", gpu->dir, name))
-		return false;
-	*config = CONFIG(field(terms, "block="), field(terms, "event="));
-	return true;
+	return text->second_column_only ? generations[generation].second_column : NULL;
 }
 
-/* BLOCK:SELECT */
-static bool config_of_raw(const char *name, u64 *config)
+/*
+ * Find a chip and its generation by name.  For a chip that only a newer module knows, the
+ * last of its generation stands in.  Returns NULL if the generation is unknown too.
+ */
+const struct gl2_chip *catalog_chip(const char *name, enum generation *generation)
 {
-	for (int id = 0; id < NR_BLOCKS; id++) {
-		const char *number = name + strlen(block_names[id]);
-		unsigned long select;
-		char *end;
+	const struct gl2_chip *found = NULL;
 
-		if (!starts_with(name, block_names[id]) || *number++ != ':' || !isdigit(*number))
-			continue;
-		select = strtoul(number, &end, starts_with(number, "0x") ? 16 : 10);
-		*config = CONFIG(id, select);
-		return !*end && select == (unsigned long)CONFIG_SELECT(select);
+	for (const struct gl2_chip *chip = gl2_chips; chip->name; chip++) {
+		for (enum generation gen = 0; gen < NR_GENERATIONS; gen++) {
+			if (chip->gen == generations[gen].hw &&
+			    starts_with(name, generations[gen].name)) {
+				found = chip;
+				*generation = gen;
+			}
+		}
+		if (!strcmp(chip->name, name))
+			break;
 	}
-	return false;
-}
-
-/* A select has its flags whether it was named or given as a number. */
-static unsigned int flags_of(const struct gpu *gpu, u64 config)
-{
-	const struct event_info *info;
-	u64 other;
-
-	for_each_event(info, gpu->generation)
-		if (info->flags && info->block == CONFIG_BLOCK(config) &&
-		    config_in_sysfs(gpu, info->name, &other) && other == config)
-			return info->flags;
-	return 0;
-}
-
-static void add_term(struct event *event, u64 config, unsigned int flags)
-{
-	bool gauge = flags & EVENT_GAUGE;
-
-	event->block = CONFIG_BLOCK(config);
-	event->term[event->terms++] = (struct term) {
-		.select = CONFIG_SELECT(config),
-		.counters = gauge ? 2 : 1,
-		.even = gauge || (event->block == BLOCK_SQ &&
-				  CONFIG_SELECT(config) > LAST_ODD_SQ_SELECT),
-		.fast = event->block == BLOCK_SQ && !(flags & EVENT_NARROW),
-	};
-}
-
-static void add_computed_terms(const struct gpu *gpu, const struct computed *c, struct event *event)
-{
-	const char *const *from = c->from;
-	u64 config;
-
-	if (!config_in_sysfs(gpu, *from, &config))
-		from = c->otherwise;
-	for (; *from; from++)
-		if (config_in_sysfs(gpu, *from, &config))
-			add_term(event, config, 0);
-}
-
-/* Returns false if the GPU has no such event. */
-bool event_find(const struct gpu *gpu, const char *name, struct event *event)
-{
-	const struct event_info *info = event_info(gpu->generation, name);
-
-	memset(event, 0, sizeof(*event));
-	if (info ? !config_in_sysfs(gpu, name, &event->config) :
-		   !config_of_raw(name, &event->config))
-		return false;
-
-	if (CONFIG_BLOCK(event->config) < NR_BLOCKS)
-		add_term(event, event->config, info ? info->flags : flags_of(gpu, event->config));
-	for (int i = 0; i < ARRAY_SIZE(computed); i++)
-		if (info == &computed[i].info)
-			add_computed_terms(gpu, &computed[i], event);
-	return event->terms;
+	return found;
 }

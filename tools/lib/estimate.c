@@ -1,6 +1,6 @@
-// SPDX-License-Identifier: GPL-2.0
+// SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
- * Counts from an item's turns are scaled across the time that it skipped.  There are
+ * Counts from a quantity's turns are scaled across the time that it skipped.  There are
  * two measures of how much that was: the time itself, and the activity event.  The
  * second is far better for an event that follows the GPU's work through its pauses,
  * and useless for one that does not.  So both are tried, and the turns decide.
@@ -9,7 +9,6 @@
  * turns.  That suits any formula, ratios and max() included.
  */
 #include <math.h>
-#include <string.h>
 
 #include "estimate.h"
 
@@ -21,7 +20,7 @@
 #define FEWEST_TURNS		1.75
 /* With fewer than this, a wide error bar says little about the work. */
 #define TELLING_TURNS		2.5
-/* However few the turns, an item that missed no more than this share is given. */
+/* However few the turns, a quantity that missed no more than this share is given. */
 #define NEARLY_ALL		0.05
 /* A value that skipped no more than this share of the time is never missing for that. */
 #define MOMENT			0.001
@@ -35,7 +34,7 @@ enum measure { BY_TIME, BY_ACTIVITY };
 /* Even on a steady load, the clocks and the counts of a turn do not start quite together. */
 static const double least_error[] = { [BY_TIME] = 0.02, [BY_ACTIVITY] = 0.005 };
 
-/* Where events that perf rotates start to count a sweep late. */
+/* Where events that perf rotates start to count one read of the counters late. */
 #define LATE_START		0.1
 
 /* Student's t for 95%, by degrees of freedom. */
@@ -45,9 +44,10 @@ static const double student[TURN_ROWS] = {
 };
 
 struct sums {
-	const struct plan *plan;
-	int item, columns;
+	const struct gl2_plan *plan;
+	int index, columns;
 	const struct tally *tally;
+	bool starts_late;
 
 	/* For one evaluation of the formula: */
 	long double scale;		/* of the turns' counts */
@@ -69,33 +69,32 @@ static const struct tally_row *row_of(const struct sums *s, int row)
 
 static long double column_value(const struct sums *s, int column)
 {
-	u64 exact = row_of(s, EXACT_ROW)->count[column], sampled = 0;
+	u64 exact = row_of(s, EXACT_ROW)->count[column], in_turns = 0;
 
 	for (int row = 0; row < TURN_ROWS; row++)
-		sampled += row == s->without ? 0 : row_of(s, row)->count[column];
-	return s->overall * (exact + s->scale * sampled);
+		in_turns += row == s->without ? 0 : row_of(s, row)->count[column];
+	return s->overall * (exact + s->scale * in_turns);
 }
 
-static long double look_up(void *context, const char *name, enum reduction how)
+static long double value_of_name(void *context, const char *name, enum reduction how)
 {
 	long double best = 0;
 	const struct sums *s = context;
-	const struct item *item = &s->plan->item[s->item];
+	const struct input *inputs = s->plan->quantity[s->index].input;
 	int input = 0, column, instances;
 
 	/* A pass is read just after the clock, so it may have run for a little longer. */
 	if (!strcmp(name, "seconds"))
 		return fmaxl(s->tally->enabled, tally_running(s->tally, s->columns)) / NSEC_PER_SEC;
 	if (!strcmp(name, "peak"))
-		return s->plan->peak;
-	/* Each SQ serves a workgroup processor, which has two compute units. */
+		return s->plan->options.peak;
 	if (!strcmp(name, "cus"))
-		return 2 * s->plan->gpu.block[BLOCK_SQ].instances;
+		return s->plan->gpu->nr_cus;
 
-	while (strcmp(item->input[input].name, name))
+	while (strcmp(inputs[input].name, name))
 		input++;
-	column = tally_column(s->plan, s->item, input, ALL_INSTANCES);
-	instances = s->plan->gpu.block[item->input[input].event.block].instances;
+	column = tally_column(s->plan, s->index, input, GL2_ALL_INSTANCES);
+	instances = s->plan->gpu->block[inputs[input].event.block].info.nr_instances;
 	if (how == REDUCE_SUM || how == REDUCE_MEAN)
 		return column_value(s, column) / (how == REDUCE_MEAN ? instances : 1);
 
@@ -110,12 +109,12 @@ static long double look_up(void *context, const char *name, enum reduction how)
 
 static struct formula_result evaluate(struct sums *s, long double scale, int without)
 {
-	struct formula_names names = { look_up, s };
+	struct formula_names names = { value_of_name, s };
 	struct formula_result result;
 
 	s->scale = scale;
 	s->without = without;
-	formula_evaluate(s->plan->item[s->item].formula, &names, &result);
+	formula_evaluate(s->plan->quantity[s->index].info.formula, &names, &result);
 	return result;
 }
 
@@ -143,7 +142,7 @@ static long double share_skipped(const struct sums *s, enum measure by)
 	return skipped(s, by) ? skipped(s, by) / (skipped(s, by) + seen(s, by)) : 0;
 }
 
-/* The standard error.  It is infinite if the result rests on one row. */
+/* The standard error, which is infinite if the result rests on one row. */
 static long double jackknife(struct sums *s, enum measure by)
 {
 	long double all = seen(s, by) + skipped(s, by), value[TURN_ROWS], mean = 0, squares = 0;
@@ -182,7 +181,7 @@ static void scale_by(struct sums *s, enum measure by, struct scaling *out)
 	if (out->turns < FEWEST_TURNS)
 		return;
 
-	if (by == BY_TIME && s->tally->shared && s->plan->starts_late)
+	if (by == BY_TIME && s->tally->shared && s->starts_late)
 		slack = LATE_START;
 	if (by == BY_ACTIVITY)
 		slack += (fmaxl(s->tally->blind, 0) + fabsl((long double)s->tally->skew)) /
@@ -216,15 +215,15 @@ static bool may_follow_activity(const struct sums *s)
 }
 
 /* Turns that missed a burst may agree perfectly, so only the activity event can tell. */
-static enum doubt doubt_of_bursts(const struct sums *s, const struct scaling *time,
-				  const struct scaling *activity)
+static enum gl2_missing check_for_bursts(const struct sums *s, const struct scaling *time,
+					 const struct scaling *activity)
 {
 	if (skipped(s, BY_ACTIVITY) && may_follow_activity(s) &&
 	    (activity->turns < FEWEST_TURNS || activity->scale > BURST_FACTOR * time->scale))
-		return DOUBT_BURSTS;
+		return GL2_MISSING_BURSTS;
 	if (s->tally->blind > BLINDEST * s->tally->enabled && turns_saw_nothing(s))
-		return DOUBT_BLIND;
-	return DOUBT_NONE;
+		return GL2_MISSING_UNSURE_ZERO;
+	return GL2_NOT_MISSING;
 }
 
 /* Scale all that was counted alike.  Returns the share missed, which is half the error. */
@@ -247,7 +246,7 @@ static long double scale_overall(struct sums *s, struct estimate *e)
 static void choose(const struct sums *s, const struct scaling *time,
 		   const struct scaling *activity, struct estimate *e)
 {
-	bool percentage = !strcmp(s->plan->item[s->item].unit ?: "", "percent");
+	bool percentage = !strcmp(s->plan->quantity[s->index].info.unit, "percent");
 	const struct scaling *best = activity, *other = time;
 
 	/* For a ratio the two give the same value, and differ only by rounding. */
@@ -261,17 +260,17 @@ static void choose(const struct sums *s, const struct scaling *time,
 			 fabsl(best->result.value - other->result.value) - other->error);
 
 	if (e->error > fmaxl(WORST_ERROR * fabsl(e->result.value), percentage ? FINE_POINTS : 0))
-		e->doubt = DOUBT_BURSTS;
+		e->missing = GL2_MISSING_BURSTS;
 }
 
 static void scale_turns(struct sums *s, struct estimate *e)
 {
 	struct scaling time, activity;
-	enum doubt bursts;
+	enum gl2_missing bursts;
 
 	scale_by(s, BY_TIME, &time);
 	scale_by(s, BY_ACTIVITY, &activity);
-	bursts = doubt_of_bursts(s, &time, &activity);
+	bursts = check_for_bursts(s, &time, &activity);
 
 	if (!time.result.value) {
 		e->result = time.result;
@@ -279,32 +278,36 @@ static void scale_turns(struct sums *s, struct estimate *e)
 		choose(s, &time, &activity, e);
 	} else {
 		if (scale_overall(s, e) > NEARLY_ALL)
-			e->doubt = DOUBT_FEW_TURNS;
-		/* That has allowed for the activity, if its one turn saw any. */
+			e->missing = GL2_MISSING_FEW_TURNS;
+		/* scale_overall() has allowed for the activity, if the one turn saw any. */
 		if (activity.turns)
 			return;
 	}
-	e->doubt = bursts ?: e->doubt;
-	if (e->doubt == DOUBT_BURSTS && time.turns < TELLING_TURNS)
-		e->doubt = DOUBT_FEW_TURNS;
+	e->missing = bursts ?: e->missing;
+	if (e->missing == GL2_MISSING_BURSTS && time.turns < TELLING_TURNS)
+		e->missing = GL2_MISSING_FEW_TURNS;
 }
 
 /* If no time was skipped, the result is exact. */
-void estimate_item(const struct plan *plan, int item, const struct tally *tally,
-		   struct estimate *e)
+void estimate_quantity(const struct gl2_snapshot *interval, int index, const struct tally *tally,
+		       struct estimate *e)
 {
-	struct sums s = { plan, item, tally_columns(plan, item), tally, .overall = 1 };
+	const struct gl2_plan *plan = interval->plan;
+	struct sums s = {
+		plan, index, quantity_columns(plan, index), tally, interval->starts_late,
+		.overall = 1,
+	};
 	u64 running = tally_running(tally, s.columns);
 
 	*e = (struct estimate){};
 	if (!running) {
-		e->doubt = DOUBT_NO_TURN;
+		e->missing = GL2_MISSING_NO_TURN;
 		return;
 	}
 
 	if (tally->skipped <= 0)
 		e->result = evaluate(&s, 1, -1);
-	else if (plan->rough || tally->skipped <= MOMENT * running)
+	else if (plan_is(plan, GL2_PLAN_ROUGH) || tally->skipped <= MOMENT * running)
 		scale_overall(&s, e);
 	else
 		scale_turns(&s, e);

@@ -1,25 +1,18 @@
-/* SPDX-License-Identifier: GPL-2.0 */
-/* From an item's tally to its value, with an error bar if that takes any scaling. */
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* From a quantity's tally to its value, with an error bar if that takes any scaling. */
 #ifndef ESTIMATE_H
 #define ESTIMATE_H
 
-#include "tally.h"
-
-enum doubt {
-	DOUBT_NONE,
-	DOUBT_NO_TURN,
-	DOUBT_FEW_TURNS,
-	DOUBT_BURSTS,		/* the turns disagree, or the work fell between them */
-	DOUBT_BLIND,		/* it is zero, and nothing shows that no burst was missed */
-};
+#include "formula.h"
+#include "snapshot.h"
 
 struct estimate {
-	long double error;	/* half the width of a 95% confidence interval */
+	long double error;		/* half the width of a 95% confidence interval */
 	struct formula_result result;
-	enum doubt doubt;	/* why the result cannot be used */
+	enum gl2_missing missing;	/* why the turns give no usable result */
 };
 
-void estimate_item(const struct plan *plan, int item, const struct tally *tally,
-		   struct estimate *estimate);
+void estimate_quantity(const struct gl2_snapshot *interval, int index, const struct tally *tally,
+		       struct estimate *estimate);
 
 #endif

@@ -1,17 +1,15 @@
-// SPDX-License-Identifier: GPL-2.0
-/* Formulas come from our own tables, never from the user, so a mistake in one is a bug. */
+// SPDX-License-Identifier: GPL-2.0 OR MIT
 #include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "formula.h"
 
 #define NAME_CHARACTERS	"abcdefghijklmnopqrstuvwxyz0123456789_:"
 
 struct parser {
-	const char *formula, *at;
+	const char *at;
 	const struct formula_names *names;
 	struct formula_result *result;
+	bool malformed;
 };
 
 static long double parse_sum(struct parser *p);
@@ -28,19 +26,18 @@ static bool take(struct parser *p, const char *token)
 
 static void expect(struct parser *p, bool ok)
 {
-	if (!ok)
-		die("bug: cannot parse '%s' at '%s'", p->formula, p->at);
+	p->malformed |= !ok;
 }
 
 static long double parse_name(struct parser *p, enum reduction how)
 {
 	int length = strspn(p->at, NAME_CHARACTERS);
-	char name[NAME_LEN];
+	char name[GL2_NAME_SIZE];
 
-	expect(p, length && length < NAME_LEN);
-	put_text(name, sizeof(name), "%.*s", length, p->at);
+	expect(p, length && length < GL2_NAME_SIZE);
+	format_to(name, sizeof(name), "%.*s", length, p->at);
 	p->at += length;
-	return p->names->value(p->names->context, name, how);
+	return p->malformed ? 0 : p->names->value(p->names->context, name, how);
 }
 
 static long double parse_operand(struct parser *p)
@@ -61,7 +58,7 @@ static long double parse_operand(struct parser *p)
 	}
 
 	p->at += strspn(p->at, " ");
-	if (!isdigit(*p->at))
+	if (!isdigit((unsigned char)*p->at))
 		return parse_name(p, REDUCE_SUM);
 	value = strtold(p->at, &end);
 	p->at = end;
@@ -78,8 +75,8 @@ static long double divide(struct parser *p, long double dividend)
 	if (divisor)
 		return dividend / divisor;
 	if (!*p->result->zero)
-		put_text(p->result->zero, sizeof(p->result->zero), "%.*s",
-			 (int)(p->at - start) - 2 * brackets, start + brackets);
+		format_to(p->result->zero, sizeof(p->result->zero), "%.*s",
+			  (int)(p->at - start) - 2 * brackets, start + brackets);
 	return 0;
 }
 
@@ -111,12 +108,13 @@ static long double parse_sum(struct parser *p)
 	}
 }
 
-void formula_evaluate(const char *formula, const struct formula_names *names,
-		      struct formula_result *result)
+/* Returns -EINVAL for a malformed formula. */
+int formula_evaluate(const char *formula, const struct formula_names *names,
+		     struct formula_result *result)
 {
-	struct parser p = { formula, formula, names, result };
+	struct parser p = { formula, names, result };
 
 	*result->zero = '\0';
 	result->value = parse_sum(&p);
-	expect(&p, !*p.at);
+	return p.malformed || *p.at ? -EINVAL : 0;
 }

@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: GPL-2.0 */
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
  * Formulas have numbers, names, + - * / and brackets.  A name is a sum over
  * instances, unless it stands in max(), min() or mean().
@@ -6,15 +6,14 @@
 #ifndef FORMULA_H
 #define FORMULA_H
 
-#include "catalog.h"
+#include "base.h"
 
 enum reduction { REDUCE_SUM, REDUCE_MAX, REDUCE_MIN, REDUCE_MEAN, NR_REDUCTIONS };
 
-/* A long double holds every 64-bit count exactly. */
 struct formula_result {
 	long double value;
 	/* The first divisor that came to zero, as it was written; or empty. */
-	char zero[2 * NAME_LEN];
+	char zero[2 * GL2_NAME_SIZE];
 };
 
 /* Every name is looked up, in order, whatever the values are. */
@@ -23,7 +22,7 @@ struct formula_names {
 	void *context;
 };
 
-void formula_evaluate(const char *formula, const struct formula_names *names,
-		      struct formula_result *result);
+int formula_evaluate(const char *formula, const struct formula_names *names,
+		     struct formula_result *result);
 
 #endif

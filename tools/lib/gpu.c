@@ -1,143 +1,409 @@
-// SPDX-License-Identifier: GPL-2.0
-#include <errno.h>
-#include <glob.h>
-#include <stdlib.h>
-#include <string.h>
-
+// SPDX-License-Identifier: GPL-2.0 OR MIT
 #include "gpu.h"
+#include "sys.h"
 
-#define TAKEOVER	"/sys/module/amdgpu_gl2/parameters/takeover"
+#define PMU_DEVICES	"/sys/bus/event_source/devices"
+#define PMU_PREFIX	"amdgpu_gl2_"
+#define COUNTERS_SUFFIX	"_counters"
+#define CUS_PER_WGP	2
 
-const char *const block_names[NR_BLOCKS] = {
-	"gl2c", "grbm", "sq", "sqg", "gl2a", "gl1c", "tcp", "ta"
+static_assert(GL2_NR_BLOCKS <= GL2_BLOCK_LIMIT && GL2_MAX_INSTANCES <= GL2_POSITION_LIMIT,
+	      "the public header has room for all that the module has");
+
+static const char *const status_names[] = {
+	[GL2_STATUS_IDLE]		= "idle",
+	[GL2_STATUS_COUNTING]		= "counting",
+	[GL2_STATUS_GATED]		= "gated",
+	[GL2_STATUS_PREEMPTED]		= "preempted",
+	[GL2_STATUS_UNRESPONSIVE]	= "unresponsive",
+	[GL2_STATUS_RESETTING]		= "resetting",
+	[GL2_STATUS_SUSPENDED]		= "suspended",
+	[GL2_STATUS_UNBOUND]		= "unbound",
+	[GL2_STATUS_UNKNOWN]		= "unknown",
 };
 
-const char *const generation_names[NR_GENERATIONS] = { "gfx11", "gfx12" };
+/* Read the first line of a file in the PMU's directory.  Returns false, and "", if it has none. */
+bool gpu_read_file(const struct gl2_gpu *gpu, char *line, size_t size, const char *name_fmt, ...)
+{
+	char path[2 * PATH_SIZE];
+	int length = snprintf(path, sizeof(path), "%s/", gpu->path);
+	va_list args;
+
+	va_start(args, name_fmt);
+	vsnprintf(path + length, sizeof(path) - length, name_fmt, args);
+	va_end(args);
+	return !sys_read_line(path, line, size) && *line;
+}
+
+int gpu_list_files(const struct gl2_gpu *gpu, const char *dir,
+		   int (*fn)(const char *name, void *arg), void *arg)
+{
+	char path[2 * PATH_SIZE];
+
+	format_to(path, sizeof(path), "%s/%s", gpu->path, dir);
+	return sys_list(path, fn, arg);
+}
+
+/* An event's file has "event=N" and perhaps ",block=N".  Any other term is a newer module's. */
+bool gpu_read_config(const struct gl2_gpu *gpu, const char *event, u64 *config)
+{
+	char terms[GL2_NAME_SIZE], *rest = terms;
+	unsigned long select, block = 0;
+
+	if (event[strspn(event, "abcdefghijklmnopqrstuvwxyz0123456789_")] ||
+	    !gpu_read_file(gpu, terms, sizeof(terms), "events/%s", event) ||
+	    !starts_with(terms, "event="))
+		return false;
+	select = strtoul(terms + strlen("event="), &rest, 0);
+	if (starts_with(rest, ",block="))
+		block = strtoul(rest + strlen(",block="), &rest, 0);
+	*config = CONFIG(block, select);
+	return !*rest && select <= FIELD_MAX(GL2_CONFIG_EVENT) &&
+	       block <= FIELD_MAX(GL2_CONFIG_BLOCK);
+}
 
 /* The mask can be wider than any integer, so take it a digit at a time. */
-static void parse_instances(struct block *block, const char *mask)
+static void parse_instances(struct gl2_block_info *info, const char *mask)
 {
 	int digits = starts_with(mask, "0x") ? strlen(mask + 2) : 0;
 
-	block->instances = 0;
-	for (int i = 0; i < 4 * digits && i < MAX_INSTANCES; i++) {
+	for (int i = 0; i < 4 * digits && i < GL2_POSITION_LIMIT; i++) {
 		const char digit[] = { mask[1 + digits - i / 4], '\0' };
 
 		if (strtoul(digit, NULL, 16) & BIT(i % 4))
-			block->position[block->instances++] = i;
+			info->position[info->nr_instances++] = i;
 	}
 }
 
-/* Returns false if @dir is not a PMU of a generation that we know. */
-bool gpu_load(struct gpu *gpu, const char *dir)
+static void add_block(struct gl2_gpu *gpu, int id, const char *name)
 {
-	const char *number = strrchr(dir, '_');
-	char mask[MAX_INSTANCES];
+	struct gl2_block_info *info = &gpu->block[id].info;
+	char text[GL2_POSITION_LIMIT];
 
-	put_text(gpu->dir, sizeof(gpu->dir), "%s", dir);
-	gpu->number = number ? atoi(number + 1) : 0;
-	gpu->type = read_number(-1, "%s/type", dir);
-	gpu->cpu = read_number(0, "%s/cpumask", dir);
-	read_line(gpu->address, WORD_MAX, "%s/pci_address", dir);
-	read_line(gpu->chip, WORD_MAX, "%s/identifier", dir);
-	read_line(gpu->select_map, WORD_MAX, "%s/caps/select_map", dir);
+	if (!gpu_read_file(gpu, text, sizeof(text), "caps/%s" COUNTERS_SUFFIX, name) ||
+	    atoi(text) <= 0)
+		return;
+	gpu->blocks |= BIT_ULL(id);
+	format_to(info->name, sizeof(info->name), "%s", name);
+	info->nr_counters = atoi(text);
 
-	for (int id = 0; id < NR_BLOCKS; id++) {
-		gpu->block[id].counters = read_number(0, "%s/caps/%s_counters", dir,
-						      block_names[id]);
-		read_line(mask, sizeof(mask), "%s/caps/%s_instances", dir, block_names[id]);
-		parse_instances(&gpu->block[id], mask);
-	}
-
-	for (gpu->generation = 0; gpu->generation < NR_GENERATIONS; gpu->generation++)
-		if (starts_with(gpu->chip, generation_names[gpu->generation]))
-			return gpu->type >= 0;
-	return false;
+	gpu_read_file(gpu, text, sizeof(text), "caps/%s_instances", name);
+	parse_instances(info, text);
+	if (!info->nr_instances && starts_with(text, "0x"))
+		gpu->empty_blocks |= BIT_ULL(id);
 }
 
-static int by_number(const void *a, const void *b)
+/* Add what sysfs does not say of a block, from the module's own description of it. */
+static void describe_block(struct gl2_gpu *gpu, int id, const struct gl2_block_desc *desc)
 {
-	return ((const struct gpu *)a)->number - ((const struct gpu *)b)->number;
+	struct block *block = &gpu->block[id];
+
+	block->desc = desc;
+	block->info.is_global = desc->scope == GL2_PER_GPU;
+	if (gl2_is_32_bit(desc))
+		gpu->polled_blocks |= BIT_ULL(id);
+	block->info.follows_shaders = desc->busy_reg == GRBM_STATUS &&
+				      desc->busy_bit == GRBM_STATUS_SPI_BUSY;
+	if (block->info.follows_shaders)
+		gpu->shader_blocks |= BIT_ULL(id);
+	if (desc->scope == GL2_PER_WGP && !gpu->nr_cus)
+		gpu->nr_cus = CUS_PER_WGP * block->info.nr_instances / desc->units;
 }
 
-/* Fill an array of MAX_GPUS.  Returns how many there are. */
-int gpus_scan(struct gpu *gpus)
+/*
+ * caps/ does not give a block's number, but its events do, and their names begin with its own.
+ * One block's name may begin with another's, as "pa_sc" with "pa", so the longest is the owner.
+ */
+static int add_block_of_event(const char *event, void *arg)
 {
-	int count = 0;
-	glob_t dirs;
+	struct gl2_gpu *gpu = arg;
+	char name[GL2_WORD_SIZE], *end;
+	u64 config;
+	int id;
 
-	if (glob(PMU_DEVICES "/" PMU_PREFIX "*", 0, NULL, &dirs))
+	if (!gpu_read_config(gpu, event, &config))
 		return 0;
-	for (size_t i = 0; i < dirs.gl_pathc && count < MAX_GPUS; i++)
-		count += gpu_load(&gpus[count], dirs.gl_pathv[i]);
-	globfree(&dirs);
-	qsort(gpus, count, sizeof(*gpus), by_number);
-	return count;
-}
-
-/* Find the same card again.  If the module was reloaded, it has another type and maybe name. */
-bool gpu_reload(struct gpu *gpu)
-{
-	struct gpu *gpus = need(calloc(MAX_GPUS, sizeof(*gpus)));
-	bool found = false;
-
-	/* A card that was swapped for another chip leaves its old PMU behind. */
-	for (int i = gpus_scan(gpus) - 1; i >= 0 && !found; i--) {
-		found = !strcmp(gpus[i].address, gpu->address) && !strcmp(gpus[i].chip, gpu->chip);
-		if (found)
-			*gpu = gpus[i];
+	id = FIELD_GET(GL2_CONFIG_BLOCK, config);
+	format_to(name, sizeof(name), "%s", event);
+	while (id < GL2_BLOCK_LIMIT && !(gpu->blocks & BIT_ULL(id))) {
+		end = strrchr(name, '_');
+		if (!end)
+			break;
+		*end = '\0';
+		add_block(gpu, id, name);
 	}
-	free(gpus);
-	return found;
+	return 0;
 }
 
-/* @word has room for WORD_MAX bytes. */
-void gpu_status(const struct gpu *gpu, char *word)
+/* Stops the listing of caps/ at a block that is not built in. */
+static int find_new_block(const char *file, void *arg)
 {
-	if (!read_line(word, WORD_MAX, "%s/status", gpu->dir))
-		put_text(word, WORD_MAX, "unbound");
+	const char *suffix = strrchr(file, '_');
+	char name[GL2_WORD_SIZE];
+
+	if (!suffix || strcmp(suffix, COUNTERS_SUFFIX))
+		return 0;
+	format_to(name, sizeof(name), "%.*s", (int)(suffix - file), file);
+	return gl2_gpu_find_block(arg, name) < 0 ? -EEXIST : 0;
 }
 
-bool status_is_fault(const char *word)
+static void read_blocks(struct gl2_gpu *gpu)
 {
-	return *word && strcmp(word, "idle") && strcmp(word, "counting");
-}
+	const struct gl2_block_desc *descs = gpu->catalog.chip->gen->blocks;
 
-static const char no_capability[] = "permission denied; use sudo, or give this program CAP_PERFMON";
-static const char too_paranoid[] =
-	"permission denied; use sudo (with perf_event_paranoid above 2, CAP_PERFMON is not enough)";
-static const char preempted[] =
-	"another profiler has the counters; wait for it, or if it died write 1 to " TAKEOVER;
-static const char gated[] =
-	"the counters stand still on a busy GPU; write profile_standard to its " LEVEL_FILE;
-static const char unresponsive[] =
-	"the counters will not start; see dmesg, then try profile_standard in " LEVEL_FILE;
-
-/* What an error from perf_event_open() means, and the remedy. */
-const char *gpu_explain(const struct gpu *gpu, int error)
-{
-	char status[WORD_MAX];
-
-	switch (error) {
-	case EACCES:
-	case EPERM:
-		/* Debian's kernel has a level of its own. */
-		if (read_number(2, "/proc/sys/kernel/perf_event_paranoid") > 2)
-			return too_paranoid;
-		return no_capability;
-	case EBUSY:
-		return preempted;
-	case ENODEV:
-	case ENOENT:
-		return "amdgpu is not bound to this GPU; bind it again";
-	case EIO:
-		gpu_status(gpu, status);
-		return strcmp(status, "gated") ? unresponsive : gated;
-	case EINVAL:
-		return "the driver refuses an event; check raw selects against 'amdgpu-gl2 list'";
-	case EMFILE:
-		return "too many open files; raise 'ulimit -n' or count less";
-	default:
-		return strerror(error);
+	for (int id = 0; id < GL2_NR_BLOCKS; id++) {
+		add_block(gpu, id, gl2_block_names[id]);
+		if (gpu->blocks & BIT_ULL(id) && descs[id].counters)
+			describe_block(gpu, id, &descs[id]);
 	}
+	if (gpu_list_files(gpu, "caps", find_new_block, gpu) == -EEXIST)
+		gpu_list_files(gpu, "events", add_block_of_event, gpu);
+}
+
+/* Each file is such as "config:0-9" or "config1:0-63". */
+static bool read_format(struct gl2_gpu *gpu)
+{
+	static const char *const names[NR_FIELDS] = {
+		"event", "block", "instances", "instances_hi"
+	};
+
+	for (int id = 0; id < NR_FIELDS; id++) {
+		struct field *field = &gpu->field[id];
+		char text[GL2_WORD_SIZE];
+		unsigned int low, high;
+
+		gpu_read_file(gpu, text, sizeof(text), "format/%s", names[id]);
+		if (sscanf(strchrnul(text, ':'), ":%u-%u", &low, &high) != 2 || low > high ||
+		    high > 63)
+			return false;
+		field->word = starts_with(text, "config2:") ? 2 : starts_with(text, "config1:");
+		field->mask = GENMASK_ULL(high, low);
+	}
+	return true;
+}
+
+/* Returns false if @path is not a PMU of a generation that the library knows. */
+static bool read_gpu(struct gl2_gpu *gpu, const char *path)
+{
+	const char *number = strrchr(path, '_');
+	const struct gl2_chip *chip;
+	char text[GL2_WORD_SIZE];
+
+	memset(gpu, 0, sizeof(*gpu));
+	if (!format_to(gpu->path, sizeof(gpu->path), "%s", path) ||
+	    !gpu_read_file(gpu, text, sizeof(text), "type"))
+		return false;
+	gpu->type = atoi(text);
+	gpu->number = number ? atoi(number + 1) : 0;
+	gpu_read_file(gpu, text, sizeof(text), "cpumask");
+	gpu->cpu = atoi(text);
+	gpu_read_file(gpu, gpu->address, sizeof(gpu->address), "pci_address");
+	gpu_read_file(gpu, gpu->chip, sizeof(gpu->chip), "identifier");
+	gpu_read_file(gpu, gpu->select_map, sizeof(gpu->select_map), "caps/select_map");
+
+	chip = catalog_chip(gpu->chip, &gpu->generation);
+	if (!chip || !read_format(gpu))
+		return false;
+	gl2_catalog_init(&gpu->catalog, chip, !strcmp(gpu->select_map, "soc24"));
+	read_blocks(gpu);
+	return true;
+}
+
+int gl2_gpu_open(const char *path, struct gl2_gpu **result)
+{
+	struct gl2_gpu *gpu = malloc(sizeof(*gpu));
+
+	if (!gpu)
+		return -ENOMEM;
+	if (!read_gpu(gpu, path)) {
+		free(gpu);
+		return -ENODEV;
+	}
+	*result = gpu;
+	return 0;
+}
+
+int gl2_gpu_copy(const struct gl2_gpu *gpu, struct gl2_gpu **result)
+{
+	struct gl2_gpu *copy = malloc(sizeof(*copy));
+
+	if (!copy)
+		return -ENOMEM;
+	*copy = *gpu;
+	*result = copy;
+	return 0;
+}
+
+void gl2_gpu_close(struct gl2_gpu *gpu)
+{
+	free(gpu);
+}
+
+/* Open an entry of PMU_DEVICES.  -ENODEV if it is not ours. */
+static int open_named(const char *name, struct gl2_gpu **gpu)
+{
+	char path[PATH_SIZE];
+
+	format_to(path, sizeof(path), PMU_DEVICES "/%s", name);
+	return starts_with(name, PMU_PREFIX) ? gl2_gpu_open(path, gpu) : -ENODEV;
+}
+
+struct scan {
+	struct gl2_gpu **gpus;
+	int size, count;
+};
+
+/* Keep the GPUs in order of number, and drop the last if there are too many. */
+static int scan_one(const char *name, void *arg)
+{
+	struct scan *scan = arg;
+	struct gl2_gpu *gpu, *later;
+	int err = open_named(name, &gpu);
+
+	if (err)
+		return err == -ENODEV ? 0 : err;
+	for (int i = 0; i < scan->count; i++) {
+		if (scan->gpus[i]->number > gpu->number) {
+			later = scan->gpus[i];
+			scan->gpus[i] = gpu;
+			gpu = later;
+		}
+	}
+	if (scan->count < scan->size)
+		scan->gpus[scan->count++] = gpu;
+	else
+		gl2_gpu_close(gpu);
+	return 0;
+}
+
+int gl2_gpu_scan(struct gl2_gpu **gpus, int size)
+{
+	struct scan scan = { gpus, size };
+	int err = sys_list(PMU_DEVICES, scan_one, &scan);
+
+	if (!err || err == -ENOENT)
+		return scan.count;
+	while (scan.count)
+		gl2_gpu_close(gpus[--scan.count]);
+	return err;
+}
+
+/*
+ * Replace @gpu with @fresh, which is closed, if they are the same card.  The chip counts
+ * too, because a card that was swapped for another leaves its old PMU behind.
+ */
+static bool replace_if_same(struct gl2_gpu *gpu, struct gl2_gpu *fresh)
+{
+	bool same = !strcmp(fresh->address, gpu->address) && !strcmp(fresh->chip, gpu->chip);
+
+	if (same)
+		*gpu = *fresh;
+	gl2_gpu_close(fresh);
+	return same;
+}
+
+/* Stops the listing of PMU_DEVICES at the same card. */
+static int reload_from(const char *name, void *gpu)
+{
+	struct gl2_gpu *fresh;
+	int err = open_named(name, &fresh);
+
+	if (err)
+		return err == -ENODEV ? 0 : err;
+	return replace_if_same(gpu, fresh) ? -EEXIST : 0;
+}
+
+int gl2_gpu_reload(struct gl2_gpu *gpu)
+{
+	struct gl2_gpu *fresh;
+	int err = gl2_gpu_open(gpu->path, &fresh);
+
+	if (!err && replace_if_same(gpu, fresh))
+		return 0;
+	if (err != -ENOMEM)
+		err = sys_list(PMU_DEVICES, reload_from, gpu);
+	return err == -EEXIST ? 0 : err == -ENOMEM ? err : -ENODEV;
+}
+
+int gl2_gpu_number(const struct gl2_gpu *gpu)
+{
+	return gpu->number;
+}
+
+const char *gl2_gpu_path(const struct gl2_gpu *gpu)
+{
+	return gpu->path;
+}
+
+const char *gl2_gpu_pci_address(const struct gl2_gpu *gpu)
+{
+	return gpu->address;
+}
+
+const char *gl2_gpu_chip(const struct gl2_gpu *gpu)
+{
+	return gpu->chip;
+}
+
+const char *gl2_gpu_generation(const struct gl2_gpu *gpu)
+{
+	return gl2_generation_name(gpu->generation);
+}
+
+const char *gl2_gpu_select_map(const struct gl2_gpu *gpu)
+{
+	return gpu->select_map;
+}
+
+const struct gl2_block_info *gl2_gpu_block(const struct gl2_gpu *gpu, int block)
+{
+	if (block < 0 || block >= GL2_BLOCK_LIMIT || !(gpu->blocks & BIT_ULL(block)))
+		return NULL;
+	return &gpu->block[block].info;
+}
+
+int gl2_gpu_find_block(const struct gl2_gpu *gpu, const char *name)
+{
+	for_each_block(block, gpu->blocks)
+		if (!strcmp(gpu->block[block].info.name, name))
+			return block;
+	return -ENOENT;
+}
+
+enum gl2_status gl2_gpu_status(const struct gl2_gpu *gpu)
+{
+	enum gl2_status status = 0;
+	char word[GL2_WORD_SIZE];
+
+	if (!gpu_read_file(gpu, word, sizeof(word), "status"))
+		return GL2_STATUS_UNBOUND;
+	while (status < GL2_STATUS_UNKNOWN && strcmp(word, status_names[status]))
+		status++;
+	return status;
+}
+
+const char *gl2_status_name(enum gl2_status status)
+{
+	return status_names[min(status, GL2_STATUS_UNKNOWN)];
+}
+
+bool gl2_status_is_fault(enum gl2_status status)
+{
+	return status != GL2_STATUS_IDLE && status != GL2_STATUS_COUNTING;
+}
+
+static bool hardware_is(const struct gl2_gpu *gpu, const char *file, const char *word)
+{
+	char answer[GL2_WORD_SIZE];
+
+	gpu_read_file(gpu, answer, sizeof(answer), "hardware/%s", file);
+	return !strcmp(answer, word);
+}
+
+/* Does an event that perf schedules begin to count only after a second read of the counters? */
+bool gpu_starts_late(const struct gl2_gpu *gpu)
+{
+	return !hardware_is(gpu, "select_change", "running") ||
+	       hardware_is(gpu, "counters_latch", "no") ||
+	       hardware_is(gpu, "selects_share_latch", "no");
 }

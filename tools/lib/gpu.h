@@ -1,58 +1,52 @@
-/* SPDX-License-Identifier: GPL-2.0 */
-/* The GPUs that have a PMU, as sysfs describes them.  Nothing here wakes one. */
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* A GPU's PMU, as sysfs describes it. */
 #ifndef GPU_H
 #define GPU_H
 
-#include "util.h"
+#include "catalog.h"
 
-#define PMU_DEVICES	"/sys/bus/event_source/devices"
-#define PMU_PREFIX	"amdgpu_gl2_"
-#define PCI_DEVICES	"/sys/bus/pci/devices"
-#define LEVEL_FILE	"power_dpm_force_performance_level"
+#define PATH_SIZE	256
 
-#define MAX_GPUS	32
-#define MAX_INSTANCES	128
-#define WORD_MAX	24
-
-/* The values of format/block. */
-enum block_id {
-	BLOCK_GL2C,
-	BLOCK_GRBM,
-	BLOCK_SQ,
-	BLOCK_SQG,
-	BLOCK_GL2A,
-	BLOCK_GL1C,
-	BLOCK_TCP,
-	BLOCK_TA,
-	NR_BLOCKS,
-	BLOCK_COMPUTED = 255
-};
-
-enum generation { GFX11, GFX12, NR_GENERATIONS };
+/* The library holds a config in the layout of hw/events.h, until it opens the event. */
+#define CONFIG(block, event) \
+	(FIELD_PREP(GL2_CONFIG_BLOCK, block) | FIELD_PREP(GL2_CONFIG_EVENT, event))
+#define CONFIG_LOST_NS	CONFIG(GL2_BLOCK_COMPUTED, 0)
 
 struct block {
-	int counters;
-	int instances;			/* 0 while the driver does not know */
-	int position[MAX_INSTANCES];	/* of each instance; harvested ones leave gaps */
+	struct gl2_block_info info;
+	const struct gl2_block_desc *desc;	/* NULL if only the loaded module knows the block */
 };
 
-struct gpu {
-	char dir[TEXT_MAX];
+/* A file of format/: where a field lies in perf_event_attr's config, config1 or config2. */
+enum field_id { FIELD_EVENT, FIELD_BLOCK, FIELD_INSTANCES, FIELD_INSTANCES_HI, NR_FIELDS };
+
+struct field {
+	int word;
+	u64 mask;
+};
+
+/* The struct owns no memory, so assignment copies it. */
+struct gl2_gpu {
+	char path[PATH_SIZE];
 	int number, type, cpu;
-	char address[WORD_MAX], chip[WORD_MAX], select_map[WORD_MAX];
+	char address[GL2_WORD_SIZE], chip[GL2_WORD_SIZE], select_map[GL2_WORD_SIZE];
 	enum generation generation;
-	struct block block[NR_BLOCKS];
+	struct gl2_catalog catalog;
+	int nr_cus;
+	struct field field[NR_FIELDS];
+
+	u64 blocks;		/* those in caps/ */
+	u64 empty_blocks;	/* known to have no instance */
+	u64 polled_blocks;	/* with 32-bit counters, which the module polls */
+	u64 shader_blocks;	/* busy while shaders run, where others follow memory traffic */
+	struct block block[GL2_BLOCK_LIMIT];
 };
 
-extern const char *const block_names[NR_BLOCKS];
-extern const char *const generation_names[NR_GENERATIONS];
-
-bool gpu_load(struct gpu *gpu, const char *dir);
-bool gpu_reload(struct gpu *gpu);
-int gpus_scan(struct gpu *gpus);
-
-void gpu_status(const struct gpu *gpu, char *word);
-bool status_is_fault(const char *word);
-const char *gpu_explain(const struct gpu *gpu, int error);
+bool __printf(4, 5) gpu_read_file(const struct gl2_gpu *gpu, char *line, size_t size,
+				  const char *name_fmt, ...);
+int gpu_list_files(const struct gl2_gpu *gpu, const char *dir,
+		   int (*fn)(const char *name, void *arg), void *arg);
+bool gpu_read_config(const struct gl2_gpu *gpu, const char *event, u64 *config);
+bool gpu_starts_late(const struct gl2_gpu *gpu);
 
 #endif

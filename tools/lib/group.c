@@ -1,195 +1,194 @@
-// SPDX-License-Identifier: GPL-2.0
-#include <errno.h>
-#include <linux/perf_event.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/ioctl.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
+// SPDX-License-Identifier: GPL-2.0 OR MIT
 #include "group.h"
+#include "sys.h"
 
-#define CONFIG_INVALID	(~0ULL)
+/* No computed event has this number. */
+#define CONFIG_INVALID	CONFIG(GL2_BLOCK_COMPUTED, FIELD_MAX(GL2_CONFIG_EVENT))
 
-/* Returns a descriptor or a negative error. */
-static int open_tap(const struct gpu *gpu, const struct tap *tap, int leader, bool pinned)
+/* What read() gives for a group. */
+struct group_counts {
+	u64 nr, enabled, running;
+	u64 value[];
+};
+
+static void set_field(struct perf_event_attr *attr, const struct field *field, u64 value)
+{
+	__u64 *words[] = { &attr->config, &attr->config1, &attr->config2 };
+
+	*words[field->word] |= FIELD_PREP(field->mask, value);
+}
+
+static int open_event(const struct gl2_gpu *gpu, u64 config, int position, int leader, bool pinned)
 {
 	struct perf_event_attr attr = {
 		.type = gpu->type,
 		.size = sizeof(attr),
-		.config = tap->config,
 		.disabled = leader < 0,
 		.pinned = leader < 0 && pinned,
 		.read_format = PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED |
 			       PERF_FORMAT_TOTAL_TIME_RUNNING,
 	};
-	int fd;
 
-	if (tap->position >= 64)
-		attr.config2 = BIT(tap->position - 64);
-	else if (tap->position != ALL_INSTANCES)
-		attr.config1 = BIT(tap->position);
-
-	fd = syscall(SYS_perf_event_open, &attr, -1, gpu->cpu, leader, PERF_FLAG_FD_CLOEXEC);
-	return fd < 0 ? -errno : fd;
+	set_field(&attr, &gpu->field[FIELD_EVENT], FIELD_GET(GL2_CONFIG_EVENT, config));
+	set_field(&attr, &gpu->field[FIELD_BLOCK], FIELD_GET(GL2_CONFIG_BLOCK, config));
+	if (position != GL2_ALL_INSTANCES)
+		set_field(&attr, &gpu->field[position < 64 ? FIELD_INSTANCES : FIELD_INSTANCES_HI],
+			  BIT_ULL(position % 64));
+	return sys_perf_open(&attr, gpu->cpu, leader);
 }
 
-/* Returns 0 or an error number.  A refused config does not wake the GPU. */
-int perf_permitted(const struct gpu *gpu)
+/* The module checks permission first, and refuses a config without waking the GPU. */
+int gl2_gpu_check_permission(const struct gl2_gpu *gpu)
 {
-	int error = -open_tap(gpu, &(struct tap){ CONFIG_INVALID, ALL_INSTANCES }, -1, false);
+	int fd = open_event(gpu, CONFIG_INVALID, GL2_ALL_INSTANCES, -1, false);
 
-	return error == EACCES || error == EPERM ? error : 0;
+	if (fd >= 0)
+		sys_perf_close(fd);
+	return fd == -EACCES || fd == -EPERM ? fd : 0;
 }
 
-/*
- * Open an event that needs no counter, but has the driver wake the GPU and start them.
- * Returns a descriptor or a negative error.
- */
-int perf_hold(const struct gpu *gpu)
+/* Open an event that needs no counter, but has the module wake the GPU and start its counters. */
+int open_wake_event(const struct gl2_gpu *gpu)
 {
-	return open_tap(gpu, &(struct tap){ CONFIG_LOST_NS, ALL_INSTANCES }, -1, true);
+	return open_event(gpu, CONFIG_LOST_NS, GL2_ALL_INSTANCES, -1, true);
 }
 
-/* Have the driver start the counters, and stop them again.  Returns 0 or an error number. */
-int perf_try(const struct gpu *gpu)
+int gl2_gpu_try_counters(const struct gl2_gpu *gpu)
 {
-	int fd = perf_hold(gpu);
+	int fd = open_wake_event(gpu);
 
 	if (fd < 0)
-		return -fd;
-	close(fd);
+		return fd;
+	sys_perf_close(fd);
 	return 0;
 }
 
-static size_t counts_size(int events)
+static size_t counts_size(int nr)
 {
-	return sizeof(struct counts) + events * sizeof(u64);
+	return sizeof(struct group_counts) + nr * sizeof(u64);
 }
 
-/* No tap is open yet.  It needs group_close() afterwards. */
-void group_init(struct group *group, const struct gpu *gpu, const struct taps *taps, bool pinned)
+/* No member is open yet.  Even on failure, group_close() must follow. */
+int group_init(struct group *group, const struct gl2_gpu *gpu, const struct member_list *list,
+	       bool pinned)
 {
 	*group = (struct group) {
-		.rise.count = need(calloc(taps->count + 1, sizeof(u64))),
+		.delta.count = calloc(list->count + 1, sizeof(u64)),
 		.gpu = gpu,
-		.taps = taps,
+		.list = list,
 		.pinned = pinned,
-		.member = need(calloc(taps->count + 1, sizeof(*group->member))),
-		.seen = need(calloc(1, counts_size(taps->count))),
+		.open = calloc(list->count + 1, sizeof(*group->open)),
+		.last = calloc(1, counts_size(list->count)),
+		.buffer = calloc(1, counts_size(list->count)),
 	};
+	return group->delta.count && group->open && group->last && group->buffer ? 0 : -ENOMEM;
 }
 
-static const struct member *member_of(const struct group *group, int tap)
+/* Returns -1 for a member that is not open. */
+static int fd_of(const struct group *group, int member)
 {
-	for (const struct member *m = group->member; m < group->member + group->opened; m++)
-		if (m->tap == tap)
-			return m;
-	return NULL;
+	for (int i = 0; i < group->nr_open; i++)
+		if (group->open[i].member == member)
+			return group->open[i].fd;
+	return -1;
 }
 
-bool group_has(const struct group *group, int tap)
+bool group_is_open(const struct group *group, int member)
 {
-	return member_of(group, tap);
+	return fd_of(group, member) >= 0;
 }
 
-/* Returns 0 or an error number.  The tap counts whenever the group does. */
-int group_open(struct group *group, int tap)
+/* From now on the member counts whenever the group does. */
+int group_open(struct group *group, int member)
 {
+	const struct member *spec = &group->list->member[member];
 	int fd;
 
-	if (group_has(group, tap))
+	if (group_is_open(group, member))
 		return 0;
-	fd = open_tap(group->gpu, &group->taps->tap[tap], group->opened ? group->member->fd : -1,
-		      group->pinned);
+	fd = open_event(group->gpu, spec->config, spec->position,
+			group->nr_open ? group->open->fd : -1, group->pinned);
 	if (fd < 0)
-		return -fd;
-	group->member[group->opened++] = (struct member){ fd, tap };
-	if (group->opened == 1 && group->enabled)
-		group_switch(group, true);
+		return fd;
+	group->open[group->nr_open++] = (struct perf_fd){ fd, member };
+	if (group->nr_open == 1 && group->enabled)
+		group_enable(group, true);
 	return 0;
 }
 
-static void switch_event(int fd, bool on)
+static void note_error(struct group *group, int err)
 {
-	if (ioctl(fd, on ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0))
-		die("cannot %s events: %m", on ? "enable" : "disable");
+	group->error = group->error ?: err;
 }
 
-void group_switch(struct group *group, bool on)
+void group_enable(struct group *group, bool enable)
 {
-	group->enabled = on;
-	if (group->opened)
-		switch_event(group->member->fd, on);
+	group->enabled = enable;
+	if (group->nr_open)
+		note_error(group, sys_perf_enable(group->open->fd, enable));
 }
 
-/* A tap that is off needs no counter.  The leader is left alone. */
-void group_switch_tap(struct group *group, int tap, bool on)
+/* A disabled member needs no counter.  The leader is left alone. */
+void group_enable_member(struct group *group, int member, bool enable)
 {
-	const struct member *member = member_of(group, tap);
+	int fd = fd_of(group, member);
 
-	if (member && member != group->member)
-		switch_event(member->fd, on);
+	if (fd >= 0 && fd != group->open->fd)
+		note_error(group, sys_perf_enable(fd, enable));
 }
 
-/* Returns false if perf has given up on the group. */
-static bool fetch(struct group *group, struct counts *counts)
+/* Read the counters, but leave the delta to group_read().  False if there are no counts. */
+bool group_read_hardware(struct group *group)
 {
-	ssize_t size = counts_size(group->opened), got = read(group->member->fd, counts, size);
+	int size = counts_size(group->nr_open), got;
 
+	if (!group->nr_open)
+		return true;
+	got = sys_perf_read(group->open->fd, group->buffer, size);
 	if (got != size && (got || !group->pinned))
-		die("cannot read the counters of %s: %m", group->gpu->address);
-	return got;
-}
-
-/* Have the driver read the counters, but leave their rise for group_read(). */
-bool group_touch(struct group *group)
-{
-	u64 words[counts_size(group->opened) / sizeof(u64)];
-
-	return !group->opened || fetch(group, (struct counts *)words);
+		note_error(group, got < 0 ? got : -EIO);
+	return got == size;
 }
 
 /**
- * group_read() - set @group->rise to what has been counted since the last read
+ * group_read() - set @group->delta to what has been counted since the last read
  * @group: enabled or not
  *
- * perf gives up on a pinned group that it cannot schedule, until it is enabled again.
- * This does so, and the next read has whatever the group had counted before.
+ * perf gives up on a pinned group that it cannot schedule, until the group is enabled again.
+ * This function enables it, and the next read has whatever the group had counted before.
  *
- * Return: false if perf had given up on the group, and then the rise is zero.
+ * Return: false if perf had given up on the group, and then the delta is zero.
  */
 bool group_read(struct group *group)
 {
-	u64 words[counts_size(group->opened) / sizeof(u64)];
-	struct counts *now = (struct counts *)words, *seen = group->seen;
-	struct rise *rise = &group->rise;
+	struct group_counts *now = group->buffer, *last = group->last;
+	struct group_delta *delta = &group->delta;
 
-	*rise = (struct rise){ .count = rise->count };
-	memset(rise->count, 0, group->taps->count * sizeof(u64));
-	if (!group->opened)
+	*delta = (struct group_delta){ .count = delta->count };
+	memset(delta->count, 0, group->list->count * sizeof(u64));
+	if (!group->nr_open)
 		return true;
 
-	if (!fetch(group, now)) {
-		group_switch(group, group->enabled);
+	if (!group_read_hardware(group)) {
+		group_enable(group, group->enabled);
 		return false;
 	}
 
-	rise->enabled = now->enabled - seen->enabled;
-	rise->running = now->running - seen->running;
-	for (int i = 0; i < group->opened; i++)
-		rise->count[group->member[i].tap] = now->value[i] - seen->value[i];
-	memcpy(seen, now, sizeof(words));
+	delta->enabled = now->enabled - last->enabled;
+	delta->running = now->running - last->running;
+	for (int i = 0; i < group->nr_open; i++)
+		delta->count[group->open[i].member] = now->value[i] - last->value[i];
+	memcpy(last, now, counts_size(group->nr_open));
 	return true;
 }
 
 void group_close(struct group *group)
 {
 	/* Siblings go first: without a leader, each would be scheduled alone. */
-	while (group->opened)
-		close(group->member[--group->opened].fd);
-	free(group->rise.count);
-	free(group->member);
-	free(group->seen);
-	*group = (struct group){};
+	while (group->nr_open)
+		sys_perf_close(group->open[--group->nr_open].fd);
+	free(group->delta.count);
+	free(group->open);
+	free(group->last);
+	free(group->buffer);
 }

@@ -1,4 +1,4 @@
-// SPDX-License-Identifier: GPL-2.0
+// SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
  * The metrics, with a formula for each generation.  Where one has a name of
  * AMD's, the formula and unit are those of rocprofiler-sdk's counter_defs.yaml.

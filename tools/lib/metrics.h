@@ -1,12 +1,12 @@
-/* SPDX-License-Identifier: GPL-2.0 */
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
 #ifndef METRICS_H
 #define METRICS_H
 
-#include "gpu.h"
+#include "catalog.h"
 
 /*
  * A formula may also use "seconds", the time covered; "cus", the number of
- * compute units; and "peak", the value of --peak.
+ * compute units; and "peak", the peak bandwidth in GB/s.
  */
 struct metric {
 	const char *name;
@@ -16,7 +16,7 @@ struct metric {
 	unsigned int inferred;			/* a mask of generations */
 };
 
-/* It ends with a NULL name. */
+/* The table ends with a NULL name. */
 extern const struct metric metrics[];
 
 const struct metric *metric_find(const char *name);

@@ -1,6 +1,6 @@
-// SPDX-License-Identifier: GPL-2.0
+// SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
- * Each switch of passes sweeps the counters two or three times.  A short run needs short
+ * Each switch of passes reads the counters two or three times.  A short run needs short
  * turns to have several, so they start short and lengthen as the run goes on.  They
  * start again when the GPU gets much busier, as it does once a program has loaded.
  */
@@ -17,9 +17,9 @@
 /* The rounds that an interval should have, and those that it must have. */
 #define GOOD_ROUNDS		8
 #define FEWEST_ROUNDS		3
-/* Polling fast SQ events costs more than all the rest, so their turns are this much of one. */
+/* Polling fast events costs more than all the rest, so their turns are this share of a slice. */
 #define FAST_SHARE		0.25
-/* The register reads for one sweep of every pass, above which each further sweep matters. */
+/* The register reads for one read of every pass, above which each further read matters. */
 #define COSTLY_READS		512
 /* Activity that rises this many times begins a phase, but to save reads not too often. */
 #define PHASE_FACTOR		4
@@ -48,53 +48,55 @@ bool pace_follow(struct pace *pace, const struct turn *turn, u64 now)
 	return true;
 }
 
-/* Against the other passes that take turns. */
-static double share_of(const struct plan *plan, int pass)
+/* The share of a slice that a pass's turn lasts. */
+static double share_of(const struct gl2_plan *plan, int pass)
 {
-	for (int p = 1; p < plan->passes && pass != STEADY && plan->pass[pass].fast; p++)
-		if (!plan->pass[p].fast && !plan->rough)
+	for (int p = 1; p < plan->nr_passes && pass != STEADY && plan->pass[pass].fast; p++)
+		if (!plan->pass[p].fast && !plan_is(plan, GL2_PLAN_ROUGH))
 			return FAST_SHARE;
 	return 1;
 }
 
-static double slices_in_round(const struct plan *plan)
+static double slices_in_round(const struct gl2_plan *plan)
 {
 	double slices = 0;
 
-	for (int p = 1; p < plan->passes; p++)
+	for (int p = 1; p < plan->nr_passes; p++)
 		slices += share_of(plan, p);
 	return fmax(slices, 1);
 }
 
-/* The length of a full turn, @elapsed into a phase.  @interval is that of the reports, or 0. */
-u64 pace_slice(const struct plan *plan, u64 elapsed, u64 interval)
+/* The length of a full turn, @elapsed into a phase. */
+u64 pace_slice(const struct gl2_plan *plan, u64 elapsed)
 {
+	u64 interval = plan->options.interval_ns;
 	double slices = slices_in_round(plan);
-	double round = plan->rough ? 0 : fmin(ROUND_GROWTH * elapsed, LONGEST_ROUND_NS), slice;
+	double round = fmin(ROUND_GROWTH * elapsed, LONGEST_ROUND_NS), slice;
 
+	if (plan_is(plan, GL2_PLAN_ROUGH))
+		round = 0;
 	if (interval)
 		round = fmin(round, interval / GOOD_ROUNDS);
 	slice = fmin(fmax(round / slices, FIRST_SLICE_NS), LAST_SLICE_NS);
 	return interval ? fmin(slice, interval / (FEWEST_ROUNDS * slices + 1)) : slice;
 }
 
-u64 pace_turn(const struct plan *plan, int pass, u64 slice)
+u64 pace_turn(const struct gl2_plan *plan, int pass, u64 slice)
 {
 	return slice * share_of(plan, pass);
 }
 
-bool pace_is_costly(const struct plan *plan)
+bool pace_is_costly(const struct gl2_plan *plan)
 {
 	int reads = 0;
 
-	for (int p = 1; p < plan->passes; p++)
-		for (int id = 0; id < NR_BLOCKS; id++)
-			reads += plan->pass[p].demand[id].terms * plan->gpu.block[id].instances;
+	for (int p = 1; p < plan->nr_passes; p++)
+		reads += plan->pass[p].nr_reads;
 	return reads > COSTLY_READS;
 }
 
-/* An item may miss one turn, and still be scaled across the wait for the next. */
-u64 pace_longest_wait(const struct plan *plan, u64 slice)
+/* A quantity may miss one turn, and still be scaled across the wait for the next. */
+u64 pace_longest_wait(const struct gl2_plan *plan, u64 slice)
 {
 	return LONG_WAIT_NS + (takes_turns(plan) ? 2 * slices_in_round(plan) * slice : 0);
 }

@@ -1,7 +1,4 @@
-// SPDX-License-Identifier: GPL-2.0
-#include <stdlib.h>
-#include <string.h>
-
+// SPDX-License-Identifier: GPL-2.0 OR MIT
 #include "plan.h"
 
 static const char *const activity_events[NR_ACTIVITIES] = {
@@ -9,267 +6,357 @@ static const char *const activity_events[NR_ACTIVITIES] = {
 	[ACTIVITY_SHADERS] = "sqg_wave_cycles",
 };
 
-struct plan *plan_new(const struct gpu *gpu)
+int gl2_plan_new(const struct gl2_gpu *gpu, const struct gl2_plan_options *options,
+		 struct gl2_plan **result)
 {
-	struct plan *plan = need(calloc(1, sizeof(*plan)));
+	struct gl2_plan *plan = calloc(1, sizeof(*plan));
 
-	plan->gpu = *gpu;
-	return plan;
-}
-
-void plan_add_names(struct plan *plan, const struct names *names)
-{
-	for (int i = 0; i < names->count; i++) {
-		struct item *item = &plan->item[plan->items];
-
-		item_resolve(item, &plan->gpu, &names->name[i]);
-		plan->items += item->inputs || !item->name.optional;
+	if (!plan || gl2_gpu_copy(gpu, &plan->gpu)) {
+		free(plan);
+		return -ENOMEM;
 	}
+	if (options)
+		plan->options = *options;
+	*result = plan;
+	return 0;
 }
 
-/* Add an item that has no name. */
-void plan_add_formula(struct plan *plan, const char *formula)
+static void forget_passes(struct gl2_plan *plan)
 {
-	struct item *item = &plan->item[plan->items++];
-
-	*item = (struct item){};
-	item_define(item, &plan->gpu, formula);
+	for (int p = 0; p < plan->nr_passes; p++) {
+		free(plan->pass[p].members.member);
+		plan->pass[p] = (struct pass){};
+	}
+	for (int kind = 0; kind < NR_ACTIVITIES; kind++) {
+		free(plan->activity[kind].member);
+		plan->activity[kind] = (struct member_list){};
+	}
+	free(plan->lost.member);
+	plan->lost = (struct member_list){};
+	plan->nr_passes = 0;
+	plan->blocks = 0;
 }
 
-/* Returns the item's number, or -1. */
-int plan_find(const struct plan *plan, const char *name)
+void gl2_plan_free(struct gl2_plan *plan)
 {
-	for (int i = 0; i < plan->items; i++)
-		if (!strcmp(plan->item[i].name.text, name))
+	if (!plan)
+		return;
+	forget_passes(plan);
+	gl2_gpu_close(plan->gpu);
+	free(plan);
+}
+
+static int add_quantity(struct gl2_plan *plan, const char *text, typeof(resolve_name) *resolve)
+{
+	int err;
+
+	if (plan->state != PLAN_GROWING)
+		return -EINVAL;
+	if (plan->nr_quantities == GL2_QUANTITY_LIMIT)
+		return -E2BIG;
+	err = resolve(&plan->quantity[plan->nr_quantities], plan->gpu, text);
+	if (err && !(err == -ENOENT && plan_is(plan, GL2_PLAN_ANY_NAME)))
+		return err;
+	return plan->nr_quantities++;
+}
+
+int gl2_plan_add(struct gl2_plan *plan, const char *name)
+{
+	return add_quantity(plan, name, resolve_name);
+}
+
+int gl2_plan_add_formula(struct gl2_plan *plan, const char *formula)
+{
+	return add_quantity(plan, formula, resolve_formula);
+}
+
+const struct gl2_gpu *gl2_plan_gpu(const struct gl2_plan *plan)
+{
+	return plan->gpu;
+}
+
+int gl2_plan_nr_quantities(const struct gl2_plan *plan)
+{
+	return plan->nr_quantities;
+}
+
+const struct gl2_quantity *gl2_plan_quantity(const struct gl2_plan *plan, int index)
+{
+	return index >= 0 && index < plan->nr_quantities ? &plan->quantity[index].info : NULL;
+}
+
+int gl2_plan_find(const struct gl2_plan *plan, const char *name)
+{
+	for (int i = 0; i < plan->nr_quantities; i++)
+		if (!strcmp(plan->quantity[i].info.name, name))
 			return i;
-	return -1;
+	return -ENOENT;
 }
 
-/* Returns the tap's number, or -1. */
-int taps_find(const struct taps *taps, u64 config, int position)
+int gl2_plan_nr_turns(const struct gl2_plan *plan)
 {
-	for (int i = 0; i < taps->count; i++)
-		if (taps->tap[i].config == config && taps->tap[i].position == position)
-			return i;
-	return -1;
+	return takes_turns(plan) ? plan->nr_passes - 1 : 0;
 }
 
-/* Returns the tap's number. */
-static int taps_add(struct taps *taps, u64 config, int position, enum block_id block)
+/* An input is counted as a sum, and then in each instance if the formula needs that. */
+int input_columns(const struct gl2_plan *plan, const struct input *input)
 {
-	int found = taps_find(taps, config, position);
-
-	if (found >= 0)
-		return found;
-	taps->tap = need(reallocarray(taps->tap, taps->count + 1, sizeof(*taps->tap)));
-	taps->tap[taps->count] = (struct tap){ config, position, block };
-	return taps->count++;
+	return 1 + input->by_instance * plan->gpu->block[input->event.block].info.nr_instances;
 }
 
-/* As a mask. */
-unsigned int item_blocks(const struct item *item)
+int quantity_columns(const struct gl2_plan *plan, int index)
 {
-	unsigned int blocks = 0;
+	int columns = 0;
 
-	for (int i = 0; i < item->inputs; i++)
-		blocks |= BIT(item->input[i].event.block);
-	return blocks;
+	for_each_input(input, &plan->quantity[index])
+		columns += input_columns(plan, input);
+	return columns;
 }
 
-enum activity item_activity(const struct item *item)
+enum activity quantity_activity(const struct gl2_plan *plan, int index)
 {
-	return item_blocks(item) & ~(BIT(BLOCK_GRBM) | BIT(BLOCK_SQ) | BIT(BLOCK_SQG)) ?
-	       ACTIVITY_MEMORY : ACTIVITY_SHADERS;
+	return plan->quantity[index].blocks & ~plan->gpu->shader_blocks ? ACTIVITY_MEMORY :
+									  ACTIVITY_SHADERS;
 }
 
-static bool is_fast(const struct item *item)
+static bool is_fast(const struct quantity *quantity)
 {
-	for (int i = 0; i < item->inputs; i++)
-		if (item->input[i].event.term->fast)
+	for_each_input(input, quantity)
+		if (input->event.fast)
 			return true;
 	return false;
 }
 
-static bool demand_add(struct demand *demand, const struct term *term, int counters)
+static int nr_keys(const struct quantity *quantity)
 {
-	int used = term->counters, even = term->even;
+	int count = 0;
 
-	for (int i = 0; i < demand->terms; i++) {
-		if (demand->term[i].select == term->select)
-			return true;
-		used += demand->term[i].counters;
-		even += demand->term[i].even;
-	}
-	if (used > counters || used > MAX_COUNTERS || 2 * even > counters)
-		return false;
-	demand->term[demand->terms++] = *term;
-	return true;
+	for_each_input(input, quantity)
+		count += input->event.nr_keys;
+	return count;
 }
 
-/* @demand has an entry for each block.  On failure it may hold some of the event's terms. */
-static bool demand_add_event(struct demand *demand, const struct gpu *gpu,
-			     const struct event *event)
+/*
+ * Ask the module's own allocator whether a block can count the quantities in @has, and
+ * @extra unless that is NULL.  Returns the number of distinct selects, or -1 if it cannot.
+ */
+static int count_selects(const struct gl2_plan *plan, const bool *has, int block,
+			 const struct event *extra)
 {
-	for (int t = 0; t < event->terms; t++)
-		if (!demand_add(&demand[event->block], &event->term[t],
-				gpu->block[event->block].counters))
-			return false;
-	return true;
+	struct gl2_slots slots = { .count = plan->gpu->block[block].info.nr_counters };
+	struct gl2_request request = {};
+	bool fits = !extra || event_add_keys(extra, &request);
+
+	for (int i = 0; i < plan->nr_quantities; i++)
+		for_each_input(input, &plan->quantity[i])
+			if (has[i] && input->event.block == block)
+				fits &= event_add_keys(&input->event, &request);
+	slots.count = min(slots.count, GL2_MAX_COUNTERS);
+	return fits && gl2_slots_place(&slots, &request, GL2_PLACE_EVICT) ? request.count : -1;
 }
 
-/* The mask of blocks that have too few counters for all the items at once. */
-static unsigned int full_blocks(const struct plan *plan)
+/* The blocks that have too few counters for all the quantities at once. */
+static u64 full_blocks(const struct gl2_plan *plan)
 {
-	struct demand all[NR_BLOCKS] = {};
-	unsigned int full = 0;
+	bool all[GL2_QUANTITY_LIMIT];
+	u64 full = 0;
 
-	for (const struct item *item = plan->item; item < plan->item + plan->items; item++)
-		for (int i = 0; i < item->inputs; i++)
-			if (!demand_add_event(all, &plan->gpu, &item->input[i].event))
-				full |= BIT(item->input[i].event.block);
+	memset(all, true, sizeof(all));
+	for_each_block(block, plan->gpu->blocks)
+		if (count_selects(plan, all, block, NULL) < 0)
+			full |= BIT_ULL(block);
 	return full;
 }
 
-/* Put all of an item into a pass, or change nothing. */
-static bool pass_add(struct plan *plan, struct pass *pass, int number)
+/* Put all of a quantity into a pass, or change nothing. */
+static bool pass_add(const struct gl2_plan *plan, struct pass *pass, int index)
 {
-	const struct item *item = &plan->item[number];
-	const struct input *input, *end = item->input + item->inputs;
-	struct demand trial[NR_BLOCKS];
+	const struct quantity *quantity = &plan->quantity[index];
 
-	memcpy(trial, pass->demand, sizeof(trial));
-	for (input = item->input; input < end; input++)
-		if (!demand_add_event(trial, &plan->gpu, &input->event))
+	pass->has[index] = true;
+	for_each_block(block, quantity->blocks)
+		if (count_selects(plan, pass->has, block, NULL) < 0) {
+			pass->has[index] = false;
 			return false;
-	memcpy(pass->demand, trial, sizeof(trial));
-
-	for (input = item->input; input < end; input++) {
-		enum block_id id = input->event.block;
-		const struct block *block = &plan->gpu.block[id];
-
-		taps_add(&pass->taps, input->event.config, ALL_INSTANCES, id);
-		for (int i = 0; input->each && i < block->instances; i++)
-			taps_add(&pass->taps, input->event.config, block->position[i], id);
-		taps_add(&plan->lost, CONFIG_LOST_NS, id, id);
-	}
-	pass->fast |= is_fast(item);
-	pass->has[number] = true;
+		}
+	pass->blocks |= quantity->blocks;
+	pass->fast |= is_fast(quantity);
 	return true;
 }
 
-/* The driver polls fast events, so they get passes of their own, whose turns can be short. */
-static bool may_join(const struct pass *pass, const struct item *item)
+/* The module polls fast events, so they get passes of their own, whose turns can be short. */
+static bool may_join(const struct pass *pass, const struct quantity *quantity)
 {
-	return pass->fast == is_fast(item);
+	return pass->fast == is_fast(quantity);
 }
 
-/* The first pass with room; if there is none, a new one. */
-static void place(struct plan *plan, int number)
+/* Put a quantity into the first pass with room; if there is none, into a new one. */
+static void place(struct gl2_plan *plan, int index)
 {
-	for (struct pass *pass = plan->pass + 1; pass < plan->pass + plan->passes; pass++)
-		if (may_join(pass, &plan->item[number]) && pass_add(plan, pass, number))
+	for (struct pass *pass = plan->pass + 1; pass < plan->pass + plan->nr_passes; pass++)
+		if (may_join(pass, &plan->quantity[index]) && pass_add(plan, pass, index))
 			return;
-	if (pass_add(plan, &plan->pass[plan->passes], number))
-		plan->passes++;
+	if (pass_add(plan, &plan->pass[plan->nr_passes], index))
+		plan->nr_passes++;
 	else
-		plan->item[number].inputs = 0;
+		quantity_make_unavailable(&plan->quantity[index]);
 }
 
-/* Give spare counters to other passes' items, unless each switch would sweep one more block. */
-static void fill(struct plan *plan, struct pass *pass, unsigned int full)
+/* Give spare counters to other passes' quantities, unless each switch would read one more block. */
+static void use_spare_counters(const struct gl2_plan *plan, struct pass *pass, u64 full)
 {
-	unsigned int unswept = full;
+	u64 unread = full & ~pass->blocks;
 
-	for (int id = 0; id < NR_BLOCKS; id++)
-		if (pass->demand[id].terms)
-			unswept &= ~BIT(id);
-	for (int i = 0; i < plan->items; i++) {
-		unsigned int blocks = item_blocks(&plan->item[i]);
+	for (int i = 0; i < plan->nr_quantities; i++) {
+		const struct quantity *quantity = &plan->quantity[i];
 
-		if (blocks & full && !(blocks & unswept) && may_join(pass, &plan->item[i]))
+		if (quantity->blocks & full && !(quantity->blocks & unread) &&
+		    may_join(pass, quantity))
 			pass_add(plan, pass, i);
 	}
 }
 
-static int terms_of(const struct item *item)
+static void assign_passes(struct gl2_plan *plan)
 {
-	int terms = 0;
+	u64 full = full_blocks(plan);
 
-	for (int i = 0; i < item->inputs; i++)
-		terms += item->input[i].event.terms;
-	return terms;
-}
-
-/* An activity event is pinned, so it must fit beside every pass. */
-static bool fits_throughout(const struct plan *plan, const struct event *event)
-{
-	for (const struct pass *pass = plan->pass; pass < plan->pass + plan->passes; pass++) {
-		struct demand trial = pass->demand[event->block];
-
-		if (!demand_add(&trial, event->term, plan->gpu.block[event->block].counters))
-			return false;
-	}
-	return true;
-}
-
-static void add_activity(struct plan *plan, enum activity kind)
-{
-	struct event event;
-
-	if (plan->rough || !event_find(&plan->gpu, activity_events[kind], &event) ||
-	    !fits_throughout(plan, &event))
-		return;
-
-	taps_add(&plan->activity[kind], event.config, ALL_INSTANCES, event.block);
-	taps_add(&plan->activity[kind], CONFIG_LOST_NS, event.block, event.block);
-	for (struct pass *pass = plan->pass; pass < plan->pass + plan->passes; pass++)
-		for (int i = 0; i < plan->items; i++)
-			if (pass->has[i] && item_activity(&plan->item[i]) == kind)
-				pass->activity[kind] = taps_add(&pass->taps, event.config,
-								ALL_INSTANCES, event.block);
-}
-
-/* Call once, when all the items are in and the GPU's instances are known. */
-void plan_arrange(struct plan *plan)
-{
-	unsigned int full = full_blocks(plan);
-
-	plan->passes = 1;
+	plan->nr_passes = 1;
 	/* The largest go first, so that small ones do not open passes of their own. */
-	for (int terms = MAX_INPUTS * MAX_TERMS; terms; terms--) {
-		for (int i = 0; i < plan->items; i++) {
-			if (terms_of(&plan->item[i]) != terms)
+	for (int keys = MAX_INPUTS * MAX_KEYS; keys; keys--) {
+		for (int i = 0; i < plan->nr_quantities; i++) {
+			if (nr_keys(&plan->quantity[i]) != keys)
 				continue;
-			if (item_blocks(&plan->item[i]) & full)
+			if (plan->quantity[i].blocks & full)
 				place(plan, i);
 			else
 				pass_add(plan, &plan->pass[STEADY], i);
 		}
 	}
-
-	for (int p = 0; p < plan->passes; p++) {
-		struct pass *pass = &plan->pass[p];
-
-		if (p != STEADY)
-			fill(plan, pass, full);
-		pass->item_taps = pass->taps.count;
-		for (int kind = 0; kind < NR_ACTIVITIES; kind++)
-			pass->activity[kind] = -1;
-	}
-	for (int kind = 0; kind < NR_ACTIVITIES; kind++)
-		add_activity(plan, kind);
-
-	/* With nothing to count, an open still shows whether the GPU can be reached. */
-	if (!plan->lost.count)
-		taps_add(&plan->lost, CONFIG_LOST_NS, ALL_INSTANCES, BLOCK_COMPUTED);
+	for (int p = 1; p < plan->nr_passes; p++)
+		use_spare_counters(plan, &plan->pass[p], full);
 }
 
-void plan_free(struct plan *plan)
+static int list_alloc(struct member_list *list, int size)
 {
-	for (int p = 0; p < plan->passes; p++)
-		free(plan->pass[p].taps.tap);
+	list->member = calloc(size, sizeof(*list->member));
+	return list->member ? 0 : -ENOMEM;
+}
+
+/* Returns the member's index, or -1. */
+int member_find(const struct member_list *list, u64 config, int position)
+{
+	for (int i = 0; i < list->count; i++)
+		if (list->member[i].config == config && list->member[i].position == position)
+			return i;
+	return -1;
+}
+
+/* Returns the member's index. */
+static int member_add(struct member_list *list, u64 config, int position, int block)
+{
+	int found = member_find(list, config, position);
+
+	if (found >= 0)
+		return found;
+	list->member[list->count] = (struct member){ config, position, block };
+	return list->count++;
+}
+
+static void add_members(const struct gl2_plan *plan, struct pass *pass, const struct input *input)
+{
+	const struct event *event = &input->event;
+	const u8 *position = plan->gpu->block[event->block].info.position;
+
+	for (int column = 0; column < input_columns(plan, input); column++)
+		member_add(&pass->members, event->config,
+			   column ? position[column - 1] : GL2_ALL_INSTANCES, event->block);
+}
+
+static int list_members(const struct gl2_plan *plan, struct pass *pass)
+{
+	int size = NR_ACTIVITIES;
+
+	for (int i = 0; i < plan->nr_quantities; i++)
+		size += pass->has[i] * quantity_columns(plan, i);
+	if (list_alloc(&pass->members, size))
+		return -ENOMEM;
+
+	for (int i = 0; i < plan->nr_quantities; i++)
+		for_each_input(input, &plan->quantity[i])
+			if (pass->has[i])
+				add_members(plan, pass, input);
+	pass->nr_needed = pass->members.count;
+
 	for (int kind = 0; kind < NR_ACTIVITIES; kind++)
-		free(plan->activity[kind].tap);
-	free(plan->lost.tap);
-	free(plan);
+		pass->activity[kind] = -1;
+	for_each_block(block, pass->blocks)
+		pass->nr_reads += count_selects(plan, pass->has, block, NULL) *
+				  plan->gpu->block[block].info.nr_instances;
+	return 0;
+}
+
+static int add_activity(struct gl2_plan *plan, enum activity kind)
+{
+	struct pass *pass, *end = plan->pass + plan->nr_passes;
+	struct member_list *list = &plan->activity[kind];
+	struct event event;
+
+	if (plan_is(plan, GL2_PLAN_ROUGH) || !event_find(plan->gpu, activity_events[kind], &event))
+		return 0;
+	/* An activity event is pinned, so it must fit beside every pass. */
+	for (pass = plan->pass; pass < end; pass++)
+		if (count_selects(plan, pass->has, event.block, &event) < 0)
+			return 0;
+
+	if (list_alloc(list, NR_ACTIVITY_MEMBERS))
+		return -ENOMEM;
+	member_add(list, event.config, GL2_ALL_INSTANCES, event.block);
+	member_add(list, CONFIG_LOST_NS, event.block, event.block);
+	for (pass = plan->pass; pass < end; pass++)
+		for (int i = 0; i < plan->nr_quantities; i++)
+			if (pass->has[i] && quantity_activity(plan, i) == kind)
+				pass->activity[kind] = member_add(&pass->members, event.config,
+								  GL2_ALL_INSTANCES, event.block);
+	return 0;
+}
+
+static int add_lost_ns(struct gl2_plan *plan)
+{
+	if (list_alloc(&plan->lost, GL2_BLOCK_LIMIT))
+		return -ENOMEM;
+	for_each_block(block, plan->blocks)
+		member_add(&plan->lost, CONFIG_LOST_NS, block, block);
+	/* With nothing to count, an open event still shows whether the GPU can be reached. */
+	if (!plan->blocks)
+		member_add(&plan->lost, CONFIG_LOST_NS, GL2_ALL_INSTANCES, 0);
+	return 0;
+}
+
+/* Call while an event is open: if the GPU slept until then, the module has only now read it. */
+int plan_arrange(struct gl2_plan *plan)
+{
+	int err;
+
+	if (plan->state == PLAN_ARRANGED)
+		return 0;
+	err = gl2_gpu_reload(plan->gpu);
+	if (err)
+		return err;
+
+	assign_passes(plan);
+	if (takes_turns(plan) && plan_is(plan, GL2_PLAN_ONE_PASS))
+		err = -ENOSPC;
+	for (int p = 0; p < plan->nr_passes && !err; p++) {
+		plan->blocks |= plan->pass[p].blocks;
+		err = list_members(plan, &plan->pass[p]);
+	}
+	for (int kind = 0; kind < NR_ACTIVITIES && !err; kind++)
+		err = add_activity(plan, kind);
+	err = err ?: add_lost_ns(plan);
+
+	if (err)
+		forget_passes(plan);
+	else
+		plan->state = PLAN_ARRANGED;
+	return err;
 }

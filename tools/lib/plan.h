@@ -1,22 +1,19 @@
-/* SPDX-License-Identifier: GPL-2.0 */
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
- * Sharing items out among passes.
+ * Sharing quantities out among passes.
  *
- * A pass is one perf group.  All the inputs of an item are in the same pass, so
- * both sides of a ratio cover the same time.  The steady pass has the items whose
- * blocks have counters enough for all, and always runs.  The others take turns.
+ * A pass is one perf group.  All the events of a quantity are in the same pass, so both
+ * sides of a ratio cover the same time.  The steady pass has the quantities whose blocks
+ * have counters enough for all, and always runs.  The other passes take turns.
  */
 #ifndef PLAN_H
 #define PLAN_H
 
+#include "group.h"
 #include "resolve.h"
 
-/* Watchers add an item of their own. */
-#define MAX_ITEMS	(MAX_NAMES + 1)
-#define MAX_COUNTERS	8
-#define ALL_INSTANCES	-1
 #define STEADY		0
-#define MAX_PASSES	(MAX_ITEMS + 1)
+#define MAX_PASSES	(GL2_QUANTITY_LIMIT + 1)
 
 /*
  * An activity event is counted all the time, and again in each pass.  The two
@@ -24,60 +21,48 @@
  */
 enum activity { ACTIVITY_MEMORY, ACTIVITY_SHADERS, NR_ACTIVITIES };
 
-/* One perf event.  For lost_ns, @position is a block. */
-struct tap {
-	u64 config;
-	int position;
-	enum block_id block;
-};
-
-struct taps {
-	int count;
-	struct tap *tap;
-};
-
-struct demand {
-	int terms;
-	struct term term[MAX_COUNTERS];
-};
+/* The members of an activity event's own group. */
+enum { ACTIVITY_COUNT, ACTIVITY_LOST_NS, NR_ACTIVITY_MEMBERS };
 
 struct pass {
-	struct taps taps;
-	int item_taps;			/* any after these are only for activity */
-	int activity[NR_ACTIVITIES];	/* the number of its tap, or -1 */
-	struct demand demand[NR_BLOCKS];
-	bool fast;			/* it has fast SQ events */
-	bool has[MAX_ITEMS];		/* by item */
+	bool has[GL2_QUANTITY_LIMIT];
+	u64 blocks;
+	bool fast;			/* it has events that the module must poll */
+	int nr_reads;			/* of registers, for one read of the quantities' events */
+	struct member_list members;
+	int nr_needed;			/* members after these are only for activity */
+	int activity[NR_ACTIVITIES];	/* the member that counts each, or -1 */
 };
 
-struct plan {
-	struct gpu gpu;
-	double peak;		/* in GB/s, or 0 */
-	double loss_allowed;	/* a share of the time, beyond which a value is missing; or 0 */
-	bool pinned;		/* it takes counters from other programs' events */
-	bool rough;		/* scale by time alone, and give even a poor estimate */
-	bool partial;		/* a block that is gated at the open does not stop the others */
-	bool starts_late;	/* a change of selects takes this GPU two sweeps */
-	int items, passes;	/* the steady pass is one, even if it is empty */
-	struct item item[MAX_ITEMS];
+struct gl2_plan {
+	struct gl2_gpu *gpu;
+	struct gl2_plan_options options;
+	int nr_quantities;
+	struct quantity quantity[GL2_QUANTITY_LIMIT];
+
+	/* Set by plan_arrange(). */
+	enum { PLAN_GROWING, PLAN_ARRANGED } state;
+	u64 blocks;
+	int nr_passes;			/* the steady pass is one, even if it is empty */
 	struct pass pass[MAX_PASSES];
-	struct taps lost;	/* lost_ns for each block that is used */
-	struct taps activity[NR_ACTIVITIES];	/* the event and its block's lost_ns; or empty */
+	struct member_list lost;	/* lost_ns for each of @blocks */
+	struct member_list activity[NR_ACTIVITIES];	/* each may be empty */
 };
 
-static inline bool takes_turns(const struct plan *plan)
+static inline bool takes_turns(const struct gl2_plan *plan)
 {
-	return plan->passes > 1;
+	return plan->nr_passes > 1;
 }
 
-struct plan *plan_new(const struct gpu *gpu);
-void plan_add_names(struct plan *plan, const struct names *names);
-void plan_add_formula(struct plan *plan, const char *formula);
-void plan_arrange(struct plan *plan);
-void plan_free(struct plan *plan);
-int plan_find(const struct plan *plan, const char *name);
-int taps_find(const struct taps *taps, u64 config, int position);
-unsigned int item_blocks(const struct item *item);
-enum activity item_activity(const struct item *item);
+static inline bool plan_is(const struct gl2_plan *plan, enum gl2_plan_flags flag)
+{
+	return plan->options.flags & flag;
+}
+
+int plan_arrange(struct gl2_plan *plan);
+int member_find(const struct member_list *list, u64 config, int position);
+int input_columns(const struct gl2_plan *plan, const struct input *input);
+int quantity_columns(const struct gl2_plan *plan, int index);
+enum activity quantity_activity(const struct gl2_plan *plan, int index);
 
 #endif

@@ -1,14 +1,13 @@
-// SPDX-License-Identifier: GPL-2.0
+// SPDX-License-Identifier: GPL-2.0 OR MIT
 #include <ctype.h>
-#include <fnmatch.h>
-#include <stdarg.h>
-#include <string.h>
+#include <strings.h>
 
-#include "cdna.h"
+#include "formula.h"
 #include "metrics.h"
 #include "resolve.h"
 
-#define SUGGESTIONS	3
+/* AMD puts this before the names of the L2 cache's events, and sysfs does not. */
+#define AMD_L2_PREFIX	"gl2c_"
 
 /* What AMD's tables call an event, where no rule gives it. */
 static const struct {
@@ -20,327 +19,224 @@ static const struct {
 	{ "wrreq_stall", "ea_wrreq_stall" },
 };
 
-static const struct {
-	const char *suffix, *opening;
-} reductions[] = {
-	{ "", "" }, { "_sum", "" }, { "_max", "max(" }, { "_min", "min(" }, { "_avr", "mean(" },
+static const struct suffix {
+	const char *text, *function;
+	bool is_count;
+} suffixes[] = {
+	{ "", NULL, true }, { "_sum", NULL, true }, { "_max", "max", true },
+	{ "_min", "min", true }, { "_avr", "mean", false },
 };
 
-/* A mistake in what the user gave, with its place if that is in a file. */
-void name_refuse(const struct name *name, const char *fmt, ...)
-{
-	char text[2 * TEXT_MAX];
-	va_list args;
-
-	va_start(args, fmt);
-	vsnprintf(text, sizeof(text), fmt, args);
-	va_end(args);
-	make_printable(text);
-	if (name->file)
-		die_usage("%.160s:%d: %s", name->file, name->line, text);
-	die_usage("%s", text);
-}
-
+/* While a formula's events are collected. */
 struct definition {
-	struct item *item;
-	const struct gpu *gpu;
-	bool incomplete;
+	struct quantity *quantity;
+	const struct gl2_gpu *gpu;
+	bool lacks_event, too_many;
 };
 
 static long double note_input(void *context, const char *name, enum reduction how)
 {
-	struct definition *d = context;
-	struct item *item = d->item;
-	struct input *input = item->input;
+	struct definition *def = context;
+	struct quantity *quantity = def->quantity;
+	struct input *input = quantity->input;
 
-	item->uses_peak |= !strcmp(name, "peak");
+	quantity->info.uses_peak |= !strcmp(name, "peak");
 	if (!strcmp(name, "peak") || !strcmp(name, "seconds") || !strcmp(name, "cus"))
 		return 1;
 
-	while (input < item->input + item->inputs && strcmp(input->name, name))
+	while (input < quantity->input + quantity->nr_inputs && strcmp(input->name, name))
 		input++;
-	if (input == item->input + MAX_INPUTS)
-		die("bug: too many events in '%s'", item->formula);
-	if (input == item->input + item->inputs) {
-		*input = (struct input){};
-		put_text(input->name, NAME_LEN, "%s", name);
-		d->incomplete |= !event_find(d->gpu, name, &input->event);
-		item->inputs++;
+	if (input == quantity->input + MAX_INPUTS) {
+		def->too_many = true;
+		return 1;
 	}
-	input->each |= how == REDUCE_MAX || how == REDUCE_MIN;
+	if (input == quantity->input + quantity->nr_inputs) {
+		*input = (struct input){};
+		format_to(input->name, sizeof(input->name), "%s", name);
+		def->lacks_event |= !event_find(def->gpu, name, &input->event);
+		quantity->blocks |= BIT_ULL(input->event.block);
+		quantity->nr_inputs++;
+	}
+	input->by_instance |= how == REDUCE_MAX || how == REDUCE_MIN;
 	return 1;
 }
 
-/* Give an item its formula, which may be NULL, and find the events in it. */
-void item_define(struct item *item, const struct gpu *gpu, const char *formula)
+void quantity_make_unavailable(struct quantity *quantity)
 {
-	struct definition d = { item, gpu };
-	struct formula_names names = { note_input, &d };
+	quantity->info.available = false;
+	*quantity->info.event = '\0';
+	quantity->nr_inputs = 0;
+	quantity->blocks = 0;
+}
+
+/* Give a quantity its formula, and find the events in that. */
+static int define(struct quantity *quantity, const struct gl2_gpu *gpu, const char *formula)
+{
+	struct definition def = { quantity, gpu };
+	struct formula_names names = { note_input, &def };
+	struct gl2_quantity *info = &quantity->info;
 	struct formula_result ignored;
 
-	item->inputs = 0;
-	put_text(item->formula, sizeof(item->formula), "%s", formula ?: "");
-	if (formula)
-		formula_evaluate(formula, &names, &ignored);
-	if (d.incomplete)
-		item->inputs = 0;
+	quantity_make_unavailable(quantity);
+	if (!format_to(info->formula, sizeof(info->formula), "%s", formula) ||
+	    formula_evaluate(formula, &names, &ignored))
+		return -EINVAL;
+	if (def.too_many)
+		return -E2BIG;
+
+	info->available = quantity->nr_inputs && !def.lacks_event;
+	if (!info->available)
+		quantity_make_unavailable(quantity);
+	else if (quantity->nr_inputs == 1 && !info->uses_peak && !strpbrk(formula, "(+-"))
+		format_to(info->event, sizeof(info->event), "%s", quantity->input->name);
+	return 0;
 }
 
-static void resolve_metric(struct item *item, const struct gpu *gpu, const struct metric *metric)
+int resolve_formula(struct quantity *quantity, const struct gl2_gpu *gpu, const char *formula)
 {
-	item->unit = metric->unit;
-	item->description = metric->description;
-	item->inferred = metric->inferred & BIT(gpu->generation);
-	item_define(item, gpu, metric->formula[gpu->generation]);
+	*quantity = (struct quantity){ .info.description = "" };
+	return define(quantity, gpu, formula);
+}
+
+static int resolve_metric(struct quantity *quantity, const struct gl2_gpu *gpu,
+			  const struct metric *metric)
+{
+	const char *formula = metric->formula[gpu->generation];
+	int err = formula ? define(quantity, gpu, formula) : 0;
+
+	format_to(quantity->info.unit, sizeof(quantity->info.unit), "%s", metric->unit);
+	quantity->info.description = metric->description;
+	quantity->info.inferred = metric->inferred & BIT(gpu->generation);
 
 	/* soc24_enum.h gives gfx12 the request sizes of gfx11. */
-	if (!item->inputs && !strcmp(gpu->select_map, "soc24"))
-		item_define(item, gpu, metric->formula[GFX11]);
+	if (!quantity->info.available && gpu->catalog.soc24 && metric->formula[GFX11])
+		err = define(quantity, gpu, metric->formula[GFX11]);
+	return err;
 }
 
-/* Returns whether any chip has the event; if this one does, the item has inputs. */
-static bool try_event(struct item *item, const struct gpu *gpu, const char *name,
-		      const char *opening)
+/* Returns whether any chip has the event.  If this one does, the quantity is available. */
+static bool try_event(struct quantity *quantity, const struct gl2_gpu *gpu, const char *name,
+		      const struct suffix *suffix)
 {
-	const struct event_info *info = event_info(gpu->generation, name);
-	char formula[TEXT_MAX];
+	const struct event_text *text = catalog_find(gpu->generation, name);
+	struct gl2_quantity *info = &quantity->info;
+	char formula[GL2_FORMULA_SIZE];
 	struct event event;
 
-	if (!event_find(gpu, name, &event))
-		return event_info(GFX11, name) || event_info(GFX12, name);
+	if (!event_find(gpu, name, &event)) {
+		for (enum generation generation = 0; generation < NR_GENERATIONS; generation++)
+			if (catalog_find(generation, name))
+				return true;
+		return false;
+	}
 
-	put_text(formula, sizeof(formula), "%s%s%s", opening, name, *opening ? ")" : "");
-	item_define(item, gpu, formula);
-	item->unit = info ? info->unit : "";
-	item->description = info ? info->description : "";
-	item->inferred = strstr(item->description, "(inferred");
-	item->is_count = strcmp(opening, "mean(");
+	if (suffix->function)
+		format_to(formula, sizeof(formula), "%s(%s)", suffix->function, name);
+	define(quantity, gpu, suffix->function ? formula : name);
+	event_unit(gpu, name, info->unit);
+	info->description = text ? text->description : "";
+	info->inferred = text && text->inferred;
+	info->is_count = suffix->is_count;
 	return true;
 }
 
-static bool resolve_event(struct item *item, const struct gpu *gpu, const char *lower)
+static int resolve_event(struct quantity *quantity, const struct gl2_gpu *gpu, const char *name)
 {
 	bool known = false;
 
-	if (starts_with(lower, "gl2c_") && !event_info(gpu->generation, lower))
-		lower += strlen("gl2c_");
+	if (starts_with(name, AMD_L2_PREFIX) && !catalog_find(gpu->generation, name))
+		name += strlen(AMD_L2_PREFIX);
 
-	for (int r = 0; r < ARRAY_SIZE(reductions) && !item->inputs; r++) {
-		int length = strlen(lower) - strlen(reductions[r].suffix);
-		char stem[NAME_LEN];
+	for (int s = 0; s < ARRAY_SIZE(suffixes) && !quantity->info.available; s++) {
+		int length = strlen(name) - strlen(suffixes[s].text);
+		char stem[GL2_NAME_SIZE];
 
-		if (length <= 0 || strcmp(lower + length, reductions[r].suffix))
+		if (length <= 0 || strcmp(name + length, suffixes[s].text))
 			continue;
-		put_text(stem, sizeof(stem), "%.*s", length, lower);
-		known |= try_event(item, gpu, stem, reductions[r].opening);
-		for (int a = 0; a < ARRAY_SIZE(event_aliases) && !item->inputs; a++)
+		format_to(stem, sizeof(stem), "%.*s", length, name);
+		known |= try_event(quantity, gpu, stem, &suffixes[s]);
+		for (int a = 0; a < ARRAY_SIZE(event_aliases) && !quantity->info.available; a++)
 			if (!strcmp(stem, event_aliases[a].amd))
-				known |= try_event(item, gpu, event_aliases[a].ours,
-						   reductions[r].opening);
+				known |= try_event(quantity, gpu, event_aliases[a].ours,
+						   &suffixes[s]);
 	}
-	return known;
+	return known ? 0 : -ENOENT;
 }
 
-static void lower_case(char *lower, const char *name)
+int resolve_name(struct quantity *quantity, const struct gl2_gpu *gpu, const char *name)
 {
-	do {
-		*lower++ = tolower((unsigned char)*name);
-	} while (*name++);
+	const struct metric *metric = metric_find(name);
+	char lower[GL2_NAME_SIZE] = "";
+
+	*quantity = (struct quantity){ .info.description = "" };
+	if (!format_to(quantity->info.name, sizeof(quantity->info.name), "%s", name))
+		return -ENOENT;
+	if (metric)
+		return resolve_metric(quantity, gpu, metric);
+
+	for (int i = 0; name[i]; i++)
+		lower[i] = tolower((unsigned char)name[i]);
+	return resolve_event(quantity, gpu, lower);
 }
 
-/* Is @name one of the ways to write @event, on any chip? */
-bool name_spells_event(const char *name, const char *event)
+int gl2_resolve(const struct gl2_gpu *gpu, const char *name, struct gl2_quantity *info)
 {
-	char text[2 * NAME_LEN];
+	struct quantity quantity;
+	int err = resolve_name(&quantity, gpu, name);
 
-	if (!strncasecmp(name, "gl2c_", strlen("gl2c_")))
-		name += strlen("gl2c_");
-	for (int a = -1; a < ARRAY_SIZE(event_aliases); a++) {
-		if (a >= 0 && strcmp(event_aliases[a].ours, event))
-			continue;
-		for (int r = 0; r < ARRAY_SIZE(reductions); r++) {
-			put_text(text, sizeof(text), "%s%s", a < 0 ? event : event_aliases[a].amd,
-				 reductions[r].suffix);
-			if (!strcasecmp(text, name))
-				return true;
-		}
-	}
+	*info = quantity.info;
+	return err;
+}
+
+const char *gl2_name_of_metric(const char *name)
+{
+	const struct metric *metric = metric_find(name);
+
+	return metric ? metric->name : NULL;
+}
+
+static bool is_stem_of(const char *stem, const char *name)
+{
+	for (int s = 0; s < ARRAY_SIZE(suffixes) && !strncasecmp(name, stem, strlen(stem)); s++)
+		if (!strcasecmp(name + strlen(stem), suffixes[s].text))
+			return true;
 	return false;
 }
 
-/* The ending of @name that says how to combine instances, such as "_sum"; or "". */
-const char *name_reduction(const char *name)
+bool gl2_name_means_event(const char *name, const char *event)
+{
+	if (!strncasecmp(name, AMD_L2_PREFIX, strlen(AMD_L2_PREFIX)))
+		name += strlen(AMD_L2_PREFIX);
+	for (int a = 0; a < ARRAY_SIZE(event_aliases); a++)
+		if (!strcmp(event_aliases[a].ours, event) && is_stem_of(event_aliases[a].amd, name))
+			return true;
+	return is_stem_of(event, name);
+}
+
+const char *gl2_name_reduction(const char *name)
 {
 	const char *ending = strrchr(name, '_');
 
-	for (int r = 0; ending && r < ARRAY_SIZE(reductions); r++)
-		if (!strcasecmp(ending, reductions[r].suffix))
+	for (int s = 0; ending && s < ARRAY_SIZE(suffixes); s++)
+		if (!strcasecmp(ending, suffixes[s].text))
 			return ending;
 	return "";
 }
 
-/* Does any chip have it?  A raw event's select is not checked. */
-bool name_is_known(const char *name)
+bool gl2_name_is_known(const char *name)
 {
-	const struct event_info *info;
+	const struct event_text *text;
 
-	for (int id = 0; id < NR_BLOCKS; id++)
-		if (!strncasecmp(name, block_names[id], strlen(block_names[id])) &&
-		    name[strlen(block_names[id])] == ':')
+	for (int block = 0; block < GL2_BLOCK_LIMIT; block++) {
+		const char *prefix = gl2_block_name(block);
+
+		if (prefix && !strncasecmp(name, prefix, strlen(prefix)) &&
+		    name[strlen(prefix)] == ':')
 			return true;
+	}
 	for (enum generation generation = 0; generation < NR_GENERATIONS; generation++)
-		for_each_event(info, generation)
-			if (name_spells_event(name, info->name))
+		for (int i = 0; (text = catalog_at(generation, i)); i++)
+			if (gl2_name_means_event(name, text->name))
 				return true;
 	return metric_find(name) || !strcasecmp(name, "lost_ns");
-}
-
-/* Returns false for a name that means nothing on any chip. */
-bool item_resolve(struct item *item, const struct gpu *gpu, const struct name *name)
-{
-	const struct metric *metric = metric_find(name->text);
-	char lower[NAME_LEN];
-
-	*item = (struct item){ .name = *name, .unit = "", .description = "" };
-	if (metric) {
-		resolve_metric(item, gpu, metric);
-		return true;
-	}
-	lower_case(lower, name->text);
-	return resolve_event(item, gpu, lower);
-}
-
-/* Levenshtein's distance, with a swap of neighbours as one step. */
-static int distance(const char *a, const char *b)
-{
-	int rows = strlen(a), columns = strlen(b), d[NAME_LEN][NAME_LEN];
-
-	for (int i = 0; i <= rows; i++) {
-		for (int j = 0; j <= columns; j++) {
-			d[i][j] = i + j;
-			if (!i || !j)
-				continue;
-			d[i][j] = min_u64(min_u64(d[i - 1][j], d[i][j - 1]) + 1,
-					  d[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
-			if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-				d[i][j] = min_u64(d[i][j], d[i - 2][j - 2] + 1);
-		}
-	}
-	return d[rows][columns];
-}
-
-struct nearest {
-	char typed[NAME_LEN];
-	int count;
-	struct {
-		const char *name;
-		int cost;
-	} best[SUGGESTIONS + 1];
-};
-
-static void consider(struct nearest *n, const char *typed, const char *name)
-{
-	int length = strlen(typed), cost, i;
-	char lower[NAME_LEN];
-
-	lower_case(lower, name);
-	cost = distance(typed, lower);
-	/* A part of a name is as good as a slip or two. */
-	if (length > 2 && strstr(lower, typed))
-		cost = min_u64(cost, 2);
-	if (cost > 1 + length / 3)
-		return;
-
-	for (i = n->count; i && n->best[i - 1].cost > cost; i--)
-		n->best[i] = n->best[i - 1];
-	n->best[i].name = name;
-	n->best[i].cost = cost;
-	n->count = min_u64(n->count + 1, SUGGESTIONS);
-}
-
-/* List the nearest names, if any is near. */
-void names_suggest(enum generation generation, const char *name, char *text, size_t size)
-{
-	const struct event_info *info;
-	struct nearest n = {};
-	char *stem = n.typed, *suffix;
-
-	lower_case(n.typed, name);
-	for (const struct metric *m = metrics; m->name; m++) {
-		consider(&n, n.typed, m->name);
-		for (int i = 0; i < ARRAY_SIZE(m->amd_names); i++)
-			if (m->amd_names[i] && strcasecmp(m->amd_names[i], m->name))
-				consider(&n, n.typed, m->amd_names[i]);
-	}
-
-	if (starts_with(stem, "gl2c_"))
-		stem += strlen("gl2c_");
-	suffix = strrchr(stem, '_');
-	if (suffix && !strcmp(suffix, "_sum"))
-		*suffix = '\0';
-	for_each_event(info, generation)
-		consider(&n, stem, info->name);
-
-	*text = '\0';
-	for (int i = 0; i < n.count; i++)
-		add_text(text, size, "%s%s", i ? ", " : "", n.best[i].name);
-}
-
-/* What other tools let a name carry, and what to do here. */
-static const struct {
-	const char *pattern, *advice;
-} foreign_forms[] = {
-	{ "*:device=*",
-	  "rocprofv3's device numbers are not ours; use --gpu, or amdgpu_gl2_N/NAME/" },
-	{ "*:+([ukhIGHpPSDWeb])",
-	  "perf's modifiers do not apply, so leave out the colon and what follows" },
-	{ "*\\[*\\]", "for one instance use perf's instances=; NAME_max and NAME_min work here" },
-	{ "*[*?]*", "to count a pattern's matches, give \"$(amdgpu-gl2 list --names PATTERN)\"" },
-	{ "r[0-9]*([0-9a-f])", "a raw event is BLOCK:SELECT here, such as gl2c:0x92" },
-};
-
-static void advise(const struct gpu *gpu, const char *name, char *advice, size_t size)
-{
-	char near[TEXT_MAX];
-
-	for (int i = 0; i < ARRAY_SIZE(foreign_forms); i++)
-		if (!fnmatch(foreign_forms[i].pattern, name, FNM_EXTMATCH))
-			return put_text(advice, size, "%s", foreign_forms[i].advice);
-	if (cdna_hint(name, advice, size))
-		return;
-	names_suggest(gpu->generation, name, near, sizeof(near));
-	put_text(advice, size, "%s%s", *near ? "the nearest are: " : "see 'amdgpu-gl2 list'", near);
-}
-
-static void __noreturn die_unknown(const struct gpu *gpu, const struct name *name)
-{
-	char advice[TEXT_MAX];
-
-	if (!strcasecmp(name->text, "lost_ns"))
-		name_refuse(name, "lost_ns is always watched and reported; leave it out");
-	advise(gpu, name->text, advice, sizeof(advice));
-	name_refuse(name, "no event or metric is called '%s'; %s", name->text, advice);
-}
-
-/* It is fatal if the user named something that none of these GPUs can count. */
-void names_check(const struct names *names, const struct gpu *gpus, int count)
-{
-	for (const struct name *name = names->name; name < names->name + names->count; name++) {
-		bool known = false, countable = name->optional;
-		const struct gpu *gpu = gpus;
-		struct item item;
-
-		for (int i = count - 1; i >= 0 && !countable; i--) {
-			if (!name_is_for(name, &gpus[i]))
-				continue;
-			gpu = &gpus[i];
-			known |= item_resolve(&item, gpu, name);
-			countable = item.inputs;
-		}
-		if (!countable && !known)
-			die_unknown(gpu, name);
-		if (!countable)
-			name_refuse(name, "%s (select map %s) has no '%s'; see 'amdgpu-gl2 list'",
-				    gpu->chip, gpu->select_map, name->text);
-	}
 }

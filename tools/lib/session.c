@@ -1,472 +1,511 @@
-// SPDX-License-Identifier: GPL-2.0
+// SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
- * We take the passes in turn ourselves, where perf could rotate them.  That gives
- * the counts of each turn, for an error bar.  It also lets turns be long, which is
- * cheap, and uneven, so that they cannot fall in step with a frame or a token.
+ * A plan's events, open on its GPU.
+ *
+ * The session switches between the passes itself, where perf could rotate them.  That gives
+ * the counts of each turn, for an error bar.  It also lets turns be long, which is cheap,
+ * and uneven, so that they cannot fall in step with a frame or a token.
  */
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
+#include "pace.h"
+#include "sys.h"
 
-#include "session.h"
-
-/* How often a plan with no turns looks for a fault, and for other programs' events. */
-#define LOOK_NS		(100 * NSEC_PER_MSEC)
-/* The steady pass has the counters to itself again once it has had them for this long. */
+/* How often a plan with no turns checks for a fault, and for other programs' events. */
+#define CHECK_NS	(100 * NSEC_PER_MSEC)
+/* The steady pass is taken to have its counters to itself once it has had them for this long. */
 #define UNSHARED_NS	(500 * NSEC_PER_MSEC)
+/* How often the events of a gated block are tried again. */
 #define REOPEN_NS	(2 * NSEC_PER_SEC)
-/* A turn that lost time is taken again, this often. */
+/* A turn that lost time is taken again, this many times. */
 #define RETRIES		2
 
-/* With no other fault to show for it, EIO means that the event's block stands still. */
-static bool only_gated(const struct session *s)
-{
-	char status[WORD_MAX];
+enum session_state { SESSION_NEW, SESSION_RUNNING, SESSION_STOPPED };
 
-	gpu_status(&s->plan->gpu, status);
-	return !status_is_fault(status) || !strcmp(status, "gated");
+/* What a read of the groups coincides with. */
+enum boundary { MID_TURN, END_OF_TURN, END_OF_COUNTING };
+
+struct gl2_session {
+	const struct gl2_plan *plan;
+	enum session_state state;
+	struct group pass[MAX_PASSES], lost, activity[NR_ACTIVITIES];
+	struct gl2_snapshot *now;
+	struct wait wait[GL2_QUANTITY_LIMIT];
+	u64 recorded_until;		/* @now is complete up to this time */
+
+	/* Turns */
+	int current;			/* the pass whose turn it is */
+	int retries;			/* of that turn */
+	u64 deadline;			/* the end of that turn */
+	u64 turn_left;			/* when the session was stopped */
+	u64 slice, longest_slice;
+	struct pace pace;
+	bool new_phase;			/* the next turn is the first of one */
+	unsigned int seed;		/* for the lengths of turns */
+
+	/* Other programs' events */
+	bool shared;			/* perf is rotating the steady pass with them */
+	u64 shared_at;			/* when it was last seen to */
+	bool pmu_was_taken;		/* one had the whole PMU at the last read */
+	bool evicted;			/* for gl2_session_was_evicted() */
+	bool activity_gap[NR_ACTIVITIES];	/* it has paused since the last read */
+
+	bool delayed;			/* this process was held up between the last reads */
+	u64 gated;			/* the blocks whose events could not be opened */
+	u64 reopen_at;
+};
+
+static int first_error(const struct gl2_session *s)
+{
+	int err = s->lost.error;
+
+	for (int p = 0; p < s->plan->nr_passes; p++)
+		err = err ?: s->pass[p].error;
+	for (int kind = 0; kind < NR_ACTIVITIES; kind++)
+		err = err ?: s->activity[kind].error;
+	return err;
 }
 
-/* Open the items' events that are not open yet.  Returns the gated blocks, or a negative error. */
-static int open_passes(struct session *s)
+/* A fault of the whole GPU, where "gated" may be that of one block. */
+static bool is_gpu_fault(enum gl2_status status)
 {
-	unsigned int gated = 0;
+	return gl2_status_is_fault(status) && status != GL2_STATUS_GATED;
+}
 
-	for (int p = 0; p < s->plan->passes; p++) {
+/* Open the quantities' events that are not open yet.  On success, set the blocks left @gated. */
+static int open_passes(struct gl2_session *s, u64 *gated)
+{
+	u64 refused = 0;
+
+	for (int p = 0; p < s->plan->nr_passes; p++) {
 		const struct pass *pass = &s->plan->pass[p];
 
-		for (int i = 0; i < pass->item_taps; i++) {
-			unsigned int block = BIT(pass->taps.tap[i].block);
-			int error = gated & block ? 0 : group_open(&s->pass[p], i);
+		for (int i = 0; i < pass->nr_needed; i++) {
+			u64 block = BIT_ULL(pass->members.member[i].block);
+			int err = refused & block ? 0 : group_open(&s->pass[p], i);
 
-			if (error == EIO && s->plan->partial && (s->gated & block || only_gated(s)))
-				gated |= block;
-			else if (error)
-				return -error;
+			/* With no fault of the whole GPU, EIO means that this block is gated. */
+			if (err == -EIO && plan_is(s->plan, GL2_PLAN_PARTIAL) &&
+			    (s->gated & block || !is_gpu_fault(gl2_gpu_status(s->plan->gpu))))
+				refused |= block;
+			else if (err)
+				return err;
 		}
 	}
-	return gated;
+	*gated = refused;
+	return 0;
 }
 
-static bool has_something_to_count(const struct session *s)
+/* A bare formula only serves the named quantities, so it is no reason to go on without them. */
+static bool has_something_to_count(const struct gl2_session *s)
 {
-	for (const struct item *item = s->plan->item; item < s->plan->item + s->plan->items; item++)
-		if (*item->name.text && item->inputs && !(item_blocks(item) & s->gated))
+	for (int i = 0; i < s->plan->nr_quantities; i++) {
+		const struct quantity *quantity = &s->plan->quantity[i];
+
+		if (*quantity->info.name && quantity->blocks && !(quantity->blocks & s->gated))
 			return true;
+	}
 	return !s->gated;
 }
 
-static bool is_watched(const struct session *s, int pass, enum activity kind)
+static bool counts_activity(const struct gl2_session *s, int pass, enum activity kind)
 {
-	int tap = s->plan->pass[pass].activity[kind];
+	int member = s->plan->pass[pass].activity[kind];
 
-	return tap >= 0 && (pass != STEADY || s->shared_at) && group_has(&s->pass[pass], tap);
+	return member >= 0 && (pass != STEADY || s->shared) &&
+	       group_is_open(&s->pass[pass], member);
 }
 
 /* Activity events only make estimates better, so one that will not open is done without. */
-static void open_activity(struct session *s, int pass)
+static void open_activity(struct gl2_session *s, int pass)
 {
 	for (int kind = 0; kind < NR_ACTIVITIES; kind++) {
-		int tap = s->plan->pass[pass].activity[kind];
+		int member = s->plan->pass[pass].activity[kind];
 
-		if (tap >= 0 && s->pass[pass].opened && !group_open(&s->activity[kind], 0) &&
-		    !group_open(&s->activity[kind], 1))
-			group_open(&s->pass[pass], tap);
+		if (member >= 0 && s->pass[pass].nr_open &&
+		    !group_open(&s->activity[kind], ACTIVITY_COUNT) &&
+		    !group_open(&s->activity[kind], ACTIVITY_LOST_NS))
+			group_open(&s->pass[pass], member);
 	}
 }
 
 /* Count each kind of activity only while a pass needs it. */
-static void switch_activity(struct session *s, bool enabled)
+static void enable_activity(struct gl2_session *s, bool enable)
 {
 	for (int kind = 0; kind < NR_ACTIVITIES; kind++) {
-		bool on = false;
+		bool needed = false;
 
-		for (int p = 0; p < s->plan->passes; p++)
-			on |= enabled && is_watched(s, p, kind);
-		if (on != s->activity[kind].enabled)
-			group_switch(&s->activity[kind], on);
+		for (int p = 0; p < s->plan->nr_passes; p++)
+			needed |= enable && counts_activity(s, p, kind);
+		if (needed != s->activity[kind].enabled)
+			group_enable(&s->activity[kind], needed);
 	}
 }
 
-/* Returns 0 or a negative error. */
-static int open_events(struct session *s)
+static int open_groups(struct gl2_session *s)
 {
-	int error = 0, gated;
+	const struct gl2_plan *plan = s->plan;
+	/* lost_ns and activity are pinned, to count even while the passes wait for counters. */
+	int err = group_init(&s->lost, plan->gpu, &plan->lost, true);
 
-	for (int i = 0; i < s->plan->lost.count && !error; i++)
-		error = group_open(&s->lost, i);
-	gated = error ? -error : open_passes(s);
-	if (gated < 0)
-		return gated;
-	s->gated = gated;
+	for (int kind = 0; kind < NR_ACTIVITIES && !err; kind++)
+		err = group_init(&s->activity[kind], plan->gpu, &plan->activity[kind], true);
+	for (int p = 0; p < plan->nr_passes && !err; p++)
+		err = group_init(&s->pass[p], plan->gpu, &plan->pass[p].members,
+				 plan_is(plan, GL2_PLAN_PINNED));
+	for (int i = 0; i < plan->lost.count && !err; i++)
+		err = group_open(&s->lost, i);
+	err = err ?: open_passes(s, &s->gated);
+	if (err)
+		return err;
 	if (!has_something_to_count(s))
 		return -EIO;
 
-	for (int p = 1; p < s->plan->passes; p++)
+	for (int p = 1; p < plan->nr_passes; p++)
 		open_activity(s, p);
-	s->reopen_at = now_ns() + REOPEN_NS;
+	s->reopen_at = sys_now_ns() + REOPEN_NS;
 	return 0;
 }
 
-static void close_events(struct session *s)
+static void update_slice(struct gl2_session *s)
 {
-	for (int p = 0; p < s->plan->passes; p++)
+	s->slice = pace_slice(s->plan, s->now->enabled - s->pace.began);
+	s->longest_slice = max(s->longest_slice, s->slice);
+}
+
+static int create_session(const struct gl2_plan *plan, struct gl2_session **result)
+{
+	struct gl2_session *s = calloc(1, sizeof(*s));
+	int err;
+
+	if (!s)
+		return -ENOMEM;
+	s->plan = plan;
+	s->current = takes_turns(plan) ? 1 : STEADY;
+	err = gl2_snapshot_new(plan, &s->now) ?: open_groups(s);
+	if (err) {
+		gl2_session_close(s);
+		return err;
+	}
+	update_slice(s);
+	*result = s;
+	return 0;
+}
+
+int gl2_session_open(struct gl2_plan *plan, struct gl2_session **session)
+{
+	int fd = open_wake_event(plan->gpu), err;
+
+	if (fd < 0)
+		return fd;
+	err = plan_arrange(plan) ?: create_session(plan, session);
+	sys_perf_close(fd);
+	return err;
+}
+
+void gl2_session_close(struct gl2_session *s)
+{
+	if (!s)
+		return;
+	gl2_session_stop(s);
+	for (int p = 0; p < s->plan->nr_passes; p++)
 		group_close(&s->pass[p]);
 	for (int kind = 0; kind < NR_ACTIVITIES; kind++)
 		group_close(&s->activity[kind]);
 	group_close(&s->lost);
+	gl2_snapshot_free(s->now);
+	free(s);
 }
 
-static void set_slice(struct session *s)
+static void read_status(struct gl2_session *s)
 {
-	s->slice = pace_slice(s->plan, s->now->enabled - s->pace.began, s->interval);
-	if (s->slice > s->longest_slice)
-		s->longest_slice = s->slice;
+	enum gl2_status status = gl2_gpu_status(s->plan->gpu);
+
+	if (s->gated && !gl2_status_is_fault(status))
+		status = GL2_STATUS_GATED;
+	snapshot_set_status(s->now, status, sys_now_ns());
 }
 
-/**
- * session_open() - arrange a plan and open its events, disabled
- * @s: needs session_close() afterwards, even on failure
- * @plan: has its items; the session takes it over
- *
- * Return: 0 or an error number for gpu_explain().
- */
-int session_open(struct session *s, struct plan *plan)
-{
-	int hold = perf_hold(&plan->gpu), error;
-
-	/* If the GPU was asleep when the driver found it, an open teaches it the instances. */
-	error = hold < 0 ? -hold : gpu_reload(&plan->gpu) ? 0 : ENODEV;
-	plan_arrange(plan);
-
-	*s = (struct session) {
-		.plan = plan,
-		.now = sample_new(plan),
-		.deadline = NEVER,
-		.current = takes_turns(plan) ? 1 : STEADY,
-	};
-	set_slice(s);
-	/* Pinned, these count even when other groups wait for counters. */
-	group_init(&s->lost, &plan->gpu, &plan->lost, true);
-	for (int kind = 0; kind < NR_ACTIVITIES; kind++)
-		group_init(&s->activity[kind], &plan->gpu, &plan->activity[kind], true);
-	for (int p = 0; p < plan->passes; p++)
-		group_init(&s->pass[p], &plan->gpu, &plan->pass[p].taps, plan->pinned);
-
-	error = error ?: -open_events(s);
-	s->open = !error;
-	if (error)
-		close_events(s);
-	if (hold >= 0)
-		close(hold);
-	return error;
-}
-
-void session_close(struct session *s)
-{
-	session_enable(s, false);
-	close_events(s);
-	plan_free(s->plan);
-	free(s->now);
-	*s = (struct session){ .deadline = NEVER };
-}
-
-/* Let every pass have several turns in each interval. */
-void session_fit_interval(struct session *s, u64 interval)
-{
-	s->interval = interval;
-	set_slice(s);
-}
-
-static bool answer_is(const struct gpu *gpu, const char *question, const char *word)
-{
-	char answer[WORD_MAX];
-
-	read_line(answer, sizeof(answer), "%s/hardware/%s", gpu->dir, question);
-	return !strcmp(answer, word);
-}
-
-/* The driver finds this out as it goes. */
-static void note_hardware(struct session *s)
-{
-	const struct gpu *gpu = &s->plan->gpu;
-
-	s->plan->starts_late = !answer_is(gpu, "select_change", "running") ||
-			       answer_is(gpu, "counters_latch", "no") ||
-			       answer_is(gpu, "selects_share_latch", "no");
-}
-
-static void note_status(struct session *s)
-{
-	gpu_status(&s->plan->gpu, s->now->status);
-	if (s->gated && !status_is_fault(s->now->status))
-		put_text(s->now->status, WORD_MAX, "gated");
-	if (status_is_fault(s->now->status)) {
-		memcpy(s->now->fault, s->now->status, WORD_MAX);
-		s->now->fault_time = now_ns();
-	}
-}
-
-static void read_pass(struct session *s, int pass)
+static void read_pass(struct gl2_session *s, int pass)
 {
 	s->evicted |= !group_read(&s->pass[pass]);
 }
 
-static void read_activity(struct session *s, struct turn *turn)
+static void read_activity(struct gl2_session *s, struct turn *turn)
 {
 	for (int kind = 0; kind < NR_ACTIVITIES; kind++) {
-		const struct rise *rise = &s->activity[kind].rise;
+		const struct group_delta *delta = &s->activity[kind].delta;
 		bool counting = group_read(&s->activity[kind]);
+		u64 lost;
 
-		if (!group_has(&s->activity[kind], 1))
+		if (!group_is_open(&s->activity[kind], ACTIVITY_LOST_NS))
 			continue;
-		turn->activity[kind].count = rise->count[0];
-		turn->activity[kind].time = rise->running - min_u64(rise->count[1], rise->running);
-		turn->activity[kind].known = counting && !s->blinked[kind] && rise->running &&
-					     rise->count[1] <= SLIGHT_LOSS * rise->running;
-		turn->activity[kind].in_steady = is_watched(s, STEADY, kind);
-		turn->activity[kind].in_current = is_watched(s, s->current, kind);
-		s->blinked[kind] = !counting;
+		lost = delta->count[ACTIVITY_LOST_NS];
+		turn->activity[kind] = (struct turn_activity) {
+			.count = delta->count[ACTIVITY_COUNT],
+			.time = delta->running - min(lost, delta->running),
+			.known = counting && !s->activity_gap[kind] && delta->running &&
+				 lost <= SLIGHT_LOSS * delta->running,
+			.in_steady = counts_activity(s, STEADY, kind),
+			.in_current = counts_activity(s, s->current, kind),
+		};
+		s->activity_gap[kind] = !counting;
 	}
 }
 
-/* Only an exclusive event can keep lost_ns off the PMU. */
-static void read_losses(struct session *s, struct turn *turn)
+/* Only another program's exclusive event can keep lost_ns off the PMU. */
+static void read_losses(struct gl2_session *s, struct turn *turn)
 {
-	const struct taps *taps = &s->plan->lost;
-	bool evicted = !group_read(&s->lost);
+	bool taken = !group_read(&s->lost);
+	int member = 0;
 
-	turn->evicted = evicted || s->was_evicted;
-	/* Reading enabled it again, so the next turn is sound if that has worked. */
-	s->was_evicted = evicted && !group_read(&s->lost);
-	s->evicted |= turn->evicted && s->plan->pinned;
+	turn->pmu_taken = taken || s->pmu_was_taken;
+	/* That read enabled the group again, so the next turn is sound if a second read works. */
+	s->pmu_was_taken = taken && !group_read(&s->lost);
+	s->evicted |= turn->pmu_taken && plan_is(s->plan, GL2_PLAN_PINNED);
 
-	for (int i = 0; i < taps->count; i++) {
-		enum block_id id = taps->tap[i].block;
+	for_each_block(block, s->plan->blocks) {
+		u64 lost = s->lost.delta.count[member++];
 
-		if (id < NR_BLOCKS)
-			turn->lost[id] = s->gated & BIT(id) ? turn->time : s->lost.rise.count[i];
+		turn->lost[block] = s->gated & BIT_ULL(block) ? turn->time : lost;
 	}
 }
 
 /*
- * Read the groups and book all that has happened since the last time.  Groups whose
+ * Read the groups and record all that has happened since the last time.  Groups whose
  * counts are compared are read one straight after the other.  Reading a pass is what
- * shows the driver a loss, so lost_ns comes last.
+ * shows the module a loss, so lost_ns comes last.
  *
- * Returns false if the pass whose turn it was lost too much time to use it.
+ * Returns false if the pass whose turn it was lost too much time to use the turn.
  */
-static bool book(struct session *s, bool ends, bool stops)
+static bool record_turn(struct gl2_session *s, enum boundary boundary)
 {
-	u64 start = now_ns(), end;
+	u64 start = sys_now_ns(), end;
 	struct turn turn = {
 		.pass = s->current,
-		.ends = ends,
-		.shared = s->shared_at,
+		.ends = boundary != MID_TURN,
+		.shared = s->shared,
 		.longest_wait = pace_longest_wait(s->plan, s->longest_slice),
-		.steady = &s->pass[STEADY].rise,
-		.current = &s->pass[s->current].rise,
+		.steady = &s->pass[STEADY].delta,
+		.current = &s->pass[s->current].delta,
 	};
 
-	if (ends && takes_turns(s->plan))
-		group_switch(&s->pass[s->current], false);
-	if (stops)
-		switch_activity(s, false);
+	if (turn.ends && takes_turns(s->plan))
+		group_enable(&s->pass[s->current], false);
+	if (boundary == END_OF_COUNTING)
+		enable_activity(s, false);
 	read_activity(s, &turn);
-	end = now_ns();
-	turn.time = end - s->booked;
-	s->booked = end;
-	if (stops)
-		group_switch(&s->pass[STEADY], false);
+	end = sys_now_ns();
+	turn.time = end - s->recorded_until;
+	s->recorded_until = end;
+	if (boundary == END_OF_COUNTING)
+		group_enable(&s->pass[STEADY], false);
 	read_pass(s, STEADY);
 	if (takes_turns(s->plan))
 		read_pass(s, s->current);
 	read_losses(s, &turn);
-	note_status(s);
-	turn.fault = status_is_fault(s->now->status);
+	read_status(s);
+	turn.fault = gl2_status_is_fault(s->now->status);
 
-	/* A stop between those reads falls in this turn for some groups, the next for others. */
-	turn.late = s->torn || turn.time > 2 * s->slice + LONG_WAIT_NS;
-	s->torn = now_ns() - start > LONG_WAIT_NS;
-	turn.late |= s->torn;
-	if (pace_follow(&s->pace, &turn, s->now->enabled + turn.time))
-		s->hurry = true;
-	return sample_add_turn(s->plan, s->now, s->wait, &turn);
+	/* A delay between those reads falls in this turn for some groups, the next for others. */
+	turn.overdue = s->delayed || turn.time > 2 * s->slice + LONG_WAIT_NS;
+	s->delayed = sys_now_ns() - start > LONG_WAIT_NS;
+	turn.overdue |= s->delayed;
+	s->new_phase |= pace_follow(&s->pace, &turn, s->now->enabled + turn.time);
+	return snapshot_add_turn(s->now, s->wait, &turn);
 }
 
 /*
- * While perf rotates the steady pass with other programs' events, it needs activity
- * events too.  Returns true if that has begun or ended.
+ * While perf rotates the steady pass with other programs' events, that pass needs
+ * activity events too.  Returns true if such sharing has begun or ended.
  */
-static bool follow_sharing(struct session *s)
+static bool follow_sharing(struct gl2_session *s)
 {
-	const struct rise *rise = &s->pass[STEADY].rise;
-	bool was_shared = s->shared_at;
+	const struct group_delta *delta = &s->pass[STEADY].delta;
+	const struct pass *steady = &s->plan->pass[STEADY];
+	bool shared = delta->running < delta->enabled;
 
-	if (status_is_fault(s->now->status) && strcmp(s->now->status, "gated"))
+	if (is_gpu_fault(s->now->status))
 		return false;
-	if (rise->running < rise->enabled)
-		s->shared_at = now_ns();
-	else if (now_ns() - s->shared_at > UNSHARED_NS)
-		s->shared_at = 0;
-	if (was_shared == !!s->shared_at)
+	if (shared)
+		s->shared_at = sys_now_ns();
+	else
+		shared = s->shared && sys_now_ns() - s->shared_at <= UNSHARED_NS;
+	if (shared == s->shared)
 		return false;
 
-	if (s->shared_at)
+	s->shared = shared;
+	if (shared)
 		open_activity(s, STEADY);
 	for (int kind = 0; kind < NR_ACTIVITIES; kind++) {
-		const struct pass *steady = &s->plan->pass[STEADY];
-
-		if (steady->activity[kind] >= steady->item_taps)
-			group_switch_tap(&s->pass[STEADY], steady->activity[kind], s->shared_at);
+		if (steady->activity[kind] >= steady->nr_needed)
+			group_enable_member(&s->pass[STEADY], steady->activity[kind], shared);
+		s->activity_gap[kind] = true;
 	}
-	switch_activity(s, true);
-	for (int kind = 0; kind < NR_ACTIVITIES; kind++)
-		s->blinked[kind] = true;
+	enable_activity(s, true);
 	return true;
 }
 
 /* Activity events start and stop one by one, so keep that time out of a turn that uses them. */
-static void settle_sharing(struct session *s)
+static void update_sharing(struct gl2_session *s)
 {
 	if (follow_sharing(s))
-		book(s, false, false);
+		record_turn(s, MID_TURN);
 }
 
 /*
- * A group's running time may start a sweep before its counts, and those start a register
- * write apart.  So leave out all up to a first read, in which they are of one instant.
- * A costly plan saves that sweep if it has an activity event, which starts with the counts.
+ * A group's running time may start one read of the counters before its counts, and those start
+ * a register write apart.  So discard all up to a first read, in which they are of one instant.
+ * A costly plan saves that read if it has an activity event, which starts with the counts.
  */
-static void start_turn(struct session *s)
+static void start_turn(struct gl2_session *s)
 {
-	bool watched = false;
+	bool has_activity = false;
 
 	if (!takes_turns(s->plan))
 		return;
-	group_switch(&s->pass[s->current], true);
+	group_enable(&s->pass[s->current], true);
 	for (int kind = 0; kind < NR_ACTIVITIES; kind++)
-		watched |= is_watched(s, s->current, kind);
-	if (!watched || s->plan->starts_late || !pace_is_costly(s->plan))
+		has_activity |= counts_activity(s, s->current, kind);
+	if (!has_activity || s->now->starts_late || !pace_is_costly(s->plan))
 		read_pass(s, s->current);
 }
 
-/* A turn's time includes the switch to it, unless that leaves it less than half. */
-static void set_deadline(struct session *s)
+/* A turn's time includes the switch to it, unless that leaves the turn less than half. */
+static void set_deadline(struct gl2_session *s)
 {
-	u64 slice = s->retries ? pace_slice(s->plan, 0, s->interval) : s->slice;
-	u64 length = pace_turn(s->plan, s->current, slice) * (75 + random() % 51) / 100;
+	u64 slice = s->retries ? pace_slice(s->plan, 0) : s->slice, now = sys_now_ns();
+	u64 length = pace_turn(s->plan, s->current, slice) * (75 + rand_r(&s->seed) % 51) / 100;
 
 	if (!takes_turns(s->plan))
-		length = min_u64(s->shared_at || s->now->enabled < LOOK_NS ? length : NEVER,
-				 LOOK_NS);
-	s->deadline = now_ns() + length - min_u64(now_ns() - s->booked, length / 2);
+		length = s->shared || s->now->enabled < CHECK_NS ? min(length, CHECK_NS) : CHECK_NS;
+	s->deadline = now + length - min(now - s->recorded_until, length / 2);
 }
 
-static void start(struct session *s)
+static void set_state(struct gl2_session *s, enum session_state state)
 {
-	struct turn before = {};
-
-	group_switch(&s->lost, true);
-	switch_activity(s, true);
-	group_switch(&s->pass[STEADY], true);
-	read_pass(s, STEADY);
-	note_status(s);
-	note_hardware(s);
-	follow_sharing(s);
-
-	/* All up to here is left out. */
-	read_activity(s, &before);
-	s->booked = now_ns();
-	if (s->shared_at)
-		read_pass(s, STEADY);
-	start_turn(s);
-	set_deadline(s);
-	/* Otherwise regions that are shorter than a turn would all go to one pass. */
-	if (s->rest)
-		s->deadline = now_ns() + s->rest;
+	s->state = state;
+	snapshot_set_running(s->now, state == SESSION_RUNNING);
 }
 
 /* lost_ns starts first and stops last. */
-void session_enable(struct session *s, bool enabled)
+int gl2_session_start(struct gl2_session *s)
 {
-	if (!s->open || s->enabled == enabled)
-		return;
+	bool resumes = s->state == SESSION_STOPPED;
+	struct turn discarded = {};
 
-	s->enabled = enabled;
-	s->now->counting = enabled;
-	if (enabled)
-		return start(s);
-	s->rest = 1 + s->deadline - min_u64(now_ns(), s->deadline);
-	book(s, true, true);
-	group_switch(&s->lost, false);
-	s->deadline = NEVER;
+	if (s->state == SESSION_RUNNING)
+		return first_error(s);
+	set_state(s, SESSION_RUNNING);
+	group_enable(&s->lost, true);
+	enable_activity(s, true);
+	group_enable(&s->pass[STEADY], true);
+	read_pass(s, STEADY);
+	read_status(s);
+	snapshot_set_starts_late(s->now, gpu_starts_late(s->plan->gpu));
+	follow_sharing(s);
+
+	/* All that was counted up to here is discarded. */
+	read_activity(s, &discarded);
+	s->recorded_until = sys_now_ns();
+	if (s->shared)
+		read_pass(s, STEADY);
+	start_turn(s);
+	/* With a fresh turn, regions that are shorter than a turn would all go to one pass. */
+	if (resumes)
+		s->deadline = sys_now_ns() + s->turn_left;
+	else
+		set_deadline(s);
+	return first_error(s);
 }
 
-static void next_pass(struct session *s, bool used)
+int gl2_session_stop(struct gl2_session *s)
 {
-	if (!used && s->retries++ < RETRIES)
+	if (s->state == SESSION_RUNNING) {
+		set_state(s, SESSION_STOPPED);
+		s->turn_left = s->deadline - min(sys_now_ns(), s->deadline);
+		record_turn(s, END_OF_COUNTING);
+		group_enable(&s->lost, false);
+	}
+	return first_error(s);
+}
+
+static void next_pass(struct gl2_session *s, bool turn_was_used)
+{
+	if (!turn_was_used && s->retries++ < RETRIES)
 		return;
 	s->retries = 0;
-	if (++s->current < s->plan->passes)
+	if (++s->current < s->plan->nr_passes)
 		return;
 	s->current = takes_turns(s->plan) ? 1 : STEADY;
-	set_slice(s);
-	if (takes_turns(s->plan) || s->shared_at)
-		note_hardware(s);
+	update_slice(s);
+	/* The module finds this out as it goes. */
+	if (takes_turns(s->plan) || s->shared)
+		snapshot_set_starts_late(s->now, gpu_starts_late(s->plan->gpu));
 }
 
 /* Returns the blocks that are still gated. */
-static unsigned int reopen(struct session *s)
+static u64 reopen_gated(struct gl2_session *s)
 {
-	int gated;
+	u64 gated = s->gated;
 
-	if (!s->gated || now_ns() < s->reopen_at)
-		return s->gated;
-	gated = open_passes(s);
-	for (int p = 1; p < s->plan->passes && !gated; p++)
+	if (!gated || sys_now_ns() < s->reopen_at)
+		return gated;
+	open_passes(s, &gated);
+	for (int p = 1; p < s->plan->nr_passes && !gated; p++)
 		open_activity(s, p);
-	switch_activity(s, true);
-	s->reopen_at = now_ns() + REOPEN_NS;
-	return gated < 0 ? s->gated : (unsigned int)gated;
+	enable_activity(s, true);
+	s->reopen_at = sys_now_ns() + REOPEN_NS;
+	return gated;
 }
 
-/* Does nothing before the deadline. */
-void session_tick(struct session *s)
+__u64 gl2_session_deadline(const struct gl2_session *s)
 {
-	unsigned int gated;
+	return s->state == SESSION_RUNNING ? s->deadline : GL2_NEVER;
+}
 
-	if (now_ns() < s->deadline)
-		return;
+int gl2_session_rotate(struct gl2_session *s)
+{
+	u64 gated;
+
+	if (sys_now_ns() < gl2_session_deadline(s))
+		return first_error(s);
 
 	/* A block that has come back still loses the turn in which it did. */
-	gated = reopen(s);
-	next_pass(s, book(s, true, false));
+	gated = reopen_gated(s);
+	next_pass(s, record_turn(s, END_OF_TURN));
 	s->gated = gated;
-	if (s->hurry)
-		set_slice(s);
-	s->hurry = false;
+	if (s->new_phase)
+		update_slice(s);
+	s->new_phase = false;
 
 	start_turn(s);
-	settle_sharing(s);
+	update_sharing(s);
 	set_deadline(s);
+	return first_error(s);
 }
 
-void session_read(struct session *s)
+int gl2_session_read(struct gl2_session *s, struct gl2_snapshot *snapshot)
 {
-	s->now->time = now_ns();
-	if (!s->enabled)
-		return note_status(s);
-	book(s, false, false);
-	settle_sharing(s);
+	u64 time = sys_now_ns();
+
+	if (snapshot->plan != s->plan)
+		return -EINVAL;
+	if (s->state == SESSION_RUNNING) {
+		record_turn(s, MID_TURN);
+		update_sharing(s);
+	} else {
+		read_status(s);
+	}
+	snapshot_take(snapshot, s->now, time);
+	return first_error(s);
 }
 
-/* How long it takes to read the pass that is running. */
-u64 session_time_read(struct session *s)
+int gl2_session_read_hardware(struct gl2_session *s)
 {
-	u64 start = now_ns();
+	s->evicted |= !group_read_hardware(&s->pass[s->current]);
+	return first_error(s);
+}
 
-	s->evicted |= !group_touch(&s->pass[s->current]);
-	return now_ns() - start;
+bool gl2_session_was_evicted(const struct gl2_session *s)
+{
+	return s->evicted;
 }

@@ -1,169 +1,175 @@
-// SPDX-License-Identifier: GPL-2.0
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* What happened between two snapshots: each quantity's value, or why it is missing. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "estimate.h"
 #include "values.h"
 
 /*
- * A healthy GPU loses a little time.  The driver borrows a counter to check a
- * block whose counts all stand still, and clears SQ's 32-bit counters one
- * instance at a time while it books each gap against the whole block.
+ * A healthy GPU loses a little time.  The module borrows a counter to check a block whose
+ * counts all stand still.  It also clears 32-bit counters one instance at a time, and reports
+ * each gap as lost by the whole block.
  */
 #define ROUTINE_LOSS		0.001
-#define ROUTINE_SQ_LOSS		0.05
+#define ROUTINE_32BIT_LOSS	0.05
 
-/* The caller frees it. */
-struct tally *span_tally(const struct span *span, int item)
+int gl2_interval_new(const struct gl2_plan *plan, struct gl2_interval **result)
 {
-	struct tally *tally = tally_new(span->plan, item);
+	struct gl2_interval *interval = calloc(1, sizeof(*interval));
+	int err = interval ? gl2_snapshot_new(plan, &interval->gain) : -ENOMEM;
 
-	tally_add(tally, span->plan, item, span->from, span->to);
-	return tally;
+	if (err)
+		free(interval);
+	else
+		*result = interval;
+	return err;
 }
 
-/* The time for which counting was enabled. */
-u64 span_enabled(const struct span *span)
+void gl2_interval_free(struct gl2_interval *interval)
 {
-	return span->to->enabled - span->from->enabled;
+	if (interval)
+		gl2_snapshot_free(interval->gain);
+	free(interval);
 }
 
-static u64 block_lost(const struct span *span, enum block_id id)
+int gl2_interval_set(struct gl2_interval *interval, const struct gl2_snapshot *from,
+		     const struct gl2_snapshot *to)
 {
-	return span->to->lost[id] - span->from->lost[id];
+	if (to->plan != interval->gain->plan || (from && from->plan != to->plan))
+		return -EINVAL;
+	snapshot_subtract(interval->gain, from, to);
+	return 0;
 }
 
-/* The most that any block in use lost, or any item in long waits for its counters. */
-u64 span_lost(const struct span *span)
+const struct gl2_plan *gl2_interval_plan(const struct gl2_interval *interval)
 {
-	u64 lost = 0, most;
+	return interval->gain->plan;
+}
 
-	for (int id = 0; id < NR_BLOCKS; id++)
-		lost = block_lost(span, id) > lost ? block_lost(span, id) : lost;
-	most = lost;
-	for (int i = 0; i < span->plan->items; i++) {
-		struct tally *tally = span_tally(span, i);
-		u64 ns = min_u64(tally->lost, lost) + tally_waited(tally);
+__u64 gl2_interval_end(const struct gl2_interval *interval)
+{
+	return interval->gain->time;
+}
 
-		most = ns > most ? ns : most;
-		free(tally);
+__u64 gl2_interval_enabled_ns(const struct gl2_interval *interval)
+{
+	return interval->gain->enabled;
+}
+
+enum gl2_status gl2_interval_status(const struct gl2_interval *interval)
+{
+	return interval->gain->status;
+}
+
+enum gl2_status gl2_interval_fault(const struct gl2_interval *interval)
+{
+	return interval->gain->fault;
+}
+
+__u64 gl2_interval_lost_ns(const struct gl2_interval *interval)
+{
+	const struct gl2_snapshot *gain = interval->gain;
+	u64 by_blocks = 0, most;
+
+	for_each_block(block, gain->plan->blocks)
+		by_blocks = max(by_blocks, gain->lost[block]);
+	most = by_blocks;
+	for (int i = 0; i < gain->plan->nr_quantities; i++) {
+		const struct tally *tally = snapshot_tally(gain, i);
+		u64 lost = min(tally->lost, by_blocks) + tally_waited(tally);
+
+		most = max(most, lost);
 	}
 	return most;
 }
 
-/* What one of an item's inputs counted in its turns. */
-u64 span_count(const struct span *span, int item, int input, int position)
+__u64 gl2_interval_count(const struct gl2_interval *interval, int index, int position)
 {
-	int column = tally_column(span->plan, item, input, position);
-	struct tally *tally;
-	u64 count;
+	const struct gl2_plan *plan = interval->gain->plan;
+	const struct gl2_quantity *info = gl2_plan_quantity(plan, index);
+	int column = info && info->available ? tally_column(plan, index, 0, position) : -1;
 
-	if (column < 0 || input >= span->plan->item[item].inputs)
+	if (column < 0)
 		return 0;
-	tally = span_tally(span, item);
-	count = tally_count(tally, tally_columns(span->plan, item), column);
-	free(tally);
-	return count;
+	return tally_count(snapshot_tally(interval->gain, index), quantity_columns(plan, index),
+			   column);
 }
 
-static const char *fault_in(const struct span *span)
+/* Of a quantity's blocks, the one that lost the most. */
+static int worst_block(const struct gl2_snapshot *gain, const struct quantity *quantity)
 {
-	const struct sample *to = span->to;
+	int worst = quantity->input->event.block;
 
-	return *to->fault && to->fault_time >= span->from->time ? to->fault : NULL;
-}
-
-/* Of an item's blocks, the one that lost the most. */
-static enum block_id worst_block(const struct span *span, const struct item *item)
-{
-	enum block_id worst = item->input->event.block;
-
-	for (int i = 0; i < item->inputs; i++)
-		if (block_lost(span, item->input[i].event.block) > block_lost(span, worst))
-			worst = item->input[i].event.block;
+	for_each_block(block, quantity->blocks)
+		if (gain->lost[block] > gain->lost[worst])
+			worst = block;
 	return worst;
 }
 
-static double ms(u64 ns)
+static enum gl2_missing blame_loss(const struct gl2_snapshot *gain, int block, u64 lost,
+				   struct gl2_value *value)
 {
-	return 1.0 * ns / NSEC_PER_MSEC;
+	value->enabled_ns = gain->enabled;
+	value->missed_ns = min(lost, gain->enabled);
+	value->block = block;
+	value->fault = gain->fault;
+	return GL2_MISSING_LOST;
 }
 
-static void blame_loss(const struct span *span, enum block_id id, u64 lost, struct value *value)
+/* Fill in all of @value but whether it is missing, and return that. */
+static enum gl2_missing evaluate(const struct gl2_snapshot *gain, int index,
+				 struct gl2_value *value)
 {
-	value->lost = true;
-	put_text(value->reason, TEXT_MAX, "%s lost %.1f of %.0f ms", block_names[id],
-		 ms(min_u64(lost, span_enabled(span))), ms(span_enabled(span)));
-	if (fault_in(span))
-		add_text(value->reason, TEXT_MAX, " (%s)", fault_in(span));
-}
-
-static void blame_wait(const struct tally *tally, struct value *value)
-{
-	value->waited = true;
-	put_text(value->reason, TEXT_MAX, "%s for %.0f of %.0f ms",
-		 tally->stopped > tally->crowded_out ? "amdgpu-gl2 was stopped" :
-						       "another program had the counters",
-		 ms(tally_waited(tally)), ms(tally->enabled));
-}
-
-static void blame_turns(enum doubt doubt, bool steady, struct value *value)
-{
-	static const char *const causes[] = {
-		[DOUBT_NO_TURN] = "it had no turn on the counters",
-		[DOUBT_FEW_TURNS] = "it had too few turns",
-		[DOUBT_BURSTS] = "the work came in bursts",
-		[DOUBT_BLIND] = "a burst may have been missed",
-	};
-
-	put_text(value->reason, TEXT_MAX, "%s; exact %s", causes[doubt],
-		 steady ? "if no other program counts" :
-		 value->shared ? "if named alone, while no other program counts" :
-				 "if named alone");
-}
-
-static void judge(const struct span *span, int item, const struct tally *tally,
-		  struct value *value)
-{
-	const struct plan *plan = span->plan;
-	enum block_id id = worst_block(span, &plan->item[item]);
-	u64 running = min_u64(tally_running(tally, tally_columns(plan, item)), tally->enabled);
-	u64 lost = min_u64(tally->lost + tally->slight, tally->enabled);
-	u64 serious = tally->lost + (fault_in(span) ? tally->slight : 0);
-	double routine = fmax(id == BLOCK_SQ ? ROUTINE_SQ_LOSS : ROUTINE_LOSS, plan->loss_allowed);
+	const struct tally *tally = snapshot_tally(gain, index);
+	const struct gl2_plan *plan = gain->plan;
+	int block = worst_block(gain, &plan->quantity[index]);
+	bool fault = gl2_status_is_fault(gain->fault);
+	bool is_32bit = plan->gpu->polled_blocks & BIT_ULL(block);
+	u64 running = min(tally_running(tally, quantity_columns(plan, index)), tally->enabled);
+	u64 lost = min(tally->lost + tally->slight, tally->enabled);
+	u64 serious = tally->lost + (fault ? tally->slight : 0);
+	double routine = fmax(is_32bit ? ROUTINE_32BIT_LOSS : ROUTINE_LOSS,
+			      plan->options.loss_allowed);
 	struct estimate estimate;
 
+	if (!tally->enabled)
+		return GL2_MISSING_NOT_STARTED;
+	value->enabled_ns = tally->enabled;
 	value->counted = 1.0 * running / tally->enabled * (tally->enabled - lost) / tally->enabled;
 	value->lost_ns = lost + tally_waited(tally);
 	value->shared = tally->shared || tally->crowded_out;
-	if (serious > (fault_in(span) ? 0 : routine * running))
-		return blame_loss(span, id, min_u64(serious, block_lost(span, id) ?: NEVER), value);
-	if (tally_waited(tally) > ROUTINE_LOSS * running)
-		return blame_wait(tally, value);
+	value->takes_turns = !plan->pass[STEADY].has[index];
 
-	estimate_item(plan, item, tally, &estimate);
-	if (estimate.doubt && estimate.doubt != DOUBT_BURSTS && tally->spoilt)
-		return blame_loss(span, id, tally->spoilt, value);
-	if (estimate.doubt)
-		return blame_turns(estimate.doubt, plan->pass[STEADY].has[item], value);
-	if (*estimate.result.zero)
-		return put_text(value->reason, TEXT_MAX, "%s is zero", estimate.result.zero);
+	if (serious > (fault ? 0 : routine * running))
+		return blame_loss(gain, block, min(serious, gain->lost[block] ?: serious), value);
+	if (tally_waited(tally) > ROUTINE_LOSS * running) {
+		value->missed_ns = tally_waited(tally);
+		return tally->overdue > tally->crowded_out ? GL2_MISSING_OVERDUE :
+							     GL2_MISSING_CROWDED_OUT;
+	}
+
+	estimate_quantity(gain, index, tally, &estimate);
+	if (estimate.missing && estimate.missing != GL2_MISSING_BURSTS && tally->discarded)
+		return blame_loss(gain, block, tally->discarded, value);
+	if (estimate.missing)
+		return estimate.missing;
+	if (*estimate.result.zero) {
+		memcpy(value->divisor, estimate.result.zero, sizeof(value->divisor));
+		return GL2_MISSING_ZERO_DIVISOR;
+	}
 
 	value->number = estimate.result.value;
 	value->estimate = tally->skipped > 0 || tally->slight > routine * running;
 	value->error = value->estimate ? estimate.error : 0;
+	return GL2_NOT_MISSING;
 }
 
-void span_value(const struct span *span, int item, struct value *value)
+int gl2_interval_value(const struct gl2_interval *interval, int index, struct gl2_value *value)
 {
-	struct tally *tally = span_tally(span, item);
+	const struct gl2_quantity *info = gl2_plan_quantity(interval->gain->plan, index);
 
-	*value = (struct value){};
-	if (!span->plan->item[item].inputs)
-		put_text(value->reason, TEXT_MAX, "%s cannot count it", span->plan->gpu.chip);
-	else if (!tally->enabled)
-		put_text(value->reason, TEXT_MAX, "counting was not enabled");
-	else
-		judge(span, item, tally, value);
-	free(tally);
+	*value = (struct gl2_value){ .missing = GL2_MISSING_UNAVAILABLE };
+	if (info && info->available)
+		value->missing = evaluate(interval->gain, index, value);
+	return info ? 0 : -EINVAL;
 }

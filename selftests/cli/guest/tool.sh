@@ -169,7 +169,9 @@ doctor_under_load()
 		': /home/secret-user; echo noise; gpuctl load mixed ms=600000; (trap "" TERM; sleep 601) & wait'
 	gpuctl stop
 	holds '.[0] | .verdict == "ok" and .load_status == "ran to the end"'
-	report_shows '(.checks | length) == 24 and (.facts.gl2c_requests | length) == 16 and
+	set -- /sys/bus/event_source/devices/amdgpu_gl2_0/caps/*_counters
+	report_shows "(.checks | length) == 16 + $#"
+	report_shows '(.facts.gl2c_requests | length) == 16 and
 		($says | [.mmio_counts, .counts_without_profile_level, .gl2c_harvest_right,
 			  .gl2c_sees_load, .sq_sees_load, .read_cost] | all(. == "yes")) and
 		$says.rendering_correct == "unknown" and $says.gui_active_when_idle == "no"'

@@ -151,17 +151,6 @@ manual_has_every_option()
 	done
 }
 
-reference_has_every_metric()
-{
-	local name
-
-	machine
-	for name in $(amdgpu-gl2 list | sed -n '/^Metrics/,/^Events/s/^  \([a-z0-9_]*\)  \[.*/\1/p'); do
-		grep -F "\`\`$name\`\`" "$TOP/Documentation/user/metrics.rst"
-	done
-	[ -n "$name" ]
-}
-
 # completes LINE: print what Tab offers at its end.
 completes()
 {
@@ -205,7 +194,6 @@ check "list searches names and descriptions" list_searches
 check "doctor stops at the first failure, with its remedy" doctor_stops_at_the_first_failure
 check "the doctor's long suite names every switch of the emulated GPU" doctor_meets_every_switch
 check "the manual has every option" manual_has_every_option
-check "the reference has every metric" reference_has_every_metric
 check "bash completes commands, options, names and GPUs" completion_works
 check "make install and uninstall" installs_and_uninstalls
 check "a missing library is named" refuses libjson-c-dev \

@@ -18,7 +18,7 @@ ALL_CFLAGS := -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Wshadow -Wmissing-prototyp
 SHARED := -shared -fPIC -fvisibility=hidden
 
 with_vulkan := $(addprefix $(abspath $(O))/with/,cli/process.o cli/util.o \
-		 $(addprefix $(LOAD)/,load.o load_child.o load_device.o load_passes.o))
+		 $(addprefix $(LOAD)/,load.o load_child.o load_device.o load_link.o load_passes.o))
 without_vulkan := $(addprefix $(abspath $(O))/without/,$(LOAD)/load.o cli/process.o cli/util.o)
 sources := $(wildcard $(addprefix $(TOOLS)/,$(LOAD)/* cli/process.[ch] cli/util.[ch])) $(TOOLS)/Makefile
 

@@ -3,7 +3,7 @@
  * Whether each block is alive, and whether the GPU has work.
  *
  * Only an event that needs the perfmon clock shows that a block is alive.  Only the
- * driver, which sees the block's own busy bit, can say that one is dead.  GUI_ACTIVE
+ * module, which sees the block's own busy bit, can say that one is gated.  GUI_ACTIVE
  * shows neither, and no work either: an idle ROCm process can keep it set.
  */
 #include <errno.h>
@@ -11,28 +11,36 @@
 #include <string.h>
 
 #include "doctor.h"
+#include "messages.h"
 
 #define AT_REST_MS	10
-#define LOOK_MS		100
+#define PROBE_MS	100
 #define ALIVE_MS	200
-/* The driver can take a second to notice that a block has stopped. */
+/* The module can take a second to notice that a block has stopped. */
 #define NOTICE_MS	1200
+#define USER_LOAD_WAIT_NS	(60 * NSEC_PER_SEC)
 
 /* For each second, what a desktop at rest stays below. */
 #define BUSY_WAVES		1e6
 #define BUSY_CYCLES_PER_SQ	5e7
 #define BUSY_REQUESTS		1e7
 
-/* The first of each list needs the perfmon clock.  The others may count without it. */
-static const char *const witnesses[NR_BLOCKS][5] = {
-	[BLOCK_GL2C] = { "cycle", "req", "busy" },
-	[BLOCK_GRBM] = { "grbm_count", "grbm_gui_active" },
-	[BLOCK_SQ] = { "sq_insts_valu", "sq_cycles", "sq_busy_cycles", "sq_waves" },
-	[BLOCK_SQG] = { "sqg_wave_cycles", "sqg_cycles", "sqg_busy_cycles", "sqg_waves" },
-	[BLOCK_GL2A] = { "gl2a_cycle" },
-	[BLOCK_GL1C] = { "gl1c_cycle" },
-	[BLOCK_TCP] = { "tcp_req" },
-	[BLOCK_TA] = { "ta_busy" },
+/*
+ * The events that show whether a block is alive.  The first of each list needs the perfmon
+ * clock, and the others may count without it.  Any other block gets only its clock event.
+ */
+static const struct {
+	const char *block, *events[5];
+} signs_of_life[] = {
+	{ "gl2c", { "cycle", "req", "busy" } },
+	{ "grbm", { "grbm_count", "grbm_gui_active" } },
+	{ "sq", { "sq_insts_valu", "sq_cycles", "sq_busy_cycles", "sq_waves" } },
+	{ "sqg", { "sqg_wave_cycles", "sqg_cycles", "sqg_busy_cycles", "sqg_waves" } },
+};
+
+struct block_events {
+	char clock_event[GL2_NAME_SIZE];
+	const char *name[5];		/* ends with NULL */
 };
 
 enum { WAVES, SQ_BUSY, REQUESTS, GUI_ACTIVE };
@@ -42,60 +50,69 @@ static const char *const signs_of_work[] = {
 	[GUI_ACTIVE] = "grbm_gui_active", NULL
 };
 
-/* Call while doctor has no event open. */
-void look_for_other_users(struct exam *exam)
+/* Returns false for a block that only a newer module knows. */
+static bool find_events(const struct exam *exam, int block, struct block_events *events)
 {
-	char status[WORD_MAX];
+	*events = (struct block_events){ .name = { events->clock_event } };
+	for (int i = 0; i < ARRAY_SIZE(signs_of_life); i++)
+		if (!strcmp(signs_of_life[i].block, block_of(exam, block)->name))
+			memcpy(events->name, signs_of_life[i].events, sizeof(events->name));
+	return !gl2_gpu_clock_event(exam->gpu, block, events->clock_event);
+}
 
-	gpu_status(&exam->gpu, status);
-	exam->shares_counters = !strcmp(status, "counting");
+/* Call while doctor has no event open. */
+void observe_other_users(struct exam *exam)
+{
+	exam->seen.shares_counters = gl2_gpu_status(exam->gpu) == GL2_STATUS_COUNTING;
 }
 
 void check_start(struct exam *exam)
 {
-	int error = perf_try(&exam->gpu);
+	int err = gl2_gpu_try_counters(exam->gpu);
 	struct json_object *instances;
 
 	/* Reading this wakes the GPU, which by now is awake anyway. */
-	read_line(exam->level, WORD_MAX, PCI_DEVICES "/%s/" LEVEL_FILE, exam->address);
-	gpu_reload(&exam->gpu);
-	json_add_string(exam->facts, "performance_level", *exam->level ? exam->level : NULL);
-	json_add_string(exam->facts, "select_map", exam->gpu.select_map);
+	read_line(exam->seen.level, WORD_MAX, PCI_DEVICES "/%s/" LEVEL_FILE, exam->address);
+	gl2_gpu_reload(exam->gpu);
+	json_add_string(exam->facts, "performance_level",
+			*exam->seen.level ? exam->seen.level : NULL);
+	json_add_string(exam->facts, "select_map", gl2_gpu_select_map(exam->gpu));
 	instances = json_add_object(exam->facts, "instances");
-	for (int id = 0; id < NR_BLOCKS; id++)
-		json_add_integer(instances, block_names[id], exam->gpu.block[id].instances);
+	for_each_block(block, exam)
+		json_add_integer(instances, block_of(exam, block)->name,
+				 block_of(exam, block)->nr_instances);
 
-	exam->unresponsive = error == EIO;
-	if (error)
+	exam->seen.unresponsive = err == -EIO;
+	if (err)
 		check_remedy(exam_record(exam, "counters", FAILED, "they cannot be started: %s",
-					 strerror(error)), "%s", gpu_explain(&exam->gpu, error));
+					 strerror(-err)),
+			     "%s", explain_open_error(exam->gpu, err));
 	else
 		exam_record(exam, "counters", PASSED, "they are free, and take their settings");
 }
 
-/* A GPU that fails with no load gets no riskier step.  A dead block is left to its own check. */
+/* A GPU that fails with no load gets no riskier step.  A gated block is left to its own check. */
 static void halt_on_fault(struct exam *exam, const struct measurement *m)
 {
-	struct check *check;
-
-	if (!measurement_met_fault(m) || measurement_is_gated(exam, m) ||
+	if (!measurement_met_fault(m) || measurement_is_gated(m) ||
 	    measured(exam, m, "at_rest") || exam_verdict_of(exam, "at_rest") != FAILED)
 		return;
 
-	exam->halted = true;
-	check = &exam->check[exam->checks - 1];
-	if (!strstr(check->remedy, exam->step))
-		add_text(check->remedy, sizeof(check->remedy), " (it failed while %s)", exam->step);
+	/* The remedy for a fault of the GPU names the step already. */
+	if (exam->progress != GPU_FAULT)
+		check_remedy(&exam->check[exam->checks - 1], " (it failed while %s)", exam->step);
+	exam_halt(exam, HALTED);
 }
 
 /* This judges no count.  It is there so that a hang shows whether it takes a load. */
-void try_block_at_rest(struct exam *exam, enum block_id id)
+void try_block_at_rest(struct exam *exam, int block)
 {
+	struct block_events events;
 	struct measurement m;
 
-	if (!exam->gpu.block[id].instances)
+	if (!block_of(exam, block)->nr_instances || !find_events(exam, block, &events))
 		return;
-	measure(exam, &m, (const char *[]){ witnesses[id][0], NULL }, AT_REST_MS, AT_REST);
+	measure(exam, &m, (const char *[]){ events.name[0], NULL }, AT_REST_MS, AT_REST);
 	halt_on_fault(exam, &m);
 	measurement_free(&m);
 }
@@ -103,7 +120,9 @@ void try_block_at_rest(struct exam *exam, enum block_id id)
 /* 1 or more is a busy GPU.  @m is of signs_of_work. */
 static double amount_of_work(const struct measurement *m)
 {
-	int sqs = m->span.plan->gpu.block[BLOCK_SQ].instances;
+	const struct gl2_gpu *gpu = gl2_plan_gpu(m->plan);
+	const struct gl2_block_info *sq = gl2_gpu_block(gpu, gl2_gpu_find_block(gpu, "sq"));
+	int sqs = sq ? sq->nr_instances : 0;
 
 	return fmax(fmax(measurement_rate(m, WAVES) / BUSY_WAVES,
 			 measurement_rate(m, SQ_BUSY) / sqs / BUSY_CYCLES_PER_SQ),
@@ -111,42 +130,54 @@ static double amount_of_work(const struct measurement *m)
 }
 
 /* What the GPU does when doctor gives it nothing to do. */
-void look_at_rest(struct exam *exam)
+void observe_at_rest(struct exam *exam)
 {
 	struct json_object *facts = json_add_object(exam->facts, "per_second_at_rest");
 	struct measurement m;
 
-	measure(exam, &m, signs_of_work, LOOK_MS, AT_REST);
+	measure(exam, &m, signs_of_work, PROBE_MS, AT_REST);
 	halt_on_fault(exam, &m);
 	for (int i = 0; signs_of_work[i]; i++)
 		json_add_real(facts, signs_of_work[i], measurement_rate(&m, i));
-	exam->busy_before = amount_of_work(&m) >= 1;
+	exam->seen.busy_before = amount_of_work(&m) >= 1;
 	if (amount_of_work(&m) < 0.1)
-		exam->idle_active = measurement_rate(&m, GUI_ACTIVE) / NSEC_PER_SEC;
+		exam->seen.idle_active = measurement_rate(&m, GUI_ACTIVE) / NSEC_PER_SEC;
 	measurement_free(&m);
 }
 
 /* The command may choose any GPU.  If this one cannot count, there is nothing to wait for. */
-bool load_has_arrived(struct exam *exam)
+static bool load_has_arrived(struct exam *exam)
 {
-	static struct gpu gpus[MAX_GPUS];
-	static struct exam other;
-	int count = gpus_scan(gpus);
-	bool arrived = !count;
+	static struct gpus gpus;
+	bool arrived;
 
-	for (const struct gpu *gpu = gpus; gpu < gpus + count && !arrived; gpu++) {
+	gpus_scan(&gpus);
+	arrived = !gpus.count;
+	for (int i = 0; i < gpus.count && !arrived; i++) {
+		const struct gl2_gpu *gpu = gpus.gpu[i];
+		bool is_this = gl2_gpu_number(gpu) == gl2_gpu_number(exam->gpu);
 		struct measurement m;
 
-		if (!choice_has(&exam->work->choice, gpu->address, gpu))
+		if (!choice_has(exam->work->choice, gl2_gpu_pci_address(gpu), gpu))
 			continue;
-		other.gpu = *gpu;
-		other.work = exam->work;
-		measure(&other, &m, signs_of_work, LOOK_MS, AT_REST);
-		arrived = amount_of_work(&m) >= 1 ||
-			  (gpu->number == exam->gpu.number && measurement_met_fault(&m));
+		measure_gpu(exam->work, gpu, &m, signs_of_work, PROBE_MS, AT_REST);
+		arrived = amount_of_work(&m) >= 1 || (is_this && measurement_met_fault(&m));
 		measurement_free(&m);
 	}
+	gpus_close(&gpus);
 	return arrived;
+}
+
+/* Start the user's load, and give it time to reach a GPU. */
+void wait_for_user_load(struct exam *exam)
+{
+	u64 deadline = now_ns() + USER_LOAD_WAIT_NS;
+	bool arrived = false;
+
+	user_load_start(exam->work);
+	while (exam->work->user.child.pid && now_ns() < deadline && !arrived)
+		arrived = load_has_arrived(exam);
+	user_load_judge_start(exam, arrived);
 }
 
 static struct json_object *facts_of(struct exam *exam, const char *key)
@@ -154,26 +185,22 @@ static struct json_object *facts_of(struct exam *exam, const char *key)
 	return json_object_object_get(exam->facts, key) ?: json_add_object(exam->facts, key);
 }
 
-/* The driver refuses to open a dead block, so this takes events that were open before the load. */
-static void note_without_clock(struct exam *exam, const struct measurement *m, enum block_id id)
+/* The module refuses to open a gated block, so this takes events that were open before the load. */
+static void note_without_clock(struct exam *exam, const struct measurement *m,
+			       const char *const *events)
 {
-	if (strcmp(m->span.to->fault, "gated") || span_count(&m->span, 0, 0, ALL_INSTANCES))
+	if (m->fault != GL2_STATUS_GATED || measurement_count(m, 0, GL2_ALL_INSTANCES))
 		return;
-	for (int i = 0; witnesses[id][i]; i++)
-		if (m->span.plan->item[i].inputs)
-			json_add_count(facts_of(exam, "counts_without_clock"), witnesses[id][i],
-				       span_count(&m->span, i, 0, ALL_INSTANCES));
+	for (int i = 0; events[i]; i++)
+		if (gl2_plan_quantity(m->plan, i)->available)
+			json_add_count(facts_of(exam, "counts_without_clock"), events[i],
+				       measurement_count(m, i, GL2_ALL_INSTANCES));
 }
 
-void check_block(struct exam *exam, enum block_id id)
+static void judge_block(struct exam *exam, int block, const char *const *events)
 {
-	const char *name = block_names[id], *const *events = witnesses[id];
+	const char *name = block_of(exam, block)->name;
 	struct measurement m;
-
-	if (!exam->gpu.block[id].instances) {
-		exam_record(exam, name, PASSED, "the driver knows of none on this chip");
-		return;
-	}
 
 	measure(exam, &m, events, ALIVE_MS, 0);
 	if (exam->work->own.ready && !measurement_met_fault(&m) && measurement_value(&m, 0) == 0) {
@@ -182,7 +209,7 @@ void check_block(struct exam *exam, enum block_id id)
 	}
 	for (int i = 0; events[i]; i++)
 		json_add_real(facts_of(exam, "witnesses"), events[i], measurement_value(&m, i));
-	note_without_clock(exam, &m, id);
+	note_without_clock(exam, &m, events);
 
 	if (measurement_value(&m, 0) > 0)
 		exam_record(exam, name, PASSED, "%s counts", events[0]);
@@ -190,8 +217,21 @@ void check_block(struct exam *exam, enum block_id id)
 		work_advise(exam, exam_record(exam, name,
 					      exam->work->own.ready ? WARNING : UNDECIDED,
 					      "%s stayed at zero", events[0]),
-			    id == BLOCK_SQ || id == BLOCK_SQG ? "waves" : "memory requests");
-	else if (measurement_is_gated(exam, &m))
-		exam->dead |= 1U << id;
+			    block_of(exam, block)->follows_shaders ? "waves" : "memory requests");
+	else if (measurement_is_gated(&m))
+		exam->seen.gated_blocks |= BIT(block);
 	measurement_free(&m);
+}
+
+void check_block(struct exam *exam, int block)
+{
+	const struct gl2_block_info *info = block_of(exam, block);
+	struct block_events events;
+
+	if (!info->nr_instances)
+		exam_record(exam, info->name, PASSED, "the driver knows of none on this chip");
+	else if (!find_events(exam, block, &events))
+		exam_record(exam, info->name, SKIPPED, "this block is newer than this command");
+	else
+		judge_block(exam, block, events.name);
 }

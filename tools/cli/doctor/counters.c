@@ -8,7 +8,7 @@
 
 #include "doctor.h"
 
-#define LOOK_MS		200
+#define BRIEF_MS	200
 #define COMPARE_MS	1000
 /* No source promises that these sums are exact. */
 #define TOLERANCE	0.1
@@ -22,51 +22,51 @@ static bool is_near(double value, double expected)
 	return fabs(value - expected) <= TOLERANCE * expected;
 }
 
-/* If the GPU has been idle so far, a short look will do. */
+/* If the GPU has been idle so far, a brief count will do. */
 static int compare_ms(const struct exam *exam)
 {
-	return exam_verdict_of(exam, "sq") == PASSED ? COMPARE_MS : LOOK_MS;
+	return exam_verdict_of(exam, "sq") == PASSED ? COMPARE_MS : BRIEF_MS;
 }
 
 /* A load is taken to be steady, however slow the GPU. */
-static bool has_enough(const struct exam *exam, const struct measurement *m, int item)
+static bool has_enough(const struct exam *exam, const struct measurement *m, int index)
 {
 	if (exam->work->own.ready || exam->work->user.started)
-		return measurement_value(m, item) >= FEW;
-	return measurement_rate(m, item) >= STEADY_RATE;
+		return measurement_value(m, index) >= FEW;
+	return measurement_rate(m, index) >= STEADY_RATE;
 }
 
 static bool has_event(const struct exam *exam, const char *name)
 {
-	struct event event;
+	struct gl2_quantity quantity;
 
-	return event_find(&exam->gpu, name, &event);
+	return !gl2_resolve(exam->gpu, name, &quantity) && quantity.available;
 }
 
 /* An instance that is not there would read as zero, or as a copy of another. */
 void check_instances(struct exam *exam)
 {
-	const struct block *gl2c = &exam->gpu.block[BLOCK_GL2C];
+	const struct gl2_block_info *gl2c = block_of(exam, gl2_gpu_find_block(exam->gpu, "gl2c"));
 	struct json_object *facts = json_add_object(exam->facts, "gl2c_requests");
 	enum verdict verdict = PASSED;
 	int silent = 0, copies = 0;
-	u64 requests[MAX_INSTANCES];
+	u64 requests[GL2_POSITION_LIMIT];
 	char position[WORD_MAX];
 	struct measurement m;
 	struct check *check;
 
-	measure(exam, &m, (const char *[]){ "max(req)", "max(cycle)", "req", NULL }, LOOK_MS, 0);
+	measure(exam, &m, (const char *[]){ "max(req)", "max(cycle)", "req", NULL }, BRIEF_MS, 0);
 	if (!measured(exam, &m, "gl2c_instances"))
 		return measurement_free(&m);
 
-	for (int i = 0; i < gl2c->instances; i++) {
+	for (int i = 0; i < gl2c->nr_instances; i++) {
 		int twin = 0;
 
-		requests[i] = span_count(&m.span, 0, 0, gl2c->position[i]);
+		requests[i] = measurement_count(&m, 0, gl2c->position[i]);
 		while (requests[twin] != requests[i])
 			twin++;
 		copies += twin < i && requests[i] >= FEW;
-		silent += !span_count(&m.span, 1, 0, gl2c->position[i]);
+		silent += !measurement_count(&m, 1, gl2c->position[i]);
 		put_text(position, sizeof(position), "%d", gl2c->position[i]);
 		json_add_count(facts, position, requests[i]);
 	}
@@ -79,7 +79,7 @@ void check_instances(struct exam *exam)
 		verdict = exam->work->own.ready && has_enough(exam, &m, 2) ? WARNING : UNDECIDED;
 	check = exam_record(exam, "gl2c_instances", verdict,
 			    "%d of %d count, and %d repeat another's count",
-			    gl2c->instances - silent, gl2c->instances, copies);
+			    gl2c->nr_instances - silent, gl2c->nr_instances, copies);
 	if (verdict == WARNING)
 		check_remedy(check, "the rest may be harvested, and inflate channel_imbalance; %s",
 			     REPORT_IT);
@@ -96,7 +96,7 @@ void check_select_map(struct exam *exam)
 		"gl2c:3", "(gl2c:41 + gl2c:42) / gl2c:3", "(gl2c:39 + gl2c:40) / gl2c:3", NULL
 	};
 	static const char *const maps[] = { "amd", "soc24" };
-	int count = exam->gpu.generation == GFX12 ? 2 : 1, loaded, other;
+	int count = strcmp(gl2_gpu_generation(exam->gpu), "gfx12") ? 1 : 2, loaded, other;
 	struct json_object *facts = json_add_object(exam->facts, "hits_and_misses_per_request");
 	double sums[2] = { NAN, NAN };
 	struct measurement m;
@@ -113,7 +113,7 @@ void check_select_map(struct exam *exam)
 	if (!usable)
 		return;
 
-	loaded = !strcmp(exam->gpu.select_map, "soc24");
+	loaded = !strcmp(gl2_gpu_select_map(exam->gpu), "soc24");
 	other = !loaded;
 	if (!enough || (is_near(sums[loaded], 1) && is_near(sums[other], 1)))
 		work_advise(exam, exam_record(exam, "select_map", UNDECIDED,
@@ -170,10 +170,10 @@ static void judge_bytes(struct exam *exam, const struct direction *d, double rat
 			     d->bucket_bytes, d->dram_bytes);
 }
 
-/* Item 0 is the total, item 1 the bytes to DRAM, and the buckets follow. */
+/* Formula 0 is the total, formula 1 the bytes to DRAM, and the buckets follow. */
 static void check_traffic(struct exam *exam, const struct direction *d)
 {
-	char names[ARRAY_SIZE(buckets)][NAME_LEN], text[ARRAY_SIZE(buckets) + 1][TEXT_MAX];
+	char names[ARRAY_SIZE(buckets)][GL2_NAME_SIZE], text[ARRAY_SIZE(buckets) + 1][TEXT_MAX];
 	const char *formulas[ARRAY_SIZE(buckets) + 3] = { d->total, text[0] };
 	struct json_object *facts = json_add_object(exam->facts, d->sizes_check);
 	double shares = 0, bytes = 0;
@@ -182,7 +182,7 @@ static void check_traffic(struct exam *exam, const struct direction *d)
 
 	put_text(text[0], TEXT_MAX, "%s / %s", d->dram_bytes, d->total);
 	for (int i = 0; i < ARRAY_SIZE(buckets); i++) {
-		put_text(names[i], NAME_LEN, "%s_%s", d->total, buckets[i].suffix);
+		put_text(names[i], GL2_NAME_SIZE, "%s_%s", d->total, buckets[i].suffix);
 		put_text(text[i + 1], TEXT_MAX, "%s / %s", names[i], d->total);
 		formulas[i + 2] = text[i + 1];
 	}
@@ -246,7 +246,7 @@ static void check_block_sees(struct exam *exam, const char *name, const char *co
 	struct json_object *facts = json_add_object(exam->facts, name);
 	struct measurement m;
 
-	measure(exam, &m, events, LOOK_MS, 0);
+	measure(exam, &m, events, BRIEF_MS, 0);
 	for (int i = 0; events[i]; i++)
 		json_add_real(facts, events[i], measurement_value(&m, i));
 	if (!measured(exam, &m, name))
@@ -269,7 +269,7 @@ void check_work(struct exam *exam)
 {
 	check_block_sees(exam, "l2_work", (const char *[]){ "req", "busy", NULL },
 			 "memory requests");
-	if (!exam->halted)
+	if (!is_halted(exam))
 		check_block_sees(exam, "shader_work",
 				 (const char *[]){ "sq_insts_valu", "sq_busy_cycles", "sq_waves",
 						   "sqg_waves", NULL }, "waves");
@@ -303,10 +303,10 @@ void check_cost(struct exam *exam)
 		    one / 1e3, all / 1e3);
 }
 
-/* The module repeats a sample that a move has spoilt, so no other check need have noticed. */
+/* The module repeats a read that a move has spoilt, so no other check need have noticed. */
 void check_index(struct exam *exam)
 {
-	if (exam->measurements && index_has_moved(exam))
+	if (exam->stats.taken && index_has_moved(exam))
 		check_remedy(exam_record(exam, "index", WARNING,
 					 "the module has seen GRBM_GFX_INDEX move"),
 			     "if the GPU's firmware shares it, counting may disturb the GPU's work; %s",

@@ -1,15 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The examination of one card.  No text in it may hold a host's or a user's name. */
+/*
+ * What doctor's files share.  A file calls only those whose functions are declared before
+ * its own.  No text in a report may hold a host's or a user's name.
+ */
 #ifndef DOCTOR_H
 #define DOCTOR_H
 
 #include "choice.h"
 #include "json.h"
-#include "load.h"
+#include "journal.h"
+#include "load/load.h"
 #include "process.h"
-#include "session.h"
 
-#define MAX_CHECKS	40
+#define MAX_CHECKS	(32 + GL2_BLOCK_LIMIT)
 
 #define REPORT_IT	"report a bug with 'sudo amdgpu-gl2 doctor --json'"
 #define SEE_DMESG	"'sudo dmesg | grep amdgpu'"
@@ -41,79 +44,149 @@ struct own_load {
 	bool wrong;
 };
 
-/* What keeps the GPUs busy.  At most one of the two loads is in use. */
+/* What keeps the GPUs busy; work.c writes it.  At most one of the two loads is in use. */
 struct work {
 	struct user_load user;
 	struct own_load own;
-	struct gpu_choice choice;
+	const struct gpu_choice *choice;
+	struct run *run;
 	int signals;
 };
 
+/* From the least to the most serious. */
+enum progress {
+	GOING_ON,
+	HALTED,			/* no riskier step may follow */
+	GPU_FAULT,		/* halted because the GPU hung, was reset or went wrong */
+};
+
+/* What blocks.c has seen of a GPU. */
+struct observations {
+	char level[WORD_MAX];	/* the performance level */
+	bool shares_counters;	/* another program had events open at the start */
+	bool unresponsive;	/* the counters would not start */
+	bool busy_before;	/* the GPU had work before any load of doctor's */
+	double idle_active;	/* GUI_ACTIVE cycles per ns while nothing ran; or NAN */
+	u64 gated_blocks;	/* whose counters stand still */
+};
+
+/* How the measurements of measure.c have gone. */
+struct measure_stats {
+	int taken, disturbed;
+	bool met_gated;
+};
+
+/* How truth.c has timed the built-in load. */
+struct load_timing {
+	double alone_ns;	/* for a pass, with nothing counting */
+};
+
+/* All that is found out about one card.  report.c writes it, but for the last three members. */
 struct exam {
 	char address[WORD_MAX];
 	bool optional;		/* the machine has another GPU that may be supported */
-	struct gpu gpu;		/* once the module check has passed */
+	struct gl2_gpu *gpu;	/* NULL until the card's PMU is found */
 	struct work *work;
-	FILE *progress;		/* gets each check as it ends; or NULL */
+	FILE *out;		/* gets each check as it ends; or NULL */
 
 	char step[TEXT_MAX];	/* what is being done, as in "reading sq at rest" */
-	bool halted;		/* no riskier step may follow */
-	bool gpu_fault;		/* that is because the GPU hung, was reset or went wrong */
-	unsigned int dead;	/* blocks whose counters stand still, a bit for each */
-	int log_start;		/* the module's log lines that came before this exam */
+	enum progress progress;
+	int log_start;		/* how many of the module's log lines came before the first step */
 
 	int checks;
 	struct check check[MAX_CHECKS];
 	struct json_object *facts;
 
-	bool shares_counters;	/* another program had events open at the start */
-	bool busy_before;	/* the GPU had work before any load of ours */
-	double alone_ns;	/* for a pass of the built-in load, with nothing counting */
-
-	/* For the hardware questions. */
-	char level[WORD_MAX];
-	int measurements, disturbed;
-	bool unresponsive, gated;
-	double idle_active;	/* GUI_ACTIVE cycles per ns while nothing ran; or NAN */
+	struct observations seen;
+	struct measure_stats stats;
+	struct load_timing timing;
 };
 
-/* doctor.c */
-bool __printf(2, 3) exam_step(struct exam *exam, const char *fmt, ...);
-void __noreturn doctor_interrupted(int number);
+/* One run of doctor over all cards; run.c writes it. */
+struct run {
+	bool json;
+	FILE *text;		/* for people; or NULL */
+	const struct user_load *load;
+	struct journal journal;
+	struct draft draft;
+	struct json_object *system, *stops;
+	int begun;		/* how many cards have been, or are being, checked */
+	struct exam exam[MAX_GPUS];
+};
 
-/* doctor_steps.c */
-void take_steps(struct exam *exam);
+static inline bool is_halted(const struct exam *exam)
+{
+	return exam->progress != GOING_ON;
+}
 
-/* doctor_report.c */
+/* Returns NULL if the card has no PMU, or its module has no such block. */
+static inline const struct gl2_block_info *block_of(const struct exam *exam, int block)
+{
+	return exam->gpu ? gl2_gpu_block(exam->gpu, block) : NULL;
+}
+
+/* The card's first block after @block, or -1. */
+static inline int next_block(const struct exam *exam, int block)
+{
+	while (++block < GL2_BLOCK_LIMIT)
+		if (block_of(exam, block))
+			return block;
+	return -1;
+}
+
+#define for_each_block(block, exam) \
+	for (int block = next_block(exam, -1); (block) >= 0; (block) = next_block(exam, block))
+
+/* kernel_log.c */
+#define AMDGPU_RESET_LINE	"GPU reset begin!"
+int log_length(void);
+bool log_find(const struct exam *exam, int start, const char *opening, char *rest);
+void log_add_json(struct json_object *to, const char *key);
+
+/* report.c */
+void exam_init(struct exam *exam, const char *address, bool optional, struct work *work, FILE *out);
+void exam_set_gpu(struct exam *exam, const struct gl2_gpu *gpu);
+void exam_set_step(struct exam *exam, const char *step);
+void exam_halt(struct exam *exam, enum progress why);
 struct check *__printf(4, 5) exam_record(struct exam *exam, const char *name,
 					 enum verdict verdict, const char *fmt, ...);
 void __printf(2, 3) check_remedy(struct check *check, const char *fmt, ...);
 enum verdict exam_verdict_of(const struct exam *exam, const char *name);
 const struct check *exam_worst(const struct exam *exam);
 void exam_print_advice(FILE *out, const struct exam *exam);
-void exam_add_json(struct json_object *array, const struct exam *exam);
+struct json_object *exam_add_json(struct json_object *array, const struct exam *exam);
 enum verdict overall_verdict(const struct exam *exams, int count);
 void summarize(char *line, size_t size, const struct exam *exams, int count);
 const char *verdict_name(enum verdict verdict);
 
-/* doctor_questions.c */
+/* questions.c */
 void note_hardware(struct exam *exam);
 bool index_has_moved(const struct exam *exam);
 void add_questions(struct json_object *to, const struct exam *exam);
 
-/* doctor_log.c */
-#define AMDGPU_RESET_LINE	"GPU reset begin!"
-int log_length(void);
-bool log_find(const struct exam *exam, int start, const char *opening, char *rest);
-void log_add_json(struct json_object *to, const char *key);
+/* remedies.c */
+void advise_profile_level(const struct exam *exam, struct check *check);
+bool gpu_was_reset(const struct exam *exam, enum gl2_status fault);
+bool explain_reset(struct exam *exam, struct check *check, enum gl2_status fault);
+void explain_loss(struct exam *exam, struct check *check, enum gl2_status fault);
 
-/* doctor_setup.c */
+/* setup.c */
 bool may_be_supported(const char *address);
 bool check_setup(struct exam *exam);
 void add_system_facts(struct json_object *to);
 
-/* doctor_work.c */
-void work_nap(struct work *work, u64 deadline);
+/* run.c */
+void run_open(struct run *run, bool json, const struct user_load *load);
+struct exam *run_next_card(struct run *run, const char *address, bool optional, struct work *work);
+bool run_hung_here_before(const struct run *run);
+void run_save_progress(struct run *run);
+void run_interrupt(struct run *run, int signal);
+enum verdict run_finish(struct run *run);
+
+/* work.c */
+void work_init(struct work *work, struct run *run, const struct gpu_choice *choice, char **command,
+	       bool no_load);
+void work_wait(struct work *work, u64 deadline);
 void work_stop(struct work *work);
 void work_check(struct exam *exam);
 void work_advise(const struct exam *exam, struct check *check, const char *lack);
@@ -122,45 +195,49 @@ void own_load_begin(struct work *work);
 void own_load_end(struct work *work);
 void own_load_run(struct work *work, int ms);
 void own_load_close(struct work *work);
-void user_load_start(struct exam *exam);
+void user_load_start(struct work *work);
+void user_load_judge_start(struct exam *exam, bool arrived);
 
-/* doctor_measure.c */
+/* measure.c */
 enum measure_flags {
 	AT_REST = 1,		/* without the built-in load */
-	PINNED = 2,		/* ahead of other programs' events; it must fit one pass */
+	PINNED = 2,		/* ahead of other programs' events; all must fit one pass */
 	FULL_SPEED = 4,		/* read again and again */
 };
 
 struct measurement {
-	struct session session;
-	struct sample *zero;
-	struct span span;
-	int error;
-	u64 reads;		/* under FULL_SPEED */
-	u64 read_ns;		/* the median time of the first few of them; or 0 */
+	struct gl2_plan *plan;
+	int err;			/* from the open; if set, the next two are NULL */
+	struct gl2_session *session;
+	struct gl2_interval *interval;
+	enum gl2_status fault;		/* the latest that was seen, or GL2_STATUS_IDLE */
+	bool evicted;			/* pinned events were without counters */
+	u64 enabled_ns;
+	u64 reads;			/* under FULL_SPEED */
+	u64 read_ns;			/* the median time of the first few reads; or 0 */
 };
 
+void measure_gpu(struct work *work, const struct gl2_gpu *gpu, struct measurement *m,
+		 const char *const *formulas, int ms, unsigned int flags);
 void measure(struct exam *exam, struct measurement *m, const char *const *formulas, int ms,
 	     unsigned int flags);
 bool measured(struct exam *exam, const struct measurement *m, const char *name);
-bool measurement_is_gated(const struct exam *exam, const struct measurement *m);
+bool measurement_is_gated(const struct measurement *m);
 bool measurement_met_fault(const struct measurement *m);
-double measurement_value(const struct measurement *m, int item);
-double measurement_rate(const struct measurement *m, int item);
+double measurement_value(const struct measurement *m, int index);
+double measurement_rate(const struct measurement *m, int index);
+u64 measurement_count(const struct measurement *m, int index, int position);
 void measurement_free(struct measurement *m);
-bool gpu_was_reset(const struct exam *exam, const char *fault);
-bool explain_reset(struct exam *exam, struct check *check, const char *fault);
-void advise_profile_level(const struct exam *exam, struct check *check);
 
-/* doctor_blocks.c */
-void look_for_other_users(struct exam *exam);
+/* blocks.c */
+void observe_other_users(struct exam *exam);
 void check_start(struct exam *exam);
-void try_block_at_rest(struct exam *exam, enum block_id id);
-void look_at_rest(struct exam *exam);
-bool load_has_arrived(struct exam *exam);
-void check_block(struct exam *exam, enum block_id id);
+void try_block_at_rest(struct exam *exam, int block);
+void observe_at_rest(struct exam *exam);
+void wait_for_user_load(struct exam *exam);
+void check_block(struct exam *exam, int block);
 
-/* doctor_counters.c */
+/* counters.c */
 void check_select_map(struct exam *exam);
 void check_reads(struct exam *exam);
 void check_writes(struct exam *exam);
@@ -169,9 +246,12 @@ void check_work(struct exam *exam);
 void check_cost(struct exam *exam);
 void check_index(struct exam *exam);
 
-/* doctor_truth.c */
+/* truth.c */
 void check_truth(struct exam *exam);
 void check_slowdown(struct exam *exam);
 void check_full_speed(struct exam *exam);
+
+/* steps.c */
+void take_steps(struct exam *exam);
 
 #endif

@@ -3,7 +3,6 @@
 #ifndef DOCTOR_JOURNAL_H
 #define DOCTOR_JOURNAL_H
 
-#include "gpu.h"
 #include "json.h"
 
 #define JOURNAL_DIR	"/var/lib/amdgpu-gl2"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What an exam says about the silicon: yes, no or unknown for each open question. */
+/* What the checks say about the silicon: yes, no or unknown for each open question. */
 #include <glob.h>
 #include <string.h>
 
@@ -18,7 +18,7 @@ static const struct {
 	{ "controls_read_back", "Do the control registers of SQ and SQG read back?" },
 	{ "selects_read_back", "Do the select registers read back?" },
 	{ "harvest_readable", "Can the harvest registers be read?" },
-	{ "counters_latch", "Do counters hold their value from one strobe to the next?" },
+	{ "counters_latch", "Do counters hold their value until the CPU next asks for a sample?" },
 	{ "clock_bit_sets", "Does the perfmon clock bit stay set when the CPU sets it?" },
 };
 
@@ -29,8 +29,10 @@ void note_hardware(struct exam *exam)
 	struct json_object *facts;
 	glob_t files = {};
 
-	put_text(pattern, sizeof(pattern), "%s/hardware/*", exam->gpu.dir);
-	if (*exam->gpu.dir && !glob(pattern, 0, NULL, &files)) {
+	if (!exam->gpu)
+		return;
+	put_text(pattern, sizeof(pattern), "%s/hardware/*", gl2_gpu_path(exam->gpu));
+	if (!glob(pattern, 0, NULL, &files)) {
 		facts = json_add_object(exam->facts, "hardware");
 		for (size_t i = 0; i < files.gl_pathc; i++) {
 			read_line(word, sizeof(word), "%s", files.gl_pathv[i]);
@@ -52,8 +54,8 @@ bool index_has_moved(const struct exam *exam)
 {
 	char word[WORD_MAX];
 
-	if (*exam->gpu.dir &&
-	    read_line(word, sizeof(word), "%s/hardware/index_moved", exam->gpu.dir))
+	if (exam->gpu &&
+	    read_line(word, sizeof(word), "%s/hardware/index_moved", gl2_gpu_path(exam->gpu)))
 		return !strcmp(word, "yes");
 	return log_find(exam, 0, "GRBM_GFX_INDEX moved", NULL);
 }
@@ -84,14 +86,14 @@ static void add_answer(struct json_object *to, const char *key, const char *ques
 /* Another profiler or a reset fails a check too, but says nothing about the silicon. */
 static void add_counting_questions(struct json_object *to, const struct exam *exam)
 {
-	bool plain_level = *exam->level && !starts_with(exam->level, "profile_");
+	bool plain_level = *exam->seen.level && !starts_with(exam->seen.level, "profile_");
 	bool any = false, all = true, moved;
 	char text[TEXT_MAX];
 
-	for (int id = 0; id < NR_BLOCKS; id++) {
-		bool passed = exam_verdict_of(exam, block_names[id]) == PASSED;
+	for_each_block(block, exam) {
+		bool passed = exam_verdict_of(exam, block_of(exam, block)->name) == PASSED;
 
-		if (*exam->gpu.chip && !exam->gpu.block[id].instances)
+		if (!block_of(exam, block)->nr_instances)
 			continue;
 		any |= passed;
 		all &= passed;
@@ -104,18 +106,18 @@ static void add_counting_questions(struct json_object *to, const struct exam *ex
 	 */
 	moved = any && index_has_moved(exam);
 	put_text(text, sizeof(text), "the driver has seen %s; %d of %d measurements lost time",
-		 moved ? "it move" : "no move", exam->disturbed, exam->measurements);
+		 moved ? "it move" : "no move", exam->stats.disturbed, exam->stats.taken);
 	add_answer(to, "index_undisturbed",
 		   "Does the CPU's GRBM_GFX_INDEX stay as it was set, while the GPU works?",
 		   yes_or_no(false, moved), text);
 	add_answer(to, "mmio_counts", "Do counters start, latch and read through MMIO alone?",
-		   yes_or_no(any, exam->unresponsive),
+		   yes_or_no(any, exam->seen.unresponsive),
 		   "the counters check, and that of each block; a hung GPU, or one stuck in GFXOFF, also gives no");
 	put_text(text, sizeof(text), "the check of each block, at performance level %s",
-		 *exam->level ? exam->level : "unknown");
+		 *exam->seen.level ? exam->seen.level : "unknown");
 	add_answer(to, "counts_without_profile_level",
 		   "Are GFXOFF and the perfmon clock bit enough for every block?",
-		   plain_level ? yes_or_no(all, exam->gated) : "unknown", text);
+		   plain_level ? yes_or_no(all, exam->stats.met_gated) : "unknown", text);
 	/* The driver never reads an instance that it takes for harvested. */
 	add_answer(to, "gl2c_harvest_right", "Does each GL2C instance thought present count?",
 		   answer_of(exam, "gl2c_instances"), "facts.gl2c_requests");
@@ -169,8 +171,8 @@ static void add_clock_questions(struct json_object *to, const struct exam *exam)
 		   "the module keeps the clock on, so this shows only if a block stands still under the built-in load");
 
 	add_answer(to, "gui_active_when_idle", "Is GUI_ACTIVE set while no shader runs?",
-		   yes_or_no(exam->idle_active >= STUCK_ACTIVE,
-			     exam->idle_active < RARELY_ACTIVE &&
+		   yes_or_no(exam->seen.idle_active >= STUCK_ACTIVE,
+			     exam->seen.idle_active < RARELY_ACTIVE &&
 			     exam_verdict_of(exam, "grbm") == PASSED),
 		   "facts.per_second_at_rest; an idle ROCm process can make it so");
 }

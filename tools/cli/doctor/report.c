@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The record of an examination, for people and for a bug report. */
+/* What has been found out about a card, for people and for a bug report. */
+#include <math.h>
 #include <stdarg.h>
 #include <string.h>
 
@@ -30,6 +31,35 @@ static void print_wrapped(FILE *out, int column, const char *text)
 	} while (*text);
 }
 
+/* @exam must be zeroed.  @address is empty on a machine with no card. */
+void exam_init(struct exam *exam, const char *address, bool optional, struct work *work, FILE *out)
+{
+	put_text(exam->address, WORD_MAX, "%s", address);
+	exam->optional = optional;
+	exam->work = work;
+	exam->out = out;
+	exam->log_start = log_length();
+	exam->facts = json_new();
+	exam->seen = (struct observations){ .idle_active = NAN };
+}
+
+void exam_set_gpu(struct exam *exam, const struct gl2_gpu *gpu)
+{
+	gl2_gpu_close(exam->gpu);
+	ok_or_die(gl2_gpu_copy(gpu, &exam->gpu));
+}
+
+void exam_set_step(struct exam *exam, const char *step)
+{
+	put_text(exam->step, sizeof(exam->step), "%s", step);
+}
+
+void exam_halt(struct exam *exam, enum progress why)
+{
+	if (why > exam->progress)
+		exam->progress = why;
+}
+
 struct check *exam_record(struct exam *exam, const char *name, enum verdict verdict,
 			  const char *fmt, ...)
 {
@@ -44,20 +74,22 @@ struct check *exam_record(struct exam *exam, const char *name, enum verdict verd
 	vsnprintf(check->detail, sizeof(check->detail), fmt, args);
 	va_end(args);
 
-	if (exam->progress) {
-		fprintf(exam->progress, "  %-10s %-15s ", verdict_name(verdict), name);
-		print_wrapped(exam->progress, DETAIL_COLUMN, check->detail);
-		fflush(exam->progress);
+	if (exam->out) {
+		fprintf(exam->out, "  %-10s %-15s ", verdict_name(verdict), name);
+		print_wrapped(exam->out, DETAIL_COLUMN, check->detail);
+		fflush(exam->out);
 	}
 	return check;
 }
 
+/* Add to the remedy, which is empty at first. */
 void check_remedy(struct check *check, const char *fmt, ...)
 {
+	size_t used = strlen(check->remedy);
 	va_list args;
 
 	va_start(args, fmt);
-	vsnprintf(check->remedy, sizeof(check->remedy), fmt, args);
+	vsnprintf(check->remedy + used, sizeof(check->remedy) - used, fmt, args);
 	va_end(args);
 }
 
@@ -112,13 +144,14 @@ void exam_print_advice(FILE *out, const struct exam *exam)
 		fprintf(out, "\nRemedy for %s: %s\n", worst->name, worst->remedy);
 }
 
-void exam_add_json(struct json_object *array, const struct exam *exam)
+/* Returns the object that was added. */
+struct json_object *exam_add_json(struct json_object *array, const struct exam *exam)
 {
 	struct json_object *o = json_add_object(array, NULL), *checks;
 	const struct check *worst = exam_worst(exam);
 
 	json_add_string(o, "pci_address", *exam->address ? exam->address : NULL);
-	json_add_string(o, "chip", *exam->gpu.chip ? exam->gpu.chip : NULL);
+	json_add_string(o, "chip", exam->gpu ? gl2_gpu_chip(exam->gpu) : NULL);
 	json_add_string(o, "verdict", verdict_name(exam->checks ? worst->verdict : UNDECIDED));
 	json_add_string(o, "remedy", *worst->remedy ? worst->remedy : NULL);
 
@@ -131,7 +164,7 @@ void exam_add_json(struct json_object *array, const struct exam *exam)
 		json_add_string(check, "detail", exam->check[i].detail);
 	}
 	json_object_object_add(o, "facts", json_object_get(exam->facts));
-	add_questions(json_add_object(o, "questions"), exam);
+	return o;
 }
 
 /* A GPU is skipped only beside one that is not. */

@@ -6,6 +6,7 @@
 #include <sys/utsname.h>
 
 #include "doctor.h"
+#include "messages.h"
 
 #define GC_DIR		PCI_DEVICES "/%s/ip_discovery/die/0/GC/0"
 #define MODULE_DIR	"/sys/module/amdgpu_gl2"
@@ -144,17 +145,15 @@ static bool check_amdgpu(struct exam *exam)
 
 static bool find_pmu(struct exam *exam)
 {
-	static struct gpu gpus[MAX_GPUS];
-	char status[WORD_MAX];
+	struct gpus gpus;
 
-	for (int i = gpus_scan(gpus) - 1; i >= 0; i--) {
-		gpu_status(&gpus[i], status);
-		if (!strcmp(gpus[i].address, exam->address) && strcmp(status, "unbound")) {
-			exam->gpu = gpus[i];
-			return true;
-		}
-	}
-	return false;
+	gpus_scan(&gpus);
+	for (int i = 0; i < gpus.count; i++)
+		if (!strcmp(gl2_gpu_pci_address(gpus.gpu[i]), exam->address) &&
+		    gl2_gpu_status(gpus.gpu[i]) != GL2_STATUS_UNBOUND)
+			exam_set_gpu(exam, gpus.gpu[i]);
+	gpus_close(&gpus);
+	return exam->gpu;
 }
 
 /* For an amdgpu without BTF, the module's build derives a layout from its source. */
@@ -210,7 +209,7 @@ static bool check_module(struct exam *exam)
 
 	if (find_pmu(exam)) {
 		exam_record(exam, "module", PASSED, "this %s is the PMU amdgpu_gl2_%d",
-			    exam->gpu.chip, exam->gpu.number);
+			    gl2_gpu_chip(exam->gpu), gl2_gpu_number(exam->gpu));
 		return true;
 	}
 	if (exists(MODULE_DIR)) {
@@ -225,22 +224,22 @@ static bool check_module(struct exam *exam)
 	check_remedy(check,
 		     "run 'sudo modprobe amdgpu_gl2'; if it is not found, 'sudo make install' in the source tree");
 	if (signatures_enforced())
-		add_text(check->remedy, sizeof(check->remedy),
-			 "; if its key is rejected, run 'sudo mokutil --import %s' and reboot",
+		check_remedy(check,
+			     "; if its key is rejected, run 'sudo mokutil --import %s' and reboot",
 			 exists(UBUNTU_KEY) ? UBUNTU_KEY : DKMS_KEY);
 	return false;
 }
 
 static bool check_permissions(struct exam *exam)
 {
-	int error = perf_permitted(&exam->gpu);
+	int err = gl2_gpu_check_permission(exam->gpu);
 
-	if (error)
+	if (err)
 		check_remedy(exam_record(exam, "permissions", FAILED, "this user may not count"),
-			     "%s", gpu_explain(&exam->gpu, error));
+			     "%s", explain_open_error(exam->gpu, err));
 	else
 		exam_record(exam, "permissions", PASSED, "this user may count");
-	return !error;
+	return !err;
 }
 
 /* Stops at the first failure.  Returns true if there is none. */

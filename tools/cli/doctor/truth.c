@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The checks that need the built-in load: are the counts true, and does counting disturb it? */
 #include <math.h>
+#include <string.h>
 
 #include "doctor.h"
 
@@ -78,14 +79,14 @@ static bool compare(struct exam *exam, const struct truth *t, struct comparison 
 			best->counted = counted;
 			best->truth = truth;
 			best->ratio = counted / truth;
-			best->seconds = span_enabled(&m.span) / 1e9;
+			best->seconds = m.enabled_ns / 1e9;
 		}
 		measurement_free(&m);
 		if (!usable)
 			return false;
 
 		best->runs++;
-		/* A desktop draws in bursts, so look after each run that was too high. */
+		/* A desktop draws in bursts, so measure it at rest after each run that was too high. */
 		if (best->ratio > 1 + NEAR)
 			best->rest_rate = fmax(best->rest_rate, rate_at_rest(exam, t));
 	}
@@ -143,7 +144,7 @@ void check_truth(struct exam *exam)
 		struct json_object *facts;
 		struct comparison c;
 
-		if (exam->halted || !compare(exam, t, &c))
+		if (is_halted(exam) || !compare(exam, t, &c))
 			continue;
 
 		facts = json_add_object(exam->facts, t->check);
@@ -159,12 +160,24 @@ void check_truth(struct exam *exam)
 	}
 }
 
-/* One pass that has an event in every block. */
-static const char *const every_block[NR_BLOCKS] = {
-	[BLOCK_GL2C] = "read_bytes", [BLOCK_GRBM] = "grbm_count", [BLOCK_SQ] = "sq_insts_valu",
-	[BLOCK_SQG] = "sqg_waves", [BLOCK_GL2A] = "gl2a_cycle", [BLOCK_GL1C] = "gl1c_cycle",
-	[BLOCK_TCP] = "tcp_req", [BLOCK_TA] = "ta_busy",
+/* With every block counting, these blocks count what users would.  Others count their clock. */
+static const struct {
+	const char *block, *event;
+} usual_events[] = {
+	{ "gl2c", "read_bytes" }, { "sq", "sq_insts_valu" }, { "sqg", "sqg_waves" },
 };
+
+/* Returns false for a block that only a newer module knows. */
+static bool choose_event(const struct exam *exam, int block, char event[GL2_NAME_SIZE])
+{
+	for (int i = 0; i < ARRAY_SIZE(usual_events); i++) {
+		if (!strcmp(usual_events[i].block, block_of(exam, block)->name)) {
+			put_text(event, GL2_NAME_SIZE, "%s", usual_events[i].event);
+			return true;
+		}
+	}
+	return !gl2_gpu_clock_event(exam->gpu, block, event);
+}
 
 /* Of the latest run. */
 static double ns_per_pass(const struct exam *exam)
@@ -176,16 +189,20 @@ static double ns_per_pass(const struct exam *exam)
 static bool run_counted(struct exam *exam, const char *name, int ms, unsigned int flags,
 			u64 *reads)
 {
-	const char *events[NR_BLOCKS + 1] = {};
+	char names[GL2_BLOCK_LIMIT][GL2_NAME_SIZE];
+	const char *events[GL2_BLOCK_LIMIT + 1] = {};
 	struct measurement m;
+	int count = 0;
 	bool usable;
 
-	for (int id = 0, count = 0; id < NR_BLOCKS; id++)
-		if (!(exam->dead & 1U << id))
-			events[count++] = every_block[id];
+	for_each_block(block, exam)
+		if (block_of(exam, block)->nr_instances &&
+		    !(exam->seen.gated_blocks & BIT(block)) &&
+		    choose_event(exam, block, names[block]))
+			events[count++] = names[block];
 	measure(exam, &m, events, ms, PINNED | flags);
 	work_check(exam);
-	usable = !exam->halted && (!measurement_met_fault(&m) || measured(exam, &m, name));
+	usable = !is_halted(exam) && (!measurement_met_fault(&m) || measured(exam, &m, name));
 	*reads = m.reads;
 	measurement_free(&m);
 	return usable;
@@ -199,27 +216,27 @@ void check_slowdown(struct exam *exam)
 	int runs = 0;
 	u64 reads;
 
-	exam->alone_ns = INFINITY;
+	exam->timing.alone_ns = INFINITY;
 	do {
 		own_load_run(exam->work, RUN_MS);
-		exam->alone_ns = fmin(exam->alone_ns, ns_per_pass(exam));
+		exam->timing.alone_ns = fmin(exam->timing.alone_ns, ns_per_pass(exam));
 		work_check(exam);
-		if (exam->halted || !run_counted(exam, "slowdown", RUN_MS, 0, &reads))
+		if (is_halted(exam) || !run_counted(exam, "slowdown", RUN_MS, 0, &reads))
 			return;
 		counting = fmin(counting, ns_per_pass(exam));
-		slowdown = counting / exam->alone_ns - 1;
+		slowdown = counting / exam->timing.alone_ns - 1;
 	} while (++runs < TRIES && fabs(slowdown) > SLOWDOWN_LIMIT);
 
 	facts = json_add_object(exam->facts, "slowdown");
-	json_add_real(facts, "alone_ns_per_pass", exam->alone_ns);
+	json_add_real(facts, "alone_ns_per_pass", exam->timing.alone_ns);
 	json_add_real(facts, "counting_ns_per_pass", counting);
 	json_add_real(facts, "percent", 100 * slowdown);
 	check = exam_record(exam, "slowdown",
-			    exam->shares_counters ? UNDECIDED :
+			    exam->seen.shares_counters ? UNDECIDED :
 			    slowdown > SLOWDOWN_LIMIT ? WARNING : PASSED,
 			    "with every block counting, the load's time changes by %+.1f%%",
 			    100 * slowdown);
-	if (exam->shares_counters)
+	if (exam->seen.shares_counters)
 		check_remedy(check,
 			     "Another program is counting, so the load never ran without.  End it and try again.");
 	else if (check->verdict == WARNING)
@@ -237,7 +254,7 @@ void check_full_speed(struct exam *exam)
 	if (!run_counted(exam, "full_speed", FULL_SPEED_MS, FULL_SPEED, &reads))
 		return;
 
-	slowdown = ns_per_pass(exam) / exam->alone_ns - 1;
+	slowdown = ns_per_pass(exam) / exam->timing.alone_ns - 1;
 	facts = json_add_object(exam->facts, "full_speed");
 	json_add_count(facts, "reads", reads);
 	json_add_count(facts, "load_ns", own->last.ns);

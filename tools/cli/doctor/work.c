@@ -1,18 +1,31 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The loads under which doctor measures: its own, or the user's command. */
 #include <poll.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "doctor.h"
 
 #define ALONE_MS		500
 #define OWN_LOAD_POLL_NS	(100 * NSEC_PER_MSEC)
-#define USER_LOAD_WAIT_NS	(60 * NSEC_PER_SEC)
 #define USER_LOAD_END_POLL_NS	(20 * NSEC_PER_MSEC)
 #define USER_LOAD_END_NS	(2 * NSEC_PER_SEC)
 
 #define OTHER_LOADS \
 	"'sudo amdgpu-gl2 doctor -- glmark2 --off-screen -s 3840x2160' (Debian package glmark2-x11)"
+
+/* @command is the user's load, or NULL.  From now on, only work_wait() acts on signals. */
+void work_init(struct work *work, struct run *run, const struct gpu_choice *choice, char **command,
+	       bool no_load)
+{
+	*work = (struct work) {
+		.user.command = command,
+		.own.wanted = !no_load && !command,
+		.choice = choice,
+		.run = run,
+		.signals = signals_open((const int[]){ SIGCHLD, SIGPIPE, 0 }),
+	};
+}
 
 static void collect_own_load(struct own_load *own)
 {
@@ -29,7 +42,7 @@ static void collect_own_load(struct own_load *own)
 }
 
 /* Returns the number of a signal that means stop, or 0. */
-static int nap(struct work *work, u64 deadline)
+static int poll_loads(struct work *work, u64 deadline)
 {
 	struct pollfd fds[] = {
 		{ work->signals, POLLIN },
@@ -48,12 +61,15 @@ static int nap(struct work *work, u64 deadline)
 }
 
 /* Wait until @deadline at the latest, and keep up with the loads.  A signal ends the program. */
-void work_nap(struct work *work, u64 deadline)
+void work_wait(struct work *work, u64 deadline)
 {
-	int stop = nap(work, deadline);
+	int stop = poll_loads(work, deadline);
 
-	if (stop)
-		doctor_interrupted(stop);
+	if (!stop)
+		return;
+	run_interrupt(work->run, stop);
+	work_stop(work);
+	exit(EXIT_SIGNALLED + stop);
 }
 
 /* Start a run of the built-in load, if that is in use.  own_load_end() must follow. */
@@ -72,7 +88,7 @@ void own_load_end(struct work *work)
 	if (work->own.running)
 		load_cut_short(&work->own.load);
 	while (work->own.running)
-		work_nap(work, now_ns() + OWN_LOAD_POLL_NS);
+		work_wait(work, now_ns() + OWN_LOAD_POLL_NS);
 }
 
 void own_load_run(struct work *work, int ms)
@@ -81,7 +97,7 @@ void own_load_run(struct work *work, int ms)
 
 	own_load_begin(work);
 	while (work->own.running && now_ns() < end)
-		work_nap(work, min_u64(end, now_ns() + OWN_LOAD_POLL_NS));
+		work_wait(work, min_u64(end, now_ns() + OWN_LOAD_POLL_NS));
 	own_load_end(work);
 }
 
@@ -97,17 +113,16 @@ static void record_early_failure(struct exam *exam)
 	struct check *check;
 
 	check = exam_record(exam, "load", FAILED, "%s, %s",
-			    exam->shares_counters ? "while another program counted" :
+			    exam->seen.shares_counters ? "while another program counted" :
 						    "with no counter in use",
 			    own->wrong ? "its results were wrong" : own->load.error);
-	if (exam->shares_counters)
+	if (exam->seen.shares_counters)
 		check_remedy(check,
 			     "end that program and try again, to see whether it is the cause");
 	else
 		check_remedy(check, "counting is not the cause; %s; or try another load, as in %s",
 			     own->wrong ? "see " SEE_DMESG : own->load.remedy, OTHER_LOADS);
-	exam->halted = true;
-	exam->gpu_fault = true;
+	exam_halt(exam, GPU_FAULT);
 }
 
 /* The load first runs alone, so that a fault of its own is not put down to counting. */
@@ -129,7 +144,7 @@ void own_load_open(struct exam *exam)
 
 	own_load_run(exam->work, ALONE_MS);
 	/* A key's signal may have reached the load too, and is then no failure of it. */
-	work_nap(exam->work, 0);
+	work_wait(exam->work, 0);
 	if (!own->ready || own->failed || own->wrong)
 		return record_early_failure(exam);
 
@@ -153,7 +168,7 @@ static void user_load_stop(struct work *work)
 	load->cut_short = load->child.pid;
 	kill(-load->group, SIGTERM);
 	while (!kill(-load->group, 0) && now_ns() < deadline)
-		nap(work, now_ns() + USER_LOAD_END_POLL_NS);
+		poll_loads(work, now_ns() + USER_LOAD_END_POLL_NS);
 	kill(-load->group, SIGKILL);
 	load->group = 0;
 	child_reap(&load->child, true);
@@ -165,27 +180,27 @@ void work_stop(struct work *work)
 	user_load_stop(work);
 }
 
-/* Start the command, and give it time to reach a GPU. */
-void user_load_start(struct exam *exam)
+void user_load_start(struct work *work)
+{
+	work->user.started = true;
+	child_start(&work->user.child, work->user.command, true);
+	work->user.group = work->user.child.pid;
+}
+
+/* The wait for the user's load is over.  It has @arrived if some GPU is now busy. */
+void user_load_judge_start(struct exam *exam, bool arrived)
 {
 	struct user_load *load = &exam->work->user;
-	u64 deadline = now_ns() + USER_LOAD_WAIT_NS;
-	bool arrived = false;
 
-	load->started = true;
-	child_start(&load->child, load->command, true);
-	load->group = load->child.pid;
-	while (load->child.pid && now_ns() < deadline && !arrived)
-		arrived = load_has_arrived(exam);
-	load->seen_working = arrived && !exam->busy_before;
+	load->seen_working = arrived && !exam->seen.busy_before;
 
 	if (load->child.status) {
 		load->end_recorded = true;
-		exam->halted = true;
+		exam_halt(exam, HALTED);
 		check_remedy(exam_record(exam, "load", FAILED, "it ended with status %d",
 					 load->child.status),
 			     "see that the load runs by itself; under sudo it runs as you, with sudo's PATH");
-	} else if (exam->busy_before) {
+	} else if (exam->seen.busy_before) {
 		struct check *check;
 
 		check = exam_record(exam, "load", UNDECIDED,
@@ -210,10 +225,9 @@ static void check_own_load(struct exam *exam)
 	else
 		return;
 
-	exam->halted = true;
-	exam->gpu_fault = true;
+	exam_halt(exam, GPU_FAULT);
 	json_add_count(exam->facts, "wrong_words", own->wrong_words);
-	if (!explain_reset(exam, check, ""))
+	if (!explain_reset(exam, check, GL2_STATUS_IDLE))
 		check_remedy(check,
 			     "the load ran well alone, so counting may disturb this GPU: run 'sudo rmmod amdgpu_gl2', see %s, and attach this report to a bug",
 			     SEE_DMESG);
@@ -224,7 +238,7 @@ void work_check(struct exam *exam)
 {
 	struct user_load *load = &exam->work->user;
 
-	if (exam->halted)
+	if (is_halted(exam))
 		return;
 	check_own_load(exam);
 	child_reap(&load->child, false);

@@ -5,12 +5,12 @@
 #include <string.h>
 
 #include "commands.h"
+#include "monitors.h"
 #include "options.h"
 #include "pmc_file.h"
 #include "process.h"
 #include "prometheus.h"
 #include "publish.h"
-#include "monitor.h"
 
 #define DEFAULT_INTERVAL_MS	1000
 #define MIN_INTERVAL_MS		100
@@ -30,13 +30,14 @@ static const char help[] =
 "      --gpu GPU,...         export these only: N, a PCI address or cardN\n"
 "  -h, --help                print this\n";
 
-/* They fit one pass. */
+/* These events fit one pass. */
 static const char *const default_events[] = {
 	"hit,miss,mem_read_bytes,mem_write_bytes,grbm_gui_active,grbm_count", NULL
 };
 
 struct exporter {
-	struct watchers all;
+	struct monitor_options options;
+	struct monitors all;
 	const char *listen, *textfile;
 	bool stopped, textfile_failed;
 	struct totals totals[MAX_GPUS];
@@ -78,8 +79,8 @@ static bool parse_options(struct exporter *e, int argc, char **argv)
 		else if (option == IDLE)
 			idle_ms = option_ms(&line, "--idle", MSEC_PER_SEC, 0);
 		else if (option == OPTION_GPU)
-			option_gpus(&line, &e->all.choice);
-		else if (!option_names(&line, option, &e->all.names))
+			option_gpus(&line, &e->options.choice);
+		else if (!option_names(&line, option, &e->options.names))
 			return false;
 	}
 	if (optind < argc)
@@ -88,13 +89,13 @@ static bool parse_options(struct exporter *e, int argc, char **argv)
 	if (e->listen)
 		server_check_address(e->listen);
 	if (e->textfile)
-		pmc_file_keep(&e->all.names, e->textfile);
-	if (!e->all.names.count)
-		names_add_defaults(&e->all.names, default_events, true);
+		pmc_file_keep(&e->options.names, e->textfile);
+	if (!e->options.names.count)
+		namelist_read_defaults(&e->options.names, default_events, NAMES_EVENTS);
 	if (!e->listen && !e->textfile)
 		e->listen = DEFAULT_PORT;
-	e->all.interval = interval_ms * NSEC_PER_MSEC;
-	e->all.idle = idle_ms * NSEC_PER_MSEC;
+	e->options.interval = interval_ms * NSEC_PER_MSEC;
+	e->options.idle = idle_ms * NSEC_PER_MSEC;
 	return true;
 }
 
@@ -102,53 +103,52 @@ static bool parse_options(struct exporter *e, int argc, char **argv)
  * A metric that only scales one event, as FETCH_SIZE does, becomes that event: Prometheus wants
  * counters in base units, and takes rates itself.  A ratio or a maximum could fall.
  */
-static void reduce_to_event(struct name *name, const struct gpu *gpu)
+static void reduce_to_event(struct names *names, int n, const struct gl2_gpu *gpu)
 {
-	struct item item;
+	const struct name *name = &names->name[n];
+	struct gl2_quantity quantity;
 
-	item_resolve(&item, gpu, name);
-	if (!item.inputs || !strcmp(item.formula, item.input->name))
+	gl2_resolve(gpu, name->text, &quantity);
+	if (!quantity.available || !strcmp(quantity.formula, quantity.event))
 		return;
-	if (item.inputs > 1 || item.uses_peak || strchr(item.formula, '('))
+	if (!*quantity.event)
 		name_refuse(name, "%s is not a sum of one event; export the events in '%s'",
-			    name->text, item.formula);
-	complain("%s is %s, so it is exported as amdgpu_gl2_%s_total", name->text, item.formula,
-		 item.input->name);
-	put_text(name->text, NAME_LEN, "%s", item.input->name);
+			    name->text, quantity.formula);
+	complain("%s is %s, so it is exported as amdgpu_gl2_%s_total", name->text, quantity.formula,
+		 quantity.event);
+	names_replace(names, n, quantity.event);
 }
 
-static void reduce_to_events(struct names *names, const struct gpu *gpus, int count)
+static void reduce_to_events(struct names *names, const struct gpus *gpus)
 {
-	for (struct name *name = names->name; name < names->name + names->count; name++)
-		for (int i = 0; i < count; i++)
-			if (name_is_for(name, &gpus[i]))
-				reduce_to_event(name, &gpus[i]);
+	for (int n = 0; n < names->count; n++)
+		for (int i = 0; i < gpus->count; i++)
+			if (name_is_for(&names->name[n], gpus->gpu[i]))
+				reduce_to_event(names, n, gpus->gpu[i]);
 }
 
 static struct totals *totals_of(struct exporter *e, int n)
 {
 	if (!e->totals[n].gpu)
-		totals_init(&e->totals[n], &e->all.watch[n].gpu, &e->all.watch[n].names);
+		totals_init(&e->totals[n], e->all.monitor[n].gpu, &e->options.names);
 	return &e->totals[n];
 }
 
-static void consume(void *context, int n, const struct span *span)
+static void consume(void *context, int n, const struct gl2_interval *interval)
 {
-	totals_add(totals_of(context, n), span);
+	totals_add(totals_of(context, n), interval);
 }
 
 static void print_page(FILE *out, void *context)
 {
 	struct exporter *e = context;
 
-	watchers_refresh(&e->all);
+	monitors_refresh(&e->all);
 	for (int n = 0; n < e->all.count; n++) {
-		const struct watch *watch = &e->all.watch[n];
-		struct totals *totals = totals_of(e, n);
+		const struct monitor *monitor = &e->all.monitor[n];
 
-		totals->state = e->stopped ? "stopped" : watch_word(watch);
-		totals->lost = watch->lost;
-		totals->released = watch->released;
+		totals_set_state(totals_of(e, n), e->stopped ? "stopped" : monitor_word(monitor),
+				 monitor->lost, monitor->released);
 	}
 	prometheus_print(out, e->totals, e->all.count);
 }
@@ -157,11 +157,11 @@ static void print_page(FILE *out, void *context)
 static void log_failures(struct exporter *e)
 {
 	for (int n = 0; n < e->all.count; n++) {
-		const struct watch *watch = &e->all.watch[n];
-		const char *remedy = watch->state == WATCH_FAILED ? watch->remedy : NULL;
+		const struct monitor *monitor = &e->all.monitor[n];
+		const char *remedy = monitor->state == MONITOR_FAILED ? monitor->remedy : NULL;
 
 		if (remedy && remedy != e->complained[n])
-			complain("%s: %s", watch->gpu.address, remedy);
+			complain("%s: %s", gl2_gpu_pci_address(monitor->gpu), remedy);
 		e->complained[n] = remedy;
 	}
 }
@@ -180,35 +180,35 @@ static void serve(struct exporter *e, const struct page *page, struct server *se
 	struct pollfd fds[] = { { signals, POLLIN }, { server ? server_fd(server) : -1, POLLIN } };
 	u64 write_at = e->textfile ? 0 : NEVER;
 
-	while (!watchers_take_signals(&e->all, signals)) {
+	while (!monitors_take_signals(&e->all, signals)) {
 		log_failures(e);
 		if (now_ns() >= write_at) {
 			update_textfile(e, page);
-			write_at = now_ns() + e->all.interval;
+			write_at = now_ns() + e->options.interval;
 		}
-		watchers_poll(&e->all, fds, min_u64(server ? server_run(server) : NEVER, write_at));
+		monitors_poll(&e->all, fds, min_u64(server ? server_run(server) : NEVER, write_at));
 	}
 }
 
 int export_main(int argc, char **argv)
 {
-	static struct exporter e = { .all = { .consume = consume, .context = &e } };
-	static struct gpu gpus[MAX_GPUS];
+	static struct exporter e = { .options = { .consume = consume, .context = &e } };
+	static struct gpus gpus;
 	const struct page page = { print_page, &e };
 	struct server *server = NULL;
-	int signals, count;
+	int signals;
 
 	if (!parse_options(&e, argc, argv)) {
 		fputs(help, stdout);
 		return EXIT_SUCCESS;
 	}
 	signals = signals_open((const int[]){ SIGUSR1, SIGUSR2, SIGPIPE, 0 });
-	count = names_choose_gpus(gpus, &e.all.names, &e.all.choice);
-	reduce_to_events(&e.all.names, gpus, count);
-	watchers_start(&e.all, gpus, count);
+	names_choose_gpus(&gpus, &e.options.names, &e.options.choice);
+	reduce_to_events(&e.options.names, &gpus);
+	monitors_start(&e.all, &e.options, &gpus);
 
 	/* Whoever has had a first page can start a load, and have all of it counted. */
-	watchers_settle(&e.all);
+	monitors_wait_started(&e.all);
 	if (e.listen)
 		server = server_start(e.listen, &page);
 	if (e.textfile && !textfile_write(e.textfile, &page))
@@ -219,12 +219,12 @@ int export_main(int argc, char **argv)
 
 	serve(&e, &page, server, signals);
 
-	watchers_stop(&e.all);
+	monitors_stop(&e.all);
 	e.stopped = true;
 	if (e.textfile)
 		update_textfile(&e, &page);
 	if (server)
 		server_stop(server);
-	watchers_join(&e.all);
+	monitors_join(&e.all);
 	return e.textfile_failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -1,16 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "estimate.h"
 #include "prometheus.h"
 
 #define PREFIX	"amdgpu_gl2_"
-
-/* How long to gather turns in the hope of a usable estimate, and if they are too few. */
-#define PATIENCE_NS		(2 * NSEC_PER_SEC)
-#define FEW_TURNS_PATIENCE_NS	(10 * NSEC_PER_SEC)
 
 static const char *const states[] = {
 	"counting", "idle", "asleep", "paused", "stopped", "gated", "preempted", "unresponsive",
@@ -18,11 +11,11 @@ static const char *const states[] = {
 };
 
 /* A colon, as in a raw event, is kept for recording rules. */
-static void series_name(char *name, const struct item *item)
+static void series_name(char *name, const struct gl2_quantity *quantity)
 {
 	char *colon;
 
-	put_text(name, NAME_LEN, "%s", item->input->name);
+	put_text(name, GL2_NAME_SIZE, "%s", quantity->event);
 	colon = strchr(name, ':');
 	if (colon)
 		*colon = '_';
@@ -37,102 +30,56 @@ static int find_series(const struct totals *totals, const char *name)
 }
 
 /* The names must be events.  Each that the GPU has gets a series, which starts at zero. */
-void totals_init(struct totals *totals, const struct gpu *gpu, const struct names *names)
+void totals_init(struct totals *totals, const struct gl2_gpu *gpu, const struct names *names)
 {
 	*totals = (struct totals){ .gpu = gpu };
 
 	for (int i = 0; i < names->count; i++) {
 		struct series *series = &totals->series[totals->count];
-		struct item item;
+		struct gl2_quantity quantity;
 
-		if (!item_resolve(&item, gpu, &names->name[i]) || !item.inputs)
+		gl2_resolve(gpu, names->name[i].text, &quantity);
+		series_name(series->name, &quantity);
+		if (!name_is_for(&names->name[i], gpu) || !*series->name ||
+		    find_series(totals, series->name) >= 0)
 			continue;
-		series_name(series->name, &item);
-		series->description = item.description;
-		totals->count += find_series(totals, series->name) < 0;
+		series->description = quantity.description;
+		ok_or_die(gl2_total_new(&series->total));
+		totals->count++;
 	}
-}
-
-static bool may_improve(const struct tally *tally, enum doubt doubt)
-{
-	bool few = doubt == DOUBT_NO_TURN || doubt == DOUBT_FEW_TURNS;
-
-	return tally->enabled < (few ? FEW_TURNS_PATIENCE_NS : PATIENCE_NS);
-}
-
-/* A counter cannot be missing.  So where stat's value would be, the skipped time is lost. */
-static void scale_pending(struct series *series, const struct span *span, int item)
-{
-	long double added;
-	const struct tally *tally = series->pending;
-	u64 skipped = tally->skipped > 0 ? tally->skipped : 0, lost = 0;
-	struct estimate estimate;
-
-	estimate_item(span->plan, item, tally, &estimate);
-	if (skipped && estimate.doubt && span->to->counting && may_improve(tally, estimate.doubt))
-		return;
-
-	if (estimate.doubt) {
-		lost = estimate.doubt == DOUBT_BLIND ? min_u64(tally->blind, skipped) : skipped;
-	} else if (skipped) {
-		added = fmaxl(estimate.result.value -
-			      tally_count(tally, tally_columns(span->plan, item), 0), 0);
-		series->total += added;
-		series->error += estimate.error;
-		series->scaled_per_ns = added / skipped;
-	}
-	/* A wait has become a long one after its start was scaled, and a total cannot fall. */
-	if (tally->skipped < 0)
-		series->error += -tally->skipped * series->scaled_per_ns;
-	series->lost += lost;
-	series->estimated += skipped - lost;
-	free(series->pending);
-	series->pending = NULL;
-}
-
-static void series_add(struct series *series, const struct span *span, int item)
-{
-	int columns = tally_columns(span->plan, item);
-	struct tally *tally = span_tally(span, item);
-	u64 lost = tally->lost + tally->slight + tally->crowded_out + tally->stopped;
-
-	series->total += tally_count(tally, columns, 0);
-	series->counted += min_u64(tally_running(tally, columns),
-				   tally->enabled - min_u64(lost, tally->enabled));
-	series->lost += lost;
-	free(tally);
-
-	if (!series->pending)
-		series->pending = tally_new(span->plan, item);
-	tally_add(series->pending, span->plan, item, span->from, span->to);
-	scale_pending(series, span, item);
 }
 
 /* Events that take turns are scaled up.  Lost time never is: it has a series of its own. */
-void totals_add(struct totals *totals, const struct span *span)
+void totals_add(struct totals *totals, const struct gl2_interval *interval)
 {
+	const struct gl2_plan *plan = gl2_interval_plan(interval);
 	bool added[MAX_NAMES] = {};
 
-	totals->lost_in_spans += span_lost(span);
-	for (int i = 0; i < span->plan->items; i++) {
-		const struct item *item = &span->plan->item[i];
-		char name[NAME_LEN];
+	totals->lost_while_open += gl2_interval_lost_ns(interval);
+	for (int i = 0; i < gl2_plan_nr_quantities(plan); i++) {
+		char name[GL2_NAME_SIZE];
 		int n;
 
-		series_name(name, item);
+		series_name(name, gl2_plan_quantity(plan, i));
 		n = find_series(totals, name);
 		/* Two spellings of an event make one series. */
-		if (!item->inputs || n < 0 || added[n])
-			continue;
-		added[n] = true;
-		series_add(&totals->series[n], span, i);
+		if (n >= 0 && !added[n])
+			added[n] = !gl2_total_add(totals->series[n].total, interval, i);
 	}
+}
+
+void totals_set_state(struct totals *totals, const char *state, u64 lost, u64 released)
+{
+	totals->state = state;
+	totals->lost = lost;
+	totals->released = released;
 }
 
 /* A pause, or a fault that closed the events, is lost to every series. */
 static u64 lost_to(const struct totals *totals, const struct series *series)
 {
-	return series->lost + totals->lost - min_u64(totals->lost_in_spans, totals->lost);
+	return gl2_total_value(series->total)->lost_ns + totals->lost -
+	       min_u64(totals->lost_while_open, totals->lost);
 }
 
 static u64 most_lost(const struct totals *totals)
@@ -172,8 +119,8 @@ static void print_series(FILE *out, const char *name, const struct totals *total
 			 const char *label, const char *value)
 {
 	fprintf(out, PREFIX "%s", name);
-	print_label(out, '{', "pci_address", totals->gpu->address);
-	print_label(out, ',', "chip", totals->gpu->chip);
+	print_label(out, '{', "pci_address", gl2_gpu_pci_address(totals->gpu));
+	print_label(out, ',', "chip", gl2_gpu_chip(totals->gpu));
 	if (label)
 		print_label(out, ',', label, value);
 	fputs("} ", out);
@@ -188,7 +135,7 @@ static void print_seconds(FILE *out, u64 ns)
 static void print_event(FILE *out, const struct totals *gpus, int count, int first,
 			const struct series *series)
 {
-	char name[2 * NAME_LEN];
+	char name[2 * GL2_NAME_SIZE];
 
 	for (int g = 0; g < first; g++)
 		if (find_series(&gpus[g], series->name) >= 0)
@@ -203,7 +150,7 @@ static void print_event(FILE *out, const struct totals *gpus, int count, int fir
 		if (n < 0)
 			continue;
 		print_series(out, name, &gpus[g], NULL, NULL);
-		fprintf(out, "%.0Lf\n", gpus[g].series[n].total);
+		fprintf(out, "%.0Lf\n", gl2_total_value(gpus[g].series[n].total)->count);
 	}
 }
 
@@ -228,12 +175,17 @@ static void print_account(FILE *out, const struct totals *gpus, int count, enum 
 	print_family(out, families[account].name, "counter", families[account].help);
 	for (const struct totals *t = gpus; t < gpus + count; t++) {
 		for (const struct series *s = t->series; s < t->series + t->count; s++) {
+			const struct gl2_total_value *value = gl2_total_value(s->total);
+
 			print_series(out, families[account].name, t, "event", s->name);
 			if (account == ERROR)
-				fprintf(out, "%.0Lf\n", s->error);
+				fprintf(out, "%.0Lf\n", value->error);
+			else if (account == LOST)
+				print_seconds(out, lost_to(t, s));
+			else if (account == COUNTED)
+				print_seconds(out, value->counted_ns);
 			else
-				print_seconds(out, account == COUNTED ? s->counted :
-						   account == LOST ? lost_to(t, s) : s->estimated);
+				print_seconds(out, value->estimated_ns);
 		}
 	}
 }
@@ -264,7 +216,7 @@ void prometheus_print(FILE *out, const struct totals *gpus, int count)
 {
 	print_family(out, "info", "gauge", "The numbering behind the names of events");
 	for (int g = 0; g < count; g++) {
-		print_series(out, "info", &gpus[g], "select_map", gpus[g].gpu->select_map);
+		print_series(out, "info", &gpus[g], "select_map", gl2_gpu_select_map(gpus[g].gpu));
 		fputs("1\n", out);
 	}
 

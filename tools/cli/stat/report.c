@@ -5,87 +5,92 @@
 #include <string.h>
 
 #include "json.h"
+#include "messages.h"
 #include "report.h"
 
-/* If the GPU's events could not be opened, @failure says why. */
-void report_fill(struct report *report, const struct span *span, const char *failure)
+static void set_plan(struct report *report, const struct names *names, const struct gl2_plan *plan,
+		     u64 start)
 {
-	report->plan = span->plan;
-	memcpy(report->status, span->to->status, WORD_MAX);
-	report->start = span->from->time;
-	report->end = span->to->time;
-	report->enabled = span_enabled(span);
-	report->lost = span_lost(span);
-	report->opened = !failure;
+	*report = (struct report){ plan, gl2_plan_gpu(plan), names, .start = start };
+	report->count = gl2_plan_nr_quantities(plan);
+	for (int i = 0; i < report->count; i++)
+		report->result[i].quantity = gl2_plan_quantity(plan, i);
+}
 
-	for (int i = 0; i < span->plan->items; i++) {
-		span_value(span, i, &report->value[i]);
-		if (failure)
-			put_text(report->value[i].reason, TEXT_MAX, "%s", failure);
+/* The interval's plan was made from @names. */
+void report_fill(struct report *report, const struct names *names,
+		 const struct gl2_interval *interval, u64 start)
+{
+	set_plan(report, names, gl2_interval_plan(interval), start);
+	report->status = gl2_interval_status(interval);
+	report->end = gl2_interval_end(interval);
+	report->enabled = gl2_interval_enabled_ns(interval);
+	report->lost = gl2_interval_lost_ns(interval);
+	report->opened = true;
+
+	for (int i = 0; i < report->count; i++) {
+		gl2_interval_value(interval, i, &report->result[i].value);
+		explain_missing(report->result[i].reason, report->plan, &report->result[i].value);
 	}
 }
 
-/* A unit as people see it. */
-const char *unit_symbol(const char *unit)
+/* A report up to now, of a plan that could not be opened.  @failure says why. */
+void report_fill_failed(struct report *report, const struct names *names,
+			const struct gl2_plan *plan, u64 start, const char *failure)
 {
-	return strcmp(unit, "percent") ? unit : "%";
+	set_plan(report, names, plan, start);
+	report->status = gl2_gpu_status(report->gpu);
+	report->end = now_ns();
+
+	for (int i = 0; i < report->count; i++) {
+		report->result[i].value.missing = GL2_MISSING_NOT_STARTED;
+		put_text(report->result[i].reason, TEXT_MAX, "%s", failure);
+	}
 }
 
-static double counted_percent(const struct value *value)
+static double counted_percent(const struct gl2_value *value)
 {
 	return round(value->counted * 10000) / 100;
 }
 
 /* Rounded up to two digits, or for a count to a whole number. */
-double error_of(const struct item *item, const struct value *value)
+double error_of(const struct result *result)
 {
+	const struct gl2_value *value = &result->value;
 	char text[32];
 	double step;
 
 	if (!value->error)
 		return 0;
-	step = fmax(pow(10, floor(log10(value->error)) - 1), item->is_count);
+	step = fmax(pow(10, floor(log10(value->error)) - 1), result->quantity->is_count);
 	put_text(text, sizeof(text), "%.2g", ceil(value->error / step) * step);
 	return strtod(text, NULL);
 }
 
-/* An error as a percentage of @whole, for people: empty if exact, and unknown for a zero. */
-void format_error(char *text, size_t size, bool estimate, double error, double whole)
+static void add_value(struct json_object *to, const struct result *result)
 {
-	double percent = whole ? 100 * error / fabs(whole) : 0;
+	const struct gl2_quantity *quantity = result->quantity;
+	const struct gl2_value *value = &result->value;
+	struct json_object *o = json_add_object(to, quantity->name);
 
-	if (!estimate)
-		*text = '\0';
-	else if (!whole)
-		put_text(text, size, "+-?");
-	else if (percent < 0.95)
-		put_text(text, size, "+-%.1f%%", fmax(percent, 0.1));
-	else
-		put_text(text, size, "+-%.0f%%", fmin(percent, 999));
-}
-
-static void add_value(struct json_object *to, const struct item *item, const struct value *value)
-{
-	struct json_object *o = json_add_object(to, item->name.text);
-
-	if (is_missing(value))
+	if (value->missing)
 		json_add_string(o, "value", NULL);
-	else if (item->is_count)
+	else if (quantity->is_count)
 		json_add_count(o, "value", roundl(value->number));
 	else
 		json_add_real(o, "value", value->number);
-	json_add_string(o, "unit", item->unit);
+	json_add_string(o, "unit", quantity->unit);
 
-	if (is_missing(value))
-		json_add_string(o, "reason", value->reason);
+	if (value->missing)
+		json_add_string(o, "reason", result->reason);
 	else if (value->counted < 1)
 		json_add_real(o, "counted_percent", counted_percent(value));
-	if (item->inferred)
+	if (quantity->inferred)
 		json_add_bool(o, "inferred", true);
 
 	if (value->estimate) {
 		json_add_bool(o, "estimate", true);
-		json_add_real(o, "error", error_of(item, value));
+		json_add_real(o, "error", error_of(result));
 	}
 	if (value->shared)
 		json_add_bool(o, "shared", true);
@@ -94,14 +99,13 @@ static void add_value(struct json_object *to, const struct item *item, const str
 void report_json(FILE *out, const struct report *report)
 {
 	struct json_object *o = json_new(), *metrics, *events;
-	const struct plan *plan = report->plan;
 
 	json_add_count(o, "time_ns", report->end);
-	json_add_integer(o, "gpu", plan->gpu.number);
-	json_add_string(o, "pci_address", plan->gpu.address);
-	json_add_string(o, "chip", plan->gpu.chip);
-	json_add_string(o, "select_map", plan->gpu.select_map);
-	json_add_string(o, "status", report->status);
+	json_add_integer(o, "gpu", gl2_gpu_number(report->gpu));
+	json_add_string(o, "pci_address", gl2_gpu_pci_address(report->gpu));
+	json_add_string(o, "chip", gl2_gpu_chip(report->gpu));
+	json_add_string(o, "select_map", gl2_gpu_select_map(report->gpu));
+	json_add_string(o, "status", gl2_status_name(report->status));
 	json_add_count(o, "enabled_ns", report->enabled);
 	if (report->opened)
 		json_add_count(o, "lost_ns", report->lost);
@@ -110,9 +114,11 @@ void report_json(FILE *out, const struct report *report)
 
 	metrics = json_add_object(o, "metrics");
 	events = json_add_object(o, "events");
-	for (int i = 0; i < plan->items; i++)
-		add_value(plan->item[i].name.is_event ? events : metrics, &plan->item[i],
-			  &report->value[i]);
+	for_each_result(result, report) {
+		bool is_event = names_find(report->names, result->quantity->name)->is_event;
+
+		add_value(is_event ? events : metrics, result);
+	}
 	json_print(out, o, false);
 	fputc('\n', out);
 }
@@ -142,30 +148,28 @@ void report_csv_header(FILE *out)
 
 void report_csv(FILE *out, const struct report *report)
 {
-	const struct plan *plan = report->plan;
+	for_each_result(result, report) {
+		const struct gl2_quantity *quantity = result->quantity;
+		const struct gl2_value *value = &result->value;
 
-	for (int i = 0; i < plan->items; i++) {
-		const struct value *value = &report->value[i];
-		const struct item *item = &plan->item[i];
-
-		fprintf(out, "%llu,%d,", report->end, plan->gpu.number);
-		put_field(out, plan->gpu.address, ',');
-		put_field(out, plan->gpu.chip, ',');
-		put_field(out, plan->gpu.select_map, ',');
+		fprintf(out, "%llu,%d,", report->end, gl2_gpu_number(report->gpu));
+		put_field(out, gl2_gpu_pci_address(report->gpu), ',');
+		put_field(out, gl2_gpu_chip(report->gpu), ',');
+		put_field(out, gl2_gpu_select_map(report->gpu), ',');
 		fprintf(out, "%llu,", report->enabled);
 		if (report->opened)
 			fprintf(out, "%llu", report->lost);
 		fputc(',', out);
-		put_field(out, item->name.text, ',');
-		if (!is_missing(value))
-			fprintf(out, item->is_count ? "%.0Lf" : "%.15Lg", value->number);
+		put_field(out, quantity->name, ',');
+		if (!value->missing)
+			fprintf(out, quantity->is_count ? "%.0Lf" : "%.15Lg", value->number);
 		fputc(',', out);
-		put_field(out, item->unit, ',');
-		fprintf(out, "%.2f,%d,", counted_percent(value), item->inferred);
-		put_field(out, value->reason, ',');
+		put_field(out, quantity->unit, ',');
+		fprintf(out, "%.2f,%d,", counted_percent(value), quantity->inferred);
+		put_field(out, result->reason, ',');
 		fprintf(out, "%d,", value->estimate);
 		if (value->estimate)
-			fprintf(out, "%.15g", error_of(item, value));
+			fprintf(out, "%.15g", error_of(result));
 		fprintf(out, ",%d\n", value->shared);
 	}
 }

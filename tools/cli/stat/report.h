@@ -3,31 +3,42 @@
 #ifndef REPORT_H
 #define REPORT_H
 
-#include "values.h"
+#include "names.h"
 
-/* One GPU over one stretch of time. */
+/* One GPU over one interval. */
 struct report {
-	const struct plan *plan;
-	char status[WORD_MAX];
+	const struct gl2_plan *plan;
+	const struct gl2_gpu *gpu;
+	const struct names *names;
+	enum gl2_status status;
 	u64 start, end;		/* CLOCK_MONOTONIC */
 	u64 enabled, lost;
 	bool opened;		/* if not, @lost means nothing */
-	struct value value[MAX_ITEMS];
+	int count;
+	struct result {
+		const struct gl2_quantity *quantity;
+		struct gl2_value value;
+		char reason[TEXT_MAX];	/* why the value is missing; or empty */
+	} result[MAX_NAMES];
 };
 
+#define for_each_result(r, report) \
+	for (const struct result *(r) = (report)->result; \
+	     (r) < (report)->result + (report)->count; (r)++)
+
 /* report.c */
-void report_fill(struct report *report, const struct span *span, const char *failure);
-const char *unit_symbol(const char *unit);
-double error_of(const struct item *item, const struct value *value);
-void format_error(char *text, size_t size, bool estimate, double error, double whole);
+void report_fill(struct report *report, const struct names *names,
+		 const struct gl2_interval *interval, u64 start);
+void report_fill_failed(struct report *report, const struct names *names,
+			const struct gl2_plan *plan, u64 start, const char *failure);
+double error_of(const struct result *result);
 void report_json(FILE *out, const struct report *report);
 void report_csv_header(FILE *out);
 void report_csv(FILE *out, const struct report *report);
 
-/* table.c */
+/* text.c */
 extern const char *const summary_names[];
 
-const char *short_reason(const struct value *value);
 void report_summary(FILE *out, const struct report *report);
 void report_table(FILE *out, const struct report *report);
 void report_lines(FILE *out, const struct report *report, u64 origin);
@@ -38,7 +49,7 @@ struct trace {
 	bool any;
 	struct {
 		bool named;
-		bool missing[MAX_ITEMS], estimated[MAX_ITEMS];
+		bool missing[MAX_NAMES], estimated[MAX_NAMES];
 	} gpu[MAX_GPUS];
 };
 

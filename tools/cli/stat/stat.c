@@ -6,17 +6,21 @@
 
 #include "commands.h"
 #include "control.h"
+#include "messages.h"
 #include "process.h"
 #include "report.h"
-#include "session.h"
 #include "stat_options.h"
 
 #define TRACE_INTERVAL_MS	100
 
+/* One GPU. */
 struct counter {
-	struct session session;
-	const char *failure;
-	struct sample *first, *last;
+	struct gl2_plan *plan;
+	struct gl2_session *session;	/* NULL if it could not be opened */
+	const char *failure;		/* why not */
+	struct gl2_snapshot *last, *next;
+	struct gl2_interval *interval;
+	u64 last_time;			/* the end of the last interval */
 };
 
 struct run {
@@ -31,53 +35,97 @@ struct run {
 	u64 origin, interval;
 };
 
-static struct plan *make_plan(const struct stat_options *opt, const struct gpu *gpu)
+static struct gl2_plan *make_plan(const struct run *run, const struct gl2_gpu *gpu)
 {
-	struct plan *plan = plan_new(gpu);
-	struct names names;
+	struct gl2_plan_options options = { .interval_ns = run->interval, .peak = run->opt.peak };
+	struct gl2_plan *plan = names_make_plan(&run->opt.names, gpu, options);
 
-	plan->peak = opt->peak;
-	names_of_gpu(&names, &opt->names, gpu);
-	plan_add_names(plan, &names);
-	for (int i = 0; i < plan->items; i++)
-		if (plan->item[i].uses_peak && !opt->peak)
-			die_usage("%s needs --peak GB/s", plan->item[i].name.text);
+	for (int i = 0; i < gl2_plan_nr_quantities(plan); i++)
+		if (gl2_plan_quantity(plan, i)->uses_peak && !options.peak)
+			die_usage("%s needs --peak GB/s", gl2_plan_quantity(plan, i)->name);
 	return plan;
+}
+
+static void open_counter(struct counter *c, struct gl2_plan *plan)
+{
+	const struct gl2_gpu *gpu = gl2_plan_gpu(plan);
+	int err = gl2_gpu_check_permission(gpu);
+
+	c->plan = plan;
+	if (err)
+		die("%s", explain_open_error(gpu, err));
+	err = gl2_session_open(plan, &c->session);
+	if (err) {
+		c->failure = explain_open_error(gpu, err);
+		complain("%s: %s", gl2_gpu_pci_address(gpu), c->failure);
+		return;
+	}
+	ok_or_die(gl2_snapshot_new(plan, &c->last));
+	ok_or_die(gl2_snapshot_new(plan, &c->next));
+	ok_or_die(gl2_interval_new(plan, &c->interval));
+}
+
+static void close_counter(struct counter *c)
+{
+	gl2_session_close(c->session);
+	gl2_interval_free(c->interval);
+	gl2_snapshot_free(c->next);
+	gl2_snapshot_free(c->last);
+	gl2_plan_free(c->plan);
 }
 
 /* One GPU that fails does not stop the others: its values are missing. */
 static void open_counters(struct run *run)
 {
-	static struct gpu gpus[MAX_GPUS];
-	int failures = 0;
+	static struct gpus gpus;
+	bool any = false;
 
-	run->count = names_choose_gpus(gpus, &run->opt.names, &run->opt.gpus);
+	names_choose_gpus(&gpus, &run->opt.names, &run->opt.gpus);
+	run->count = gpus.count;
 	for (int i = 0; i < run->count; i++) {
-		struct counter *c = &run->counter[i];
-		int error = perf_permitted(&gpus[i]);
-		struct plan *plan = make_plan(&run->opt, &gpus[i]);
-
-		if (error)
-			die("%s", gpu_explain(&gpus[i], error));
-		error = session_open(&c->session, plan);
-		if (error) {
-			c->failure = gpu_explain(&gpus[i], error);
-			complain("%s: %s", gpus[i].address, c->failure);
-			failures++;
-		}
-		if (run->interval)
-			session_fit_interval(&c->session, run->interval);
-		c->first = sample_new(plan);
-		c->last = sample_new(plan);
+		open_counter(&run->counter[i], make_plan(run, gpus.gpu[i]));
+		any |= !run->counter[i].failure;
 	}
-	if (failures == run->count)
+	gpus_close(&gpus);
+	if (!any)
 		exit(EXIT_FAILURE);
 }
 
-static void enable_counters(struct run *run, bool enabled)
+/* Start, stop or rotate every open session. */
+static void apply(struct run *run, int (*action)(struct gl2_session *session))
 {
-	for (int i = 0; i < run->count; i++)
-		session_enable(&run->counter[i].session, enabled);
+	for (struct counter *c = run->counter; c < run->counter + run->count; c++)
+		if (c->session)
+			counting_or_die(c->plan, action(c->session));
+}
+
+static u64 next_rotation(const struct run *run)
+{
+	u64 deadline = NEVER;
+
+	for (const struct counter *c = run->counter; c < run->counter + run->count; c++)
+		if (c->session)
+			deadline = min_u64(deadline, gl2_session_deadline(c->session));
+	return deadline;
+}
+
+static void read_counter(struct counter *c)
+{
+	struct gl2_snapshot *now = c->next;
+
+	counting_or_die(c->plan, gl2_session_read(c->session, now));
+	gl2_interval_set(c->interval, c->last, now);
+	c->next = c->last;
+	c->last = now;
+}
+
+static void make_report(const struct run *run, const struct counter *c, u64 start,
+			struct report *report)
+{
+	if (c->session)
+		report_fill(report, &run->opt.names, c->interval, start);
+	else
+		report_fill_failed(report, &run->opt.names, c->plan, start, c->failure);
 }
 
 static void print_report(struct run *run, const struct report *report, bool totals)
@@ -100,15 +148,15 @@ static void end_interval(struct run *run, bool last)
 
 	for (int i = 0; i < run->count; i++) {
 		struct counter *c = &run->counter[i];
-		struct span span = { c->session.plan, c->last, c->session.now };
 
-		session_read(&c->session);
-		report_fill(&report, &span, c->failure);
+		if (c->session)
+			read_counter(c);
+		make_report(run, c, c->last_time ?: run->origin, &report);
+		c->last_time = report.end;
 		if (run->opt.interval_ms)
 			print_report(run, &report, false);
 		if (run->trace_file)
 			trace_add(&run->trace, i, &report, last);
-		sample_copy(span.plan, c->last, span.to);
 	}
 	fflush(run->out);
 }
@@ -121,8 +169,9 @@ static void print_totals(struct run *run)
 	if (run->opt.interval_ms && run->opt.format != FORMAT_TEXT)
 		return;
 	for (struct counter *c = run->counter; c < run->counter + run->count; c++) {
-		report_fill(&report, &(struct span){ c->session.plan, c->first, c->last },
-			    c->failure);
+		if (c->session)
+			gl2_interval_set(c->interval, NULL, c->last);
+		make_report(run, c, run->origin, &report);
 		print_report(run, &report, true);
 	}
 }
@@ -157,11 +206,11 @@ static void count(struct run *run)
 
 	while (!handle_signals(run) && !ferror(run->out)) {
 		enum control_command command = control_next(&run->control);
-		u64 deadline;
 
 		if (command == CONTROL_ENABLE || command == CONTROL_DISABLE ||
 		    now_ns() >= enable_at) {
-			enable_counters(run, command != CONTROL_DISABLE);
+			apply(run, command == CONTROL_DISABLE ? gl2_session_stop :
+								gl2_session_start);
 			enable_at = NEVER;
 		}
 		if (command)
@@ -173,12 +222,8 @@ static void count(struct run *run)
 			report_at += ((now_ns() - report_at) / run->interval + 1) * run->interval;
 		}
 
-		deadline = min_u64(enable_at, report_at);
-		for (int i = 0; i < run->count; i++) {
-			session_tick(&run->counter[i].session);
-			deadline = min_u64(deadline, run->counter[i].session.deadline);
-		}
-		wait_for_input(run, deadline);
+		apply(run, gl2_session_rotate);
+		wait_for_input(run, min_u64(min_u64(enable_at, report_at), next_rotation(run)));
 	}
 }
 
@@ -193,11 +238,8 @@ static bool start(struct run *run)
 		die_usage("the output and --trace need different files");
 
 	run->origin = now_ns();
-	for (struct counter *c = run->counter; c < run->counter + run->count; c++) {
-		c->first->time = run->origin;
-		c->last->time = run->origin;
-	}
-	enable_counters(run, !opt->delay_ms);
+	if (!opt->delay_ms)
+		apply(run, gl2_session_start);
 	if (opt->command && !child_start(&run->child, opt->command, false))
 		return false;
 
@@ -215,18 +257,15 @@ static bool start(struct run *run)
 /* The GPU is let go, and the totals are out, before we wait for a command that lingers. */
 static void finish(struct run *run)
 {
-	enable_counters(run, false);
+	apply(run, gl2_session_stop);
 	end_interval(run, true);
 	print_totals(run);
 	if (run->trace_file)
 		trace_end(&run->trace);
 	fflush(NULL);
 
-	for (struct counter *c = run->counter; c < run->counter + run->count; c++) {
-		session_close(&c->session);
-		free(c->first);
-		free(c->last);
-	}
+	for (int i = 0; i < run->count; i++)
+		close_counter(&run->counter[i]);
 	while (run->child.pid) {
 		wait_for_input(run, NEVER);
 		/* It may say "disable" as it cleans up, and wait for the answer. */

@@ -2,7 +2,6 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#include "metrics.h"
 #include "options.h"
 #include "pmc_file.h"
 #include "report.h"
@@ -172,9 +171,9 @@ static bool take_option(struct stat_options *opt, struct command_line *line, int
 /* Is @name one of the ways to write the metric or event @ours? */
 static bool spells(const struct name *name, const char *ours)
 {
-	const struct metric *metric = metric_find(name->text);
+	const char *metric = gl2_name_of_metric(name->text);
 
-	return metric ? metric == metric_find(ours) : name_spells_event(name->text, ours);
+	return metric ? !strcmp(metric, ours) : gl2_name_means_event(name->text, ours);
 }
 
 static void add_peak_shares(struct names *names)
@@ -189,7 +188,7 @@ static void add_peak_shares(struct names *names)
 			used |= spells(name, peak_shares[i].percent);
 			if (!spells(name, peak_shares[i].name))
 				continue;
-			put_text(share.text, NAME_LEN, "%s", peak_shares[i].percent);
+			put_text(share.text, GL2_NAME_SIZE, "%s", peak_shares[i].percent);
 			names_append(names, &share);
 			used = true;
 		}
@@ -211,7 +210,7 @@ static void complete_options(struct stat_options *opt)
 
 	opt->summary = !opt->names.count;
 	if (opt->summary)
-		names_add_defaults(&opt->names, summary_names, false);
+		namelist_read_defaults(&opt->names, summary_names, NAMES_METRICS);
 	if (opt->peak)
 		add_peak_shares(&opt->names);
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "messages.h"
 #include "report.h"
 
 #define LABEL_WIDTH	17
@@ -51,9 +52,11 @@ static const struct row {
 };
 
 /* Three digits or more, so that something small is not taken for nothing. */
-static void format_number(char *text, size_t size, const struct item *item, long double number)
+static void format_number(char *text, size_t size, const struct result *result)
 {
-	if (item->is_count)
+	long double number = result->value.number;
+
+	if (result->quantity->is_count)
 		put_text(text, size, "%.0Lf", number);
 	else if (number && fabsl(number) < 0.01)
 		put_text(text, size, "%.2Lg", number);
@@ -61,10 +64,10 @@ static void format_number(char *text, size_t size, const struct item *item, long
 		put_text(text, size, "%.*Lf", fabsl(number) < 10 ? 2 : 1, number);
 }
 
-/* The sum of all the size buckets is too long for a line. */
-const char *short_reason(const struct value *value)
+/* A unit as people see it. */
+static const char *unit_symbol(const char *unit)
 {
-	return strstr(value->reason, " + ea_") ? "there were no requests" : value->reason;
+	return strcmp(unit, "percent") ? unit : "%";
 }
 
 /* An estimate makes up for a turn that it left out, so that time only lowers the share counted. */
@@ -72,22 +75,26 @@ static u64 lost_to_values(const struct report *report)
 {
 	u64 most = 0;
 
-	for (const struct value *v = report->value; v < report->value + report->plan->items; v++)
-		if (v->lost || v->lost_ns > most)
-			most = v->lost ? NEVER : v->lost_ns;
+	for_each_result(result, report) {
+		if (result->value.missing == GL2_MISSING_LOST)
+			return report->lost;
+		if (result->value.lost_ns > most)
+			most = result->value.lost_ns;
+	}
 	return min_u64(most, report->lost);
 }
 
 static void print_heading(FILE *out, const struct report *report)
 {
-	const struct gpu *gpu = &report->plan->gpu;
+	const struct gl2_gpu *gpu = report->gpu;
 
-	fprintf(out, "\nGPU %d: %s at %s, %.3f s", gpu->number, gpu->chip, gpu->address,
+	fprintf(out, "\nGPU %d: %s at %s, %.3f s", gl2_gpu_number(gpu), gl2_gpu_chip(gpu),
+		gl2_gpu_pci_address(gpu),
 		1.0 * report->enabled / NSEC_PER_SEC);
 	if (lost_to_values(report))
 		fprintf(out, ", %.1f ms lost", 1.0 * lost_to_values(report) / NSEC_PER_MSEC);
-	if (strcmp(gpu->select_map, "amd"))
-		fprintf(out, ", select map %s", gpu->select_map);
+	if (strcmp(gl2_gpu_select_map(gpu), "amd"))
+		fprintf(out, ", select map %s", gl2_gpu_select_map(gpu));
 	fputs("\n\n", out);
 }
 
@@ -95,12 +102,14 @@ static void print_notes(FILE *out, const struct report *report)
 {
 	bool inferred = false, lost = false, gated = false, estimate = false, shared = false;
 
-	for (int i = 0; i < report->plan->items; i++) {
-		inferred |= report->plan->item[i].inferred && !is_missing(&report->value[i]);
-		lost |= report->value[i].lost;
-		estimate |= report->value[i].estimate;
-		shared |= report->value[i].shared;
-		gated |= !!strstr(report->value[i].reason, "(gated)");
+	for_each_result(result, report) {
+		const struct gl2_value *value = &result->value;
+
+		inferred |= result->quantity->inferred && !value->missing;
+		lost |= value->missing == GL2_MISSING_LOST;
+		gated |= value->fault == GL2_STATUS_GATED;
+		estimate |= value->estimate;
+		shared |= value->shared;
 	}
 	if (inferred || estimate || shared || lost)
 		fputc('\n', out);
@@ -110,42 +119,44 @@ static void print_notes(FILE *out, const struct report *report)
 		fputs("  shared: other programs used the counters too\n", out);
 	if (inferred)
 		fprintf(out, "  * inferred: AMD does not define it for %s\n",
-			report->plan->gpu.chip);
+			gl2_gpu_chip(report->gpu));
 	if (gated)
 		fputs("  gated: write profile_standard to " LEVEL_FILE "\n", out);
 	else if (lost)
-		fputs("  lost: see dmesg; if it is silent, the driver was checking zeroes\n", out);
+		fputs("  lost: see dmesg; if it is silent, the module was testing an idle block\n",
+		      out);
 }
 
 static void print_row(FILE *out, const struct report *report, const struct row *row)
 {
-	const struct item *items = report->plan->item;
-	const struct value *missing = NULL;
+	const struct result *missing = NULL;
 	char text[TEXT_MAX] = "", number[32], bar[16];
 	double counted = 1, error = 0, largest = 0;
 	bool any = false, estimate = false;
 
 	for (const struct cell *cell = row->cell; cell < row->cell + MAX_CELLS; cell++) {
-		int i = cell->name ? plan_find(report->plan, cell->name) : -1;
-		const struct value *value;
+		int i = cell->name ? gl2_plan_find(report->plan, cell->name) : -1;
+		const struct gl2_value *value;
+		const struct result *result;
 
 		if (i < 0)
 			continue;
-		value = &report->value[i];
-		if (is_missing(value)) {
-			missing = value;
+		result = &report->result[i];
+		value = &result->value;
+		if (value->missing) {
+			missing = result;
 			put_text(number, sizeof(number), "-");
 		} else {
 			any = true;
 			counted = fmin(counted, value->counted);
 			estimate |= value->estimate;
 			/* A share of the peak only repeats the bandwidth, in another unit. */
-			if (!items[i].uses_peak) {
+			if (!result->quantity->uses_peak) {
 				error = fmax(error, value->error);
 				largest = fmax(largest, value->number);
 			}
-			format_number(number, sizeof(number), &items[i], value->number);
-			if (items[i].inferred)
+			format_number(number, sizeof(number), result);
+			if (result->quantity->inferred)
 				add_text(number, sizeof(number), "*");
 		}
 		add_text(text, sizeof(text), "%s%s%s%s", *text ? "  " : "", cell->before, number,
@@ -158,7 +169,7 @@ static void print_row(FILE *out, const struct report *report, const struct row *
 			ERROR_WIDTH, bar, 100 * counted);
 	if (missing)
 		fprintf(out, "  %-*s missing: %s\n", LABEL_WIDTH, any ? "" : row->label,
-			short_reason(missing));
+			shorten_reason(&missing->value, missing->reason));
 }
 
 /* The plan must have summary_names. */
@@ -171,38 +182,39 @@ void report_summary(FILE *out, const struct report *report)
 	print_notes(out, report);
 }
 
-static void print_value(FILE *out, const struct report *report, int i)
+static void print_value(FILE *out, const struct result *result)
 {
-	const struct item *item = &report->plan->item[i];
-	const struct value *value = &report->value[i];
+	const struct gl2_quantity *quantity = result->quantity;
+	const struct gl2_value *value = &result->value;
 	char number[32], bar[16];
 
-	fprintf(out, "  %-22s", item->name.text);
-	if (is_missing(value)) {
-		fprintf(out, " missing: %s\n", value->reason);
+	fprintf(out, "  %-22s", quantity->name);
+	if (value->missing) {
+		fprintf(out, " missing: %s\n", result->reason);
 		return;
 	}
-	format_number(number, sizeof(number), item, value->number);
+	format_number(number, sizeof(number), result);
 	format_error(bar, sizeof(bar), value->estimate, value->error, value->number);
-	fprintf(out, " %15s%c %-12s %3.0f%% counted%s%s%s\n", number, item->inferred ? '*' : ' ',
-		unit_symbol(item->unit), 100 * value->counted, *bar ? " " : "", bar,
+	fprintf(out, " %15s%c %-12s %3.0f%% counted%s%s%s\n", number,
+		quantity->inferred ? '*' : ' ',
+		unit_symbol(quantity->unit), 100 * value->counted, *bar ? " " : "", bar,
 		value->shared ? " shared" : "");
 }
 
 void report_table(FILE *out, const struct report *report)
 {
 	print_heading(out, report);
-	for (int i = 0; i < report->plan->items; i++)
-		print_value(out, report, i);
+	for_each_result(result, report)
+		print_value(out, result);
 	print_notes(out, report);
 }
 
 /* A line for each value, after the seconds since @origin. */
 void report_lines(FILE *out, const struct report *report, u64 origin)
 {
-	for (int i = 0; i < report->plan->items; i++) {
+	for_each_result(result, report) {
 		fprintf(out, "%8.3f  gpu%d", 1.0 * (report->end - origin) / NSEC_PER_SEC,
-			report->plan->gpu.number);
-		print_value(out, report, i);
+			gl2_gpu_number(report->gpu));
+		print_value(out, result);
 	}
 }

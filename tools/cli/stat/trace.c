@@ -14,8 +14,8 @@ static struct json_object *new_event(struct json_object **event, const struct re
 	json_add_string(*event, "name", name);
 	json_add_string(*event, "ph", phase);
 	json_add_count(*event, "ts", time / 1000);
-	json_add_integer(*event, "pid", FIRST_PID + report->plan->gpu.number);
-	json_add_integer(*event, "tid", FIRST_PID + report->plan->gpu.number);
+	json_add_integer(*event, "pid", FIRST_PID + gl2_gpu_number(report->gpu));
+	json_add_integer(*event, "tid", FIRST_PID + gl2_gpu_number(report->gpu));
 	return json_add_object(*event, "args");
 }
 
@@ -38,11 +38,12 @@ static void emit_counter(struct trace *trace, const struct report *report, const
 
 static void name_process(struct trace *trace, const struct report *report)
 {
-	const struct gpu *gpu = &report->plan->gpu;
+	const struct gl2_gpu *gpu = report->gpu;
 	struct json_object *event;
 	char name[TEXT_MAX];
 
-	put_text(name, sizeof(name), "GPU %d: %s at %s", gpu->number, gpu->chip, gpu->address);
+	put_text(name, sizeof(name), "GPU %d: %s at %s", gl2_gpu_number(gpu), gl2_gpu_chip(gpu),
+		 gl2_gpu_pci_address(gpu));
 	json_add_string(new_event(&event, report, "M", "process_name", report->start), "name",
 			name);
 	emit(trace, event);
@@ -56,14 +57,14 @@ static void name_process(struct trace *trace, const struct report *report)
 /* A track cannot have a gap, so a second one shows when its value is missing. */
 static void mark_missing(struct trace *trace, const struct report *report, int i)
 {
-	const char *name = report->plan->item[i].name.text;
-	const struct value *value = &report->value[i];
+	const char *name = report->result[i].quantity->name;
+	const struct gl2_value *value = &report->result[i].value;
 	struct json_object *event;
 
-	emit_counter(trace, report, name, "missing", is_missing(value), report->start);
-	if (is_missing(value)) {
+	emit_counter(trace, report, name, "missing", !!value->missing, report->start);
+	if (value->missing) {
 		json_add_string(new_event(&event, report, "i", name, report->start), "reason",
-				value->reason);
+				report->result[i].reason);
 		emit(trace, event);
 	}
 }
@@ -81,21 +82,22 @@ void trace_add(struct trace *trace, int gpu, const struct report *report, bool l
 		name_process(trace, report);
 	trace->gpu[gpu].named = true;
 
-	for (int i = 0; i < report->plan->items; i++) {
-		const struct item *item = &report->plan->item[i];
-		const struct value *value = &report->value[i];
-		const char *name = item->name.text, *key = *item->unit ? item->unit : "count";
+	for (int i = 0; i < report->count; i++) {
+		const struct gl2_quantity *quantity = report->result[i].quantity;
+		const struct gl2_value *value = &report->result[i].value;
+		const char *name = quantity->name;
+		const char *key = *quantity->unit ? quantity->unit : "count";
 
-		if (is_missing(value) != trace->gpu[gpu].missing[i])
+		if (!!value->missing != trace->gpu[gpu].missing[i])
 			mark_missing(trace, report, i);
-		trace->gpu[gpu].missing[i] = is_missing(value);
-		if (is_missing(value))
+		trace->gpu[gpu].missing[i] = value->missing;
+		if (value->missing)
 			continue;
 		emit_counter(trace, report, name, key, value->number, report->start);
 		/* Only a value that has been an estimate gets a track for its error. */
 		trace->gpu[gpu].estimated[i] |= value->estimate;
 		if (trace->gpu[gpu].estimated[i])
-			emit_counter(trace, report, name, "error", error_of(item, value),
+			emit_counter(trace, report, name, "error", error_of(&report->result[i]),
 				     report->start);
 		if (last)
 			emit_counter(trace, report, name, key, value->number, report->end);

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* From a span to the numbers that top shows. */
+/* From an interval to the numbers that top shows. */
 #include <math.h>
 #include <string.h>
 
+#include "messages.h"
 #include "view.h"
 
 const char *const panel_names[] = {
@@ -18,34 +19,34 @@ static const char *const graph_names[NR_GRAPHS] = {
 
 const int request_sizes[NR_SIZES] = { 32, 64, 96, 128, 256 };
 
-/* Returns the item's number, or -1 if the chip lacks it. */
-static int value_named(const struct span *span, const char *name, struct value *value)
+/* Returns the quantity's index, or a negative errno if the chip lacks it. */
+static int value_named(const struct gl2_interval *interval, const char *name,
+		       struct gl2_value *value, char reason[TEXT_MAX])
 {
-	int item = plan_find(span->plan, name);
+	const struct gl2_plan *plan = gl2_interval_plan(interval);
+	int index = gl2_plan_find(plan, name);
 
-	if (item >= 0)
-		span_value(span, item, value);
-	else
-		*value = (struct value){ .reason = "this chip cannot count it" };
-	return item;
+	gl2_interval_value(interval, index, value);
+	explain_missing(reason, plan, value);
+	return index;
 }
 
-static void fill_mix(struct mix *mix, const struct span *span, const char *direction)
+static void fill_mix(struct mix *mix, const struct gl2_interval *interval, const char *direction)
 {
-	char name[NAME_LEN];
+	char name[GL2_NAME_SIZE], reason[TEXT_MAX];
 	double error = 0, largest = 0;
 	bool estimate = false;
-	struct value value;
+	struct gl2_value value;
 
 	*mix = (struct mix){};
 	for (int i = 0; i < NR_SIZES; i++) {
 		put_text(name, sizeof(name), "%s_%db_share", direction, request_sizes[i]);
 		mix->share[i] = -1;
-		if (value_named(span, name, &value) < 0)
+		if (value_named(interval, name, &value, reason) < 0)
 			continue;
 		mix->share[i] = value.number;
-		if (is_missing(&value))
-			put_text(mix->reason, TEXT_MAX, "%s", short_reason(&value));
+		if (value.missing)
+			put_text(mix->reason, TEXT_MAX, "%s", shorten_reason(&value, reason));
 		estimate |= value.estimate;
 		error = fmax(error, value.error);
 		largest = fmax(largest, value.number);
@@ -53,24 +54,35 @@ static void fill_mix(struct mix *mix, const struct span *span, const char *direc
 	format_error(mix->error, WORD_MAX, estimate, error, largest);
 }
 
-static void fill_channels(struct panel *panel, const struct span *span)
+static void fill_channels(struct panel *panel, const struct gl2_interval *interval)
 {
-	const struct block *gl2c = &span->plan->gpu.block[BLOCK_GL2C];
-	int item = value_named(span, "channel_imbalance", &panel->imbalance);
+	const struct gl2_gpu *gpu = gl2_plan_gpu(gl2_interval_plan(interval));
+	const struct gl2_block_info *gl2c = gl2_gpu_block(gpu, gl2_gpu_find_block(gpu, "gl2c"));
+	struct gl2_value value;
+	int index = value_named(interval, "channel_imbalance", &value, panel->channels_reason);
 	double mean;
 
-	panel->channels = 0;
-	if (is_missing(&panel->imbalance))
+	if (value.missing)
 		return;
 
-	mean = 1.0 * span_count(span, item, 0, ALL_INSTANCES) / gl2c->instances;
-	for (int i = 0; i < gl2c->instances; i++) {
-		u64 requests = span_count(span, item, 0, gl2c->position[i]);
+	format_error(panel->channels_error, WORD_MAX, value.estimate, value.error, value.number);
+	mean = 1.0 * gl2_interval_count(interval, index, GL2_ALL_INSTANCES) / gl2c->nr_instances;
+	for (int i = 0; i < gl2c->nr_instances; i++) {
+		u64 requests = gl2_interval_count(interval, index, gl2c->position[i]);
 
 		while (panel->channels < gl2c->position[i])
 			panel->channel[panel->channels++] = -1;
 		panel->channel[panel->channels++] = requests / mean;
 	}
+}
+
+void panel_set_heading(struct panel *panel, const struct gl2_gpu *gpu, const char *state,
+		       const char *note, u64 lost_ns)
+{
+	panel->gpu = gpu;
+	panel->state = state;
+	panel->note = note;
+	panel->lost_seconds = 1.0 * lost_ns / NSEC_PER_SEC;
 }
 
 /* Move the graphs on by an interval in which nothing was counted. */
@@ -86,25 +98,24 @@ void panel_skip(struct panel *panel)
 	panel->history = min_u64(panel->history + 1, HISTORY);
 	panel->reads = (struct mix){ .reason = "-" };
 	panel->writes = panel->reads;
-	panel->imbalance = (struct value){ .reason = "-" };
+	put_text(panel->channels_reason, TEXT_MAX, "-");
 	panel->channels = 0;
 }
 
-/* The span's plan has panel_names. */
-void panel_add(struct panel *panel, const struct span *span)
+/* The interval's plan has panel_names. */
+void panel_add(struct panel *panel, const struct gl2_interval *interval)
 {
-	struct value value;
+	struct gl2_value value;
 
 	panel_skip(panel);
 	for (int i = 0; i < NR_GRAPHS; i++) {
-		value_named(span, graph_names[i], &value);
-		panel->graph[i].value[0] = is_missing(&value) ? NAN : value.number;
-		memcpy(panel->graph[i].reason, value.reason, TEXT_MAX);
+		value_named(interval, graph_names[i], &value, panel->graph[i].reason);
+		panel->graph[i].value[0] = value.missing ? NAN : value.number;
 		format_error(panel->graph[i].error, WORD_MAX, value.estimate, value.error,
 			     value.number);
 		panel->shared |= value.shared;
 	}
-	fill_mix(&panel->reads, span, "read");
-	fill_mix(&panel->writes, span, "write");
-	fill_channels(panel, span);
+	fill_mix(&panel->reads, interval, "read");
+	fill_mix(&panel->writes, interval, "write");
+	fill_channels(panel, interval);
 }

@@ -5,10 +5,10 @@
 #include <unistd.h>
 
 #include "commands.h"
+#include "monitors.h"
 #include "options.h"
 #include "process.h"
 #include "view.h"
-#include "monitor.h"
 
 #define DEFAULT_INTERVAL_MS	1000
 #define MIN_INTERVAL_MS		100
@@ -25,14 +25,15 @@ static const char help[] =
 "  -h, --help          print this\n";
 
 struct top {
-	struct watchers all;
-	struct view view;
-	u64 moved[MAX_GPUS];	/* when each panel's graphs last did */
-	bool stale;		/* the screen is */
+	struct monitor_options options;
+	struct monitors all;
+	struct panel panel[MAX_GPUS];
+	u64 moved[MAX_GPUS];	/* when each panel's graphs last moved */
+	bool stale;		/* the screen needs drawing */
 };
 
 /* Returns false if all that was wanted is help. */
-static bool parse_options(struct watchers *all, int argc, char **argv)
+static bool parse_options(struct monitor_options *opt, int argc, char **argv)
 {
 	enum { IDLE = FIRST_LONG_OPTION };
 	static const struct option options[] = {
@@ -52,41 +53,41 @@ static bool parse_options(struct watchers *all, int argc, char **argv)
 		else if (option == IDLE)
 			idle_ms = option_ms(&line, "--idle", MSEC_PER_SEC, 0);
 		else if (option == OPTION_GPU)
-			option_gpus(&line, &all->choice);
+			option_gpus(&line, &opt->choice);
 		else
 			return false;
 	}
 	if (optind < argc)
 		die_usage("top takes only options; see 'amdgpu-gl2 top --help'");
 
-	names_add_defaults(&all->names, panel_names, false);
-	all->interval = interval_ms * NSEC_PER_MSEC;
-	all->idle = idle_ms * NSEC_PER_MSEC;
+	namelist_read_defaults(&opt->names, panel_names, NAMES_METRICS);
+	opt->interval = interval_ms * NSEC_PER_MSEC;
+	opt->idle = idle_ms * NSEC_PER_MSEC;
 	return true;
 }
 
-static void consume(void *context, int n, const struct span *span)
+static void consume(void *context, int n, const struct gl2_interval *interval)
 {
 	struct top *top = context;
 
-	panel_add(&top->view.panel[n], span);
+	panel_add(&top->panel[n], interval);
 	top->moved[n] = now_ns();
 	top->stale = true;
 }
 
-static const char *note_of(const struct watch *watch)
+static const char *note_of(const struct monitor *monitor)
 {
-	if (watch_is_waiting(watch))
+	if (monitor_is_waiting(monitor))
 		return "Waiting for the driver.";
 
-	switch (watch->state) {
-	case WATCH_HOLDING:
+	switch (monitor->state) {
+	case MONITOR_COUNTING:
 		return NULL;
-	case WATCH_FAILED:
-		return watch->remedy;
-	case WATCH_PAUSED:
+	case MONITOR_FAILED:
+		return monitor->remedy;
+	case MONITOR_PAUSED:
 		return "Paused: the counters are free for another profiler.";
-	case WATCH_ASLEEP:
+	case MONITOR_ASLEEP:
 		return "Asleep: counting starts when something else wakes it.";
 	default:
 		return "Idle: let go to save power, and checked for work every few seconds.";
@@ -95,61 +96,59 @@ static const char *note_of(const struct watch *watch)
 
 static void update_panel(struct top *top, int n)
 {
-	const struct watch *watch = &top->all.watch[n];
-	struct panel *panel = &top->view.panel[n];
-	const char *note = note_of(watch);
+	const struct monitor *monitor = &top->all.monitor[n];
+	struct panel *panel = &top->panel[n];
+	const char *note = note_of(monitor);
 
 	if (note != panel->note || !panel->gpu ||
-	    (note && now_ns() - top->moved[n] >= top->all.interval)) {
+	    (note && now_ns() - top->moved[n] >= top->options.interval)) {
 		panel_skip(panel);
 		top->moved[n] = now_ns();
 		top->stale = true;
 	}
-	panel->gpu = &watch->gpu;
-	panel->state = watch_word(watch);
-	panel->note = note;
-	panel->lost_seconds = 1.0 * watch->lost / NSEC_PER_SEC;
+	panel_set_heading(panel, monitor->gpu, monitor_word(monitor), note, monitor->lost);
 }
 
 static void show(struct top *top, int signals)
 {
 	struct pollfd fds[] = { { signals, POLLIN }, { STDIN_FILENO, POLLIN } };
 
-	while (!watchers_take_signals(&top->all, signals)) {
-		top->view.count = top->all.count;
-		top->view.paused = top->all.paused;
+	while (!monitors_take_signals(&top->all, signals)) {
+		bool paused = top->all.paused;
+
 		for (int n = 0; n < top->all.count; n++)
 			update_panel(top, n);
 		if (top->stale)
-			view_draw(&top->view);
+			view_draw(top->panel, top->all.count, paused);
 		top->stale = false;
 
 		/* A resize interrupts this, and leaves a key. */
-		if (watchers_poll(&top->all, fds, NEVER))
+		if (monitors_poll(&top->all, fds, NEVER))
 			top->stale = true;
-		if (fds[1].revents & (POLLHUP | POLLERR) || view_take_keys(&top->view))
+		if (fds[1].revents & (POLLHUP | POLLERR) || view_take_keys(top->all.count, &paused))
 			return;
-		watchers_pause(&top->all, top->view.paused);
+		monitors_pause(&top->all, paused);
 	}
 }
 
 int top_main(int argc, char **argv)
 {
-	static struct top top = { .all = { .consume = consume, .context = &top } };
-	static struct gpu gpus[MAX_GPUS];
+	static struct top top = { .options = { .consume = consume, .context = &top } };
+	static struct gpus gpus;
 	int signals;
 
-	if (!parse_options(&top.all, argc, argv)) {
+	if (!parse_options(&top.options, argc, argv)) {
 		fputs(help, stdout);
 		return EXIT_SUCCESS;
 	}
 	signals = signals_open((const int[]){ SIGUSR1, SIGUSR2, 0 });
-	watchers_start(&top.all, gpus, names_choose_gpus(gpus, &top.all.names, &top.all.choice));
+	names_choose_gpus(&gpus, &top.options.names, &top.options.choice);
+	monitors_start(&top.all, &top.options, &gpus);
 
 	view_open();
 	show(&top, signals);
 	view_close();
-	watchers_stop(&top.all);
-	watchers_join(&top.all);
+	monitors_stop(&top.all);
+	monitors_join(&top.all);
 	return EXIT_SUCCESS;
 }

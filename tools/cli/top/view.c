@@ -48,6 +48,8 @@ static const struct {
 };
 
 static bool coloured;
+/* Whose panel is shown, if there is no room for every GPU's. */
+static int selected;
 
 static attr_t ink(enum ink which)
 {
@@ -141,11 +143,9 @@ static void draw_mix(int y, const char *label, const struct mix *mix)
 static void draw_channels(int y, const struct panel *panel)
 {
 	int width = VALUE_COLUMN + 2 + 2 * panel->channels <= COLS ? 2 : 1, busiest = 0, x;
-	const struct value *imbalance = &panel->imbalance;
-	char error[WORD_MAX];
 
 	put(y, 1, A_NORMAL, "L2 channels");
-	put(y, VALUE_COLUMN + 2, A_NORMAL, "%s", imbalance->reason);
+	put(y, VALUE_COLUMN + 2, A_NORMAL, "%s", panel->channels_reason);
 	if (!panel->channels)
 		return;
 
@@ -165,9 +165,7 @@ static void draw_channels(int y, const struct panel *panel)
 
 	x = put(y + 2, VALUE_COLUMN + 2, A_NORMAL, "busiest: %d at %.2fx the mean", busiest,
 		panel->channel[busiest]);
-	format_error(error, sizeof(error), imbalance->estimate, imbalance->error,
-		     imbalance->number);
-	x = put(y + 2, x + 1, A_DIM, "%s", error) + 1;
+	x = put(y + 2, x + 1, A_DIM, "%s", panel->channels_error) + 1;
 	for (int level = 0; level < HEAT_LEVELS; level++) {
 		put_glyph(y + 2, x, INK_BLUE + level, glyphs->heat[level]);
 		if (level < HEAT_LEVELS - 1)
@@ -177,11 +175,12 @@ static void draw_channels(int y, const struct panel *panel)
 
 static void draw_panel(int y, const struct panel *panel)
 {
-	const struct gpu *gpu = panel->gpu;
+	const struct gl2_gpu *gpu = panel->gpu;
 	int x;
 
 	put(y, 0, A_REVERSE, "%*s", COLS, "");
-	x = put(y, 0, A_REVERSE, " GPU %d  %s  %s  %s", gpu->number, gpu->chip, gpu->address,
+	x = put(y, 0, A_REVERSE, " GPU %d  %s  %s  %s", gl2_gpu_number(gpu), gl2_gpu_chip(gpu),
+		gl2_gpu_pci_address(gpu),
 		panel->state);
 	if (panel->shared)
 		x = put(y, x, A_REVERSE, "  shared");
@@ -212,47 +211,47 @@ static int put_brief(int y, int x, const struct panel *panel, int graph, const c
 	return put_value(y, x, *panel->graph[graph].error ? "~" : "", newest(panel, graph), unit);
 }
 
-static void draw_line(int y, const struct panel *panel, bool selected)
+static void draw_line(int y, const struct panel *panel, bool marked)
 {
-	int x = put(y, 0, selected ? A_BOLD : A_NORMAL, "%c%2d %s %-12s", selected ? '>' : ' ',
-		    panel->gpu->number, panel->gpu->address, panel->state);
+	int x = put(y, 0, marked ? A_BOLD : A_NORMAL, "%c%2d %s %-12s", marked ? '>' : ' ',
+		    gl2_gpu_number(panel->gpu), gl2_gpu_pci_address(panel->gpu), panel->state);
 
 	x = put_brief(y, x, panel, 0, "read");
 	x = put_brief(y, x, panel, 1, "write GB/s");
 	put_brief(y, x, panel, 2, "% hits");
 }
 
-static void draw_panels(const struct view *view)
+static void draw_panels(const struct panel *panels, int count)
 {
-	for (int i = 0; i < view->count; i++)
-		draw_panel(i * PANEL_ROWS, &view->panel[i]);
+	for (int i = 0; i < count; i++)
+		draw_panel(i * PANEL_ROWS, &panels[i]);
 }
 
 /* A line for as many GPUs as fit, and the panel of the selected one. */
-static void draw_list(const struct view *view)
+static void draw_list(const struct panel *panels, int count)
 {
-	int room = LINES - 1 - PANEL_ROWS, rows = room > 0 ? min_u64(room, view->count) : 0;
-	int first = view->selected < rows ? 0 : view->selected - rows + 1;
+	int room = LINES - 1 - PANEL_ROWS, rows = room > 0 ? min_u64(room, count) : 0;
+	int first = selected < rows ? 0 : selected - rows + 1;
 
 	for (int y = 0; y < rows; y++)
-		draw_line(y, &view->panel[first + y], first + y == view->selected);
-	draw_panel(rows + !!rows, &view->panel[view->selected]);
+		draw_line(y, &panels[first + y], first + y == selected);
+	draw_panel(rows + !!rows, &panels[selected]);
 }
 
-void view_draw(const struct view *view)
+void view_draw(const struct panel *panels, int count, bool paused)
 {
-	bool all_fit = view->count == 1 || view->count * PANEL_ROWS <= LINES;
+	bool all_fit = count == 1 || count * PANEL_ROWS <= LINES;
 	char footer[TEXT_MAX];
 
 	erase();
 	if (COLS < MIN_COLUMNS)
 		put(0, 0, A_NORMAL, "Too narrow");
 	else if (all_fit)
-		draw_panels(view);
+		draw_panels(panels, count);
 	else
-		draw_list(view);
+		draw_list(panels, count);
 
-	put_text(footer, sizeof(footer), " q quit  p %s%s", view->paused ? "resume" : "pause",
+	put_text(footer, sizeof(footer), " q quit  p %s%s", paused ? "resume" : "pause",
 		 all_fit ? "" : "  up/down choose a GPU");
 	attrset(A_DIM);
 	mvaddnstr(LINES - 1, 0, footer, COLS - 1);
@@ -260,7 +259,7 @@ void view_draw(const struct view *view)
 }
 
 /* Returns true if the user wants to leave.  Resizing comes as a key too. */
-bool view_take_keys(struct view *view)
+bool view_take_keys(int count, bool *paused)
 {
 	int key;
 
@@ -268,11 +267,11 @@ bool view_take_keys(struct view *view)
 		if (key == 'q' || key == 'Q')
 			return true;
 		if (key == 'p' || key == ' ')
-			view->paused = !view->paused;
+			*paused = !*paused;
 		if (key == KEY_DOWN || key == 'j' || key == '\t')
-			view->selected = (view->selected + 1) % view->count;
+			selected = (selected + 1) % count;
 		if (key == KEY_UP || key == 'k')
-			view->selected = (view->selected + view->count - 1) % view->count;
+			selected = (selected + count - 1) % count;
 	}
 	return false;
 }

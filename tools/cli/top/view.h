@@ -3,7 +3,7 @@
 #ifndef VIEW_H
 #define VIEW_H
 
-#include "report.h"
+#include "gpus.h"
 
 #define HISTORY		256
 #define NR_GRAPHS	4
@@ -11,7 +11,7 @@
 
 /* One GPU.  NAN stands for a value that is missing. */
 struct panel {
-	const struct gpu *gpu;
+	const struct gl2_gpu *gpu;
 	const char *state;
 	const char *note;		/* why it is not being counted; or NULL */
 	double lost_seconds;
@@ -30,28 +30,26 @@ struct panel {
 		char error[WORD_MAX];
 	} reads, writes;
 
-	struct value imbalance;
-	double channel[MAX_INSTANCES];	/* requests over the mean; below zero if harvested */
+	/* Each channel's requests over the mean; below zero for one that is fused off. */
+	double channel[GL2_POSITION_LIMIT];
 	int channels;
-};
-
-struct view {
-	struct panel panel[MAX_GPUS];
-	int count, selected;
-	bool paused;
+	char channels_reason[TEXT_MAX];
+	char channels_error[WORD_MAX];
 };
 
 /* panel.c */
 extern const char *const panel_names[];
 extern const int request_sizes[NR_SIZES];
 
-void panel_add(struct panel *panel, const struct span *span);
+void panel_set_heading(struct panel *panel, const struct gl2_gpu *gpu, const char *state,
+		       const char *note, u64 lost_ns);
+void panel_add(struct panel *panel, const struct gl2_interval *interval);
 void panel_skip(struct panel *panel);
 
 /* view.c */
 void view_open(void);
-void view_draw(const struct view *view);
-bool view_take_keys(struct view *view);
+void view_draw(const struct panel *panels, int count, bool paused);
+bool view_take_keys(int count, bool *paused);
 void view_close(void);
 
 #endif

@@ -216,13 +216,13 @@ enum load_status load_wait(struct load *load, int timeout_ms, struct load_result
 
 	load->running = false;
 	*result = (struct load_result){
-		.passes = report.passes,
-		.bytes_read = report.passes * load->pass_bytes,
-		.bytes_written = report.passes * load->pass_bytes,
-		.waves = report.passes * load->pass_waves,
-		.ns = report.ns,
-		.wrong_words = report.wrong_words,
-		.correct = !report.wrong_words && !report.wrong_checksums,
+		.passes = report.run.passes,
+		.bytes_read = report.run.passes * load->pass_bytes,
+		.bytes_written = report.run.passes * load->pass_bytes,
+		.waves = report.run.passes * load->pass_waves,
+		.ns = report.run.ns,
+		.wrong_words = report.run.wrong_words,
+		.correct = !report.run.wrong_words && !report.run.wrong_checksums,
 	};
 	return LOAD_OK;
 }

@@ -14,16 +14,18 @@
 /* A request is a u64: the passes of a new run, or this. */
 #define LOAD_CUT_SHORT		0
 
+struct load_run {
+	u64 passes, ns;
+	u64 wrong_words, wrong_checksums;
+};
+
 /* The child runs the user's Vulkan layers, so no member can be trusted to be in range. */
 struct load_report {
 	unsigned int status;		/* an enum load_status */
 	char device[LOAD_NAME_MAX], driver[LOAD_NAME_MAX];
 	char error[TEXT_MAX], remedy[TEXT_MAX];
 	u64 pass_bytes, pass_waves, pass_ns;
-
-	/* The latest run. */
-	u64 passes, ns;
-	u64 wrong_words, wrong_checksums;
+	struct load_run run;		/* the latest */
 };
 
 void __noreturn load_serve(int fd, const char *pci_address);

@@ -169,9 +169,9 @@ static VkPhysicalDevice find_gpu(const struct device *device, VkInstance instanc
 	return gpu;
 }
 
-static void read_names(const struct device *device, VkPhysicalDevice gpu,
-		       struct load_report *report)
+static void read_names(const struct device *device, VkPhysicalDevice gpu)
 {
+	char device_name[LOAD_NAME_MAX], driver_name[LOAD_NAME_MAX];
 	VkPhysicalDeviceDriverPropertiesKHR driver = {
 		.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES_KHR,
 		.driverName = "unknown",
@@ -181,11 +181,11 @@ static void read_names(const struct device *device, VkPhysicalDevice gpu,
 	device->vkGetPhysicalDeviceProperties(gpu, &properties);
 	if (has_extension(device, gpu, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME))
 		get_properties(device, gpu, &driver);
-	put_text(report->device, sizeof(report->device), "%.*s", LOAD_NAME_MAX,
-		 properties.deviceName);
-	put_text(report->driver, sizeof(report->driver), "%.*s%s%.*s", LOAD_NAME_MAX,
+	put_text(device_name, sizeof(device_name), "%.*s", LOAD_NAME_MAX, properties.deviceName);
+	put_text(driver_name, sizeof(driver_name), "%.*s%s%.*s", LOAD_NAME_MAX,
 		 driver.driverName, *driver.driverInfo ? " " : "", LOAD_NAME_MAX,
 		 driver.driverInfo);
+	link_set_names(device_name, driver_name);
 }
 
 static void read_memory(struct device *device, VkPhysicalDevice gpu)
@@ -230,8 +230,8 @@ static u32 first_compute_family(const struct device *device, VkPhysicalDevice gp
 	return i;
 }
 
-/* Open the GPU with one queue, and put its names into @report. */
-void device_open(struct device *device, const char *pci_address, struct load_report *report)
+/* Open the GPU with one queue. */
+void device_open(struct device *device, const char *pci_address)
 {
 	VkPhysicalDevice gpu = find_gpu(device, open_instance(device, pci_address), pci_address);
 	VkDeviceQueueCreateInfo queue = {
@@ -245,7 +245,7 @@ void device_open(struct device *device, const char *pci_address, struct load_rep
 		.pQueueCreateInfos = &queue,
 	};
 
-	read_names(device, gpu, report);
+	read_names(device, gpu);
 	read_memory(device, gpu);
 	device->queue_family = first_compute_family(device, gpu);
 	queue.queueFamilyIndex = device->queue_family;

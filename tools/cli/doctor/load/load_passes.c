@@ -320,8 +320,8 @@ void batch_submit(struct passes *passes, struct batch *batch, int count)
 	MUST(device, vkQueueSubmit, device->queue, 1, &submit, batch->fence);
 }
 
-/* Wait for @batch, and add what was wrong in it to @report. */
-void batch_finish(struct passes *passes, struct batch *batch, struct load_report *report)
+/* Wait for @batch. */
+struct batch_errors batch_finish(struct passes *passes, struct batch *batch)
 {
 	const struct device *device = passes->device;
 	const u32 *tally = passes->tallies + batch->tally;
@@ -329,6 +329,8 @@ void batch_finish(struct passes *passes, struct batch *batch, struct load_report
 	MUST(device, vkWaitForFences, device->handle, 1, &batch->fence, VK_TRUE,
 	     LOAD_HANG_MS * NSEC_PER_MSEC);
 	MUST(device, vkResetFences, device->handle, 1, &batch->fence);
-	report->wrong_words += tally[TALLY_WRONG];
-	report->wrong_checksums += tally[TALLY_CHECKSUM] != batch->checksum;
+	return (struct batch_errors) {
+		.wrong_words = tally[TALLY_WRONG],
+		.wrong_checksum = tally[TALLY_CHECKSUM] != batch->checksum,
+	};
 }

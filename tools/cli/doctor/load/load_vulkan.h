@@ -52,17 +52,29 @@ struct passes {
 	u32 seed;		/* of the pattern that the next pass reads */
 };
 
-/* load_child.c */
+/* What was wrong in one submission. */
+struct batch_errors {
+	u32 wrong_words;
+	bool wrong_checksum;
+};
+
+/* load_link.c */
+void link_open(int fd);
+void link_set_names(const char *device, const char *driver);
+bool next_request(u64 *request, int flags);
+void send_progress(void);
+void send_ready(u64 pass_bytes, u64 pass_waves, u64 pass_ns);
+void send_result(struct load_run run);
 void __printf(3, 4) __noreturn give_up(enum load_status status, const char *remedy,
 				       const char *fmt, ...);
 
 /* load_device.c */
 void insist(VkResult result, const char *function);
-void device_open(struct device *device, const char *pci_address, struct load_report *report);
+void device_open(struct device *device, const char *pci_address);
 
 /* load_passes.c */
 void passes_prepare(struct passes *passes, const struct device *device);
 void batch_submit(struct passes *passes, struct batch *batch, int count);
-void batch_finish(struct passes *passes, struct batch *batch, struct load_report *report);
+struct batch_errors batch_finish(struct passes *passes, struct batch *batch);
 
 #endif

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* What every file of the library uses. */
+#ifndef BASE_H
+#define BASE_H
+
+#include <amdgpu-gl2.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "kernel.h"
+
+/* The first block of @mask after @block, or -1. */
+static inline int next_block(u64 mask, int block)
+{
+	return __builtin_ffsll(block < 0 ? mask : mask & ~1ULL << block) - 1;
+}
+
+#define for_each_block(block, mask) \
+	for (int block = next_block(mask, -1); (block) >= 0; (block) = next_block(mask, block))
+
+static inline bool starts_with(const char *text, const char *prefix)
+{
+	return !strncmp(text, prefix, strlen(prefix));
+}
+
+/* Like snprintf(), but returns whether all of the text had room. */
+static inline bool __printf(3, 4) format_to(char *buf, size_t size, const char *fmt, ...)
+{
+	va_list args;
+	int length;
+
+	va_start(args, fmt);
+	length = vsnprintf(buf, size, fmt, args);
+	va_end(args);
+	return length < size;
+}
+
+#endif

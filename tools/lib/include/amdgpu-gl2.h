@@ -1,0 +1,291 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/*
+ * libamdgpu-gl2: events and metrics from the amdgpu_gl2 PMU.
+ * Documentation/reference/library.rst shows how the handles fit together.
+ *
+ * A function that can fail returns a negative errno.  The library never prints, exits or
+ * starts a thread, and has no global state.  Only one thread at a time may change a handle.
+ * Each *_free() and *_close() accepts NULL.  Times are in ns, and instants on CLOCK_MONOTONIC.
+ */
+#ifndef AMDGPU_GL2_H
+#define AMDGPU_GL2_H
+
+#include <linux/types.h>
+#include <stdbool.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define GL2_BLOCK_LIMIT		64	/* block numbers are below this */
+#define GL2_POSITION_LIMIT	128	/* and the positions of a block's instances below this */
+#define GL2_QUANTITY_LIMIT	128	/* in one plan */
+#define GL2_WORD_SIZE		24
+#define GL2_NAME_SIZE		64
+#define GL2_FORMULA_SIZE	256
+
+#define GL2_ALL_INSTANCES	(-1)
+#define GL2_NEVER		(~0ULL)
+
+struct gl2_gpu;		/* one PMU, as sysfs described it when it was last read */
+struct gl2_plan;	/* what to count on one GPU */
+struct gl2_session;	/* a plan's open perf events */
+struct gl2_snapshot;	/* all of a session's counts at one moment */
+struct gl2_interval;	/* what happened between two snapshots */
+struct gl2_total;	/* a count that only rises, over many intervals */
+
+/* GPUs.  Only gl2_gpu_try_counters() wakes one. */
+
+/* The PMU's status file.  Documentation/reference/abi.rst lists the words. */
+enum gl2_status {
+	GL2_STATUS_IDLE,
+	GL2_STATUS_COUNTING,
+	/* The rest are faults. */
+	GL2_STATUS_GATED,
+	GL2_STATUS_PREEMPTED,
+	GL2_STATUS_UNRESPONSIVE,
+	GL2_STATUS_RESETTING,
+	GL2_STATUS_SUSPENDED,
+	GL2_STATUS_UNBOUND,
+	GL2_STATUS_UNKNOWN,	/* a word of a newer module */
+};
+
+struct gl2_block_info {
+	char name[GL2_WORD_SIZE];
+	int nr_counters;			/* in each instance */
+	int nr_instances;			/* 0 while the module does not know */
+	__u8 position[GL2_POSITION_LIMIT];	/* of each instance; harvested ones leave gaps */
+	bool is_global;				/* reading it needs no GRBM_GFX_INDEX */
+	bool follows_shaders;			/* busy with waves, not with memory traffic */
+};
+
+/* Open up to @size of the machine's PMUs, in order of number.  Returns how many. */
+int gl2_gpu_scan(struct gl2_gpu **gpus, int size);
+/* Open one PMU by its sysfs directory.  -ENODEV if that is no PMU of a known generation. */
+int gl2_gpu_open(const char *path, struct gl2_gpu **gpu);
+int gl2_gpu_copy(const struct gl2_gpu *gpu, struct gl2_gpu **copy);
+/* Read sysfs again.  Reloading the module may renumber a card.  -ENODEV if the card is gone. */
+int gl2_gpu_reload(struct gl2_gpu *gpu);
+void gl2_gpu_close(struct gl2_gpu *gpu);
+
+int gl2_gpu_number(const struct gl2_gpu *gpu);			/* the N of amdgpu_gl2_N */
+const char *gl2_gpu_path(const struct gl2_gpu *gpu);		/* the PMU's sysfs directory */
+const char *gl2_gpu_pci_address(const struct gl2_gpu *gpu);
+const char *gl2_gpu_chip(const struct gl2_gpu *gpu);		/* such as "gfx1201" */
+const char *gl2_gpu_generation(const struct gl2_gpu *gpu);	/* such as "gfx12" */
+const char *gl2_gpu_select_map(const struct gl2_gpu *gpu);	/* "amd" or "soc24" */
+enum gl2_status gl2_gpu_status(const struct gl2_gpu *gpu);	/* read afresh */
+
+/* NULL if the loaded module offers no such block. */
+const struct gl2_block_info *gl2_gpu_block(const struct gl2_gpu *gpu, int block);
+/* Returns the block's number, or -ENOENT. */
+int gl2_gpu_find_block(const struct gl2_gpu *gpu, const char *name);
+/* Name an event that counts only while the block's perfmon clock runs.  -ENOENT if unknown. */
+int gl2_gpu_clock_event(const struct gl2_gpu *gpu, int block, char name[GL2_NAME_SIZE]);
+
+/* Returns 0 if this process may count, or else -EACCES or -EPERM. */
+int gl2_gpu_check_permission(const struct gl2_gpu *gpu);
+/* Have the module start the counters and stop them again.  Fails as gl2_session_open() would. */
+int gl2_gpu_try_counters(const struct gl2_gpu *gpu);
+
+const char *gl2_status_name(enum gl2_status status);
+bool gl2_status_is_fault(enum gl2_status status);
+
+/* Names of metrics and events */
+
+/* A metric or an event in a listing.  Its strings last only as long as the callback. */
+struct gl2_entry {
+	const char *name, *unit, *description;	/* the last two may be empty */
+	bool inferred;				/* AMD does not document it for this chip */
+
+	const char *formula;			/* NULL for an event */
+	const char *amd_names[2];		/* of a metric; or NULL */
+
+	const char *block;			/* NULL for a metric */
+	int select;				/* -1 if computed, or in a generation's listing */
+	const char *only_on;			/* in a generation's listing, who has it; or NULL */
+};
+
+typedef void gl2_entry_fn(const struct gl2_entry *entry, void *arg);
+
+/* Call @fn for each metric and then each event that a GPU can count... */
+int gl2_gpu_list(const struct gl2_gpu *gpu, gl2_entry_fn *fn, void *arg);
+/* ...or that some chip of a generation can. */
+int gl2_generation_list(const char *generation, gl2_entry_fn *fn, void *arg);
+
+/* The generations and blocks that the library was built with, from 0.  NULL after the last. */
+const char *gl2_generation_name(int index);
+const char *gl2_block_name(int block);
+
+/* Our name for the metric that @name means, or NULL. */
+const char *gl2_name_of_metric(const char *name);
+/* Is @name one of the ways to write @event, such as GL2C_HIT_sum for hit? */
+bool gl2_name_means_event(const char *name, const char *event);
+/* The ending of @name that says how to combine instances, such as "_max"; or "". */
+const char *gl2_name_reduction(const char *name);
+/* Does any chip have a metric, event or block of this name?  A raw select is not checked. */
+bool gl2_name_is_known(const char *name);
+
+/* What a name or a formula means on one GPU. */
+struct gl2_quantity {
+	char name[GL2_NAME_SIZE];	/* as it was given; empty for a formula */
+	char formula[GL2_FORMULA_SIZE];
+	char event[GL2_NAME_SIZE];	/* if the formula only scales one event's sum, that event */
+	char unit[GL2_WORD_SIZE];
+	const char *description;
+	bool available;			/* this GPU can count it */
+	bool inferred;
+	bool is_count;			/* a whole number that only rises */
+	bool uses_peak;
+};
+
+/*
+ * Look up a metric or an event, by our name or AMD's in any letter case, or as BLOCK:SELECT.
+ * -ENOENT if no chip has the name.  If only other chips have it, it is not @available.
+ */
+int gl2_resolve(const struct gl2_gpu *gpu, const char *name, struct gl2_quantity *quantity);
+
+/* Plans */
+
+enum gl2_plan_flags {
+	GL2_PLAN_ONE_PASS = 1 << 0,	/* refuse to open if the quantities must take turns */
+	GL2_PLAN_PINNED	  = 1 << 1,	/* take the counters from other programs' events */
+	GL2_PLAN_ROUGH	  = 1 << 2,	/* scale by time alone, and give even a poor estimate */
+	GL2_PLAN_PARTIAL  = 1 << 3,	/* a gated block does not keep the others from opening */
+	GL2_PLAN_ANY_NAME = 1 << 4,	/* add an unknown name too, as one that is not available */
+};
+
+/* Zero is the default of each. */
+struct gl2_plan_options {
+	unsigned int flags;
+	__u64 interval_ns;	/* how often the caller reads; each pass gets turns in between */
+	double peak;		/* the value of "peak" in formulas, in GB/s */
+	double loss_allowed;	/* a share of lost time that does not make a value missing */
+};
+
+/* The plan keeps its own copy of @gpu.  @options may be NULL. */
+int gl2_plan_new(const struct gl2_gpu *gpu, const struct gl2_plan_options *options,
+		 struct gl2_plan **plan);
+/* Free the plan's session, snapshots and intervals first. */
+void gl2_plan_free(struct gl2_plan *plan);
+
+/*
+ * Add a quantity, and return its index.  One that is not available is added, and its value is
+ * always missing.  -ENOENT: as gl2_resolve().  -EINVAL: a malformed formula, or the plan has
+ * been opened.  -E2BIG: too many quantities, or too many events in a formula.
+ */
+int gl2_plan_add(struct gl2_plan *plan, const char *name);
+int gl2_plan_add_formula(struct gl2_plan *plan, const char *formula);
+
+const struct gl2_gpu *gl2_plan_gpu(const struct gl2_plan *plan);
+int gl2_plan_nr_quantities(const struct gl2_plan *plan);
+const struct gl2_quantity *gl2_plan_quantity(const struct gl2_plan *plan, int index);
+/* Returns the index of the quantity that was added as @name, or -ENOENT. */
+int gl2_plan_find(const struct gl2_plan *plan, const char *name);
+/* Once a plan has been opened: how many passes take turns, or 0 if all fits at once. */
+int gl2_plan_nr_turns(const struct gl2_plan *plan);
+
+/* Sessions */
+
+/*
+ * Open a plan's events, stopped.  This wakes the GPU, and keeps it awake until the session
+ * is closed.  Errors are those of perf_event_open(), and -ENOSPC for GL2_PLAN_ONE_PASS.
+ */
+int gl2_session_open(struct gl2_plan *plan, struct gl2_session **session);
+void gl2_session_close(struct gl2_session *session);
+
+/* Once one of these five has failed, the session can only be closed. */
+int gl2_session_start(struct gl2_session *session);
+int gl2_session_stop(struct gl2_session *session);
+/* Call at gl2_session_deadline().  It switches passes and looks for faults; earlier, nothing. */
+int gl2_session_rotate(struct gl2_session *session);
+int gl2_session_read(struct gl2_session *session, struct gl2_snapshot *snapshot);
+/* Have the module read the running pass's counters once, and do no more.  For timing that. */
+int gl2_session_read_hardware(struct gl2_session *session);
+
+/* GL2_NEVER while the session is stopped. */
+__u64 gl2_session_deadline(const struct gl2_session *session);
+/* A pinned plan has been without counters at some time, so its counts are void. */
+bool gl2_session_was_evicted(const struct gl2_session *session);
+
+/* Snapshots, intervals and values.  The plan must have been opened. */
+
+/* A new snapshot stands for the moment before the first start. */
+int gl2_snapshot_new(const struct gl2_plan *plan, struct gl2_snapshot **snapshot);
+void gl2_snapshot_free(struct gl2_snapshot *snapshot);
+
+int gl2_interval_new(const struct gl2_plan *plan, struct gl2_interval **interval);
+void gl2_interval_free(struct gl2_interval *interval);
+/* With @from NULL, the interval begins at the first start.  -EINVAL for another plan's snapshot. */
+int gl2_interval_set(struct gl2_interval *interval, const struct gl2_snapshot *from,
+		     const struct gl2_snapshot *to);
+
+const struct gl2_plan *gl2_interval_plan(const struct gl2_interval *interval);
+__u64 gl2_interval_end(const struct gl2_interval *interval);
+/* The time for which the session was started. */
+__u64 gl2_interval_enabled_ns(const struct gl2_interval *interval);
+/* The most that a block lost, or a quantity in long waits for its counters. */
+__u64 gl2_interval_lost_ns(const struct gl2_interval *interval);
+/* The PMU's status at the end. */
+enum gl2_status gl2_interval_status(const struct gl2_interval *interval);
+/* The latest fault that was seen in the interval, or GL2_STATUS_IDLE. */
+enum gl2_status gl2_interval_fault(const struct gl2_interval *interval);
+
+enum gl2_missing {
+	GL2_NOT_MISSING,
+	GL2_MISSING_UNAVAILABLE,	/* this GPU cannot count the quantity */
+	GL2_MISSING_NOT_STARTED,	/* the session was stopped throughout */
+	GL2_MISSING_LOST,		/* the module lost @missed_ns in @block */
+	GL2_MISSING_CROWDED_OUT,	/* other programs had the counters for @missed_ns */
+	GL2_MISSING_OVERDUE,		/* gl2_session_rotate() was not called for @missed_ns */
+	GL2_MISSING_NO_TURN,
+	GL2_MISSING_FEW_TURNS,
+	GL2_MISSING_BURSTS,		/* the turns disagree, or the work fell between them */
+	GL2_MISSING_UNSURE_ZERO,	/* the turns saw nothing, but may have missed a burst */
+	GL2_MISSING_ZERO_DIVISOR,	/* @divisor came to zero */
+};
+
+struct gl2_value {
+	long double number;	/* which holds every 64-bit count exactly */
+	long double error;	/* of an estimate, either way, with 95% confidence */
+	double counted;		/* the share of the time, up to 1 */
+	__u64 enabled_ns;
+	__u64 lost_ns;		/* all that the quantity lost, but for turns that were discarded */
+	bool estimate;
+	bool shared;		/* other programs had its counters for some of the time */
+	bool takes_turns;	/* with other quantities of the plan */
+
+	enum gl2_missing missing;
+	__u64 missed_ns;
+	int block;
+	enum gl2_status fault;	/* for GL2_MISSING_LOST: the cause, or GL2_STATUS_IDLE */
+	char divisor[2 * GL2_NAME_SIZE];
+};
+
+/* -EINVAL if the plan has no such quantity. */
+int gl2_interval_value(const struct gl2_interval *interval, int index, struct gl2_value *value);
+/*
+ * What the first event in a quantity's formula counted, unscaled, at one position or in
+ * GL2_ALL_INSTANCES.  Only an event in max() or min() is counted by position; others give 0.
+ */
+__u64 gl2_interval_count(const struct gl2_interval *interval, int index, int position);
+
+/* Totals, for a caller that cannot show a missing value.  They outlast sessions and plans. */
+
+struct gl2_total_value {
+	long double count;	/* scaled across short waits for the counters, never across a loss */
+	long double error;	/* the error bars of all that scaling has added */
+	__u64 counted_ns, estimated_ns, lost_ns;
+};
+
+int gl2_total_new(struct gl2_total **total);
+void gl2_total_free(struct gl2_total *total);
+/* Add each of a session's intervals in order.  -EINVAL unless the quantity is one event's sum. */
+int gl2_total_add(struct gl2_total *total, const struct gl2_interval *interval, int index);
+const struct gl2_total_value *gl2_total_value(const struct gl2_total *total);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
