@@ -25,11 +25,11 @@ enum load_status __wrap_load_open(struct load *load, const char *pci_address)
 {
 	*load = (struct load){ .fd = -1, .pass_bytes = PASS_SIZE, .pass_waves = PASS_SIZE };
 	if (getenv("FAKE_COUNTED")) {
-		put_text(load->device, sizeof(load->device), "fake at %s", pci_address);
+		format_to(load->device, sizeof(load->device), "fake at %s", pci_address);
 		return LOAD_OK;
 	}
-	put_text(load->error, sizeof(load->error), "there is no fake Vulkan");
-	put_text(load->remedy, sizeof(load->remedy), "set FAKE_COUNTED");
+	format_to(load->error, sizeof(load->error), "there is no fake Vulkan");
+	format_to(load->remedy, sizeof(load->remedy), "set FAKE_COUNTED");
 	return LOAD_UNAVAILABLE;
 }
 
@@ -67,8 +67,8 @@ enum load_status __wrap_load_wait(struct load *load, int timeout_ms, struct load
 	int percent = 100 + (fake_has_events() ? setting("FAKE_SLOWER") : 0);
 
 	if (runs == setting("FAKE_HANG")) {
-		put_text(load->error, sizeof(load->error), "the fake GPU hung");
-		put_text(load->remedy, sizeof(load->remedy), "unset FAKE_HANG");
+		format_to(load->error, sizeof(load->error), "the fake GPU hung");
+		format_to(load->remedy, sizeof(load->remedy), "unset FAKE_HANG");
 		return LOAD_FAILED;
 	}
 	make_passes();

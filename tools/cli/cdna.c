@@ -37,7 +37,7 @@ bool is_cdna_name(const char *name)
 	return twin_of(name);
 }
 
-/* Say what RDNA has for @name, which may be a pattern.  Returns false if it is not CDNA's. */
+/* Say what RDNA has for @name, which may be a pattern.  Returns false for a name not CDNA's. */
 bool cdna_hint(const char *name, char *hint, size_t size)
 {
 	const struct twin *twin = twin_of(name);
@@ -45,12 +45,12 @@ bool cdna_hint(const char *name, char *hint, size_t size)
 
 	if (!twin)
 		return false;
-	put_text(rdna, sizeof(rdna), "%s%s", twin->rdna, name + strlen(twin->cdna));
+	format_to(rdna, sizeof(rdna), "%s%s", twin->rdna, name + strlen(twin->cdna));
 	if (gl2_name_is_known(rdna) || strpbrk(rdna, "*?") || !name[strlen(twin->cdna)])
-		put_text(hint, size, "that is CDNA's name, and its twin on RDNA is %s", rdna);
+		format_to(hint, size, "that is CDNA's name, and its twin on RDNA is %s", rdna);
 	else
-		put_text(hint, size,
-			 "that is CDNA's name, and RDNA has no twin; see amdgpu-gl2 list '%s*'",
-			 twin->rdna);
+		format_to(hint, size,
+			  "that is CDNA's name, and RDNA has no twin; see amdgpu-gl2 list '%s*'",
+			  twin->rdna);
 	return true;
 }

@@ -21,7 +21,7 @@ void choice_add(struct gpu_choice *choice, const char *list)
 		length = strcspn(list, SEPARATORS);
 		if (choice->count == MAX_GPUS)
 			die_usage("--gpu takes %d GPUs at most", MAX_GPUS);
-		put_text(choice->word[choice->count++], TEXT_MAX, "%.*s", (int)length, list);
+		format_to(choice->word[choice->count++], TEXT_MAX, "%.*s", (int)length, list);
 	}
 }
 
@@ -71,7 +71,7 @@ static bool is_pmu_of(const char *word, const struct gl2_gpu *gpu)
 	char name[WORD_MAX];
 
 	for (int i = 0; i < ARRAY_SIZE(prefixes); i++) {
-		put_text(name, sizeof(name), "%s%d", prefixes[i], gl2_gpu_number(gpu));
+		format_to(name, sizeof(name), "%s%d", prefixes[i], gl2_gpu_number(gpu));
 		if (!strcasecmp(name, word))
 			return true;
 	}
@@ -102,13 +102,13 @@ static void __noreturn die_unmatched(const char *word, const struct gpus *gpus)
 	for (int i = 0; i < gpus->count; i++) {
 		const char *address = gl2_gpu_pci_address(gpus->gpu[i]);
 
-		add_text(known, sizeof(known), "%s%d (%s", i ? ", " : "",
-			 gl2_gpu_number(gpus->gpu[i]), address);
-		put_text(pattern, sizeof(pattern), PCI_DEVICES "/%s/drm/card*", address);
+		append_to(known, sizeof(known), "%s%d (%s", i ? ", " : "",
+			  gl2_gpu_number(gpus->gpu[i]), address);
+		format_to(pattern, sizeof(pattern), PCI_DEVICES "/%s/drm/card*", address);
 		if (!glob(pattern, 0, NULL, &cards))
-			add_text(known, sizeof(known), ", %s", basename(*cards.gl_pathv));
+			append_to(known, sizeof(known), ", %s", basename(*cards.gl_pathv));
 		globfree(&cards);
-		add_text(known, sizeof(known), ")");
+		append_to(known, sizeof(known), ")");
 	}
 	die("there is no GPU '%.40s'; give --gpu one of %s", word, known);
 }

@@ -8,7 +8,7 @@
 struct json_object *json_new(void)
 {
 	json_global_set_string_hash(JSON_C_STR_HASH_PERLLIKE);
-	return need(json_object_new_object());
+	return alloc_or_die(json_object_new_object());
 }
 
 /* With no @key, @to is an array. */
@@ -26,23 +26,23 @@ struct json_object *json_add_object(struct json_object *to, const char *key)
 
 struct json_object *json_add_array(struct json_object *to, const char *key)
 {
-	return add(to, key, need(json_object_new_array()));
+	return add(to, key, alloc_or_die(json_object_new_array()));
 }
 
 /* NULL is null. */
 void json_add_string(struct json_object *to, const char *key, const char *text)
 {
-	add(to, key, text ? need(json_object_new_string(text)) : NULL);
+	add(to, key, text ? alloc_or_die(json_object_new_string(text)) : NULL);
 }
 
 void json_add_integer(struct json_object *to, const char *key, long long number)
 {
-	add(to, key, need(json_object_new_int64(number)));
+	add(to, key, alloc_or_die(json_object_new_int64(number)));
 }
 
 void json_add_count(struct json_object *to, const char *key, u64 count)
 {
-	add(to, key, need(json_object_new_uint64(count)));
+	add(to, key, alloc_or_die(json_object_new_uint64(count)));
 }
 
 /* json-c would print 17 digits, the last of them noise, and NaN, which is not JSON. */
@@ -50,15 +50,16 @@ void json_add_real(struct json_object *to, const char *key, double number)
 {
 	char text[32];
 
-	put_text(text, sizeof(text), "%.15g", number);
+	format_to(text, sizeof(text), "%.15g", number);
 	if (!strpbrk(text, ".e"))
-		add_text(text, sizeof(text), ".0");
-	add(to, key, isfinite(number) ? need(json_object_new_double_s(number, text)) : NULL);
+		append_to(text, sizeof(text), ".0");
+	add(to, key,
+	    isfinite(number) ? alloc_or_die(json_object_new_double_s(number, text)) : NULL);
 }
 
 void json_add_bool(struct json_object *to, const char *key, bool truth)
 {
-	add(to, key, need(json_object_new_boolean(truth)));
+	add(to, key, alloc_or_die(json_object_new_boolean(truth)));
 }
 
 /* Print an object, with no line end, and free it. */
@@ -68,6 +69,6 @@ void json_print(FILE *out, struct json_object *object, bool pretty)
 
 	if (pretty)
 		flags |= JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED;
-	fputs(need((void *)json_object_to_json_string_ext(object, flags)), out);
+	fputs(alloc_or_die((void *)json_object_to_json_string_ext(object, flags)), out);
 	json_object_put(object);
 }

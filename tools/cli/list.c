@@ -157,7 +157,7 @@ static void __noreturn die_unmatched(const struct listing *l)
 {
 	char name[GL2_NAME_SIZE], near[TEXT_MAX];
 
-	put_text(name, sizeof(name), "%s", l->search.phrase);
+	format_to(name, sizeof(name), "%s", l->search.phrase);
 	suggest_names(l->generation, name, near);
 	if (strstr(name, ".*"))
 		die("nothing matches '%s'; a pattern is a shell's, so write * for .*", name);
@@ -187,7 +187,7 @@ static bool parse_options(struct listing *l, struct gpu_choice *choice, int argc
 		else if (option == NAMES)
 			l->names_only = true;
 		else if (option == 'j')
-			l->json = l->json ?: need(json_object_new_array());
+			l->json = l->json ?: alloc_or_die(json_object_new_array());
 		else
 			return false;
 	}

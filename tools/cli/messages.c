@@ -50,23 +50,23 @@ static double ms(u64 ns)
 
 static void explain_loss(char *text, const struct gl2_gpu *gpu, const struct gl2_value *value)
 {
-	put_text(text, TEXT_MAX, "%s lost %.1f of %.0f ms", gl2_gpu_block(gpu, value->block)->name,
-		 ms(value->missed_ns), ms(value->enabled_ns));
+	format_to(text, TEXT_MAX, "%s lost %.1f of %.0f ms", gl2_gpu_block(gpu, value->block)->name,
+		  ms(value->missed_ns), ms(value->enabled_ns));
 	if (gl2_status_is_fault(value->fault))
-		add_text(text, TEXT_MAX, " (%s)", gl2_status_name(value->fault));
+		append_to(text, TEXT_MAX, " (%s)", gl2_status_name(value->fault));
 }
 
 static void explain_wait(char *text, const char *cause, const struct gl2_value *value)
 {
-	put_text(text, TEXT_MAX, "%s for %.0f of %.0f ms", cause, ms(value->missed_ns),
-		 ms(value->enabled_ns));
+	format_to(text, TEXT_MAX, "%s for %.0f of %.0f ms", cause, ms(value->missed_ns),
+		  ms(value->enabled_ns));
 }
 
 static void explain_turns(char *text, const char *cause, const struct gl2_value *value)
 {
-	put_text(text, TEXT_MAX, "%s; exact %s", cause,
-		 !value->takes_turns ? "if no other program counts" :
-		 value->shared ? "if named alone, while no other program counts" :
+	format_to(text, TEXT_MAX, "%s; exact %s", cause,
+		  !value->takes_turns ? "if no other program counts" :
+		  value->shared ? "if named alone, while no other program counts" :
 				 "if named alone");
 }
 
@@ -81,9 +81,9 @@ void explain_missing(char text[TEXT_MAX], const struct gl2_plan *plan,
 	case GL2_NOT_MISSING:
 		return;
 	case GL2_MISSING_UNAVAILABLE:
-		return put_text(text, TEXT_MAX, "%s cannot count it", gl2_gpu_chip(gpu));
+		return format_to(text, TEXT_MAX, "%s cannot count it", gl2_gpu_chip(gpu));
 	case GL2_MISSING_NOT_STARTED:
-		return put_text(text, TEXT_MAX, "counting was not enabled");
+		return format_to(text, TEXT_MAX, "counting was not enabled");
 	case GL2_MISSING_LOST:
 		return explain_loss(text, gpu, value);
 	case GL2_MISSING_CROWDED_OUT:
@@ -99,7 +99,7 @@ void explain_missing(char text[TEXT_MAX], const struct gl2_plan *plan,
 	case GL2_MISSING_UNSURE_ZERO:
 		return explain_turns(text, "a burst may have been missed", value);
 	case GL2_MISSING_ZERO_DIVISOR:
-		return put_text(text, TEXT_MAX, "%s is zero", value->divisor);
+		return format_to(text, TEXT_MAX, "%s is zero", value->divisor);
 	}
 }
 
@@ -117,9 +117,9 @@ void format_error(char *text, size_t size, bool estimate, double error, double w
 	if (!estimate)
 		*text = '\0';
 	else if (!whole)
-		put_text(text, size, "+-?");
+		format_to(text, size, "+-?");
 	else if (percent < 0.95)
-		put_text(text, size, "+-%.1f%%", fmax(percent, 0.1));
+		format_to(text, size, "+-%.1f%%", fmax(percent, 0.1));
 	else
-		put_text(text, size, "+-%.0f%%", fmin(percent, 999));
+		format_to(text, size, "+-%.0f%%", fmin(percent, 999));
 }

@@ -9,7 +9,7 @@
 
 #define PROBE_NS		(50 * NSEC_PER_MSEC)
 #define PROBE_PERIOD_NS		(2 * NSEC_PER_SEC)
-/* However often we are asked, the registers are read no more than this. */
+/* However many scrapes come, the registers are read no more often than this. */
 #define REFRESH_NS		(100 * NSEC_PER_MSEC)
 /* About half a percent of a GPU's clock. */
 #define BUSY_CYCLES_PER_NS	0.01

@@ -9,7 +9,7 @@
 
 /* Braces are perf's groups.  Quotes come along when a list is pasted. */
 #define BLANKS		" \t\r\n;{}\"'"
-/* As a web page has it. */
+/* Text that was pasted from a web page has these. */
 #define NO_BREAK_SPACE	"\u00a0"
 #define PMU_NAME	"amdgpu_gl2"
 
@@ -61,11 +61,11 @@ static bool name_block(long block, char text[WORD_MAX])
 
 	if (block >= GL2_BLOCK_LIMIT)
 		return false;
-	put_text(text, WORD_MAX, "%s", gl2_block_name(block) ?: "");
+	format_to(text, WORD_MAX, "%s", gl2_block_name(block) ?: "");
 	gpus_scan(&gpus);
 	for (int i = 0; i < gpus.count; i++)
 		if (gl2_gpu_block(gpus.gpu[i], block))
-			put_text(text, WORD_MAX, "%s", gl2_gpu_block(gpus.gpu[i], block)->name);
+			format_to(text, WORD_MAX, "%s", gl2_gpu_block(gpus.gpu[i], block)->name);
 	gpus_close(&gpus);
 	return *text;
 }
@@ -88,7 +88,7 @@ static void take_terms(struct name *name, char *terms)
 	char block_name[WORD_MAX];
 
 	if (!strpbrk(terms, "=,"))
-		return put_text(name->text, GL2_NAME_SIZE, "%s", terms + strspn(terms, " "));
+		return format_to(name->text, GL2_NAME_SIZE, "%s", terms + strspn(terms, " "));
 
 	for (const char *term; (term = strsep(&terms, ","));) {
 		term += strspn(term, " ");
@@ -107,7 +107,7 @@ static void take_terms(struct name *name, char *terms)
 		name_refuse(name,
 			    "a raw event needs event=N and a block below %d; give a computed one by name",
 			    first_unknown_block());
-	put_text(name->text, GL2_NAME_SIZE, "%s:%ld", block_name, select);
+	format_to(name->text, GL2_NAME_SIZE, "%s:%ld", block_name, select);
 }
 
 /* PMU/TERMS/, where a PMU without a number is every GPU's. */
@@ -137,13 +137,13 @@ void namelist_unwrap(struct name *name, const char *word, size_t length)
 {
 	char text[2 * GL2_NAME_SIZE];
 
-	put_text(text, sizeof(text), "%.*s", (int)length, word);
+	format_to(text, sizeof(text), "%.*s", (int)length, word);
 	if (!length || length >= (strchr(text, '/') ? sizeof(text) : GL2_NAME_SIZE))
 		name_refuse(name, "a name is empty or too long; see 'amdgpu-gl2 list'");
 	if (strchr(text, '/'))
 		take_perf_event(name, text);
 	else
-		put_text(name->text, GL2_NAME_SIZE, "%s", text);
+		format_to(name->text, GL2_NAME_SIZE, "%s", text);
 }
 
 /* Nothing at all, or nothing between two commas, is fatal: a variable may not have been set. */
@@ -176,12 +176,12 @@ static bool is_known(const char *word, size_t length)
 {
 	char text[GL2_NAME_SIZE];
 
-	put_text(text, sizeof(text), "%.*s", (int)length, word);
+	format_to(text, sizeof(text), "%.*s", (int)length, word);
 	return gl2_name_is_known(text) || is_cdna_name(text) ||
 	       !fnmatch(PMU_NAME "*([_*0-9])/*", text, FNM_EXTMATCH | FNM_CASEFOLD);
 }
 
-/* Does @list begin with a name that some chip has?  It needs no GPU. */
+/* Does @list begin with a name that some chip has?  The answer needs no GPU. */
 bool namelist_looks_like(const char *list)
 {
 	size_t length = namelist_next(&list);

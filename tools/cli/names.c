@@ -44,7 +44,7 @@ void names_append(struct names *names, const struct name *name)
 
 void names_replace(struct names *names, int n, const char *text)
 {
-	put_text(names->name[n].text, GL2_NAME_SIZE, "%s", text);
+	format_to(names->name[n].text, GL2_NAME_SIZE, "%s", text);
 }
 
 const struct name *names_find(const struct names *names, const char *text)

@@ -13,7 +13,7 @@
 #define ROUNDING_MS	0.000001
 
 struct unit {
-	const char *names;	/* each has a space on both sides */
+	const char *names;	/* each name has a space on both sides */
 	double size;
 };
 
@@ -45,9 +45,9 @@ static void __noreturn die_unknown(const struct command_line *line)
 	char word[WORD_MAX * 2];
 
 	if (is_letter)
-		put_text(word, sizeof(word), "-%c", optopt);
+		format_to(word, sizeof(word), "-%c", optopt);
 	else
-		put_text(word, sizeof(word), "%.40s", line->argv[optind - 1]);
+		format_to(word, sizeof(word), "%.40s", line->argv[optind - 1]);
 
 	for (const struct foreign_option *f = line->foreign; f && f->name; f++)
 		if (is_letter ? !!strchr(f->letters, optopt) : starts_with(word, f->name))
@@ -195,7 +195,7 @@ static double size_of(const struct unit *units, const char *name)
 
 	if (strlen(name) > sizeof(padded) - 3 || strchr(name, ' '))
 		return 0;
-	put_text(padded, sizeof(padded), " %s ", name);
+	format_to(padded, sizeof(padded), " %s ", name);
 	while (units->names && !strcasestr(units->names, padded))
 		units++;
 	return units->size;

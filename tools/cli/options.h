@@ -25,7 +25,7 @@ struct command_line {
 	char **argv;			/* argv[0] is the subcommand */
 	const char *letters;		/* ':' comes first, or "+:" if a command may follow */
 	const struct option *options;
-	const struct foreign_option *foreign;	/* NULL, or it ends with an empty one */
+	const struct foreign_option *foreign;	/* NULL, or a list with an empty last entry */
 
 	const char *given[MAX_OPTIONS];	/* private: each option's last value */
 };

@@ -58,7 +58,7 @@ static char *trim(char *line)
 {
 	char *end;
 
-	/* Files that were joined have one at each start. */
+	/* Files that were joined have a byte order mark at each start. */
 	if (starts_with(line, BYTE_ORDER_MARK))
 		line += strlen(BYTE_ORDER_MARK);
 	line += strspn(line, PADDING);
@@ -97,7 +97,7 @@ static void read_line_of(struct reader *r, const char *line)
 
 /*
  * Add the names in a file, or with "-" on standard input.  rocprofv3 runs the program once for
- * each line; here all the lines make one list.  It passes over other lines, and so do we, aloud.
+ * each line; here all the lines make one list.  Other lines are ignored, with a warning.
  */
 void pmc_file_read(struct names *names, const char *path)
 {
@@ -114,13 +114,13 @@ void pmc_file_read(struct names *names, const char *path)
 	if (!r.lists)
 		die_usage("%.160s names no counters; %s", path, REMEDY);
 	if (r.ignored > 1)
-		put_text(more, sizeof(more), " and %d more", r.ignored - 1);
+		format_to(more, sizeof(more), " and %d more", r.ignored - 1);
 	if (r.ignored)
 		complain("%.160s:%d: ignoring '%.40s'%s; only 'pmc:' lines have any effect",
 			 path, r.first_ignored, r.ignored_text, more);
 }
 
-/* It is fatal if writing to @output would destroy a file that @names came from. */
+/* Refuse an @output that would overwrite a file that @names came from. */
 void pmc_file_keep(const struct names *names, const char *output)
 {
 	for (const struct name *name = names->name; name < names->name + names->count; name++)

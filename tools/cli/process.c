@@ -22,7 +22,7 @@
 #define MAX_ID		0xfffffffeL
 #define WORKER_FD	(STDERR_FILENO + 1)
 
-/* What we were started with, which the user's command gets back. */
+/* The settings that this program was started with, which the user's command gets back. */
 static struct rlimit first_file_limit;
 static sigset_t first_mask;
 
@@ -53,7 +53,7 @@ int signals_open(const int *more)
 	sigaddset(&set, SIGINT);
 	sigaddset(&set, SIGQUIT);
 	sigaddset(&set, SIGTERM);
-	/* Blocking it would undo nohup. */
+	/* Blocking SIGHUP would undo nohup. */
 	if (!sigaction(SIGHUP, NULL, &hangup) && hangup.sa_handler != SIG_IGN)
 		sigaddset(&set, SIGHUP);
 	for (; *more; more++)
@@ -116,7 +116,7 @@ static bool is_executable(const char *path)
 	return !stat(path, &st) && S_ISREG(st.st_mode) && !access(path, X_OK);
 }
 
-/* Would execvp() find it? */
+/* Would execvp() find @word? */
 bool is_program(const char *word)
 {
 	char *dirs, *rest, path[PATH_MAX];
@@ -124,10 +124,10 @@ bool is_program(const char *word)
 
 	if (strchr(word, '/'))
 		return is_executable(word);
-	dirs = need(strdup(getenv("PATH") ?: "/bin:/usr/bin"));
+	dirs = alloc_or_die(strdup(getenv("PATH") ?: "/bin:/usr/bin"));
 	rest = dirs;
 	for (const char *dir; !found && (dir = strsep(&rest, ":"));) {
-		put_text(path, sizeof(path), "%s/%s", *dir ? dir : ".", word);
+		format_to(path, sizeof(path), "%s/%s", *dir ? dir : ".", word);
 		found = is_executable(path);
 	}
 	free(dirs);
@@ -145,11 +145,11 @@ static void step_aside(void)
  * child_start() - run the user's command, as the user
  * @child: on failure, has the status to exit with
  * @argv: the command
- * @aside: give it a process group of its own, no input, and standard error for output
+ * @aside: give the command a process group of its own, no input, and standard error for output
  *
  * signals_open() must have been called, with SIGCHLD.
  *
- * Return: false, with a complaint, if it could not be run.
+ * Return: false, with a complaint, if the command could not be run.
  */
 bool child_start(struct child *child, char **argv, bool aside)
 {
@@ -158,7 +158,7 @@ bool child_start(struct child *child, char **argv, bool aside)
 	gid_t gid = 0;
 	bool sudo = sudo_user(&uid, &gid);
 
-	/* If it were ignored, the exit status would be thrown away. */
+	/* If SIGCHLD were ignored, the exit status would be thrown away. */
 	signal(SIGCHLD, SIG_DFL);
 	child->pid = pipe2(failure, O_CLOEXEC) ? -1 : fork();
 	if (child->pid < 0)
@@ -188,8 +188,8 @@ bool child_start(struct child *child, char **argv, bool aside)
 }
 
 /*
- * Pass a signal on, unless the child has had it.  A key's goes to our whole process
- * group, but a program such as timeout leaves that.
+ * Pass a signal on, unless the child has had it.  A key's signal goes to our whole
+ * process group, but a program such as timeout leaves that.
  */
 void child_forward(const struct child *child, int number, bool from_key)
 {
@@ -223,8 +223,8 @@ static bool drop_capabilities(void)
  * @fd: receives, on each side, a SOCK_SEQPACKET socket to the other
  *
  * The worker has no capabilities, and of our descriptors only standard error,
- * which is its standard output too.  It gets no signals from the terminal, and is
- * killed when we end.  It must leave through _exit().
+ * which is its standard output too.  The worker gets no signals from the terminal,
+ * is killed when its parent ends, and must leave through _exit().
  *
  * Return: as fork().
  */
@@ -297,7 +297,7 @@ FILE *output_open(const char *path)
 	if (fd < 0)
 		die("cannot write %.160s: %m%s", path, errno == EACCES && !getuid() ?
 		    "; under sudo it is opened as you, so name a file of yours" : "");
-	return need(fdopen(fd, "w"));
+	return alloc_or_die(fdopen(fd, "w"));
 }
 
 static bool same_file(const struct stat *x, const struct stat *y)

@@ -18,7 +18,7 @@ static void add_word(struct search *search, const char *text, size_t length)
 	if (starts_with(text, "amdgpu_gl2") && memchr(text, '/', length))
 		namelist_unwrap(&word, text, length);
 	else
-		put_text(word.text, GL2_NAME_SIZE, "%.*s", (int)length, text);
+		format_to(word.text, GL2_NAME_SIZE, "%.*s", (int)length, text);
 	names_append(&search->words, &word);
 }
 
@@ -32,7 +32,7 @@ void search_init(struct search *search, char **arguments)
 	for (; *arguments; arguments++) {
 		if (strlen(search->phrase) + strlen(*arguments) + 1 >= TEXT_MAX)
 			die_usage("the pattern is over %d characters", TEXT_MAX - 2);
-		add_text(search->phrase, TEXT_MAX, "%s%s", *search->phrase ? " " : "", *arguments);
+		append_to(search->phrase, TEXT_MAX, "%s%s", *search->phrase ? " " : "", *arguments);
 	}
 
 	for (size_t length; (length = namelist_next(&rest)); rest += length)
@@ -43,7 +43,7 @@ void search_init(struct search *search, char **arguments)
 	search->how = search->words.count && are_names ? SEARCH_ANY_WORD : SEARCH_PHRASE;
 }
 
-/* Nothing was found.  Returns false if there is no looser way to look. */
+/* Nothing was found.  Returns false if there is no looser way to search. */
 bool search_widen(struct search *search)
 {
 	if (search->how != SEARCH_PHRASE || !search->words.count)
@@ -67,8 +67,8 @@ static bool amd_event_matches(const char *pattern, const struct gl2_entry *entry
 	bool prefixed = !strcmp(entry->block, "gl2c") && strcasestr(pattern, "gl2c");
 	char name[2 * GL2_NAME_SIZE];
 
-	put_text(name, sizeof(name), "%s%s%s", prefixed ? "gl2c_" : "", entry->name,
-		 is_glob(pattern) ? gl2_name_reduction(pattern) : "");
+	format_to(name, sizeof(name), "%s%s%s", prefixed ? "gl2c_" : "", entry->name,
+		  is_glob(pattern) ? gl2_name_reduction(pattern) : "");
 	return name_matches(pattern, name) || gl2_name_means_event(pattern, entry->name);
 }
 
@@ -77,7 +77,7 @@ static bool matches(const char *pattern, const struct gl2_entry *entry)
 	char joined[TEXT_MAX];
 
 	/* "hit rate" and "hit-rate" are in l2_hit_rate. */
-	put_text(joined, sizeof(joined), "%s", pattern);
+	format_to(joined, sizeof(joined), "%s", pattern);
 	for (char *c = joined; !is_glob(pattern) && (c = strpbrk(c, " -"));)
 		*c = '_';
 

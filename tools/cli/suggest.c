@@ -60,7 +60,7 @@ static void consider(struct nearest *n, const char *typed, const char *name)
 
 	for (i = n->count; i && n->best[i - 1].cost > cost; i--)
 		n->best[i] = n->best[i - 1];
-	put_text(n->best[i].name, GL2_NAME_SIZE, "%s", name);
+	format_to(n->best[i].name, GL2_NAME_SIZE, "%s", name);
 	n->best[i].cost = cost;
 	n->count = min_u64(n->count + 1, SUGGESTIONS);
 }
@@ -88,7 +88,7 @@ void suggest_names(const char *generation, const char *name, char text[TEXT_MAX]
 
 	*text = '\0';
 	for (int i = 0; i < n.count; i++)
-		add_text(text, TEXT_MAX, "%s%s", i ? ", " : "", n.best[i].name);
+		append_to(text, TEXT_MAX, "%s%s", i ? ", " : "", n.best[i].name);
 }
 
 /* What other tools let a name carry, and what to do here. */
@@ -110,10 +110,10 @@ void suggest_remedy(const char *generation, const char *name, char text[TEXT_MAX
 
 	for (int i = 0; i < ARRAY_SIZE(foreign_forms); i++)
 		if (!fnmatch(foreign_forms[i].pattern, name, FNM_EXTMATCH))
-			return put_text(text, TEXT_MAX, "%s", foreign_forms[i].advice);
+			return format_to(text, TEXT_MAX, "%s", foreign_forms[i].advice);
 	if (cdna_hint(name, text, TEXT_MAX))
 		return;
 	suggest_names(generation, name, near);
-	put_text(text, TEXT_MAX, "%s%s", *near ? "the nearest are: " : "see 'amdgpu-gl2 list'",
-		 near);
+	format_to(text, TEXT_MAX, "%s%s", *near ? "the nearest are: " : "see 'amdgpu-gl2 list'",
+		  near);
 }

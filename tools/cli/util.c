@@ -57,7 +57,7 @@ void die_usage(const char *fmt, ...)
 	exit(EXIT_USAGE);
 }
 
-void *need(void *allocation)
+void *alloc_or_die(void *allocation)
 {
 	if (!allocation)
 		die("out of memory");
@@ -65,7 +65,7 @@ void *need(void *allocation)
 }
 
 /* Like snprintf(), for text that may be cut short. */
-void put_text(char *buf, size_t size, const char *fmt, ...)
+void format_to(char *buf, size_t size, const char *fmt, ...)
 {
 	va_list args;
 
@@ -74,7 +74,7 @@ void put_text(char *buf, size_t size, const char *fmt, ...)
 	va_end(args);
 }
 
-void add_text(char *buf, size_t size, const char *fmt, ...)
+void append_to(char *buf, size_t size, const char *fmt, ...)
 {
 	size_t used = strlen(buf);
 	va_list args;

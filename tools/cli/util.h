@@ -48,16 +48,16 @@ static inline bool ends_with(const char *text, const char *suffix)
 	return length >= tail && starts_with(text + length - tail, suffix);
 }
 
-/* If set, die() calls it first. */
+/* A function for die() to call first, or NULL. */
 extern void (*before_dying)(void);
 
 void __printf(1, 2) complain(const char *fmt, ...);
 void __printf(1, 2) __noreturn die(const char *fmt, ...);
 void __printf(1, 2) __noreturn die_usage(const char *fmt, ...);
 
-void *need(void *allocation);
-void __printf(3, 4) put_text(char *buf, size_t size, const char *fmt, ...);
-void __printf(3, 4) add_text(char *buf, size_t size, const char *fmt, ...);
+void *alloc_or_die(void *allocation);
+void __printf(3, 4) format_to(char *buf, size_t size, const char *fmt, ...);
+void __printf(3, 4) append_to(char *buf, size_t size, const char *fmt, ...);
 bool __printf(3, 4) read_line(char *buf, size_t size, const char *path_fmt, ...);
 long __printf(2, 3) read_number(long fallback, const char *path_fmt, ...);
 bool __printf(1, 2) exists(const char *path_fmt, ...);

@@ -275,7 +275,7 @@ static bool add_entry(struct entry *e)
 			e->wait->cause = WAIT_OVERDUE;
 		add_counts(e, EXACT_ROW);
 		add_wait(e, turn->overdue);
-		/* Where a change of selects costs every block a moment, our own turns cause it. */
+		/* On some GPUs, each of the plan's own switches costs every block a moment. */
 		if (takes_turns(e->plan) && e->lost <= SLIGHT_LOSS * e->running)
 			tally->slight += e->lost;
 		else if (e->running)

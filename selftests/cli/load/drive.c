@@ -102,7 +102,7 @@ int main(int argc, char **argv)
 	if (argc < 2)
 		die_usage("usage: drive PCI_ADDRESS STEP...");
 	open_load(argv[1]);
-	put_text(pid, sizeof(pid), "%d", load.pid);
+	format_to(pid, sizeof(pid), "%d", load.pid);
 	/* To kill, 0 would mean the whole process group. */
 	setenv("CHILD", load.pid ? pid : "none", 1);
 

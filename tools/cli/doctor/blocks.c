@@ -51,69 +51,70 @@ static const char *const signs_of_work[] = {
 };
 
 /* Returns false for a block that only a newer module knows. */
-static bool find_events(const struct exam *exam, int block, struct block_events *events)
+static bool find_events(const struct report *report, int block, struct block_events *events)
 {
 	*events = (struct block_events){ .name = { events->clock_event } };
 	for (int i = 0; i < ARRAY_SIZE(signs_of_life); i++)
-		if (!strcmp(signs_of_life[i].block, block_of(exam, block)->name))
+		if (!strcmp(signs_of_life[i].block, block_of(report, block)->name))
 			memcpy(events->name, signs_of_life[i].events, sizeof(events->name));
-	return !gl2_gpu_clock_event(exam->gpu, block, events->clock_event);
+	return !gl2_gpu_clock_event(report->gpu, block, events->clock_event);
 }
 
 /* Call while doctor has no event open. */
-void observe_other_users(struct exam *exam)
+void observe_other_users(struct report *report)
 {
-	exam->seen.shares_counters = gl2_gpu_status(exam->gpu) == GL2_STATUS_COUNTING;
+	report->seen.shares_counters = gl2_gpu_status(report->gpu) == GL2_STATUS_COUNTING;
 }
 
-void check_start(struct exam *exam)
+void check_start(struct report *report)
 {
-	int err = gl2_gpu_try_counters(exam->gpu);
+	int err = gl2_gpu_try_counters(report->gpu);
 	struct json_object *instances;
 
 	/* Reading this wakes the GPU, which by now is awake anyway. */
-	read_line(exam->seen.level, WORD_MAX, PCI_DEVICES "/%s/" LEVEL_FILE, exam->address);
-	gl2_gpu_reload(exam->gpu);
-	json_add_string(exam->facts, "performance_level",
-			*exam->seen.level ? exam->seen.level : NULL);
-	json_add_string(exam->facts, "select_map", gl2_gpu_select_map(exam->gpu));
-	instances = json_add_object(exam->facts, "instances");
-	for_each_block(block, exam)
-		json_add_integer(instances, block_of(exam, block)->name,
-				 block_of(exam, block)->nr_instances);
+	read_line(report->seen.level, WORD_MAX, PCI_DEVICES "/%s/" LEVEL_FILE, report->address);
+	gl2_gpu_reload(report->gpu);
+	json_add_string(report->facts, "performance_level",
+			*report->seen.level ? report->seen.level : NULL);
+	json_add_string(report->facts, "select_map", gl2_gpu_select_map(report->gpu));
+	instances = json_add_object(report->facts, "instances");
+	for_each_block(block, report)
+		json_add_integer(instances, block_of(report, block)->name,
+				 block_of(report, block)->nr_instances);
 
-	exam->seen.unresponsive = err == -EIO;
+	report->seen.unresponsive = err == -EIO;
 	if (err)
-		check_remedy(exam_record(exam, "counters", FAILED, "they cannot be started: %s",
-					 strerror(-err)),
-			     "%s", explain_open_error(exam->gpu, err));
+		check_remedy(report_record(report, "counters", FAILED, "they cannot be started: %s",
+					   strerror(-err)),
+			     "%s", explain_open_error(report->gpu, err));
 	else
-		exam_record(exam, "counters", PASSED, "they are free, and take their settings");
+		report_record(report, "counters", PASSED, "they are free, and take their settings");
 }
 
 /* A GPU that fails with no load gets no riskier step.  A gated block is left to its own check. */
-static void halt_on_fault(struct exam *exam, const struct measurement *m)
+static void halt_on_fault(struct report *report, const struct measurement *m)
 {
 	if (!measurement_met_fault(m) || measurement_is_gated(m) ||
-	    measured(exam, m, "at_rest") || exam_verdict_of(exam, "at_rest") != FAILED)
+	    measured(report, m, "at_rest") || report_verdict_of(report, "at_rest") != FAILED)
 		return;
 
 	/* The remedy for a fault of the GPU names the step already. */
-	if (exam->progress != GPU_FAULT)
-		check_remedy(&exam->check[exam->checks - 1], " (it failed while %s)", exam->step);
-	exam_halt(exam, HALTED);
+	if (report->progress != GPU_FAULT)
+		check_remedy(&report->check[report->checks - 1], " (it failed while %s)",
+			     report->step);
+	report_halt(report, HALTED);
 }
 
-/* This judges no count.  It is there so that a hang shows whether it takes a load. */
-void try_block_at_rest(struct exam *exam, int block)
+/* This step judges no count.  If the GPU hangs here, the hang needs no load. */
+void try_block_at_rest(struct report *report, int block)
 {
 	struct block_events events;
 	struct measurement m;
 
-	if (!block_of(exam, block)->nr_instances || !find_events(exam, block, &events))
+	if (!block_of(report, block)->nr_instances || !find_events(report, block, &events))
 		return;
-	measure(exam, &m, (const char *[]){ events.name[0], NULL }, AT_REST_MS, AT_REST);
-	halt_on_fault(exam, &m);
+	measure(report, &m, (const char *[]){ events.name[0], NULL }, AT_REST_MS, AT_REST);
+	halt_on_fault(report, &m);
 	measurement_free(&m);
 }
 
@@ -130,23 +131,23 @@ static double amount_of_work(const struct measurement *m)
 }
 
 /* What the GPU does when doctor gives it nothing to do. */
-void observe_at_rest(struct exam *exam)
+void observe_at_rest(struct report *report)
 {
-	struct json_object *facts = json_add_object(exam->facts, "per_second_at_rest");
+	struct json_object *facts = json_add_object(report->facts, "per_second_at_rest");
 	struct measurement m;
 
-	measure(exam, &m, signs_of_work, PROBE_MS, AT_REST);
-	halt_on_fault(exam, &m);
+	measure(report, &m, signs_of_work, PROBE_MS, AT_REST);
+	halt_on_fault(report, &m);
 	for (int i = 0; signs_of_work[i]; i++)
 		json_add_real(facts, signs_of_work[i], measurement_rate(&m, i));
-	exam->seen.busy_before = amount_of_work(&m) >= 1;
+	report->seen.busy_before = amount_of_work(&m) >= 1;
 	if (amount_of_work(&m) < 0.1)
-		exam->seen.idle_active = measurement_rate(&m, GUI_ACTIVE) / NSEC_PER_SEC;
+		report->seen.idle_active = measurement_rate(&m, GUI_ACTIVE) / NSEC_PER_SEC;
 	measurement_free(&m);
 }
 
-/* The command may choose any GPU.  If this one cannot count, there is nothing to wait for. */
-static bool load_has_arrived(struct exam *exam)
+/* The user's load may choose any GPU.  If this GPU cannot count, there is nothing to wait for. */
+static bool load_has_arrived(struct report *report)
 {
 	static struct gpus gpus;
 	bool arrived;
@@ -155,12 +156,12 @@ static bool load_has_arrived(struct exam *exam)
 	arrived = !gpus.count;
 	for (int i = 0; i < gpus.count && !arrived; i++) {
 		const struct gl2_gpu *gpu = gpus.gpu[i];
-		bool is_this = gl2_gpu_number(gpu) == gl2_gpu_number(exam->gpu);
+		bool is_this = gl2_gpu_number(gpu) == gl2_gpu_number(report->gpu);
 		struct measurement m;
 
-		if (!choice_has(exam->work->choice, gl2_gpu_pci_address(gpu), gpu))
+		if (!choice_has(report->work->choice, gl2_gpu_pci_address(gpu), gpu))
 			continue;
-		measure_gpu(exam->work, gpu, &m, signs_of_work, PROBE_MS, AT_REST);
+		measure_gpu(report->work, gpu, &m, signs_of_work, PROBE_MS, AT_REST);
 		arrived = amount_of_work(&m) >= 1 || (is_this && measurement_met_fault(&m));
 		measurement_free(&m);
 	}
@@ -169,69 +170,70 @@ static bool load_has_arrived(struct exam *exam)
 }
 
 /* Start the user's load, and give it time to reach a GPU. */
-void wait_for_user_load(struct exam *exam)
+void wait_for_user_load(struct report *report)
 {
 	u64 deadline = now_ns() + USER_LOAD_WAIT_NS;
 	bool arrived = false;
 
-	user_load_start(exam->work);
-	while (exam->work->user.child.pid && now_ns() < deadline && !arrived)
-		arrived = load_has_arrived(exam);
-	user_load_judge_start(exam, arrived);
+	user_load_start(report->work);
+	while (report->work->user.child.pid && now_ns() < deadline && !arrived)
+		arrived = load_has_arrived(report);
+	user_load_judge_start(report, arrived);
 }
 
-static struct json_object *facts_of(struct exam *exam, const char *key)
+static struct json_object *facts_of(struct report *report, const char *key)
 {
-	return json_object_object_get(exam->facts, key) ?: json_add_object(exam->facts, key);
+	return json_object_object_get(report->facts, key) ?: json_add_object(report->facts, key);
 }
 
 /* The module refuses to open a gated block, so this takes events that were open before the load. */
-static void note_without_clock(struct exam *exam, const struct measurement *m,
+static void note_without_clock(struct report *report, const struct measurement *m,
 			       const char *const *events)
 {
 	if (m->fault != GL2_STATUS_GATED || measurement_count(m, 0, GL2_ALL_INSTANCES))
 		return;
 	for (int i = 0; events[i]; i++)
 		if (gl2_plan_quantity(m->plan, i)->available)
-			json_add_count(facts_of(exam, "counts_without_clock"), events[i],
+			json_add_count(facts_of(report, "counts_without_clock"), events[i],
 				       measurement_count(m, i, GL2_ALL_INSTANCES));
 }
 
-static void judge_block(struct exam *exam, int block, const char *const *events)
+static void judge_block(struct report *report, int block, const char *const *events)
 {
-	const char *name = block_of(exam, block)->name;
+	const char *name = block_of(report, block)->name;
 	struct measurement m;
 
-	measure(exam, &m, events, ALIVE_MS, 0);
-	if (exam->work->own.ready && !measurement_met_fault(&m) && measurement_value(&m, 0) == 0) {
+	measure(report, &m, events, ALIVE_MS, 0);
+	if (report->work->own.ready && !measurement_met_fault(&m) &&
+	    measurement_value(&m, 0) == 0) {
 		measurement_free(&m);
-		measure(exam, &m, events, NOTICE_MS, 0);
+		measure(report, &m, events, NOTICE_MS, 0);
 	}
 	for (int i = 0; events[i]; i++)
-		json_add_real(facts_of(exam, "witnesses"), events[i], measurement_value(&m, i));
-	note_without_clock(exam, &m, events);
+		json_add_real(facts_of(report, "witnesses"), events[i], measurement_value(&m, i));
+	note_without_clock(report, &m, events);
 
 	if (measurement_value(&m, 0) > 0)
-		exam_record(exam, name, PASSED, "%s counts", events[0]);
-	else if (measured(exam, &m, name))
-		work_advise(exam, exam_record(exam, name,
-					      exam->work->own.ready ? WARNING : UNDECIDED,
-					      "%s stayed at zero", events[0]),
-			    block_of(exam, block)->follows_shaders ? "waves" : "memory requests");
+		report_record(report, name, PASSED, "%s counts", events[0]);
+	else if (measured(report, &m, name))
+		work_advise(report, report_record(report, name,
+						  report->work->own.ready ? WARNING : UNDECIDED,
+						  "%s stayed at zero", events[0]),
+			    block_of(report, block)->follows_shaders ? "waves" : "memory requests");
 	else if (measurement_is_gated(&m))
-		exam->seen.gated_blocks |= BIT(block);
+		report->seen.gated_blocks |= BIT(block);
 	measurement_free(&m);
 }
 
-void check_block(struct exam *exam, int block)
+void check_block(struct report *report, int block)
 {
-	const struct gl2_block_info *info = block_of(exam, block);
+	const struct gl2_block_info *info = block_of(report, block);
 	struct block_events events;
 
 	if (!info->nr_instances)
-		exam_record(exam, info->name, PASSED, "the driver knows of none on this chip");
-	else if (!find_events(exam, block, &events))
-		exam_record(exam, info->name, SKIPPED, "this block is newer than this command");
+		report_record(report, info->name, PASSED, "the driver knows of none on this chip");
+	else if (!find_events(report, block, &events))
+		report_record(report, info->name, SKIPPED, "this block is newer than this command");
 	else
-		judge_block(exam, block, events.name);
+		judge_block(report, block, events.name);
 }

@@ -23,31 +23,32 @@ static bool is_near(double value, double expected)
 }
 
 /* If the GPU has been idle so far, a brief count will do. */
-static int compare_ms(const struct exam *exam)
+static int compare_ms(const struct report *report)
 {
-	return exam_verdict_of(exam, "sq") == PASSED ? COMPARE_MS : BRIEF_MS;
+	return report_verdict_of(report, "sq") == PASSED ? COMPARE_MS : BRIEF_MS;
 }
 
 /* A load is taken to be steady, however slow the GPU. */
-static bool has_enough(const struct exam *exam, const struct measurement *m, int index)
+static bool has_enough(const struct report *report, const struct measurement *m, int index)
 {
-	if (exam->work->own.ready || exam->work->user.started)
+	if (report->work->own.ready || report->work->user.started)
 		return measurement_value(m, index) >= FEW;
 	return measurement_rate(m, index) >= STEADY_RATE;
 }
 
-static bool has_event(const struct exam *exam, const char *name)
+static bool has_event(const struct report *report, const char *name)
 {
 	struct gl2_quantity quantity;
 
-	return !gl2_resolve(exam->gpu, name, &quantity) && quantity.available;
+	return !gl2_resolve(report->gpu, name, &quantity) && quantity.available;
 }
 
 /* An instance that is not there would read as zero, or as a copy of another. */
-void check_instances(struct exam *exam)
+void check_instances(struct report *report)
 {
-	const struct gl2_block_info *gl2c = block_of(exam, gl2_gpu_find_block(exam->gpu, "gl2c"));
-	struct json_object *facts = json_add_object(exam->facts, "gl2c_requests");
+	const struct gl2_block_info *gl2c = block_of(report,
+						     gl2_gpu_find_block(report->gpu, "gl2c"));
+	struct json_object *facts = json_add_object(report->facts, "gl2c_requests");
 	enum verdict verdict = PASSED;
 	int silent = 0, copies = 0;
 	u64 requests[GL2_POSITION_LIMIT];
@@ -55,8 +56,8 @@ void check_instances(struct exam *exam)
 	struct measurement m;
 	struct check *check;
 
-	measure(exam, &m, (const char *[]){ "max(req)", "max(cycle)", "req", NULL }, BRIEF_MS, 0);
-	if (!measured(exam, &m, "gl2c_instances"))
+	measure(report, &m, (const char *[]){ "max(req)", "max(cycle)", "req", NULL }, BRIEF_MS, 0);
+	if (!measured(report, &m, "gl2c_instances"))
 		return measurement_free(&m);
 
 	for (int i = 0; i < gl2c->nr_instances; i++) {
@@ -67,7 +68,7 @@ void check_instances(struct exam *exam)
 			twin++;
 		copies += twin < i && requests[i] >= FEW;
 		silent += !measurement_count(&m, 1, gl2c->position[i]);
-		put_text(position, sizeof(position), "%d", gl2c->position[i]);
+		format_to(position, sizeof(position), "%d", gl2c->position[i]);
 		json_add_count(facts, position, requests[i]);
 	}
 
@@ -76,35 +77,36 @@ void check_instances(struct exam *exam)
 	 * An instance with no work may rest, and only the built-in load is known to reach all.
 	 */
 	if (silent)
-		verdict = exam->work->own.ready && has_enough(exam, &m, 2) ? WARNING : UNDECIDED;
-	check = exam_record(exam, "gl2c_instances", verdict,
-			    "%d of %d count, and %d repeat another's count",
-			    gl2c->nr_instances - silent, gl2c->nr_instances, copies);
+		verdict = report->work->own.ready && has_enough(report, &m,
+								2) ? WARNING : UNDECIDED;
+	check = report_record(report, "gl2c_instances", verdict,
+			      "%d of %d count, and %d repeat another's count",
+			      gl2c->nr_instances - silent, gl2c->nr_instances, copies);
 	if (verdict == WARNING)
 		check_remedy(check, "the rest may be harvested, and inflate channel_imbalance; %s",
 			     REPORT_IT);
 	else if (verdict == UNDECIDED)
-		work_advise(exam, check, "requests to some GL2C instances");
+		work_advise(report, check, "requests to some GL2C instances");
 	measurement_free(&m);
 }
 
 /* Only under the true numbering do hits and misses add up to the requests, select 3 in both. */
-void check_select_map(struct exam *exam)
+void check_select_map(struct report *report)
 {
 	static const char *const gfx11[] = { "gl2c:3", "(hit + miss) / gl2c:3", NULL };
 	static const char *const gfx12[] = {
 		"gl2c:3", "(gl2c:41 + gl2c:42) / gl2c:3", "(gl2c:39 + gl2c:40) / gl2c:3", NULL
 	};
 	static const char *const maps[] = { "amd", "soc24" };
-	int count = strcmp(gl2_gpu_generation(exam->gpu), "gfx12") ? 1 : 2, loaded, other;
-	struct json_object *facts = json_add_object(exam->facts, "hits_and_misses_per_request");
+	int count = strcmp(gl2_gpu_generation(report->gpu), "gfx12") ? 1 : 2, loaded, other;
+	struct json_object *facts = json_add_object(report->facts, "hits_and_misses_per_request");
 	double sums[2] = { NAN, NAN };
 	struct measurement m;
 	bool usable, enough;
 
-	measure(exam, &m, count == 2 ? gfx12 : gfx11, compare_ms(exam), 0);
-	usable = measured(exam, &m, "select_map");
-	enough = has_enough(exam, &m, 0);
+	measure(report, &m, count == 2 ? gfx12 : gfx11, compare_ms(report), 0);
+	usable = measured(report, &m, "select_map");
+	enough = has_enough(report, &m, 0);
 	for (int i = 0; i < count; i++) {
 		sums[i] = measurement_value(&m, 1 + i);
 		json_add_real(facts, maps[i], sums[i]);
@@ -113,25 +115,25 @@ void check_select_map(struct exam *exam)
 	if (!usable)
 		return;
 
-	loaded = !strcmp(gl2_gpu_select_map(exam->gpu), "soc24");
+	loaded = !strcmp(gl2_gpu_select_map(report->gpu), "soc24");
 	other = !loaded;
 	if (!enough || (is_near(sums[loaded], 1) && is_near(sums[other], 1)))
-		work_advise(exam, exam_record(exam, "select_map", UNDECIDED,
-					      "the load does not tell"), "memory requests");
+		work_advise(report, report_record(report, "select_map", UNDECIDED,
+						  "the load does not tell"), "memory requests");
 	else if (is_near(sums[loaded], 1))
-		exam_record(exam, "select_map", PASSED,
-			    "under %s, hits and misses are %.1f%% of requests", maps[loaded],
-			    100 * sums[loaded]);
+		report_record(report, "select_map", PASSED,
+			      "under %s, hits and misses are %.1f%% of requests", maps[loaded],
+			      100 * sums[loaded]);
 	else if (is_near(sums[other], 1))
-		check_remedy(exam_record(exam, "select_map", FAILED,
-					 "this GPU follows the %s numbering, not %s", maps[other],
-					 maps[loaded]),
+		check_remedy(report_record(report, "select_map", FAILED,
+					   "this GPU follows the %s numbering, not %s", maps[other],
+					   maps[loaded]),
 			     "run 'sudo modprobe -r amdgpu_gl2 && sudo modprobe amdgpu_gl2 gfx12_selects=%s'",
 			     maps[other]);
 	else
-		check_remedy(exam_record(exam, "select_map", FAILED,
-					 "hits and misses are %.1f%% of requests",
-					 100 * sums[loaded]),
+		check_remedy(report_record(report, "select_map", FAILED,
+					   "hits and misses are %.1f%% of requests",
+					   100 * sums[loaded]),
 			     "do not trust the names of GL2C events; " REPORT_IT);
 }
 
@@ -147,53 +149,53 @@ struct direction {
 	const char *total, *dram_bytes, *bucket_bytes, *sizes_check, *plural;
 };
 
-static void judge_sizes(struct exam *exam, const struct direction *d, double shares)
+static void judge_sizes(struct report *report, const struct direction *d, double shares)
 {
 	struct check *check;
 
-	check = exam_record(exam, d->sizes_check, is_near(shares, 1) ? PASSED : FAILED,
-			    "the size buckets add up to %.1f%% of %s", 100 * shares, d->total);
+	check = report_record(report, d->sizes_check, is_near(shares, 1) ? PASSED : FAILED,
+			      "the size buckets add up to %.1f%% of %s", 100 * shares, d->total);
 	if (check->verdict != PASSED)
 		check_remedy(check, "try a steadier load; if it stays so, distrust %s and %s",
 			     d->bucket_bytes, REPORT_IT);
 }
 
 /* Traffic to the host's memory is in the buckets alone, so this is no failure. */
-static void judge_bytes(struct exam *exam, const struct direction *d, double ratio)
+static void judge_bytes(struct report *report, const struct direction *d, double ratio)
 {
 	struct check *check;
 
-	check = exam_record(exam, d->dram_bytes, is_near(ratio, 1) ? PASSED : WARNING,
-			    "it is %.1f%% of the bytes in the size buckets", 100 * ratio);
+	check = report_record(report, d->dram_bytes, is_near(ratio, 1) ? PASSED : WARNING,
+			      "it is %.1f%% of the bytes in the size buckets", 100 * ratio);
 	if (check->verdict != PASSED)
 		check_remedy(check, "give export '-e %s' in place of %s, and " REPORT_IT,
 			     d->bucket_bytes, d->dram_bytes);
 }
 
 /* Formula 0 is the total, formula 1 the bytes to DRAM, and the buckets follow. */
-static void check_traffic(struct exam *exam, const struct direction *d)
+static void check_traffic(struct report *report, const struct direction *d)
 {
 	char names[ARRAY_SIZE(buckets)][GL2_NAME_SIZE], text[ARRAY_SIZE(buckets) + 1][TEXT_MAX];
 	const char *formulas[ARRAY_SIZE(buckets) + 3] = { d->total, text[0] };
-	struct json_object *facts = json_add_object(exam->facts, d->sizes_check);
+	struct json_object *facts = json_add_object(report->facts, d->sizes_check);
 	double shares = 0, bytes = 0;
 	struct measurement m;
 	bool derived;
 
-	put_text(text[0], TEXT_MAX, "%s / %s", d->dram_bytes, d->total);
+	format_to(text[0], TEXT_MAX, "%s / %s", d->dram_bytes, d->total);
 	for (int i = 0; i < ARRAY_SIZE(buckets); i++) {
-		put_text(names[i], GL2_NAME_SIZE, "%s_%s", d->total, buckets[i].suffix);
-		put_text(text[i + 1], TEXT_MAX, "%s / %s", names[i], d->total);
+		format_to(names[i], GL2_NAME_SIZE, "%s_%s", d->total, buckets[i].suffix);
+		format_to(text[i + 1], TEXT_MAX, "%s / %s", names[i], d->total);
 		formulas[i + 2] = text[i + 1];
 	}
-	measure(exam, &m, formulas, compare_ms(exam), 0);
-	if (!measured(exam, &m, d->sizes_check))
+	measure(report, &m, formulas, compare_ms(report), 0);
+	if (!measured(report, &m, d->sizes_check))
 		return measurement_free(&m);
 
 	for (int i = 0; i < ARRAY_SIZE(buckets); i++) {
 		double share = measurement_value(&m, i + 2);
 
-		if (!has_event(exam, names[i]))
+		if (!has_event(report, names[i]))
 			continue;
 		json_add_real(facts, names[i], share);
 		shares += share;
@@ -202,37 +204,37 @@ static void check_traffic(struct exam *exam, const struct direction *d)
 	json_add_real(facts, d->dram_bytes, measurement_value(&m, 1));
 
 	/* Where 32 B writes have no event, they are whatever is left of the total. */
-	derived = !has_event(exam, names[0]);
+	derived = !has_event(report, names[0]);
 	if (derived)
 		bytes += (1 - shares) * buckets[0].bytes;
 
-	if (!has_enough(exam, &m, 0) || isnan(shares + measurement_value(&m, 1))) {
-		work_advise(exam, exam_record(exam, d->sizes_check, UNDECIDED,
-					      "there were too few %s", d->total), d->plural);
+	if (!has_enough(report, &m, 0) || isnan(shares + measurement_value(&m, 1))) {
+		work_advise(report, report_record(report, d->sizes_check, UNDECIDED,
+						  "there were too few %s", d->total), d->plural);
 	} else {
 		if (!derived)
-			judge_sizes(exam, d, shares);
-		judge_bytes(exam, d, measurement_value(&m, 1) / bytes);
+			judge_sizes(report, d, shares);
+		judge_bytes(report, d, measurement_value(&m, 1) / bytes);
 	}
 	measurement_free(&m);
 }
 
-void check_reads(struct exam *exam)
+void check_reads(struct report *report)
 {
 	static const struct direction reads = {
 		"ea_rdreq", "mem_read_bytes", "read_bytes", "read_sizes", "reads"
 	};
 
-	check_traffic(exam, &reads);
+	check_traffic(report, &reads);
 }
 
-void check_writes(struct exam *exam)
+void check_writes(struct report *report)
 {
 	static const struct direction writes = {
 		"ea_wrreq", "mem_write_bytes", "write_bytes", "write_sizes", "writes"
 	};
 
-	check_traffic(exam, &writes);
+	check_traffic(report, &writes);
 }
 
 /*
@@ -240,37 +242,38 @@ void check_writes(struct exam *exam)
  * first of @events shows work, and the second that the block was busy; without that, a
  * zero may be true.  The others are for the report.
  */
-static void check_block_sees(struct exam *exam, const char *name, const char *const *events,
+static void check_block_sees(struct report *report, const char *name, const char *const *events,
 			     const char *work)
 {
-	struct json_object *facts = json_add_object(exam->facts, name);
+	struct json_object *facts = json_add_object(report->facts, name);
 	struct measurement m;
 
-	measure(exam, &m, events, BRIEF_MS, 0);
+	measure(report, &m, events, BRIEF_MS, 0);
 	for (int i = 0; events[i]; i++)
 		json_add_real(facts, events[i], measurement_value(&m, i));
-	if (!measured(exam, &m, name))
+	if (!measured(report, &m, name))
 		return measurement_free(&m);
 
 	if (measurement_value(&m, 0) > 0)
-		exam_record(exam, name, PASSED, "%s sees the load", events[0]);
+		report_record(report, name, PASSED, "%s sees the load", events[0]);
 	else if (measurement_value(&m, 0) == 0 &&
-		 (exam->work->own.ready || measurement_value(&m, 1) > 0))
-		check_remedy(exam_record(exam, name, WARNING, "%s stays at zero in a busy block",
-					 events[0]),
+		 (report->work->own.ready || measurement_value(&m, 1) > 0))
+		check_remedy(report_record(report, name, WARNING,
+					   "%s stays at zero in a busy block",
+					   events[0]),
 			     "if the load has such work, try profile_standard, and " REPORT_IT);
 	else
-		work_advise(exam, exam_record(exam, name, UNDECIDED, "the block had no work"),
+		work_advise(report, report_record(report, name, UNDECIDED, "the block had no work"),
 			    work);
 	measurement_free(&m);
 }
 
-void check_work(struct exam *exam)
+void check_work(struct report *report)
 {
-	check_block_sees(exam, "l2_work", (const char *[]){ "req", "busy", NULL },
+	check_block_sees(report, "l2_work", (const char *[]){ "req", "busy", NULL },
 			 "memory requests");
-	if (!is_halted(exam))
-		check_block_sees(exam, "shader_work",
+	if (!is_halted(report))
+		check_block_sees(report, "shader_work",
 				 (const char *[]){ "sq_insts_valu", "sq_busy_cycles", "sq_waves",
 						   "sqg_waves", NULL }, "waves");
 }
@@ -279,36 +282,37 @@ void check_work(struct exam *exam)
  * The median time to read an event, or 0 with the check recorded.  An event that waits
  * for a counter is read without a register access, so this one is pinned.
  */
-static u64 time_reads(struct exam *exam, const char *event)
+static u64 time_reads(struct report *report, const char *event)
 {
 	struct measurement m;
 	u64 ns;
 
-	measure(exam, &m, (const char *[]){ event, NULL }, 0, PINNED | FULL_SPEED);
-	ns = !measurement_met_fault(&m) || measured(exam, &m, "read_cost") ? m.read_ns : 0;
+	measure(report, &m, (const char *[]){ event, NULL }, 0, PINNED | FULL_SPEED);
+	ns = !measurement_met_fault(&m) || measured(report, &m, "read_cost") ? m.read_ns : 0;
 	measurement_free(&m);
 	return ns;
 }
 
-void check_cost(struct exam *exam)
+void check_cost(struct report *report)
 {
-	struct json_object *facts = json_add_object(exam->facts, "read_ns");
-	u64 one = time_reads(exam, "grbm_count"), all = one ? time_reads(exam, "read_bytes") : 0;
+	struct json_object *facts = json_add_object(report->facts, "read_ns");
+	u64 one = time_reads(report, "grbm_count"), all = one ? time_reads(report,
+									   "read_bytes") : 0;
 
 	if (!all)
 		return;
 	json_add_count(facts, "grbm_count", one);
 	json_add_count(facts, "read_bytes", all);
-	exam_record(exam, "read_cost", PASSED, "%.1f us for one counter, %.1f us for all GL2C",
-		    one / 1e3, all / 1e3);
+	report_record(report, "read_cost", PASSED, "%.1f us for one counter, %.1f us for all GL2C",
+		      one / 1e3, all / 1e3);
 }
 
 /* The module repeats a read that a move has spoilt, so no other check need have noticed. */
-void check_index(struct exam *exam)
+void check_index(struct report *report)
 {
-	if (exam->stats.taken && index_has_moved(exam))
-		check_remedy(exam_record(exam, "index", WARNING,
-					 "the module has seen GRBM_GFX_INDEX move"),
+	if (report->stats.taken && index_has_moved(report))
+		check_remedy(report_record(report, "index", WARNING,
+					   "the module has seen GRBM_GFX_INDEX move"),
 			     "if the GPU's firmware shares it, counting may disturb the GPU's work; %s",
 			     REPORT_IT);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* amdgpu-gl2 doctor: check the path from the card to the counts.  It changes no setting. */
+/* amdgpu-gl2 doctor: check the path from the card to the counts, and change no setting. */
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
@@ -105,7 +105,7 @@ static void find_cards(struct cards *cards, const struct gpu_choice *choice)
 
 		if (!is_amd_gpu(address) || !choice_has(choice, address, pmu_at(address, &gpus)))
 			continue;
-		put_text(cards->address[cards->count++], WORD_MAX, "%s", address);
+		format_to(cards->address[cards->count++], WORD_MAX, "%s", address);
 		cards->any_supported |= may_be_supported(address);
 	}
 	globfree(&dirs);
@@ -116,13 +116,13 @@ static void find_cards(struct cards *cards, const struct gpu_choice *choice)
 	cards->count = cards->count ?: 1;
 }
 
-static void check_card(struct exam *exam)
+static void check_card(struct report *report)
 {
-	take_steps(exam);
-	own_load_close(exam->work);
-	note_hardware(exam);
-	if (exam->out)
-		exam_print_advice(exam->out, exam);
+	take_steps(report);
+	own_load_close(report->work);
+	note_hardware(report);
+	if (report->out)
+		report_print_advice(report->out, report);
 }
 
 static void stop_work(void)
@@ -141,7 +141,7 @@ int doctor_main(int argc, char **argv)
 		return EXIT_SUCCESS;
 	}
 	find_cards(&cards, &opt.choice);
-	/* This may wait for another doctor, so Ctrl-C must still have its usual effect. */
+	/* run_open() may wait for another doctor, so Ctrl-C must still have its usual effect. */
 	run_open(&run, opt.json, &work.user);
 	work_init(&work, &run, &opt.choice, opt.command, opt.no_load);
 	before_dying = stop_work;

@@ -30,7 +30,7 @@ struct check {
 struct user_load {
 	char **command;
 	struct child child;
-	pid_t group;		/* until it is stopped */
+	pid_t group;		/* until the load is stopped */
 	bool started, end_recorded, cut_short;
 	bool seen_working;	/* a GPU that was idle got busy after it started */
 };
@@ -82,7 +82,7 @@ struct load_timing {
 };
 
 /* All that is found out about one card.  report.c writes it, but for the last three members. */
-struct exam {
+struct report {
 	char address[WORD_MAX];
 	bool optional;		/* the machine has another GPU that may be supported */
 	struct gl2_gpu *gpu;	/* NULL until the card's PMU is found */
@@ -111,73 +111,75 @@ struct run {
 	struct draft draft;
 	struct json_object *system, *stops;
 	int begun;		/* how many cards have been, or are being, checked */
-	struct exam exam[MAX_GPUS];
+	struct report report[MAX_GPUS];
 };
 
-static inline bool is_halted(const struct exam *exam)
+static inline bool is_halted(const struct report *report)
 {
-	return exam->progress != GOING_ON;
+	return report->progress != GOING_ON;
 }
 
 /* Returns NULL if the card has no PMU, or its module has no such block. */
-static inline const struct gl2_block_info *block_of(const struct exam *exam, int block)
+static inline const struct gl2_block_info *block_of(const struct report *report, int block)
 {
-	return exam->gpu ? gl2_gpu_block(exam->gpu, block) : NULL;
+	return report->gpu ? gl2_gpu_block(report->gpu, block) : NULL;
 }
 
 /* The card's first block after @block, or -1. */
-static inline int next_block(const struct exam *exam, int block)
+static inline int next_block(const struct report *report, int block)
 {
 	while (++block < GL2_BLOCK_LIMIT)
-		if (block_of(exam, block))
+		if (block_of(report, block))
 			return block;
 	return -1;
 }
 
-#define for_each_block(block, exam) \
-	for (int block = next_block(exam, -1); (block) >= 0; (block) = next_block(exam, block))
+#define for_each_block(block, report) \
+	for (int block = next_block(report, -1); (block) >= 0; (block) = next_block(report, block))
 
 /* kernel_log.c */
 #define AMDGPU_RESET_LINE	"GPU reset begin!"
 int log_length(void);
-bool log_find(const struct exam *exam, int start, const char *opening, char *rest);
+bool log_find(const struct report *report, int start, const char *opening, char *rest);
 void log_add_json(struct json_object *to, const char *key);
 
 /* report.c */
-void exam_init(struct exam *exam, const char *address, bool optional, struct work *work, FILE *out);
-void exam_set_gpu(struct exam *exam, const struct gl2_gpu *gpu);
-void exam_set_step(struct exam *exam, const char *step);
-void exam_halt(struct exam *exam, enum progress why);
-struct check *__printf(4, 5) exam_record(struct exam *exam, const char *name,
-					 enum verdict verdict, const char *fmt, ...);
+void report_init(struct report *report, const char *address, bool optional, struct work *work,
+		 FILE *out);
+void report_set_gpu(struct report *report, const struct gl2_gpu *gpu);
+void report_set_step(struct report *report, const char *step);
+void report_halt(struct report *report, enum progress why);
+struct check *__printf(4, 5) report_record(struct report *report, const char *name,
+					   enum verdict verdict, const char *fmt, ...);
 void __printf(2, 3) check_remedy(struct check *check, const char *fmt, ...);
-enum verdict exam_verdict_of(const struct exam *exam, const char *name);
-const struct check *exam_worst(const struct exam *exam);
-void exam_print_advice(FILE *out, const struct exam *exam);
-struct json_object *exam_add_json(struct json_object *array, const struct exam *exam);
-enum verdict overall_verdict(const struct exam *exams, int count);
-void summarize(char *line, size_t size, const struct exam *exams, int count);
+enum verdict report_verdict_of(const struct report *report, const char *name);
+const struct check *report_worst(const struct report *report);
+void report_print_advice(FILE *out, const struct report *report);
+struct json_object *report_add_json(struct json_object *array, const struct report *report);
+enum verdict overall_verdict(const struct report *reports, int count);
+void summarize(char *line, size_t size, const struct report *reports, int count);
 const char *verdict_name(enum verdict verdict);
 
 /* questions.c */
-void note_hardware(struct exam *exam);
-bool index_has_moved(const struct exam *exam);
-void add_questions(struct json_object *to, const struct exam *exam);
+void note_hardware(struct report *report);
+bool index_has_moved(const struct report *report);
+void add_questions(struct json_object *to, const struct report *report);
 
 /* remedies.c */
-void advise_profile_level(const struct exam *exam, struct check *check);
-bool gpu_was_reset(const struct exam *exam, enum gl2_status fault);
-bool explain_reset(struct exam *exam, struct check *check, enum gl2_status fault);
-void explain_loss(struct exam *exam, struct check *check, enum gl2_status fault);
+void advise_profile_level(const struct report *report, struct check *check);
+bool gpu_was_reset(const struct report *report, enum gl2_status fault);
+bool explain_reset(struct report *report, struct check *check, enum gl2_status fault);
+void explain_loss(struct report *report, struct check *check, enum gl2_status fault);
 
 /* setup.c */
 bool may_be_supported(const char *address);
-bool check_setup(struct exam *exam);
+bool check_setup(struct report *report);
 void add_system_facts(struct json_object *to);
 
 /* run.c */
 void run_open(struct run *run, bool json, const struct user_load *load);
-struct exam *run_next_card(struct run *run, const char *address, bool optional, struct work *work);
+struct report *run_next_card(struct run *run, const char *address, bool optional,
+			     struct work *work);
 bool run_hung_here_before(const struct run *run);
 void run_save_progress(struct run *run);
 void run_interrupt(struct run *run, int signal);
@@ -188,15 +190,15 @@ void work_init(struct work *work, struct run *run, const struct gpu_choice *choi
 	       bool no_load);
 void work_wait(struct work *work, u64 deadline);
 void work_stop(struct work *work);
-void work_check(struct exam *exam);
-void work_advise(const struct exam *exam, struct check *check, const char *lack);
-void own_load_open(struct exam *exam);
+void work_check(struct report *report);
+void work_advise(const struct report *report, struct check *check, const char *lack);
+void own_load_open(struct report *report);
 void own_load_begin(struct work *work);
 void own_load_end(struct work *work);
 void own_load_run(struct work *work, int ms);
 void own_load_close(struct work *work);
 void user_load_start(struct work *work);
-void user_load_judge_start(struct exam *exam, bool arrived);
+void user_load_judge_start(struct report *report, bool arrived);
 
 /* measure.c */
 enum measure_flags {
@@ -219,9 +221,9 @@ struct measurement {
 
 void measure_gpu(struct work *work, const struct gl2_gpu *gpu, struct measurement *m,
 		 const char *const *formulas, int ms, unsigned int flags);
-void measure(struct exam *exam, struct measurement *m, const char *const *formulas, int ms,
+void measure(struct report *report, struct measurement *m, const char *const *formulas, int ms,
 	     unsigned int flags);
-bool measured(struct exam *exam, const struct measurement *m, const char *name);
+bool measured(struct report *report, const struct measurement *m, const char *name);
 bool measurement_is_gated(const struct measurement *m);
 bool measurement_met_fault(const struct measurement *m);
 double measurement_value(const struct measurement *m, int index);
@@ -230,28 +232,28 @@ u64 measurement_count(const struct measurement *m, int index, int position);
 void measurement_free(struct measurement *m);
 
 /* blocks.c */
-void observe_other_users(struct exam *exam);
-void check_start(struct exam *exam);
-void try_block_at_rest(struct exam *exam, int block);
-void observe_at_rest(struct exam *exam);
-void wait_for_user_load(struct exam *exam);
-void check_block(struct exam *exam, int block);
+void observe_other_users(struct report *report);
+void check_start(struct report *report);
+void try_block_at_rest(struct report *report, int block);
+void observe_at_rest(struct report *report);
+void wait_for_user_load(struct report *report);
+void check_block(struct report *report, int block);
 
 /* counters.c */
-void check_select_map(struct exam *exam);
-void check_reads(struct exam *exam);
-void check_writes(struct exam *exam);
-void check_instances(struct exam *exam);
-void check_work(struct exam *exam);
-void check_cost(struct exam *exam);
-void check_index(struct exam *exam);
+void check_select_map(struct report *report);
+void check_reads(struct report *report);
+void check_writes(struct report *report);
+void check_instances(struct report *report);
+void check_work(struct report *report);
+void check_cost(struct report *report);
+void check_index(struct report *report);
 
 /* truth.c */
-void check_truth(struct exam *exam);
-void check_slowdown(struct exam *exam);
-void check_full_speed(struct exam *exam);
+void check_truth(struct report *report);
+void check_slowdown(struct report *report);
+void check_full_speed(struct report *report);
 
 /* steps.c */
-void take_steps(struct exam *exam);
+void take_steps(struct report *report);
 
 #endif

@@ -35,12 +35,12 @@ static void read_boot_id(char *id)
 static char *text_of(struct json_object *report, size_t *size)
 {
 	char *text;
-	FILE *out = need(open_memstream(&text, size));
+	FILE *out = alloc_or_die(open_memstream(&text, size));
 
 	json_print(out, json_object_get(report), true);
 	fputc('\n', out);
 	fclose(out);
-	return need(text);
+	return alloc_or_die(text);
 }
 
 /* Make the file hold just this report, on disk.  Returns its size, or -1. */
@@ -63,7 +63,7 @@ static int open_file(const struct journal *journal, const char *name, int flags)
 	return openat(journal->dir, name, flags | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600);
 }
 
-/* NULL if it is missing or damaged. */
+/* Returns NULL if the file is missing or damaged. */
 static struct json_object *load_file(const struct journal *journal, const char *name)
 {
 	int fd = open_file(journal, name, O_RDONLY);
@@ -79,7 +79,7 @@ static struct json_object *load_file(const struct journal *journal, const char *
 
 static void copy_field(char *to, size_t size, struct json_object *from, const char *key)
 {
-	put_text(to, size, "%s", json_object_get_string(json_object_object_get(from, key)) ?: "");
+	format_to(to, size, "%s", json_object_get_string(json_object_object_get(from, key)) ?: "");
 	make_printable(to);
 }
 
@@ -178,35 +178,35 @@ static void find_last_stop(struct journal *journal, bool writable)
 	describe_stop(&journal->last, report);
 	json_object_put(report);
 
-	put_text(name, sizeof(name), STOPPED, journal->stops + 1);
+	format_to(name, sizeof(name), STOPPED, journal->stops + 1);
 	if (writable && renameat(journal->dir, RUNNING, journal->dir, name)) {
-		put_text(journal->problem, TEXT_MAX, "cannot rename %s/%s: %m", JOURNAL_DIR,
-			 RUNNING);
+		format_to(journal->problem, TEXT_MAX, "cannot rename %s/%s: %m", JOURNAL_DIR,
+			  RUNNING);
 		writable = false;
 	}
 	journal->stops += writable;
-	put_text(journal->last.file, TEXT_MAX, "%s/%s", JOURNAL_DIR, writable ? name : RUNNING);
+	format_to(journal->last.file, TEXT_MAX, "%s/%s", JOURNAL_DIR, writable ? name : RUNNING);
 }
 
-/* This waits for any other doctor.  A failure is the journal's problem, and the run goes on. */
+/* Wait for any other doctor.  A failure is noted in @journal->problem, and the run goes on. */
 void journal_open(struct journal *journal)
 {
 	struct stat st;
 
 	*journal = (struct journal){ .dir = -1 };
 	if (geteuid())
-		return put_text(journal->problem, TEXT_MAX, "only root can use %s", JOURNAL_DIR);
+		return format_to(journal->problem, TEXT_MAX, "only root can use %s", JOURNAL_DIR);
 
 	if (make_directories())
 		journal->dir = open(JOURNAL_DIR, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 	if (journal->dir < 0 || fstat(journal->dir, &st))
-		return put_text(journal->problem, TEXT_MAX, "cannot use %s: %m", JOURNAL_DIR);
+		return format_to(journal->problem, TEXT_MAX, "cannot use %s: %m", JOURNAL_DIR);
 	if (st.st_uid || st.st_mode & 0022)
-		return put_text(journal->problem, TEXT_MAX, "others than root can write to %s",
-				JOURNAL_DIR);
+		return format_to(journal->problem, TEXT_MAX, "others than root can write to %s",
+				 JOURNAL_DIR);
 
 	if (!take_lock(journal))
-		put_text(journal->problem, TEXT_MAX, "cannot write to %s: %m", JOURNAL_DIR);
+		format_to(journal->problem, TEXT_MAX, "cannot write to %s: %m", JOURNAL_DIR);
 	find_last_stop(journal, !*journal->problem);
 }
 
@@ -223,7 +223,8 @@ void journal_write(struct journal *journal, struct json_object *report, bool fin
 		fd = open_file(journal, NEW, O_WRONLY | O_CREAT | O_EXCL);
 		if (fd < 0 || store(fd, report) < 0 || renameat(dir, NEW, dir, RUNNING) ||
 		    (finished && renameat(dir, RUNNING, dir, FINISHED)) || fsync(dir)) {
-			put_text(journal->problem, TEXT_MAX, "cannot write to %s: %m", JOURNAL_DIR);
+			format_to(journal->problem, TEXT_MAX, "cannot write to %s: %m",
+				  JOURNAL_DIR);
 			/* The next run would take an old entry for the place of a hang. */
 			unlinkat(dir, RUNNING, 0);
 		}
@@ -259,7 +260,7 @@ void journal_add_stops(const struct journal *journal, struct json_object *array)
 	if (!strcmp(journal->last.file, JOURNAL_DIR "/" RUNNING))
 		add_stop(journal, array, RUNNING);
 	for (int n = journal->stops; n > 0 && n > journal->stops - STOPS_REPORTED; n--) {
-		put_text(name, sizeof(name), STOPPED, n);
+		format_to(name, sizeof(name), STOPPED, n);
 		add_stop(journal, array, name);
 	}
 }

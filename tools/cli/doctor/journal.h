@@ -11,12 +11,12 @@
 struct stop {
 	char file[TEXT_MAX];
 	char step[TEXT_MAX], address[WORD_MAX];
-	int signal;		/* that ended it, if it could tell */
+	int signal;		/* that ended the run, if the run could tell */
 	bool restarted;		/* the machine has booted since */
 };
 
 struct journal {
-	char problem[TEXT_MAX];	/* why none is kept; or empty */
+	char problem[TEXT_MAX];	/* why no journal is kept; or empty */
 	struct stop last;	/* its file is empty unless the run before this one stopped */
 
 	/* Private. */

@@ -28,7 +28,7 @@ static struct {
 
 static struct line *add_line(u64 us, const char *prefix)
 {
-	kept.line = need(reallocarray(kept.line, kept.count + 1, sizeof(*kept.line)));
+	kept.line = alloc_or_die(reallocarray(kept.line, kept.count + 1, sizeof(*kept.line)));
 	kept.line[kept.count] = (struct line){ .us = us, .prefix = prefix };
 	return &kept.line[kept.count++];
 }
@@ -47,13 +47,13 @@ static void keep(const char *record)
 	if (starts_with(text, PREFIX)) {
 		text += strlen(PREFIX);
 		line = add_line(us, PREFIX);
-		put_text(line->text, sizeof(line->text), "%.*s", (int)strcspn(text, "\n"), text);
+		format_to(line->text, sizeof(line->text), "%.*s", (int)strcspn(text, "\n"), text);
 	} else if (starts_with(text, AMDGPU_PREFIX) && strstr(text, ": " AMDGPU_RESET_LINE)) {
 		/* Keep the address, and none of the words that vary with the kernel. */
 		text += strlen(AMDGPU_PREFIX);
 		line = add_line(us, AMDGPU_PREFIX);
-		put_text(line->text, sizeof(line->text), "%.*s " AMDGPU_RESET_LINE,
-			 (int)strcspn(text, " "), text);
+		format_to(line->text, sizeof(line->text), "%.*s " AMDGPU_RESET_LINE,
+			  (int)strcspn(text, " "), text);
 	} else {
 		return;
 	}
@@ -69,7 +69,7 @@ int log_length(void)
 		int fd = open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 
 		kept.tried = true;
-		kept.kmsg = fd < 0 ? NULL : need(fdopen(fd, "r"));
+		kept.kmsg = fd < 0 ? NULL : alloc_or_die(fdopen(fd, "r"));
 		if (kept.kmsg)
 			setvbuf(kept.kmsg, buffer, _IOFBF, sizeof(buffer));
 	}
@@ -91,11 +91,11 @@ int log_length(void)
  * copy the @rest of it, unless that is NULL.  What was logged before the GPU last got a
  * PMU is about an earlier load of the module.
  */
-bool log_find(const struct exam *exam, int start, const char *opening, char *rest)
+bool log_find(const struct report *report, int start, const char *opening, char *rest)
 {
 	char about[TEXT_MAX];
 
-	put_text(about, sizeof(about), "%s: ", exam->address);
+	format_to(about, sizeof(about), "%s: ", report->address);
 	for (int i = log_length() - 1; i >= start; i--) {
 		const char *text = kept.line[i].text;
 
@@ -107,7 +107,7 @@ bool log_find(const struct exam *exam, int start, const char *opening, char *res
 		if (!starts_with(text, opening))
 			continue;
 		if (rest)
-			put_text(rest, TEXT_MAX, "%s", text + strlen(opening));
+			format_to(rest, TEXT_MAX, "%s", text + strlen(opening));
 		return true;
 	}
 	return false;
@@ -121,12 +121,12 @@ static void add_without_paths(char *to, size_t size, const char *text)
 		const char *name = memrchr(text, '/', length);
 
 		if (*text == '/' && !starts_with(text, "/sys/") && !starts_with(text, "/usr/src/"))
-			add_text(to, size, "...%.*s", (int)(text + length - name), name);
+			append_to(to, size, "...%.*s", (int)(text + length - name), name);
 		else
-			add_text(to, size, "%.*s", length, text);
+			append_to(to, size, "%.*s", length, text);
 		text += length;
 		if (*text)
-			add_text(to, size, "%c", *text++);
+			append_to(to, size, "%c", *text++);
 	}
 }
 
@@ -142,8 +142,8 @@ void log_add_json(struct json_object *to, const char *key)
 
 	array = json_add_array(to, key);
 	for (int i = count > LINES_REPORTED ? count - LINES_REPORTED : 0; i < count; i++) {
-		put_text(text, sizeof(text), "[%.6f] %s", kept.line[i].us / 1e6,
-			 kept.line[i].prefix);
+		format_to(text, sizeof(text), "[%.6f] %s", kept.line[i].us / 1e6,
+			  kept.line[i].prefix);
 		add_without_paths(text, sizeof(text), kept.line[i].text);
 		json_add_string(array, NULL, text);
 	}

@@ -103,10 +103,10 @@ void measure_gpu(struct work *work, const struct gl2_gpu *gpu, struct measuremen
 }
 
 /* Measure on the card that is being checked. */
-void measure(struct exam *exam, struct measurement *m, const char *const *formulas, int ms,
+void measure(struct report *report, struct measurement *m, const char *const *formulas, int ms,
 	     unsigned int flags)
 {
-	measure_gpu(exam->work, exam->gpu, m, formulas, ms, flags);
+	measure_gpu(report->work, report->gpu, m, formulas, ms, flags);
 }
 
 /* Returns NAN for a value that is missing. */
@@ -145,7 +145,7 @@ void measurement_free(struct measurement *m)
 }
 
 /* The module borrows a counter, which costs a little, whenever a block's counts stand still. */
-static void record_loss(struct exam *exam, const struct measurement *m, const char *name,
+static void record_loss(struct report *report, const struct measurement *m, const char *name,
 			const struct gl2_value *value)
 {
 	u64 lost = gl2_interval_lost_ns(m->interval);
@@ -154,24 +154,24 @@ static void record_loss(struct exam *exam, const struct measurement *m, const ch
 	struct check *check;
 
 	explain_missing(reason, m->plan, value);
-	check = exam_record(exam, name, slight ? UNDECIDED : FAILED, "%s", reason);
-	exam->stats.disturbed += !slight;
+	check = report_record(report, name, slight ? UNDECIDED : FAILED, "%s", reason);
+	report->stats.disturbed += !slight;
 	if (slight)
 		check_remedy(check, "Try again, with a load that both reads and writes memory.");
 	else
-		explain_loss(exam, check, m->fault);
+		explain_loss(report, check, m->fault);
 }
 
-static void record_refusal(struct exam *exam, int err, const char *name)
+static void record_refusal(struct report *report, int err, const char *name)
 {
-	enum gl2_status status = gl2_gpu_status(exam->gpu);
-	struct check *check = exam_record(exam, name, FAILED, "the driver refuses to count: %s",
-					  strerror(-err));
+	enum gl2_status status = gl2_gpu_status(report->gpu);
+	struct check *check = report_record(report, name, FAILED, "the driver refuses to count: %s",
+					    strerror(-err));
 
-	if (err == -EIO && (status == GL2_STATUS_RESETTING || index_has_moved(exam)))
-		explain_loss(exam, check, status);
+	if (err == -EIO && (status == GL2_STATUS_RESETTING || index_has_moved(report)))
+		explain_loss(report, check, status);
 	else
-		check_remedy(check, "%s", explain_open_error(exam->gpu, err));
+		check_remedy(check, "%s", explain_open_error(report->gpu, err));
 }
 
 bool measurement_is_gated(const struct measurement *m)
@@ -182,36 +182,37 @@ bool measurement_is_gated(const struct measurement *m)
 }
 
 /* Returns true if a measurement can be judged.  If not, this records why. */
-bool measured(struct exam *exam, const struct measurement *m, const char *name)
+bool measured(struct report *report, const struct measurement *m, const char *name)
 {
 	bool waited = m->evicted;
 	struct gl2_value value;
 
-	work_check(exam);
+	work_check(report);
 	if (measurement_is_gated(m)) {
-		exam->stats.met_gated = true;
-		advise_profile_level(exam,
-				     exam_record(exam, name, FAILED,
-						 "its counters stand still while it is busy"));
+		report->stats.met_gated = true;
+		advise_profile_level(report,
+				     report_record(report, name, FAILED,
+						   "its counters stand still while it is busy"));
 		return false;
 	}
 	if (m->err) {
-		record_refusal(exam, m->err, name);
+		record_refusal(report, m->err, name);
 		return false;
 	}
 
-	exam->stats.taken++;
+	report->stats.taken++;
 	for (int i = 0; i < gl2_plan_nr_quantities(m->plan); i++) {
 		gl2_interval_value(m->interval, i, &value);
 		waited |= value.missing == GL2_MISSING_CROWDED_OUT ||
 			  value.missing == GL2_MISSING_OVERDUE;
 		if (value.missing != GL2_MISSING_LOST)
 			continue;
-		record_loss(exam, m, name, &value);
+		record_loss(report, m, name, &value);
 		return false;
 	}
 	if (waited)
-		check_remedy(exam_record(exam, name, UNDECIDED, "it had no turn on the counters"),
+		check_remedy(report_record(report, name, UNDECIDED,
+					   "it had no turn on the counters"),
 			     "End the program that has pinned its events, and try again.");
-	return !waited && !is_halted(exam);
+	return !waited && !is_halted(report);
 }

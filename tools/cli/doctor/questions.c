@@ -9,7 +9,7 @@
 #define STUCK_ACTIVE	0.2
 #define RARELY_ACTIVE	0.02
 
-/* The module tests these on the device.  Each is a file in the PMU's hardware directory. */
+/* Questions that the module tests on the device.  Each has a file in the PMU's hardware/. */
 static const struct {
 	const char *file, *question;
 } learnt[] = {
@@ -23,17 +23,17 @@ static const struct {
 };
 
 /* Copy what the module has learnt so far into the facts.  An older module has no such files. */
-void note_hardware(struct exam *exam)
+void note_hardware(struct report *report)
 {
 	char pattern[2 * TEXT_MAX], word[WORD_MAX];
 	struct json_object *facts;
 	glob_t files = {};
 
-	if (!exam->gpu)
+	if (!report->gpu)
 		return;
-	put_text(pattern, sizeof(pattern), "%s/hardware/*", gl2_gpu_path(exam->gpu));
+	format_to(pattern, sizeof(pattern), "%s/hardware/*", gl2_gpu_path(report->gpu));
 	if (!glob(pattern, 0, NULL, &files)) {
-		facts = json_add_object(exam->facts, "hardware");
+		facts = json_add_object(report->facts, "hardware");
 		for (size_t i = 0; i < files.gl_pathc; i++) {
 			read_line(word, sizeof(word), "%s", files.gl_pathv[i]);
 			make_printable(word);
@@ -43,21 +43,21 @@ void note_hardware(struct exam *exam)
 	globfree(&files);
 }
 
-static bool hardware_is(const struct exam *exam, const char *file, const char *word)
+static bool hardware_is(const struct report *report, const char *file, const char *word)
 {
-	struct json_object *facts = json_object_object_get(exam->facts, "hardware");
+	struct json_object *facts = json_object_object_get(report->facts, "hardware");
 
 	return !strcmp(json_object_get_string(json_object_object_get(facts, file)) ?: "", word);
 }
 
-bool index_has_moved(const struct exam *exam)
+bool index_has_moved(const struct report *report)
 {
 	char word[WORD_MAX];
 
-	if (exam->gpu &&
-	    read_line(word, sizeof(word), "%s/hardware/index_moved", gl2_gpu_path(exam->gpu)))
+	if (report->gpu &&
+	    read_line(word, sizeof(word), "%s/hardware/index_moved", gl2_gpu_path(report->gpu)))
 		return !strcmp(word, "yes");
-	return log_find(exam, 0, "GRBM_GFX_INDEX moved", NULL);
+	return log_find(report, 0, "GRBM_GFX_INDEX moved", NULL);
 }
 
 static const char *yes_or_no(bool yes, bool no)
@@ -65,10 +65,10 @@ static const char *yes_or_no(bool yes, bool no)
 	return yes ? "yes" : no ? "no" : "unknown";
 }
 
-/* These checks warn of what they saw.  They fail only if they could not look. */
-static const char *answer_of(const struct exam *exam, const char *name)
+/* The checks behind these answers warn of what they saw, and fail only if they could not count. */
+static const char *answer_of(const struct report *report, const char *name)
 {
-	enum verdict verdict = exam_verdict_of(exam, name);
+	enum verdict verdict = report_verdict_of(report, name);
 
 	return yes_or_no(verdict == PASSED, verdict == WARNING);
 }
@@ -84,16 +84,16 @@ static void add_answer(struct json_object *to, const char *key, const char *ques
 }
 
 /* Another profiler or a reset fails a check too, but says nothing about the silicon. */
-static void add_counting_questions(struct json_object *to, const struct exam *exam)
+static void add_counting_questions(struct json_object *to, const struct report *report)
 {
-	bool plain_level = *exam->seen.level && !starts_with(exam->seen.level, "profile_");
+	bool plain_level = *report->seen.level && !starts_with(report->seen.level, "profile_");
 	bool any = false, all = true, moved;
 	char text[TEXT_MAX];
 
-	for_each_block(block, exam) {
-		bool passed = exam_verdict_of(exam, block_of(exam, block)->name) == PASSED;
+	for_each_block(block, report) {
+		bool passed = report_verdict_of(report, block_of(report, block)->name) == PASSED;
 
-		if (!block_of(exam, block)->nr_instances)
+		if (!block_of(report, block)->nr_instances)
 			continue;
 		any |= passed;
 		all &= passed;
@@ -104,35 +104,35 @@ static void add_counting_questions(struct json_object *to, const struct exam *ex
 	 * driver tells of a move that it happens to see, so the answer is never yes.  It
 	 * may tell the same if writes are ignored, but then nothing counts.
 	 */
-	moved = any && index_has_moved(exam);
-	put_text(text, sizeof(text), "the driver has seen %s; %d of %d measurements lost time",
-		 moved ? "it move" : "no move", exam->stats.disturbed, exam->stats.taken);
+	moved = any && index_has_moved(report);
+	format_to(text, sizeof(text), "the driver has seen %s; %d of %d measurements lost time",
+		  moved ? "it move" : "no move", report->stats.disturbed, report->stats.taken);
 	add_answer(to, "index_undisturbed",
 		   "Does the CPU's GRBM_GFX_INDEX stay as it was set, while the GPU works?",
 		   yes_or_no(false, moved), text);
 	add_answer(to, "mmio_counts", "Do counters start, latch and read through MMIO alone?",
-		   yes_or_no(any, exam->seen.unresponsive),
+		   yes_or_no(any, report->seen.unresponsive),
 		   "the counters check, and that of each block; a hung GPU, or one stuck in GFXOFF, also gives no");
-	put_text(text, sizeof(text), "the check of each block, at performance level %s",
-		 *exam->seen.level ? exam->seen.level : "unknown");
+	format_to(text, sizeof(text), "the check of each block, at performance level %s",
+		  *report->seen.level ? report->seen.level : "unknown");
 	add_answer(to, "counts_without_profile_level",
 		   "Are GFXOFF and the perfmon clock bit enough for every block?",
-		   plain_level ? yes_or_no(all, exam->stats.met_gated) : "unknown", text);
+		   plain_level ? yes_or_no(all, report->stats.met_gated) : "unknown", text);
 	/* The driver never reads an instance that it takes for harvested. */
 	add_answer(to, "gl2c_harvest_right", "Does each GL2C instance thought present count?",
-		   answer_of(exam, "gl2c_instances"), "facts.gl2c_requests");
+		   answer_of(report, "gl2c_instances"), "facts.gl2c_requests");
 	add_answer(to, "gl2c_sees_load", "Does GL2C count the load's requests?",
-		   answer_of(exam, "l2_work"), "facts.l2_work");
+		   answer_of(report, "l2_work"), "facts.l2_work");
 	add_answer(to, "sq_sees_load", "Does SQ count the load's instructions?",
-		   answer_of(exam, "shader_work"), "facts.shader_work");
+		   answer_of(report, "shader_work"), "facts.shader_work");
 	add_answer(to, "read_cost", "Was the time of a read measured?",
-		   answer_of(exam, "read_cost"), "facts.read_ns");
+		   answer_of(report, "read_cost"), "facts.read_ns");
 }
 
-static void add_load_questions(struct json_object *to, const struct exam *exam)
+static void add_load_questions(struct json_object *to, const struct report *report)
 {
 	static const char *const names[] = { "true_reads", "true_writes", "true_waves" };
-	enum verdict results = exam_verdict_of(exam, "results");
+	enum verdict results = report_verdict_of(report, "results");
 	bool all_true = true, any_false = false;
 
 	add_answer(to, "rendering_correct", "Does the GPU's work stay correct meanwhile?",
@@ -143,26 +143,26 @@ static void add_load_questions(struct json_object *to, const struct exam *exam)
 
 	/* A check that could not count has no facts. */
 	for (int i = 0; i < ARRAY_SIZE(names); i++) {
-		all_true &= exam_verdict_of(exam, names[i]) == PASSED;
-		any_false |= exam_verdict_of(exam, names[i]) >= WARNING &&
-			     json_object_object_get(exam->facts, names[i]);
+		all_true &= report_verdict_of(report, names[i]) == PASSED;
+		any_false |= report_verdict_of(report, names[i]) >= WARNING &&
+			     json_object_object_get(report->facts, names[i]);
 	}
 	add_answer(to, "counts_true", "Are the bytes and waves counted those of a known load?",
 		   yes_or_no(all_true, any_false),
 		   "facts.true_reads, facts.true_writes and facts.true_waves");
 }
 
-static void add_clock_questions(struct json_object *to, const struct exam *exam)
+static void add_clock_questions(struct json_object *to, const struct report *report)
 {
-	struct json_object *counts = json_object_object_get(exam->facts, "counts_without_clock");
+	struct json_object *counts = json_object_object_get(report->facts, "counts_without_clock");
 	char moved[TEXT_MAX] = "";
 	struct json_object_iter event;
 
 	if (counts)
 		json_object_object_foreachC(counts, event)
 			if (json_object_get_uint64(event.val))
-				add_text(moved, sizeof(moved), "%s%s", *moved ? ", " : "",
-					 event.key);
+				append_to(moved, sizeof(moved), "%s%s", *moved ? ", " : "",
+					  event.key);
 	/* Only a few events of each block are tried, so the answer is never no. */
 	add_answer(to, "events_without_clock",
 		   "Does any event count in a block whose perfmon clock is off?",
@@ -171,27 +171,27 @@ static void add_clock_questions(struct json_object *to, const struct exam *exam)
 		   "the module keeps the clock on, so this shows only if a block stands still under the built-in load");
 
 	add_answer(to, "gui_active_when_idle", "Is GUI_ACTIVE set while no shader runs?",
-		   yes_or_no(exam->seen.idle_active >= STUCK_ACTIVE,
-			     exam->seen.idle_active < RARELY_ACTIVE &&
-			     exam_verdict_of(exam, "grbm") == PASSED),
+		   yes_or_no(report->seen.idle_active >= STUCK_ACTIVE,
+			     report->seen.idle_active < RARELY_ACTIVE &&
+			     report_verdict_of(report, "grbm") == PASSED),
 		   "facts.per_second_at_rest; an idle ROCm process can make it so");
 }
 
-void add_questions(struct json_object *to, const struct exam *exam)
+void add_questions(struct json_object *to, const struct report *report)
 {
-	add_counting_questions(to, exam);
-	add_load_questions(to, exam);
-	add_clock_questions(to, exam);
+	add_counting_questions(to, report);
+	add_load_questions(to, report);
+	add_clock_questions(to, report);
 
 	for (int i = 0; i < ARRAY_SIZE(learnt); i++)
 		add_answer(to, learnt[i].file, learnt[i].question,
-			   yes_or_no(hardware_is(exam, learnt[i].file, "yes"),
-				     hardware_is(exam, learnt[i].file, "no")), "facts.hardware");
+			   yes_or_no(hardware_is(report, learnt[i].file, "yes"),
+				     hardware_is(report, learnt[i].file, "no")), "facts.hardware");
 	add_answer(to, "selects_change_running",
 		   "Does a new select take effect while the counters run?",
-		   yes_or_no(hardware_is(exam, "select_change", "running"),
-			     hardware_is(exam, "select_change", "stopped") ||
-			     hardware_is(exam, "select_change", "reset")),
+		   yes_or_no(hardware_is(report, "select_change", "running"),
+			     hardware_is(report, "select_change", "stopped") ||
+			     hardware_is(report, "select_change", "reset")),
 		   "facts.hardware.select_change");
 	add_answer(to, "counter_order_matters",
 		   "Does a counter fail to count if one below it is unused?", "unknown",

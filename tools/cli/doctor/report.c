@@ -31,53 +31,54 @@ static void print_wrapped(FILE *out, int column, const char *text)
 	} while (*text);
 }
 
-/* @exam must be zeroed.  @address is empty on a machine with no card. */
-void exam_init(struct exam *exam, const char *address, bool optional, struct work *work, FILE *out)
+/* @report must be zeroed.  @address is empty on a machine with no card. */
+void report_init(struct report *report, const char *address, bool optional, struct work *work,
+		 FILE *out)
 {
-	put_text(exam->address, WORD_MAX, "%s", address);
-	exam->optional = optional;
-	exam->work = work;
-	exam->out = out;
-	exam->log_start = log_length();
-	exam->facts = json_new();
-	exam->seen = (struct observations){ .idle_active = NAN };
+	format_to(report->address, WORD_MAX, "%s", address);
+	report->optional = optional;
+	report->work = work;
+	report->out = out;
+	report->log_start = log_length();
+	report->facts = json_new();
+	report->seen = (struct observations){ .idle_active = NAN };
 }
 
-void exam_set_gpu(struct exam *exam, const struct gl2_gpu *gpu)
+void report_set_gpu(struct report *report, const struct gl2_gpu *gpu)
 {
-	gl2_gpu_close(exam->gpu);
-	ok_or_die(gl2_gpu_copy(gpu, &exam->gpu));
+	gl2_gpu_close(report->gpu);
+	ok_or_die(gl2_gpu_copy(gpu, &report->gpu));
 }
 
-void exam_set_step(struct exam *exam, const char *step)
+void report_set_step(struct report *report, const char *step)
 {
-	put_text(exam->step, sizeof(exam->step), "%s", step);
+	format_to(report->step, sizeof(report->step), "%s", step);
 }
 
-void exam_halt(struct exam *exam, enum progress why)
+void report_halt(struct report *report, enum progress why)
 {
-	if (why > exam->progress)
-		exam->progress = why;
+	if (why > report->progress)
+		report->progress = why;
 }
 
-struct check *exam_record(struct exam *exam, const char *name, enum verdict verdict,
-			  const char *fmt, ...)
+struct check *report_record(struct report *report, const char *name, enum verdict verdict,
+			    const char *fmt, ...)
 {
-	struct check *check = &exam->check[exam->checks];
+	struct check *check = &report->check[report->checks];
 	va_list args;
 
-	if (exam->checks++ == MAX_CHECKS)
+	if (report->checks++ == MAX_CHECKS)
 		die("bug: too many checks");
-	put_text(check->name, WORD_MAX, "%s", name);
+	format_to(check->name, WORD_MAX, "%s", name);
 	check->verdict = verdict;
 	va_start(args, fmt);
 	vsnprintf(check->detail, sizeof(check->detail), fmt, args);
 	va_end(args);
 
-	if (exam->out) {
-		fprintf(exam->out, "  %-10s %-15s ", verdict_name(verdict), name);
-		print_wrapped(exam->out, DETAIL_COLUMN, check->detail);
-		fflush(exam->out);
+	if (report->out) {
+		fprintf(report->out, "  %-10s %-15s ", verdict_name(verdict), name);
+		print_wrapped(report->out, DETAIL_COLUMN, check->detail);
+		fflush(report->out);
 	}
 	return check;
 }
@@ -93,48 +94,48 @@ void check_remedy(struct check *check, const char *fmt, ...)
 	va_end(args);
 }
 
-/* The first of those with the worst verdict. */
-const struct check *exam_worst(const struct exam *exam)
+/* The first of the checks with the worst verdict. */
+const struct check *report_worst(const struct report *report)
 {
-	const struct check *worst = exam->check;
+	const struct check *worst = report->check;
 
-	for (int i = 1; i < exam->checks; i++)
-		if (exam->check[i].verdict > worst->verdict)
-			worst = &exam->check[i];
+	for (int i = 1; i < report->checks; i++)
+		if (report->check[i].verdict > worst->verdict)
+			worst = &report->check[i];
 	return worst;
 }
 
 /* A check that was never reached is undecided. */
-enum verdict exam_verdict_of(const struct exam *exam, const char *name)
+enum verdict report_verdict_of(const struct report *report, const char *name)
 {
-	for (int i = 0; i < exam->checks; i++)
-		if (!strcmp(exam->check[i].name, name))
-			return exam->check[i].verdict;
+	for (int i = 0; i < report->checks; i++)
+		if (!strcmp(report->check[i].name, name))
+			return report->check[i].verdict;
 	return UNDECIDED;
 }
 
-/* What the module has learnt of the silicon.  Whatever it is, the module copes. */
-static void print_hardware(FILE *out, const struct exam *exam)
+/* What the module has learnt of the silicon.  The module copes with every answer. */
+static void print_hardware(FILE *out, const struct report *report)
 {
-	struct json_object *facts = json_object_object_get(exam->facts, "hardware");
+	struct json_object *facts = json_object_object_get(report->facts, "hardware");
 	char text[4 * TEXT_MAX] = "";
 	struct json_object_iter file;
 
 	if (!facts)
 		return;
 	json_object_object_foreachC(facts, file)
-		add_text(text, sizeof(text), "%s%s=%s", *text ? " " : "", file.key,
-			 json_object_get_string(file.val));
+		append_to(text, sizeof(text), "%s%s=%s", *text ? " " : "", file.key,
+			  json_object_get_string(file.val));
 	fprintf(out, "%-*s", DETAIL_COLUMN, "  The module has learnt:");
 	print_wrapped(out, DETAIL_COLUMN, text);
 }
 
 /* The remedy is left whole, since it has commands to copy. */
-void exam_print_advice(FILE *out, const struct exam *exam)
+void report_print_advice(FILE *out, const struct report *report)
 {
-	const struct check *worst = exam_worst(exam);
+	const struct check *worst = report_worst(report);
 
-	print_hardware(out, exam);
+	print_hardware(out, report);
 	if (worst->verdict == PASSED)
 		fputs("\nEvery check passed.\n", out);
 	else if (worst->verdict == UNDECIDED)
@@ -145,56 +146,56 @@ void exam_print_advice(FILE *out, const struct exam *exam)
 }
 
 /* Returns the object that was added. */
-struct json_object *exam_add_json(struct json_object *array, const struct exam *exam)
+struct json_object *report_add_json(struct json_object *array, const struct report *report)
 {
 	struct json_object *o = json_add_object(array, NULL), *checks;
-	const struct check *worst = exam_worst(exam);
+	const struct check *worst = report_worst(report);
 
-	json_add_string(o, "pci_address", *exam->address ? exam->address : NULL);
-	json_add_string(o, "chip", exam->gpu ? gl2_gpu_chip(exam->gpu) : NULL);
-	json_add_string(o, "verdict", verdict_name(exam->checks ? worst->verdict : UNDECIDED));
+	json_add_string(o, "pci_address", *report->address ? report->address : NULL);
+	json_add_string(o, "chip", report->gpu ? gl2_gpu_chip(report->gpu) : NULL);
+	json_add_string(o, "verdict", verdict_name(report->checks ? worst->verdict : UNDECIDED));
 	json_add_string(o, "remedy", *worst->remedy ? worst->remedy : NULL);
 
 	checks = json_add_array(o, "checks");
-	for (int i = 0; i < exam->checks; i++) {
+	for (int i = 0; i < report->checks; i++) {
 		struct json_object *check = json_add_object(checks, NULL);
 
-		json_add_string(check, "name", exam->check[i].name);
-		json_add_string(check, "verdict", verdict_name(exam->check[i].verdict));
-		json_add_string(check, "detail", exam->check[i].detail);
+		json_add_string(check, "name", report->check[i].name);
+		json_add_string(check, "verdict", verdict_name(report->check[i].verdict));
+		json_add_string(check, "detail", report->check[i].detail);
 	}
-	json_object_object_add(o, "facts", json_object_get(exam->facts));
+	json_object_object_add(o, "facts", json_object_get(report->facts));
 	return o;
 }
 
 /* A GPU is skipped only beside one that is not. */
-enum verdict overall_verdict(const struct exam *exams, int count)
+enum verdict overall_verdict(const struct report *reports, int count)
 {
 	enum verdict worst = PASSED;
 
-	for (const struct exam *exam = exams; exam < exams + count; exam++)
-		if (exam_worst(exam)->verdict > worst)
-			worst = exam_worst(exam)->verdict;
+	for (const struct report *report = reports; report < reports + count; report++)
+		if (report_worst(report)->verdict > worst)
+			worst = report_worst(report)->verdict;
 	return worst;
 }
 
 /* One line: the overall verdict, and for each GPU the check that decided its own. */
-void summarize(char *line, size_t size, const struct exam *exams, int count)
+void summarize(char *line, size_t size, const struct report *reports, int count)
 {
-	put_text(line, size, "%s (", verdict_name(overall_verdict(exams, count)));
-	for (const struct exam *exam = exams; exam < exams + count; exam++) {
-		const struct check *worst = exam_worst(exam);
+	format_to(line, size, "%s (", verdict_name(overall_verdict(reports, count)));
+	for (const struct report *report = reports; report < reports + count; report++) {
+		const struct check *worst = report_worst(report);
 
-		add_text(line, size, "%s%s%s", exam == exams ? "" : "; ", exam->address,
-			 *exam->address ? ": " : "");
+		append_to(line, size, "%s%s%s", report == reports ? "" : "; ", report->address,
+			  *report->address ? ": " : "");
 		if (worst->verdict == SKIPPED)
-			add_text(line, size, "skipped");
+			append_to(line, size, "skipped");
 		else if (worst->verdict != PASSED)
-			add_text(line, size, "%s %s", worst->name, verdict_name(worst->verdict));
-		else if (exam_verdict_of(exam, "results") == PASSED)
-			add_text(line, size, "counts are true, and the GPU's work stayed correct");
+			append_to(line, size, "%s %s", worst->name, verdict_name(worst->verdict));
+		else if (report_verdict_of(report, "results") == PASSED)
+			append_to(line, size, "counts are true, and the GPU's work stayed correct");
 		else
-			add_text(line, size, "counts agree, but no known load was counted");
+			append_to(line, size, "counts agree, but no known load was counted");
 	}
-	add_text(line, size, ")");
+	append_to(line, size, ")");
 }

@@ -10,7 +10,7 @@ static void add_load_status(struct json_object *root, const struct user_load *lo
 {
 	char status[WORD_MAX];
 
-	put_text(status, sizeof(status), "exited with %d", load->child.status);
+	format_to(status, sizeof(status), "exited with %d", load->child.status);
 	json_add_string(root, "load_status",
 			!load->started ? NULL :
 			load->cut_short && load->seen_working ? "ran to the end" :
@@ -19,37 +19,37 @@ static void add_load_status(struct json_object *root, const struct user_load *lo
 }
 
 /* The first card whose GPU itself failed, or NULL. */
-static const struct exam *first_gpu_fault(const struct run *run)
+static const struct report *first_gpu_fault(const struct run *run)
 {
 	for (int i = 0; i < run->begun; i++)
-		if (run->exam[i].progress == GPU_FAULT)
-			return &run->exam[i];
+		if (run->report[i].progress == GPU_FAULT)
+			return &run->report[i];
 	return NULL;
 }
 
 static struct json_object *add_step(struct json_object *to, const char *key,
-				    const struct exam *exam)
+				    const struct report *report)
 {
 	struct json_object *o = json_add_object(to, key);
 
-	json_add_string(o, "step", exam->step);
-	json_add_string(o, "pci_address", *exam->address ? exam->address : NULL);
+	json_add_string(o, "step", report->step);
+	json_add_string(o, "pci_address", *report->address ? report->address : NULL);
 	return o;
 }
 
-static void add_card(struct json_object *array, const struct exam *exam)
+static void add_card(struct json_object *array, const struct report *report)
 {
-	add_questions(json_add_object(exam_add_json(array, exam), "questions"), exam);
+	add_questions(json_add_object(report_add_json(array, report), "questions"), report);
 }
 
 /* @at is the card being checked, or NULL at the end.  @signal has interrupted doctor, or is 0. */
-static struct json_object *make_json(const struct run *run, const struct exam *at, int signal)
+static struct json_object *make_json(const struct run *run, const struct report *at, int signal)
 {
 	struct json_object *root = json_new(), *o;
 
 	json_add_string(root, "version", VERSION);
 	json_add_string(root, "verdict",
-			at ? "unfinished" : verdict_name(overall_verdict(run->exam, run->begun)));
+			at ? "unfinished" : verdict_name(overall_verdict(run->report, run->begun)));
 	if (at) {
 		o = add_step(root, "unfinished", at);
 		json_add_real(o, "uptime_s", 1.0 * now_ns() / NSEC_PER_SEC);
@@ -63,7 +63,7 @@ static struct json_object *make_json(const struct run *run, const struct exam *a
 
 	o = json_add_array(root, "gpus");
 	for (int i = 0; i < run->begun; i++)
-		add_card(o, &run->exam[i]);
+		add_card(o, &run->report[i]);
 	log_add_json(root, "log");
 	return root;
 }
@@ -74,8 +74,8 @@ static void tell_of_problem(const struct run *run)
 		run->journal.problem);
 }
 
-/* Put the report on disk.  Unless it is the @last, it goes to standard output only as a draft. */
-static void publish(struct run *run, const struct exam *at, int signal, bool last)
+/* Put the report on disk.  Before the @last report, standard output gets only drafts. */
+static void publish(struct run *run, const struct report *at, int signal, bool last)
 {
 	struct json_object *root = make_json(run, at, signal);
 	bool was_kept = !*run->journal.problem;
@@ -95,20 +95,21 @@ static void publish(struct run *run, const struct exam *at, int signal, bool las
 	json_object_put(root);
 }
 
-static const struct exam *current(const struct run *run)
+static const struct report *current(const struct run *run)
 {
-	return &run->exam[run->begun - 1];
+	return &run->report[run->begun - 1];
 }
 
 /* A step that took the machine down is left out once, or its report could never be had. */
 bool run_hung_here_before(const struct run *run)
 {
-	const struct exam *exam = current(run);
+	const struct report *report = current(run);
 	const struct stop *last = &run->journal.last;
 
 	/* Without a journal to note that it was left out, it would be left out for ever. */
-	return last->restarted && last->signal != SIGINT && !*run->journal.problem && exam->checks &&
-	       !strcmp(last->address, exam->address) && !strcmp(last->step, exam->step);
+	return last->restarted && last->signal != SIGINT && !*run->journal.problem &&
+	       report->checks && !strcmp(last->address, report->address) &&
+	       !strcmp(last->step, report->step);
 }
 
 /* Note on disk the step that is about to be taken, and all that has been found. */
@@ -138,7 +139,7 @@ static void tell_of_last_run(FILE *out, const struct stop *last)
 	fflush(out);
 }
 
-/* This waits for any other doctor. */
+/* Wait for any other doctor, and tell of an earlier run that stopped. */
 void run_open(struct run *run, bool json, const struct user_load *load)
 {
 	run->json = json;
@@ -153,7 +154,7 @@ void run_open(struct run *run, bool json, const struct user_load *load)
 	add_system_facts(run->system);
 	draft_open(&run->draft);
 	journal_open(&run->journal);
-	run->stops = need(json_object_new_array());
+	run->stops = alloc_or_die(json_object_new_array());
 	journal_add_stops(&run->journal, run->stops);
 
 	if (*run->journal.last.file)
@@ -163,14 +164,14 @@ void run_open(struct run *run, bool json, const struct user_load *load)
 }
 
 /* Begin the report on one more card. */
-struct exam *run_next_card(struct run *run, const char *address, bool optional, struct work *work)
+struct report *run_next_card(struct run *run, const char *address, bool optional, struct work *work)
 {
 	if (run->text && *address) {
 		fprintf(run->text, "%sGPU at %s\n", run->begun ? "\n" : "", address);
 		fflush(run->text);
 	}
-	exam_init(&run->exam[run->begun], address, optional, work, run->text);
-	return &run->exam[run->begun++];
+	report_init(&run->report[run->begun], address, optional, work, run->text);
+	return &run->report[run->begun++];
 }
 
 enum verdict run_finish(struct run *run)
@@ -178,8 +179,8 @@ enum verdict run_finish(struct run *run)
 	char line[MAX_GPUS * TEXT_MAX];
 
 	publish(run, NULL, 0, true);
-	summarize(line, sizeof(line), run->exam, run->begun);
+	summarize(line, sizeof(line), run->report, run->begun);
 	if (run->text)
 		fprintf(run->text, "\nVerdict: %s\n", line);
-	return overall_verdict(run->exam, run->begun);
+	return overall_verdict(run->report, run->begun);
 }

@@ -63,15 +63,15 @@ bool may_be_supported(const char *address)
 }
 
 /* amdgpu shows a file for each firmware that this GPU has.  Reading them wakes nothing. */
-static void note_firmware(struct exam *exam)
+static void note_firmware(struct report *report)
 {
-	struct json_object *facts = json_add_object(exam->facts, "firmware");
+	struct json_object *facts = json_add_object(report->facts, "firmware");
 	char text[TEXT_MAX];
 	glob_t files = {};
 
-	put_text(text, sizeof(text), PCI_DEVICES "/%s/vbios_version", exam->address);
+	format_to(text, sizeof(text), PCI_DEVICES "/%s/vbios_version", report->address);
 	glob(text, 0, NULL, &files);
-	put_text(text, sizeof(text), PCI_DEVICES "/%s/fw_version/*_version", exam->address);
+	format_to(text, sizeof(text), PCI_DEVICES "/%s/fw_version/*_version", report->address);
 	glob(text, GLOB_APPEND, NULL, &files);
 	for (size_t i = 0; i < files.gl_pathc; i++) {
 		if (!read_line(text, sizeof(text), "%s", files.gl_pathv[i]))
@@ -82,82 +82,85 @@ static void note_firmware(struct exam *exam)
 	globfree(&files);
 }
 
-static bool check_gpu(struct exam *exam)
+static bool check_gpu(struct report *report)
 {
-	long device = read_number(0, PCI_DEVICES "/%s/device", exam->address);
-	long major = read_number(0, GC_DIR "/major", exam->address);
+	long device = read_number(0, PCI_DEVICES "/%s/device", report->address);
+	long major = read_number(0, GC_DIR "/major", report->address);
 	char text[WORD_MAX];
 	struct check *check;
 
-	if (!*exam->address) {
-		check = exam_record(exam, "gpu", FAILED, "there is no AMD GPU on the PCI bus");
+	if (!*report->address) {
+		check = report_record(report, "gpu", FAILED, "there is no AMD GPU on the PCI bus");
 		check_remedy(check,
 			     "use a machine with an RDNA3 or RDNA4 GPU; 'make demo' in the source tree emulates one");
 		return false;
 	}
 
-	put_text(text, sizeof(text), "1002:%04lx rev %02lx", device,
-		 read_number(0, PCI_DEVICES "/%s/revision", exam->address));
-	json_add_string(exam->facts, "pci_id", text);
-	if (!has_amdgpu(exam->address)) {
-		exam_record(exam, "gpu", PASSED, "AMD device %04lx, of unknown generation", device);
+	format_to(text, sizeof(text), "1002:%04lx rev %02lx", device,
+		  read_number(0, PCI_DEVICES "/%s/revision", report->address));
+	json_add_string(report->facts, "pci_id", text);
+	if (!has_amdgpu(report->address)) {
+		report_record(report, "gpu", PASSED, "AMD device %04lx, of unknown generation",
+			      device);
 		return true;
 	}
 
-	put_text(text, sizeof(text), "%ld.%ld.%ld", major,
-		 read_number(0, GC_DIR "/minor", exam->address),
-		 read_number(0, GC_DIR "/revision", exam->address));
-	json_add_string(exam->facts, "graphics_core", major ? text : NULL);
-	if (may_be_supported(exam->address)) {
-		note_firmware(exam);
-		exam_record(exam, "gpu", PASSED, "device %04lx, graphics core %s", device, text);
+	format_to(text, sizeof(text), "%ld.%ld.%ld", major,
+		  read_number(0, GC_DIR "/minor", report->address),
+		  read_number(0, GC_DIR "/revision", report->address));
+	json_add_string(report->facts, "graphics_core", major ? text : NULL);
+	if (may_be_supported(report->address)) {
+		note_firmware(report);
+		report_record(report, "gpu", PASSED, "device %04lx, graphics core %s", device,
+			      text);
 		return true;
 	}
 
 	/* An older GPU beside a supported one, as in many a CPU, is nothing to fix. */
-	check = exam_record(exam, "gpu", exam->optional ? SKIPPED : FAILED,
-			    "device %04lx is not supported: its core is %s", device,
-			    major ? text : "an old one");
-	if (!exam->optional)
+	check = report_record(report, "gpu", report->optional ? SKIPPED : FAILED,
+			      "device %04lx is not supported: its core is %s", device,
+			      major ? text : "an old one");
+	if (!report->optional)
 		check_remedy(check, "use an RDNA3, RDNA3.5 or RDNA4 GPU (graphics core 11 or 12)");
 	return false;
 }
 
-static bool check_amdgpu(struct exam *exam)
+static bool check_amdgpu(struct report *report)
 {
 	struct check *check;
 
-	if (!has_amdgpu(exam->address)) {
-		check = exam_record(exam, "amdgpu", FAILED, "amdgpu does not drive this GPU");
+	if (!has_amdgpu(report->address)) {
+		check = report_record(report, "amdgpu", FAILED, "amdgpu does not drive this GPU");
 		check_remedy(check,
 			     "run 'sudo modprobe amdgpu'; if it is loaded, 'sudo dmesg | grep amdgpu' says what it lacks, often firmware or a newer kernel");
 		return false;
 	}
 	if (!exists("/sys/module/amdgpu/initstate")) {
-		check = exam_record(exam, "amdgpu", FAILED, "amdgpu is built into the kernel");
+		check = report_record(report, "amdgpu", FAILED, "amdgpu is built into the kernel");
 		check_remedy(check, "use a kernel with CONFIG_DRM_AMDGPU=m");
 		return false;
 	}
-	exam_record(exam, "amdgpu", PASSED, "%s drives it",
-		    is_out_of_tree("amdgpu") ? "an out-of-tree amdgpu" : "the kernel's own amdgpu");
+	report_record(report, "amdgpu", PASSED, "%s drives it",
+		      is_out_of_tree("amdgpu") ? "an out-of-tree amdgpu" :
+						 "the kernel's own amdgpu");
 	return true;
 }
 
-static bool find_pmu(struct exam *exam)
+static bool find_pmu(struct report *report)
 {
 	struct gpus gpus;
 
 	gpus_scan(&gpus);
 	for (int i = 0; i < gpus.count; i++)
-		if (!strcmp(gl2_gpu_pci_address(gpus.gpu[i]), exam->address) &&
+		if (!strcmp(gl2_gpu_pci_address(gpus.gpu[i]), report->address) &&
 		    gl2_gpu_status(gpus.gpu[i]) != GL2_STATUS_UNBOUND)
-			exam_set_gpu(exam, gpus.gpu[i]);
+			report_set_gpu(report, gpus.gpu[i]);
 	gpus_close(&gpus);
-	return exam->gpu;
+	return report->gpu;
 }
 
 /* For an amdgpu without BTF, the module's build derives a layout from its source. */
-static bool check_btf(struct exam *exam)
+static bool check_btf(struct report *report)
 {
 	bool kernel = exists("/sys/kernel/btf/vmlinux");
 	const char *lacks = kernel ? "amdgpu" : "the kernel", *command;
@@ -165,62 +168,63 @@ static bool check_btf(struct exam *exam)
 	struct check *check;
 
 	if (kernel && exists("/sys/kernel/btf/amdgpu")) {
-		exam_record(exam, "btf", PASSED, "the kernel and amdgpu describe their types");
+		report_record(report, "btf", PASSED, "the kernel and amdgpu describe their types");
 		return true;
 	}
-	if (find_pmu(exam)) {
-		exam_record(exam, "btf", PASSED, "%s has none, but the module knows its layout",
-			    lacks);
+	if (find_pmu(report)) {
+		report_record(report, "btf", PASSED, "%s has none, but the module knows its layout",
+			      lacks);
 		return true;
 	}
 
 	/* A refusal that gives no command is for check_module() to report. */
-	log_find(exam, 0, REFUSAL, why);
+	log_find(report, 0, REFUSAL, why);
 	command = strstr(why, "; run ");
 	if (!exists(MODULE_DIR) || (*why && !command)) {
-		exam_record(exam, "btf", UNDECIDED, "%s has none; the module may know its layout",
-			    lacks);
+		report_record(report, "btf", UNDECIDED,
+			      "%s has none; the module may know its layout",
+			      lacks);
 		return true;
 	}
 
-	check = exam_record(exam, "btf", FAILED, "%s was built without BTF", lacks);
+	check = report_record(report, "btf", FAILED, "%s was built without BTF", lacks);
 	check_remedy(check, "%s, or use a kernel and amdgpu with CONFIG_DEBUG_INFO_BTF_MODULES=y",
 		     command ? command + 2 : "rebuild and reload amdgpu_gl2");
 	return false;
 }
 
-/* Only loading it shows whether the kernel trusts a module's key, and we load nothing. */
-static bool check_signature(struct exam *exam)
+/* Only loading a module shows whether the kernel trusts its key, and doctor loads nothing. */
+static bool check_signature(struct report *report)
 {
 	if (exists(MODULE_DIR))
-		exam_record(exam, "signature", PASSED, "the kernel accepted the module");
+		report_record(report, "signature", PASSED, "the kernel accepted the module");
 	else if (!signatures_enforced())
-		exam_record(exam, "signature", PASSED, "the kernel does not insist on one");
+		report_record(report, "signature", PASSED, "the kernel does not insist on one");
 	else
-		exam_record(exam, "signature", UNDECIDED,
-			    "the kernel loads only modules signed with a key that it trusts");
+		report_record(report, "signature", UNDECIDED,
+			      "the kernel loads only modules signed with a key that it trusts");
 	return true;
 }
 
-static bool check_module(struct exam *exam)
+static bool check_module(struct report *report)
 {
 	char why[TEXT_MAX] = "the kernel's log says why";
 	struct check *check;
 
-	if (find_pmu(exam)) {
-		exam_record(exam, "module", PASSED, "this %s is the PMU amdgpu_gl2_%d",
-			    gl2_gpu_chip(exam->gpu), gl2_gpu_number(exam->gpu));
+	if (find_pmu(report)) {
+		report_record(report, "module", PASSED, "this %s is the PMU amdgpu_gl2_%d",
+			      gl2_gpu_chip(report->gpu), gl2_gpu_number(report->gpu));
 		return true;
 	}
 	if (exists(MODULE_DIR)) {
-		log_find(exam, 0, REFUSAL, why);
-		check = exam_record(exam, "module", FAILED, "it left this GPU alone: %s", why);
+		log_find(report, 0, REFUSAL, why);
+		check = report_record(report, "module", FAILED, "it left this GPU alone: %s", why);
 		check_remedy(check,
 			     "report a bug, with 'sudo dmesg | grep amdgpu_gl2' and 'sudo amdgpu-gl2 doctor --json'");
 		return false;
 	}
 
-	check = exam_record(exam, "module", FAILED, "amdgpu_gl2 is not loaded");
+	check = report_record(report, "module", FAILED, "amdgpu_gl2 is not loaded");
 	check_remedy(check,
 		     "run 'sudo modprobe amdgpu_gl2'; if it is not found, 'sudo make install' in the source tree");
 	if (signatures_enforced())
@@ -230,21 +234,22 @@ static bool check_module(struct exam *exam)
 	return false;
 }
 
-static bool check_permissions(struct exam *exam)
+static bool check_permissions(struct report *report)
 {
-	int err = gl2_gpu_check_permission(exam->gpu);
+	int err = gl2_gpu_check_permission(report->gpu);
 
 	if (err)
-		check_remedy(exam_record(exam, "permissions", FAILED, "this user may not count"),
-			     "%s", explain_open_error(exam->gpu, err));
+		check_remedy(report_record(report, "permissions", FAILED,
+					   "this user may not count"),
+			     "%s", explain_open_error(report->gpu, err));
 	else
-		exam_record(exam, "permissions", PASSED, "this user may count");
+		report_record(report, "permissions", PASSED, "this user may count");
 	return !err;
 }
 
 /* Stops at the first failure.  Returns true if there is none. */
-bool check_setup(struct exam *exam)
+bool check_setup(struct report *report)
 {
-	return check_gpu(exam) && check_amdgpu(exam) && check_btf(exam) && check_signature(exam) &&
-	       check_module(exam) && check_permissions(exam);
+	return check_gpu(report) && check_amdgpu(report) && check_btf(report) &&
+	       check_signature(report) && check_module(report) && check_permissions(report);
 }

@@ -20,7 +20,7 @@
 /* Clocks that drift between two runs make a few percent. */
 #define SLOWDOWN_LIMIT	0.1
 
-/* Where a truth's others have an event for compressed requests, it is this one. */
+/* The index in a truth's @others of its event for compressed requests, if it has one. */
 #define COMPRESSED	1
 
 enum quantity { BYTES_READ, BYTES_WRITTEN, WAVES };
@@ -43,27 +43,27 @@ struct comparison {
 	int runs;
 };
 
-static double true_amount(const struct exam *exam, enum quantity quantity)
+static double true_amount(const struct report *report, enum quantity quantity)
 {
-	const struct load_result *run = &exam->work->own.last;
+	const struct load_result *run = &report->work->own.last;
 
 	return quantity == WAVES ? run->waves :
 	       quantity == BYTES_READ ? run->bytes_read : run->bytes_written;
 }
 
-static double rate_at_rest(struct exam *exam, const struct truth *t)
+static double rate_at_rest(struct report *report, const struct truth *t)
 {
 	struct measurement m;
 	double rate;
 
-	measure(exam, &m, (const char *[]){ t->event, NULL }, RUN_MS, PINNED | AT_REST);
+	measure(report, &m, (const char *[]){ t->event, NULL }, RUN_MS, PINNED | AT_REST);
 	rate = measurement_rate(&m, 0);
 	measurement_free(&m);
 	return rate;
 }
 
 /* Returns false, with the check recorded, if a run could not be counted. */
-static bool compare(struct exam *exam, const struct truth *t, struct comparison *best)
+static bool compare(struct report *report, const struct truth *t, struct comparison *best)
 {
 	*best = (struct comparison){ .ratio = INFINITY, .rest_rate = NAN };
 	while (best->runs < TRIES && best->ratio > 1 + NEAR) {
@@ -71,10 +71,10 @@ static bool compare(struct exam *exam, const struct truth *t, struct comparison 
 		double counted, truth;
 		bool usable;
 
-		measure(exam, &m, (const char *[]){ t->event, NULL }, RUN_MS, PINNED);
-		usable = measured(exam, &m, t->check);
+		measure(report, &m, (const char *[]){ t->event, NULL }, RUN_MS, PINNED);
+		usable = measured(report, &m, t->check);
 		counted = measurement_value(&m, 0);
-		truth = true_amount(exam, t->quantity);
+		truth = true_amount(report, t->quantity);
 		if (usable && counted / truth < best->ratio) {
 			best->counted = counted;
 			best->truth = truth;
@@ -86,22 +86,22 @@ static bool compare(struct exam *exam, const struct truth *t, struct comparison 
 			return false;
 
 		best->runs++;
-		/* A desktop draws in bursts, so measure it at rest after each run that was too high. */
+		/* A desktop draws in bursts, so count at rest after each run that was too high. */
 		if (best->ratio > 1 + NEAR)
-			best->rest_rate = fmax(best->rest_rate, rate_at_rest(exam, t));
+			best->rest_rate = fmax(best->rest_rate, rate_at_rest(report, t));
 	}
 	return true;
 }
 
-static void note_others(struct exam *exam, const struct truth *t, struct comparison *c,
+static void note_others(struct report *report, const struct truth *t, struct comparison *c,
 			struct json_object *facts)
 {
 	struct measurement m;
 
 	facts = json_add_object(facts, "other_ratios");
-	measure(exam, &m, t->others, RUN_MS / 2, PINNED);
+	measure(report, &m, t->others, RUN_MS / 2, PINNED);
 	for (int i = 0; t->others[i]; i++) {
-		double ratio = measurement_value(&m, i) / true_amount(exam, t->quantity);
+		double ratio = measurement_value(&m, i) / true_amount(report, t->quantity);
 
 		json_add_real(facts, t->others[i], ratio);
 		if (i == COMPRESSED)
@@ -110,7 +110,7 @@ static void note_others(struct exam *exam, const struct truth *t, struct compari
 	measurement_free(&m);
 }
 
-static void judge(struct exam *exam, const struct truth *t, const struct comparison *c)
+static void judge(struct report *report, const struct truth *t, const struct comparison *c)
 {
 	double error = fabs(c->ratio - 1), at_rest = c->rest_rate * c->seconds;
 	bool crowded = c->ratio > 1 + NEAR && 2 * at_rest >= c->counted - c->truth;
@@ -118,45 +118,45 @@ static void judge(struct exam *exam, const struct truth *t, const struct compari
 	bool split = error > NEAR && fabs(c->ratio + c->compressed - 1) <= NEAR;
 	struct check *check;
 
-	check = exam_record(exam, t->check,
-			    error <= NEAR || split ? PASSED : crowded ? UNDECIDED :
-			    error <= FAR ? WARNING : FAILED,
-			    "%s counted %.0f of a true %.0f, or %.1f%%", t->event, c->counted,
-			    c->truth, 100 * c->ratio);
+	check = report_record(report, t->check,
+			      error <= NEAR || split ? PASSED : crowded ? UNDECIDED :
+			      error <= FAR ? WARNING : FAILED,
+			      "%s counted %.0f of a true %.0f, or %.1f%%", t->event, c->counted,
+			      c->truth, 100 * c->ratio);
 	if (split) {
-		exam_record(exam, t->others[COMPRESSED], PASSED, "it counted the other %.1f%%",
-			    100 * c->compressed);
+		report_record(report, t->others[COMPRESSED], PASSED, "it counted the other %.1f%%",
+			      100 * c->compressed);
 	} else if (crowded) {
 		check_remedy(check,
 			     "Other work on the GPU made %.0f %s in as long a time.  End it and try again.",
 			     at_rest, t->event);
 	} else if (!c->counted) {
 		check_remedy(check, "the counters miss the load; ");
-		advise_profile_level(exam, check);
+		advise_profile_level(report, check);
 	} else if (error > NEAR) {
 		check_remedy(check, "do not trust %s on this GPU, and %s", t->event, REPORT_IT);
 	}
 }
 
-void check_truth(struct exam *exam)
+void check_truth(struct report *report)
 {
 	for (const struct truth *t = truths; t < truths + ARRAY_SIZE(truths); t++) {
 		struct json_object *facts;
 		struct comparison c;
 
-		if (is_halted(exam) || !compare(exam, t, &c))
+		if (is_halted(report) || !compare(report, t, &c))
 			continue;
 
-		facts = json_add_object(exam->facts, t->check);
+		facts = json_add_object(report->facts, t->check);
 		json_add_string(facts, "event", t->event);
 		json_add_count(facts, "counted", c.counted);
 		json_add_count(facts, "true", c.truth);
 		json_add_real(facts, "ratio", c.ratio);
 		json_add_real(facts, "at_rest", c.rest_rate * c.seconds);
 		json_add_integer(facts, "runs", c.runs);
-		note_others(exam, t, &c, facts);
-		judge(exam, t, &c);
-		work_check(exam);
+		note_others(report, t, &c, facts);
+		judge(report, t, &c);
+		work_check(report);
 	}
 }
 
@@ -168,25 +168,25 @@ static const struct {
 };
 
 /* Returns false for a block that only a newer module knows. */
-static bool choose_event(const struct exam *exam, int block, char event[GL2_NAME_SIZE])
+static bool choose_event(const struct report *report, int block, char event[GL2_NAME_SIZE])
 {
 	for (int i = 0; i < ARRAY_SIZE(usual_events); i++) {
-		if (!strcmp(usual_events[i].block, block_of(exam, block)->name)) {
-			put_text(event, GL2_NAME_SIZE, "%s", usual_events[i].event);
+		if (!strcmp(usual_events[i].block, block_of(report, block)->name)) {
+			format_to(event, GL2_NAME_SIZE, "%s", usual_events[i].event);
 			return true;
 		}
 	}
-	return !gl2_gpu_clock_event(exam->gpu, block, event);
+	return !gl2_gpu_clock_event(report->gpu, block, event);
 }
 
-/* Of the latest run. */
-static double ns_per_pass(const struct exam *exam)
+/* The time of one pass in the load's latest run. */
+static double ns_per_pass(const struct report *report)
 {
-	return 1.0 * exam->work->own.last.ns / exam->work->own.last.passes;
+	return 1.0 * report->work->own.last.ns / report->work->own.last.passes;
 }
 
 /* The counts are not used, so routine losses do not matter.  Returns false after a fault. */
-static bool run_counted(struct exam *exam, const char *name, int ms, unsigned int flags,
+static bool run_counted(struct report *report, const char *name, int ms, unsigned int flags,
 			u64 *reads)
 {
 	char names[GL2_BLOCK_LIMIT][GL2_NAME_SIZE];
@@ -195,20 +195,20 @@ static bool run_counted(struct exam *exam, const char *name, int ms, unsigned in
 	int count = 0;
 	bool usable;
 
-	for_each_block(block, exam)
-		if (block_of(exam, block)->nr_instances &&
-		    !(exam->seen.gated_blocks & BIT(block)) &&
-		    choose_event(exam, block, names[block]))
+	for_each_block(block, report)
+		if (block_of(report, block)->nr_instances &&
+		    !(report->seen.gated_blocks & BIT(block)) &&
+		    choose_event(report, block, names[block]))
 			events[count++] = names[block];
-	measure(exam, &m, events, ms, PINNED | flags);
-	work_check(exam);
-	usable = !is_halted(exam) && (!measurement_met_fault(&m) || measured(exam, &m, name));
+	measure(report, &m, events, ms, PINNED | flags);
+	work_check(report);
+	usable = !is_halted(report) && (!measurement_met_fault(&m) || measured(report, &m, name));
 	*reads = m.reads;
 	measurement_free(&m);
 	return usable;
 }
 
-void check_slowdown(struct exam *exam)
+void check_slowdown(struct report *report)
 {
 	double counting = INFINITY, slowdown;
 	struct json_object *facts;
@@ -216,27 +216,27 @@ void check_slowdown(struct exam *exam)
 	int runs = 0;
 	u64 reads;
 
-	exam->timing.alone_ns = INFINITY;
+	report->timing.alone_ns = INFINITY;
 	do {
-		own_load_run(exam->work, RUN_MS);
-		exam->timing.alone_ns = fmin(exam->timing.alone_ns, ns_per_pass(exam));
-		work_check(exam);
-		if (is_halted(exam) || !run_counted(exam, "slowdown", RUN_MS, 0, &reads))
+		own_load_run(report->work, RUN_MS);
+		report->timing.alone_ns = fmin(report->timing.alone_ns, ns_per_pass(report));
+		work_check(report);
+		if (is_halted(report) || !run_counted(report, "slowdown", RUN_MS, 0, &reads))
 			return;
-		counting = fmin(counting, ns_per_pass(exam));
-		slowdown = counting / exam->timing.alone_ns - 1;
+		counting = fmin(counting, ns_per_pass(report));
+		slowdown = counting / report->timing.alone_ns - 1;
 	} while (++runs < TRIES && fabs(slowdown) > SLOWDOWN_LIMIT);
 
-	facts = json_add_object(exam->facts, "slowdown");
-	json_add_real(facts, "alone_ns_per_pass", exam->timing.alone_ns);
+	facts = json_add_object(report->facts, "slowdown");
+	json_add_real(facts, "alone_ns_per_pass", report->timing.alone_ns);
 	json_add_real(facts, "counting_ns_per_pass", counting);
 	json_add_real(facts, "percent", 100 * slowdown);
-	check = exam_record(exam, "slowdown",
-			    exam->seen.shares_counters ? UNDECIDED :
-			    slowdown > SLOWDOWN_LIMIT ? WARNING : PASSED,
-			    "with every block counting, the load's time changes by %+.1f%%",
-			    100 * slowdown);
-	if (exam->seen.shares_counters)
+	check = report_record(report, "slowdown",
+			      report->seen.shares_counters ? UNDECIDED :
+			      slowdown > SLOWDOWN_LIMIT ? WARNING : PASSED,
+			      "with every block counting, the load's time changes by %+.1f%%",
+			      100 * slowdown);
+	if (report->seen.shares_counters)
 		check_remedy(check,
 			     "Another program is counting, so the load never ran without.  End it and try again.");
 	else if (check->verdict == WARNING)
@@ -244,27 +244,27 @@ void check_slowdown(struct exam *exam)
 }
 
 /* work_check() records the failure of this check, at whichever step the results go wrong. */
-void check_full_speed(struct exam *exam)
+void check_full_speed(struct report *report)
 {
-	const struct own_load *own = &exam->work->own;
+	const struct own_load *own = &report->work->own;
 	struct json_object *facts;
 	double slowdown;
 	u64 reads;
 
-	if (!run_counted(exam, "full_speed", FULL_SPEED_MS, FULL_SPEED, &reads))
+	if (!run_counted(report, "full_speed", FULL_SPEED_MS, FULL_SPEED, &reads))
 		return;
 
-	slowdown = ns_per_pass(exam) / exam->timing.alone_ns - 1;
-	facts = json_add_object(exam->facts, "full_speed");
+	slowdown = ns_per_pass(report) / report->timing.alone_ns - 1;
+	facts = json_add_object(report->facts, "full_speed");
 	json_add_count(facts, "reads", reads);
 	json_add_count(facts, "load_ns", own->last.ns);
 	json_add_count(facts, "bytes_checked", own->last.bytes_read);
 	json_add_real(facts, "slowdown_percent", 100 * slowdown);
-	json_add_count(exam->facts, "wrong_words", own->wrong_words);
-	exam_record(exam, "full_speed", PASSED,
-		    "with %llu reads of every block in %.1f s, the load's time changes by %+.1f%%",
-		    reads, own->last.ns / 1e9, 100 * slowdown);
-	exam_record(exam, "results", PASSED,
-		    "all %.1f GB that the load read were right, %.1f GB of them at full speed",
-		    own->bytes_checked / 1e9, own->last.bytes_read / 1e9);
+	json_add_count(report->facts, "wrong_words", own->wrong_words);
+	report_record(report, "full_speed", PASSED,
+		      "with %llu reads of every block in %.1f s, the load's time changes by %+.1f%%",
+		      reads, own->last.ns / 1e9, 100 * slowdown);
+	report_record(report, "results", PASSED,
+		      "all %.1f GB that the load read were right, %.1f GB of them at full speed",
+		      own->bytes_checked / 1e9, own->last.bytes_read / 1e9);
 }

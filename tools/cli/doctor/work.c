@@ -107,30 +107,30 @@ void own_load_close(struct work *work)
 	work->own = (struct own_load){ .wanted = work->own.wanted };
 }
 
-static void record_early_failure(struct exam *exam)
+static void record_early_failure(struct report *report)
 {
-	const struct own_load *own = &exam->work->own;
+	const struct own_load *own = &report->work->own;
 	struct check *check;
 
-	check = exam_record(exam, "load", FAILED, "%s, %s",
-			    exam->seen.shares_counters ? "while another program counted" :
+	check = report_record(report, "load", FAILED, "%s, %s",
+			      report->seen.shares_counters ? "while another program counted" :
 						    "with no counter in use",
-			    own->wrong ? "its results were wrong" : own->load.error);
-	if (exam->seen.shares_counters)
+			      own->wrong ? "its results were wrong" : own->load.error);
+	if (report->seen.shares_counters)
 		check_remedy(check,
 			     "end that program and try again, to see whether it is the cause");
 	else
 		check_remedy(check, "counting is not the cause; %s; or try another load, as in %s",
 			     own->wrong ? "see " SEE_DMESG : own->load.remedy, OTHER_LOADS);
-	exam_halt(exam, GPU_FAULT);
+	report_halt(report, GPU_FAULT);
 }
 
 /* The load first runs alone, so that a fault of its own is not put down to counting. */
-void own_load_open(struct exam *exam)
+void own_load_open(struct report *report)
 {
-	struct own_load *own = &exam->work->own;
-	enum load_status status = load_open(&own->load, exam->address);
-	struct json_object *facts = json_add_object(exam->facts, "load");
+	struct own_load *own = &report->work->own;
+	enum load_status status = load_open(&own->load, report->address);
+	struct json_object *facts = json_add_object(report->facts, "load");
 	const struct load *load = &own->load;
 	double speed;
 
@@ -138,22 +138,22 @@ void own_load_open(struct exam *exam)
 	json_add_string(facts, "device", *load->device ? load->device : NULL);
 	json_add_string(facts, "driver", *load->driver ? load->driver : NULL);
 	if (status == LOAD_UNAVAILABLE) {
-		exam_record(exam, "load", SKIPPED, "%s; %s", load->error, load->remedy);
+		report_record(report, "load", SKIPPED, "%s; %s", load->error, load->remedy);
 		return;
 	}
 
-	own_load_run(exam->work, ALONE_MS);
+	own_load_run(report->work, ALONE_MS);
 	/* A key's signal may have reached the load too, and is then no failure of it. */
-	work_wait(exam->work, 0);
+	work_wait(report->work, 0);
 	if (!own->ready || own->failed || own->wrong)
-		return record_early_failure(exam);
+		return record_early_failure(report);
 
 	speed = 1.0 * own->last.bytes_read / own->last.ns;
 	json_add_count(facts, "pass_bytes", load->pass_bytes);
 	json_add_count(facts, "pass_waves", load->pass_waves);
 	json_add_real(facts, "read_gb_per_s", speed);
-	exam_record(exam, "load", PASSED, "%s reads and writes %.1f GB/s each", load->device,
-		    speed);
+	report_record(report, "load", PASSED, "%s reads and writes %.1f GB/s each", load->device,
+		      speed);
 }
 
 /* End the command and whatever it started, which may have outlived it. */
@@ -187,75 +187,76 @@ void user_load_start(struct work *work)
 	work->user.group = work->user.child.pid;
 }
 
-/* The wait for the user's load is over.  It has @arrived if some GPU is now busy. */
-void user_load_judge_start(struct exam *exam, bool arrived)
+/* The wait for the user's load is over.  @arrived means that some GPU is now busy. */
+void user_load_judge_start(struct report *report, bool arrived)
 {
-	struct user_load *load = &exam->work->user;
+	struct user_load *load = &report->work->user;
 
-	load->seen_working = arrived && !exam->seen.busy_before;
+	load->seen_working = arrived && !report->seen.busy_before;
 
 	if (load->child.status) {
 		load->end_recorded = true;
-		exam_halt(exam, HALTED);
-		check_remedy(exam_record(exam, "load", FAILED, "it ended with status %d",
-					 load->child.status),
+		report_halt(report, HALTED);
+		check_remedy(report_record(report, "load", FAILED, "it ended with status %d",
+					   load->child.status),
 			     "see that the load runs by itself; under sudo it runs as you, with sudo's PATH");
-	} else if (exam->seen.busy_before) {
+	} else if (report->seen.busy_before) {
 		struct check *check;
 
-		check = exam_record(exam, "load", UNDECIDED,
-				    "the GPU was busy before it started, so the counts may not be its work");
+		check = report_record(report, "load", UNDECIDED,
+				      "the GPU was busy before it started, so the counts may not be its work");
 		check_remedy(check,
 			     "Try again when the GPU is idle, or check its work with --no-load.");
 	}
 }
 
-static void check_own_load(struct exam *exam)
+static void check_own_load(struct report *report)
 {
-	const struct own_load *own = &exam->work->own;
+	const struct own_load *own = &report->work->own;
 	struct check *check;
 
 	if (own->wrong)
-		check = exam_record(exam, "results", FAILED,
-				    "the load's results went wrong while %s: %llu wrong words",
-				    exam->step, own->wrong_words);
+		check = report_record(report, "results", FAILED,
+				      "the load's results went wrong while %s: %llu wrong words",
+				      report->step, own->wrong_words);
 	else if (own->failed)
-		check = exam_record(exam, "results", FAILED, "while %s, %s", exam->step,
-				    own->load.error);
+		check = report_record(report, "results", FAILED, "while %s, %s", report->step,
+				      own->load.error);
 	else
 		return;
 
-	exam_halt(exam, GPU_FAULT);
-	json_add_count(exam->facts, "wrong_words", own->wrong_words);
-	if (!explain_reset(exam, check, GL2_STATUS_IDLE))
+	report_halt(report, GPU_FAULT);
+	json_add_count(report->facts, "wrong_words", own->wrong_words);
+	if (!explain_reset(report, check, GL2_STATUS_IDLE))
 		check_remedy(check,
 			     "the load ran well alone, so counting may disturb this GPU: run 'sudo rmmod amdgpu_gl2', see %s, and attach this report to a bug",
 			     SEE_DMESG);
 }
 
 /* Record a load that has gone wrong since the last call. */
-void work_check(struct exam *exam)
+void work_check(struct report *report)
 {
-	struct user_load *load = &exam->work->user;
+	struct user_load *load = &report->work->user;
 
-	if (is_halted(exam))
+	if (is_halted(report))
 		return;
-	check_own_load(exam);
+	check_own_load(report);
 	child_reap(&load->child, false);
 	if (!load->child.status || load->end_recorded)
 		return;
 
-	/* Counting may be what killed it.  But timeout and its like end so too, hence a warning. */
+	/* Counting may have killed the load.  But timeout(1) ends so too, hence a warning. */
 	load->end_recorded = true;
-	check_remedy(exam_record(exam, "load", WARNING, "it ended with status %d during the checks",
-				 load->child.status),
+	check_remedy(report_record(report, "load", WARNING,
+				   "it ended with status %d during the checks",
+				   load->child.status),
 		     "if it lasts longer alone, see " SEE_DMESG " and " REPORT_IT);
 }
 
 /* The remedy for a check that saw too little work.  @lack is what there was too little of. */
-void work_advise(const struct exam *exam, struct check *check, const char *lack)
+void work_advise(const struct report *report, struct check *check, const char *lack)
 {
-	const struct work *work = exam->work;
+	const struct work *work = report->work;
 
 	if (work->own.ready)
 		check_remedy(check, "The built-in load makes %s, but too few were counted; %s.",

@@ -15,7 +15,7 @@ static void series_name(char *name, const struct gl2_quantity *quantity)
 {
 	char *colon;
 
-	put_text(name, GL2_NAME_SIZE, "%s", quantity->event);
+	format_to(name, GL2_NAME_SIZE, "%s", quantity->event);
 	colon = strchr(name, ':');
 	if (colon)
 		*colon = '_';
@@ -141,7 +141,7 @@ static void print_event(FILE *out, const struct totals *gpus, int count, int fir
 		if (find_series(&gpus[g], series->name) >= 0)
 			return;
 
-	put_text(name, sizeof(name), "%s_total", series->name);
+	format_to(name, sizeof(name), "%s_total", series->name);
 	print_family(out, name, "counter",
 		     *series->description ? series->description : "An undescribed event");
 	for (int g = first; g < count; g++) {

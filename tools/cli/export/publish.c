@@ -12,7 +12,7 @@
 #include "publish.h"
 
 #define MAX_CONNECTIONS		64
-/* Those that were dropped still count until the library has noticed. */
+/* Connections that were dropped still count until libmicrohttpd has noticed. */
 #define CONNECTION_LIMIT	(4U * MAX_CONNECTIONS)
 #define TIMEOUT_SECONDS		10U
 #define MAX_PORT		65535
@@ -67,7 +67,7 @@ static struct addrinfo *parse_address(const char *address)
 	struct addrinfo *found;
 	char text[TEXT_MAX];
 
-	put_text(text, sizeof(text), "%s", address);
+	format_to(text, sizeof(text), "%s", address);
 	split_address(text, &host, &port);
 	port = port ?: DEFAULT_PORT;
 	parse_number("the port of --listen [HOST:]PORT", port, 0, MAX_PORT);
@@ -102,8 +102,8 @@ static int listen_at(const char *address, char *url)
 			NI_NUMERICHOST | NI_NUMERICSERV))
 		die("cannot listen on %.60s: %m; choose another with --listen", address);
 
-	put_text(url, TEXT_MAX, ai->ai_family == AF_INET6 ? "http://[%s]:%s/metrics" :
-		 "http://%s:%s/metrics", host, port);
+	format_to(url, TEXT_MAX, ai->ai_family == AF_INET6 ? "http://[%s]:%s/metrics" :
+		  "http://%s:%s/metrics", host, port);
 	freeaddrinfo(ai);
 	return fd;
 }
@@ -118,7 +118,7 @@ static enum MHD_Result answer(void *context, struct MHD_Connection *connection, 
 	enum MHD_Result result;
 	size_t size;
 	char *body;
-	FILE *out = need(open_memstream(&body, &size));
+	FILE *out = alloc_or_die(open_memstream(&body, &size));
 
 	if (strcmp(method, MHD_HTTP_METHOD_GET) && strcmp(method, MHD_HTTP_METHOD_HEAD))
 		status = MHD_HTTP_METHOD_NOT_ALLOWED;
@@ -132,7 +132,7 @@ static enum MHD_Result answer(void *context, struct MHD_Connection *connection, 
 	if (fclose(out))
 		die("out of memory");
 
-	response = need(MHD_create_response_from_buffer(size, body, MHD_RESPMEM_MUST_FREE));
+	response = alloc_or_die(MHD_create_response_from_buffer(size, body, MHD_RESPMEM_MUST_FREE));
 	MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, CONTENT_TYPE);
 	MHD_add_response_header(response, MHD_HTTP_HEADER_ALLOW, "GET, HEAD");
 	result = MHD_queue_response(connection, status, response);
@@ -172,10 +172,10 @@ static void track(void *context, struct MHD_Connection *connection, void **state
 	server->connection[server->connections++] = connection;
 }
 
-/* It has no thread: call server_run() when server_fd() is readable, or its time has come. */
+/* The server has no thread: call server_run() when server_fd() is readable, or a call is due. */
 struct server *server_start(const char *address, const struct page *page)
 {
-	struct server *server = need(calloc(1, sizeof(*server)));
+	struct server *server = alloc_or_die(calloc(1, sizeof(*server)));
 
 	server->page = page;
 	server->daemon = MHD_start_daemon(MHD_USE_EPOLL, 0, NULL, NULL, answer, server,
@@ -199,13 +199,13 @@ int server_fd(const struct server *server)
 	return MHD_get_daemon_info(server->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
 }
 
-/* Returns when to call it again at the latest. */
+/* Returns the latest time for the next call. */
 u64 server_run(struct server *server)
 {
 	unsigned long long ms;
 
 	MHD_run(server->daemon);
-	/* At its limit it stops listening, and starts again only in a later run. */
+	/* At its limit the daemon stops listening, and starts again only in a later run. */
 	if (MHD_get_timeout(server->daemon, &ms) != MHD_YES)
 		ms = NEVER;
 	return now_ns() + min_u64(ms, 1000) * NSEC_PER_MSEC;
@@ -233,11 +233,11 @@ bool textfile_write(const char *path, const struct page *page)
 	}
 
 	/* node_exporter reads only names that end in .prom. */
-	put_text(temporary, sizeof(temporary), "%s.XXXXXX", path);
+	format_to(temporary, sizeof(temporary), "%s.XXXXXX", path);
 	fd = mkstemp(temporary);
 	if (fd < 0)
 		return false;
-	out = need(fdopen(fd, "w"));
+	out = alloc_or_die(fdopen(fd, "w"));
 	page->print(out, page->context);
 	ok = !fflush(out) && !ferror(out) && !fchmod(fd, 0644) && !rename(temporary, path);
 

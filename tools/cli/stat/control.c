@@ -10,7 +10,7 @@
 #include "control.h"
 #include "process.h"
 
-/* With both ends open, we neither wait for the other side nor see it leave. */
+/* With both ends open, stat neither waits for the other side nor sees it leave. */
 static int open_fifo(const char *path, int mode)
 {
 	struct stat st;
@@ -54,7 +54,7 @@ void control_open(struct control *control, const char *spec)
 	else
 		die_usage("--control takes fifo:CONTROL[,ACK] or fd:CONTROL[,ACK]");
 
-	ends = need(strdup(strchr(spec, ':') + 1));
+	ends = alloc_or_die(strdup(strchr(spec, ':') + 1));
 	comma = strchr(ends, ',');
 	if (comma)
 		*comma = '\0';

@@ -44,7 +44,7 @@ void report_fill_failed(struct report *report, const struct names *names,
 
 	for (int i = 0; i < report->count; i++) {
 		report->result[i].value.missing = GL2_MISSING_NOT_STARTED;
-		put_text(report->result[i].reason, TEXT_MAX, "%s", failure);
+		format_to(report->result[i].reason, TEXT_MAX, "%s", failure);
 	}
 }
 
@@ -63,7 +63,7 @@ double error_of(const struct result *result)
 	if (!value->error)
 		return 0;
 	step = fmax(pow(10, floor(log10(value->error)) - 1), result->quantity->is_count);
-	put_text(text, sizeof(text), "%.2g", ceil(value->error / step) * step);
+	format_to(text, sizeof(text), "%.2g", ceil(value->error / step) * step);
 	return strtod(text, NULL);
 }
 

@@ -16,7 +16,7 @@
 /* One GPU. */
 struct counter {
 	struct gl2_plan *plan;
-	struct gl2_session *session;	/* NULL if it could not be opened */
+	struct gl2_session *session;	/* NULL if the plan could not be opened */
 	const char *failure;		/* why not */
 	struct gl2_snapshot *last, *next;
 	struct gl2_interval *interval;
@@ -216,7 +216,7 @@ static void count(struct run *run)
 		if (command)
 			control_ack(&run->control);
 
-		/* An interval that we were too late for is merged into the next. */
+		/* An interval whose end was missed is merged into the next. */
 		if (now_ns() >= report_at) {
 			end_interval(run, false);
 			report_at += ((now_ns() - report_at) / run->interval + 1) * run->interval;
@@ -254,7 +254,7 @@ static bool start(struct run *run)
 	return true;
 }
 
-/* The GPU is let go, and the totals are out, before we wait for a command that lingers. */
+/* The GPU is let go, and the totals are out, before any wait for a command that lingers. */
 static void finish(struct run *run)
 {
 	apply(run, gl2_session_stop);
@@ -268,7 +268,7 @@ static void finish(struct run *run)
 		close_counter(&run->counter[i]);
 	while (run->child.pid) {
 		wait_for_input(run, NEVER);
-		/* It may say "disable" as it cleans up, and wait for the answer. */
+		/* The command may say "disable" as it cleans up, and wait for the answer. */
 		if (control_next(&run->control))
 			control_ack(&run->control);
 		handle_signals(run);

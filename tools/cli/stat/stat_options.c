@@ -188,7 +188,7 @@ static void add_peak_shares(struct names *names)
 			used |= spells(name, peak_shares[i].percent);
 			if (!spells(name, peak_shares[i].name))
 				continue;
-			put_text(share.text, GL2_NAME_SIZE, "%s", peak_shares[i].percent);
+			format_to(share.text, GL2_NAME_SIZE, "%s", peak_shares[i].percent);
 			names_append(names, &share);
 			used = true;
 		}

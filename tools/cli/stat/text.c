@@ -57,11 +57,11 @@ static void format_number(char *text, size_t size, const struct result *result)
 	long double number = result->value.number;
 
 	if (result->quantity->is_count)
-		put_text(text, size, "%.0Lf", number);
+		format_to(text, size, "%.0Lf", number);
 	else if (number && fabsl(number) < 0.01)
-		put_text(text, size, "%.2Lg", number);
+		format_to(text, size, "%.2Lg", number);
 	else
-		put_text(text, size, "%.*Lf", fabsl(number) < 10 ? 2 : 1, number);
+		format_to(text, size, "%.*Lf", fabsl(number) < 10 ? 2 : 1, number);
 }
 
 /* A unit as people see it. */
@@ -145,7 +145,7 @@ static void print_row(FILE *out, const struct report *report, const struct row *
 		value = &result->value;
 		if (value->missing) {
 			missing = result;
-			put_text(number, sizeof(number), "-");
+			format_to(number, sizeof(number), "-");
 		} else {
 			any = true;
 			counted = fmin(counted, value->counted);
@@ -157,10 +157,10 @@ static void print_row(FILE *out, const struct report *report, const struct row *
 			}
 			format_number(number, sizeof(number), result);
 			if (result->quantity->inferred)
-				add_text(number, sizeof(number), "*");
+				append_to(number, sizeof(number), "*");
 		}
-		add_text(text, sizeof(text), "%s%s%s%s", *text ? "  " : "", cell->before, number,
-			 cell->after);
+		append_to(text, sizeof(text), "%s%s%s%s", *text ? "  " : "", cell->before, number,
+			  cell->after);
 	}
 
 	format_error(bar, sizeof(bar), estimate, error, largest);

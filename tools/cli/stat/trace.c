@@ -42,8 +42,8 @@ static void name_process(struct trace *trace, const struct report *report)
 	struct json_object *event;
 	char name[TEXT_MAX];
 
-	put_text(name, sizeof(name), "GPU %d: %s at %s", gl2_gpu_number(gpu), gl2_gpu_chip(gpu),
-		 gl2_gpu_pci_address(gpu));
+	format_to(name, sizeof(name), "GPU %d: %s at %s", gl2_gpu_number(gpu), gl2_gpu_chip(gpu),
+		  gl2_gpu_pci_address(gpu));
 	json_add_string(new_event(&event, report, "M", "process_name", report->start), "name",
 			name);
 	emit(trace, event);

@@ -40,13 +40,13 @@ static void fill_mix(struct mix *mix, const struct gl2_interval *interval, const
 
 	*mix = (struct mix){};
 	for (int i = 0; i < NR_SIZES; i++) {
-		put_text(name, sizeof(name), "%s_%db_share", direction, request_sizes[i]);
+		format_to(name, sizeof(name), "%s_%db_share", direction, request_sizes[i]);
 		mix->share[i] = -1;
 		if (value_named(interval, name, &value, reason) < 0)
 			continue;
 		mix->share[i] = value.number;
 		if (value.missing)
-			put_text(mix->reason, TEXT_MAX, "%s", shorten_reason(&value, reason));
+			format_to(mix->reason, TEXT_MAX, "%s", shorten_reason(&value, reason));
 		estimate |= value.estimate;
 		error = fmax(error, value.error);
 		largest = fmax(largest, value.number);
@@ -98,7 +98,7 @@ void panel_skip(struct panel *panel)
 	panel->history = min_u64(panel->history + 1, HISTORY);
 	panel->reads = (struct mix){ .reason = "-" };
 	panel->writes = panel->reads;
-	put_text(panel->channels_reason, TEXT_MAX, "-");
+	format_to(panel->channels_reason, TEXT_MAX, "-");
 	panel->channels = 0;
 }
 

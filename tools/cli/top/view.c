@@ -83,7 +83,7 @@ static int put_value(int y, int x, const char *mark, double value, const char *u
 {
 	char number[32];
 
-	put_text(number, sizeof(number), "%s%.*f", mark, value && value < 1 ? 3 : 1, value);
+	format_to(number, sizeof(number), "%s%.*f", mark, value && value < 1 ? 3 : 1, value);
 	if (isnan(value))
 		x = put(y, x, A_NORMAL, "%7s", "-");
 	else
@@ -251,8 +251,8 @@ void view_draw(const struct panel *panels, int count, bool paused)
 	else
 		draw_list(panels, count);
 
-	put_text(footer, sizeof(footer), " q quit  p %s%s", paused ? "resume" : "pause",
-		 all_fit ? "" : "  up/down choose a GPU");
+	format_to(footer, sizeof(footer), " q quit  p %s%s", paused ? "resume" : "pause",
+		  all_fit ? "" : "  up/down choose a GPU");
 	attrset(A_DIM);
 	mvaddnstr(LINES - 1, 0, footer, COLS - 1);
 	refresh();
@@ -282,7 +282,7 @@ void view_close(void)
 		endwin();
 }
 
-/* The terminal is put back however we exit. */
+/* The terminal is put back however the program exits. */
 void view_open(void)
 {
 	static const short colours[NR_INKS] = {

@@ -13,7 +13,7 @@
 struct panel {
 	const struct gl2_gpu *gpu;
 	const char *state;
-	const char *note;		/* why it is not being counted; or NULL */
+	const char *note;		/* why the GPU is not being counted; or NULL */
 	double lost_seconds;
 	bool shared;			/* other programs use the counters too */
 

@@ -117,7 +117,7 @@ int gl2_generation_list(const char *generation, gl2_entry_fn *fn, void *arg);
 const char *gl2_generation_name(int index);
 const char *gl2_block_name(int block);
 
-/* Our name for the metric that @name means, or NULL. */
+/* The library's name for the metric that @name means, or NULL. */
 const char *gl2_name_of_metric(const char *name);
 /* Is @name one of the ways to write @event, such as GL2C_HIT_sum for hit? */
 bool gl2_name_means_event(const char *name, const char *event);
@@ -140,7 +140,7 @@ struct gl2_quantity {
 };
 
 /*
- * Look up a metric or an event, by our name or AMD's in any letter case, or as BLOCK:SELECT.
+ * Look up a metric or an event, by its own name or AMD's in any letter case, or as BLOCK:SELECT.
  * -ENOENT if no chip has the name.  If only other chips have it, it is not @available.
  */
 int gl2_resolve(const struct gl2_gpu *gpu, const char *name, struct gl2_quantity *quantity);
@@ -197,7 +197,7 @@ void gl2_session_close(struct gl2_session *session);
 /* Once one of these five has failed, the session can only be closed. */
 int gl2_session_start(struct gl2_session *session);
 int gl2_session_stop(struct gl2_session *session);
-/* Call at gl2_session_deadline().  It switches passes and looks for faults; earlier, nothing. */
+/* Switch passes and check for faults.  Does nothing before gl2_session_deadline(). */
 int gl2_session_rotate(struct gl2_session *session);
 int gl2_session_read(struct gl2_session *session, struct gl2_snapshot *snapshot);
 /* Have the module read the running pass's counters once, and do no more.  For timing that. */
@@ -273,7 +273,7 @@ __u64 gl2_interval_count(const struct gl2_interval *interval, int index, int pos
 /* Totals, for a caller that cannot show a missing value.  They outlast sessions and plans. */
 
 struct gl2_total_value {
-	long double count;	/* scaled across short waits for the counters, never across a loss */
+	long double count;	/* scaled across short waits for counters, never across a loss */
 	long double error;	/* the error bars of all that scaling has added */
 	__u64 counted_ns, estimated_ns, lost_ns;
 };

@@ -51,7 +51,7 @@ static enum load_status __printf(3, 4) fail(struct load *load, const char *remed
 	va_start(args, fmt);
 	vsnprintf(load->error, sizeof(load->error), fmt, args);
 	va_end(args);
-	put_text(load->remedy, sizeof(load->remedy), "%s", remedy);
+	format_to(load->remedy, sizeof(load->remedy), "%s", remedy);
 	load_close(load);
 	return LOAD_FAILED;
 }
@@ -175,7 +175,7 @@ u64 load_passes_for(const struct load *load, unsigned int ms)
 	return ms * NSEC_PER_MSEC / (load->pass_ns ?: 1) ?: 1;
 }
 
-/* If this fails the child is gone or stuck, which load_wait() finds out. */
+/* If the send fails the child is gone or stuck, which load_wait() finds out. */
 static void request(const struct load *load, u64 word)
 {
 	send(load->fd, &word, sizeof(word), MSG_DONTWAIT | MSG_NOSIGNAL);

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * A Vulkan compute load that moves a known number of bytes in a known number of
- * waves, and checks what it reads.  It runs in a child, with the rights of the user
- * behind sudo.  See Documentation/developer/load.rst.
+ * waves, and checks what it reads.  The load runs in a child, with the rights of the
+ * user behind sudo.  See Documentation/developer/load.rst.
  *
  * No call blocks for ever, whatever the GPU or the child does.  None prints.
  */
@@ -25,7 +25,7 @@ enum load_status {
 	LOAD_FAILED,		/* a hang, a lost device, or any error in a run */
 };
 
-/* One run.  It gives the GPU no work besides these passes. */
+/* One run, which gives the GPU no work besides these passes. */
 struct load_result {
 	u64 passes;
 	u64 bytes_read, bytes_written;
@@ -47,7 +47,7 @@ struct load {
 	char error[TEXT_MAX];
 	char remedy[TEXT_MAX];
 
-	/* During a run, poll() may watch this; call load_wait() at least once a second. */
+	/* During a run, poll() may watch @fd; call load_wait() at least once a second. */
 	int fd;
 
 	/* Private. */
@@ -72,11 +72,11 @@ u64 load_passes_for(const struct load *load, unsigned int ms);
  */
 void load_start(struct load *load, u64 passes);
 
-/* Have the run end within some 50 ms.  load_wait() tells how much of it ran. */
+/* Have the run end within some 50 ms.  load_wait() tells how many passes ran. */
 void load_cut_short(struct load *load);
 
 /*
- * Wait up to @timeout_ms for the run to end: 0 only looks, and -1 waits as long as
+ * Wait up to @timeout_ms for the run to end: 0 only checks, and -1 waits as long as
  * the GPU makes progress.  LOAD_OK fills @result in, correct or not, and leaves the
  * load idle.  After LOAD_FAILED there is no child, and every later run fails alike.
  */

@@ -40,9 +40,9 @@ static void __noreturn explain_absence(const char *pci_address)
 	char pattern[TEXT_MAX], node[TEXT_MAX];
 	glob_t found;
 
-	put_text(pattern, sizeof(pattern), "/sys/bus/pci/devices/%s/drm/renderD*", pci_address);
+	format_to(pattern, sizeof(pattern), "/sys/bus/pci/devices/%s/drm/renderD*", pci_address);
 	if (!glob(pattern, 0, NULL, &found)) {
-		put_text(node, sizeof(node), "/dev/dri/%s", basename(found.gl_pathv[0]));
+		format_to(node, sizeof(node), "/dev/dri/%s", basename(found.gl_pathv[0]));
 		if (access(node, R_OK | W_OK))
 			give_up(LOAD_UNAVAILABLE, errno == EACCES ?
 				"add that user to the node's group: sudo usermod -aG render $USER" :
@@ -144,8 +144,8 @@ static bool is_at(const struct device *device, VkPhysicalDevice gpu, const char 
 	    !has_extension(device, gpu, VK_EXT_PCI_BUS_INFO_EXTENSION_NAME))
 		return false;
 	get_properties(device, gpu, &bus);
-	put_text(address, sizeof(address), "%04x:%02x:%02x.%x", bus.pciDomain, bus.pciBus,
-		 bus.pciDevice, bus.pciFunction);
+	format_to(address, sizeof(address), "%04x:%02x:%02x.%x", bus.pciDomain, bus.pciBus,
+		  bus.pciDevice, bus.pciFunction);
 	return !strcasecmp(address, pci_address);
 }
 
@@ -181,10 +181,10 @@ static void read_names(const struct device *device, VkPhysicalDevice gpu)
 	device->vkGetPhysicalDeviceProperties(gpu, &properties);
 	if (has_extension(device, gpu, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME))
 		get_properties(device, gpu, &driver);
-	put_text(device_name, sizeof(device_name), "%.*s", LOAD_NAME_MAX, properties.deviceName);
-	put_text(driver_name, sizeof(driver_name), "%.*s%s%.*s", LOAD_NAME_MAX,
-		 driver.driverName, *driver.driverInfo ? " " : "", LOAD_NAME_MAX,
-		 driver.driverInfo);
+	format_to(device_name, sizeof(device_name), "%.*s", LOAD_NAME_MAX, properties.deviceName);
+	format_to(driver_name, sizeof(driver_name), "%.*s%s%.*s", LOAD_NAME_MAX,
+		  driver.driverName, *driver.driverInfo ? " " : "", LOAD_NAME_MAX,
+		  driver.driverInfo);
 	link_set_names(device_name, driver_name);
 }
 
@@ -213,7 +213,7 @@ static void read_memory(struct device *device, VkPhysicalDevice gpu)
 	}
 }
 
-/* On AMD's GPUs the first is the graphics ring, whose hangs amdgpu notices soonest. */
+/* On AMD's GPUs the first family is the graphics ring, whose hangs amdgpu notices soonest. */
 static u32 first_compute_family(const struct device *device, VkPhysicalDevice gpu)
 {
 	VkQueueFamilyProperties *families;

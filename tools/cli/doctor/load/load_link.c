@@ -19,8 +19,8 @@ void link_open(int fd)
 /* Every later report carries the GPU's names. */
 void link_set_names(const char *device, const char *driver)
 {
-	put_text(report.device, sizeof(report.device), "%s", device);
-	put_text(report.driver, sizeof(report.driver), "%s", driver);
+	format_to(report.device, sizeof(report.device), "%s", device);
+	format_to(report.driver, sizeof(report.driver), "%s", driver);
 }
 
 static void send_report(enum load_status status)
@@ -57,7 +57,7 @@ void give_up(enum load_status status, const char *remedy, const char *fmt, ...)
 	va_start(args, fmt);
 	vsnprintf(report.error, sizeof(report.error), fmt, args);
 	va_end(args);
-	put_text(report.remedy, sizeof(report.remedy), "%s", remedy);
+	format_to(report.remedy, sizeof(report.remedy), "%s", remedy);
 	send_report(status);
 	_exit(EXIT_FAILURE);
 }

@@ -16,13 +16,13 @@
 /* A buffer takes up to an eighth of its heap, and a quarter of what is free there. */
 #define HEAP_SHARE		8
 #define FREE_SHARE		4
-/* Less would partly stay in L2, so even in a full heap amdgpu has to make this much room. */
+/* A smaller buffer would partly stay in L2, so even in a full heap amdgpu must make room. */
 #define FULL_HEAP_BYTES		(32 * MIB)
 
 /* The CPU uses one tally while the GPU adds to the other, so they share no cache line. */
 #define TALLY_WORDS		64
 
-/* Being odd, it comes back to a seed only after 2^32 passes. */
+/* The step is odd, so it comes back to a seed only after 2^32 passes. */
 #define SEED_STEP		0x3c6ef373
 
 #define VULKAN_MIN_WORKGROUPS	65535
@@ -247,7 +247,7 @@ void passes_prepare(struct passes *passes, const struct device *device)
 {
 	VkDescriptorSetLayout layout = make_set_layout(device);
 
-	/* With a fixed seed, what an earlier process left in memory could pass for ours. */
+	/* With a fixed seed, what an earlier process left in memory could pass for the pattern. */
 	*passes = (struct passes){ .device = device, .seed = now_ns() };
 	make_directions(passes, layout);
 	make_pipeline(passes, layout);
