@@ -148,9 +148,32 @@ top_stays_responsive()
 	eventually shows '^status 0'
 }
 
+# Restoring the terminal in the middle of a drawing would leave the rest of that on it.
+fatal_read_waits_for_the_drawing()
+{
+	trap 'rm -f stuck-* broken; tmux capture-pane -p; tmux kill-server; rm "$work/tmux"' EXIT
+	rm -f "$work/tmux"
+	tmux new-session -d -x 80 -y 24 "FAKE_BUSY=1 amdgpu-gl2 top -I 0.1s --gpu 1
+		echo status \$?; sleep 600"
+	eventually shows 'L2 hit rate +50.0 %'
+	touch stuck-read
+	eventually test -e in-read
+	touch stuck-draw broken
+	tmux send-keys j
+	eventually test -e in-draw
+
+	rm stuck-read
+	sleep 0.5
+	shows 'L2 hit rate'
+	rm stuck-draw
+	eventually shows '^status 1'
+	shows '^amdgpu-gl2: cannot read the counters of 0000:04:00.0: Input/output error'
+}
+
 check "an open that hangs holds up no scrape, and no other GPU" stuck_open_holds_up_no_scrape
 check "a close that hangs holds up no scrape, and is not yet a pause" paused_only_once_closed
 check "the last text file waits for no GPU that hangs" last_file_waits_for_no_gpu
 check "clients that trickle bytes hold up no scrape" slow_clients_hold_up_no_scrape
 check "top draws and takes keys while an open hangs" top_stays_responsive
+check "a fatal error in a thread of top waits for the drawing" fatal_read_waits_for_the_drawing
 finish

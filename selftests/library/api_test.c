@@ -1,0 +1,395 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The library through its public header, on fake_sys.c. */
+#include <errno.h>
+#include <kselftest_harness.h>
+#include <math.h>
+
+#include "fake_sys.h"
+
+#define ADDRESS		"0000:03:00.0"
+#define PMU		"amdgpu_gl2_0/"
+#define NAMES(...)	((const char *const []){ __VA_ARGS__, NULL })
+
+/* What the four instances of a block count of a select in a second. */
+#define PER_SECOND(select)	((1 + 2 + 3 + 4) * 1000000ULL * (select))
+
+/* On gfx1201. */
+enum { GL2C = 0, SQ = 2, HIT = 41, MISS = 42 };
+
+FIXTURE(lib) {
+	struct gl2_gpu *gpu;
+	struct gl2_plan *plan;
+	struct gl2_session *session;
+	struct gl2_snapshot *last, *next;
+	struct gl2_interval *interval;
+};
+
+/* Returns the first error. */
+static int make_plan(FIXTURE_DATA(lib) *s, unsigned int flags, const char *const *names)
+{
+	int err = gl2_gpu_scan(&s->gpu, 1);
+
+	if (err == 1)
+		err = gl2_plan_new(s->gpu, &(struct gl2_plan_options){ flags }, &s->plan);
+	for (; *names && err >= 0; names++)
+		err = gl2_plan_add(s->plan, *names);
+	return err < 0 ? err : 0;
+}
+
+static int start(FIXTURE_DATA(lib) *s, unsigned int flags, const char *const *names)
+{
+	return make_plan(s, flags, names) ?: gl2_session_open(s->plan, &s->session) ?:
+	       gl2_snapshot_new(s->plan, &s->last) ?: gl2_snapshot_new(s->plan, &s->next) ?:
+	       gl2_interval_new(s->plan, &s->interval) ?: gl2_session_start(s->session);
+}
+
+static void finish(FIXTURE_DATA(lib) *s)
+{
+	gl2_interval_free(s->interval);
+	gl2_snapshot_free(s->next);
+	gl2_snapshot_free(s->last);
+	gl2_session_close(s->session);
+	gl2_plan_free(s->plan);
+	gl2_gpu_close(s->gpu);
+	*s = (typeof(*s)){};
+}
+
+static int end_interval(FIXTURE_DATA(lib) *s)
+{
+	struct gl2_snapshot *now = s->next;
+	int err = gl2_session_read(s->session, now) ?: gl2_interval_set(s->interval, s->last, now);
+
+	s->next = s->last;
+	s->last = now;
+	return err;
+}
+
+/* One interval, in which the caller meets every deadline. */
+static int count_for(FIXTURE_DATA(lib) *s, __u64 ns)
+{
+	int err = 0;
+
+	for (; ns && !err; ns -= MSEC) {
+		fake_pass_time(MSEC);
+		if (sys_now_ns() >= gl2_session_deadline(s->session))
+			err = gl2_session_rotate(s->session);
+	}
+	return err ?: end_interval(s);
+}
+
+static struct gl2_value value_of(const FIXTURE_DATA(lib) *s, int index)
+{
+	struct gl2_value value;
+
+	gl2_interval_value(s->interval, index, &value);
+	return value;
+}
+
+/* Returns -1 for a value that is missing or an estimate. */
+static long long exact(const FIXTURE_DATA(lib) *s, int index)
+{
+	struct gl2_value value = value_of(s, index);
+
+	return value.missing || value.estimate ? -1 : value.number;
+}
+
+FIXTURE_SETUP(lib)
+{
+	fake_add_gpu(0, "gfx1201", ADDRESS);
+	fake.nr_allocations = 0;
+}
+
+FIXTURE_TEARDOWN(lib)
+{
+	finish(self);
+	EXPECT_EQ(0, fake.nr_fds);
+	EXPECT_EQ(0, fake.nr_allocations);
+}
+
+TEST_F(lib, scan_finds_only_our_pmus_in_order)
+{
+	struct gl2_gpu *gpus[2];
+
+	fake_add_gpu(10, "gfx1100", "0000:05:00.0");
+	fake_add_gpu(2, "gfx1100", "0000:04:00.0");
+	fake_write("cpu/type", "4");
+	fake_write("amdgpu_gl2_1/type", "78");
+	fake_write("amdgpu_gl2_1/identifier", "gfx1300");
+
+	ASSERT_EQ(2, gl2_gpu_scan(gpus, 2));
+	EXPECT_STREQ("gfx1201", gl2_gpu_chip(gpus[0]));
+	EXPECT_EQ(2, gl2_gpu_number(gpus[1]));
+	EXPECT_STREQ("gfx11", gl2_gpu_generation(gpus[1]));
+	gl2_gpu_close(gpus[0]);
+	gl2_gpu_close(gpus[1]);
+}
+
+TEST_F(lib, reload_follows_a_renumbered_card)
+{
+	ASSERT_EQ(1, gl2_gpu_scan(&self->gpu, 1));
+	fake_remove(PMU);
+	EXPECT_EQ(GL2_STATUS_UNBOUND, gl2_gpu_status(self->gpu));
+	EXPECT_EQ(-ENODEV, gl2_gpu_reload(self->gpu));
+
+	fake_add_gpu(0, "gfx1201", "0000:09:00.0");
+	fake_add_gpu(1, "gfx1201", ADDRESS);
+	EXPECT_EQ(0, gl2_gpu_reload(self->gpu));
+	EXPECT_EQ(1, gl2_gpu_number(self->gpu));
+}
+
+TEST_F(lib, intervals_are_exact_and_leave_stops_out)
+{
+	ASSERT_EQ(0, start(self, 0, NAMES("GL2C_HIT_sum", "miss_max")));
+	ASSERT_EQ(0, count_for(self, SEC));
+	EXPECT_EQ(PER_SECOND(HIT), exact(self, 0));
+	EXPECT_EQ(4000000 * MISS, exact(self, 1));
+	EXPECT_EQ(2000000 * MISS, gl2_interval_count(self->interval, 1, 1));
+
+	ASSERT_EQ(0, gl2_session_stop(self->session));
+	EXPECT_EQ(GL2_NEVER, gl2_session_deadline(self->session));
+	ASSERT_EQ(0, count_for(self, SEC));
+	EXPECT_EQ(GL2_MISSING_NOT_STARTED, value_of(self, 0).missing);
+
+	ASSERT_EQ(0, gl2_session_start(self->session));
+	ASSERT_EQ(0, count_for(self, 2 * SEC));
+	ASSERT_EQ(0, gl2_interval_set(self->interval, NULL, self->last));
+	EXPECT_EQ(3 * PER_SECOND(HIT), exact(self, 0));
+	EXPECT_EQ(3 * SEC, gl2_interval_enabled_ns(self->interval));
+}
+
+TEST_F(lib, turns_fit_the_counters_and_are_scaled)
+{
+	ASSERT_EQ(0, start(self, 0, NAMES("gl2c:1", "gl2c:2", "gl2c:3", "gl2c:4", "gl2c:5",
+					  "gl2c:6", "gl2c:7", "gl2c:8", "grbm_gui_active")));
+	ASSERT_EQ(0, count_for(self, 3 * SEC));
+	EXPECT_EQ(2, gl2_plan_nr_turns(self->plan));
+	EXPECT_EQ(4, fake.most_selects);
+	for (int i = 0; i < 8; i++) {
+		struct gl2_value value = value_of(self, i);
+
+		EXPECT_TRUE(value.estimate && value.takes_turns && value.counted < 0.7);
+		EXPECT_TRUE(fabsl(value.number - 3 * PER_SECOND(i + 1)) <= value.error);
+		EXPECT_TRUE(value.error < 0.03 * value.number);
+	}
+	EXPECT_LT(0, exact(self, 8));
+}
+
+/* read_bytes needs all four counters, and shares one with ea_rdreq_32b. */
+TEST_F(lib, one_pass_is_refused_if_it_would_take_turns)
+{
+	EXPECT_EQ(0, start(self, GL2_PLAN_ONE_PASS, NAMES("read_bytes", "ea_rdreq_32b")));
+	finish(self);
+	EXPECT_EQ(-ENOSPC, start(self, GL2_PLAN_ONE_PASS, NAMES("read_bytes", "hit")));
+	EXPECT_EQ(0, fake.nr_fds);
+}
+
+TEST_F(lib, bit_positions_come_from_format)
+{
+	fake_write(PMU "format/block", "config:32-39");
+	fake.block_shift = 32;
+	fake_write(PMU "caps/ta_instances", "0x80000000000000000000000f");
+	ASSERT_EQ(0, start(self, 0, NAMES("ta:3_max")));
+	ASSERT_EQ(0, count_for(self, SEC));
+	EXPECT_EQ(3 * 96 * 1000000, exact(self, 0));
+}
+
+TEST_F(lib, an_event_that_sysfs_leaves_out_counts_by_number)
+{
+	fake_remove(PMU "events/miss");
+	ASSERT_EQ(0, start(self, 0, NAMES("miss")));
+	ASSERT_EQ(0, count_for(self, SEC));
+	EXPECT_EQ(PER_SECOND(MISS), exact(self, 0));
+}
+
+TEST_F(lib, an_older_module_lacks_a_block)
+{
+	fake_remove(PMU "caps/ta_");
+	fake_remove(PMU "events/ta_");
+	ASSERT_EQ(0, start(self, 0, NAMES("mem_unit_busy", "ta_busy", "hit")));
+	ASSERT_EQ(0, count_for(self, SEC));
+	EXPECT_EQ(-ENOENT, gl2_gpu_find_block(self->gpu, "ta"));
+	EXPECT_EQ(GL2_MISSING_UNAVAILABLE, value_of(self, 0).missing);
+	EXPECT_EQ(GL2_MISSING_UNAVAILABLE, value_of(self, 1).missing);
+	EXPECT_EQ(PER_SECOND(HIT), exact(self, 2));
+}
+
+TEST_F(lib, a_newer_module_has_all_64_blocks)
+{
+	char text[GL2_BLOCK_LIMIT][GL2_NAME_SIZE];
+	const char *names[GL2_BLOCK_LIMIT + 1] = {};
+	int count = 0;
+
+	/* Each of these names begins with that of a block that is built in. */
+	for (int block = 0; block < GL2_BLOCK_LIMIT; block++) {
+		if (gl2_block_name(block))
+			continue;
+		sprintf(text[block], "ta_%d", block);
+		fake_add_block(block, text[block]);
+		names[count++] = strcat(text[block], "_busy");
+	}
+	ASSERT_EQ(0, start(self, 0, names));
+	EXPECT_EQ(63, gl2_gpu_find_block(self->gpu, "ta_63"));
+	EXPECT_EQ(-ENOENT, gl2_gpu_clock_event(self->gpu, 63, text[0]));
+
+	fake.losing_blocks = 1ULL << 63;
+	ASSERT_EQ(0, count_for(self, SEC));
+	for (int i = 0; i < count - 1; i++)
+		EXPECT_EQ(PER_SECOND(5), exact(self, i));
+	EXPECT_EQ(GL2_MISSING_LOST, value_of(self, count - 1).missing);
+	EXPECT_EQ(63, value_of(self, count - 1).block);
+}
+
+/* Doctor relies on this, to check a block that it has never heard of. */
+TEST_F(lib, every_built_in_block_has_a_clock_event)
+{
+	struct gl2_quantity quantity;
+	char name[GL2_NAME_SIZE];
+
+	ASSERT_EQ(1, gl2_gpu_scan(&self->gpu, 1));
+	for (int block = 0; gl2_block_name(block); block++) {
+		if (!gl2_gpu_block(self->gpu, block))
+			continue;
+		ASSERT_EQ(0, gl2_gpu_clock_event(self->gpu, block, name));
+		EXPECT_EQ(0, gl2_resolve(self->gpu, name, &quantity));
+		EXPECT_TRUE(quantity.available);
+	}
+	ASSERT_EQ(0, gl2_gpu_clock_event(self->gpu, SQ, name));
+	EXPECT_STREQ("sq_wave_cycles", name);
+}
+
+TEST_F(lib, a_loss_names_its_block_and_cause)
+{
+	struct gl2_value value;
+
+	ASSERT_EQ(0, start(self, 0, NAMES("sq_waves", "hit")));
+	fake.losing_blocks = 1 << SQ;
+	fake_write(PMU "status", "gated");
+	ASSERT_EQ(0, count_for(self, SEC));
+	value = value_of(self, 0);
+	EXPECT_EQ(GL2_MISSING_LOST, value.missing);
+	EXPECT_EQ(SQ, value.block);
+	EXPECT_EQ(GL2_STATUS_GATED, value.fault);
+	EXPECT_EQ(SEC, value.missed_ns);
+	EXPECT_EQ(PER_SECOND(HIT), exact(self, 1));
+}
+
+TEST_F(lib, long_waits_name_their_cause)
+{
+	ASSERT_EQ(0, start(self, 0, NAMES("read_bytes", "hit")));
+	fake_pass_time(2 * SEC);
+	ASSERT_EQ(0, end_interval(self));
+	EXPECT_EQ(GL2_MISSING_OVERDUE, value_of(self, 1).missing);
+	EXPECT_EQ(2 * SEC, value_of(self, 1).missed_ns);
+	finish(self);
+
+	fake.crowded = true;
+	ASSERT_EQ(0, start(self, 0, NAMES("hit")));
+	ASSERT_EQ(0, count_for(self, SEC));
+	EXPECT_EQ(GL2_MISSING_CROWDED_OUT, value_of(self, 0).missing);
+	EXPECT_TRUE(value_of(self, 0).shared);
+}
+
+TEST_F(lib, a_partial_plan_takes_a_gated_block_up_later)
+{
+	fake.gated_blocks = 1 << SQ;
+	EXPECT_EQ(-EIO, start(self, 0, NAMES("sq:4", "hit")));
+	finish(self);
+
+	ASSERT_EQ(0, start(self, GL2_PLAN_PARTIAL, NAMES("sq:4", "hit")));
+	fake.gated_blocks = 0;
+	ASSERT_EQ(0, count_for(self, 3 * SEC));
+	EXPECT_EQ(GL2_STATUS_GATED, value_of(self, 0).fault);
+	EXPECT_EQ(3 * PER_SECOND(HIT), exact(self, 1));
+	ASSERT_EQ(0, count_for(self, SEC));
+	EXPECT_EQ(PER_SECOND(4), exact(self, 0));
+}
+
+TEST_F(lib, a_total_outlasts_sessions_and_never_scales_a_loss)
+{
+	struct gl2_total *total;
+
+	ASSERT_EQ(0, gl2_total_new(&total));
+	for (int session = 0; session < 3; session++) {
+		fake.losing_blocks = session == 1 ? 1 << GL2C : 0;
+		ASSERT_EQ(0, start(self, 0, NAMES("hit", "l2_hit_rate")));
+		ASSERT_EQ(0, count_for(self, SEC));
+		EXPECT_EQ(0, gl2_total_add(total, self->interval, 0));
+		EXPECT_EQ(-EINVAL, gl2_total_add(total, self->interval, 1));
+		finish(self);
+	}
+	EXPECT_EQ(2 * PER_SECOND(HIT), (__u64)gl2_total_value(total)->count);
+	EXPECT_EQ(SEC, gl2_total_value(total)->lost_ns);
+	gl2_total_free(total);
+}
+
+TEST_F(lib, mistakes_are_errors_and_change_nothing)
+{
+	FIXTURE_DATA(lib) other = {};
+
+	ASSERT_EQ(0, make_plan(self, 0, NAMES("hit")));
+	EXPECT_EQ(-ENOENT, gl2_plan_add(self->plan, "../type"));
+	EXPECT_EQ(-ENOENT, gl2_plan_add(self->plan, "gl2c:1024"));
+	EXPECT_EQ(-EINVAL, gl2_plan_add_formula(self->plan, "(hit +"));
+	EXPECT_EQ(-E2BIG, gl2_plan_add_formula(self->plan, "hit+miss+req+read+write+busy+cycle"));
+	EXPECT_EQ(-EINVAL, gl2_snapshot_new(self->plan, &self->last));
+	for (int i = 1; i < GL2_QUANTITY_LIMIT; i++)
+		ASSERT_EQ(i, gl2_plan_add(self->plan, "hit"));
+	EXPECT_EQ(-E2BIG, gl2_plan_add(self->plan, "hit"));
+	finish(self);
+
+	ASSERT_EQ(0, start(self, 0, NAMES("hit")));
+	ASSERT_EQ(0, start(&other, GL2_PLAN_ANY_NAME, NAMES("nonsense", "miss")));
+	EXPECT_EQ(-EINVAL, gl2_plan_add(self->plan, "miss"));
+	EXPECT_EQ(-EINVAL, gl2_session_read(self->session, other.last));
+	EXPECT_EQ(-EINVAL, gl2_interval_set(self->interval, other.last, self->last));
+	EXPECT_EQ(-EINVAL, gl2_interval_value(self->interval, 1, &(struct gl2_value){}));
+	EXPECT_FALSE(gl2_plan_quantity(other.plan, 0)->available);
+	finish(&other);
+}
+
+TEST_F(lib, a_failed_read_is_returned)
+{
+	ASSERT_EQ(0, start(self, 0, NAMES("hit")));
+	fake.read_error = -ENODEV;
+	EXPECT_EQ(-ENODEV, end_interval(self));
+	EXPECT_EQ(-ENODEV, gl2_session_stop(self->session));
+}
+
+/* An activity event that will not open is done without, so some failures are no error. */
+TEST_F(lib, any_open_may_fail)
+{
+	int refused = 0;
+
+	fake.open_error = -EMFILE;
+	for (int n = 1; !fake.opens_left; n++) {
+		int err;
+
+		fake.opens_left = n;
+		err = start(self, 0, NAMES("read_bytes", "hit_max", "sq_waves"));
+		ASSERT_TRUE(!err || (err == -EMFILE && !fake.nr_fds));
+		refused += !!err;
+		if (!err)
+			ASSERT_EQ(0, count_for(self, 200 * MSEC));
+		finish(self);
+	}
+	EXPECT_LE(10, refused);
+}
+
+TEST_F(lib, any_allocation_may_fail)
+{
+	int n = 0;
+
+	while (!fake.allocations_left) {
+		int err;
+
+		fake.allocations_left = ++n;
+		err = start(self, 0, NAMES("read_bytes", "hit_max"));
+		ASSERT_EQ(fake.allocations_left ? 0 : -ENOMEM, err);
+		finish(self);
+		ASSERT_EQ(0, fake.nr_allocations);
+		ASSERT_EQ(0, fake.nr_fds);
+	}
+	EXPECT_LE(20, n);
+}
+
+TEST_HARNESS_MAIN
