@@ -53,6 +53,7 @@ installs()
 	[ "$(grep -c 'it should not be built' "$work/output")" = 2 ]
 	has_version "$OLD"
 	dpkg -L amdgpu-gl2 | grep /man1/amdgpu-gl2.1
+	dpkg -L amdgpu-gl2 | grep '/doc/amdgpu-gl2/reference/abi.rst$'
 	dpkg -L amdgpu-gl2 | grep /bash-completion/completions/amdgpu-gl2
 	to_guest "$(installed_module)" /signed.ko
 }
