@@ -3,15 +3,16 @@
 obj-m := amdgpu_gl2.o
 
 amdgpu_gl2-y := amdgpu_gl2_main.o amdgpu_gl2_pmu.o
-amdgpu_gl2-y += $(addprefix binding/, btf.o builtin_btf.o clock_watch.o contention.o host.o \
-				      keeper.o lease.o offsets.o power.o probe.o symbols.o \
+amdgpu_gl2-y += $(addprefix binding/, btf.o builtin_btf.o clock.o contention.o host.o \
+				      locks.o offsets.o power.o probe.o symbols.o \
 				      validate.o)
 amdgpu_gl2-y += $(addprefix counters/, claim.o clock_ref.o commit.o counters.o handover.o \
-				       harvest.o judge.o lost.o open.o poll.o probe.o read.o \
+				       judge.o lost.o open.o poll.o probe.o read.o \
 				       refresh.o reselect.o saved_reg.o schedule.o selects.o \
 				       setup.o slots.o total.o update.o)
+amdgpu_gl2-y += $(addprefix gpu/, harvest.o lease.o)
 amdgpu_gl2-y += $(addprefix hw/, chips.o events.o gfx11.o gfx12.o topology.o)
-amdgpu_gl2-y += $(addprefix sysfs/, attrs.o events.o)
+amdgpu_gl2-y += $(addprefix sysfs/, counting.o events.o)
 
 ccflags-y := -I$(src) -I$(obj) -include $(src)/compat.h
 

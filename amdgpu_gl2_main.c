@@ -13,7 +13,7 @@
 #include "binding/probe.h"
 #include "binding/contention.h"
 #include "counters/counters.h"
-#include "sysfs/attrs.h"
+#include "sysfs/counting.h"
 
 static char *gfx12_selects = "amd";
 module_param(gfx12_selects, charp, 0444);

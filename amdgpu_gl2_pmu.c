@@ -8,7 +8,7 @@
 #include <linux/slab.h>
 
 #include "amdgpu_gl2_pmu.h"
-#include "binding/lease.h"
+#include "gpu/lease.h"
 #include "counters/counters.h"
 
 /* Each rotation sweeps counters across PCIe, so rotate less often than perf would. */

@@ -4,7 +4,7 @@
 
 #include <linux/io.h>
 
-#include "binding/clock_watch.h"
+#include "binding/clock.h"
 #include "binding/validate.h"
 
 struct pci_dev;

@@ -9,7 +9,7 @@
 #include <linux/bitmap.h>
 #include <linux/ratelimit.h>
 
-#include "binding/lease.h"
+#include "gpu/lease.h"
 #include "counters/total.h"
 #include "counters/counters.h"
 #include "counters/lost.h"

@@ -4,7 +4,7 @@
 #include <linux/bitmap.h>
 #include <linux/slab.h>
 
-#include "sysfs/attrs.h"
+#include "sysfs/counting.h"
 
 /* An event's file, or with @unit_name the file that gives its unit. */
 struct gl2_event_attr {

@@ -10,7 +10,7 @@
 #include <linux/pci.h>
 #include <linux/percpu.h>
 
-#include "binding/lease.h"
+#include "gpu/lease.h"
 
 /* Long enough for a GPU to wake or to come out of a reset. */
 #define LEASE_TIMEOUT	(15 * HZ)

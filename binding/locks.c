@@ -11,7 +11,7 @@
 #include <linux/rwsem.h>
 #include <linux/sched.h>
 
-#include "binding/lease.h"
+#include "gpu/lease.h"
 
 /* How often we look for a waiter if the watch does not work; amdgpu waits half of this. */
 #define POLL_NS		(2 * NSEC_PER_MSEC)

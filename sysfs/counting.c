@@ -3,7 +3,7 @@
 #include <linux/bitmap.h>
 #include <linux/device.h>
 
-#include "sysfs/attrs.h"
+#include "sysfs/counting.h"
 
 static struct gl2_counters *counters_of(struct device *dev)
 {
