@@ -2,21 +2,25 @@
 
 obj-m := amdgpu_gl2.o
 
-amdgpu_gl2-y := amdgpu_gl2_main.o amdgpu_gl2_pmu.o
-amdgpu_gl2-y += $(addprefix binding/, btf.o builtin_btf.o clock.o contention.o host.o \
-				      locks.o offsets.o power.o probe.o symbols.o \
-				      validate.o)
-amdgpu_gl2-y += $(addprefix counters/, claim.o clock_ref.o commit.o counters.o handover.o \
-				       judge.o lost.o open.o poll.o probe.o read.o \
-				       refresh.o reselect.o saved_reg.o schedule.o selects.o \
-				       setup.o slots.o total.o update.o)
-amdgpu_gl2-y += $(addprefix gpu/, harvest.o lease.o)
-amdgpu_gl2-y += $(addprefix hw/, chips.o events.o gfx11.o gfx12.o topology.o)
-amdgpu_gl2-y += $(addprefix sysfs/, counting.o events.o)
+# From the top down: a file calls only those that come after it.
+amdgpu_gl2-y := amdgpu_gl2_main.o
+amdgpu_gl2-y += $(addprefix sysfs/, counting.o events.o common.o)
+amdgpu_gl2-y += amdgpu_gl2_pmu.o
+amdgpu_gl2-y += $(addprefix perf/, base.o internals.o)
+amdgpu_gl2-y += $(addprefix counters/, counters.o open.o schedule.o poll.o commit.o losses.o \
+				       assign.o event.o judge.o probe.o handover.o clock_ref.o \
+				       reselect.o refresh.o busy.o program.o update.o claim.o \
+				       health.o setup.o read.o read_set.o blocks.o block.o \
+				       selects.o enables.o saved_reg.o lost.o total.o slots.o)
+amdgpu_gl2-y += $(addprefix gpu/, gpu.o lease.o clock.o harvest.o perfmon.o index.o log.o lock.o)
+amdgpu_gl2-y += $(addprefix binding/, probe.o host.o locks.o power.o clock.o contention.o \
+				      hook.o state.o validate.o symbols.o builtin_btf.o \
+				      offsets.o btf.o)
+amdgpu_gl2-y += $(addprefix hw/, chips.o gfx11.o gfx12.o events.o topology.o)
 
 ccflags-y := -I$(src) -I$(obj) -include $(src)/compat.h
 
-# $(call gl2-has-member,HEADER,STRUCT,MEMBER,MACRO): a compile test for compat.h.
+# $(call gl2-has-member,HEADER,STRUCT,MEMBER,MACRO): define MACRO if the kernel has that member.
 gl2-has-member = $(shell echo 'int n = offsetof(struct $(2), $(3));' | \
 	$(CC) $(NOSTDINC_FLAGS) $(LINUXINCLUDE) $(KBUILD_CPPFLAGS) $(KBUILD_CFLAGS) -w \
 	-DKBUILD_MODNAME='"test"' -include $(1) -fsyntax-only -x c - 2> /dev/null && echo -D$(4))

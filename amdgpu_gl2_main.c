@@ -1,27 +1,58 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
+/**
+ * DOC: amdgpu-gl2
+ *
  * A perf PMU for the counters of AMD RDNA3 and RDNA4 GPUs, beside a stock amdgpu.
  *
- * This file gives each GPU a PMU as amdgpu binds to it.  counters/ does the
- * counting, and binding/ is the only code that knows amdgpu's insides.
+ * Each GPU that amdgpu binds to gets a PMU, amdgpu_gl2_N, which works like an uncore PMU:
+ * it counts for the whole GPU, on one CPU, and cannot sample.  An event names a block and a
+ * select, and is summed over the block's instances unless it has a mask of them::
+ *
+ *     perf stat -a -e amdgpu_gl2_0/ea_rdreq_32b/,amdgpu_gl2_0/lost_ns/ sleep 5
+ *
+ * The counters are programmed and read by MMIO, one instance at a time through
+ * GRBM_GFX_INDEX.  amdgpu guards that register with a mutex, which perf's callbacks cannot
+ * take, so a thread holds the mutex for them while events are open: the lease.  Time in
+ * which the counters could not be trusted is never passed off as a count of zero, but
+ * shows in the event lost_ns.
+ *
+ * Calls go one way, from this file through sysfs/, amdgpu_gl2_pmu.c, perf/, counters/, gpu/
+ * and binding/ to hw/.  Documentation/developer/design.rst has the terms, the order of
+ * locks and the states.
  */
 #include <linux/module.h>
 #include <linux/pci.h>
+#include <linux/reboot.h>
 #include <linux/slab.h>
+#include <linux/suspend.h>
 
 #include "amdgpu_gl2_pmu.h"
-#include "binding/probe.h"
-#include "binding/contention.h"
-#include "counters/counters.h"
+#include "binding/binding.h"
 #include "sysfs/counting.h"
 
 static char *gfx12_selects = "amd";
 module_param(gfx12_selects, charp, 0444);
 MODULE_PARM_DESC(gfx12_selects, "Numbers behind gfx12 event names: amd (default) or soc24");
 
-static DEFINE_MUTEX(pmus_lock);		/* guards the rest of these */
-static LIST_HEAD(pmus);
-static unsigned int nr_pmus;
+/**
+ * struct gl2_card - a GPU and its PMU, which stay until the module is unloaded
+ * @node: on the list of cards
+ * @gpu: the GPU
+ * @counters: the GPU's counters
+ * @sysfs: the PMU's files
+ * @pmu: the PMU
+ */
+struct gl2_card {
+	struct list_head node;
+	struct gl2_gpu *gpu;
+	struct gl2_counters *counters;
+	struct gl2_counting_sysfs sysfs;
+	struct gl2_pmu pmu;
+};
+
+static DEFINE_MUTEX(cards_lock);	/* guards the next four variables */
+static LIST_HEAD(cards);
+static unsigned int nr_cards;
 static bool system_paused, unloading;
 
 static bool soc24_selects(void)
@@ -29,110 +60,134 @@ static bool soc24_selects(void)
 	return !strcmp(gfx12_selects, "soc24");
 }
 
-static void free_pmu(struct gl2_pmu *gl2)
+/* The card's PMU must not be registered. */
+static void free_card(struct gl2_card *card)
 {
-	gl2_sysfs_free(gl2);
-	gl2_counters_destroy(gl2->counters);
-	kfree(gl2);
+	gl2_gpu_detach(card->gpu);
+	gl2_counting_sysfs_free(&card->sysfs);
+	gl2_counters_destroy(card->counters);
+	gl2_gpu_destroy(card->gpu);
+	kfree(card);
 }
 
-/* Takes @dev, even on failure. */
-static int create_pmu(struct gl2_device *dev, struct gl2_reason *reason)
+static int register_pmu(struct gl2_card *card)
 {
-	struct gl2_pmu *gl2 = kzalloc(sizeof(*gl2), GFP_KERNEL);
+	card->counters = gl2_counters_create(card->gpu, soc24_selects());
+	if (!card->counters)
+		return -ENOMEM;
+	return gl2_counting_sysfs_init(&card->sysfs, card->gpu, card->counters) ?:
+	       gl2_pmu_register(&card->pmu, card->gpu, card->counters, card->sysfs.groups,
+				nr_cards);
+}
+
+/* Takes @host, even on failure. */
+static int create_card(struct gl2_host *host, struct gl2_reason *reason)
+{
+	struct gl2_card *card = kzalloc(sizeof(*card), GFP_KERNEL);
 	int err;
 
-	if (gl2)
-		gl2->counters = gl2_counters_create(dev, soc24_selects());
-	if (!gl2 || !gl2->counters) {
-		kfree(gl2);
-		gl2_device_destroy(dev);
+	if (card)
+		card->gpu = gl2_gpu_create(host);
+	if (!card || !card->gpu) {
+		kfree(card);
+		gl2_host_destroy(host);
 		return gl2_refuse(reason, "out of memory");
 	}
-	gl2_counters_pause(gl2->counters, system_paused);
+	gl2_lease_set_paused(card->gpu, system_paused);
 
-	err = gl2_counters_bind(gl2->counters, dev, reason);
+	err = gl2_gpu_attach(card->gpu, host, reason);
 	if (err)
 		goto err_free;
-	err = gl2_sysfs_init(gl2) ?: gl2_pmu_register(gl2, nr_pmus);
+	err = register_pmu(card);
 	if (err) {
 		err = gl2_refuse(reason, "cannot register it (error %d)", err);
 		goto err_free;
 	}
 
-	list_add_tail(&gl2->node, &pmus);
-	nr_pmus++;
-	pr_info("%s: %s is %s\n", pci_name(dev->pdev),
-		gl2_counters_catalog(gl2->counters)->chip->name, gl2->name);
+	list_add_tail(&card->node, &cards);
+	nr_cards++;
+	pr_info("%s: %s is %s\n", card->gpu->address, card->gpu->chip->name, card->pmu.base.name);
 	return 0;
 
 err_free:
-	free_pmu(gl2);
+	free_card(card);
 	return err;
 }
 
-static bool supported(u32 gc_version)
-{
-	return gl2_chip_find(gc_version);
-}
-
-/* A GPU that comes back gets its old PMU, and the events that are still open on it. */
+/* A GPU that comes back gets its old PMU, and the events that are still open on that PMU. */
 static int attach(struct pci_dev *pdev, struct gl2_reason *reason)
 {
-	struct gl2_device *dev;
-	struct gl2_pmu *gl2;
+	struct gl2_card *card;
+	struct gl2_host *host;
 
-	list_for_each_entry(gl2, &pmus, node)
-		if (gl2_counters_bound_to(gl2->counters, pdev))
+	lockdep_assert_held(&cards_lock);
+
+	list_for_each_entry(card, &cards, node)
+		if (gl2_gpu_attached_at(card->gpu, pci_name(pdev)))
 			return 0;
 
-	dev = gl2_device_create(pdev, supported, reason);
-	if (!dev)
+	host = gl2_host_create(pdev, reason);
+	if (!host)
 		return -ENODEV;
 
-	list_for_each_entry(gl2, &pmus, node)
-		if (gl2_counters_belong_to(gl2->counters, dev))
-			return gl2_counters_bind(gl2->counters, dev, reason);
-	return create_pmu(dev, reason);
+	list_for_each_entry(card, &cards, node)
+		if (gl2_gpu_matches(card->gpu, host))
+			return gl2_gpu_attach(card->gpu, host, reason);
+	return create_card(host, reason);
 }
 
-static void gpu_bound(struct pci_dev *pdev)
+static void on_attached(struct pci_dev *pdev)
 {
 	struct gl2_reason reason;
 
-	mutex_lock(&pmus_lock);
+	mutex_lock(&cards_lock);
 	if (!unloading && attach(pdev, &reason))
 		pr_warn("%s: left alone: %s\n", pci_name(pdev), reason.text);
-	mutex_unlock(&pmus_lock);
+	mutex_unlock(&cards_lock);
 }
 
-static void gpu_unbinding(struct pci_dev *pdev)
+static void on_detaching(struct pci_dev *pdev)
 {
-	struct gl2_pmu *gl2;
+	struct gl2_card *card;
 
-	mutex_lock(&pmus_lock);
-	list_for_each_entry(gl2, &pmus, node)
-		if (gl2_counters_bound_to(gl2->counters, pdev))
-			gl2_counters_unbind(gl2->counters);
-	mutex_unlock(&pmus_lock);
+	mutex_lock(&cards_lock);
+	list_for_each_entry(card, &cards, node)
+		if (gl2_gpu_attached_at(card->gpu, pci_name(pdev)))
+			gl2_gpu_detach(card->gpu);
+	mutex_unlock(&cards_lock);
 }
 
-static void system_pause(bool paused)
-{
-	struct gl2_pmu *gl2;
-
-	mutex_lock(&pmus_lock);
-	system_paused = paused;
-	list_for_each_entry(gl2, &pmus, node)
-		gl2_counters_pause(gl2->counters, paused);
-	mutex_unlock(&pmus_lock);
-}
-
-static const struct gl2_notifier_ops notifier_ops = {
-	.bound		= gpu_bound,
-	.unbinding	= gpu_unbinding,
-	.pause		= system_pause,
+static const struct gl2_binding_events binding_events = {
+	.attached	= on_attached,
+	.detaching	= on_detaching,
 };
+
+static int set_system_paused(bool paused)
+{
+	struct gl2_card *card;
+
+	mutex_lock(&cards_lock);
+	system_paused = paused;
+	list_for_each_entry(card, &cards, node)
+		gl2_lease_set_paused(card->gpu, paused);
+	mutex_unlock(&cards_lock);
+	return NOTIFY_DONE;
+}
+
+static int on_pm_event(struct notifier_block *nb, unsigned long action, void *unused)
+{
+	return set_system_paused(action == PM_SUSPEND_PREPARE || action == PM_HIBERNATION_PREPARE ||
+				 action == PM_RESTORE_PREPARE);
+}
+
+/* amdgpu shuts the GPU down without taking its reset lock. */
+static int on_reboot(struct notifier_block *nb, unsigned long action, void *unused)
+{
+	return set_system_paused(true);
+}
+
+static struct notifier_block pm_notifier = { .notifier_call = on_pm_event };
+static struct notifier_block reboot_notifier = { .notifier_call = on_reboot };
 
 static int __init gl2_init(void)
 {
@@ -145,19 +200,32 @@ static int __init gl2_init(void)
 	if (soc24_selects())
 		pr_warn("gfx12 events take their numbers from soc24_enum.h; published measurements disagree with it\n");
 
-	err = gl2_waiters_init();
+	err = gl2_binding_init();
 	if (err) {
 		pr_err("cannot see who waits for a mutex on this kernel, so amdgpu would stall\n");
 		return err;
 	}
 
-	err = gl2_pmu_init();
+	err = gl2_pmu_base_init();
 	if (err)
 		return err;
-
-	err = gl2_notifiers_register(&notifier_ops);
+	err = register_reboot_notifier(&reboot_notifier);
 	if (err)
-		gl2_pmu_exit();
+		goto err_base;
+	err = register_pm_notifier(&pm_notifier);
+	if (err)
+		goto err_reboot;
+	err = gl2_binding_register(&binding_events);
+	if (err)
+		goto err_pm;
+	return 0;
+
+err_pm:
+	unregister_pm_notifier(&pm_notifier);
+err_reboot:
+	unregister_reboot_notifier(&reboot_notifier);
+err_base:
+	gl2_pmu_base_exit();
 	return err;
 }
 module_init(gl2_init);
@@ -165,25 +233,27 @@ module_init(gl2_init);
 /* No event of ours is open.  The notifiers go last, so that amdgpu cannot unbind unseen. */
 static void __exit gl2_exit(void)
 {
-	struct gl2_pmu *gl2, *next;
+	struct gl2_card *card, *next;
 
-	mutex_lock(&pmus_lock);
+	mutex_lock(&cards_lock);
 	unloading = true;
-	mutex_unlock(&pmus_lock);
+	mutex_unlock(&cards_lock);
 
-	list_for_each_entry(gl2, &pmus, node)
-		gl2_pmu_drain(gl2);
+	list_for_each_entry(card, &cards, node)
+		gl2_pmu_base_drain(&card->pmu.base);
 
-	mutex_lock(&pmus_lock);
-	list_for_each_entry_safe(gl2, next, &pmus, node) {
-		list_del(&gl2->node);
-		gl2_pmu_unregister(gl2);
-		free_pmu(gl2);
+	mutex_lock(&cards_lock);
+	list_for_each_entry_safe(card, next, &cards, node) {
+		list_del(&card->node);
+		gl2_pmu_base_unregister(&card->pmu.base);
+		free_card(card);
 	}
-	mutex_unlock(&pmus_lock);
+	mutex_unlock(&cards_lock);
 
-	gl2_notifiers_unregister();
-	gl2_pmu_exit();
+	gl2_binding_unregister();
+	unregister_pm_notifier(&pm_notifier);
+	unregister_reboot_notifier(&reboot_notifier);
+	gl2_pmu_base_exit();
 }
 module_exit(gl2_exit);
 

@@ -25,25 +25,4 @@
 #define scoped_with_init_fs()
 #endif
 
-/* What perf keeps for a PMU on one CPU, its events, and whether any still refers to it. */
-#ifdef HAVE_PMU_CPU_CONTEXT
-#define pmu_context(p, cpu)		per_cpu_ptr((p)->pmu_cpu_context, cpu)
-#define pmu_context_events(context)	READ_ONCE((context)->ctx.nr_events)
-#define pmu_context_in_use(context)	(refcount_read(&(context)->ctx.refcount) > 1)
-#else
-/* Some kernels have it in the per-CPU area.  Others have a pointer there, and a reference. */
-#define PMU_CONTEXT_IS_POINTER	(sizeof(*((struct pmu *)NULL)->cpu_pmu_context) == sizeof(void *))
-#define pmu_context(p, cpu) ({								\
-	void *at = per_cpu_ptr((void __percpu __force *)(p)->cpu_pmu_context, cpu);	\
-											\
-	(struct perf_cpu_pmu_context *)(PMU_CONTEXT_IS_POINTER ? *(void **)at : at);	\
-})
-#define pmu_context_events(context)	READ_ONCE((context)->epc.nr_events)
-#define pmu_context_in_use(context) ({							\
-	struct perf_event_pmu_context *epc = &(context)->epc;				\
-											\
-	PMU_CONTEXT_IS_POINTER ? atomic_read(&epc->refcount) > 1 : !!READ_ONCE(epc->ctx);\
-})
-#endif
-
 #endif

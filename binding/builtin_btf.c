@@ -40,13 +40,14 @@ static bool is_our_amdgpu(const struct gl2_blob *note)
 }
 
 int gl2_builtin_offsets(struct gl2_offsets *offsets, const struct gl2_blob *build_id_note,
-		       struct gl2_reason *reason)
+			struct gl2_reason *reason)
 {
 	const struct gl2_blob base = { (void *)&empty_btf, sizeof(empty_btf) };
 	const struct gl2_blob amdgpu = { (void *)derived_btf, sizeof(derived_btf) - 1 };
 
 	if (!amdgpu.size)
-		return gl2_refuse(reason, "amdgpu has no BTF and this module has no layout for it; %s",
+		return gl2_refuse(reason,
+				  "amdgpu has no BTF and this module has no layout for it; %s",
 				  "run " REBUILD_COMMAND);
 	if (!is_our_amdgpu(build_id_note))
 		return gl2_refuse(reason, "this module has the layout of a different amdgpu; %s",

@@ -5,6 +5,6 @@
 #include "binding/offsets.h"
 
 int gl2_builtin_offsets(struct gl2_offsets *offsets, const struct gl2_blob *build_id_note,
-		       struct gl2_reason *reason);
+			struct gl2_reason *reason);
 
 #endif

@@ -1,41 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * amdgpu turns the perfmon clock off when it leaves a profile level, and on when it enters
- * one.  A profiler can make it do both between two of the keeper's looks, which leaves no
- * trace in the registers or in amdgpu's data.  amdgpu's own tracepoint shows the write.
+ * The bit that runs the perfmon clock, which we share with amdgpu.
+ *
+ * amdgpu turns the clock on when it enters a profile level, and off when it leaves one.
+ * A profiler can make it do both between two of our looks, which leaves no trace in the
+ * registers or in amdgpu's data.  amdgpu's own tracepoint shows the write.
  */
 #include <linux/module.h>
 #include <linux/tracepoint.h>
 
-#include "binding/power.h"
+#include "binding/host.h"
 
-/* The first argument is the same for cards of one model, so the level's mutex tells them apart. */
+/* @pci_device_id is the same for cards of one model, so the level's mutex tells them apart. */
 static void on_register_write(void *data, unsigned int pci_device_id, u32 offset, u32 value)
 {
-	struct gl2_device *dev = data;
+	struct gl2_host *host = data;
 
-	if (offset == gl2_device_offset(dev, RLC_CGTT_MGCG_OVERRIDE) &&
-	    !(value & RLC_PERFMON_CLOCK_STATE) && mutex_is_locked(dev->level_mutex) &&
-	    gl2_device_profile_level(dev))
-		atomic_inc(&dev->clock_watch.stops);
-}
-
-/* This takes the CPU hotplug lock, which perf's callers must not wait for: hence the work item. */
-static void update_probe(struct work_struct *work)
-{
-	struct gl2_device *dev = container_of(work, struct gl2_device, clock_watch.update);
-	struct gl2_clock_watch *watch = &dev->clock_watch;
-	struct tracepoint *tp = watch->tracepoint;
-	bool wanted = READ_ONCE(watch->wanted);
-
-	if (!IS_ENABLED(CONFIG_TRACEPOINTS) || !tp || wanted == watch->active)
-		return;
-	if (wanted) {
-		watch->active = !tracepoint_probe_register(tp, on_register_write, dev);
-	} else {
-		tracepoint_probe_unregister(tp, on_register_write, dev);
-		watch->active = false;
-	}
+	if (offset == gl2_bar_offset(host, RLC_CGTT_MGCG_OVERRIDE) &&
+	    !(value & RLC_PERFMON_CLOCK_STATE) && mutex_is_locked(host->level_mutex) &&
+	    gl2_host_at_profile_level(host))
+		atomic_inc(&host->clock.stops);
 }
 
 /* The probe's prototype cannot be checked, and with kCFI a wrong one would be fatal. */
@@ -54,22 +38,50 @@ static struct tracepoint *find_tracepoint(struct module *amdgpu)
 	return NULL;
 }
 
-/* @watch is that of a struct gl2_device. */
-void gl2_clock_watch_init(struct gl2_clock_watch *watch, struct module *amdgpu)
+void gl2_clock_hook_init(struct gl2_host *host, struct module *amdgpu)
 {
-	INIT_WORK(&watch->update, update_probe);
-	watch->tracepoint = find_tracepoint(amdgpu);
+	gl2_hook_init(&host->clock.hook, find_tracepoint(amdgpu), on_register_write, host);
 }
 
-void gl2_clock_watch_set(struct gl2_clock_watch *watch, bool wanted)
+/* How often amdgpu has been seen to turn the clock off, while the host was hooked. */
+unsigned int gl2_host_clock_stops(const struct gl2_host *host)
 {
-	WRITE_ONCE(watch->wanted, wanted);
-	schedule_work(&watch->update);
+	return atomic_read(&host->clock.stops);
 }
 
-/* The watch must have been stopped, if it was started.  amdgpu can be unloaded afterwards. */
-void gl2_clock_watch_destroy(struct gl2_clock_watch *watch)
+/**
+ * gl2_host_set_clock() - turn the perfmon clock on or off
+ * @host: a locked host that is in reach
+ * @on: which.  The clock is never turned off at a profile level, where amdgpu needs it
+ * @took: after a write, whether the bit then read as it was written
+ *
+ * amdgpu rewrites the register when the performance level changes, and records the level
+ * only afterwards, so both the test and the write need the level's mutex.  We only try
+ * for that mutex, because amdgpu may take it inside the reset lock or around it.
+ *
+ * Return: 1 if the bit was written, 0 if there was no need, -EBUSY or -EIO.
+ */
+int gl2_host_set_clock(struct gl2_host *host, bool on, enum gl2_answer *took)
 {
-	flush_work(&watch->update);
-	tracepoint_synchronize_unregister();
+	int ret = 0;
+	u32 value;
+
+	*took = GL2_UNTESTED;
+	if (!mutex_trylock(host->level_mutex))
+		return -EBUSY;
+
+	value = gl2_host_read(host, RLC_CGTT_MGCG_OVERRIDE);
+	if (value == U32_MAX) {
+		ret = -EIO;
+	} else if (on != !!(value & RLC_PERFMON_CLOCK_STATE) &&
+		   (on || !gl2_host_at_profile_level(host))) {
+		gl2_host_write(host, RLC_CGTT_MGCG_OVERRIDE, value ^ RLC_PERFMON_CLOCK_STATE);
+		/* The write must land before amdgpu can next read, or allow GFXOFF. */
+		value = gl2_host_read(host, RLC_CGTT_MGCG_OVERRIDE);
+		if (value != U32_MAX)
+			*took = on == !!(value & RLC_PERFMON_CLOCK_STATE) ? GL2_YES : GL2_NO;
+		ret = 1;
+	}
+	mutex_unlock(host->level_mutex);
+	return ret;
 }

@@ -1,30 +1,24 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef GL2_CLOCK_WATCH_H
-#define GL2_CLOCK_WATCH_H
+#ifndef GL2_BINDING_CLOCK_H
+#define GL2_BINDING_CLOCK_H
 
 #include <linux/atomic.h>
-#include <linux/workqueue.h>
 
-struct tracepoint;
+#include "binding/hook.h"
+
+struct gl2_host;
+struct module;
 
 /**
- * struct gl2_clock_watch - counts how often amdgpu turns a GPU's perfmon clock off
- * @tracepoint: that of amdgpu's register writes; NULL if it cannot be used
- * @wanted: the watch has been started
- * @active: the probe is registered
- * @update: makes @active follow @wanted
+ * struct gl2_clock_hook - counts how often amdgpu turns a GPU's perfmon clock off
+ * @hook: on the tracepoint of amdgpu's register writes
  * @stops: the count
  */
-struct gl2_clock_watch {
-	struct tracepoint *tracepoint;
-	bool wanted;
-	bool active;
-	struct work_struct update;
+struct gl2_clock_hook {
+	struct gl2_hook hook;
 	atomic_t stops;
 };
 
-void gl2_clock_watch_init(struct gl2_clock_watch *watch, struct module *amdgpu);
-void gl2_clock_watch_set(struct gl2_clock_watch *watch, bool wanted);
-void gl2_clock_watch_destroy(struct gl2_clock_watch *watch);
+void gl2_clock_hook_init(struct gl2_host *host, struct module *amdgpu);
 
 #endif

@@ -1,24 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Tell whether a task is waiting for a lock, which the kernel has no call for.
+ * Tell whether a task is waiting for a mutex, which the kernel has no call for.
  *
- * The answer is a bit in the lock.  So that it need not be polled, the lock
- * contention tracepoint says when to look.  That is only a hint: the keeper
- * polls too, slowly with it and fast without.
+ * The answer is a bit in the mutex.  So that the bit need not be polled, the lock
+ * contention tracepoint says when to look.  That is only a hint: the lease thread
+ * polls too, slowly with the tracepoint and fast without.
  */
 #include <linux/delay.h>
 #include <linux/jiffies.h>
-#include <linux/kthread.h>
 #include <linux/tracepoint.h>
 #include <trace/events/lock.h>
 
+#include "binding/binding.h"
 #include "binding/contention.h"
 
 /* Private to the locking code: MUTEX_FLAG_WAITERS and RT_MUTEX_HAS_WAITERS. */
 #define OWNER_HAS_WAITERS	BIT(0)
 #define SELFTEST_TIMEOUT	(10 * HZ)
 
-/* NULL if this kernel has none, or it does not behave as we expect. */
+/* NULL if this kernel has no such tracepoint, or if it failed the self-test. */
 static struct tracepoint *contention_tracepoint;
 
 bool gl2_mutex_has_waiters(struct mutex *mutex)
@@ -30,91 +30,26 @@ bool gl2_mutex_has_waiters(struct mutex *mutex)
 #endif
 }
 
-/* Safe in any context. */
-void gl2_watch_ring(struct gl2_watch *watch)
-{
-	irq_work_queue(&watch->ring);
-}
-
-static void wake_sleeper(struct irq_work *work)
-{
-	struct gl2_watch *watch = container_of(work, struct gl2_watch, ring);
-
-	WRITE_ONCE(watch->rung, true);
-	wake_up(&watch->sleeper);
-}
-
-/* For a kernel thread.  A ring or kthread_stop() cuts it short. */
-void gl2_watch_sleep(struct gl2_watch *watch, u64 ns)
-{
-	wait_event_interruptible_hrtimeout(watch->sleeper,
-					   READ_ONCE(watch->rung) || kthread_should_stop(),
-					   ns_to_ktime(ns));
-	/* Whoever starts to wait after the caller has looked at the locks must ring anew. */
-	smp_store_mb(watch->rung, false);
-}
-
-/* This runs for every contended lock in the system, inside the locking code. */
+/* This probe runs for every contended lock in the system, inside the locking code. */
 static void on_contention(void *data, void *lock, unsigned int flags)
 {
-	struct gl2_watch *watch = data;
-	int i;
+	struct gl2_contention *contention = data;
+	unsigned int i;
 
-	for (i = 0; i < GL2_WATCHED_LOCKS; i++)
-		if (lock == READ_ONCE(watch->locks[i]))
-			gl2_watch_ring(watch);
+	for (i = 0; i < ARRAY_SIZE(contention->locks); i++)
+		if (lock == contention->locks[i])
+			irq_work_queue(READ_ONCE(contention->hook.wake));
 }
 
-/* This takes the CPU hotplug lock, which perf's callers must not wait for: hence the work item. */
-static void update_probe(struct work_struct *work)
+void gl2_contention_init(struct gl2_contention *contention, struct mutex *first,
+			 struct mutex *second, struct rw_semaphore *sem)
 {
-	struct gl2_watch *watch = container_of(work, struct gl2_watch, update);
-	struct tracepoint *tp = contention_tracepoint;
-	bool wanted = READ_ONCE(watch->wanted);
-
 	check_trace_callback_type_contention_begin(on_contention);
 
-	if (!IS_ENABLED(CONFIG_TRACEPOINTS) || !tp || wanted == watch->active)
-		return;
-	if (wanted) {
-		WRITE_ONCE(watch->active, !tracepoint_probe_register(tp, on_contention, watch));
-	} else {
-		WRITE_ONCE(watch->active, false);
-		tracepoint_probe_unregister(tp, on_contention, watch);
-		/* It may have been started again, and its sleeper have seen it active. */
-		gl2_watch_ring(watch);
-	}
-}
-
-void gl2_watch_init(struct gl2_watch *watch)
-{
-	INIT_WORK(&watch->update, update_probe);
-	init_irq_work(&watch->ring, wake_sleeper);
-	init_waitqueue_head(&watch->sleeper);
-}
-
-void gl2_watch_start(struct gl2_watch *watch, const void * const locks[GL2_WATCHED_LOCKS])
-{
-	int i;
-
-	for (i = 0; i < GL2_WATCHED_LOCKS; i++)
-		WRITE_ONCE(watch->locks[i], locks[i]);
-	WRITE_ONCE(watch->wanted, true);
-	schedule_work(&watch->update);
-}
-
-void gl2_watch_stop(struct gl2_watch *watch)
-{
-	WRITE_ONCE(watch->wanted, false);
-	schedule_work(&watch->update);
-}
-
-/* It must have been stopped, if it was started. */
-void gl2_watch_destroy(struct gl2_watch *watch)
-{
-	flush_work(&watch->update);
-	tracepoint_synchronize_unregister();
-	irq_work_sync(&watch->ring);
+	contention->locks[0] = first;
+	contention->locks[1] = second;
+	contention->locks[2] = sem;
+	gl2_hook_init(&contention->hook, contention_tracepoint, on_contention, contention);
 }
 
 static void match_tracepoint(struct tracepoint *tp, void *unused)
@@ -124,55 +59,65 @@ static void match_tracepoint(struct tracepoint *tp, void *unused)
 }
 
 static DEFINE_MUTEX(selftest_mutex);
+static bool selftest_reported;
 
-static void selftest_waiter(struct work_struct *work)
+static void selftest_wait(struct work_struct *work)
 {
 	mutex_lock(&selftest_mutex);
 	mutex_unlock(&selftest_mutex);
 }
 
-static DECLARE_WORK(selftest_work, selftest_waiter);
+static void selftest_report(struct irq_work *work)
+{
+	WRITE_ONCE(selftest_reported, true);
+}
 
-/* Have a task wait for a mutex of our own.  Returns whether the bit showed it. */
-static bool selftest(void)
+static DECLARE_WORK(selftest_waiter, selftest_wait);
+static DEFINE_IRQ_WORK(selftest_wake, selftest_report);
+
+/* Have a task wait for a mutex of our own.  Returns whether the bit showed the waiter. */
+static bool bit_shows_waiter(void)
 {
 	unsigned long deadline = jiffies + SELFTEST_TIMEOUT;
 	bool before, after;
 
 	mutex_lock(&selftest_mutex);
 	before = gl2_mutex_has_waiters(&selftest_mutex);
-	schedule_work(&selftest_work);
+	schedule_work(&selftest_waiter);
 	do {
 		fsleep(USEC_PER_MSEC);
 		after = gl2_mutex_has_waiters(&selftest_mutex);
 	} while (!after && time_before(jiffies, deadline));
 	mutex_unlock(&selftest_mutex);
-	flush_work(&selftest_work);
+	flush_work(&selftest_waiter);
 
 	return !before && after;
 }
 
-/* Check that the bit and the tracepoint still mean what they did.  Only the bit is essential. */
-int gl2_waiters_init(void)
+/*
+ * Check that the bit and the tracepoint still mean what they did.  Without the bit amdgpu
+ * would stall, so that is -EOPNOTSUPP.  Without the tracepoint the lease thread polls.
+ */
+int gl2_binding_init(void)
 {
-	static const void * const locks[GL2_WATCHED_LOCKS] = { &selftest_mutex };
-	static struct gl2_watch watch;
-	bool seen, rung;
+	static struct gl2_contention contention;
+	bool shown, reported;
 
 	if (IS_ENABLED(CONFIG_TRACEPOINTS))
 		for_each_kernel_tracepoint(match_tracepoint, NULL);
 
-	gl2_watch_init(&watch);
-	gl2_watch_start(&watch, locks);
-	flush_work(&watch.update);
+	gl2_contention_init(&contention, &selftest_mutex, NULL, NULL);
+	gl2_hook_start(&contention.hook, &selftest_wake);
+	flush_work(&contention.hook.update);
 
-	seen = selftest();
-	irq_work_sync(&watch.ring);
-	rung = READ_ONCE(watch.rung);
+	shown = bit_shows_waiter();
+	irq_work_sync(&selftest_wake);
+	reported = READ_ONCE(selftest_reported);
 
-	gl2_watch_stop(&watch);
-	gl2_watch_destroy(&watch);
-	if (!rung)
+	gl2_hook_stop(&contention.hook);
+	gl2_hook_destroy(&contention.hook);
+	irq_work_sync(&selftest_wake);
+	if (!reported)
 		contention_tracepoint = NULL;
-	return seen ? 0 : -EOPNOTSUPP;
+	return shown ? 0 : -EOPNOTSUPP;
 }

@@ -17,14 +17,14 @@
 
 /**
  * struct expected - what a member must look like
- * @owner: the struct that it is in
- * @path: its name there
- * @kind: its BTF kind, or that of its elements; an enum passes for an integer
- * @name: the name of the struct that it is or points to; NULL for a pointer to an integer
- * @size: its size, or that of its elements; 0 for a struct that we never look into
- * @target: the size of the integer that it points to
+ * @owner: the struct that the member is in
+ * @path: the member's name there
+ * @kind: the BTF kind of the member, or of its elements; an enum passes for an integer
+ * @name: of the struct that the member is or points to; NULL for a pointer to an integer
+ * @size: of the member, or of its elements; 0 for a struct that we never look into
+ * @target: the size of the integer that the member points to
  * @elements: for an array, the least number of elements
- * @optional: some versions lack it
+ * @optional: some versions of amdgpu lack the member
  */
 struct expected {
 	const char *owner;
@@ -104,15 +104,15 @@ static bool type_matches(const struct gl2_btf *btf, const struct btf_type *t,
 	return is_integer(gl2_btf_type(btf, t->type), e->target);
 }
 
-/* Look for @e in one copy of its struct.  It is no error if it is not there. */
-static int place_in_copy(struct gl2_btf *btf, const struct btf_type *owner,
-			 const struct expected *e, struct gl2_offset *place)
+/* Look for @e in one copy of its struct.  A member that is not there is no error. */
+static int find_in_copy(struct gl2_btf *btf, const struct btf_type *owner,
+			const struct expected *e, struct gl2_offset *found)
 {
 	const struct btf_type *t;
 	u64 count = 1;
 	int err, dims;
 
-	err = gl2_btf_member(btf, owner, e->path, &place->offset, &t);
+	err = gl2_btf_member(btf, owner, e->path, &found->offset, &t);
 	if (err)
 		return err == -ENOENT ? 0 : err;
 
@@ -126,16 +126,16 @@ static int place_in_copy(struct gl2_btf *btf, const struct btf_type *owner,
 		t = gl2_btf_type(btf, array->type);
 	}
 	if (!dims != !e->elements || count < e->elements || !type_matches(btf, t, e) ||
-	    place->offset + count * e->size > owner->size)
+	    found->offset + count * e->size > owner->size)
 		return -EINVAL;
 
-	place->present = true;
-	place->count = count;
+	found->present = true;
+	found->count = count;
 	return 0;
 }
 
-static int place_member(struct gl2_btf *btf, const struct expected *e, struct gl2_offset *place,
-			struct gl2_reason *reason)
+static int find_member(struct gl2_btf *btf, const struct expected *e, struct gl2_offset *found,
+		       struct gl2_reason *reason)
 {
 	const struct btf_type *owner;
 	u32 id = 0, copies = 0;
@@ -143,14 +143,15 @@ static int place_member(struct gl2_btf *btf, const struct expected *e, struct gl
 	while ((owner = gl2_btf_next(btf, &id, BTF_KIND_STRUCT, e->owner))) {
 		struct gl2_offset here = {};
 
-		if (copies == MAX_COPIES || place_in_copy(btf, owner, e, &here))
-			return gl2_refuse(reason, "%s.%s has an unexpected type", e->owner, e->path);
-		if (copies++ && (here.present != place->present || here.offset != place->offset ||
-				 here.count != place->count))
+		if (copies == MAX_COPIES || find_in_copy(btf, owner, e, &here))
+			return gl2_refuse(reason, "%s.%s has an unexpected type", e->owner,
+					  e->path);
+		if (copies++ && (here.present != found->present || here.offset != found->offset ||
+				 here.count != found->count))
 			return gl2_refuse(reason, "copies of %s disagree on %s", e->owner, e->path);
-		*place = here;
+		*found = here;
 	}
-	if (!place->present && !e->optional)
+	if (!found->present && !e->optional)
 		return gl2_refuse(reason, "amdgpu's BTF lacks %s.%s", e->owner, e->path);
 	return 0;
 }
@@ -169,7 +170,8 @@ static int enumerator(const struct gl2_btf *btf, const char *type, const char *n
 			if (!gl2_btf_named(btf, e->name_off, name))
 				continue;
 			if (found && *value != (u32)e->val)
-				return gl2_refuse(reason, "copies of %s disagree on %s", type, name);
+				return gl2_refuse(reason, "copies of %s disagree on %s", type,
+						  name);
 			*value = e->val;
 			found = true;
 		}
@@ -178,7 +180,8 @@ static int enumerator(const struct gl2_btf *btf, const char *type, const char *n
 }
 
 /* ip_versions and reg_offset have a row for each kind of IP block, of a length that varies. */
-static int find_gc_rows(const struct gl2_btf *btf, struct gl2_offsets *offsets, struct gl2_reason *reason)
+static int find_gc_rows(const struct gl2_btf *btf, struct gl2_offsets *offsets,
+			struct gl2_reason *reason)
 {
 	u32 versions = offsets->member[GL2_ADEV_IP_VERSIONS].count;
 	u32 bases = offsets->member[GL2_ADEV_REG_OFFSET].count;
@@ -257,7 +260,7 @@ static int open_blob(struct gl2_btf *btf, const struct gl2_blob *blob, const str
 }
 
 int gl2_offsets_from_btf(struct gl2_offsets *offsets, const struct gl2_blob *kernel,
-			const struct gl2_blob *amdgpu, struct gl2_reason *reason)
+			 const struct gl2_blob *amdgpu, struct gl2_reason *reason)
 {
 	struct gl2_btf base = {}, btf = {};
 	int err, i;
@@ -265,10 +268,10 @@ int gl2_offsets_from_btf(struct gl2_offsets *offsets, const struct gl2_blob *ker
 	memset(offsets, 0, sizeof(*offsets));
 	err = open_blob(&base, kernel, NULL, reason) ?: open_blob(&btf, amdgpu, &base, reason);
 	for (i = 0; !err && i < GL2_NR_MEMBERS; i++)
-		err = place_member(&btf, &members[i], &offsets->member[i], reason);
+		err = find_member(&btf, &members[i], &offsets->member[i], reason);
 	if (!err)
-		err = find_gc_rows(&btf, offsets, reason) ?: find_profile_levels(&btf, offsets, reason) ?:
-		      check_prototype(&btf, reason);
+		err = find_gc_rows(&btf, offsets, reason) ?:
+		      find_profile_levels(&btf, offsets, reason) ?: check_prototype(&btf, reason);
 
 	gl2_btf_close(&btf);
 	gl2_btf_close(&base);

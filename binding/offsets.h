@@ -77,6 +77,6 @@ struct gl2_blob {
 };
 
 int gl2_offsets_from_btf(struct gl2_offsets *offsets, const struct gl2_blob *kernel,
-			const struct gl2_blob *amdgpu, struct gl2_reason *reason);
+			 const struct gl2_blob *amdgpu, struct gl2_reason *reason);
 
 #endif

@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Follow amdgpu as it binds and unbinds, and the system as it sleeps and shuts down. */
+/* Follow amdgpu as it binds to GPUs and unbinds from them. */
 #include <linux/pci.h>
-#include <linux/reboot.h>
-#include <linux/suspend.h>
 
-#include "binding/probe.h"
+#include "binding/binding.h"
 
-static const struct gl2_notifier_ops *client;
+static const struct gl2_binding_events *listener;
 
 static bool driven_by_amdgpu(struct device *dev)
 {
@@ -18,29 +16,13 @@ static int bus_event(struct notifier_block *nb, unsigned long action, void *data
 	struct device *dev = data;
 
 	if (action == BUS_NOTIFY_BOUND_DRIVER && driven_by_amdgpu(dev))
-		client->bound(to_pci_dev(dev));
+		listener->attached(to_pci_dev(dev));
 	else if (action == BUS_NOTIFY_UNBIND_DRIVER && driven_by_amdgpu(dev))
-		client->unbinding(to_pci_dev(dev));
-	return NOTIFY_DONE;
-}
-
-static int pm_event(struct notifier_block *nb, unsigned long action, void *unused)
-{
-	client->pause(action == PM_SUSPEND_PREPARE || action == PM_HIBERNATION_PREPARE ||
-		      action == PM_RESTORE_PREPARE);
-	return NOTIFY_DONE;
-}
-
-/* amdgpu shuts the GPU down without taking its reset lock. */
-static int reboot_event(struct notifier_block *nb, unsigned long action, void *unused)
-{
-	client->pause(true);
+		listener->detaching(to_pci_dev(dev));
 	return NOTIFY_DONE;
 }
 
 static struct notifier_block bus_notifier = { .notifier_call = bus_event };
-static struct notifier_block pm_notifier = { .notifier_call = pm_event };
-static struct notifier_block reboot_notifier = { .notifier_call = reboot_event };
 
 static s64 bus_order(struct pci_dev *pdev)
 {
@@ -69,7 +51,7 @@ static void report_bound_devices(void)
 	while ((pdev = get_next_device(after))) {
 		device_lock(&pdev->dev);
 		if (driven_by_amdgpu(&pdev->dev))
-			client->bound(pdev);
+			listener->attached(pdev);
 		device_unlock(&pdev->dev);
 		after = bus_order(pdev);
 		pci_dev_put(pdev);
@@ -77,34 +59,18 @@ static void report_bound_devices(void)
 }
 
 /* Reports the GPUs that are already bound, in PCI address order, before it returns. */
-int gl2_notifiers_register(const struct gl2_notifier_ops *ops)
+int gl2_binding_register(const struct gl2_binding_events *events)
 {
 	int err;
 
-	client = ops;
-	err = register_reboot_notifier(&reboot_notifier);
-	if (err)
-		return err;
-	err = register_pm_notifier(&pm_notifier);
-	if (err)
-		goto err_reboot;
+	listener = events;
 	err = bus_register_notifier(&pci_bus_type, &bus_notifier);
-	if (err)
-		goto err_pm;
-
-	report_bound_devices();
-	return 0;
-
-err_pm:
-	unregister_pm_notifier(&pm_notifier);
-err_reboot:
-	unregister_reboot_notifier(&reboot_notifier);
+	if (!err)
+		report_bound_devices();
 	return err;
 }
 
-void gl2_notifiers_unregister(void)
+void gl2_binding_unregister(void)
 {
 	bus_unregister_notifier(&pci_bus_type, &bus_notifier);
-	unregister_pm_notifier(&pm_notifier);
-	unregister_reboot_notifier(&reboot_notifier);
 }

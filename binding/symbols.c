@@ -2,8 +2,8 @@
 /*
  * The loaded amdgpu module: its offsets, and the one function that we call.
  *
- * We hold no reference to the module, so that it can be unloaded.  That unbinds
- * every GPU first, and with the last of them we forget it.
+ * We hold no reference to the module, so that amdgpu can be unloaded.  An unload
+ * unbinds every GPU first, and with the last of them we forget what we knew of amdgpu.
  */
 #include <linux/elf.h>
 #include <linux/fs.h>

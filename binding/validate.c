@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Check that a layout describes a live amdgpu_device before anything is locked
- * or written through it.  BTF alone is not proof: a kernel may be built to
+ * Check that the offsets describe a live amdgpu_device before anything is locked
+ * or written through them.  BTF alone is not proof: a kernel may be built to
  * accept a module's mismatched BTF.  This file also builds in user space.
  */
 #include <linux/bitops.h>
@@ -21,7 +21,7 @@
 #define GC_INFO_V1_GL2CS	28
 #define GC_INFO_V1_GL2AS	84
 
-/* A wrong layout leads to wild pointers.  What cannot be read is 0, which fails the checks. */
+/* A wrong offset leads to wild pointers.  What cannot be read is 0, which fails the checks. */
 static u64 peek(const void *address, size_t size)
 {
 	u64 value = 0;
@@ -46,7 +46,7 @@ static void *peek_pointer(const struct gl2_amdgpu *gpu, enum gl2_member m, u32 i
 
 /* Find the amdgpu_device behind a PCI device's @drvdata, and which core it has. */
 int gl2_validate_identity(struct gl2_amdgpu *gpu, const struct gl2_offsets *offsets,
-			 const void *pdev, void *drvdata, struct gl2_reason *reason)
+			  const void *pdev, void *drvdata, struct gl2_reason *reason)
 {
 	u32 version;
 
@@ -87,7 +87,7 @@ static int validate_bases(struct gl2_amdgpu *gpu, u64 bar_size, struct gl2_reaso
 
 static u8 live_wgps(const struct gl2_amdgpu *gpu, u32 engine, u32 array)
 {
-	/* Engines past the fourth are folded into spare columns. */
+	/* amdgpu puts the engines past the fourth in spare columns. */
 	u32 row = engine % GL2_CU_BITMAP_SIDE;
 	u32 column = array + engine / GL2_CU_BITMAP_SIDE * GL2_MAX_ARRAYS;
 	u32 cus = peek_u32(gpu, GL2_ADEV_CU_BITMAP, row * GL2_CU_BITMAP_SIDE + column);
@@ -135,7 +135,8 @@ static int validate_topology(struct gl2_amdgpu *gpu, struct gl2_reason *reason)
 	    !s->arrays || s->arrays > GL2_MAX_ARRAYS ||
 	    !s->wgps || s->wgps > GL2_MAX_WGPS || cus % CUS_PER_WGP ||
 	    !s->gl2cs || s->gl2cs > GL2_MAX_GL2CS || !(GENMASK(s->gl2cs - 1, 0) & ~s->gl2c_fused))
-		return gl2_refuse(reason, "implausible shape: %u SE x %u SA x %u CU, %u GL2C less %#x",
+		return gl2_refuse(reason,
+				  "implausible topology: %u SE x %u SA x %u CU, %u GL2C less %#x",
 				  s->engines, s->arrays, cus, s->gl2cs, s->gl2c_fused);
 	if (!active)
 		return gl2_refuse(reason, "amdgpu has not started the graphics core");

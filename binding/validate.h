@@ -9,10 +9,10 @@
 
 /**
  * struct gl2_amdgpu - one GPU, as amdgpu sees it
- * @offsets: of the amdgpu that drives it
- * @adev: its struct amdgpu_device
- * @reset_domain: its struct amdgpu_reset_domain
- * @gc_version: of its graphics core, as GL2_GC_VERSION()
+ * @offsets: of the amdgpu that drives the GPU
+ * @adev: the GPU's struct amdgpu_device
+ * @reset_domain: the GPU's struct amdgpu_reset_domain
+ * @gc_version: of the graphics core, as GL2_GC_VERSION()
  * @base: where the core's register segments start, in dwords
  * @topology: the die
  */
@@ -26,7 +26,7 @@ struct gl2_amdgpu {
 };
 
 int gl2_validate_identity(struct gl2_amdgpu *gpu, const struct gl2_offsets *offsets,
-			 const void *pdev, void *drvdata, struct gl2_reason *reason);
+			  const void *pdev, void *drvdata, struct gl2_reason *reason);
 int gl2_validate_hardware(struct gl2_amdgpu *gpu, u64 bar_size, struct gl2_reason *reason);
 
 #endif

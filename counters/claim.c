@@ -1,235 +1,176 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Losing the counters and getting them back, and making the time between visible. */
-#include <linux/minmax.h>
-#include <linux/printk.h>
+/* Take the counters, lose them and get them back, and record the time between as lost. */
+#include "counters/setup.h"
 
-#include "counters/internal.h"
-
+#define RETRY_NS		(20 * NSEC_PER_MSEC)
+/* A profiler stops the counters between dispatches; only a longer pause means that it has gone. */
+#define FOREIGN_QUIET_NS	(500 * NSEC_PER_MSEC)
 /* Past this, a yield is no longer a small error at the edge of a measurement. */
 #define ROUTINE_YIELD_NS	(100 * NSEC_PER_MSEC)
 
-static const char * const notice_text[GL2_NR_NOTICES] = {
-	[GL2_NOTICE_GATED] =
-		"counters stand still on a busy GPU; write profile_standard to power_dpm_force_performance_level",
-	[GL2_NOTICE_PREEMPTED] =
-		"another profiler has the counters; wait for it to end, or if it died set takeover=1 and open an event",
-	[GL2_NOTICE_UNRESPONSIVE] =
-		"the GPU does not answer as it should; look for errors from amdgpu in this log",
-	[GL2_NOTICE_RESETTING] =
-		"the GPU is being reset; counting resumes afterwards",
-	[GL2_NOTICE_SUSPENDED] =
-		"the GPU is suspended; counting resumes when it wakes",
-	[GL2_NOTICE_UNBOUND] =
-		"amdgpu was unbound with events open; counting resumes if it is bound again",
-	[GL2_NOTICE_RESTARTED] =
-		"something else reset the counters; stop other profilers, and see lost_ns",
-	[GL2_NOTICE_CLOCK] =
-		"the perfmon clock was turned off and we restarted it; see lost_ns",
-	[GL2_NOTICE_OVERFLOW] =
-		"a counter overflowed before it could be read; see lost_ns",
-	[GL2_NOTICE_INDEX] =
-		"GRBM_GFX_INDEX moved while we held its mutex; every read now checks it; please report this",
-	[GL2_NOTICE_HARVEST] =
-		"cannot read which instances are fused off, so all are counted; on a cut-down chip, sums may be too high; please report this",
+/* For each state in which time is lost: what is logged, and how long the first retry waits. */
+static const struct {
+	enum gl2_message message;
+	u64 retry_ns;
+} losses[] = {
+	[GL2_CLAIM_PREEMPTED]		= { GL2_LOG_PREEMPTED, FOREIGN_QUIET_NS },
+	[GL2_CLAIM_UNRESPONSIVE]	= { GL2_LOG_UNRESPONSIVE, RETRY_NS },
+	[GL2_CLAIM_RESETTING]		= { GL2_LOG_RESETTING },
+	[GL2_CLAIM_SUSPENDED]		= { GL2_LOG_SUSPENDED },
+	[GL2_CLAIM_UNBOUND]		= { GL2_LOG_UNBOUND },
 };
 
-static const enum gl2_notice fault_notice[] = {
-	[GL2_PREEMPTED]		= GL2_NOTICE_PREEMPTED,
-	[GL2_UNRESPONSIVE]	= GL2_NOTICE_UNRESPONSIVE,
-	[GL2_RESETTING]		= GL2_NOTICE_RESETTING,
-	[GL2_SUSPENDED]		= GL2_NOTICE_SUSPENDED,
-	[GL2_UNBOUND]		= GL2_NOTICE_UNBOUND,
-};
-
-/* perf may call us under the scheduler's locks, so the printing is left for later. */
-void gl2_notice(struct gl2_counters *c, enum gl2_notice notice)
+/* The only function that changes the claim's state.  Totals keep what was counted before. */
+static void set_state(struct gl2_counters *c, enum gl2_claim_state state)
 {
-	set_bit(notice, &c->notices);
-}
+	bool losing = state > GL2_CLAIM_COUNTING;
 
-/* Call without the lock. */
-void gl2_log_notices(struct gl2_counters *c)
-{
-	unsigned long notices = READ_ONCE(c->notices) ? xchg(&c->notices, 0) : 0;
-	unsigned int i;
+	gl2_assert_locked(c->gpu);
 
-	for_each_set_bit(i, &notices, GL2_NR_NOTICES)
-		if (__ratelimit(&c->notice_limit[i]))
-			pr_warn("%s: %s\n", c->address, notice_text[i]);
-}
+	if (state == c->claim.state)
+		return;
 
-u8 gl2_open_blocks(struct gl2_counters *c)
-{
-	struct gl2_block *bank;
-	u8 blocks = 0;
-
-	for_each_bank(bank, c)
-		if (bank->opens)
-			blocks |= BIT(bank->id);
-	return blocks;
-}
-
-/* Counters on which an event is being counted now. */
-unsigned long gl2_tapped_counters(const struct gl2_block *bank)
-{
-	unsigned long counters = 0;
-	unsigned int n;
-
-	for (n = 0; n < bank->block->counters; n++)
-		if (bank->counter[n].taps)
-			counters |= BIT(n);
-	return counters;
-}
-
-u8 gl2_tapped_blocks(struct gl2_counters *c)
-{
-	struct gl2_block *bank;
-	u8 blocks = 0;
-
-	for_each_bank(bank, c)
-		if (gl2_tapped_counters(bank))
-			blocks |= BIT(bank->id);
-	return blocks;
-}
-
-/* Call whenever the fault, the dead blocks or the open ones change. */
-void gl2_update_down(struct gl2_counters *c)
-{
-	gl2_lost_set_down(&c->lost, c->fault ? GL2_LOST_ALL : c->dead & gl2_open_blocks(c),
-			  gl2_now());
-}
-
-/* The counter's next sample cannot be compared with its last: the time since then is lost. */
-void gl2_unbase(struct gl2_counters *c, struct gl2_block *bank, unsigned int n)
-{
-	struct gl2_counter *counter = &bank->counter[n];
-	u64 now = gl2_now(), from = now;
-	unsigned int i;
-
-	for (i = 0; i < GL2_MAX_INSTANCES; i++) {
-		struct gl2_total *cell = &counter->cells[i];
-
-		cell->based = false;
-		if (!cell->taps || !test_bit(i, bank->instances.present))
-			cell->stamp = 0;
-		if (cell->stamp) {
-			from = min(from, cell->stamp);
-			cell->stamp = now;
-		}
+	if (gl2_claimed(c) || state == GL2_CLAIM_COUNTING) {
+		/* Record an outage first, or the dropped baselines would record it again. */
+		gl2_lost_catch_up(&c->lost, gl2_now());
+		gl2_drop_all_baselines(c);
 	}
-	gl2_lost_add(&c->lost, BIT(bank->id), from, now);
+	WRITE_ONCE(c->claim.state, state);
+	gl2_lost_set_down(&c->lost, GL2_DOWN_UNCLAIMED, losing ? GL2_ALL_BLOCKS : 0, gl2_now());
+	gl2_deadline_arm(&c->claim.retry, gl2_now() + losses[state].retry_ns);
+	if (losing && c->blocks.events)
+		gl2_log(c->gpu, losses[state].message);
 }
 
-void gl2_unbase_all(struct gl2_counters *c)
+/* Stand back from the counters if register code has failed with @err.  Returns @err. */
+int gl2_claim_check(struct gl2_counters *c, int err)
 {
-	struct gl2_block *bank;
-	unsigned int n;
-
-	for_each_bank(bank, c)
-		for (n = 0; n < bank->block->counters; n++)
-			if (bank->counter[n].counts.flags)
-				gl2_unbase(c, bank, n);
-	c->due.fold = 0;
+	if (gl2_lose_if_writes_ignored(c, err))
+		set_state(c, err == -EBUSY ? GL2_CLAIM_PREEMPTED : GL2_CLAIM_UNRESPONSIVE);
+	return err;
 }
 
-/* Stand back from the counters.  Totals keep what was counted before. */
-void gl2_fault(struct gl2_counters *c, enum gl2_status reason)
+enum gl2_claim_state gl2_claim_state_in(enum gl2_outage outage)
 {
-	if (c->claimed) {
-		gl2_unbase_all(c);
-		c->claimed = false;
-		c->due.claim = 0;
-	}
-	if (c->fault == reason)
-		return;
+	static const enum gl2_claim_state states[] = {
+		[GL2_OUTAGE_UNRESPONSIVE]	= GL2_CLAIM_UNRESPONSIVE,
+		[GL2_OUTAGE_RESETTING]		= GL2_CLAIM_RESETTING,
+		[GL2_OUTAGE_SUSPENDED]		= GL2_CLAIM_SUSPENDED,
+		[GL2_OUTAGE_UNBOUND]		= GL2_CLAIM_UNBOUND,
+	};
 
-	c->fault = reason;
-	gl2_update_down(c);
-	if (c->opens)
-		gl2_notice(c, fault_notice[reason]);
+	return states[outage];
 }
 
-/* Book an outage now, so that a read or a stop need not wait for the keeper to see it. */
-void gl2_follow_outage(struct gl2_counters *c)
+void gl2_claim_outage(struct gl2_counters *c, enum gl2_outage outage)
 {
-	enum gl2_status outage;
-
-	if (!c->claimed)
-		return;
-	outage = c->lease.dev ? gl2_device_outage(c->lease.dev) : GL2_UNBOUND;
-	if (outage)
-		gl2_fault(c, outage);
-}
-
-/* Likewise for a perfmon clock that amdgpu has turned off since the keeper last looked. */
-void gl2_follow_clock(struct gl2_counters *c)
-{
-	u64 since = gl2_lease_clock_doubted(&c->lease);
-
-	if (since)
-		gl2_lost_add(&c->lost, GL2_LOST_ALL, since, gl2_now());
-}
-
-/* Has amdgpu kept the lease from us for so long that our last sweep will not do? */
-bool gl2_long_yield(struct gl2_counters *c)
-{
-	return !c->lease.held && gl2_now() - c->lease.given_up > ROUTINE_YIELD_NS;
-}
-
-/*
- * A read in a long yield comes out short, and the first one after it makes that
- * up.  Both are wrong, so once lost_ns has looked, book the yield to its end.
- */
-void gl2_follow_yield(struct gl2_counters *c)
-{
-	if (!c->claimed)
-		return;
-	if (gl2_long_yield(c))
-		c->yield_lost |= gl2_tapped_blocks(c);
-	gl2_lost_add(&c->lost, c->yield_lost, c->lease.given_up, gl2_now());
-	if (c->lease.held)
-		c->yield_lost = 0;
+	set_state(c, gl2_claim_state_in(outage));
 }
 
 /**
- * gl2_claim() - set the counters up and start them, with the selects of the open events
- * @c: a GPU with a usable lease
- * @takeover: even from another profiler
+ * gl2_claim_take() - set the counters up and start them
+ * @c: counters that are not claimed, on a GPU with a usable lease
+ * @takeover: take them even from another profiler
  *
- * Return: 0, -EBUSY if another profiler has them, or -EIO if they will not start.
+ * The selects of the open events are left dirty, for gl2_program().
+ *
+ * Return: 0, -EBUSY if another profiler has the counters, or -EIO if they will not start.
  */
-int gl2_claim(struct gl2_counters *c, bool takeover)
+int gl2_claim_take(struct gl2_counters *c, bool takeover)
 {
-	enum gl2_status status = GL2_UNRESPONSIVE;
-	struct gl2_block *bank;
-	unsigned int n;
+	int err = gl2_harvest_read(c->gpu);
+	struct gl2_block *block;
 
-	if (c->harvest_known || gl2_read_harvest(c))
-		status = gl2_setup_claim(c, takeover);
-	if (status) {
-		gl2_fault(c, status);
-		return status == GL2_PREEMPTED ? -EBUSY : -EIO;
-	}
+	gl2_blocks_follow_topology(c);
+	err = gl2_claim_check(c, err ?: gl2_setup_take(c, takeover));
+	if (err)
+		return err;
 
-	/* Close the books on the outage, or the new baselines would book it again. */
-	gl2_update_down(c);
-	gl2_unbase_all(c);
-
-	c->claimed = true;
-	c->fault = GL2_OK;
-	gl2_forget_life(c);
-	c->yield_lost = 0;
-	c->zeroing_works = false;
-	c->checked = gl2_now();
-	gl2_update_down(c);
-
-	for_each_bank(bank, c) {
-		bank->trusted = c->checked;
-		bank->enabled = 0;
-		bank->probing = 0;
-		gl2_clear_stale(bank, GL2_EVERY_COUNTER);
-		for (n = 0; n < bank->block->counters; n++)
-			__assign_bit(n, &bank->dirty, bank->counter[n].counts.flags);
-	}
+	set_state(c, GL2_CLAIM_COUNTING);
+	c->claim.yield_lost = 0;
+	gl2_health_claimed(c);
+	gl2_for_each_block(block, c, c->blocks.created)
+		gl2_block_restart(block);
 	return 0;
+}
+
+/* For the lease thread, while events are open and the counters are not claimed. */
+void gl2_claim_retry(struct gl2_counters *c, struct gl2_round *round)
+{
+	struct gl2_claim *claim = &c->claim;
+
+	if (!gl2_lease_usable(c->gpu))
+		return;
+
+	if (claim->state == GL2_CLAIM_PREEMPTED &&
+	    gl2_deadline_due(&claim->foreign, round, RETRY_NS) && gl2_setup_is_foreign(c))
+		gl2_deadline_arm(&claim->retry, round->now + FOREIGN_QUIET_NS);
+	else if (gl2_deadline_due(&claim->retry, round, RETRY_NS) && !gl2_claim_take(c, false))
+		gl2_round_wake_at(round, round->now);
+}
+
+/* Put every register back, unless somebody else has taken them. */
+void gl2_claim_give_back_unlocked(struct gl2_counters *c)
+{
+	struct gl2_gpu *gpu = c->gpu;
+	unsigned long flags;
+	bool ours;
+
+	/* Two holds of the lock, so that interrupts are off for half as long. */
+	flags = gl2_lock(gpu);
+	ours = gpu->perfmon.started && gl2_lease_usable(gpu) &&
+	       !gl2_setup_verify(c, GL2_ALL_BLOCKS);
+	gl2_unlock(gpu, flags);
+
+	flags = gl2_lock(gpu);
+	if (ours && gl2_lease_usable(gpu))
+		gl2_setup_restore(c);
+	if (gl2_claimed(c))
+		set_state(c, GL2_CLAIM_IDLE);
+	gl2_unlock(gpu, flags);
+}
+
+/* Act on an outage now, so that a read or a stop need not wait for the lease thread to see it. */
+void gl2_follow_outage(struct gl2_counters *c)
+{
+	struct gl2_host *host = gl2_host_of(c->gpu);
+	enum gl2_outage outage;
+
+	if (!gl2_claimed(c))
+		return;
+	outage = host ? gl2_host_outage(host) : GL2_OUTAGE_UNBOUND;
+	if (outage)
+		gl2_claim_outage(c, outage);
+}
+
+/* Likewise for a perfmon clock that amdgpu has turned off since the lease thread last looked. */
+void gl2_follow_clock(struct gl2_counters *c)
+{
+	struct gl2_host *host = gl2_host_of(c->gpu);
+	u64 last_on;
+
+	if (host && gl2_clock_stopped(&c->gpu->clock, host, &last_on))
+		gl2_lost_add(&c->lost, GL2_ALL_BLOCKS, last_on, gl2_now());
+}
+
+/* Has amdgpu kept the lease from us for so long that the last update will not do? */
+bool gl2_in_long_yield(struct gl2_counters *c)
+{
+	return !gl2_lease_held(c->gpu) &&
+	       gl2_now() - gl2_lease_yielded_at(c->gpu) > ROUTINE_YIELD_NS;
+}
+
+/*
+ * A read in a long yield comes out short, and the first read after the yield makes that up.
+ * Both are wrong, so once lost_ns has been read in such a yield, all of the yield is lost.
+ */
+void gl2_follow_yield(struct gl2_counters *c)
+{
+	if (!gl2_claimed(c))
+		return;
+	if (gl2_in_long_yield(c))
+		c->claim.yield_lost |= gl2_blocks_in_use(c);
+	gl2_lost_add(&c->lost, c->claim.yield_lost, gl2_lease_yielded_at(c->gpu), gl2_now());
+	if (gl2_lease_held(c->gpu))
+		c->claim.yield_lost = 0;
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Change selects with one sweep in place of two.
+ * Change selects with one update in place of two.
  *
  * A counter is given a select that counts nothing, is latched, and gets its new select
  * at once.  The latch is then both the old event's end and the new one's start, and is
@@ -9,187 +9,174 @@
  */
 #include <linux/delay.h>
 
-#include "counters/internal.h"
+#include "counters/busy.h"
+#include "counters/program.h"
+#include "counters/update.h"
 
 /* For how long the quiet select must be seen to count nothing. */
 #define QUIET_US	5
 
-/* The counters that are to go from one select straight to another. */
-static unsigned long changing(const struct gl2_block *bank)
+static bool qualifies(struct gl2_counters *c, const struct gl2_block *block, unsigned long counters)
 {
-	unsigned long counters = 0;
+	const struct gl2_block_desc *desc = block->desc;
+	unsigned long enabled = block->selects.enabled;
 	unsigned int n;
 
-	for (n = 0; n < bank->block->counters; n++)
-		if (bank->slots.assigned[n].flags &&
-		    !gl2_key_equal(bank->counter[n].counts, bank->slots.assigned[n]))
-			counters |= BIT(n);
-	return counters;
-}
-
-static bool qualifies(struct gl2_counters *c, const struct gl2_block *bank, unsigned long counters)
-{
-	const struct gl2_block_desc *block = bank->block;
-	unsigned int n;
-
-	if (!gl2_ready(c) || c->reselect != GL2_RESELECT_LIVE ||
-	    c->answer[GL2_COUNTERS_LATCH] != GL2_YES ||
-	    counters & ~(gl2_readable(bank) & bank->enabled))
+	if (!gl2_ready(c) || !gl2_reselect_is_free(c) || c->reselect.latches != GL2_YES ||
+	    counters & ~(gl2_block_readable(block) & enabled))
 		return false;
 
 	/* All ones disables a counter, which must leave no hole below another. */
-	if (block->quiet == block->select_mask && (bank->enabled & ~counters) >> __ffs(counters))
+	if (desc->quiet == desc->select_mask && (enabled & ~counters) >> __ffs(counters))
 		return false;
 
 	/* A gauge must start from zero. */
-	for_each_set_bit(n, &counters, GL2_MAX_COUNTERS)
-		if ((bank->slots.assigned[n].flags | bank->counter[n].counts.flags) &
-		    (GL2_GAUGE | GL2_GAUGE_SUM) ||
-		    bank->slots.assigned[n].select == block->select_mask)
+	for_each_set_bit(n, &counters, GL2_MAX_COUNTERS) {
+		struct gl2_key next = block->slots.assigned[n];
+		u16 flags = next.flags | block->counter[n].programmed.flags;
+
+		if (flags & (GL2_GAUGE | GL2_GAUGE_SUM) || next.select == desc->select_mask)
 			return false;
+	}
 	return true;
 }
 
-/* From the top down, in case the quiet select disables them. */
-static void quieten(struct gl2_counters *c, struct gl2_block *bank, unsigned long counters)
+/* Latch the counters of @set, and change the selects in these @blocks at that instant. */
+static int switch_selects(struct gl2_counters *c, const struct gl2_read_set *set, u64 blocks,
+			  struct gl2_read_times *times)
 {
+	int err = gl2_perfmon_check(c->gpu);
+	struct gl2_block *block;
 	unsigned int n;
 
-	for (n = bank->block->counters; n--;)
-		if (counters & BIT(n))
-			gl2_shadow_write(c, &bank->counter[n].select, bank->block->quiet);
-}
+	if (err)
+		return err;
 
-/* Latch the counters of @want, and change the selects in these @blocks at that instant. */
-static enum gl2_status switch_selects(struct gl2_counters *c, const struct gl2_want *want,
-				      u8 blocks, struct gl2_moment *when)
-{
-	enum gl2_status status = gl2_setup_state(c);
-	struct gl2_block *bank;
-	unsigned int n;
-
-	if (status)
-		return status;
-
-	gl2_write(c->lease.dev, GRBM_GFX_INDEX, GRBM_INDEX_BROADCAST);
-	for_each_bank(bank, c)
-		quieten(c, bank, changing(bank));
-	status = gl2_latch(c, want, blocks, when);
-	for_each_bank(bank, c) {
-		unsigned long counters = changing(bank);
+	gl2_index_broadcast(c->gpu);
+	gl2_for_each_block(block, c, blocks)
+		gl2_selects_quieten(block, gl2_block_changing(block));
+	err = gl2_latch(c, set, blocks, times);
+	gl2_for_each_block(block, c, blocks) {
+		unsigned long counters = gl2_block_changing(block);
 
 		for_each_set_bit(n, &counters, GL2_MAX_COUNTERS)
-			gl2_shadow_write(c, &bank->counter[n].select, bank->slots.assigned[n].select);
+			gl2_selects_switch(block, n, block->slots.assigned[n].select);
 	}
 
-	for_each_bank(bank, c)
-		if (blocks & BIT(bank->id))
-			status = gl2_check_selects(c, bank, changing(bank)) ?: status;
-	return status;
+	gl2_for_each_block(block, c, blocks)
+		err = gl2_selects_check(block, gl2_block_changing(block)) ?: err;
+	return err;
 }
 
 /**
- * gl2_hand_over() - sweep some cells, and give every counter the select in its slot
- * @c: the GPU
- * @want: all the cells on which taps stop or start
+ * gl2_hand_over() - update some totals, and give every counter the select in its slot
+ * @c: the counters
+ * @set: all the totals on which events stop or start
  *
- * Return: whether that was done.  If not, either nothing was, or no cell has a baseline.
+ * Return: whether that was done.  If not, either nothing was, or no total has a baseline.
  */
-bool gl2_hand_over(struct gl2_counters *c, struct gl2_want *want)
+bool gl2_hand_over(struct gl2_counters *c, struct gl2_read_set *set)
 {
-	struct gl2_moment when;
-	enum gl2_status status;
-	struct gl2_block *bank;
-	u8 blocks = 0;
+	struct gl2_read_times times;
+	struct gl2_block *block;
+	u64 blocks = 0;
 
-	for_each_bank(bank, c) {
-		unsigned long counters = changing(bank);
+	gl2_assert_locked(c->gpu);
 
-		if (bank->dirty)
+	gl2_for_each_block(block, c, c->blocks.active) {
+		const struct gl2_read_part *part = gl2_set_find(set, block);
+		unsigned long counters = gl2_block_changing(block);
+
+		if (block->dirty)
 			return false;
 		if (!counters)
 			continue;
-		if (bank->hands_over != GL2_YES || !qualifies(c, bank, counters) ||
-		    counters & ~want->block[bank->id].counters)
+		if (block->handover.works != GL2_YES || !qualifies(c, block, counters) || !part ||
+		    counters & ~part->counters)
 			return false;
-		blocks |= BIT(bank->id);
+		blocks |= gl2_block_bit(block);
 	}
-	if (!blocks || !gl2_trim(c, want))
-		return false;
 
-	status = switch_selects(c, want, blocks, &when);
-	if (status)
-		gl2_fault(c, status);
-	return !status && gl2_sample_and_accept(c, want, GL2_SAMPLE_LATCHED, &when);
+	return blocks && gl2_set_trim(set) &&
+	       !gl2_claim_check(c, switch_selects(c, set, blocks, &times)) &&
+	       gl2_read_and_accept(c, set, GL2_READ_LATCHED, &times);
 }
 
-/* What the test reads of one cell. */
+/* What the test reads of one counter on one instance. */
 enum reading { EARLIER, BEFORE, LATCH_AFTER_WRITE, FIRST_QUIET, SECOND_QUIET, NR_READINGS };
 
-static enum gl2_status take_readings(struct gl2_counters *c, struct gl2_block *bank,
-				     unsigned int n, unsigned int position, u64 *values)
+static int take_readings(struct gl2_counters *c, struct gl2_block *block, unsigned int n,
+			 unsigned int position, u64 *values)
 {
-	struct gl2_want want = {};
-	struct gl2_moment when;
-	enum gl2_status status = GL2_OK;
+	struct gl2_read_part part = gl2_part_at(block, BIT(n), position);
+	struct gl2_read_set set = gl2_set_of(&part);
+	struct gl2_read_times times;
 	enum reading r;
+	int err = 0;
 
-	want.block[bank->id].counters = BIT(n);
-	__set_bit(position, want.block[bank->id].instances);
-	for (r = EARLIER; r < NR_READINGS && status == GL2_OK; r++) {
-		unsigned int flags = r == LATCH_AFTER_WRITE ? GL2_SAMPLE_LATCHED : 0;
+	for (r = EARLIER; r < NR_READINGS && !err; r++) {
+		unsigned int flags = r == LATCH_AFTER_WRITE ? GL2_READ_LATCHED : 0;
 
 		if (r == LATCH_AFTER_WRITE) {
-			quieten(c, bank, BIT(n));
-			status = gl2_check_selects(c, bank, BIT(n));
+			gl2_selects_quieten(block, BIT(n));
+			err = gl2_selects_check(block, BIT(n));
 		} else if (r == SECOND_QUIET) {
 			udelay(QUIET_US);
 		}
-		status = status ?: gl2_sample(c, &want, flags, &when);
-		values[r] = bank->counter[n].cells[position].next;
+		err = err ?: gl2_read_counters(c, &set, flags, &times);
+		values[r] = block->counter[n].totals[position].staged;
 	}
-	return status;
+	return err;
+}
+
+/* A count of zero cannot show a clearing, and a 32-bit counter near the top may wrap. */
+static unsigned int position_to_test(const struct gl2_block *block, unsigned int n)
+{
+	unsigned int position;
+
+	for_each_set_bit(position, block->present, GL2_MAX_INSTANCES) {
+		const struct gl2_total *total = &block->counter[n].totals[position];
+
+		if (total->has_baseline && total->baseline &&
+		    !(gl2_is_32_bit(block->desc) && gl2_total_half_full(total)))
+			break;
+	}
+	return position;
 }
 
 /*
- * Test a block that is about to change selects in two sweeps, on a counter that no event
- * reads any more.  A write to its select must leave the latch and the count as they are,
- * and the quiet select must stand still on a busy block where the old one did not.
+ * Test a block that is about to change selects in two updates, on a counter that no event
+ * reads any more.  A write to the counter's select must leave its latch and its count as they
+ * are, and the quiet select must stand still on a busy block where the old one did not.
  */
-void gl2_try_handover(struct gl2_counters *c, struct gl2_block *bank)
+void gl2_handover_try(struct gl2_counters *c, struct gl2_block *block)
 {
-	unsigned long counters = changing(bank);
+	unsigned long counters = gl2_block_changing(block);
 	unsigned int n, position;
-	enum gl2_status status;
 	u64 values[NR_READINGS];
 
-	if (bank->hands_over != GL2_UNTESTED || !counters || !qualifies(c, bank, counters))
+	if (block->handover.works != GL2_UNTESTED || !counters || !qualifies(c, block, counters))
 		return;
 
 	/* Prefer a select that has counted, but all ones may disable only the highest counter. */
-	if (counters & bank->moved && bank->block->quiet != bank->block->select_mask)
-		counters &= bank->moved;
+	if (counters & block->health.moved && block->desc->quiet != block->desc->select_mask)
+		counters &= block->health.moved;
 	n = __fls(counters);
 
-	/* A count of zero cannot show a clearing, and a short counter near the top may wrap. */
-	for_each_set_bit(position, bank->instances.present, GL2_MAX_INSTANCES) {
-		const struct gl2_total *cell = &bank->counter[n].cells[position];
-
-		if (cell->based && cell->raw &&
-		    (bank->block->bits != 32 || !gl2_total_half_full(cell)))
-			break;
-	}
-	if (position == GL2_MAX_INSTANCES || !gl2_block_busy(c, bank))
+	position = position_to_test(block, n);
+	if (position == GL2_MAX_INSTANCES || !gl2_block_busy(c, block) ||
+	    gl2_claim_check(c, take_readings(c, block, n, position, values)))
 		return;
 
-	status = take_readings(c, bank, n, position, values);
-	if (status) {
-		gl2_fault(c, status);
-	} else if (values[LATCH_AFTER_WRITE] != values[BEFORE] ||
-		   values[FIRST_QUIET] < values[BEFORE] ||
-		   values[SECOND_QUIET] != values[FIRST_QUIET]) {
-		bank->hands_over = GL2_NO;
-	} else if (values[FIRST_QUIET] > values[EARLIER] && gl2_block_busy(c, bank)) {
-		bank->hands_over = GL2_YES;
-	}
+	if (values[LATCH_AFTER_WRITE] != values[BEFORE] || values[FIRST_QUIET] < values[BEFORE] ||
+	    values[SECOND_QUIET] != values[FIRST_QUIET])
+		block->handover.works = GL2_NO;
+	else if (values[FIRST_QUIET] > values[EARLIER] && gl2_block_busy(c, block))
+		block->handover.works = GL2_YES;
+}
+
+void gl2_handover_forget(struct gl2_block *block)
+{
+	gl2_assert_locked(block->gpu);
+	block->handover.works = GL2_UNTESTED;
 }

@@ -2,195 +2,125 @@
 /*
  * Tell a block whose clock is gated from one that has nothing to count.
  *
- * A zero in the user's own event proves nothing, and neither does a count: several
- * events count without the perfmon clock.  So a block is alive if an event that needs
- * the clock moves, and dead only if its witness stands still under its own busy bit.
+ * A zero in the user's own event proves nothing, and neither does a count: several events
+ * count without the perfmon clock.  So a block is running if an event that needs the clock
+ * moves, and gated only if its clock reference stands still under its own busy bit.
  *
- * A block with no free counter would have to take one from an event.  If its zeros are
- * of events that a load may well lack, it is enough that the perfmon clock runs in GRBM.
+ * To probe a block with no free counter, we would have to take one from an event.  If the
+ * block's zeros are of events that a load may well lack, it is enough that the perfmon
+ * clock runs in GRBM.
  */
-#include "counters/internal.h"
+#include "counters/busy.h"
+#include "counters/clock_ref.h"
+#include "counters/judge.h"
+#include "counters/probe.h"
+#include "counters/refresh.h"
 
+/* A block that has been seen running lends a counter at most this often. */
 #define REPROBE_NS	NSEC_PER_SEC
 
-/* What has moved so far no longer shows that any block counts. */
-void gl2_forget_life(struct gl2_counters *c)
-{
-	struct gl2_block *bank;
+enum plan { NO_PROBE, FREE_PROBE, COSTLY_PROBE };
 
-	c->proven = 0;
-	c->excused = 0;
-	c->advanced = 0;
-	for_each_bank(bank, c)
-		bank->moved = 0;
+static bool every_event_moves(const struct gl2_block *block)
+{
+	unsigned long in_use = gl2_block_in_use(block);
+
+	return in_use && !(in_use & ~block->health.moved) && !block->health.evicted_still;
 }
 
-/* A new performance level may have started or stopped any block. */
-void gl2_follow_level(struct gl2_counters *c)
+static bool usual_event_stands_still(const struct gl2_block *block)
 {
-	if (!c->lease.dev || c->level == gl2_device_level(c->lease.dev))
-		return;
-
-	c->level = gl2_device_level(c->lease.dev);
-	gl2_forget_life(c);
-	c->dead = 0;
-	gl2_update_down(c);
-}
-
-/* These blocks may have stood still since they were last seen to move. */
-void gl2_lose_untrusted(struct gl2_counters *c, u8 blocks)
-{
-	struct gl2_block *bank;
-
-	for_each_bank(bank, c)
-		if (blocks & BIT(bank->id) && bank->opens)
-			gl2_lost_add(&c->lost, BIT(bank->id), bank->trusted, gl2_now());
-}
-
-static bool every_event_moves(const struct gl2_block *bank)
-{
-	unsigned long in_use = gl2_tapped_counters(bank);
-
-	return in_use && !(in_use & ~bank->moved) && !bank->evicted_still;
-}
-
-static bool usual_event_stands_still(const struct gl2_block *bank)
-{
-	unsigned long still = gl2_tapped_counters(bank) & ~bank->moved;
+	unsigned long still = gl2_block_in_use(block) & ~block->health.moved;
 	unsigned int n;
 
 	for_each_set_bit(n, &still, GL2_MAX_COUNTERS)
-		if (bank->counter[n].counts.flags & GL2_USUAL)
+		if (block->counter[n].programmed.flags & GL2_USUAL)
 			return true;
 	return false;
 }
 
-enum plan { NO_PROBE, FREE_PROBE, COSTLY_PROBE };
-
-/* Does the block need a probe?  If not, *@verdict is set.  Takes the lock. */
-static enum plan plan_probe(struct gl2_counters *c, struct gl2_block *bank, bool doubt,
-			    enum gl2_verdict *verdict)
+/* Does the block need a probe?  If not, *@verdict may be set. */
+static enum plan plan_probe_unlocked(struct gl2_counters *c, struct gl2_block *block, bool doubt,
+				     enum gl2_verdict *verdict)
 {
-	unsigned long flags = gl2_lease_lock(&c->lease);
-	bool costly = gl2_probe_costs_time(c, bank);
-	u8 bit = BIT(bank->id);
-	bool avoid = costly && !doubt && !(c->dead & bit);
+	unsigned long flags = gl2_lock(c->gpu);
+	const struct gl2_health *health = &block->health;
+	bool costly = gl2_probe_costs_time(c, block);
+	bool avoid = costly && !doubt && health->state != GL2_HEALTH_GATED;
 	enum plan plan = NO_PROBE;
 
-	if (!doubt && c->advanced & bit)
-		*verdict = GL2_ALIVE;
-	else if (avoid && every_event_moves(bank))
-		*verdict = GL2_EXCUSED;
-	else if (!gl2_block_busy(c, bank))
+	if (!doubt && health->clock_moved)
+		*verdict = GL2_VERDICT_RUNNING;
+	else if (avoid && every_event_moves(block))
+		*verdict = GL2_VERDICT_EXCUSED;
+	else if (!gl2_block_busy(c, block))
 		/* While shaders run, the block may only have been between two requests. */
-		*verdict = gl2_shaders_busy(c) ? GL2_NO_VERDICT : GL2_RESTING;
-	else if (avoid && !usual_event_stands_still(bank) && gl2_clock_runs(c))
-		*verdict = GL2_EXCUSED;
-	else if (!avoid || !(c->proven & bit) || gl2_now() - bank->trusted > REPROBE_NS)
+		*verdict = gl2_shaders_busy(c) ? GL2_VERDICT_NONE : GL2_VERDICT_RESTING;
+	else if (avoid && !usual_event_stands_still(block) && gl2_perfmon_clock_runs(c) == GL2_YES)
+		*verdict = GL2_VERDICT_EXCUSED;
+	else if (!avoid || health->state != GL2_HEALTH_RUNNING ||
+		 gl2_now() - health->checked_until > REPROBE_NS)
 		plan = costly ? COSTLY_PROBE : FREE_PROBE;
-	gl2_lease_unlock(&c->lease, flags);
+	gl2_unlock(c->gpu, flags);
 	return plan;
 }
 
 /*
- * A rotation has taken the counter from a doubted block's probe, or the like.  The doubt
- * must outlive that, unless GRBM settles it.  Takes the lock.
+ * The probe of a doubted block has ended without a verdict, perhaps because a rotation took
+ * its counter.  The doubt must outlive the probe, unless GRBM settles it.
  */
-static enum gl2_verdict keep_doubting(struct gl2_counters *c, struct gl2_block *bank)
+static enum gl2_verdict keep_doubting_unlocked(struct gl2_counters *c, struct gl2_block *block)
 {
-	unsigned long flags = gl2_lease_lock(&c->lease);
-	bool still = gl2_block_busy(c, bank) && gl2_shaders_busy(c) && gl2_clock_stands_still(c);
-	u8 bit = BIT(bank->id);
+	unsigned long flags = gl2_lock(c->gpu);
+	bool gated = gl2_block_busy(c, block) && gl2_shaders_busy(c) &&
+		     gl2_perfmon_clock_runs(c) == GL2_NO;
 
-	c->proven &= ~bit;
-	c->excused &= ~bit;
-	c->advanced &= ~bit;
-	bank->moved = 0;
-	gl2_lease_unlock(&c->lease, flags);
-	return still ? GL2_STILL : GL2_NO_VERDICT;
+	gl2_health_doubt(c, block);
+	gl2_unlock(c->gpu, flags);
+	return gated ? GL2_VERDICT_GATED : GL2_VERDICT_NONE;
 }
 
-/* With @doubt, what has moved before does not count.  Takes the lock. */
-static enum gl2_verdict judge(struct gl2_counters *c, struct gl2_block *bank, bool doubt)
+/* With @doubt, what has moved before is no evidence. */
+static void judge_block_unlocked(struct gl2_counters *c, struct gl2_block *block, bool doubt)
 {
-	enum gl2_verdict verdict = GL2_NO_VERDICT;
-	enum plan plan = plan_probe(c, bank, doubt, &verdict);
-
-	/* The load may have begun since the last sweep, and then there is no need to borrow. */
-	if (plan == COSTLY_PROBE && !doubt) {
-		gl2_fold(c, bank, GL2_EVERY_COUNTER);
-		plan = plan_probe(c, bank, doubt, &verdict);
-	}
-	if (plan != NO_PROBE)
-		verdict = gl2_probe(c, bank);
-	if (doubt && verdict == GL2_NO_VERDICT)
-		verdict = keep_doubting(c, bank);
-
-	/* What the block counted before it stopped must not later pass for a sign of life. */
-	if (verdict == GL2_STILL)
-		gl2_fold(c, bank, GL2_EVERY_COUNTER);
-	return verdict;
-}
-
-/* Takes the lock. */
-static void record(struct gl2_counters *c, struct gl2_block *bank, enum gl2_verdict verdict)
-{
-	u8 bit = BIT(bank->id), was_dead;
+	enum gl2_verdict verdict = GL2_VERDICT_NONE;
+	enum plan plan = plan_probe_unlocked(c, block, doubt, &verdict);
 	unsigned long flags;
 
-	if (verdict == GL2_NO_VERDICT)
-		return;
-
-	flags = gl2_lease_lock(&c->lease);
-	was_dead = c->dead;
-	c->advanced &= ~bit;
-	bank->moved = 0;
-	bank->evicted_still = false;
-
-	if (verdict == GL2_STILL || verdict == GL2_PROBE_FAILED)
-		gl2_lose_untrusted(c, bit);
-	if (verdict == GL2_STILL) {
-		if (!(c->dead & bit))
-			gl2_notice(c, GL2_NOTICE_GATED);
-		c->proven &= ~bit;
-		c->excused &= ~bit;
-		c->dead |= bit;
-		bank->trusted = gl2_now();
-	} else if (verdict == GL2_ALIVE) {
-		c->proven |= bit;
-		c->dead &= ~bit;
-	} else if (verdict == GL2_EXCUSED) {
-		c->excused |= bit;
+	/* The load may have begun since the last update, and then there is no need to borrow. */
+	if (plan == COSTLY_PROBE && !doubt) {
+		gl2_refresh_unlocked(c, block, GL2_EVERY_COUNTER);
+		plan = plan_probe_unlocked(c, block, doubt, &verdict);
 	}
-	/*
-	 * A block may have stopped just after it last moved.  One that has never
-	 * moved may have missed work between our looks at its busy bit.
-	 */
-	if ((c->proven | c->excused) & bit)
-		bank->trusted = max(bank->trusted, c->checked);
+	if (plan != NO_PROBE)
+		verdict = gl2_probe_unlocked(c, block);
+	if (doubt && verdict == GL2_VERDICT_NONE)
+		verdict = keep_doubting_unlocked(c, block);
 
-	if (c->dead != was_dead)
-		gl2_update_down(c);
-	gl2_lease_unlock(&c->lease, flags);
+	/* What the block counted before it stopped must not later pass for a sign that it runs. */
+	if (verdict == GL2_VERDICT_GATED)
+		gl2_refresh_unlocked(c, block, GL2_EVERY_COUNTER);
+
+	flags = gl2_lock(c->gpu);
+	gl2_health_record(c, block, verdict);
+	gl2_unlock(c->gpu, flags);
 }
 
-/*
- * Judge these blocks, as far as the GPU's load allows.  Needs the probe mutex, and
- * takes the lock; the caller must be the keeper or a user of the lease.
- */
-void gl2_check_alive(struct gl2_counters *c, u8 blocks)
+/* Judge these blocks, as far as the GPU's load allows.  For a user of the lease, or its thread. */
+void gl2_judge_unlocked(struct gl2_counters *c, u64 blocks)
 {
-	u8 was_dead = READ_ONCE(c->dead);
-	struct gl2_block *bank;
+	u64 gated_before = READ_ONCE(c->health.gated);
+	struct gl2_block *block;
 
-	for_each_bank(bank, c)
-		if (blocks & BIT(bank->id))
-			record(c, bank, judge(c, bank, false));
-	if (!(READ_ONCE(c->dead) & ~was_dead))
+	lockdep_assert_held(&c->probe_mutex);
+
+	gl2_for_each_block(block, c, blocks)
+		judge_block_unlocked(c, block, false);
+	if (!(READ_ONCE(c->health.gated) & ~gated_before))
 		return;
 
-	/* Blocks share the perfmon clock, so when one is found dead, doubt the others. */
-	for_each_bank(bank, c)
-		if (READ_ONCE(bank->opens) && !(READ_ONCE(c->dead) & BIT(bank->id)))
-			record(c, bank, judge(c, bank, true));
+	/* Blocks share the perfmon clock, so when one is found gated, doubt the others. */
+	gl2_for_each_block(block, c, gl2_open_blocks_unlocked(c))
+		if (READ_ONCE(block->health.state) != GL2_HEALTH_GATED)
+			judge_block_unlocked(c, block, true);
 }

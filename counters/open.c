@@ -5,255 +5,250 @@
  */
 #include <linux/printk.h>
 
-#include "counters/internal.h"
+#include "counters/assign.h"
+#include "counters/commit.h"
+#include "counters/counters.h"
+#include "counters/judge.h"
+#include "counters/update.h"
 
 struct opening {
 	struct gl2_counters *c;
-	struct gl2_tap *tap;
+	struct gl2_event *event;
 	bool takeover;
-	bool patient;
+	bool may_wait;
 };
 
-static bool instances_exist(struct gl2_counters *c, const struct gl2_tap *tap)
+static bool instances_exist(struct gl2_counters *c, const struct gl2_event *event)
 {
-	DECLARE_BITMAP(blocks, GL2_MAX_INSTANCES) = { GL2_LOST_ALL };
-	const unsigned long *present = blocks;
+	DECLARE_BITMAP(blocks, GL2_MAX_INSTANCES) = { c->chip_blocks };
+	const unsigned long *present = event->block ? event->block->present : blocks;
 
-	if (tap->recipe.terms)
-		present = c->bank[tap->recipe.block].instances.present;
-	if (tap->every_instance)
+	gl2_assert_locked(c->gpu);
+
+	if (event->every_instance)
 		return !bitmap_empty(present, GL2_MAX_INSTANCES);
-	return bitmap_subset(tap->instances, present, GL2_MAX_INSTANCES);
+	return bitmap_subset(event->instances, present, GL2_MAX_INSTANCES);
 }
 
-/* Check a config, without touching the GPU.  Returns 0 or -EINVAL. */
-int gl2_tap_init(struct gl2_counters *c, struct gl2_tap *tap, u64 config, u64 instances,
-		 u64 instances_hi, local64_t *count)
+/**
+ * gl2_counters_init_event() - check a config, without touching the GPU
+ * @c: the counters
+ * @event: set up here; nothing needs undoing
+ * @config: as in perf_event_attr
+ * @instances: config1 and config2
+ * @count: perf's count
+ *
+ * Return: 0, -EINVAL or -ENOMEM.
+ */
+int gl2_counters_init_event(struct gl2_counters *c, struct gl2_event *event, u64 config,
+			    const u64 instances[2], local64_t *count)
 {
-	const u64 words[] = { instances, instances_hi };
+	struct gl2_block *block = NULL;
+	struct gl2_event_spec spec;
 	unsigned long flags;
 	int err;
 
-	memset(tap, 0, sizeof(*tap));
-	INIT_LIST_HEAD(&tap->in_batch);
-	INIT_LIST_HEAD(&tap->in_group);
-	tap->count = count;
-	tap->every_instance = !instances && !instances_hi;
-	if (tap->every_instance)
-		bitmap_fill(tap->instances, GL2_MAX_INSTANCES);
-	else
-		bitmap_from_arr64(tap->instances, words, GL2_MAX_INSTANCES);
-
-	err = gl2_catalog_decode(&c->catalog, config, &tap->recipe);
+	err = gl2_catalog_decode(&c->catalog, config, &spec);
 	if (err) {
-		pr_debug("%s: this GPU has no such event\n", c->address);
+		pr_debug("%s: this GPU has no such event\n", c->gpu->address);
 		return err;
 	}
+	if (spec.terms) {
+		block = gl2_blocks_get_unlocked(c, spec.block);
+		if (!block)
+			return -ENOMEM;
+	}
+	gl2_event_init(event, &spec, block, instances, count);
 
-	flags = gl2_lease_lock(&c->lease);
-	err = instances_exist(c, tap) ? 0 : -EINVAL;
-	gl2_lease_unlock(&c->lease, flags);
+	flags = gl2_lock(c->gpu);
+	err = instances_exist(c, event) ? 0 : -EINVAL;
+	gl2_unlock(c->gpu, flags);
 	if (err)
-		pr_debug("%s: this GPU has no such instance\n", c->address);
+		pr_debug("%s: this GPU has no such instance\n", c->gpu->address);
 	return err;
 }
 
 /* While we stand back from another profiler, it may only be pausing between dispatches. */
 static int claim_for(struct opening *o)
 {
-	if (o->c->fault == GL2_PREEMPTED && o->c->opens && !o->takeover)
+	struct gl2_counters *c = o->c;
+
+	if (gl2_claimed(c))
+		return 0;
+	if (c->claim.state == GL2_CLAIM_PREEMPTED && c->blocks.events && !o->takeover)
 		return -EBUSY;
-	return gl2_claim(o->c, o->takeover);
+	return gl2_claim_take(c, o->takeover);
 }
 
-static int ensure_claim(struct gl2_lease *lease, void *arg)
+static int check_or_claim(void *arg)
 {
 	struct opening *o = arg;
 	struct gl2_counters *c = o->c;
-	enum gl2_status status;
 
-	gl2_follow_level(c);
-	if (c->claimed) {
-		status = gl2_device_has_profiler(lease->dev) ? GL2_PREEMPTED : gl2_setup_state(c);
-		if (status == GL2_OK)
-			return 0;
-		gl2_fault(c, status);
-	}
+	gl2_health_follow_level(c);
+	if (gl2_claimed(c))
+		gl2_claim_check(c, gl2_host_has_profiler(gl2_host_of(c->gpu)) ?
+				   -EBUSY : gl2_perfmon_check(c->gpu));
 	return claim_for(o);
 }
 
-static bool needs(const struct gl2_tap *tap, u16 select)
+static int try_reselect(void *c)
+{
+	gl2_reselect_try(c);
+	return 0;
+}
+
+static bool needs_select(const struct gl2_event *event, u16 select)
 {
 	unsigned int t;
 
-	for (t = 0; t < tap->recipe.terms; t++)
-		if (tap->recipe.key[t].select == select)
+	for (t = 0; t < event->spec.terms; t++)
+		if (event->spec.key[t].select == select)
 			return true;
 	return false;
 }
 
 /*
- * Put the tap's selects on empty counters, if there are any, and take their
- * baselines.  It can then be added even while amdgpu has the lease.
+ * Put the event's selects on empty counters, if there are any, and take their baselines.
+ * The event can then be added even while amdgpu has the lease.
  */
-static void warm_up(struct gl2_counters *c, struct gl2_block *bank, const struct gl2_tap *tap)
+static void preload(struct gl2_counters *c, const struct gl2_event *event)
 {
-	struct gl2_demand demand = {};
-	struct gl2_want want = {};
-	struct gl2_want_block *w = &want.block[bank->id];
+	struct gl2_block *block = event->block;
+	struct gl2_read_part part = gl2_part_at(block, 0, GL2_MAX_INSTANCES);
+	struct gl2_request request = {};
+	unsigned long readable;
 	unsigned int n, i;
 
-	/* In the middle of a batch, live taps may still be on counters that look free. */
-	if (!list_empty(&c->batch))
+	/* In the middle of a batch, events may still be counting on counters that look free. */
+	if (!list_empty(&c->batch.events))
 		return;
 
-	gl2_demand_add(&demand, tap);
-	gl2_slots_place(&bank->slots, &demand.block[bank->id], GL2_PLACE_EMPTY);
-	gl2_adopt_slots(c);
+	gl2_request_add_event(&request, block, event);
+	gl2_slots_place(&block->slots, &request, GL2_PLACE_EMPTY);
+	gl2_follow_slots(c);
 
-	for (n = 0; n < bank->block->counters; n++) {
-		if (!(gl2_readable(bank) & BIT(n)) || !needs(tap, bank->counter[n].counts.select))
+	readable = gl2_block_readable(block);
+	for_each_set_bit(n, &readable, GL2_MAX_COUNTERS) {
+		if (!needs_select(event, block->counter[n].programmed.select))
 			continue;
-		for_each_and_bit(i, tap->instances, bank->instances.present, GL2_MAX_INSTANCES) {
-			if (!bank->counter[n].cells[i].based) {
-				w->counters |= BIT(n);
-				__set_bit(i, w->instances);
-			}
-		}
+		for_each_and_bit(i, event->instances, block->present, GL2_MAX_INSTANCES)
+			if (!block->counter[n].totals[i].has_baseline)
+				gl2_part_add(&part, BIT(n), i);
 	}
-	gl2_sweep(c, &want, GL2_SAMPLE_CAREFUL);
+	gl2_update_part(c, &part, GL2_READ_CAREFUL);
 }
 
-static void count_open(struct gl2_counters *c, const struct gl2_tap *tap)
+static void dismiss(struct gl2_counters *c, struct gl2_event *event)
 {
-	struct gl2_block *bank = &c->bank[tap->recipe.block];
-	unsigned int t;
-
-	c->opens++;
-	if (!tap->recipe.terms)
+	gl2_event_unregister(c, event);
+	if (!event->block)
 		return;
 
-	if (!bank->opens++)
-		bank->trusted = gl2_now();
-	c->excused &= ~BIT(bank->id);
-	for (t = 0; t < tap->recipe.terms; t++)
-		bank->select_opens[tap->recipe.key[t].select]++;
-	gl2_lease_poll_soon(&c->lease);
+	if (list_empty(&c->batch.events))
+		gl2_follow_slots(c);
+	if (!event->block->opens)
+		gl2_health_closed(c, event->block);
 }
 
-static void count_close(struct gl2_counters *c, const struct gl2_tap *tap)
-{
-	struct gl2_block *bank = &c->bank[tap->recipe.block];
-	unsigned int t;
-
-	c->opens--;
-	if (!tap->recipe.terms)
-		return;
-
-	/* A counter that nobody wants is no longer swept. */
-	for (t = 0; t < tap->recipe.terms; t++)
-		if (!--bank->select_opens[tap->recipe.key[t].select])
-			gl2_slots_forget(&bank->slots, tap->recipe.key[t].select);
-	if (list_empty(&c->batch))
-		gl2_adopt_slots(c);
-
-	if (!--bank->opens) {
-		c->proven &= ~BIT(bank->id);
-		c->advanced &= ~BIT(bank->id);
-		bank->evicted_still = false;
-		gl2_update_down(c);
-	}
-}
-
-static int admit(struct gl2_lease *lease, void *arg)
+static int admit(void *arg)
 {
 	struct opening *o = arg;
 	struct gl2_counters *c = o->c;
-	struct gl2_tap *tap = o->tap;
+	struct gl2_event *event = o->event;
 	int err;
 
-	err = c->claimed ? 0 : claim_for(o);
+	err = claim_for(o);
 	if (err)
 		return err;
 	/* The GPU may have been asleep, and its harvest unknown, when the config was checked. */
-	if (!instances_exist(c, tap))
+	if (!instances_exist(c, event))
 		return -EINVAL;
-	if (tap->recipe.terms && c->dead & BIT(tap->recipe.block)) {
-		gl2_notice(c, GL2_NOTICE_GATED);
+	if (event->block && event->block->health.state == GL2_HEALTH_GATED) {
+		gl2_log(c->gpu, GL2_LOG_GATED);
 		return -EIO;
 	}
 
-	count_open(c, tap);
-	if (tap->recipe.terms)
-		warm_up(c, &c->bank[tap->recipe.block], tap);
-	if (c->claimed)
+	err = gl2_event_register(c, event);
+	if (err || !event->block)
+		return err;
+
+	gl2_lease_poll_soon(c->gpu);
+	preload(c, event);
+	if (gl2_claimed(c))
 		return 0;
 
-	count_close(c, tap);
-	return c->fault == GL2_PREEMPTED ? -EBUSY : -EIO;
+	dismiss(c, event);
+	return c->claim.state == GL2_CLAIM_PREEMPTED ? -EBUSY : -EIO;
 }
 
-static int open_with_lease(struct opening *o)
+/* Each step has its own hold of the lock, so that interrupts are not off for all of them. */
+static int open_unlocked(struct opening *o)
 {
+	struct gl2_block *block = o->event->block;
 	struct gl2_counters *c = o->c;
-	u8 block = BIT(o->tap->recipe.block);
 	int err;
 
-	err = gl2_lease_run(&c->lease, o->patient, ensure_claim, o) ?:
-	      gl2_lease_run(&c->lease, o->patient, gl2_try_reselect, NULL);
+	err = gl2_lease_run(c->gpu, o->may_wait, check_or_claim, o) ?:
+	      gl2_lease_run(c->gpu, o->may_wait, try_reselect, c);
 	if (err)
 		return err;
-	if (o->tap->recipe.terms && !(READ_ONCE(c->proven) & block)) {
+
+	if (block && READ_ONCE(block->health.state) != GL2_HEALTH_RUNNING) {
 		mutex_lock(&c->probe_mutex);
-		gl2_check_alive(c, block);
+		gl2_judge_unlocked(c, gl2_block_bit(block));
 		mutex_unlock(&c->probe_mutex);
 	}
-	return gl2_lease_run(&c->lease, o->patient, admit, o);
+	return gl2_lease_run(c->gpu, o->may_wait, admit, o);
 }
 
 /**
- * gl2_tap_open() - get the GPU ready to count a tap
- * @c: the GPU
- * @tap: set up by gl2_tap_init()
+ * gl2_counters_open() - get the GPU ready to count an event
+ * @c: the counters
+ * @event: set up by gl2_counters_init_event()
  * @takeover: take the counters even from another profiler
- * @patient: as for gl2_lease_run()
+ * @may_wait: as for gl2_lease_run()
  *
- * Return: 0; -ENODEV if the GPU is gone; -EBUSY if another profiler has its
- * counters; -EIO if they will not run; -EINVAL for an instance that is fused off.
+ * Return: 0; -ENODEV if the GPU is gone; -EBUSY if another profiler has its counters; -EIO
+ * if they will not run; -EINVAL for an instance that is fused off; -ENOSPC if lost_ns is
+ * open for too many different sets of blocks; or -EINTR.
  */
-int gl2_tap_open(struct gl2_counters *c, struct gl2_tap *tap, bool takeover, bool patient)
+int gl2_counters_open(struct gl2_counters *c, struct gl2_event *event, bool takeover,
+		      bool may_wait)
 {
-	struct opening o = { .c = c, .tap = tap, .takeover = takeover, .patient = patient };
+	struct opening o = { .c = c, .event = event, .takeover = takeover, .may_wait = may_wait };
 	int err;
 
-	err = gl2_lease_get(&c->lease);
+	err = gl2_lease_get(c->gpu);
 	if (err)
 		return err;
 
-	err = open_with_lease(&o);
+	err = open_unlocked(&o);
 	if (err == -EBUSY)
-		gl2_notice(c, GL2_NOTICE_PREEMPTED);
-	else if (err == -EIO && READ_ONCE(c->fault) == GL2_UNRESPONSIVE)
-		gl2_notice(c, GL2_NOTICE_UNRESPONSIVE);
+		gl2_log(c->gpu, GL2_LOG_PREEMPTED);
+	else if (err == -EIO && READ_ONCE(c->claim.state) == GL2_CLAIM_UNRESPONSIVE)
+		gl2_log(c->gpu, GL2_LOG_UNRESPONSIVE);
 	else if (err == -EINVAL)
-		pr_debug("%s: an instance is fused off\n", c->address);
-	gl2_log_notices(c);
+		pr_debug("%s: an instance is fused off\n", c->gpu->address);
+	else if (err == -ENOSPC)
+		pr_debug("%s: lost_ns is open for too many sets of blocks\n", c->gpu->address);
+	gl2_log_flush(c->gpu);
 
 	if (err)
-		gl2_lease_put(&c->lease);
+		gl2_lease_put(c->gpu);
 	return err;
 }
 
-/* The tap must have been deleted. */
-void gl2_tap_close(struct gl2_counters *c, struct gl2_tap *tap)
+/* The event must have been deleted. */
+void gl2_counters_close(struct gl2_counters *c, struct gl2_event *event)
 {
-	unsigned long flags = gl2_lease_lock(&c->lease);
+	unsigned long flags = gl2_lock(c->gpu);
 
-	if (!list_empty(&tap->in_batch))
+	if (!list_empty(&event->in_batch))
 		gl2_commit(c);
-	c->sampled_ns -= tap->sampled_ns;
-	count_close(c, tap);
-	gl2_lease_unlock(&c->lease, flags);
-	gl2_lease_put(&c->lease);
-	gl2_log_notices(c);
+	dismiss(c, event);
+	gl2_unlock(c->gpu, flags);
+
+	gl2_lease_put(c->gpu);
+	gl2_log_flush(c->gpu);
 }

@@ -1,251 +1,235 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Put a block's witness on one of its counters, and see whether it moves.
+ * Put a block's clock reference on one of its counters, and see whether it moves.
  *
  * Work may be on any one instance, and pass from one to another.  So the counter is
  * held while all instances are read twice, a few at a time, and the busy bit is
- * sampled in between.  Whoever needs the counter meanwhile ends the probe.
+ * looked at in between.  Whoever needs the counter meanwhile ends the probe.
  */
 #include <linux/delay.h>
 
-#include "counters/internal.h"
+#include "counters/busy.h"
+#include "counters/clock_ref.h"
+#include "counters/probe.h"
+#include "counters/program.h"
+#include "counters/read.h"
+#include "counters/refresh.h"
 
-/* So few that interrupts are off for under 100 accesses. */
+/* So few instances that interrupts are off for under 100 accesses. */
 #define PIECE_INSTANCES	10
-/* On a healthy GPU under an even load, these decide. */
+/* On a healthy GPU under an even load, this many instances decide. */
 #define FIRST_INSTANCES	2
 /* Longer than a request takes, so that one which keeps a block busy is also counted. */
 #define MARGIN_US	5
-#define BUSY_LOOKS	8
 
 /**
- * struct pass - one reading of the witness on some instances
- * @sum: of their values; counters only rise, so it moves if any does
- * @stuck: a short counter is at its maximum, and may be unable to move
+ * struct pass - one reading of the clock reference on some instances
+ * @sum: of their values.  Counters only rise, so the sum moves if any of them does
+ * @stuck: a counter is at its maximum, and may be unable to move
  */
 struct pass {
 	u64 sum;
 	bool stuck;
 };
 
-/* The status registers need no perfmon clock. */
-static bool status_bit(struct gl2_counters *c, u32 reg, u32 bit)
-{
-	u32 status = gl2_ready(c) ? gl2_read(c->lease.dev, reg) : 0;
-
-	return status != U32_MAX && status & bit;
-}
-
-bool gl2_shaders_busy(struct gl2_counters *c)
-{
-	return status_bit(c, GRBM_STATUS, GRBM_STATUS_SPI_BUSY);
-}
-
-/* A memory block's bit comes and goes with each request, so one look may miss its work. */
-bool gl2_block_busy(struct gl2_counters *c, const struct gl2_block *bank)
-{
-	int looks = gl2_shaders_busy(c) ? BUSY_LOOKS : 1;
-
-	while (looks--)
-		if (status_bit(c, bank->block->busy_reg, bank->block->busy_bit))
-			return true;
-	return false;
-}
-
 /* A select is written even if it is in place, where that is free: it shows that writes land. */
-static bool must_write(const struct gl2_counters *c, const struct gl2_block *bank, unsigned int n)
+static bool must_write(const struct gl2_counters *c, const struct gl2_block *block, unsigned int n)
 {
-	return c->reselect == GL2_RESELECT_LIVE || bank->counter[n].counts.flags ||
-	       !gl2_holds_witness(bank, n);
+	return gl2_reselect_is_free(c) || gl2_is_programmed(block, n) ||
+	       !gl2_holds_clock_ref(block, n);
 }
 
 /* Would a probe take time from an event? */
-bool gl2_probe_costs_time(const struct gl2_counters *c, const struct gl2_block *bank)
+bool gl2_probe_costs_time(const struct gl2_counters *c, const struct gl2_block *block)
 {
-	unsigned int n = gl2_spare_counter(bank);
+	unsigned int n = gl2_block_spare_counter(block);
 
-	return c->reselect == GL2_RESELECT_LIVE ? bank->counter[n].taps : must_write(c, bank, n);
+	return gl2_reselect_is_free(c) ? block->counter[n].readers : must_write(c, block, n);
 }
 
 /*
- * Give the counter back, if a probe has one.  Its select is left for gl2_program().
- * Unless the witness has @moved, what it counted may be missing from the latch.
+ * Give the counter back, if a probe has one, and leave its select for gl2_program().
+ * Unless the reference has @moved, what the probe counted may be missing from the latch.
  */
-void gl2_end_probe(struct gl2_counters *c, struct gl2_block *bank, bool moved)
+void gl2_probe_end(struct gl2_counters *c, struct gl2_block *block, bool moved)
 {
-	struct gl2_want_block cells = { .counters = bank->probing };
 	unsigned int n;
 
-	bitmap_fill(cells.instances, GL2_MAX_INSTANCES);
-	for_each_set_bit(n, &bank->probing, GL2_MAX_COUNTERS) {
-		gl2_unbase(c, bank, n);
-		if (bank->counter[n].taps && !moved && !gl2_clock_runs(c))
-			gl2_mark_stale(bank, &cells);
-		if (c->reselect == GL2_RESELECT_LIVE || bank->counter[n].counts.flags)
-			bank->dirty |= BIT(n);
-	}
-	bank->probing = 0;
+	gl2_assert_locked(c->gpu);
+
+	if (!block->probing)
+		return;
+
+	n = __ffs(block->probing);
+	gl2_drop_baselines(c, block, n);
+	if (block->counter[n].readers && !moved && gl2_perfmon_clock_runs(c) != GL2_YES)
+		gl2_block_mark_stale(block, BIT(n), block->present);
+	if (gl2_reselect_is_free(c) || gl2_is_programmed(block, n))
+		gl2_block_set_dirty(block, BIT(n), true);
+	gl2_block_set_probing(block, 0);
 }
 
-/* Add up to @room instances from *@position on to @pass.  Returns GL2_AGAIN if the probe ended. */
-static enum gl2_status read_piece(struct gl2_counters *c, struct gl2_block *bank,
-				  unsigned int *position, unsigned int room, struct pass *pass)
+/* Add up to @room instances from *@position on to @pass.  Returns -EAGAIN if the probe ended. */
+static int read_piece(struct gl2_counters *c, struct gl2_block *block, unsigned int *position,
+		      unsigned int room, struct pass *pass)
 {
-	struct gl2_want want = {};
-	struct gl2_want_block *w = &want.block[bank->id];
-	const struct gl2_total *cells;
-	struct gl2_moment when;
-	enum gl2_status status;
+	struct gl2_read_part part = gl2_part_at(block, block->probing, GL2_MAX_INSTANCES);
+	const struct gl2_total *totals;
 	unsigned int i = *position;
+	int err;
 
-	if (!gl2_ready(c) || !bank->probing || bank->probing & bank->dirty)
-		return GL2_AGAIN;
+	if (!gl2_ready(c) || !block->probing || block->probing & block->dirty)
+		return -EAGAIN;
 
-	w->counters = bank->probing;
-	for_each_set_bit_from(i, bank->instances.present, GL2_MAX_INSTANCES) {
+	for_each_set_bit_from(i, block->present, GL2_MAX_INSTANCES) {
 		if (!room--)
 			break;
-		__set_bit(i, w->instances);
+		gl2_part_add(&part, 0, i);
 	}
 	*position = i;
 
-	status = gl2_sample(c, &want, 0, &when);
-	if (status) {
-		gl2_fault(c, status);
-		return status;
-	}
+	err = gl2_claim_check(c, gl2_read_part(c, &part, 0));
+	if (err)
+		return err;
 
-	cells = bank->counter[__ffs(bank->probing)].cells;
-	for_each_set_bit(i, w->instances, GL2_MAX_INSTANCES) {
-		pass->sum += cells[i].next;
-		pass->stuck |= bank->block->bits == 32 && cells[i].next == U32_MAX;
+	totals = block->counter[__ffs(block->probing)].totals;
+	for_each_set_bit(i, part.instances, GL2_MAX_INSTANCES) {
+		pass->sum += totals[i].staged;
+		pass->stuck |= block->desc->saturates && totals[i].staged == U32_MAX;
 	}
-	return GL2_OK;
+	return 0;
 }
 
-/* Takes the lock, piece by piece. */
-static enum gl2_status read_pass(struct gl2_counters *c, struct gl2_block *bank, bool all,
-				 struct pass *pass)
+static int read_pass_unlocked(struct gl2_counters *c, struct gl2_block *block, bool all,
+			      struct pass *pass)
 {
-	unsigned int position = 0;
-	enum gl2_status status;
+	unsigned int position = 0, room = all ? PIECE_INSTANCES : FIRST_INSTANCES;
 	unsigned long flags;
+	int err;
 
 	do {
-		flags = gl2_lease_lock(&c->lease);
-		status = read_piece(c, bank, &position, all ? PIECE_INSTANCES : FIRST_INSTANCES,
-				    pass);
-		gl2_lease_unlock(&c->lease, flags);
-	} while (all && status == GL2_OK && position < GL2_MAX_INSTANCES);
-	return status;
+		flags = gl2_lock(c->gpu);
+		err = read_piece(c, block, &position, room, pass);
+		gl2_unlock(c->gpu, flags);
+	} while (all && !err && position < GL2_MAX_INSTANCES);
+	return err;
 }
 
-/* Work that is seen here lies between the two passes, with a margin.  Takes the lock. */
-static bool works_meanwhile(struct gl2_counters *c, const struct gl2_block *bank)
+/* Work that is seen here lies between the two passes, with a margin. */
+static bool busy_meanwhile_unlocked(struct gl2_counters *c, const struct gl2_block *block)
 {
 	unsigned long flags;
 	bool busy;
 
 	udelay(MARGIN_US);
-	flags = gl2_lease_lock(&c->lease);
-	busy = gl2_block_busy(c, bank);
-	gl2_lease_unlock(&c->lease, flags);
+	flags = gl2_lock(c->gpu);
+	busy = gl2_block_busy(c, block);
+	gl2_unlock(c->gpu, flags);
 	udelay(MARGIN_US);
 	return busy;
 }
 
-/* Watch the witness on the first instances, or on @all.  Takes the lock. */
-static enum gl2_verdict watch(struct gl2_counters *c, struct gl2_block *bank, bool all)
+static enum gl2_verdict verdict_after(int err)
+{
+	return err == -EAGAIN ? GL2_VERDICT_NONE : GL2_VERDICT_FAULT;
+}
+
+/* Read the clock reference twice, on the first instances or on @all. */
+static enum gl2_verdict compare_passes_unlocked(struct gl2_counters *c, struct gl2_block *block,
+						bool all)
 {
 	struct pass before = {}, after = {};
-	enum gl2_status status;
 	unsigned long flags;
-	bool busy = false;
+	bool busy;
+	int err;
 
-	status = read_pass(c, bank, all, &before);
-	if (status == GL2_OK) {
-		busy = works_meanwhile(c, bank);
-		status = read_pass(c, bank, all, &after);
-	}
-	if (status)
-		return status == GL2_AGAIN ? GL2_NO_VERDICT : GL2_PROBE_FAILED;
-	/* A sum that fell proves nothing: the counters were reset, or a short one wrapped. */
+	err = read_pass_unlocked(c, block, all, &before);
+	if (err)
+		return verdict_after(err);
+	busy = busy_meanwhile_unlocked(c, block);
+	err = read_pass_unlocked(c, block, all, &after);
+	if (err)
+		return verdict_after(err);
+
+	/* A sum that fell proves nothing: the counters were reset, or a 32-bit one wrapped. */
 	if (after.sum != before.sum)
-		return after.sum > before.sum ? GL2_ALIVE : GL2_NO_VERDICT;
+		return after.sum > before.sum ? GL2_VERDICT_RUNNING : GL2_VERDICT_NONE;
 	if (!after.stuck)
-		return busy ? GL2_STILL : GL2_NO_VERDICT;
+		return busy ? GL2_VERDICT_GATED : GL2_VERDICT_NONE;
 
 	/* Have the next probe write the select again, which frees the counter. */
-	flags = gl2_lease_lock(&c->lease);
-	bank->enabled &= ~bank->probing;
-	gl2_lease_unlock(&c->lease, flags);
-	return GL2_NO_VERDICT;
+	flags = gl2_lock(c->gpu);
+	gl2_selects_forget(block, block->probing);
+	gl2_unlock(c->gpu, flags);
+	return GL2_VERDICT_NONE;
 }
 
-/* Sweep what a new select on these @counters leaves without a baseline.  Takes the lock. */
-static void fold_disturbed(struct gl2_counters *c, struct gl2_block *bank, unsigned long counters)
+/* Update the totals that a new select on these @counters leaves without a baseline. */
+static void refresh_disturbed_unlocked(struct gl2_counters *c, struct gl2_block *block,
+				       unsigned long counters)
 {
-	if (counters && gl2_selects_reset(c))
-		gl2_fold_all(c);
+	if (counters && gl2_way_resets(READ_ONCE(c->reselect.way)))
+		gl2_refresh_all_unlocked(c);
 	else if (counters)
-		gl2_fold(c, bank, counters);
+		gl2_refresh_unlocked(c, block, counters);
 }
 
-/* The counter whose select a probe would write now, if any.  Takes the lock. */
-static unsigned long counter_to_write(struct gl2_counters *c, const struct gl2_block *bank)
+/* The counter whose select a probe would write now, if any. */
+static unsigned long counter_to_write(struct gl2_counters *c, const struct gl2_block *block)
 {
-	unsigned long flags = gl2_lease_lock(&c->lease);
-	unsigned int n = gl2_spare_counter(bank);
-	bool write = must_write(c, bank, n);
+	unsigned int n = gl2_block_spare_counter(block);
 
-	gl2_lease_unlock(&c->lease, flags);
-	return write ? BIT(n) : 0;
+	return must_write(c, block, n) ? BIT(n) : 0;
 }
 
-/* Returns GL2_AGAIN if no probe can begin now, or else the fault.  Takes the lock. */
-static enum gl2_status begin(struct gl2_counters *c, struct gl2_block *bank, unsigned long *written)
+/* Borrow a counter.  Returns -EAGAIN if no probe can begin now, or -EIO if the claim is lost. */
+static int begin(struct gl2_counters *c, struct gl2_block *block, unsigned long *written)
 {
-	unsigned long flags = gl2_lease_lock(&c->lease);
-	unsigned int n = gl2_spare_counter(bank);
-	enum gl2_status status = GL2_AGAIN;
+	unsigned int n = gl2_block_spare_counter(block);
 
-	if (gl2_ready(c)) {
-		*written = must_write(c, bank, n) ? BIT(n) : 0;
-		gl2_unbase(c, bank, n);
-		bank->probing = BIT(n);
-		bank->dirty |= *written;
-		gl2_program(c, bank);
-		status = c->fault;
-	}
-	gl2_lease_unlock(&c->lease, flags);
-	return status;
+	if (!gl2_ready(c))
+		return -EAGAIN;
+
+	*written = counter_to_write(c, block);
+	gl2_drop_baselines(c, block, n);
+	gl2_block_set_probing(block, BIT(n));
+	gl2_block_set_dirty(block, *written, true);
+	gl2_program(c, block);
+	return gl2_claimed(c) ? 0 : -EIO;
 }
 
-/* Time on a borrowed counter is lost.  Needs the probe mutex, and takes the lock. */
-enum gl2_verdict gl2_probe(struct gl2_counters *c, struct gl2_block *bank)
+/* Time on a counter that is borrowed from an event is lost. */
+enum gl2_verdict gl2_probe_unlocked(struct gl2_counters *c, struct gl2_block *block)
 {
-	unsigned long flags, written = 0;
+	unsigned long flags, expected, written = 0;
 	enum gl2_verdict verdict;
-	enum gl2_status status;
+	int err;
 
 	lockdep_assert_held(&c->probe_mutex);
 
-	fold_disturbed(c, bank, counter_to_write(c, bank));
-	status = begin(c, bank, &written);
-	if (status) {
-		verdict = status == GL2_AGAIN ? GL2_NO_VERDICT : GL2_PROBE_FAILED;
+	flags = gl2_lock(c->gpu);
+	expected = counter_to_write(c, block);
+	gl2_unlock(c->gpu, flags);
+	refresh_disturbed_unlocked(c, block, expected);
+
+	flags = gl2_lock(c->gpu);
+	err = begin(c, block, &written);
+	gl2_unlock(c->gpu, flags);
+
+	if (err) {
+		verdict = verdict_after(err);
 	} else {
-		fold_disturbed(c, bank, written);
-		verdict = watch(c, bank, false);
-		if (verdict == GL2_STILL)
-			verdict = watch(c, bank, true);
-		fold_disturbed(c, bank, written);
+		refresh_disturbed_unlocked(c, block, written);
+		verdict = compare_passes_unlocked(c, block, false);
+		if (verdict == GL2_VERDICT_GATED)
+			verdict = compare_passes_unlocked(c, block, true);
+		refresh_disturbed_unlocked(c, block, written);
 	}
 
-	flags = gl2_lease_lock(&c->lease);
-	gl2_end_probe(c, bank, verdict == GL2_ALIVE);
-	gl2_program(c, bank);
-	gl2_lease_unlock(&c->lease, flags);
-	fold_disturbed(c, bank, written);
+	flags = gl2_lock(c->gpu);
+	gl2_probe_end(c, block, verdict == GL2_VERDICT_RUNNING);
+	gl2_program(c, block);
+	gl2_unlock(c->gpu, flags);
+	refresh_disturbed_unlocked(c, block, written);
 	return verdict;
 }

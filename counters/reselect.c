@@ -7,92 +7,108 @@
  */
 #include <linux/bitops.h>
 
-#include "counters/internal.h"
+#include "counters/busy.h"
+#include "counters/program.h"
+#include "counters/read.h"
 
-static bool sample_both(struct gl2_counters *c, struct gl2_block *grbm, u64 values[2])
+#define BOTH	(BIT(0) | BIT(1))
+
+static bool read_both(struct gl2_counters *c, u64 values[2])
 {
-	struct gl2_want want = {};
-	struct gl2_moment when;
+	struct gl2_block *grbm = gl2_grbm(c);
+	struct gl2_read_part part = gl2_part_at(grbm, BOTH, 0);
 
-	want.block[GL2_GRBM].counters = BIT(0) | BIT(1);
-	__set_bit(0, want.block[GL2_GRBM].instances);
-	if (gl2_sample(c, &want, GL2_SAMPLE_CAREFUL, &when) != GL2_OK)
+	if (gl2_read_part(c, &part, GL2_READ_CAREFUL))
 		return false;
 
-	values[0] = grbm->counter[0].cells[0].next;
-	values[1] = grbm->counter[1].cells[0].next;
+	values[0] = grbm->counter[0].totals[0].staged;
+	values[1] = grbm->counter[1].totals[0].staged;
 	return true;
 }
 
-static s64 minus(u64 a, u64 b)
+/* A trial that fails leaves the claim alone: the next real use of the registers will tell. */
+static bool write_selects(struct gl2_counters *c, unsigned long counters, const u16 *selects,
+			  enum gl2_reselect_way way)
 {
-	return sign_extend64(a - b, GL2_WIDE - 1);
+	int err = gl2_change_selects(c, gl2_grbm(c), counters, selects, way);
+
+	return !gl2_lose_if_writes_ignored(c, err);
+}
+
+/* How far counter 0 is ahead of counter 1. */
+static s64 lead(const struct gl2_block *grbm, const u64 values[2])
+{
+	return sign_extend64(values[0] - values[1], grbm->desc->bits - 1);
 }
 
 /*
  * Counter 0 counts clocks, and gets a head start.  Then counter 1 is told to count
  * them too, in the way to be tried.  If no clock runs, there is no answer.
  */
-static enum gl2_answer try_it(struct gl2_counters *c, enum gl2_reselect way)
+static enum gl2_answer try_way(struct gl2_counters *c, enum gl2_reselect_way way)
 {
-	struct gl2_block *grbm = &c->bank[GL2_GRBM];
-	u16 selects[GL2_MAX_COUNTERS] = { grbm->block->clock_ref, grbm->block->select_mask };
+	struct gl2_block *grbm = gl2_grbm(c);
+	u16 selects[GL2_MAX_COUNTERS] = { grbm->desc->clock_ref, grbm->desc->select_mask };
 	u64 before[2], after[2], later[2];
 	bool latched;
 
-	c->reselect = GL2_RESELECT_RESET;
-	if (gl2_write_selects(c, grbm, BIT(0) | BIT(1), selects) != GL2_OK ||
-	    !sample_both(c, grbm, before) || minus(before[0], before[1]) <= 0)
+	if (!write_selects(c, BOTH, selects, GL2_RESELECT_RESET) || !read_both(c, before) ||
+	    lead(grbm, before) <= 0)
 		return GL2_UNTESTED;
-	latched = gl2_read(c->lease.dev, GL2_REG(1, grbm->block->low[0])) == (u32)before[0];
+	latched = gl2_read(c->gpu, gl2_low_reg(grbm->desc, 0)) == (u32)before[0];
 
-	c->reselect = way;
-	selects[1] = grbm->block->clock_ref;
-	if (gl2_write_selects(c, grbm, BIT(1), selects) != GL2_OK ||
-	    !sample_both(c, grbm, after) || !sample_both(c, grbm, later) || later[0] == after[0])
+	selects[1] = grbm->desc->clock_ref;
+	if (!write_selects(c, BIT(1), selects, way) || !read_both(c, after) ||
+	    !read_both(c, later) || later[0] == after[0])
 		return GL2_UNTESTED;
-	c->answer[GL2_COUNTERS_LATCH] = latched ? GL2_YES : GL2_NO;
+	c->reselect.latches = latched ? GL2_YES : GL2_NO;
 
 	/* The new select must have taken effect, and the other counter have kept its lead. */
-	if (later[1] != after[1] && minus(after[0], after[1]) >= minus(before[0], before[1]))
-		return GL2_YES;
-	return GL2_NO;
+	return later[1] != after[1] && lead(grbm, after) >= lead(grbm, before) ? GL2_YES : GL2_NO;
 }
 
-static void find_cheapest_way(struct gl2_counters *c)
+static enum gl2_reselect_way cheapest_way(struct gl2_counters *c)
 {
-	enum gl2_answer works = try_it(c, GL2_RESELECT_LIVE);
+	enum gl2_reselect_way way;
 
-	if (works == GL2_NO)
-		works = try_it(c, GL2_RESELECT_STOPPED);
-	if (works != GL2_YES)
-		c->reselect = works == GL2_NO ? GL2_RESELECT_RESET : GL2_RESELECT_UNTRIED;
+	for (way = GL2_RESELECT_RUNNING; way != GL2_RESELECT_RESET; way++) {
+		enum gl2_answer works = try_way(c, way);
+
+		if (works != GL2_NO)
+			return works == GL2_YES ? way : GL2_RESELECT_UNTRIED;
+	}
+	return way;
 }
 
-/* For gl2_lease_run().  The trial resets every counter, so it waits until no event is open. */
-int gl2_try_reselect(struct gl2_lease *lease, void *unused)
+/* Make the trial, unless it has its answer.  It resets every counter, so no block may be open. */
+void gl2_reselect_try(struct gl2_counters *c)
 {
-	struct gl2_counters *c = container_of(lease, struct gl2_counters, lease);
-
-	if (c->reselect == GL2_RESELECT_UNTRIED && c->claimed && !gl2_open_blocks(c))
-		find_cheapest_way(c);
-	return 0;
+	if (gl2_ready(c) && c->reselect.way == GL2_RESELECT_UNTRIED && !c->blocks.open)
+		c->reselect.way = cheapest_way(c);
 }
 
 /*
  * Events can stay open for weeks after a trial that found no clock, or after a new bind.
- * Call when the counters are about to be reset anyway, and write GRBM's selects afterwards.
+ * Call this when the counters are about to be reset anyway, and program GRBM afterwards.
  */
-void gl2_retry_reselect(struct gl2_counters *c)
+void gl2_reselect_retry(struct gl2_counters *c)
 {
-	struct gl2_block *grbm = &c->bank[GL2_GRBM];
+	struct gl2_block *grbm = gl2_grbm(c);
 	unsigned int n;
 
-	if (c->reselect != GL2_RESELECT_UNTRIED || grbm->probing || !gl2_shaders_busy(c))
+	gl2_assert_locked(c->gpu);
+
+	if (c->reselect.way != GL2_RESELECT_UNTRIED || grbm->probing || !gl2_shaders_busy(c))
 		return;
 
-	find_cheapest_way(c);
-	for (n = 0; n < grbm->block->counters; n++)
-		if (grbm->counter[n].counts.flags)
-			grbm->dirty |= BIT(n);
+	c->reselect.way = cheapest_way(c);
+	for (n = 0; n < grbm->desc->counters; n++)
+		if (gl2_is_programmed(grbm, n))
+			gl2_block_set_dirty(grbm, BIT(n), true);
+}
+
+void gl2_reselect_forget(struct gl2_counters *c)
+{
+	gl2_assert_locked(c->gpu);
+	c->reselect = (struct gl2_reselect){};
 }

@@ -1,169 +1,163 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * No driver of AMD's reads back the registers that we write, and on older cards
- * GRBM_GFX_INDEX reads as zero.  So each is tested when it is first written.  One
- * that fails is never read again, and that costs a check but no count.
+ * Write a register, check that it keeps our value, and put its old value back.
  *
- * Every function here needs a usable lease, and the caller restores the index.
+ * No driver of AMD's reads back the registers that we write.  So each is tested when it is
+ * first written.  One that fails is never read again, which costs a check but no count.
+ * A function that touches a register needs a usable lease.
  */
-#include "counters/internal.h"
+#include "counters/saved_reg.h"
 
 /* One wrong read may only mean that the command processor moved the index. */
 #define READ_TRIES	3
 
-/* amdgpu reads GRBM_STATUS too.  It is all ones only if the device is dead. */
-bool gl2_gpu_answers(struct gl2_counters *c)
+static void set_state(struct gl2_saved_reg *saved, enum gl2_saved_state state)
 {
-	return gl2_read(c->lease.dev, GRBM_STATUS) != U32_MAX;
+	saved->state = state;
 }
 
-static bool index_echoes(struct gl2_counters *c, enum gl2_block_id id)
+void gl2_saved_init(struct gl2_saved_reg *saved, u32 reg, u32 mask, u32 reset)
 {
-	gl2_write(c->lease.dev, GRBM_GFX_INDEX, c->bank[id].first_index);
-	return gl2_read(c->lease.dev, GRBM_GFX_INDEX) == c->bank[id].first_index;
+	*saved = (struct gl2_saved_reg){ .reg = reg, .mask = mask, .reset = reset };
 }
 
-/* On gfx9 a read of the index is a bus error, so a GPU that fails gets only two. */
-void gl2_test_index(struct gl2_counters *c)
+void gl2_saved_forget_tests(struct gl2_saved_reg *saved)
 {
-	int tries = 2, echoes;
-
-	if (c->answer[GL2_INDEX_READS_BACK] != GL2_UNTESTED)
-		return;
-
-	/* These two indices differ from each other, from zero and from broadcast. */
-	do {
-		echoes = index_echoes(c, GL2_GL2C);
-		echoes += index_echoes(c, GL2_SQG);
-	} while (echoes == 1 && --tries);
-
-	if (echoes == 2)
-		c->answer[GL2_INDEX_READS_BACK] = GL2_YES;
-	else if (gl2_gpu_answers(c))
-		c->answer[GL2_INDEX_READS_BACK] = GL2_NO;
+	saved->reads_back = GL2_UNTESTED;
 }
 
-/* A read has reached the wrong instance, unless the GPU is dead.  Returns what to do next. */
-enum gl2_status gl2_index_moved(struct gl2_counters *c)
+/* What a read under a broadcast index returns is unknown, so always ask one instance. */
+static u32 read_instance(struct gl2_gpu *gpu, const struct gl2_saved_reg *saved, u32 index)
 {
-	if (!gl2_gpu_answers(c))
-		return GL2_UNRESPONSIVE;
-	if (c->answer[GL2_INDEX_MOVED] != GL2_YES)
-		gl2_notice(c, GL2_NOTICE_INDEX);
-	c->answer[GL2_INDEX_MOVED] = GL2_YES;
-	return GL2_AGAIN;
+	gl2_index_select(gpu, index);
+	return gl2_read(gpu, saved->reg);
 }
 
-/* What a read under a broadcast index returns is unknown, so ask the block's first instance. */
-static u32 read_first_instance(struct gl2_counters *c, const struct gl2_shadow *shadow)
+static bool is_ours(const struct gl2_saved_reg *saved, u32 value)
 {
-	gl2_write(c->lease.dev, GRBM_GFX_INDEX, *shadow->index);
-	return gl2_read(c->lease.dev, shadow->reg);
+	return value != U32_MAX && !((value ^ saved->ours) & saved->mask);
 }
 
-static bool is_ours(const struct gl2_shadow *shadow, u32 value)
-{
-	return value != U32_MAX && !((value ^ shadow->ours) & shadow->mask);
-}
-
-static u32 read_until_ours(struct gl2_counters *c, const struct gl2_shadow *shadow)
+static u32 read_until_ours(struct gl2_gpu *gpu, const struct gl2_saved_reg *saved, u32 index)
 {
 	int tries = READ_TRIES;
 	u32 value;
 
 	do {
-		value = read_first_instance(c, shadow);
-	} while (!is_ours(shadow, value) && --tries);
+		value = read_instance(gpu, saved, index);
+	} while (!is_ours(saved, value) && --tries);
 	return value;
 }
 
-/* Note what is to be put back.  Call before gl2_shadow_write(). */
-void gl2_shadow_save(struct gl2_counters *c, struct gl2_shadow *shadow)
+/* Note what is to be put back.  Call before gl2_saved_write(). */
+void gl2_saved_save(struct gl2_gpu *gpu, struct gl2_saved_reg *saved, u32 index)
 {
-	if (shadow->written || shadow->reads_back == GL2_NO)
+	gl2_assert_locked(gpu);
+
+	if (gl2_saved_is_written(saved) || saved->reads_back == GL2_NO)
 		return;
-	shadow->found = read_first_instance(c, shadow);
-	if (shadow->found == U32_MAX)
-		shadow->found = shadow->reset;
+	saved->found = read_instance(gpu, saved, index);
+	if (saved->found == U32_MAX)
+		saved->found = saved->reset;
 }
 
-/* The index must be at broadcast. */
-void gl2_shadow_write(struct gl2_counters *c, struct gl2_shadow *shadow, u32 value)
+void gl2_saved_write(struct gl2_gpu *gpu, struct gl2_saved_reg *saved, u32 value)
 {
-	gl2_write(c->lease.dev, shadow->reg, value);
-	shadow->ours = value;
-	shadow->written = true;
-	shadow->unsure = false;
+	gl2_write(gpu, saved->reg, value);
+	saved->ours = value;
+	set_state(saved, GL2_SAVED_WRITTEN);
 }
 
 /**
- * gl2_shadow_landed() - check a write, and learn from the first whether that can be done
- * @c: the GPU
- * @shadow: a register that has just been written
- * @sibling_reads_back: another register of its kind, in its block, is known to read back
+ * gl2_saved_landed() - check a write, and learn from the first whether that can be done
+ * @gpu: the GPU
+ * @saved: a register that has just been written
+ * @index: of the instance to read
+ * @sibling_reads_back: another register of the same kind and block is known to read back
  *
  * Return: false if the write is known to have been lost.
  */
-bool gl2_shadow_landed(struct gl2_counters *c, struct gl2_shadow *shadow, bool sibling_reads_back)
+bool gl2_saved_landed(struct gl2_gpu *gpu, struct gl2_saved_reg *saved, u32 index,
+		      bool sibling_reads_back)
 {
 	u32 value;
 
-	if (shadow->reads_back == GL2_NO)
+	gl2_assert_locked(gpu);
+
+	if (saved->reads_back == GL2_NO)
 		return true;
 
-	value = read_until_ours(c, shadow);
-	if (is_ours(shadow, value)) {
+	value = read_until_ours(gpu, saved, index);
+	if (is_ours(saved, value)) {
 		/* A register that always reads as zero would pass where we wrote zero. */
-		if ((shadow->ours | shadow->found) & shadow->mask)
-			shadow->reads_back = GL2_YES;
+		if ((saved->ours | saved->found) & saved->mask)
+			saved->reads_back = GL2_YES;
 		return true;
 	}
 
 	/* A register that still shows an old value can be read, so it was the write that failed. */
-	if (shadow->reads_back == GL2_YES || sibling_reads_back ||
-	    (value && (value == shadow->found || value == shadow->reset)) || !gl2_gpu_answers(c))
+	if (saved->reads_back == GL2_YES || sibling_reads_back ||
+	    (value && (value == saved->found || value == saved->reset)) || !gl2_gpu_answers(gpu))
 		return false;
-	shadow->reads_back = GL2_NO;
+	saved->reads_back = GL2_NO;
 	return true;
 }
 
-static bool can_check(const struct gl2_shadow *shadow)
+/* A write that was lost must not later pass for another profiler's. */
+void gl2_saved_doubt(struct gl2_saved_reg *saved)
 {
-	return shadow->written && !shadow->unsure && shadow->reads_back != GL2_NO;
+	set_state(saved, GL2_SAVED_UNSURE);
 }
 
-/* Is it as we wrote it, as far as one read under the caller's index can tell? */
-bool gl2_shadow_matches(struct gl2_counters *c, const struct gl2_shadow *shadow)
+/* Is the register as we wrote it, as far as one read under the caller's index can tell? */
+bool gl2_saved_matches(struct gl2_gpu *gpu, const struct gl2_saved_reg *saved)
 {
-	return !can_check(shadow) || is_ours(shadow, gl2_read(c->lease.dev, shadow->reg));
+	gl2_assert_locked(gpu);
+
+	return saved->state != GL2_SAVED_WRITTEN || saved->reads_back == GL2_NO ||
+	       is_ours(saved, gl2_read(gpu, saved->reg));
 }
 
-/* The same for the block's first instance, where one wrong read does not decide. */
-bool gl2_shadow_intact(struct gl2_counters *c, const struct gl2_shadow *shadow)
+/* A block that we have stopped using may be clock-gated, and return zero or noise. */
+static bool shows_other_value_steadily(struct gl2_gpu *gpu, const struct gl2_saved_reg *saved,
+				       u32 index)
 {
-	return !can_check(shadow) || is_ours(shadow, read_until_ours(c, shadow));
+	u32 value = read_instance(gpu, saved, index);
+
+	return value && value != U32_MAX && !is_ours(saved, value) &&
+	       value == read_instance(gpu, saved, index);
 }
 
-/*
- * Has somebody else written it?  This is for a block that we have stopped using.  Such
- * a block may be clock-gated and return zero or noise, so only a steady select counts.
+/**
+ * gl2_saved_verify() - check that nobody else has written a register
+ * @gpu: the GPU, with the index at @index
+ * @saved: the register
+ * @index: of the instance to read
+ * @in_use: we still use the register's block
+ * @disown: a changed register is no failure, but stops being ours.  A GPU reset or another
+ *	profiler has then set what is to be put back
+ *
+ * Return: false if the register has been changed.  One wrong read does not decide that.
  */
-bool gl2_shadow_overwritten(struct gl2_counters *c, const struct gl2_shadow *shadow)
+bool gl2_saved_verify(struct gl2_gpu *gpu, struct gl2_saved_reg *saved, u32 index, bool in_use,
+		      bool disown)
 {
-	u32 value;
+	if (gl2_saved_matches(gpu, saved) ||
+	    (!in_use && !shows_other_value_steadily(gpu, saved, index)))
+		return true;
+	if (!disown)
+		return is_ours(saved, read_until_ours(gpu, saved, index));
 
-	if (gl2_shadow_matches(c, shadow))
-		return false;
-	value = read_first_instance(c, shadow);
-	return value && value != U32_MAX && !is_ours(shadow, value) &&
-	       value == read_first_instance(c, shadow);
+	set_state(saved, GL2_SAVED_UNTOUCHED);
+	return true;
 }
 
-/* The index must be at broadcast. */
-void gl2_shadow_restore(struct gl2_counters *c, struct gl2_shadow *shadow)
+void gl2_saved_restore(struct gl2_gpu *gpu, struct gl2_saved_reg *saved)
 {
-	if (shadow->written)
-		gl2_write(c->lease.dev, shadow->reg,
-			  shadow->reads_back == GL2_YES ? shadow->found : shadow->reset);
-	shadow->written = false;
+	gl2_assert_locked(gpu);
+
+	if (gl2_saved_is_written(saved))
+		gl2_write(gpu, saved->reg,
+			  saved->reads_back == GL2_YES ? saved->found : saved->reset);
+	set_state(saved, GL2_SAVED_UNTOUCHED);
 }

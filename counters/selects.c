@@ -1,181 +1,165 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Write the select registers.  AMD's PAL says that a block's counters must be
- * enabled in register order, so they are written from the lowest up, and an unused
- * counter below one in use is given a filler.
+ * A block's select registers.  AMD's PAL says that counters must be enabled in register
+ * order, so they are written from the lowest up.  All ones selects no event, and is what
+ * a counter holds until it is enabled.
  */
-#include "counters/internal.h"
+#include <linux/minmax.h>
 
-/* All ones selects no event, and is what a counter holds until it is enabled. */
-static u16 idle_select(const struct gl2_block *bank)
+#include "counters/block.h"
+
+/* Describe the registers.  This touches none of them. */
+void gl2_selects_init(struct gl2_block *block)
 {
-	return bank->block->select_mask;
+	const struct gl2_block_desc *desc = block->desc;
+	unsigned int n;
+
+	for (n = 0; n < desc->counters; n++)
+		gl2_saved_init(&block->selects.reg[n], gl2_select_reg(desc, n), desc->select_mask,
+			       desc->select_reset[n]);
 }
 
-static void write_ascending(struct gl2_counters *c, struct gl2_block *bank, unsigned long counters,
-			    const u16 *selects)
+void gl2_selects_forget_tests(struct gl2_block *block)
 {
+	unsigned int n;
+
+	gl2_assert_locked(block->gpu);
+
+	for (n = 0; n < block->desc->counters; n++)
+		gl2_saved_forget_tests(&block->selects.reg[n]);
+}
+
+enum gl2_answer gl2_selects_read_back(const struct gl2_block *block)
+{
+	enum gl2_answer answer = GL2_UNTESTED;
+	unsigned int n;
+
+	gl2_assert_locked(block->gpu);
+
+	for (n = 0; n < block->desc->counters; n++)
+		answer = max(answer, block->selects.reg[n].reads_back);
+	return answer;
+}
+
+/* Take these counters to be disabled, so that their next use writes their selects again. */
+void gl2_selects_forget(struct gl2_block *block, unsigned long counters)
+{
+	gl2_assert_locked(block->gpu);
+	block->selects.enabled &= ~counters;
+}
+
+bool gl2_holds_clock_ref(const struct gl2_block *block, unsigned int n)
+{
+	gl2_assert_locked(block->gpu);
+	return block->selects.enabled & BIT(n) &&
+	       block->selects.reg[n].ours == block->desc->clock_ref;
+}
+
+/* Note what these counters' selects hold, before they are written. */
+void gl2_selects_save(struct gl2_block *block, unsigned long counters)
+{
+	unsigned int n;
+
+	for_each_set_bit(n, &counters, GL2_MAX_COUNTERS)
+		gl2_saved_save(block->gpu, &block->selects.reg[n], block->first_index);
+	gl2_index_broadcast(block->gpu);
+}
+
+/* Give each of these counters its entry of @selects, on every instance. */
+void gl2_selects_write(struct gl2_block *block, unsigned long counters, const u16 *selects)
+{
+	const struct gl2_block_desc *desc = block->desc;
 	unsigned int n;
 
 	for_each_set_bit(n, &counters, GL2_MAX_COUNTERS) {
-		gl2_shadow_write(c, &bank->counter[n].select, selects[n]);
-		if (selects[n] == idle_select(bank))
-			bank->enabled &= BIT(n) - 1;
+		gl2_saved_write(block->gpu, &block->selects.reg[n], selects[n]);
+		if (selects[n] == desc->select_mask)
+			block->selects.enabled &= BIT(n) - 1;
 		else
-			bank->enabled |= BIT(n);
-		/* A short counter may have stuck under its last select. */
-		if (bank->block->bits == 32)
-			gl2_write(c->lease.dev, GL2_REG(1, bank->block->low[n]), 0);
+			block->selects.enabled |= BIT(n);
+		/* The counter may have stuck under its last select. */
+		if (desc->saturates)
+			gl2_write(block->gpu, gl2_low_reg(desc, n), 0);
 	}
 }
 
-/* Write the selects in the state that this GPU needs for that, and book what it costs. */
-static void write_in_state(struct gl2_counters *c, struct gl2_block *bank, unsigned long counters,
-			   const u16 *selects)
-{
-	u64 start = gl2_now();
-
-	if (gl2_selects_reset(c))
-		gl2_setup_reset(c);
-	else if (c->reselect == GL2_RESELECT_STOPPED)
-		gl2_write(c->lease.dev, CP_PERFMON_CNTL, CP_PERFMON_STOP);
-
-	write_ascending(c, bank, counters, selects);
-	if (c->reselect == GL2_RESELECT_LIVE)
-		return;
-
-	gl2_write(c->lease.dev, CP_PERFMON_CNTL, CP_PERFMON_COUNT);
-	gl2_lost_add(&c->lost, gl2_tapped_blocks(c), start, gl2_now());
-	if (gl2_selects_reset(c))
-		gl2_unbase_all(c);
-}
-
-static bool any_select_reads_back(const struct gl2_block *bank)
+/* Have these counters count nothing.  From the top down, in case that disables them. */
+void gl2_selects_quieten(struct gl2_block *block, unsigned long counters)
 {
 	unsigned int n;
 
-	for (n = 0; n < bank->block->counters; n++)
-		if (bank->counter[n].select.reads_back == GL2_YES)
+	for (n = block->desc->counters; n--;)
+		if (counters & BIT(n))
+			gl2_saved_write(block->gpu, &block->selects.reg[n], block->desc->quiet);
+}
+
+/* Give an enabled counter another select, and leave its value as it is. */
+void gl2_selects_switch(struct gl2_block *block, unsigned int n, u16 select)
+{
+	gl2_saved_write(block->gpu, &block->selects.reg[n], select);
+}
+
+static bool any_reads_back(const struct gl2_block *block)
+{
+	unsigned int n;
+
+	for (n = 0; n < block->desc->counters; n++)
+		if (block->selects.reg[n].reads_back == GL2_YES)
 			return true;
 	return false;
 }
 
-/* Read back the selects that these @counters have just been given. */
-enum gl2_status gl2_check_selects(struct gl2_counters *c, struct gl2_block *bank,
-				  unsigned long counters)
+/* Read back the selects that these counters have just been given.  Returns 0 or -ECOMM. */
+int gl2_selects_check(struct gl2_block *block, unsigned long counters)
 {
-	enum gl2_status status = GL2_OK;
 	unsigned int n;
+	int err = 0;
 
 	for_each_set_bit(n, &counters, GL2_MAX_COUNTERS) {
-		struct gl2_shadow *select = &bank->counter[n].select;
+		struct gl2_saved_reg *select = &block->selects.reg[n];
 
-		if (gl2_shadow_landed(c, select, any_select_reads_back(bank)))
+		if (gl2_saved_landed(block->gpu, select, block->first_index, any_reads_back(block)))
 			continue;
-		/* A write that was ignored must not later pass for another profiler's. */
-		select->unsure = true;
-		bank->enabled &= BIT(n) - 1;
-		status = GL2_UNRESPONSIVE;
+		gl2_saved_doubt(select);
+		block->selects.enabled &= BIT(n) - 1;
+		err = -ECOMM;
 	}
-	gl2_write(c->lease.dev, GRBM_GFX_INDEX, GRBM_INDEX_BROADCAST);
-
-	/* Strobes were ignored too, then, and sweeps have shown nothing new. */
-	if (status)
-		gl2_lose_untrusted(c, gl2_open_blocks(c));
-	return status;
+	gl2_index_broadcast(block->gpu);
+	return err;
 }
 
-/* Give each of these @counters its entry of @selects, on every instance.  Leave no hole. */
-enum gl2_status gl2_write_selects(struct gl2_counters *c, struct gl2_block *bank,
-				  unsigned long counters, const u16 *selects)
+static bool any_written(const struct gl2_block *block)
 {
-	enum gl2_status status = gl2_setup_state(c);
 	unsigned int n;
 
-	if (status != GL2_OK || bitmap_empty(bank->instances.present, GL2_MAX_INSTANCES))
-		return status;
-
-	for_each_set_bit(n, &counters, GL2_MAX_COUNTERS)
-		gl2_shadow_save(c, &bank->counter[n].select);
-	gl2_write(c->lease.dev, GRBM_GFX_INDEX, GRBM_INDEX_BROADCAST);
-	write_in_state(c, bank, counters, selects);
-	return gl2_check_selects(c, bank, counters);
+	for (n = 0; n < block->desc->counters; n++)
+		if (gl2_saved_is_written(&block->selects.reg[n]))
+			return true;
+	return false;
 }
 
-bool gl2_holds_witness(const struct gl2_block *bank, unsigned int n)
+/* As gl2_saved_verify(), for every select that we have written. */
+bool gl2_selects_verify(struct gl2_block *block, bool disown)
 {
-	return bank->enabled & BIT(n) && bank->counter[n].select.ours == bank->block->clock_ref;
+	unsigned int n;
+
+	gl2_assert_locked(block->gpu);
+
+	if (!any_written(block))
+		return true;
+
+	gl2_index_select(block->gpu, block->first_index);
+	for (n = 0; n < block->desc->counters; n++)
+		if (!gl2_saved_verify(block->gpu, &block->selects.reg[n], block->first_index,
+				      block->opens, disown))
+			return false;
+	return true;
 }
 
-/* The counter that a probe can have most cheaply. */
-unsigned int gl2_spare_counter(const struct gl2_block *bank)
+void gl2_selects_restore(struct gl2_block *block)
 {
-	enum { IN_USE, NOT_READ, EMPTY, HOLDS_WITNESS } rank, best = IN_USE;
-	unsigned int n, spare = bank->block->counters - 1;
+	unsigned int n;
 
-	for (n = 0; n < bank->block->counters; n++) {
-		const struct gl2_counter *counter = &bank->counter[n];
-
-		if (!counter->counts.flags)
-			rank = gl2_holds_witness(bank, n) ? HOLDS_WITNESS : EMPTY;
-		else if (counter->taps || counter->counts.flags & GL2_GAUGE)
-			rank = IN_USE;
-		else
-			rank = NOT_READ;
-		if (rank > best) {
-			best = rank;
-			spare = n;
-		}
-	}
-	return spare;
-}
-
-static u16 wanted_select(const struct gl2_block *bank, unsigned int n)
-{
-	struct gl2_key need = bank->counter[n].counts;
-
-	if (bank->probing & BIT(n))
-		return bank->block->clock_ref;
-	if (!need.flags)
-		return idle_select(bank);
-	return need.flags & GL2_GAUGE_SUM ? bank->block->accum_prev : need.select;
-}
-
-/* Write the selects that have changed, if we can. */
-void gl2_program(struct gl2_counters *c, struct gl2_block *bank)
-{
-	unsigned long counters = bank->dirty;
-	u16 selects[GL2_MAX_COUNTERS];
-	bool in_use_above = false;
-	enum gl2_status status;
-	unsigned int n, spare;
-
-	if (!counters || !gl2_ready(c))
-		return;
-
-	for (n = 0; n < bank->block->counters; n++)
-		selects[n] = wanted_select(bank, n);
-
-	/* Where each change costs every event time, save the probes one of their own. */
-	spare = gl2_spare_counter(bank);
-	if (c->reselect != GL2_RESELECT_LIVE && !bank->counter[spare].counts.flags) {
-		selects[spare] = bank->block->clock_ref;
-		if (!gl2_holds_witness(bank, spare))
-			counters |= BIT(spare);
-	}
-
-	for (n = bank->block->counters; n--;) {
-		if (selects[n] != idle_select(bank)) {
-			in_use_above = true;
-		} else if (in_use_above) {
-			selects[n] = bank->block->filler;
-			counters |= BIT(n) & ~bank->enabled;
-		}
-	}
-
-	status = gl2_write_selects(c, bank, counters, selects);
-	if (status == GL2_OK)
-		bank->dirty = 0;
-	else
-		gl2_fault(c, status);
+	for (n = 0; n < block->desc->counters; n++)
+		gl2_saved_restore(block->gpu, &block->selects.reg[n]);
 }

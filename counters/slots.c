@@ -7,6 +7,12 @@
 
 #include "counters/slots.h"
 
+/* Make every counter of such a block empty. */
+void gl2_slots_init(struct gl2_slots *slots, const struct gl2_block_desc *desc)
+{
+	*slots = (struct gl2_slots){ .count = desc->counters, .lowest_first = !desc->accum_prev };
+}
+
 /* Returns false if no block has so many counters. */
 bool gl2_request_add(struct gl2_request *request, struct gl2_key key)
 {

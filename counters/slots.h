@@ -35,6 +35,7 @@ enum gl2_placement {
 	GL2_PLACE_EVICT,	/* replace selects that have no user, too */
 };
 
+void gl2_slots_init(struct gl2_slots *slots, const struct gl2_block_desc *desc);
 bool gl2_request_add(struct gl2_request *request, struct gl2_key key);
 bool gl2_slots_place(struct gl2_slots *slots, const struct gl2_request *request,
 		     enum gl2_placement how);

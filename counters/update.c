@@ -1,146 +1,116 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Bring totals up to date: sample the counters, and add what can be trusted. */
+/* Bring totals up to date: read the counters after one strobe, and add what can be trusted. */
 #include <linux/minmax.h>
 
-#include "counters/internal.h"
+#include "counters/update.h"
 
-/* The counters whose results mean something. */
-unsigned long gl2_readable(const struct gl2_block *bank)
+static bool was_restarted(const struct gl2_read_part *part, u64 now)
 {
-	unsigned long mask = 0;
-	unsigned int n;
-
-	for (n = 0; n < bank->block->counters; n++)
-		if (bank->counter[n].counts.flags && !(bank->counter[n].counts.flags & GL2_GAUGE))
-			mask |= BIT(n);
-	return mask & ~bank->dirty & ~bank->probing;
-}
-
-/* Drop from @want what cannot be read.  Returns whether anything is left. */
-bool gl2_trim(struct gl2_counters *c, struct gl2_want *want)
-{
-	struct gl2_block *bank;
-	bool any = false;
-
-	for_each_bank(bank, c) {
-		struct gl2_want_block *w = &want->block[bank->id];
-
-		w->counters &= gl2_readable(bank);
-		if (!bitmap_and(w->instances, w->instances, bank->instances.present,
-				GL2_MAX_INSTANCES))
-			w->counters = 0;
-		any |= w->counters;
-	}
-	return any;
-}
-
-static bool restarted(struct gl2_block *bank, const struct gl2_want_block *want, u64 now)
-{
+	const struct gl2_block *block = part->block;
 	unsigned int n, i;
 
-	for_each_set_bit(n, &want->counters, GL2_MAX_COUNTERS) {
-		struct gl2_counter *counter = &bank->counter[n];
+	for_each_set_bit(n, &part->counters, GL2_MAX_COUNTERS) {
+		const struct gl2_counter *counter = &block->counter[n];
 
-		for_each_set_bit(i, want->instances, GL2_MAX_INSTANCES)
-			if (gl2_total_judge(&counter->cells[i], bank->block->bits,
-					   counter->counts.flags, now) == GL2_STEP_RESTARTED)
+		for_each_set_bit(i, part->instances, GL2_MAX_INSTANCES)
+			if (gl2_total_judge(&counter->totals[i], block->desc->bits,
+					    counter->programmed.flags, now) == GL2_STEP_RESTARTED)
 				return true;
 	}
 	return false;
 }
 
-/* Where the selects cannot be read, this is the only sign that another profiler has begun. */
-static void follow_restart(struct gl2_counters *c, const struct gl2_block *bank)
+/* Where the selects cannot be read, a restart is the only sign that another profiler has begun. */
+static void follow_restart(struct gl2_counters *c, const struct gl2_block *block)
 {
-	unsigned int n;
-
-	for (n = 0; n < bank->block->counters; n++) {
-		if (bank->counter[n].select.reads_back == GL2_NO) {
-			c->started = false;
-			gl2_fault(c, GL2_PREEMPTED);
-			return;
-		}
+	if (gl2_selects_read_back(block) == GL2_NO) {
+		gl2_perfmon_disown(c->gpu);
+		gl2_claim_check(c, -EBUSY);
+	} else {
+		gl2_drop_all_baselines(c);
+		gl2_log(c->gpu, GL2_LOG_RESTARTED);
 	}
-	gl2_unbase_all(c);
-	gl2_notice(c, GL2_NOTICE_RESTARTED);
 }
 
-/* Add the staged samples of these cells to their totals, or book their time as lost. */
-void gl2_accept(struct gl2_counters *c, struct gl2_block *bank, const struct gl2_want_block *want,
-		u64 now)
+/* Add the part's staged values to their totals, or record their time as lost. */
+void gl2_accept(struct gl2_counters *c, const struct gl2_read_part *part, u64 now)
 {
-	unsigned int width = bank->block->bits, n, i;
+	struct gl2_block *block = part->block;
+	unsigned int bits = block->desc->bits, n, i;
 	u64 lost_from = now;
 
-	for_each_set_bit(n, &want->counters, GL2_MAX_COUNTERS) {
-		struct gl2_counter *counter = &bank->counter[n];
-		u16 flags = counter->counts.flags;
+	gl2_assert_locked(c->gpu);
 
-		for_each_set_bit(i, want->instances, GL2_MAX_INSTANCES) {
-			struct gl2_total *cell = &counter->cells[i];
-			enum gl2_step step = gl2_total_judge(cell, width, flags, now);
+	for_each_set_bit(n, &part->counters, GL2_MAX_COUNTERS) {
+		u16 flags = block->counter[n].programmed.flags;
 
-			if (step != GL2_STEP_COUNTED && cell->taps && cell->stamp) {
-				lost_from = min(lost_from, cell->stamp);
-				if (cell->based && !cell->stale)
-					gl2_notice(c, GL2_NOTICE_OVERFLOW);
+		for_each_set_bit(i, part->instances, GL2_MAX_INSTANCES) {
+			struct gl2_total *total = &block->counter[n].totals[i];
+			enum gl2_step step = gl2_total_judge(total, bits, flags, now);
+
+			if (step != GL2_STEP_COUNTED && total->readers && total->updated) {
+				lost_from = min(lost_from, total->updated);
+				if (total->has_baseline && !total->stale)
+					gl2_log(c->gpu, GL2_LOG_OVERFLOW);
 			}
 			/* A late step may be from long before the block was last judged. */
-			if (!gl2_total_accept(cell, width, step, now) ||
-			    (step == GL2_STEP_LATE && !cell->taps))
-				continue;
-			bank->moved |= BIT(n);
-			if (flags & GL2_NEEDS_CLOCK)
-				c->advanced |= BIT(bank->id);
+			if (gl2_total_accept(total, bits, step, now) &&
+			    (step != GL2_STEP_LATE || total->readers))
+				gl2_health_note_count(block, n);
 		}
 	}
-	gl2_lost_add(&c->lost, BIT(bank->id), lost_from, now);
+	gl2_lost_add(&c->lost, gl2_block_bit(block), lost_from, now);
 }
 
-/* Returns false if the sample was discarded. */
-bool gl2_sample_and_accept(struct gl2_counters *c, const struct gl2_want *want, unsigned int flags,
-			   struct gl2_moment *when)
+/* The arguments are as for gl2_read_counters().  Returns false if the values were discarded. */
+bool gl2_read_and_accept(struct gl2_counters *c, const struct gl2_read_set *set,
+			 unsigned int flags, struct gl2_read_times *times)
 {
-	enum gl2_status status = gl2_sample(c, want, flags, when);
-	struct gl2_block *bank;
+	const struct gl2_read_part *part;
 
-	if (status) {
-		gl2_fault(c, status);
+	if (gl2_claim_check(c, gl2_read_counters(c, set, flags, times)))
 		return false;
-	}
 
 	/* The only reset is global, so it also hit counters that have since caught up. */
-	for_each_bank(bank, c) {
-		if (restarted(bank, &want->block[bank->id], when->strobe)) {
-			follow_restart(c, bank);
+	gl2_for_each_part(part, set) {
+		if (was_restarted(part, times->strobe)) {
+			follow_restart(c, part->block);
 			return false;
 		}
 	}
 
-	for_each_bank(bank, c)
-		gl2_accept(c, bank, &want->block[bank->id], when->strobe);
+	gl2_for_each_part(part, set)
+		gl2_accept(c, part, times->strobe);
 	return true;
 }
 
-/* Update these cells, if the registers can be used now.  If not, they keep their last totals. */
-void gl2_sweep(struct gl2_counters *c, struct gl2_want *want, unsigned int flags)
+/* Update these totals, if the registers can be used now.  If not, they keep their last counts. */
+void gl2_update(struct gl2_counters *c, struct gl2_read_set *set, unsigned int flags)
 {
-	struct gl2_moment when;
+	struct gl2_read_times times;
 
-	/* After a restart, the second try gives the cells their new baselines. */
-	if (gl2_ready(c) && gl2_trim(c, want) &&
-	    !gl2_sample_and_accept(c, want, flags, &when) && c->claimed)
-		gl2_sample_and_accept(c, want, flags, &when);
+	/* After a restart, the second try gives the totals their new baselines. */
+	if (gl2_ready(c) && gl2_set_trim(set) && !gl2_read_and_accept(c, set, flags, &times) &&
+	    gl2_claimed(c))
+		gl2_read_and_accept(c, set, flags, &times);
 }
 
-void gl2_sweep_all(struct gl2_counters *c)
+void gl2_update_part(struct gl2_counters *c, struct gl2_read_part *part, unsigned int flags)
 {
-	struct gl2_block *bank;
-	struct gl2_want want;
+	struct gl2_read_set set = gl2_set_of(part);
 
-	for_each_bank(bank, c) {
-		want.block[bank->id].counters = GL2_EVERY_COUNTER;
-		bitmap_fill(want.block[bank->id].instances, GL2_MAX_INSTANCES);
-	}
-	gl2_sweep(c, &want, 0);
+	gl2_update(c, &set, flags);
+}
+
+/* This uses the scratch read set. */
+void gl2_update_all(struct gl2_counters *c)
+{
+	struct gl2_read_set set = gl2_empty_set(c->scratch);
+	struct gl2_block *block;
+
+	gl2_assert_locked(c->gpu);
+
+	gl2_for_each_block(block, c, c->blocks.active)
+		gl2_set_add(&set, block, GL2_EVERY_COUNTER, block->present);
+	gl2_update(c, &set, 0);
 }

@@ -1,68 +1,108 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Find the instances of each block, from amdgpu's topology and the registers that say more. */
-#include "counters/internal.h"
+/* Learn which instances are fused off, from amdgpu's topology and the registers that say more. */
+#include <linux/bitmap.h>
+#include <linux/string.h>
 
-static void locate_banks(struct gl2_counters *c, const struct gl2_topology *topology)
+#include "gpu/gpu.h"
+
+#define MAX_REGS	(GL2_MAX_HARVEST_REGS + 1)
+
+/*
+ * List the registers to read, and return how many.  amdgpu never reads gfx12's harvest
+ * registers, and a read that the GPU refuses returns all ones.  GRBM_STATUS, which comes
+ * last, tells such a refusal from a dead device.
+ */
+static unsigned int list_regs(const struct gl2_generation *gen, u32 *regs)
 {
-	struct gl2_block *bank;
+	memcpy(regs, gen->harvest_regs, sizeof(gen->harvest_regs));
+	regs[gen->nr_harvest_regs] = GRBM_STATUS;
+	return gen->nr_harvest_regs + 1;
+}
+
+static void set_topology(struct gl2_gpu *gpu, const struct gl2_topology *topology,
+			 enum gl2_answer readable)
+{
+	gl2_assert_locked(gpu);
+
+	gpu->harvest.topology = *topology;
+	gpu->harvest.version++;
+	gpu->harvest.readable = readable;
+	if (readable == GL2_NO)
+		gl2_log(gpu, GL2_LOG_HARVEST);
+}
+
+/* @values are those of list_regs().  Returns -EIO if they came from a dead device. */
+static int apply(struct gl2_gpu *gpu, const struct gl2_host *host, u32 *values)
+{
+	struct gl2_topology topology = *gl2_host_topology(host);
+	const struct gl2_generation *gen = gpu->chip->gen;
+	enum gl2_answer readable = GL2_YES;
 	unsigned int i;
 
-	for_each_bank(bank, c) {
-		for (i = 0; i < gl2_positions(topology, bank->block); i++)
-			__assign_bit(i, bank->instances.present,
-				     gl2_locate(topology, bank->block, i, &bank->instances.index[i]));
-		bank->first_index = gl2_first_index(topology, bank->block);
+	if (values[gen->nr_harvest_regs] == U32_MAX)
+		return -EIO;
+
+	for (i = 0; i < gen->nr_harvest_regs; i++) {
+		if (values[i] == U32_MAX) {
+			values[i] = 0;
+			readable = GL2_NO;
+		}
 	}
+	if (gl2_apply_harvest(&topology, gen->harvest, values))
+		set_topology(gpu, &topology, readable);
+	else
+		set_topology(gpu, gl2_host_topology(host), GL2_NO);
+	return 0;
+}
+
+/* Take a new host's topology.  If the GPU sleeps, its registers wait for gl2_harvest_read(). */
+void gl2_harvest_attach_unlocked(struct gl2_gpu *gpu, struct gl2_host *host)
+{
+	u32 regs[MAX_REGS], values[MAX_REGS];
+	int err = gl2_host_read_if_awake(host, regs, values, list_regs(gpu->chip->gen, regs));
+	unsigned long flags = gl2_lock(gpu);
+
+	if (err || apply(gpu, host, values))
+		set_topology(gpu, gl2_host_topology(host), GL2_UNTESTED);
+	gl2_unlock(gpu, flags);
+}
+
+/* Read the harvest registers, unless that has been done.  Needs a usable lease. */
+int gl2_harvest_read(struct gl2_gpu *gpu)
+{
+	u32 regs[MAX_REGS], values[MAX_REGS];
+	unsigned int count, i;
+
+	gl2_assert_locked(gpu);
+
+	if (gpu->harvest.readable != GL2_UNTESTED)
+		return 0;
+	count = list_regs(gpu->chip->gen, regs);
+	for (i = 0; i < count; i++)
+		values[i] = gl2_read(gpu, regs[i]);
+	return apply(gpu, gl2_host_of(gpu), values);
 }
 
 /*
- * amdgpu never reads gfx12's harvest registers, and a read that the GPU refuses
- * returns all ones.  GRBM_STATUS, the last of @values, tells that from a dead device.
+ * Set the bit in @present of each instance that a block has.  Returns false while that
+ * cannot be known without waking the GPU.  For sysfs, and so it takes the lock.
  */
-static bool apply_harvest(struct gl2_counters *c, const struct gl2_device *dev, const u32 *values)
+bool gl2_gpu_instances(struct gl2_gpu *gpu, enum gl2_block_id id, unsigned long *present)
 {
-	unsigned int count = c->catalog.chip->gen->nr_harvest_regs, i;
-	struct gl2_topology topology = dev->amdgpu.topology;
-	u32 fuses[(GL2_MAX_HARVEST_REGS + 1)] = {};
-	bool readable = true;
+	const struct gl2_generation *gen = gpu->chip->gen;
+	const struct gl2_block_desc *desc = &gen->blocks[id];
+	unsigned long flags = gl2_lock(gpu);
+	struct gl2_harvest harvest = gpu->harvest;
+	unsigned int position;
+	u32 index;
 
-	if (values[count] == U32_MAX)
-		return false;
+	gl2_unlock(gpu, flags);
 
-	for (i = 0; i < count; i++) {
-		if (values[i] == U32_MAX)
-			readable = false;
-		else
-			fuses[i] = values[i];
-	}
-	if (!gl2_apply_harvest(&topology, c->catalog.chip->gen->harvest, fuses)) {
-		topology = dev->amdgpu.topology;
-		readable = false;
-	}
-	if (!readable)
-		gl2_notice(c, GL2_NOTICE_HARVEST);
-	c->answer[GL2_HARVEST_READABLE] = readable ? GL2_YES : GL2_NO;
-	c->harvest_known = true;
-	locate_banks(c, &topology);
-	return true;
-}
+	bitmap_zero(present, GL2_MAX_INSTANCES);
+	for (position = 0; position < gl2_positions(&harvest.topology, desc); position++)
+		if (gl2_locate(&harvest.topology, desc, position, &index))
+			__set_bit(position, present);
 
-/* @values are those of the generation's harvest registers, or NULL if the GPU sleeps. */
-void gl2_harvest_bind(struct gl2_counters *c, const struct gl2_device *dev, const u32 *values)
-{
-	c->harvest_known = false;
-	if (!values || !apply_harvest(c, dev, values))
-		locate_banks(c, &dev->amdgpu.topology);
-}
-
-/* Needs a usable lease.  Returns false if the GPU does not answer. */
-bool gl2_read_harvest(struct gl2_counters *c)
-{
-	u32 values[(GL2_MAX_HARVEST_REGS + 1)];
-	unsigned int i;
-
-	for (i = 0; i < c->catalog.chip->gen->nr_harvest_regs; i++)
-		values[i] = gl2_read(c->lease.dev, c->catalog.chip->gen->harvest_regs[i]);
-	values[i] = gl2_read(c->lease.dev, GRBM_STATUS);
-	return apply_harvest(c, c->lease.dev, values);
+	return harvest.readable != GL2_UNTESTED || gen->harvest != GL2_HARVEST_GL2CS ||
+	       desc->scope != GL2_PER_CHANNEL;
 }

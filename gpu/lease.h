@@ -2,101 +2,101 @@
 #ifndef GL2_LEASE_H
 #define GL2_LEASE_H
 
+#include <linux/irq_work.h>
+#include <linux/list.h>
 #include <linux/mutex.h>
-#include <linux/spinlock.h>
-#include <linux/timekeeping.h>
 #include <linux/wait.h>
 
-#include "binding/power.h"
-#include "binding/contention.h"
+#include "binding/binding.h"
 
-struct gl2_lease;
+struct gl2_client;
+struct gl2_gpu;
 
 /**
- * struct gl2_lease_ops - the keeper's calls to its client
- * @poll: the lease has been taken or the keeper has woken; returns when to call again
- * @yield: it is about to be given up for a moment
- * @finish: it is about to be given up for good; put the registers back
+ * struct gl2_client_ops - what a GPU tells each of its clients
+ * @attached: amdgpu has been bound to the GPU again
+ * @poll: the lease has been taken, or its thread has woken; returns when to call again
+ * @yield: the lease is about to be given up for a moment
+ * @finish: the lease is about to be given up for good; put the registers back
  * @outage: the GPU is out of reach and may lose its state; may be repeated
- * @clock_stopped: the perfmon clock has been off, and was last seen on at @since
+ * @clock_stopped: the perfmon clock has been off, and was last seen on at @last_on
  *
- * All are called in task context, without the spinlock.  They must not sleep:
- * amdgpu may be waiting.
+ * @attached is called with the GPU's lock.  The others are called in task context without
+ * it, and must not sleep, because amdgpu may be waiting.
  */
-struct gl2_lease_ops {
-	u64 (*poll)(struct gl2_lease *lease);
-	void (*yield)(struct gl2_lease *lease);
-	void (*finish)(struct gl2_lease *lease);
-	void (*outage)(struct gl2_lease *lease, enum gl2_status reason);
-	void (*clock_stopped)(struct gl2_lease *lease, u64 since);
+struct gl2_client_ops {
+	void (*attached)(struct gl2_client *client);
+	u64 (*poll)(struct gl2_client *client);
+	void (*yield)(struct gl2_client *client);
+	void (*finish)(struct gl2_client *client);
+	void (*outage)(struct gl2_client *client, enum gl2_outage outage);
+	void (*clock_stopped)(struct gl2_client *client, u64 last_on);
+};
+
+/* A user of a GPU's registers, such as the counting PMU. */
+struct gl2_client {
+	const struct gl2_client_ops *ops;
+	struct list_head node;
+};
+
+enum gl2_lease_state {
+	GL2_LEASE_STOPPED,	/* there is no thread */
+	GL2_LEASE_WAKING,	/* the thread waits for the GPU to wake, or for an outage to end */
+	GL2_LEASE_HELD,		/* the thread has amdgpu's locks */
+	GL2_LEASE_YIELDED,	/* the thread has let amdgpu have its locks for a moment */
+	GL2_LEASE_STALLED,	/* the thread has failed to power the GPU up, and tries again */
 };
 
 /**
  * struct gl2_lease - the right to use a GPU's registers from atomic context
- * @lock: guards @held, @given_up and @dev, every access by the client, and its data
- * @held: the keeper has amdgpu's locks, so whoever has @lock may use the index
- * @given_up: when @held last became false
- * @stalled: the keeper has failed to power the GPU up, and is trying again
- * @dev: NULL while amdgpu is not bound; changing it takes @control too
- * @control: guards @users, @paused and @keeper
- * @users: open events
+ * @state: changed under the GPU's lock
+ * @yielded_at: when @state last left GL2_LEASE_HELD
+ * @host: NULL while amdgpu is not bound; changed under both @control and the GPU's lock
+ * @control: guards @clients, @users, @paused and @thread
+ * @clients: those whom the thread serves
+ * @users: open events, of all clients
  * @paused: the system is going to sleep or shutting down
- * @keeper: the thread; it runs while there are users and a GPU, unless paused
- * @taken: woken when @held or @stalled becomes true, or @dev goes away
- * @ops: the client
- * @watch: wakes the keeper when amdgpu waits for it
- * @power: what the keeper holds besides the locks
- * @clock_seen: when the keeper last saw the perfmon clock on, or 0
- * @clock_level: the performance level at that time
- * @clock_stops: how often amdgpu had turned the clock off by then
+ * @thread: runs while there are users and a host, unless paused
+ * @changed: woken when gl2_lease_run() may have its answer
+ * @wake: wakes the thread, from whatever context
+ * @woken: @wake has run since the thread last woke
+ * @sleeper: where the thread sleeps while it holds the lease
  */
 struct gl2_lease {
-	raw_spinlock_t lock;
-	bool held;
-	u64 given_up;
-	bool stalled;
-	struct gl2_device *dev;
+	enum gl2_lease_state state;
+	u64 yielded_at;
+	struct gl2_host *host;
 
-	struct mutex control;	/* outside @lock */
+	struct mutex control;	/* outside the GPU's lock */
+	struct list_head clients;
 	unsigned int users;
 	bool paused;
-	struct task_struct *keeper;
-	wait_queue_head_t taken;
-	const struct gl2_lease_ops *ops;
-	struct gl2_watch watch;
+	struct task_struct *thread;
+	wait_queue_head_t changed;
 
-	struct gl2_power power;
-	u64 clock_seen;
-	u32 clock_level;
-	int clock_stops;
+	struct irq_work wake;
+	bool woken;
+	wait_queue_head_t sleeper;
 };
 
-/*
- * The module's only clock.  An event can be read from a tracepoint inside the
- * timekeeper, where ktime_get() would spin for ever: in that read, or in whoever
- * has the lock that it waits for.
- */
-static inline u64 gl2_now(void)
-{
-	return ktime_get_raw_fast_ns();
-}
+/* Task context, without the GPU's lock. */
+void gl2_lease_init(struct gl2_gpu *gpu);
+void gl2_lease_destroy(struct gl2_gpu *gpu);
+void gl2_lease_add_client(struct gl2_gpu *gpu, struct gl2_client *client,
+			  const struct gl2_client_ops *ops);
+void gl2_lease_remove_client(struct gl2_gpu *gpu, struct gl2_client *client);
+void gl2_lease_set_host(struct gl2_gpu *gpu, struct gl2_host *host);
+void gl2_lease_set_paused(struct gl2_gpu *gpu, bool paused);
+int gl2_lease_get(struct gl2_gpu *gpu);
+void gl2_lease_put(struct gl2_gpu *gpu);
+int gl2_lease_run(struct gl2_gpu *gpu, bool may_wait, int (*fn)(void *arg), void *arg);
 
-void gl2_lease_init(struct gl2_lease *lease, const struct gl2_lease_ops *ops);
-void gl2_lease_destroy(struct gl2_lease *lease);
-void gl2_lease_set_device(struct gl2_lease *lease, struct gl2_device *dev);
-void gl2_lease_set_paused(struct gl2_lease *lease, bool paused);
-int gl2_lease_get(struct gl2_lease *lease);
-void gl2_lease_put(struct gl2_lease *lease);
+/* Any context. */
+void gl2_lease_poll_soon(struct gl2_gpu *gpu);
 
-unsigned long gl2_lease_lock(struct gl2_lease *lease) __acquires(&lease->lock);
-void gl2_lease_unlock(struct gl2_lease *lease, unsigned long flags) __releases(&lease->lock);
-void gl2_lease_poll_soon(struct gl2_lease *lease);
-bool gl2_lease_can_lock(void);
-bool gl2_lease_usable(struct gl2_lease *lease);
-u64 gl2_lease_clock_doubted(struct gl2_lease *lease);
-int gl2_lease_run(struct gl2_lease *lease, bool patient,
-		  int (*fn)(struct gl2_lease *lease, void *arg), void *arg);
-
-int gl2_keeper(void *lease);
+/* With the GPU's lock. */
+bool gl2_lease_held(struct gl2_gpu *gpu);
+bool gl2_lease_usable(struct gl2_gpu *gpu);
+u64 gl2_lease_yielded_at(struct gl2_gpu *gpu);
 
 #endif

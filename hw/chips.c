@@ -22,7 +22,7 @@ const struct gl2_chip gl2_chips[] = {
 	{ GL2_GC_VERSION(11, 0, 4), "gfx1103", &gl2_gfx11 },			/* Phoenix 2 */
 	{ GL2_GC_VERSION(11, 5, 0), "gfx1150", &gl2_gfx11 },			/* Strix */
 	{ GL2_GC_VERSION(11, 5, 1), "gfx1151", &gl2_gfx11, GL2_SECOND_COLUMN },	/* Strix Halo */
-	{ GL2_GC_VERSION(11, 5, 2), "gfx1152", &gl2_gfx11, GL2_WHERE_BOTH_AGREE },	/* Krackan */
+	{ GL2_GC_VERSION(11, 5, 2), "gfx1152", &gl2_gfx11, GL2_WHERE_BOTH_AGREE }, /* Krackan */
 	{ GL2_GC_VERSION(11, 5, 3), "gfx1153", &gl2_gfx11, GL2_WHERE_BOTH_AGREE },
 	{ GL2_GC_VERSION(11, 5, 4), "gfx1154", &gl2_gfx11, GL2_WHERE_BOTH_AGREE },
 	{ GL2_GC_VERSION(11, 5, 6), "gfx1154", &gl2_gfx11, GL2_WHERE_BOTH_AGREE },

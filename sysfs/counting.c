@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A PMU's own files, format/, caps/ and hardware/.  Reading them never touches the GPU. */
+/* A counting PMU's status, format/, caps/ and hardware/.  Reading them never touches the GPU. */
 #include <linux/bitmap.h>
-#include <linux/device.h>
 
+#include "sysfs/common.h"
 #include "sysfs/counting.h"
 
 static struct gl2_counters *counters_of(struct device *dev)
@@ -10,51 +10,19 @@ static struct gl2_counters *counters_of(struct device *dev)
 	return to_gl2_pmu(dev_get_drvdata(dev))->counters;
 }
 
-static ssize_t cpumask_show(struct device *dev, struct device_attribute *attr, char *buf)
-{
-	return sysfs_emit(buf, "%u\n", READ_ONCE(to_gl2_pmu(dev_get_drvdata(dev))->cpu));
-}
-static DEVICE_ATTR_RO(cpumask);
-
-static ssize_t identifier_show(struct device *dev, struct device_attribute *attr, char *buf)
-{
-	return sysfs_emit(buf, "%s\n", gl2_counters_catalog(counters_of(dev))->chip->name);
-}
-static DEVICE_ATTR_RO(identifier);
-
-static ssize_t pci_address_show(struct device *dev, struct device_attribute *attr, char *buf)
-{
-	return sysfs_emit(buf, "%s\n", gl2_counters_address(counters_of(dev)));
-}
-static DEVICE_ATTR_RO(pci_address);
-
 static ssize_t status_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
-	static const char * const words[] = {
-		[GL2_IDLE]		= "idle",
-		[GL2_COUNTING]		= "counting",
-		[GL2_GATED]		= "gated",
-		[GL2_PREEMPTED]		= "preempted",
-		[GL2_UNRESPONSIVE]	= "unresponsive",
-		[GL2_RESETTING]		= "resetting",
-		[GL2_SUSPENDED]		= "suspended",
-		[GL2_UNBOUND]		= "unbound",
-	};
-
-	return sysfs_emit(buf, "%s\n", words[gl2_counters_status(counters_of(dev))]);
+	return sysfs_emit(buf, "%s\n", gl2_counters_status(counters_of(dev)));
 }
 static DEVICE_ATTR_RO(status);
 
-static struct attribute *pmu_attrs[] = {
-	&dev_attr_cpumask.attr,
-	&dev_attr_identifier.attr,
-	&dev_attr_pci_address.attr,
+static struct attribute *status_attrs[] = {
 	&dev_attr_status.attr,
 	NULL
 };
 
-static const struct attribute_group pmu_group = {
-	.attrs = pmu_attrs,
+static const struct attribute_group status_group = {
+	.attrs = status_attrs,
 };
 
 struct format_attr {
@@ -98,9 +66,7 @@ static enum gl2_block_id block_of(struct device_attribute *attr)
 
 static ssize_t counters_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
-	const struct gl2_chip *chip = gl2_counters_catalog(counters_of(dev))->chip;
-
-	return sysfs_emit(buf, "%u\n", chip->gen->blocks[block_of(attr)].counters);
+	return sysfs_emit(buf, "%u\n", gl2_gpu_of(dev)->chip->gen->blocks[block_of(attr)].counters);
 }
 
 static ssize_t instances_show(struct device *dev, struct device_attribute *attr, char *buf)
@@ -109,7 +75,7 @@ static ssize_t instances_show(struct device *dev, struct device_attribute *attr,
 
 	static_assert(ARRAY_SIZE(present) == 2);
 
-	if (!gl2_counters_instances(counters_of(dev), block_of(attr), present))
+	if (!gl2_gpu_instances(gl2_gpu_of(dev), block_of(attr), present))
 		return sysfs_emit(buf, "unknown\n");
 	if (present[1])
 		return sysfs_emit(buf, "0x%lx%016lx\n", present[1], present[0]);
@@ -123,25 +89,34 @@ static ssize_t select_map_show(struct device *dev, struct device_attribute *attr
 }
 static DEVICE_ATTR_RO(select_map);
 
-#define BLOCK_ATTR(name, what, id) \
-	(&((struct block_attr){ __ATTR(name##_##what, 0444, what##_show, NULL), id }).attr.attr)
+#define BLOCK_ATTR(file, fn, block) \
+	(&((struct block_attr){ { .attr = { .name = file, .mode = 0444 }, .show = fn }, \
+				block }).attr.attr)
 
 static struct attribute *caps_attrs[] = {
-	BLOCK_ATTR(gl2c, counters, GL2_GL2C),	BLOCK_ATTR(gl2c, instances, GL2_GL2C),
-	BLOCK_ATTR(grbm, counters, GL2_GRBM),	BLOCK_ATTR(grbm, instances, GL2_GRBM),
-	BLOCK_ATTR(sq, counters, GL2_SQ),	BLOCK_ATTR(sq, instances, GL2_SQ),
-	BLOCK_ATTR(sqg, counters, GL2_SQG),	BLOCK_ATTR(sqg, instances, GL2_SQG),
-	BLOCK_ATTR(gl2a, counters, GL2_GL2A),	BLOCK_ATTR(gl2a, instances, GL2_GL2A),
-	BLOCK_ATTR(gl1c, counters, GL2_GL1C),	BLOCK_ATTR(gl1c, instances, GL2_GL1C),
-	BLOCK_ATTR(tcp, counters, GL2_TCP),	BLOCK_ATTR(tcp, instances, GL2_TCP),
-	BLOCK_ATTR(ta, counters, GL2_TA),	BLOCK_ATTR(ta, instances, GL2_TA),
 	&dev_attr_select_map.attr,
+#define GL2_BLOCK(id, number, name, ...)				\
+	BLOCK_ATTR(name "_counters", counters_show, number),		\
+	BLOCK_ATTR(name "_instances", instances_show, number),
+#include "gl2_blocks.h"
 	NULL
 };
+
+/* A block that the chip's generation lacks has no files. */
+static umode_t caps_visible(struct kobject *kobj, struct attribute *attr, int n)
+{
+	struct device_attribute *dev_attr = container_of(attr, struct device_attribute, attr);
+	const struct gl2_chip *chip = gl2_gpu_of(kobj_to_dev(kobj))->chip;
+
+	if (dev_attr != &dev_attr_select_map && !chip->gen->blocks[block_of(dev_attr)].counters)
+		return 0;
+	return attr->mode;
+}
 
 static const struct attribute_group caps_group = {
 	.name = "caps",
 	.attrs = caps_attrs,
+	.is_visible = caps_visible,
 };
 
 struct question_attr {
@@ -165,12 +140,12 @@ static ssize_t select_change_show(struct device *dev, struct device_attribute *a
 {
 	static const char * const words[] = {
 		[GL2_RESELECT_UNTRIED]	= "unknown",
-		[GL2_RESELECT_LIVE]	= "running",
+		[GL2_RESELECT_RUNNING]	= "running",
 		[GL2_RESELECT_STOPPED]	= "stopped",
 		[GL2_RESELECT_RESET]	= "reset",
 	};
 
-	return sysfs_emit(buf, "%s\n", words[gl2_counters_reselect(counters_of(dev))]);
+	return sysfs_emit(buf, "%s\n", words[gl2_counters_reselect_way(counters_of(dev))]);
 }
 static DEVICE_ATTR_RO(select_change);
 
@@ -180,7 +155,7 @@ static DEVICE_ATTR_RO(select_change);
 static struct attribute *hardware_attrs[] = {
 	QUESTION_ATTR(index_reads_back, GL2_INDEX_READS_BACK),
 	QUESTION_ATTR(state_reads_back, GL2_STATE_READS_BACK),
-	QUESTION_ATTR(controls_read_back, GL2_CONTROLS_READ_BACK),
+	QUESTION_ATTR(controls_read_back, GL2_ENABLES_READ_BACK),
 	QUESTION_ATTR(selects_read_back, GL2_SELECTS_READ_BACK),
 	QUESTION_ATTR(harvest_readable, GL2_HARVEST_READABLE),
 	QUESTION_ATTR(counters_latch, GL2_COUNTERS_LATCH),
@@ -196,18 +171,19 @@ static const struct attribute_group hardware_group = {
 	.attrs = hardware_attrs,
 };
 
-/* Fill in the PMU's groups.  Even on failure, gl2_sysfs_free() must follow. */
-int gl2_sysfs_init(struct gl2_pmu *gl2)
+/* Even on failure, gl2_counting_sysfs_free() must follow. */
+int gl2_counting_sysfs_init(struct gl2_counting_sysfs *sysfs, struct gl2_gpu *gpu,
+			    struct gl2_counters *counters)
 {
-	gl2->groups[0] = &pmu_group;
-	gl2->groups[1] = &format_group;
-	gl2->groups[2] = &caps_group;
-	gl2->groups[3] = &hardware_group;
-	gl2->groups[4] = &gl2->events;
-	return gl2_event_attrs_init(gl2);
+	*sysfs = (struct gl2_counting_sysfs){
+		.groups = { &gl2_common_group, &status_group, &format_group, &caps_group,
+			    &hardware_group, &sysfs->events.group },
+	};
+	return gl2_events_dir_init(&sysfs->events, gpu, gl2_counters_catalog(counters));
 }
 
-void gl2_sysfs_free(struct gl2_pmu *gl2)
+/* This also takes a struct that is all zeros. */
+void gl2_counting_sysfs_free(struct gl2_counting_sysfs *sysfs)
 {
-	gl2_event_attrs_free(gl2);
+	gl2_events_dir_free(&sysfs->events);
 }

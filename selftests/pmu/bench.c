@@ -6,7 +6,7 @@
 #define SAMPLE_MS	3000
 #define WAITS		101
 #define READ_NS		1000	/* assumed, for the estimates */
-/* How often the keeper polls fast SQ events; emulated registers cannot keep up with it. */
+/* The period at which fast SQ events are polled.  Emulated registers cannot keep up with it. */
 #define SQ_POLL_MS	9
 
 static unsigned int gl2cs;
@@ -33,7 +33,7 @@ static void bench_reads(void)
 		   cost_of_reading(open_each_gl2c_instance()));
 	print_cost("One event on one instance", 1, 3,
 		   cost_of_reading(event_open("hit,instances=2")));
-	print_cost("One GL2C event not known to be narrow", 2 * gl2cs, gl2cs + 2,
+	print_cost("One GL2C event that needs both halves", 2 * gl2cs, gl2cs + 2,
 		   cost_of_reading(event_open(fast_event())));
 	open_four_gl2c("group");
 	print_cost("perf removes and re-adds an unchanged set", 0, 0, cost_of_readding());
@@ -61,7 +61,7 @@ static void bench_background(void)
 {
 	printf("\n%-44s %8s%s  %s\n", "Each second, with nobody reading", "wake-ups",
 	       emulated() ? "    accesses  CPU, est." : "",
-	       emulated() ? "CPU, emulated" : "keeper's CPU");
+	       emulated() ? "CPU, emulated" : "thread's CPU");
 	print_background("No event open");
 	open_four_gl2c("group");
 	print_background("Four GL2C events");
@@ -111,12 +111,12 @@ static void bench_waits(void)
 	printf("\n%-44s %11s  %11s\n", emulated() ? "amdgpu's banked read (emulated times)" :
 	       "amdgpu's banked read", "median", "worst");
 	event_open("lost_ns");
-	print_wait("The lease held, no counter in use");
+	print_wait("Holding the locks, no counter in use");
 	open_four_gl2c("group");
 	print_wait("Four GL2C events");
 }
 
-/* One yield's sweep, by the difference that it makes to the keeper's reads. */
+/* The update before a yield, by the difference that it makes to the lease thread's reads. */
 static void print_yield(const char *work)
 {
 	int registers = registers_open();
@@ -136,7 +136,7 @@ static void print_yield(const char *work)
 	close_events();
 }
 
-/* The keeper must not compete with reading the trace. */
+/* The lease thread must not compete with reading the trace. */
 static struct trace stop_tracing(void)
 {
 	trace_stop();
@@ -172,7 +172,7 @@ static void bench_traced(void)
 	sleep_ms(1200);
 	trace = stop_tracing();
 	printf("%-60s %5u accesses\n", "Longest with interrupts off, every counter in use",
-	       trace.keeper.longest);
+	       trace.thread.longest);
 
 	open_one_rotating_counter();
 	print_rotation("A rotation that changes one GL2C counter");
@@ -186,8 +186,8 @@ static void bench_traced(void)
 	sleep_ms(2000);
 	trace = stop_tracing();
 	printf("%-60s %5u reads, so %.2f%% of a CPU (estimate)\n", "A poll of eight fast SQ events",
-	       trace.keeper.reads / trace.sweeps,
-	       100.0 * trace.keeper.reads / trace.sweeps * READ_NS / (SQ_POLL_MS * NSEC_PER_MSEC));
+	       trace.thread.reads / trace.updates,
+	       100.0 * trace.thread.reads / trace.updates * READ_NS / (SQ_POLL_MS * NSEC_PER_MSEC));
 }
 
 /* As perf stat scales them.  A steady load makes the rate of a short one the truth. */
@@ -238,7 +238,7 @@ int main(void)
 	bench_traced();
 	if (emulated()) {
 		bench_bias();
-		printf("\nThe sweep that amdgpu waits for\n");
+		printf("\nThe update that amdgpu waits for\n");
 		open_four_gl2c("group");
 		print_yield("Four GL2C events");
 		open_every_counter();

@@ -171,8 +171,8 @@ TEST_F(cost, interrupts_off_in_the_lease_thread)
 	close_events();
 	trace = trace_finish();
 
-	EXPECT_GT(trace.keeper.longest, 50);
-	EXPECT_LE(trace.keeper.longest, 100);
+	EXPECT_GT(trace.thread.longest, 50);
+	EXPECT_LE(trace.thread.longest, 100);
 }
 
 /* Where a new select resets every counter, all that are in use are read before and after. */

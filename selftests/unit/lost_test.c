@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The ledger of lost time, against an oracle that marks every nanosecond. */
+/* The records of lost time, against an oracle that marks every nanosecond. */
 #include <kselftest_harness.h>
 
 #include "counters/lost.h"
@@ -7,6 +7,8 @@
 
 #define SPAN		256
 #define HISTORIES	300
+/* The oracle knows every set of eight blocks. */
+#define ALL		0xff
 
 /* Any origin should do, so take one that needs 64 bits. */
 #define ORIGIN		(BIT_ULL(40) - SPAN / 2)
@@ -14,20 +16,22 @@
 static struct gl2_lost lost;
 /* The blocks that lost each nanosecond, and how often it was reported for each set of blocks. */
 static u8 truth[SPAN];
-static u64 reported[GL2_LOST_ALL + 1];
+static u64 reported[ALL + 1];
 
 static void begin(void)
 {
 	memset(&lost, 0, sizeof(lost));
 	memset(truth, 0, sizeof(truth));
 	memset(reported, 0, sizeof(reported));
+	for (unsigned int set = 0; set <= ALL; set++)
+		gl2_lost_get(&lost, set, 0);
 }
 
 static void mark(u8 blocks, u64 from, u64 to)
 {
 	for (u64 ns = from; ns < to; ns++)
 		truth[ns] |= blocks;
-	for (unsigned int set = 0; from < to && set <= GL2_LOST_ALL; set++)
+	for (unsigned int set = 0; from < to && set <= ALL; set++)
 		reported[set] += set & blocks ? to - from : 0;
 }
 
@@ -37,9 +41,14 @@ static void add(u8 blocks, u64 from, u64 to)
 	mark(blocks, from, to);
 }
 
+static u64 total_at(u64 blocks, u64 time)
+{
+	return gl2_lost_read(&lost, blocks, time)->total;
+}
+
 static u64 total(u8 blocks, u64 now)
 {
-	return gl2_lost_total(&lost, blocks, ORIGIN + now);
+	return total_at(blocks, ORIGIN + now);
 }
 
 static u64 true_total(u8 blocks)
@@ -53,7 +62,7 @@ static u64 true_total(u8 blocks)
 
 static u8 random_blocks(void)
 {
-	return random_below(2) ? BIT(random_below(8)) : random_up_to(GL2_LOST_ALL);
+	return random_below(2) ? BIT(random_below(8)) : random_up_to(ALL);
 }
 
 /* Losses are reported late, in any order, while blocks go down and come back. */
@@ -73,7 +82,7 @@ TEST(never_less_than_the_truth_and_never_falls)
 				add(random_blocks(), to - random_up_to(min(to, 30)), to);
 			} else {
 				down = random_below(3) ? 0 : random_blocks();
-				gl2_lost_set_down(&lost, down, ORIGIN + now);
+				gl2_lost_set_down(&lost, GL2_DOWN_GATED, down, ORIGIN + now);
 			}
 			if (random_below(2))
 				continue;
@@ -92,19 +101,19 @@ TEST(exact_when_losses_are_reported_in_order)
 		begin();
 		for (u64 from = 0; from < SPAN - 20; from += random_up_to(20))
 			add(random_blocks(), from, from + random_up_to(20));
-		for (unsigned int set = 0; set <= GL2_LOST_ALL; set++)
+		for (unsigned int set = 0; set <= ALL; set++)
 			ASSERT_EQ(true_total(set), total(set, SPAN));
 	}
 }
 
-TEST(one_fault_reported_by_many_counters_is_booked_once)
+TEST(one_fault_reported_by_many_counters_is_recorded_once)
 {
 	for (int history = 0; history < HISTORIES; history++) {
 		begin();
-		add(GL2_LOST_ALL, 3, 10);
+		add(ALL, 3, 10);
 		for (int counter = 0; counter < 8; counter++) {
 			add(random_blocks() | 1, 100 - random_below(50), 101 + random_below(50));
-			/* An old loss must not make the ledger forget the latest. */
+			/* An old loss must not make the record forget the latest. */
 			add(1, 20 + counter, 21 + counter);
 		}
 		ASSERT_EQ(true_total(1), total(1, SPAN));
@@ -113,23 +122,71 @@ TEST(one_fault_reported_by_many_counters_is_booked_once)
 
 TEST(block_that_is_down_loses_all_its_time)
 {
-	gl2_lost_set_down(&lost, 0x05, 1000);
-	EXPECT_EQ(500, gl2_lost_total(&lost, 0x01, 1500));
-	gl2_lost_set_down(&lost, 0x06, 2000);
-	gl2_lost_set_down(&lost, 0, 2300);
-	EXPECT_EQ(1000, gl2_lost_total(&lost, 0x01, 9000));
-	EXPECT_EQ(300, gl2_lost_total(&lost, 0x02, 9000));
-	EXPECT_EQ(1300, gl2_lost_total(&lost, 0x04, 9000));
-	EXPECT_EQ(1300, gl2_lost_total(&lost, GL2_LOST_ALL, 9000));
-	EXPECT_EQ(0, gl2_lost_total(&lost, 0xf8, 9000));
+	begin();
+	gl2_lost_set_down(&lost, GL2_DOWN_GATED, 0x05, 1000);
+	EXPECT_EQ(500, total_at(0x01, 1500));
+	gl2_lost_set_down(&lost, GL2_DOWN_GATED, 0x06, 2000);
+	gl2_lost_set_down(&lost, GL2_DOWN_GATED, 0, 2300);
+	EXPECT_EQ(1000, total_at(0x01, 9000));
+	EXPECT_EQ(300, total_at(0x02, 9000));
+	EXPECT_EQ(1300, total_at(0x04, 9000));
+	EXPECT_EQ(1300, total_at(ALL, 9000));
+	EXPECT_EQ(0, total_at(0xf8, 9000));
 }
 
-TEST(empty_and_backward_stretches_book_nothing)
+TEST(empty_and_backward_stretches_record_nothing)
 {
+	begin();
 	add(1, 50, 50);
 	add(1, 50, 40);
 	add(0, 40, 50);
-	EXPECT_EQ(0, total(GL2_LOST_ALL, SPAN));
+	EXPECT_EQ(0, total(ALL, SPAN));
+}
+
+TEST(two_causes_at_once_are_one_loss)
+{
+	begin();
+	gl2_lost_set_down(&lost, GL2_DOWN_GATED, 1, 1000);
+	gl2_lost_set_down(&lost, GL2_DOWN_UNCLAIMED, ALL, 1200);
+	gl2_lost_set_down(&lost, GL2_DOWN_UNCLAIMED, 0, 1500);
+	EXPECT_EQ(1000, total_at(1, 2000));
+	EXPECT_EQ(300, total_at(2, 2000));
+}
+
+TEST(record_starts_when_it_is_created)
+{
+	gl2_lost_set_down(&lost, GL2_DOWN_GATED, BIT_ULL(63), 1000);
+	ASSERT_EQ(0, gl2_lost_get(&lost, BIT_ULL(63), 1600));
+	gl2_lost_add(&lost, BIT_ULL(63), 100, 200);
+	EXPECT_EQ(400, total_at(BIT_ULL(63), 2000));
+}
+
+TEST(migration_is_kept_apart)
+{
+	begin();
+	gl2_lost_set_down(&lost, GL2_DOWN_MIGRATING, 1, 1000);
+	EXPECT_EQ(200, gl2_lost_read(&lost, 3, 1200)->migrating);
+	gl2_lost_set_down(&lost, GL2_DOWN_MIGRATING, 0, 1500);
+	EXPECT_EQ(500, gl2_lost_read(&lost, 3, 2000)->migrating);
+	EXPECT_EQ(0, gl2_lost_read(&lost, 2, 2000)->migrating);
+	EXPECT_EQ(0, total_at(3, 2000));
+}
+
+TEST(records_are_shared_limited_and_freed)
+{
+	for (u64 set = 1; set <= GL2_MAX_LOST_RECORDS; set++)
+		ASSERT_EQ(0, gl2_lost_get(&lost, set, 0));
+	gl2_lost_add(&lost, GL2_MAX_LOST_RECORDS, 10, 30);
+	EXPECT_EQ(-ENOSPC, gl2_lost_get(&lost, BIT_ULL(40), 0));
+
+	EXPECT_EQ(0, gl2_lost_get(&lost, 1, 0));
+	gl2_lost_put(&lost, 1);
+	EXPECT_EQ(-ENOSPC, gl2_lost_get(&lost, BIT_ULL(40), 0));
+	gl2_lost_put(&lost, 1);
+	EXPECT_EQ(0, gl2_lost_get(&lost, BIT_ULL(40), 0));
+
+	EXPECT_EQ(20, total_at(GL2_MAX_LOST_RECORDS, 50));
+	EXPECT_EQ(0, total_at(BIT_ULL(40), 50));
 }
 
 TEST_HARNESS_MAIN

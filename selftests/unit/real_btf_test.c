@@ -64,7 +64,7 @@ TEST_F(real_btf, is_accepted)
 	const struct gl2_offset *member = self->offsets.member;
 
 	ASSERT_EQ(0, gl2_offsets_from_btf(&self->offsets, &self->blobs.kernel, &self->blobs.module,
-					 &self->reason))
+					  &self->reason))
 		TH_LOG("%s", self->reason.text);
 	EXPECT_EQ(0, shim_heap.live);
 	EXPECT_LE(shim_heap.peak, (self->blobs.kernel.size + self->blobs.module.size) / 3);
@@ -103,7 +103,7 @@ TEST_F(real_btf, is_refused_on_another_kernel)
 	fake_draft(&draft);
 	other = draft_emit(&draft);
 	EXPECT_EQ(-EINVAL, gl2_offsets_from_btf(&self->offsets, &other.kernel, &self->blobs.module,
-					       &self->reason));
+						&self->reason));
 	EXPECT_STREQ("amdgpu's BTF lacks amdgpu_device.pdev", self->reason.text);
 	blobs_free(&other);
 }

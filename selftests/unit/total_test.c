@@ -3,7 +3,7 @@
 #include <kselftest_harness.h>
 
 #include "counters/total.h"
-#include "counters/slots.h"
+#include "hw/events.h"
 #include "random.h"
 
 #define ROUNDS		100000
@@ -14,7 +14,7 @@
 #define SLOW_RATE	14	/* 4 per clock at 3.5 GHz */
 #define FAST_RATE	224	/* 64 per clock */
 
-static struct gl2_total cell;
+static struct gl2_total total;
 static u64 reg, now = SECOND;
 
 static struct {
@@ -36,12 +36,12 @@ FIXTURE_VARIANT(counter) {
 static const FIXTURE_VARIANT(counter) (*model);
 
 FIXTURE_VARIANT_ADD(counter, sq) { 32, .rate = FAST_RATE };
-FIXTURE_VARIANT_ADD(counter, sq_narrow) { 32, .flags = GL2_SLOW, .rate = SLOW_RATE };
+FIXTURE_VARIANT_ADD(counter, sq_slow) { 32, .flags = GL2_SLOW, .rate = SLOW_RATE };
 FIXTURE_VARIANT_ADD(counter, sq_sticking) { 32, .sticks = true, .rate = FAST_RATE };
 FIXTURE_VARIANT_ADD(counter, 48_bits) { 48, .rate = FAST_RATE };
-FIXTURE_VARIANT_ADD(counter, 48_bits_narrow) { 48, .flags = GL2_SLOW, .rate = SLOW_RATE };
+FIXTURE_VARIANT_ADD(counter, 48_bits_slow) { 48, .flags = GL2_SLOW, .rate = SLOW_RATE };
 FIXTURE_VARIANT_ADD(counter, 64_bits) { 64, .rate = FAST_RATE };
-FIXTURE_VARIANT_ADD(counter, 64_bits_narrow) { 64, .flags = GL2_SLOW, .rate = SLOW_RATE };
+FIXTURE_VARIANT_ADD(counter, 64_bits_slow) { 64, .flags = GL2_SLOW, .rate = SLOW_RATE };
 
 static u64 top(void)
 {
@@ -60,26 +60,26 @@ static u64 run(u64 ns)
 }
 
 /* As a sweep does it. Some read both halves, whatever the event. */
-static void sample(void)
+static void take_reading(void)
 {
-	unsigned int width = model->bits == 32 ? GL2_SHORT : GL2_WIDE;
-	u64 before = cell.total;
+	unsigned int width = model->bits == 32 ? 32 : 48;
+	u64 before = total.count;
 
-	latest.low_only = width == GL2_WIDE && random_below(8) &&
-			  gl2_total_stage_low(&cell, reg, model->flags, now);
+	latest.low_only = width == 48 && random_below(8) &&
+			  gl2_total_stage_low(&total, reg, model->flags, now);
 	if (!latest.low_only)
-		cell.next = reg;
-	latest.step = gl2_total_judge(&cell, width, model->flags, now);
-	latest.added = gl2_total_accept(&cell, width, latest.step, now);
-	if (cell.total != before + latest.added || cell.total < before)
+		total.staged = reg;
+	latest.step = gl2_total_judge(&total, width, model->flags, now);
+	latest.added = gl2_total_accept(&total, width, latest.step, now);
+	if (total.count != before + latest.added || total.count < before)
 		abort();
 }
 
 static void start_at(u64 value)
 {
-	cell.based = false;
+	total.has_baseline = false;
 	reg = value & top();
-	sample();
+	take_reading();
 }
 
 /* Somewhere below a carry out of 32, 48 or 64 bits. */
@@ -97,19 +97,19 @@ FIXTURE_TEARDOWN(counter)
 {
 }
 
-TEST_F(counter, first_sample_is_only_a_baseline)
+TEST_F(counter, first_reading_is_only_a_baseline)
 {
 	for (int round = 0; round < 1000; round++) {
 		run(MS);
 		start_at(reg + random_up_to(BIT(40)));
 		ASSERT_EQ(GL2_STEP_UNKNOWN, latest.step);
-		ASSERT_EQ(0, cell.total);
-		ASSERT_EQ(reg, cell.raw);
+		ASSERT_EQ(0, total.count);
+		ASSERT_EQ(reg, total.baseline);
 	}
 }
 
-/* The module samples SQ every 10 ms, and the rest every 100 ms. */
-TEST_F(counter, prompt_samples_are_exact_across_wraps)
+/* The module reads SQ every 10 ms, and the rest every 100 ms. */
+TEST_F(counter, prompt_readings_are_exact_across_wraps)
 {
 	u64 period = model->bits == 32 ? 9 * MS : 100 * MS;
 	int wraps = 0, low_only = 0;
@@ -121,7 +121,7 @@ TEST_F(counter, prompt_samples_are_exact_across_wraps)
 			start_at(before_a_carry());
 		before = reg;
 		count = run(random_up_to(period));
-		sample();
+		take_reading();
 
 		/* One that wraps cannot be told from one that sticks, at this one value. */
 		if (model->bits == 32 && reg == U32_MAX) {
@@ -139,11 +139,11 @@ TEST_F(counter, prompt_samples_are_exact_across_wraps)
 		EXPECT_GT(low_only, ROUNDS / 2);
 }
 
-TEST_F(counter, late_samples_are_exact_or_flagged)
+TEST_F(counter, late_readings_are_exact_or_flagged)
 {
 	/* Time for one wrap of the low half, or of all that is compared. */
 	const u64 wrap_ns[] = {
-		BIT(32) / model->rate, BIT(min(model->bits, GL2_WIDE)) / model->rate,
+		BIT(32) / model->rate, BIT(min(model->bits, 48)) / model->rate,
 	};
 	int flagged = 0;
 
@@ -153,7 +153,7 @@ TEST_F(counter, late_samples_are_exact_or_flagged)
 		if (round % 10 == 0)
 			start_at(before_a_carry());
 		count = run(ns);
-		sample();
+		take_reading();
 
 		ASSERT_LE(latest.added, count);
 		if (latest.step == GL2_STEP_COUNTED) {
@@ -169,17 +169,17 @@ TEST_F(counter, idle_counter_is_never_late)
 {
 	start_at(12345);
 	now += 3600 * SECOND;
-	sample();
+	take_reading();
 	EXPECT_EQ(GL2_STEP_COUNTED, latest.step);
 	EXPECT_EQ(0, latest.added);
 }
 
-TEST_F(counter, late_sample_keeps_what_it_saw)
+TEST_F(counter, late_reading_keeps_what_it_saw)
 {
 	start_at(1000);
 	now += 3600 * SECOND;
 	reg += 234;
-	sample();
+	take_reading();
 	EXPECT_EQ(GL2_STEP_LATE, latest.step);
 	EXPECT_EQ(234, latest.added);
 }
@@ -196,7 +196,7 @@ TEST_F(counter, reset_never_leaps)
 		start_at(before);
 		reg = 0;
 		count = run(random_up_to(10 * MS));
-		sample();
+		take_reading();
 		ASSERT_LE(latest.added, count);
 
 		if (reg < before && !latest.low_only) {
@@ -205,7 +205,7 @@ TEST_F(counter, reset_never_leaps)
 			seen++;
 		}
 		count = run(MS);
-		sample();
+		take_reading();
 		ASSERT_LE(latest.added, count);
 	}
 	EXPECT_GT(seen, 100);
@@ -222,62 +222,65 @@ TEST_F(counter, reset_near_a_wrap_adds_no_more_than_could_have_happened)
 		start_at(top() - random_up_to(top() / 2));
 		reg = 0;
 		run(ns);
-		sample();
+		take_reading();
 		ASSERT_LE(latest.added, most);
 	}
 }
 
 TEST(low_half_that_rose_too_fast_needs_the_high_half)
 {
-	cell = (struct gl2_total){ .raw = BIT(40), .based = true };
-	EXPECT_TRUE(gl2_total_stage_low(&cell, SLOW_RATE * MS, GL2_SLOW, MS));
-	EXPECT_FALSE(gl2_total_stage_low(&cell, U32_MAX, GL2_SLOW, MS));
+	total = (struct gl2_total){ .baseline = BIT(40), .has_baseline = true };
+	EXPECT_TRUE(gl2_total_stage_low(&total, SLOW_RATE * MS, GL2_SLOW, MS));
+	EXPECT_FALSE(gl2_total_stage_low(&total, U32_MAX, GL2_SLOW, MS));
 }
 
 TEST(reset_is_seen_after_any_delay)
 {
 	for (u64 ns = 1; ns < BIT(60); ns *= 2) {
-		cell = (struct gl2_total){ .raw = BIT(40), .next = 5, .based = true };
+		total = (struct gl2_total){ .baseline = BIT(40), .staged = 5,
+					    .has_baseline = true };
 
-		ASSERT_EQ(GL2_STEP_RESTARTED, gl2_total_judge(&cell, GL2_WIDE, 0, ns));
+		ASSERT_EQ(GL2_STEP_RESTARTED, gl2_total_judge(&total, 48, 0, ns));
 	}
 }
 
 TEST(stuck_counter_stays_flagged)
 {
-	cell = (struct gl2_total){ .raw = U32_MAX, .next = U32_MAX, .based = true };
+	total = (struct gl2_total){ .baseline = U32_MAX, .staged = U32_MAX, .has_baseline = true };
 
-	EXPECT_EQ(GL2_STEP_UNKNOWN, gl2_total_judge(&cell, GL2_SHORT, 0, MS));
+	EXPECT_EQ(GL2_STEP_UNKNOWN, gl2_total_judge(&total, 32, 0, MS));
 }
 
 TEST(half_full_starts_at_2_to_the_31)
 {
-	cell = (struct gl2_total){ .raw = BIT(31) - 1, .based = true };
+	total = (struct gl2_total){ .baseline = BIT(31) - 1, .has_baseline = true };
 
-	EXPECT_FALSE(gl2_total_half_full(&cell));
-	cell.raw++;
-	EXPECT_TRUE(gl2_total_half_full(&cell));
-	cell.based = false;
-	EXPECT_FALSE(gl2_total_half_full(&cell));
+	EXPECT_FALSE(gl2_total_half_full(&total));
+	total.baseline++;
+	EXPECT_TRUE(gl2_total_half_full(&total));
+	total.has_baseline = false;
+	EXPECT_FALSE(gl2_total_half_full(&total));
 }
 
 TEST(a_stale_baseline_gives_no_count_and_keeps_its_time)
 {
-	struct gl2_total cell = { .raw = 7, .next = 7, .stamp = 100, .based = true, .stale = true };
-	enum gl2_step step = gl2_total_judge(&cell, GL2_WIDE, 0, 200);
+	struct gl2_total total = {
+		.baseline = 7, .staged = 7, .updated = 100, .has_baseline = true, .stale = true,
+	};
+	enum gl2_step step = gl2_total_judge(&total, 48, 0, 200);
 
 	EXPECT_EQ(GL2_STEP_COUNTED, step);
-	EXPECT_EQ(0, gl2_total_accept(&cell, GL2_WIDE, step, 200));
-	EXPECT_EQ(100, cell.stamp);
+	EXPECT_EQ(0, gl2_total_accept(&total, 48, step, 200));
+	EXPECT_EQ(100, total.updated);
 
-	cell.next = 50;
-	step = gl2_total_judge(&cell, GL2_WIDE, 0, 300);
+	total.staged = 50;
+	step = gl2_total_judge(&total, 48, 0, 300);
 	EXPECT_EQ(GL2_STEP_UNKNOWN, step);
-	EXPECT_EQ(0, gl2_total_accept(&cell, GL2_WIDE, step, 300));
+	EXPECT_EQ(0, gl2_total_accept(&total, 48, step, 300));
 
-	cell.next = 60;
-	step = gl2_total_judge(&cell, GL2_WIDE, 0, 400);
-	EXPECT_EQ(10, gl2_total_accept(&cell, GL2_WIDE, step, 400));
+	total.staged = 60;
+	step = gl2_total_judge(&total, 48, 0, 400);
+	EXPECT_EQ(10, gl2_total_accept(&total, 48, step, 400));
 }
 
 TEST_HARNESS_MAIN

@@ -198,7 +198,7 @@ TEST(implausible_shape)
 			.tcc_disabled_mask = s[4],
 		};
 		snprintf(text, sizeof(text),
-			 "implausible shape: %u SE x %u SA x %u CU, %u GL2C less %#x",
+			 "implausible topology: %u SE x %u SA x %u CU, %u GL2C less %#x",
 			 s[0], s[1], s[2], s[3], s[4]);
 		EXPECT_STREQ(text, verdict());
 	}

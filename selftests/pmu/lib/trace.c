@@ -11,7 +11,9 @@
 #define INSTANCE	TRACING "/instances/" GROUP
 #define MAX_CPUS	4096
 
-static const char *const functions[] = { "gl2_read", "gl2_write", "gl2_lease_unlock", "gl2_fold" };
+static const char *const functions[] = {
+	"gl2_host_read", "gl2_host_write", "gl2_unlock", "gl2_refresh_unlocked"
+};
 
 /* Appending leaves other people's probes alone. */
 static bool change_probe(const char *command)
@@ -95,22 +97,22 @@ struct trace trace_finish(void)
 	if (!file || !cpus)
 		err(1, "cannot read the trace");
 
-	/* gl2/0000:00:10.-93 [001] d..1. 12.345678: gl2_read: (gl2_read+0x4/0x30) */
+	/* gl2/0000:00:10.-93 [001] d..1. 12.345678: gl2_host_read: (gl2_host_read+0x4/0x30) */
 	while (fgets(line, sizeof(line), file)) {
-		bool keeper;
+		bool in_thread;
 
-		trace.sweeps += !!strstr(line, ": gl2_fold");
+		trace.updates += !!strstr(line, ": gl2_refresh_unlocked");
 		if (*line == '#' || sscanf(line, "%*[^[][%u] %7s %lf", &cpu, flags, &time) != 3 ||
 		    cpu >= MAX_CPUS || !strchr("dD", *flags))
 			continue;
 		cpus[cpu].start = cpus[cpu].start ?: time;
-		cpus[cpu].reads += !!strstr(line, ": gl2_read");
-		cpus[cpu].writes += !!strstr(line, ": gl2_write");
-		if (!strstr(line, ": gl2_lease_unlock"))
+		cpus[cpu].reads += !!strstr(line, ": gl2_host_read");
+		cpus[cpu].writes += !!strstr(line, ": gl2_host_write");
+		if (!strstr(line, ": gl2_unlock"))
 			continue;
 
-		keeper = strstr(line, "gl2/") && !strpbrk(flags, "hH");
-		add_stretch(keeper ? &trace.keeper : &trace.others, &cpus[cpu], time);
+		in_thread = strstr(line, "gl2/") && !strpbrk(flags, "hH");
+		add_stretch(in_thread ? &trace.thread : &trace.others, &cpus[cpu], time);
 		memset(&cpus[cpu], 0, sizeof(*cpus));
 	}
 	fclose(file);

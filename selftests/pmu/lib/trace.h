@@ -18,8 +18,8 @@ struct stretches {
 };
 
 struct trace {
-	struct stretches keeper, others;
-	unsigned int sweeps;		/* of a whole block, by the keeper */
+	struct stretches thread, others;
+	unsigned int updates;		/* of a whole block, by the lease thread */
 };
 
 bool trace_start(void);

@@ -5,8 +5,8 @@
 TWO_GROUPS="{@hit/,@miss/,@ea_rdreq/,@ea_wrreq/},{@req/,@read/,@write/,@busy/}"
 SAMPLE_SECONDS=10
 
-# The CPU time of all the keepers, in ns.
-keepers_ns()
+# The CPU time of all the lease threads, in ns.
+threads_ns()
 {
 	grep -l '^gl2/' /proc/[0-9]*/comm 2> /dev/null | sed 's/comm$/schedstat/' | xargs cat |
 		awk '{ sum += $1 } END { printf "%.0f", sum }'
@@ -29,18 +29,18 @@ sleep 2
 
 mount -t tracefs tracefs /sys/kernel/tracing
 cd /sys/kernel/tracing || exit
-echo p:rotation/begins amdgpu_gl2:gl2_taps_commit >> kprobe_events
-echo r:rotation/ends amdgpu_gl2:gl2_taps_commit >> kprobe_events
-before=$(keepers_ns)
+echo p:rotation/begins amdgpu_gl2:gl2_counters_commit >> kprobe_events
+echo r:rotation/ends amdgpu_gl2:gl2_counters_commit >> kprobe_events
+before=$(threads_ns)
 echo 1 > events/rotation/enable
 sleep $SAMPLE_SECONDS
 echo 0 > events/rotation/enable
-awk -v count=$count -v keepers=$(($(keepers_ns) - before)) -v seconds=$SAMPLE_SECONDS '
+awk -v count=$count -v threads=$(($(threads_ns) - before)) -v seconds=$SAMPLE_SECONDS '
 	match($0, /[0-9.]+: /) { now = substr($0, RSTART, RLENGTH - 2) }
 	/ begins: / { start = now; if (!first) first = now }
 	/ ends: / && start { taken += now - start }
 	END {
 		printf "\nCPU taken by %d GPUs that all rotate (emulated times)\n", count
 		printf "%-60s %5.1f%%\n", "Their rotations", 100 * taken / (now - first)
-		printf "%-60s %5.1f%%\n", "Their keepers", keepers / seconds / 1e7
+		printf "%-60s %5.1f%%\n", "Their lease threads", threads / seconds / 1e7
 	}' trace > "$RESULTS"

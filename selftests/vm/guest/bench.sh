@@ -29,7 +29,7 @@ gpuctl load mixed ms=600000 > /dev/null
 } > "$RESULTS" 2>&1
 gpuctl stop > /dev/null
 
-# The keeper holds the reset lock, so time the function that takes it.
+# The lease thread holds the reset lock, so time the function with which amdgpu takes it.
 perf stat -a -e amdgpu_gl2_0/hit/ sleep 600 2> /dev/null &
 until [ "$(cat /sys/bus/event_source/devices/amdgpu_gl2_0/status)" = counting ]; do
 	sleep 1
