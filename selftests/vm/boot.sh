@@ -42,16 +42,15 @@ choose_machine()
 }
 
 # Each register access is a round trip between QEMU and the emulated GPU, which
-# is several times faster within one core.  A guest is idle for about half its time,
-# so a core has room for two, and two directories to lock.  Prefer an empty core;
-# if all are full, leave the guest to the scheduler.
+# is several times faster within one core.  Take a core that no other guest has
+# locked; if there is none, leave it to the scheduler.
 pin_to_free_core()
 {
-	local place
+	local core
 
-	for place in /sys/devices/system/cpu/cpu[0-9]*{,/topology}; do
-		exec 7< "$place"
-		if flock -n 7 && taskset -pc "${place//[^0-9]/}" $$ &> /dev/null; then
+	for core in /sys/devices/system/cpu/cpu[0-9]*; do
+		exec 7< "$core"
+		if flock -n 7 && taskset -pc "${core##*cpu}" $$ &> /dev/null; then
 			return
 		fi
 	done

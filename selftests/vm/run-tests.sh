@@ -13,8 +13,8 @@
 . "$TOP/selftests/vm/prepare.sh"
 
 DEFAULT_TIMEOUT=600
-# A guest is idle for about half its time, so three jobs keep two cores busy.
-DEFAULT_JOBS=3
+# Never more than two guests or heavy builds at once, unless the user asks for it.
+DEFAULT_JOBS=2
 HOST_DIRS=("$TOP"/selftests/{packaging,cli/host,library,scripts,vm/tests})
 
 job_dirs=()
