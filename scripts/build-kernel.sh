@@ -62,9 +62,5 @@ esac
 
 "$TOP/scripts/install-packages.sh" "${needs[@]}" >&2
 dir=$BUILD/downloads/$kind-$(print_options | sha256sum | cut -c 1-12)
-# The build is long, so it has a lock of its own and holds up no other.
-mkdir -p "$BUILD/downloads"
-exec 9< "$BUILD/downloads"
-flock 9
 cached "$dir" build_kernel >&2
 realpath "$dir"
