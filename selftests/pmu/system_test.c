@@ -342,10 +342,13 @@ TEST_F(system, the_cpu_goes_offline)
 		SKIP(return, "CPU %llu cannot go offline: load the module on another", cpu);
 	start(_metadata, &self->found, &a);
 	member = event_join("miss", event_open("req"));
+	/* The loss may run from the last read before the move until counting has resumed. */
 	since = now_ns();
+	ASSERT_TRUE(audit_sane(&a));
 	file_write(online, "0");
 	EXPECT_NE(cpu, pmu_number("cpumask"));
 	file_write(online, "1");
+	EXPECT_TRUE(eventually(audit_settled(&a)));
 	since = now_ns() - since;
 	gpu_do("stop");
 
