@@ -96,4 +96,14 @@ const struct gl2_generation gl2_gfx12 = {
 		.clock_ref = 15, .filler = 15,	/* ta_busy */
 		.busy_reg = GRBM_STATUS, .busy_bit = GRBM_STATUS_TA_BUSY,
 	},
+
+	/* SPI has no NONE at select 0, and no event that counts every clock. */
+	.blocks[GL2_SPI] = {
+		.scope = GL2_PER_ENGINE, .counters = 6, .bits = 48, .high = GL2_HIGH_BELOW,
+		.select_mask = 0x3ff, .select = { 0x3980, 0x3981, 0x3982, 0x3983, 0x3984, 0x3985 },
+		.select_reset = { TWO, TWO, TWO, TWO, TWO, TWO }, .quiet = 0x3ff,
+		.low = { 0x3181, 0x3183, 0x3185, 0x3187, 0x3189, 0x318b },
+		.clock_ref = 283, .filler = 283,	/* spi_busy */
+		.busy_reg = GRBM_STATUS, .busy_bit = GRBM_STATUS_SPI_BUSY,
+	},
 };

@@ -180,7 +180,7 @@ check "gl2c_window=opt_in fails on the known load" with gl2c_window=opt_in \
 	finds 1 "miss the load" true_reads=failed true_waves=ok l2_work=warning
 check "sq_window=opt_in fails" with sq_window=opt_in finds 1 profile_standard gl2c=ok
 check "spi_window=busy_only does no harm" with spi_window=busy_only passes
-check "nor does spi_window=opt_in" with spi_window=opt_in passes
+check "spi_window=opt_in fails" with spi_window=opt_in finds 1 profile_standard spi=failed gl2c=ok
 check "either numbering is told from the other" with numbering=soc24 other_numbering
 check "another profiler is found" foreign_profiler
 check "fused instances and arrays leave holes" with "gl2c_fused=0x12 arrays_fused=0x2" \

@@ -76,12 +76,16 @@ killed_run_leaves_evidence()
 # directory's sync; o is an open of an event.  The set-up and the load alone open none.
 journal_is_synced_before_the_step()
 {
+	local steps
+
 	rm -rf $JOURNAL
 	ASAN_OPTIONS=detect_leaks=0 FAKE_LOST=100 strace -y -o trace \
 		-e trace=fsync,renameat,renameat2,eventfd2 amdgpu-gl2 doctor || true
 	sed -nE "s|^fsync.*<$JOURNAL/new>.*|F|p; s|^rename.*\"new\".*|R|p; s|^fsync.*<$JOURNAL>.*|D|p
 		 s|^fsync.*</var/lib>.*|P|p; s|^eventfd2.*|o|p" trace | tr -d '\n' > order
-	grep -Ex 'P(FRD){2}(FRDo+){18}FRD' order
+	# Each block is read at rest and at work.
+	steps=$((2 + 2 * $(find /sys/bus/event_source/devices/amdgpu_gl2_0/ -name '*_counters' | wc -l)))
+	grep -Ex "P(FRD){2}(FRDo+){$steps}FRD" order
 }
 
 step_that_hung_is_left_out_once()
