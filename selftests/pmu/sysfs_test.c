@@ -135,17 +135,18 @@ static bool has_line(FILE *list, const char *wanted)
 	return false;
 }
 
-TEST_F(sysfs, lists_exactly_the_pinned_events)
+/* Check the events in one pinned list that this chip should have.  Returns how many there are. */
+static int check_pinned(struct __test_metadata *_metadata, const char *suffix)
 {
 	const char *chip = strdupa(pmu_text("identifier")), *map = "gfx11";
 	bool partial = strcmp(chip, "gfx1152") >= 0 && strcmp(chip, "gfx1200") < 0;
-	FILE *list, *also = open_pinned("gfx1151");
-	int pinned = 0, listed = 0;
+	FILE *list, *also = open_pinned(text("gfx1151%s", suffix));
 	char line[128];
+	int pinned = 0;
 
 	if (pmu_is_gfx12())
 		map = same(pmu_text("caps/select_map"), "soc24") ? "soc24" : "gfx12";
-	list = open_pinned(same(chip, "gfx1151") ? chip : map);
+	list = open_pinned(text("%s%s", same(chip, "gfx1151") ? chip : map, suffix));
 
 	while (fgets(line, sizeof(line), list)) {
 		char *name = strndupa(line, strcspn(line, " "));
@@ -158,9 +159,18 @@ TEST_F(sysfs, lists_exactly_the_pinned_events)
 		pinned++;
 		ASSERT_STREQ(line, text("%s %d %u\n", name, event_block(name), event_select(name)));
 	}
+	EXPECT_GT(pinned, 0);
+	return pinned;
+}
+
+TEST_F(sysfs, lists_exactly_the_pinned_events)
+{
+	int pinned = check_pinned(_metadata, ""), listed = 0;
+
+	if (same(file_text("/sys/module/amdgpu_gl2/parameters/all_events"), "Y"))
+		pinned += check_pinned(_metadata, "-obscure");
 	for (char **names = pmu_events(); *names; names++)
 		listed += !strstr(pmu_text(text("events/%s", *names)), "block=0xff");
-	EXPECT_GT(pinned, 0);
 	EXPECT_EQ(pinned, listed);
 }
 

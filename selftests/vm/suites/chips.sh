@@ -59,6 +59,13 @@ soc24_leaves_gfx11_alone()
 	same event=0x2a "$(cat $DEVICES/amdgpu_gl2_0/events/hit)"
 }
 
+all_events_lists_more()
+{
+	fails test -e $DEVICES/amdgpu_gl2_0/events/spi_busy
+	reload_module all_events=1
+	same event=0x11b,block=0x8 "$(cat $DEVICES/amdgpu_gl2_0/events/spi_busy)"
+}
+
 keeps_its_number()
 {
 	local rotated
@@ -116,6 +123,10 @@ run_selftests "two GPUs" group_test -t no_member_from_another_hardware_pmu
 for pmu in amdgpu_gl2_0 amdgpu_gl2_1; do
 	check "the first command is exact on a $(cat $DEVICES/$pmu/identifier) like those reported" \
 		counts_on_a_card_as_reported $pmu
+done
+check "only all_events=1 lists an event with no description" all_events_lists_more
+for GL2_PMU in amdgpu_gl2_0 amdgpu_gl2_1; do
+	run_selftests "all_events=1 on $GL2_PMU" sysfs_test -t lists_exactly_the_pinned_events
 done
 check "gfx12_selects changes nothing on gfx11" soc24_leaves_gfx11_alone
 check "a late GPU gets the next number, and a rebound one its old" keeps_its_number

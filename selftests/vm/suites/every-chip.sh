@@ -13,7 +13,7 @@
 . /suites/common.lib
 
 load_amdgpu
-load_module
+load_module all_events=1
 check "every GPU has a PMU" same "$(gpus | wc -l)" "$(pmus | wc -w)"
 
 for GL2_PMU in $(pmus); do
