@@ -65,11 +65,12 @@ void gl2_block_restart(struct gl2_block *block)
 	unsigned int n;
 
 	gl2_selects_forget(block, GL2_EVERY_COUNTER);
-	gl2_block_clear_stale(block, GL2_EVERY_COUNTER);
 	block->probing = 0;
 	block->zeroing_works = false;
 	for (n = 0; n < block->desc->counters; n++)
 		__assign_bit(n, &block->dirty, gl2_is_programmed(block, n));
+	/* A counter without a select has no stale totals. */
+	gl2_block_clear_stale(block, block->dirty);
 }
 
 void gl2_block_open(struct gl2_block *block, const struct gl2_event_spec *spec)
@@ -250,10 +251,10 @@ void gl2_block_mark_stale(struct gl2_block *block, unsigned long counters,
 {
 	unsigned int n, i;
 
+	gl2_block_set_has_stale(block, true);
 	for_each_set_bit(n, &counters, GL2_MAX_COUNTERS)
 		for_each_set_bit(i, instances, block->positions)
 			gl2_total_set_stale(&block->counter[n].totals[i], true);
-	gl2_block_set_has_stale(block, true);
 }
 
 void gl2_block_clear_stale(struct gl2_block *block, unsigned long counters)

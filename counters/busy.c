@@ -29,3 +29,9 @@ bool gl2_block_busy(struct gl2_counters *c, const struct gl2_block *block)
 			return true;
 	return false;
 }
+
+/* A block that has no busy bit may have work whenever shaders run. */
+bool gl2_block_may_be_busy(struct gl2_counters *c, const struct gl2_block *block)
+{
+	return block->desc->busy_bit ? gl2_block_busy(c, block) : gl2_shaders_busy(c);
+}

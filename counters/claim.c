@@ -45,6 +45,8 @@ static void set_state(struct gl2_counters *c, enum gl2_claim_state state)
 /* Stand back from the counters if register code has failed with @err.  Returns @err. */
 int gl2_claim_check(struct gl2_counters *c, int err)
 {
+	gl2_assert_locked(c->gpu);
+
 	if (gl2_lose_if_writes_ignored(c, err))
 		set_state(c, err == -EBUSY ? GL2_CLAIM_PREEMPTED : GL2_CLAIM_UNRESPONSIVE);
 	return err;
@@ -105,8 +107,8 @@ void gl2_claim_retry(struct gl2_counters *c, struct gl2_round *round)
 	if (claim->state == GL2_CLAIM_PREEMPTED &&
 	    gl2_deadline_due(&claim->foreign, round, RETRY_NS) && gl2_setup_is_foreign(c))
 		gl2_deadline_arm(&claim->retry, round->now + FOREIGN_QUIET_NS);
-	else if (gl2_deadline_due(&claim->retry, round, RETRY_NS) && !gl2_claim_take(c, false))
-		gl2_round_wake_at(round, round->now);
+	else if (gl2_deadline_due(&claim->retry, round, RETRY_NS))
+		gl2_claim_take(c, false);
 }
 
 /* Put every register back, unless somebody else has taken them. */

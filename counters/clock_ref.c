@@ -98,7 +98,7 @@ void gl2_check_baselines(struct gl2_counters *c, const struct gl2_read_set *set)
 	gl2_for_each_part(part, set) {
 		if (!gl2_ready(c) || moves_on(c, part))
 			return;
-		if (!gl2_block_busy(c, part->block))
+		if (!gl2_block_may_be_busy(c, part->block))
 			continue;
 		if (clock_ref_moves(c, part->block) == GL2_YES)
 			return;

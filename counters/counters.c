@@ -17,7 +17,7 @@ static void on_attached(struct gl2_client *client)
 	struct gl2_block *block;
 
 	gl2_blocks_follow_topology(c);
-	gl2_enables_forget_tests(&c->enables);
+	gl2_enables_forget_tests(c->gpu, &c->enables);
 	gl2_reselect_forget(c);
 	gl2_health_forget(c);
 	gl2_for_each_block(block, c, c->blocks.created) {
@@ -165,7 +165,7 @@ static enum gl2_answer answer_to(struct gl2_counters *c, enum gl2_question quest
 	case GL2_COUNTERS_LATCH:
 		return c->reselect.latches;
 	case GL2_ENABLES_READ_BACK:
-		return gl2_enables_read_back(&c->enables);
+		return gl2_enables_read_back(gpu, &c->enables);
 	case GL2_SELECTS_READ_BACK:
 		gl2_for_each_block(block, c, c->blocks.created)
 			answer = max(answer, gl2_selects_read_back(block));

@@ -29,11 +29,6 @@ static inline void gl2_deadline_disarm(struct gl2_deadline *deadline)
 	deadline->armed = false;
 }
 
-static inline void gl2_round_wake_at(struct gl2_round *round, u64 time)
-{
-	round->next = min(round->next, time);
-}
-
 /* Is the job due in this round?  If so, it is due again after @period. */
 static inline bool gl2_deadline_due(struct gl2_deadline *deadline, struct gl2_round *round,
 				    u64 period)
@@ -42,7 +37,7 @@ static inline bool gl2_deadline_due(struct gl2_deadline *deadline, struct gl2_ro
 
 	if (due)
 		gl2_deadline_arm(deadline, round->now + period);
-	gl2_round_wake_at(round, deadline->at);
+	round->next = min(round->next, deadline->at);
 	return due;
 }
 

@@ -33,18 +33,22 @@ void gl2_enables_init(struct gl2_enables *enables)
 		gl2_saved_init(&enables->reg[i], table[i].reg, table[i].value, table[i].reset);
 }
 
-void gl2_enables_forget_tests(struct gl2_enables *enables)
+void gl2_enables_forget_tests(struct gl2_gpu *gpu, struct gl2_enables *enables)
 {
 	unsigned int i;
+
+	gl2_assert_locked(gpu);
 
 	for (i = 0; i < GL2_NR_ENABLES; i++)
 		gl2_saved_forget_tests(&enables->reg[i]);
 }
 
-enum gl2_answer gl2_enables_read_back(const struct gl2_enables *enables)
+enum gl2_answer gl2_enables_read_back(struct gl2_gpu *gpu, const struct gl2_enables *enables)
 {
 	enum gl2_answer answer = GL2_UNTESTED;
 	unsigned int i;
+
+	gl2_assert_locked(gpu);
 
 	for (i = 0; i < GL2_NR_ENABLES; i++)
 		answer = max(answer, enables->reg[i].reads_back);

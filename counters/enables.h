@@ -12,8 +12,8 @@ struct gl2_enables {
 };
 
 void gl2_enables_init(struct gl2_enables *enables);
-void gl2_enables_forget_tests(struct gl2_enables *enables);
-enum gl2_answer gl2_enables_read_back(const struct gl2_enables *enables);
+void gl2_enables_forget_tests(struct gl2_gpu *gpu, struct gl2_enables *enables);
+enum gl2_answer gl2_enables_read_back(struct gl2_gpu *gpu, const struct gl2_enables *enables);
 
 /* With the index at broadcast. */
 void gl2_enables_write(struct gl2_gpu *gpu, struct gl2_enables *enables);

@@ -43,25 +43,18 @@ static u64 lost_blocks(struct gl2_counters *c, const struct gl2_event *event)
 	return event->instances[0] & c->chip_blocks;
 }
 
-static const struct gl2_lost_record *lost_record(struct gl2_counters *c,
-						 const struct gl2_event *event)
+static u64 lost_total(struct gl2_counters *c, const struct gl2_event *event)
 {
-	return gl2_lost_read(&c->lost, lost_blocks(c, event), gl2_now());
+	return gl2_lost_total(&c->lost, lost_blocks(c, event), gl2_now());
 }
 
 /* Count the event among the open ones.  Returns -ENOSPC if lost_ns has no record left. */
 int gl2_event_register(struct gl2_counters *c, struct gl2_event *event)
 {
-	int err;
-
 	gl2_assert_locked(c->gpu);
 
-	if (!event->block) {
-		err = gl2_lost_get(&c->lost, lost_blocks(c, event), gl2_now());
-		if (err)
-			return err;
-		event->migrating = lost_record(c, event)->migrating;
-	}
+	if (!event->block && gl2_lost_get(&c->lost, lost_blocks(c, event), gl2_now()))
+		return -ENOSPC;
 	gl2_blocks_open(c, &event->spec);
 	if (event->block)
 		gl2_health_opened(c, event->block);
@@ -140,15 +133,13 @@ static u64 sum_of_totals(const struct gl2_event *event)
 
 static u64 new_lost_time(struct gl2_counters *c, struct gl2_event *event)
 {
-	const struct gl2_lost_record *record = lost_record(c, event);
-	u64 migrating = record->migrating - event->migrating;
+	u64 total = lost_total(c, event);
 	/* A loss is recorded when it is noticed, and may have begun before this event started. */
-	u64 lost = min(record->total - event->baseline, gl2_now() - event->lost_until);
+	u64 lost = min(total - event->baseline, gl2_now() - event->lost_until);
 
-	event->baseline = record->total;
-	event->migrating = record->migrating;
+	event->baseline = total;
 	event->lost_until += lost;
-	return lost + migrating;
+	return lost;
 }
 
 static u64 new_counts(struct gl2_event *event)
@@ -182,6 +173,7 @@ void gl2_event_stop(struct gl2_counters *c, struct gl2_event *event)
 								   event->instances, now));
 	if (event->block)
 		gl2_lost_add(&c->lost, gl2_block_bit(event->block), lost_from, now);
+	event->migrated = c->lost.down[GL2_DOWN_MIGRATING];
 	set_state(c, event, event->state == GL2_EVENT_MOVING ? GL2_EVENT_STARTING : GL2_EVENT_OFF);
 }
 
@@ -231,8 +223,13 @@ void gl2_event_end_batch(struct gl2_counters *c, struct gl2_event *event, u64 be
 		event->counter[t] = event->assigned[t];
 		join_counter(c, event, event->counter[t], began);
 	}
-	event->baseline = event->block ? sum_of_totals(event) : lost_record(c, event)->total;
-	event->lost_until = gl2_now();
+	if (event->block) {
+		event->baseline = sum_of_totals(event);
+	} else if (!event->migrated) {
+		/* After a migration lost_ns goes on where it stopped, and so reports the gap. */
+		event->baseline = lost_total(c, event);
+		event->lost_until = gl2_now();
+	}
 	set_state(c, event, GL2_EVENT_ON);
 }
 

@@ -28,11 +28,11 @@ enum gl2_event_state {
  * @every_instance: the user named no instances, so @instances is full
  * @count: perf's count, to which the event adds
  * @state: whether the event is scheduled, and whether it counts
+ * @migrated: the event last stopped while perf was moving events to another CPU
  * @assigned: while the event is scheduled, the counter that each term has been given
  * @counter: while the event counts, the counter that each term is read from
  * @baseline: the sum of the event's totals when @count was last updated
  * @lost_until: for lost_ns, when the event started plus what it has counted since
- * @migrating: for lost_ns, its record's time in migrations when @count was last updated
  * @sampled_ns: how long the event's last update in a sampling interrupt took
  * @in_batch: on the batch's list
  * @in_group: for the PMU, which lists the group that perf is adding or reading
@@ -45,11 +45,11 @@ struct gl2_event {
 	local64_t *count;
 
 	enum gl2_event_state state;
+	bool migrated;
 	u8 assigned[GL2_MAX_TERMS];
 	u8 counter[GL2_MAX_TERMS];
 	u64 baseline;
 	u64 lost_until;
-	u64 migrating;
 	u64 sampled_ns;
 	struct list_head in_batch;
 	struct list_head in_group;

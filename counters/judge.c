@@ -53,6 +53,10 @@ static enum plan plan_probe_unlocked(struct gl2_counters *c, struct gl2_block *b
 		*verdict = GL2_VERDICT_RUNNING;
 	else if (avoid && every_event_moves(block))
 		*verdict = GL2_VERDICT_EXCUSED;
+	else if (!block->desc->busy_bit)
+		/* No probe could show such a block to be gated. */
+		*verdict = gl2_perfmon_clock_runs(c) == GL2_YES ? GL2_VERDICT_EXCUSED :
+								  GL2_VERDICT_RESTING;
 	else if (!gl2_block_busy(c, block))
 		/* While shaders run, the block may only have been between two requests. */
 		*verdict = gl2_shaders_busy(c) ? GL2_VERDICT_NONE : GL2_VERDICT_RESTING;

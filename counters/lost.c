@@ -75,19 +75,12 @@ void gl2_lost_add(struct gl2_lost *lost, u64 blocks, u64 from, u64 to)
 /* Record the time up to @now of the blocks that are down. */
 void gl2_lost_catch_up(struct gl2_lost *lost, u64 now)
 {
-	u64 migrating = lost->down[GL2_DOWN_MIGRATING];
-	struct gl2_lost_record *record;
+	enum gl2_down_cause cause;
+	u64 down = 0;
 
-	gl2_lost_add(lost, lost->down[GL2_DOWN_UNCLAIMED] | lost->down[GL2_DOWN_GATED],
-		     lost->down_since, now);
-	if (migrating) {
-		for_each_record(record, lost) {
-			u64 from = max(lost->down_since, record->created);
-
-			if (record->blocks & migrating && now > from)
-				record->migrating += now - from;
-		}
-	}
+	for (cause = 0; cause < GL2_NR_DOWN_CAUSES; cause++)
+		down |= lost->down[cause];
+	gl2_lost_add(lost, down, lost->down_since, now);
 	lost->down_since = now;
 }
 
@@ -98,9 +91,9 @@ void gl2_lost_set_down(struct gl2_lost *lost, enum gl2_down_cause cause, u64 blo
 	lost->down[cause] = blocks;
 }
 
-/* The record of a set that the caller uses, as of @now.  It moves at the next gl2_lost_put(). */
-const struct gl2_lost_record *gl2_lost_read(struct gl2_lost *lost, u64 blocks, u64 now)
+/* The time that a set of blocks has lost up to @now.  The caller must be a user of that set. */
+u64 gl2_lost_total(struct gl2_lost *lost, u64 blocks, u64 now)
 {
 	gl2_lost_catch_up(lost, now);
-	return find(lost, blocks);
+	return find(lost, blocks)->total;
 }

@@ -11,7 +11,7 @@
 enum gl2_down_cause {
 	GL2_DOWN_UNCLAIMED,	/* the counters are not ours, or are out of reach */
 	GL2_DOWN_GATED,		/* the blocks' clocks do not run */
-	GL2_DOWN_MIGRATING,	/* perf has taken the events off a CPU that goes offline */
+	GL2_DOWN_MIGRATING,	/* perf is moving the events off a CPU that goes offline */
 	GL2_NR_DOWN_CAUSES
 };
 
@@ -20,11 +20,9 @@ enum gl2_down_cause {
  * @blocks: the set
  * @users: the open lost_ns events that name the set
  * @created: no earlier time is recorded
- * @total: the time, apart from migrations
+ * @total: the time
  * @from: the start of the latest unbroken stretch in @total
  * @to: the end of that stretch
- * @migrating: the time in migrations.  lost_ns events are stopped too during those, so
- *	they add this part whether or not they were running
  */
 struct gl2_lost_record {
 	u64 blocks;
@@ -33,7 +31,6 @@ struct gl2_lost_record {
 	u64 total;
 	u64 from;
 	u64 to;
-	u64 migrating;
 };
 
 /**
@@ -52,7 +49,7 @@ struct gl2_lost {
 
 int gl2_lost_get(struct gl2_lost *lost, u64 blocks, u64 now);
 void gl2_lost_put(struct gl2_lost *lost, u64 blocks);
-const struct gl2_lost_record *gl2_lost_read(struct gl2_lost *lost, u64 blocks, u64 now);
+u64 gl2_lost_total(struct gl2_lost *lost, u64 blocks, u64 now);
 
 void gl2_lost_add(struct gl2_lost *lost, u64 blocks, u64 from, u64 to);
 void gl2_lost_set_down(struct gl2_lost *lost, enum gl2_down_cause cause, u64 blocks, u64 now);

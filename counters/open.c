@@ -244,6 +244,7 @@ void gl2_counters_close(struct gl2_counters *c, struct gl2_event *event)
 {
 	unsigned long flags = gl2_lock(c->gpu);
 
+	/* perf ends the batch of a deletion first.  If it did not, the list would dangle. */
 	if (!list_empty(&event->in_batch))
 		gl2_commit(c);
 	dismiss(c, event);

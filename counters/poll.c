@@ -148,10 +148,10 @@ u64 gl2_poll_unlocked(struct gl2_counters *c)
 
 	gl2_health_follow_level(c);
 	gl2_follow_yield(c);
+	if (c->blocks.events && !gl2_claimed(c))
+		gl2_claim_retry(c, &round);
 	if (c->blocks.events && gl2_claimed(c))
 		jobs = plan_jobs(c, &round);
-	else if (c->blocks.events)
-		gl2_claim_retry(c, &round);
 	gl2_unlock(c->gpu, flags);
 
 	/* A new select may reset every counter, so all are written before any total is updated. */

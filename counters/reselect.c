@@ -80,7 +80,7 @@ static enum gl2_reselect_way cheapest_way(struct gl2_counters *c)
 	return way;
 }
 
-/* Make the trial, unless it has its answer.  It resets every counter, so no block may be open. */
+/* Make the trial if the way is unknown and no block is open, since the trial resets counters. */
 void gl2_reselect_try(struct gl2_counters *c)
 {
 	if (gl2_ready(c) && c->reselect.way == GL2_RESELECT_UNTRIED && !c->blocks.open)

@@ -104,8 +104,9 @@ bool gl2_saved_landed(struct gl2_gpu *gpu, struct gl2_saved_reg *saved, u32 inde
 }
 
 /* A write that was lost must not later pass for another profiler's. */
-void gl2_saved_doubt(struct gl2_saved_reg *saved)
+void gl2_saved_doubt(struct gl2_gpu *gpu, struct gl2_saved_reg *saved)
 {
+	gl2_assert_locked(gpu);
 	set_state(saved, GL2_SAVED_UNSURE);
 }
 

@@ -41,7 +41,7 @@ void gl2_saved_restore(struct gl2_gpu *gpu, struct gl2_saved_reg *saved);
 void gl2_saved_save(struct gl2_gpu *gpu, struct gl2_saved_reg *saved, u32 index);
 bool gl2_saved_landed(struct gl2_gpu *gpu, struct gl2_saved_reg *saved, u32 index,
 		      bool sibling_reads_back);
-void gl2_saved_doubt(struct gl2_saved_reg *saved);
+void gl2_saved_doubt(struct gl2_gpu *gpu, struct gl2_saved_reg *saved);
 
 /* With the index on an instance of the register's block. */
 bool gl2_saved_matches(struct gl2_gpu *gpu, const struct gl2_saved_reg *saved);

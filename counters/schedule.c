@@ -56,12 +56,14 @@ static bool place_in_block(struct gl2_slots *slots, const struct gl2_block *bloc
 }
 
 /*
- * With no baseline to be had, an event waits, and the gap shows in its running time.  Not so
- * in a migration, where a refusal would put a pinned event that was running into error.
+ * With no baseline to be had, an event waits, and the gap shows in its running time.  But one
+ * that a migration has just stopped goes on, because a refusal would put a pinned event into
+ * error.  Its time is being recorded as lost.
  */
-static bool can_start(struct gl2_counters *c)
+static bool can_start(struct gl2_counters *c, const struct gl2_event *event)
 {
-	return (gl2_claimed(c) && !gl2_in_long_yield(c)) || c->lost.down[GL2_DOWN_MIGRATING];
+	return (gl2_claimed(c) && !gl2_in_long_yield(c)) ||
+	       (event->migrated && c->lost.down[GL2_DOWN_MIGRATING]);
 }
 
 static int place_group(struct gl2_counters *c, struct list_head *group)
@@ -75,7 +77,7 @@ static int place_group(struct gl2_counters *c, struct list_head *group)
 	for_each_in_group(event, group) {
 		if (!event->block)
 			continue;
-		if (!gl2_event_is_counting(event) && !can_start(c))
+		if (!gl2_event_is_counting(event) && !can_start(c, event))
 			return -EAGAIN;
 		blocks |= gl2_block_bit(event->block);
 	}

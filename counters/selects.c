@@ -120,7 +120,7 @@ int gl2_selects_check(struct gl2_block *block, unsigned long counters)
 
 		if (gl2_saved_landed(block->gpu, select, block->first_index, any_reads_back(block)))
 			continue;
-		gl2_saved_doubt(select);
+		gl2_saved_doubt(block->gpu, select);
 		block->selects.enabled &= BIT(n) - 1;
 		err = -ECOMM;
 	}

@@ -166,5 +166,5 @@ void gl2_total_add_reader(struct gl2_total *total)
 u64 gl2_total_remove_reader(struct gl2_total *total, u64 now)
 {
 	total->readers--;
-	return total->stale ? write_off(total, now) : now;
+	return total->stale || !total->has_baseline ? write_off(total, now) : now;
 }

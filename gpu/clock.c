@@ -10,7 +10,13 @@
 /* Is the performance level one from which amdgpu would stop the clock, or has it changed? */
 bool gl2_clock_may_stop(const struct gl2_clock *clock, const struct gl2_host *host)
 {
-	return gl2_host_at_profile_level(host) || gl2_host_level(host) != clock->level;
+	return gl2_host_at_profile_level(host) || gl2_host_level(host) != clock->last.level;
+}
+
+bool gl2_clock_look_is_due(const struct gl2_clock *clock, const struct gl2_host *host)
+{
+	return !clock->seen_on || gl2_now() - clock->last.at >= CHECK_NS ||
+	       gl2_host_clock_stops(host) != clock->last.stops || gl2_clock_may_stop(clock, host);
 }
 
 /*
@@ -37,45 +43,44 @@ static int turn_on(struct gl2_clock *clock, struct gl2_host *host)
 }
 
 /**
- * gl2_clock_keep() - see to it that the clock is on, if a look is due
+ * gl2_clock_look() - see to it that the clock is on
  * @clock: the GPU's clock
  * @host: a locked host that is in reach
- * @last_on: set if the result is 1
+ * @look: filled in, for gl2_clock_note_look()
  *
- * Return: 1 if the clock has been off since it was seen on at *@last_on; otherwise 0,
- * -EBUSY while amdgpu is changing the level, or -EIO.
+ * Return: 1 if the clock has been off since the last look; otherwise 0, -EBUSY while amdgpu
+ * is changing the level, or -EIO.
  */
-int gl2_clock_keep(struct gl2_clock *clock, struct gl2_host *host, u64 *last_on)
+int gl2_clock_look(struct gl2_clock *clock, struct gl2_host *host, struct gl2_clock_look *look)
 {
-	unsigned int stops = gl2_host_clock_stops(host);
-	bool stopped = stops != clock->stops;
-	u32 level = gl2_host_level(host);
-	u64 now = gl2_now();
-	int ret;
+	int was_off;
 
-	if (clock->seen_on && now - clock->seen_at < CHECK_NS && !stopped &&
-	    !gl2_clock_may_stop(clock, host))
-		return 0;
+	look->stops = gl2_host_clock_stops(host);
+	look->level = gl2_host_level(host);
+	look->at = gl2_now();
 
-	ret = turn_on(clock, host);
-	if (ret < 0)
-		return ret;
+	was_off = turn_on(clock, host);
+	if (was_off < 0)
+		return was_off;
+	return clock->seen_on && (was_off || look->stops != clock->last.stops);
+}
 
-	*last_on = clock->seen_at;
-	ret = clock->seen_on && (ret || stopped);
-	WRITE_ONCE(clock->stops, stops);
-	WRITE_ONCE(clock->seen_at, now);
+/* This hides a stop from gl2_clock_stopped(), so the clients must have been told of it first. */
+void gl2_clock_note_look(struct gl2_clock *clock, const struct gl2_clock_look *look)
+{
+	WRITE_ONCE(clock->last.stops, look->stops);
+	WRITE_ONCE(clock->last.at, look->at);
 	WRITE_ONCE(clock->seen_on, true);
-	clock->level = level;
-	return ret;
+	clock->last.level = look->level;
 }
 
 /* Has amdgpu turned the clock off since the lease thread saw it on, at *@last_on? */
 bool gl2_clock_stopped(const struct gl2_clock *clock, const struct gl2_host *host, u64 *last_on)
 {
-	if (!READ_ONCE(clock->seen_on) || gl2_host_clock_stops(host) == READ_ONCE(clock->stops))
+	if (!READ_ONCE(clock->seen_on) ||
+	    gl2_host_clock_stops(host) == READ_ONCE(clock->last.stops))
 		return false;
-	*last_on = READ_ONCE(clock->seen_at);
+	*last_on = READ_ONCE(clock->last.at);
 	return true;
 }
 

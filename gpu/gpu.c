@@ -68,7 +68,6 @@ int gl2_gpu_attach(struct gl2_gpu *gpu, struct gl2_host *host, struct gl2_reason
 
 	/* Firmware may change between two binds, so every test of the hardware is made again. */
 	flags = gl2_lock(gpu);
-	gl2_clock_forget_tests(&gpu->clock);
 	gl2_index_forget_tests(gpu);
 	gl2_perfmon_forget_tests(gpu);
 	list_for_each_entry(client, &gpu->lease.clients, node)
@@ -76,7 +75,7 @@ int gl2_gpu_attach(struct gl2_gpu *gpu, struct gl2_host *host, struct gl2_reason
 	gl2_unlock(gpu, flags);
 
 	gl2_log_flush(gpu);
-	gl2_lease_set_host(gpu, host);
+	gl2_lease_set_host_unlocked(gpu, host);
 	return 0;
 }
 
@@ -87,6 +86,7 @@ void gl2_gpu_detach(struct gl2_gpu *gpu)
 
 	if (!host)
 		return;
-	gl2_lease_set_host(gpu, NULL);
+	gl2_lease_set_host_unlocked(gpu, NULL);
+	gl2_clock_forget_tests(&gpu->clock);
 	gl2_host_destroy(host);
 }

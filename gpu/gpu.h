@@ -18,7 +18,7 @@
  * struct gl2_gpu - one GPU, which outlives amdgpu's binding to it
  * @address: the PCI address
  * @chip: which GPU it is
- * @lock: guards every register access, and all that the clients can change
+ * @lock: guards the clients' register accesses, and all that the clients can change
  * @lease: the right to use the registers, and the host while there is one
  * @clock: the perfmon clock
  * @harvest: the die, and what is fused off

@@ -113,15 +113,21 @@ static void sleep_until(struct gl2_gpu *gpu, u64 time, u64 awake_since)
 /* Returns -EBUSY or -EIO if the clock could not be looked at. */
 static int keep_clock(struct gl2_gpu *gpu)
 {
+	struct gl2_clock *clock = &gpu->clock;
+	struct gl2_clock_look look;
 	struct gl2_client *client;
-	u64 last_on;
-	int ret;
+	int stopped;
 
-	ret = gl2_clock_keep(&gpu->clock, gpu->lease.host, &last_on);
-	if (ret <= 0)
-		return ret;
-	for_each_client(client, gpu)
-		client->ops->clock_stopped(client, last_on);
+	if (!gl2_clock_look_is_due(clock, gpu->lease.host))
+		return 0;
+
+	stopped = gl2_clock_look(clock, gpu->lease.host, &look);
+	if (stopped < 0)
+		return stopped;
+	if (stopped)
+		for_each_client(client, gpu)
+			client->ops->clock_stopped(client, clock->last.at);
+	gl2_clock_note_look(clock, &look);
 	return 0;
 }
 
@@ -345,7 +351,7 @@ void gl2_lease_remove_client(struct gl2_gpu *gpu, struct gl2_client *client)
 }
 
 /* With NULL, returns once every register is put back and the old host is no longer used. */
-void gl2_lease_set_host(struct gl2_gpu *gpu, struct gl2_host *host)
+void gl2_lease_set_host_unlocked(struct gl2_gpu *gpu, struct gl2_host *host)
 {
 	unsigned long flags;
 

@@ -85,7 +85,7 @@ void gl2_lease_destroy(struct gl2_gpu *gpu);
 void gl2_lease_add_client(struct gl2_gpu *gpu, struct gl2_client *client,
 			  const struct gl2_client_ops *ops);
 void gl2_lease_remove_client(struct gl2_gpu *gpu, struct gl2_client *client);
-void gl2_lease_set_host(struct gl2_gpu *gpu, struct gl2_host *host);
+void gl2_lease_set_host_unlocked(struct gl2_gpu *gpu, struct gl2_host *host);
 void gl2_lease_set_paused(struct gl2_gpu *gpu, bool paused);
 int gl2_lease_get(struct gl2_gpu *gpu);
 void gl2_lease_put(struct gl2_gpu *gpu);

@@ -43,7 +43,7 @@ static void add(u8 blocks, u64 from, u64 to)
 
 static u64 total_at(u64 blocks, u64 time)
 {
-	return gl2_lost_read(&lost, blocks, time)->total;
+	return gl2_lost_total(&lost, blocks, time);
 }
 
 static u64 total(u8 blocks, u64 now)
@@ -143,12 +143,13 @@ TEST(empty_and_backward_stretches_record_nothing)
 	EXPECT_EQ(0, total(ALL, SPAN));
 }
 
-TEST(two_causes_at_once_are_one_loss)
+TEST(several_causes_at_once_are_one_loss)
 {
 	begin();
 	gl2_lost_set_down(&lost, GL2_DOWN_GATED, 1, 1000);
 	gl2_lost_set_down(&lost, GL2_DOWN_UNCLAIMED, ALL, 1200);
 	gl2_lost_set_down(&lost, GL2_DOWN_UNCLAIMED, 0, 1500);
+	gl2_lost_set_down(&lost, GL2_DOWN_MIGRATING, 1, 1600);
 	EXPECT_EQ(1000, total_at(1, 2000));
 	EXPECT_EQ(300, total_at(2, 2000));
 }
@@ -159,17 +160,6 @@ TEST(record_starts_when_it_is_created)
 	ASSERT_EQ(0, gl2_lost_get(&lost, BIT_ULL(63), 1600));
 	gl2_lost_add(&lost, BIT_ULL(63), 100, 200);
 	EXPECT_EQ(400, total_at(BIT_ULL(63), 2000));
-}
-
-TEST(migration_is_kept_apart)
-{
-	begin();
-	gl2_lost_set_down(&lost, GL2_DOWN_MIGRATING, 1, 1000);
-	EXPECT_EQ(200, gl2_lost_read(&lost, 3, 1200)->migrating);
-	gl2_lost_set_down(&lost, GL2_DOWN_MIGRATING, 0, 1500);
-	EXPECT_EQ(500, gl2_lost_read(&lost, 3, 2000)->migrating);
-	EXPECT_EQ(0, gl2_lost_read(&lost, 2, 2000)->migrating);
-	EXPECT_EQ(0, total_at(3, 2000));
 }
 
 TEST(records_are_shared_limited_and_freed)
