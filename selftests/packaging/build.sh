@@ -1,6 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # The ways to build the module, and to install it into a staging root.
+# long
 
 # shellcheck source=selftests/lib/host.lib
 . "$(dirname "$0")/../lib/host.lib"

@@ -113,9 +113,17 @@ else
 fi
 check "each PMU counts only its own card" only_its_own_card
 
+# The first GPU stands for gfx11.  every-chip runs all the selftests on the others too.
 for GL2_PMU in $(pmus); do
 	export GL2_PMU
-	run_counting_selftests "$(gpuctl -g "$(cat "$DEVICES/$GL2_PMU/pci_address")" get chip)"
+	chip=$(gpuctl -g "$(cat "$DEVICES/$GL2_PMU/pci_address")" get chip)
+	if [ "$GL2_PMU" = $PMU ]; then
+		run_counting_selftests "$chip"
+	else
+		run_selftests "$chip" sysfs_test
+		run_selftests "$chip" open_test -t absent_instances
+		run_selftests "$chip" blocks_test
+	fi
 done
 export GL2_PMU=amdgpu_gl2_0 GL2_OTHER_PMU=amdgpu_gl2_1
 run_selftests "two GPUs" group_test -t no_member_from_another_hardware_pmu

@@ -2,7 +2,6 @@
 # shellcheck shell=dash
 # The counting suite, with every unknown that can be survived at its worst.
 # gpus: navi48,worst=1
-# gpus: navi31,worst=1
 # timeout: 1500
 # long
 

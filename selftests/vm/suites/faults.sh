@@ -10,7 +10,8 @@
 load_amdgpu
 load_module_on_cpu1
 
-run_selftests faults fault_test
+# faults-gfx11 waits out the whole timeout.  Here, gfxoff_is_asked_for_again has that fault.
+run_selftests faults fault_test -T the_firmware_will_not_leave_gfxoff
 if can_sleep; then
 	run_selftests faults system_test
 else
@@ -22,4 +23,8 @@ else
 fi
 run_selftests faults unknowns_test
 run_selftests faults cards_test
+# One case of each kind.  The sharing suite has them all.
+run_selftests faults sharing_test -v gl2c
+run_selftests faults zeros_test -v small_requests_in_a_stream -v rare_events_and_no_clock \
+	-f gated -t a_probe_adds_no_cycles_to_an_event
 finish

@@ -3,6 +3,7 @@
 # The module counts, and its call into amdgpu is safe under indirect branch
 # tracking.  QEMU does not enforce that, so read the code as the kernel loaded it.
 # gpus: navi48|navi31
+# long
 
 # shellcheck source=selftests/vm/suites/install.lib
 . /suites/install.lib

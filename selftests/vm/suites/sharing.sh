@@ -3,6 +3,7 @@
 # Rotation on each kind of silicon, zeros true and false, and a short run of the property test.
 # gpus: navi48|navi31
 # timeout: 900
+# long
 
 # shellcheck source=selftests/vm/suites/common.lib
 . /suites/common.lib
