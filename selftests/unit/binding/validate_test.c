@@ -174,10 +174,10 @@ TEST(segment_outside_the_bar)
 	}
 }
 
-TEST(implausible_shape)
+TEST(implausible_topology)
 {
 	/* Engines, arrays, CUs, GL2Cs, and the GL2Cs that are fused off. */
-	static const u32 shapes[][5] = {
+	static const u32 topologies[][5] = {
 		{ 0, 2, 8, 32 }, { 9, 2, 8, 32 }, { U32_MAX, 2, 8, 32 },
 		{ 4, 0, 8, 32 }, { 4, 3, 8, 32 },
 		{ 4, 2, 0, 32 }, { 4, 2, 1, 32 }, { 4, 2, 9, 32 }, { 4, 2, 18, 32 },
@@ -186,20 +186,20 @@ TEST(implausible_shape)
 	};
 	char text[100];
 
-	for (size_t i = 0; i < ARRAY_SIZE(shapes); i++) {
-		const u32 *s = shapes[i];
+	for (size_t i = 0; i < ARRAY_SIZE(topologies); i++) {
+		const u32 *t = topologies[i];
 
 		fresh();
 		fake.adev.gfx.config = (struct fake_config){
-			.max_shader_engines = s[0],
-			.max_sh_per_se = s[1],
-			.max_cu_per_sh = s[2],
-			.max_texture_channel_caches = s[3],
-			.tcc_disabled_mask = s[4],
+			.max_shader_engines = t[0],
+			.max_sh_per_se = t[1],
+			.max_cu_per_sh = t[2],
+			.max_texture_channel_caches = t[3],
+			.tcc_disabled_mask = t[4],
 		};
 		snprintf(text, sizeof(text),
 			 "implausible topology: %u SE x %u SA x %u CU, %u GL2C less %#x",
-			 s[0], s[1], s[2], s[3], s[4]);
+			 t[0], t[1], t[2], t[3], t[4]);
 		EXPECT_STREQ(text, verdict());
 	}
 }
@@ -224,7 +224,7 @@ TEST(cu_map_disagrees_with_the_count)
 }
 
 /* A harvested Navi31: its fifth and sixth engines are in the last two columns. */
-TEST(six_engines_are_unfolded)
+TEST(six_engines_are_found_in_four_columns)
 {
 	static const u32 bitmap[4][4] = {
 		{ 0xff, 0xfc, 0x3f, 0x0f },

@@ -10,7 +10,7 @@
 #define ROUNDS		30000
 
 /* Select 0 is a real event in several blocks, and must not pass for an empty slot. */
-static struct gl2_key need_of(u16 select)
+static struct gl2_key key_of(u16 select)
 {
 	static const u16 flags[8] = { 0, GL2_SLOW, GL2_GAUGE, GL2_EVEN, 0, GL2_NEEDS_CLOCK,
 				      GL2_EVEN | GL2_SLOW, GL2_GAUGE | GL2_EVEN };
@@ -28,12 +28,12 @@ static u32 where(const struct gl2_slots *slots, u16 select)
 	return mask;
 }
 
-/* The counters that @need takes if it starts at @n; 0 if it cannot start there. */
-static u32 footprint(struct gl2_key need, unsigned int n)
+/* The counters that @key takes if it starts at @n; 0 if it cannot start there. */
+static u32 footprint(struct gl2_key key, unsigned int n)
 {
-	if (n % 2 && need.flags & (GL2_GAUGE | GL2_EVEN))
+	if (n % 2 && key.flags & (GL2_GAUGE | GL2_EVEN))
 		return 0;
-	return (need.flags & GL2_GAUGE ? 3 : 1) << n;
+	return (key.flags & GL2_GAUGE ? 3 : 1) << n;
 }
 
 /* Can every select in the mask @selects be given some of the @vacant counters? */
@@ -44,7 +44,7 @@ static bool arrangement_exists(u32 selects, u32 vacant)
 	if (__builtin_popcount(selects) > __builtin_popcount(vacant))
 		return false;
 	for (unsigned int n = 0; n < GL2_MAX_COUNTERS; n++) {
-		u32 mask = footprint(need_of(__builtin_ctz(selects)), n);
+		u32 mask = footprint(key_of(__builtin_ctz(selects)), n);
 
 		if (mask && !(mask & ~vacant) &&
 		    arrangement_exists(selects & (selects - 1), vacant & ~mask))
@@ -133,15 +133,15 @@ static const char *audit(const struct block *b)
 
 	for (u16 select = 0; select < SELECTS; select++) {
 		u32 mask = where(slots, select), first, last;
-		struct gl2_key need = need_of(select);
+		struct gl2_key key = key_of(select);
 
 		if (!mask)
 			continue;
 		first = __builtin_ctz(mask);
 		last = 31 - __builtin_clz(mask);
-		if (mask != footprint(need, first) || last >= slots->count)
+		if (mask != footprint(key, first) || last >= slots->count)
 			return "a select is on counters that cannot count it";
-		if (slots->assigned[first].flags != (need.flags | GL2_FILLED) ||
+		if (slots->assigned[first].flags != (key.flags | GL2_FILLED) ||
 		    (last != first && slots->assigned[last].flags != (GL2_GAUGE_SUM | GL2_FILLED)))
 			return "a counter has the wrong flags";
 
@@ -195,7 +195,7 @@ static const char *schedule(struct block *b, int g)
 	for (int i = random_up_to(b->slots.count - 1); i >= 0; i--) {
 		u16 select = random_below(SELECTS);
 
-		gl2_request_add(&request, need_of(select));
+		gl2_request_add(&request, key_of(select));
 		selects |= BIT(select);
 	}
 	fault = place(b, &request, selects, min(random_below(5), GL2_PLACE_EVICT), &placed);
@@ -298,7 +298,7 @@ TEST(plain_selects_leave_room)
 		struct gl2_slots slots = { .count = 4 };
 
 		for (int n = 0; n < 4; n++) {
-			struct gl2_request request = { 1, { need_of(arrivals[i][n]) } };
+			struct gl2_request request = { 1, { key_of(arrivals[i][n]) } };
 
 			ASSERT_TRUE(gl2_slots_place(&slots, &request, GL2_PLACE_EVICT))
 				TH_LOG("sequence %zu, arrival %d", i, n);
@@ -325,9 +325,9 @@ TEST(request_holds_each_select_once)
 	struct gl2_request request = {};
 
 	for (int i = 0; i < 2 * GL2_MAX_COUNTERS; i++)
-		EXPECT_TRUE(gl2_request_add(&request, need_of(i / 2)));
-	EXPECT_FALSE(gl2_request_add(&request, need_of(GL2_MAX_COUNTERS)));
-	EXPECT_TRUE(gl2_request_add(&request, need_of(0)));
+		EXPECT_TRUE(gl2_request_add(&request, key_of(i / 2)));
+	EXPECT_FALSE(gl2_request_add(&request, key_of(GL2_MAX_COUNTERS)));
+	EXPECT_TRUE(gl2_request_add(&request, key_of(0)));
 	EXPECT_EQ(GL2_MAX_COUNTERS, request.count);
 }
 

@@ -59,7 +59,7 @@ static u64 run(u64 ns)
 	return count;
 }
 
-/* As a sweep does it. Some read both halves, whatever the event. */
+/* As an update does it. Some updates read both halves, whatever the event. */
 static void take_reading(void)
 {
 	unsigned int width = model->bits == 32 ? 32 : 48;
