@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The kernel's allocator and its fault-proof read. */
-#include <assert.h>
 #include <malloc.h>
 
 #define MAX_MAPPINGS	8
@@ -17,6 +16,7 @@ void *kvmalloc_array(size_t count, size_t size, int flags)
 {
 	void *p;
 
+	might_sleep();
 	if (shim_heap.fail_in && !--shim_heap.fail_in)
 		return NULL;
 	p = reallocarray(NULL, count, size);
@@ -25,10 +25,25 @@ void *kvmalloc_array(size_t count, size_t size, int flags)
 	return p;
 }
 
+void *kvcalloc(size_t count, size_t size, int flags)
+{
+	void *p = kvmalloc_array(count, size, flags);
+
+	return p ? memset(p, 0, count * size) : NULL;
+}
+
 void kvfree(const void *p)
 {
 	shim_heap.live -= malloc_usable_size((void *)p);
 	free((void *)p);
+}
+
+void *memchr_inv(const void *start, int c, size_t size)
+{
+	for (const u8 *p = start; size--; p++)
+		if (*p != (u8)c)
+			return (void *)p;
+	return NULL;
 }
 
 void shim_map(const void *start, size_t size)
