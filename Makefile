@@ -92,7 +92,7 @@ With an emulated GPU in QEMU (on Debian, these install what they need):
   make bench       count register accesses; with the module loaded, time a card
 
 Other:
-  make lint        run checkpatch, sparse, shellcheck and docutils
+  make lint        run checkpatch, sparse, shellcheck, docutils and the check of the layers
   make fuzz        fuzz the BTF and device checks; SECONDS= sets how long (600)
   make clean       remove what was built
   make distclean   remove the downloads too

@@ -27,13 +27,17 @@ checkpatch()
 		--ignore MACRO_ARG_REUSE "$@" -f
 }
 
-# Vulkan's names are in camel case.
+# Vulkan's names are in camel case.  A macro that turns one of our lists into a table gives a
+# row and not an expression, and uses only some of the list's columns.
 lint_checkpatch()
 {
 	local vulkan='^#include .*(vulkan_core|load_vulkan)\.h|^FUNCTION\(vk'
+	local lists='^#define GL2_(BLOCK|COMPUTED|EVENT)\('
 
-	files -name '*.[ch]' | xargs grep -LE "$vulkan" | checkpatch &&
-		files -name '*.[ch]' | xargs grep -lE "$vulkan" | checkpatch --ignore CAMELCASE
+	files -name '*.[ch]' | xargs grep -LE "$vulkan|$lists" | checkpatch &&
+		files -name '*.[ch]' | xargs grep -lE "$vulkan" | checkpatch --ignore CAMELCASE &&
+		files -name '*.[ch]' | xargs grep -lE "$lists" |
+		checkpatch --ignore BRACKET_SPACE,COMPLEX_MACRO,MACRO_ARG_UNUSED
 }
 
 lint_shellcheck()
@@ -103,7 +107,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$TOP"
 
-[ $# != 0 ] || set -- checkpatch shellcheck module tools mypy documentation ruff
+[ $# != 0 ] || set -- checkpatch shellcheck module tools layers mypy documentation ruff
 
 failed=()
 for check; do
