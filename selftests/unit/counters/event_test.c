@@ -158,6 +158,35 @@ TEST_F(event, a_group_that_could_never_fit_is_known_at_the_open)
 	EXPECT_TRUE(gl2_request_can_fit(&request, NULL));
 }
 
+TEST_F(event, a_group_with_more_selects_than_any_block_has_counters_is_refused)
+{
+	struct event *group[GL2_MAX_COUNTERS + 2] = {};
+
+	for (int n = 0; n <= GL2_MAX_COUNTERS; n++)
+		group[n] = open_config(raw_config(GL2_SQ, FIRST_PLAIN + n), 0);
+	EXPECT_EQ(-ENOSPC, add_group(group));
+	EXPECT_EQ(0, add_group(group + 1));
+	commit();
+}
+
+TEST_F(event, an_open_or_a_close_in_the_middle_of_a_batch_disturbs_nothing)
+{
+	struct event *events[GL2_MAX_COUNTERS], *lost = start_event("lost_ns"), *hit;
+
+	fill_block(GL2_GL2C, events);
+	hit = open_event("hit");
+	run(10 * MS);
+	del(events[0]);
+	ASSERT_EQ(0, add(hit));
+	close_event(open_event("miss"));
+	commit();
+
+	run(10 * MS);
+	EXPECT_TRUE(is_exact(events[0]));
+	EXPECT_TRUE(is_exact(hit));
+	EXPECT_EQ(0, read_event(lost));
+}
+
 TEST_F(event, a_group_starts_and_is_read_at_one_instant)
 {
 	struct event *events[GL2_MAX_COUNTERS], *hit, *req;
@@ -309,16 +338,21 @@ TEST_F(event, a_migration_is_lost_time_although_lost_ns_is_stopped_too)
 TEST_F(event, in_a_migration_it_is_added_again_even_during_an_outage)
 {
 	struct event *lost = start_event("lost_ns"), *hit = start_event("hit");
+	struct event *disabled = open_event("miss");
 
 	begin_reset();
 	gl2_counters_set_migrating(counters, true);
 	disable(hit);
+	disable(lost);
 	run(30 * MS);
-	EXPECT_EQ(0, add(hit));
+	EXPECT_EQ(-EAGAIN, add(disabled));
+	EXPECT_EQ(0, add_group(GROUP(hit, lost)));
 	commit();
 	gl2_counters_set_migrating(counters, false);
 
+	/* The time is lost for two reasons, but only once. */
 	run(30 * MS);
+	EXPECT_TRUE(is_between(read_event(lost), 60 * MS, 61 * MS));
 	end_reset();
 	run(20 * MS);
 	EXPECT_TRUE(is_short_by_at_most(hit, read_event(lost)));

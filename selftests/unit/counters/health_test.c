@@ -285,6 +285,47 @@ TEST_F(health, an_event_that_stops_in_a_probe_gets_none_of_the_probes_counts)
 	EXPECT_EQ(0, read_event(events[3]));
 }
 
+TEST_F(health, the_thread_neither_waits_for_an_opens_probe_nor_takes_it_for_a_check)
+{
+	struct event *lost = start_event("lost_ns"), *hit = start_event("hit");
+
+	run(300 * MS);
+	mutex_lock(&counters->probe_mutex);
+	gpu.gated = BIT(GL2_GL2C);
+	run(SEC);
+	EXPECT_LT(fake_take_locks(US), MS);
+	mutex_unlock(&counters->probe_mutex);
+	run(SEC);
+	EXPECT_TRUE(is_short_by_at_most(hit, read_event(lost)));
+}
+
+TEST_F(health, a_block_with_no_busy_bit_is_never_taken_to_be_gated)
+{
+	struct gl2_generation gen = gl2_gfx12;
+	const struct gl2_chip chip = { .gen = &gen };
+	struct event *lost, *busy;
+
+	gen.blocks[GL2_TA].busy_bit = 0;
+	change_gpu(&chip, 0);
+	gpu.resting = BIT(GL2_TA);
+	lost = start_event("lost_ns");
+	busy = start_event("ta_busy");
+	run(SEC);
+	EXPECT_EQ(GL2_HEALTH_EXCUSED, state_of(GL2_TA));
+	EXPECT_EQ(0, read_event(lost));
+
+	/* The shaders' bit still shows that a start under ignored strobes is in doubt. */
+	disable(busy);
+	gpu.resting = 0;
+	gpu.ignores_strobes = true;
+	run(10 * MS);
+	enable(busy);
+	gpu.ignores_strobes = false;
+	run(MS);
+	EXPECT_TRUE(is_short_by_at_most(busy, 2 * MS));
+	unload_module();
+}
+
 TEST_F(health, a_clock_that_is_turned_off_is_restarted_and_the_time_is_lost)
 {
 	struct event *lost = start_event("lost_ns"), *hit = start_event("hit");
@@ -314,6 +355,27 @@ TEST_F(health, a_moment_outside_a_profile_level_is_lost_at_once)
 	EXPECT_TRUE(logged("clock was turned off"));
 	EXPECT_TRUE(is_short_by_at_most(hit, read_event(lost)));
 	EXPECT_LT(lost->count.value, 12 * MS);
+}
+
+TEST_F(health, a_stop_of_the_clock_is_lost_time_wherever_the_thread_is)
+{
+	struct event *lost;
+
+	fake_set_level(FAKE_PROFILE);
+	lost = start_event("lost_ns");
+	start_event("hit");
+	for (int steps = 0; steps < 10; steps++) {
+		u64 before;
+
+		run(100 * MS);
+		before = read_event(lost);
+		fake_set_level(FAKE_AUTO);
+		shim_spend(MS);
+		fake_set_level(FAKE_PROFILE);
+		for (int i = 0; i < steps; i++)
+			shim_step(U64_MAX);
+		EXPECT_GE(read_event(lost) - before, MS);
+	}
 }
 
 TEST_F(health, the_clock_is_turned_off_only_if_we_turned_it_on_and_no_level_needs_it)

@@ -236,6 +236,12 @@ TEST_F(lease, no_open_waits_while_the_system_sleeps_or_amdgpu_is_unbound)
 
 	ASSERT_EQ(0, bind_amdgpu());
 	EXPECT_FALSE(shim_has_thread());
+
+	/* amdgpu may also go in the middle of an open. */
+	ASSERT_EQ(0, gl2_lease_get(the_gpu));
+	unbind_amdgpu();
+	EXPECT_EQ(-ENODEV, gl2_lease_run(the_gpu, true, NULL, NULL));
+	gl2_lease_put(the_gpu);
 }
 
 TEST_F(lease, the_thread_keeps_interrupts_off_for_100_accesses_at_most)

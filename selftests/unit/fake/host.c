@@ -3,6 +3,8 @@
 #include "fake/host.h"
 #include "fake/registers.h"
 
+#define WAITER_WAKES_NS	(150 * NSEC_PER_USEC)
+
 struct gl2_host {
 	struct irq_work *wake;
 };
@@ -11,7 +13,7 @@ struct fake_amdgpu amdgpu;
 
 static struct gl2_host *bound;
 static wait_queue_head_t unlocked;
-static u64 locks_free_at;
+static u64 locks_free_at, waiter_awake_at;
 static unsigned int clock_stops;
 
 struct gl2_host *gl2_host_create(struct pci_dev *pdev, struct gl2_reason *reason)
@@ -86,6 +88,7 @@ int gl2_host_lock(struct gl2_host *host, enum gl2_outage *outage)
 	if (amdgpu.reset_lock_taken)
 		return -EAGAIN;
 
+	shim_require(shim.now >= waiter_awake_at, "locking again before the waiter has woken");
 	amdgpu.gfx_on = true;
 	if (shim.now < locks_free_at)
 		shim_sleep(locks_free_at - shim.now);
@@ -107,6 +110,8 @@ void gl2_host_unlock(struct gl2_host *host)
 	shim_require(amdgpu.locked && amdgpu.user->lease.state != GL2_LEASE_HELD,
 		     "unlocking twice, or while clients may still use the registers");
 	amdgpu.locked = false;
+	if (amdgpu.wanted_ns)
+		waiter_awake_at = shim.now + WAITER_WAKES_NS;
 	serve_waiter();
 	wake_up(&unlocked);
 }
@@ -182,7 +187,7 @@ bool gl2_host_in_reach(const struct gl2_host *host)
 
 bool gl2_host_has_waiters(const struct gl2_host *host)
 {
-	return amdgpu.wanted_ns;
+	return amdgpu.wanted_ns || shim.now < waiter_awake_at;
 }
 
 bool gl2_host_reports_waiters(const struct gl2_host *host)

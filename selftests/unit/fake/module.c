@@ -130,12 +130,13 @@ void change_gpu(const struct gl2_chip *chip, u32 fused)
 	shim_require(!load_module(), "the module does not load");
 }
 
-/* amdgpu flags a reset, and then waits for its locks. */
+/* amdgpu flags a reset, waits for its locks, and takes a while. */
 void begin_reset(void)
 {
 	amdgpu.outage = GL2_OUTAGE_RESETTING;
 	fake_take_locks(1);
 	fake_lose_state();
+	run(MS / 2);
 }
 
 void end_reset(void)

@@ -299,7 +299,7 @@ static u32 read_reg(u32 address, const struct reg *reg)
 		return gpu.settings.enables[reg->n];
 	case FAKE_SELECTS:
 		indexed_instance(&blocks[reg->block]);
-		return gpu.settings.selects[reg->block][reg->n];
+		return index_was_moved ? 0 : gpu.settings.selects[reg->block][reg->n];
 	case FAKE_RESULTS:
 		return read_result(reg);
 	}
