@@ -16,7 +16,7 @@
 /* On gfx1201. */
 enum { GL2C = 0, SQ = 2, HIT = 41, MISS = 42 };
 
-FIXTURE(lib) {
+struct handles {
 	struct gl2_gpu *gpu;
 	struct gl2_plan *plan;
 	struct gl2_session *session;
@@ -24,8 +24,13 @@ FIXTURE(lib) {
 	struct gl2_interval *interval;
 };
 
+/* Each test runs in a process of its own. */
+static struct handles h;
+
+FIXTURE(lib) {};
+
 /* Returns the first error. */
-static int make_plan(FIXTURE_DATA(lib) *s, unsigned int flags, const char *const *names)
+static int make_plan(struct handles *s, unsigned int flags, const char *const *names)
 {
 	int err = gl2_gpu_scan(&s->gpu, 1);
 
@@ -36,14 +41,14 @@ static int make_plan(FIXTURE_DATA(lib) *s, unsigned int flags, const char *const
 	return err < 0 ? err : 0;
 }
 
-static int start(FIXTURE_DATA(lib) *s, unsigned int flags, const char *const *names)
+static int start(struct handles *s, unsigned int flags, const char *const *names)
 {
 	return make_plan(s, flags, names) ?: gl2_session_open(s->plan, &s->session) ?:
 	       gl2_snapshot_new(s->plan, &s->last) ?: gl2_snapshot_new(s->plan, &s->next) ?:
 	       gl2_interval_new(s->plan, &s->interval) ?: gl2_session_start(s->session);
 }
 
-static void finish(FIXTURE_DATA(lib) *s)
+static void finish(struct handles *s)
 {
 	gl2_interval_free(s->interval);
 	gl2_snapshot_free(s->next);
@@ -51,10 +56,10 @@ static void finish(FIXTURE_DATA(lib) *s)
 	gl2_session_close(s->session);
 	gl2_plan_free(s->plan);
 	gl2_gpu_close(s->gpu);
-	*s = (typeof(*s)){};
+	*s = (struct handles){};
 }
 
-static int end_interval(FIXTURE_DATA(lib) *s)
+static int end_interval(struct handles *s)
 {
 	struct gl2_snapshot *now = s->next;
 	int err = gl2_session_read(s->session, now) ?: gl2_interval_set(s->interval, s->last, now);
@@ -65,7 +70,7 @@ static int end_interval(FIXTURE_DATA(lib) *s)
 }
 
 /* One interval, in which the caller meets every deadline. */
-static int count_for(FIXTURE_DATA(lib) *s, __u64 ns)
+static int count_for(struct handles *s, __u64 ns)
 {
 	int err = 0;
 
@@ -77,7 +82,7 @@ static int count_for(FIXTURE_DATA(lib) *s, __u64 ns)
 	return err ?: end_interval(s);
 }
 
-static struct gl2_value value_of(const FIXTURE_DATA(lib) *s, int index)
+static struct gl2_value value_of(const struct handles *s, int index)
 {
 	struct gl2_value value;
 
@@ -86,7 +91,7 @@ static struct gl2_value value_of(const FIXTURE_DATA(lib) *s, int index)
 }
 
 /* Returns -1 for a value that is missing or an estimate. */
-static long long exact(const FIXTURE_DATA(lib) *s, int index)
+static long long exact(const struct handles *s, int index)
 {
 	struct gl2_value value = value_of(s, index);
 
@@ -101,7 +106,7 @@ FIXTURE_SETUP(lib)
 
 FIXTURE_TEARDOWN(lib)
 {
-	finish(self);
+	finish(&h);
 	EXPECT_EQ(0, fake.nr_fds);
 	EXPECT_EQ(0, fake.nr_allocations);
 }
@@ -126,60 +131,60 @@ TEST_F(lib, scan_finds_only_our_pmus_in_order)
 
 TEST_F(lib, reload_follows_a_renumbered_card)
 {
-	ASSERT_EQ(1, gl2_gpu_scan(&self->gpu, 1));
+	ASSERT_EQ(1, gl2_gpu_scan(&h.gpu, 1));
 	fake_remove(PMU);
-	EXPECT_EQ(GL2_STATUS_UNBOUND, gl2_gpu_status(self->gpu));
-	EXPECT_EQ(-ENODEV, gl2_gpu_reload(self->gpu));
+	EXPECT_EQ(GL2_STATUS_UNBOUND, gl2_gpu_status(h.gpu));
+	EXPECT_EQ(-ENODEV, gl2_gpu_reload(h.gpu));
 
 	fake_add_gpu(0, "gfx1201", "0000:09:00.0");
 	fake_add_gpu(1, "gfx1201", ADDRESS);
-	EXPECT_EQ(0, gl2_gpu_reload(self->gpu));
-	EXPECT_EQ(1, gl2_gpu_number(self->gpu));
+	EXPECT_EQ(0, gl2_gpu_reload(h.gpu));
+	EXPECT_EQ(1, gl2_gpu_number(h.gpu));
 }
 
 TEST_F(lib, intervals_are_exact_and_leave_stops_out)
 {
-	ASSERT_EQ(0, start(self, 0, NAMES("GL2C_HIT_sum", "miss_max")));
-	ASSERT_EQ(0, count_for(self, SEC));
-	EXPECT_EQ(PER_SECOND(HIT), exact(self, 0));
-	EXPECT_EQ(4000000 * MISS, exact(self, 1));
-	EXPECT_EQ(2000000 * MISS, gl2_interval_count(self->interval, 1, 1));
+	ASSERT_EQ(0, start(&h, 0, NAMES("GL2C_HIT_sum", "miss_max")));
+	ASSERT_EQ(0, count_for(&h, SEC));
+	EXPECT_EQ(PER_SECOND(HIT), exact(&h, 0));
+	EXPECT_EQ(4000000 * MISS, exact(&h, 1));
+	EXPECT_EQ(2000000 * MISS, gl2_interval_count(h.interval, 1, 1));
 
-	ASSERT_EQ(0, gl2_session_stop(self->session));
-	EXPECT_EQ(GL2_NEVER, gl2_session_deadline(self->session));
-	ASSERT_EQ(0, count_for(self, SEC));
-	EXPECT_EQ(GL2_MISSING_NOT_STARTED, value_of(self, 0).missing);
+	ASSERT_EQ(0, gl2_session_stop(h.session));
+	EXPECT_EQ(GL2_NEVER, gl2_session_deadline(h.session));
+	ASSERT_EQ(0, count_for(&h, SEC));
+	EXPECT_EQ(GL2_MISSING_NOT_STARTED, value_of(&h, 0).missing);
 
-	ASSERT_EQ(0, gl2_session_start(self->session));
-	ASSERT_EQ(0, count_for(self, 2 * SEC));
-	ASSERT_EQ(0, gl2_interval_set(self->interval, NULL, self->last));
-	EXPECT_EQ(3 * PER_SECOND(HIT), exact(self, 0));
-	EXPECT_EQ(3 * SEC, gl2_interval_enabled_ns(self->interval));
+	ASSERT_EQ(0, gl2_session_start(h.session));
+	ASSERT_EQ(0, count_for(&h, 2 * SEC));
+	ASSERT_EQ(0, gl2_interval_set(h.interval, NULL, h.last));
+	EXPECT_EQ(3 * PER_SECOND(HIT), exact(&h, 0));
+	EXPECT_EQ(3 * SEC, gl2_interval_enabled_ns(h.interval));
 }
 
 TEST_F(lib, turns_fit_the_counters_and_are_scaled)
 {
-	ASSERT_EQ(0, start(self, 0, NAMES("gl2c:1", "gl2c:2", "gl2c:3", "gl2c:4", "gl2c:5",
-					  "gl2c:6", "gl2c:7", "gl2c:8", "grbm_gui_active")));
-	ASSERT_EQ(0, count_for(self, 3 * SEC));
-	EXPECT_EQ(2, gl2_plan_nr_turns(self->plan));
+	ASSERT_EQ(0, start(&h, 0, NAMES("gl2c:1", "gl2c:2", "gl2c:3", "gl2c:4", "gl2c:5",
+					"gl2c:6", "gl2c:7", "gl2c:8", "grbm_gui_active")));
+	ASSERT_EQ(0, count_for(&h, 3 * SEC));
+	EXPECT_EQ(2, gl2_plan_nr_turns(h.plan));
 	EXPECT_EQ(4, fake.most_selects);
 	for (int i = 0; i < 8; i++) {
-		struct gl2_value value = value_of(self, i);
+		struct gl2_value value = value_of(&h, i);
 
 		EXPECT_TRUE(value.estimate && value.takes_turns && value.counted < 0.7);
 		EXPECT_TRUE(fabsl(value.number - 3 * PER_SECOND(i + 1)) <= value.error);
 		EXPECT_TRUE(value.error < 0.03 * value.number);
 	}
-	EXPECT_LT(0, exact(self, 8));
+	EXPECT_LT(0, exact(&h, 8));
 }
 
 /* read_bytes needs all four counters, and shares one with ea_rdreq_32b. */
 TEST_F(lib, one_pass_is_refused_if_it_would_take_turns)
 {
-	EXPECT_EQ(0, start(self, GL2_PLAN_ONE_PASS, NAMES("read_bytes", "ea_rdreq_32b")));
-	finish(self);
-	EXPECT_EQ(-ENOSPC, start(self, GL2_PLAN_ONE_PASS, NAMES("read_bytes", "hit")));
+	EXPECT_EQ(0, start(&h, GL2_PLAN_ONE_PASS, NAMES("read_bytes", "ea_rdreq_32b")));
+	finish(&h);
+	EXPECT_EQ(-ENOSPC, start(&h, GL2_PLAN_ONE_PASS, NAMES("read_bytes", "hit")));
 	EXPECT_EQ(0, fake.nr_fds);
 }
 
@@ -188,29 +193,29 @@ TEST_F(lib, bit_positions_come_from_format)
 	fake_write(PMU "format/block", "config:32-39");
 	fake.block_shift = 32;
 	fake_write(PMU "caps/ta_instances", "0x80000000000000000000000f");
-	ASSERT_EQ(0, start(self, 0, NAMES("ta:3_max")));
-	ASSERT_EQ(0, count_for(self, SEC));
-	EXPECT_EQ(3 * 96 * 1000000, exact(self, 0));
+	ASSERT_EQ(0, start(&h, 0, NAMES("ta:3_max")));
+	ASSERT_EQ(0, count_for(&h, SEC));
+	EXPECT_EQ(3 * 96 * 1000000, exact(&h, 0));
 }
 
 TEST_F(lib, an_event_that_sysfs_leaves_out_counts_by_number)
 {
 	fake_remove(PMU "events/miss");
-	ASSERT_EQ(0, start(self, 0, NAMES("miss")));
-	ASSERT_EQ(0, count_for(self, SEC));
-	EXPECT_EQ(PER_SECOND(MISS), exact(self, 0));
+	ASSERT_EQ(0, start(&h, 0, NAMES("miss")));
+	ASSERT_EQ(0, count_for(&h, SEC));
+	EXPECT_EQ(PER_SECOND(MISS), exact(&h, 0));
 }
 
 TEST_F(lib, an_older_module_lacks_a_block)
 {
 	fake_remove(PMU "caps/ta_");
 	fake_remove(PMU "events/ta_");
-	ASSERT_EQ(0, start(self, 0, NAMES("mem_unit_busy", "ta_busy", "hit")));
-	ASSERT_EQ(0, count_for(self, SEC));
-	EXPECT_EQ(-ENOENT, gl2_gpu_find_block(self->gpu, "ta"));
-	EXPECT_EQ(GL2_MISSING_UNAVAILABLE, value_of(self, 0).missing);
-	EXPECT_EQ(GL2_MISSING_UNAVAILABLE, value_of(self, 1).missing);
-	EXPECT_EQ(PER_SECOND(HIT), exact(self, 2));
+	ASSERT_EQ(0, start(&h, 0, NAMES("mem_unit_busy", "ta_busy", "hit")));
+	ASSERT_EQ(0, count_for(&h, SEC));
+	EXPECT_EQ(-ENOENT, gl2_gpu_find_block(h.gpu, "ta"));
+	EXPECT_EQ(GL2_MISSING_UNAVAILABLE, value_of(&h, 0).missing);
+	EXPECT_EQ(GL2_MISSING_UNAVAILABLE, value_of(&h, 1).missing);
+	EXPECT_EQ(PER_SECOND(HIT), exact(&h, 2));
 }
 
 TEST_F(lib, a_newer_module_has_all_64_blocks)
@@ -227,16 +232,16 @@ TEST_F(lib, a_newer_module_has_all_64_blocks)
 		fake_add_block(block, text[block]);
 		names[count++] = strcat(text[block], "_busy");
 	}
-	ASSERT_EQ(0, start(self, 0, names));
-	EXPECT_EQ(63, gl2_gpu_find_block(self->gpu, "ta_63"));
-	EXPECT_EQ(-ENOENT, gl2_gpu_clock_event(self->gpu, 63, text[0]));
+	ASSERT_EQ(0, start(&h, 0, names));
+	EXPECT_EQ(63, gl2_gpu_find_block(h.gpu, "ta_63"));
+	EXPECT_EQ(-ENOENT, gl2_gpu_clock_event(h.gpu, 63, text[0]));
 
 	fake.losing_blocks = 1ULL << 63;
-	ASSERT_EQ(0, count_for(self, SEC));
+	ASSERT_EQ(0, count_for(&h, SEC));
 	for (int i = 0; i < count - 1; i++)
-		EXPECT_EQ(PER_SECOND(5), exact(self, i));
-	EXPECT_EQ(GL2_MISSING_LOST, value_of(self, count - 1).missing);
-	EXPECT_EQ(63, value_of(self, count - 1).block);
+		EXPECT_EQ(PER_SECOND(5), exact(&h, i));
+	EXPECT_EQ(GL2_MISSING_LOST, value_of(&h, count - 1).missing);
+	EXPECT_EQ(63, value_of(&h, count - 1).block);
 }
 
 /* Doctor relies on this, to check a block that it has never heard of. */
@@ -245,15 +250,15 @@ TEST_F(lib, every_built_in_block_has_a_clock_event)
 	struct gl2_quantity quantity;
 	char name[GL2_NAME_SIZE];
 
-	ASSERT_EQ(1, gl2_gpu_scan(&self->gpu, 1));
+	ASSERT_EQ(1, gl2_gpu_scan(&h.gpu, 1));
 	for (int block = 0; gl2_block_name(block); block++) {
-		if (!gl2_gpu_block(self->gpu, block))
+		if (!gl2_gpu_block(h.gpu, block))
 			continue;
-		ASSERT_EQ(0, gl2_gpu_clock_event(self->gpu, block, name));
-		EXPECT_EQ(0, gl2_resolve(self->gpu, name, &quantity));
+		ASSERT_EQ(0, gl2_gpu_clock_event(h.gpu, block, name));
+		EXPECT_EQ(0, gl2_resolve(h.gpu, name, &quantity));
 		EXPECT_TRUE(quantity.available);
 	}
-	ASSERT_EQ(0, gl2_gpu_clock_event(self->gpu, SQ, name));
+	ASSERT_EQ(0, gl2_gpu_clock_event(h.gpu, SQ, name));
 	EXPECT_STREQ("sq_wave_cycles", name);
 }
 
@@ -261,47 +266,47 @@ TEST_F(lib, a_loss_names_its_block_and_cause)
 {
 	struct gl2_value value;
 
-	ASSERT_EQ(0, start(self, 0, NAMES("sq_waves", "hit")));
+	ASSERT_EQ(0, start(&h, 0, NAMES("sq_waves", "hit")));
 	fake.losing_blocks = 1 << SQ;
 	fake_write(PMU "status", "gated");
-	ASSERT_EQ(0, count_for(self, SEC));
-	value = value_of(self, 0);
+	ASSERT_EQ(0, count_for(&h, SEC));
+	value = value_of(&h, 0);
 	EXPECT_EQ(GL2_MISSING_LOST, value.missing);
 	EXPECT_EQ(SQ, value.block);
 	EXPECT_EQ(GL2_STATUS_GATED, value.fault);
 	EXPECT_EQ(SEC, value.missed_ns);
-	EXPECT_EQ(PER_SECOND(HIT), exact(self, 1));
+	EXPECT_EQ(PER_SECOND(HIT), exact(&h, 1));
 }
 
 TEST_F(lib, long_waits_name_their_cause)
 {
-	ASSERT_EQ(0, start(self, 0, NAMES("read_bytes", "hit")));
+	ASSERT_EQ(0, start(&h, 0, NAMES("read_bytes", "hit")));
 	fake_pass_time(2 * SEC);
-	ASSERT_EQ(0, end_interval(self));
-	EXPECT_EQ(GL2_MISSING_OVERDUE, value_of(self, 1).missing);
-	EXPECT_EQ(2 * SEC, value_of(self, 1).missed_ns);
-	finish(self);
+	ASSERT_EQ(0, end_interval(&h));
+	EXPECT_EQ(GL2_MISSING_OVERDUE, value_of(&h, 1).missing);
+	EXPECT_EQ(2 * SEC, value_of(&h, 1).missed_ns);
+	finish(&h);
 
 	fake.crowded = true;
-	ASSERT_EQ(0, start(self, 0, NAMES("hit")));
-	ASSERT_EQ(0, count_for(self, SEC));
-	EXPECT_EQ(GL2_MISSING_CROWDED_OUT, value_of(self, 0).missing);
-	EXPECT_TRUE(value_of(self, 0).shared);
+	ASSERT_EQ(0, start(&h, 0, NAMES("hit")));
+	ASSERT_EQ(0, count_for(&h, SEC));
+	EXPECT_EQ(GL2_MISSING_CROWDED_OUT, value_of(&h, 0).missing);
+	EXPECT_TRUE(value_of(&h, 0).shared);
 }
 
 TEST_F(lib, a_partial_plan_takes_a_gated_block_up_later)
 {
 	fake.gated_blocks = 1 << SQ;
-	EXPECT_EQ(-EIO, start(self, 0, NAMES("sq:4", "hit")));
-	finish(self);
+	EXPECT_EQ(-EIO, start(&h, 0, NAMES("sq:4", "hit")));
+	finish(&h);
 
-	ASSERT_EQ(0, start(self, GL2_PLAN_PARTIAL, NAMES("sq:4", "hit")));
+	ASSERT_EQ(0, start(&h, GL2_PLAN_PARTIAL, NAMES("sq:4", "hit")));
 	fake.gated_blocks = 0;
-	ASSERT_EQ(0, count_for(self, 3 * SEC));
-	EXPECT_EQ(GL2_STATUS_GATED, value_of(self, 0).fault);
-	EXPECT_EQ(3 * PER_SECOND(HIT), exact(self, 1));
-	ASSERT_EQ(0, count_for(self, SEC));
-	EXPECT_EQ(PER_SECOND(4), exact(self, 0));
+	ASSERT_EQ(0, count_for(&h, 3 * SEC));
+	EXPECT_EQ(GL2_STATUS_GATED, value_of(&h, 0).fault);
+	EXPECT_EQ(3 * PER_SECOND(HIT), exact(&h, 1));
+	ASSERT_EQ(0, count_for(&h, SEC));
+	EXPECT_EQ(PER_SECOND(4), exact(&h, 0));
 }
 
 TEST_F(lib, a_total_outlasts_sessions_and_never_scales_a_loss)
@@ -311,11 +316,11 @@ TEST_F(lib, a_total_outlasts_sessions_and_never_scales_a_loss)
 	ASSERT_EQ(0, gl2_total_new(&total));
 	for (int session = 0; session < 3; session++) {
 		fake.losing_blocks = session == 1 ? 1 << GL2C : 0;
-		ASSERT_EQ(0, start(self, 0, NAMES("hit", "l2_hit_rate")));
-		ASSERT_EQ(0, count_for(self, SEC));
-		EXPECT_EQ(0, gl2_total_add(total, self->interval, 0));
-		EXPECT_EQ(-EINVAL, gl2_total_add(total, self->interval, 1));
-		finish(self);
+		ASSERT_EQ(0, start(&h, 0, NAMES("hit", "l2_hit_rate")));
+		ASSERT_EQ(0, count_for(&h, SEC));
+		EXPECT_EQ(0, gl2_total_add(total, h.interval, 0));
+		EXPECT_EQ(-EINVAL, gl2_total_add(total, h.interval, 1));
+		finish(&h);
 	}
 	EXPECT_EQ(2 * PER_SECOND(HIT), (__u64)gl2_total_value(total)->count);
 	EXPECT_EQ(SEC, gl2_total_value(total)->lost_ns);
@@ -324,35 +329,35 @@ TEST_F(lib, a_total_outlasts_sessions_and_never_scales_a_loss)
 
 TEST_F(lib, mistakes_are_errors_and_change_nothing)
 {
-	FIXTURE_DATA(lib) other = {};
+	struct handles other = {};
 
-	ASSERT_EQ(0, make_plan(self, 0, NAMES("hit")));
-	EXPECT_EQ(-ENOENT, gl2_plan_add(self->plan, "../type"));
-	EXPECT_EQ(-ENOENT, gl2_plan_add(self->plan, "gl2c:1024"));
-	EXPECT_EQ(-EINVAL, gl2_plan_add_formula(self->plan, "(hit +"));
-	EXPECT_EQ(-E2BIG, gl2_plan_add_formula(self->plan, "hit+miss+req+read+write+busy+cycle"));
-	EXPECT_EQ(-EINVAL, gl2_snapshot_new(self->plan, &self->last));
+	ASSERT_EQ(0, make_plan(&h, 0, NAMES("hit")));
+	EXPECT_EQ(-ENOENT, gl2_plan_add(h.plan, "../type"));
+	EXPECT_EQ(-ENOENT, gl2_plan_add(h.plan, "gl2c:1024"));
+	EXPECT_EQ(-EINVAL, gl2_plan_add_formula(h.plan, "(hit +"));
+	EXPECT_EQ(-E2BIG, gl2_plan_add_formula(h.plan, "hit+miss+req+read+write+busy+cycle"));
+	EXPECT_EQ(-EINVAL, gl2_snapshot_new(h.plan, &h.last));
 	for (int i = 1; i < GL2_QUANTITY_LIMIT; i++)
-		ASSERT_EQ(i, gl2_plan_add(self->plan, "hit"));
-	EXPECT_EQ(-E2BIG, gl2_plan_add(self->plan, "hit"));
-	finish(self);
+		ASSERT_EQ(i, gl2_plan_add(h.plan, "hit"));
+	EXPECT_EQ(-E2BIG, gl2_plan_add(h.plan, "hit"));
+	finish(&h);
 
-	ASSERT_EQ(0, start(self, 0, NAMES("hit")));
+	ASSERT_EQ(0, start(&h, 0, NAMES("hit")));
 	ASSERT_EQ(0, start(&other, GL2_PLAN_ANY_NAME, NAMES("nonsense", "miss")));
-	EXPECT_EQ(-EINVAL, gl2_plan_add(self->plan, "miss"));
-	EXPECT_EQ(-EINVAL, gl2_session_read(self->session, other.last));
-	EXPECT_EQ(-EINVAL, gl2_interval_set(self->interval, other.last, self->last));
-	EXPECT_EQ(-EINVAL, gl2_interval_value(self->interval, 1, &(struct gl2_value){}));
+	EXPECT_EQ(-EINVAL, gl2_plan_add(h.plan, "miss"));
+	EXPECT_EQ(-EINVAL, gl2_session_read(h.session, other.last));
+	EXPECT_EQ(-EINVAL, gl2_interval_set(h.interval, other.last, h.last));
+	EXPECT_EQ(-EINVAL, gl2_interval_value(h.interval, 1, &(struct gl2_value){}));
 	EXPECT_FALSE(gl2_plan_quantity(other.plan, 0)->available);
 	finish(&other);
 }
 
 TEST_F(lib, a_failed_read_is_returned)
 {
-	ASSERT_EQ(0, start(self, 0, NAMES("hit")));
+	ASSERT_EQ(0, start(&h, 0, NAMES("hit")));
 	fake.read_error = -ENODEV;
-	EXPECT_EQ(-ENODEV, end_interval(self));
-	EXPECT_EQ(-ENODEV, gl2_session_stop(self->session));
+	EXPECT_EQ(-ENODEV, end_interval(&h));
+	EXPECT_EQ(-ENODEV, gl2_session_stop(h.session));
 }
 
 /* An activity event that will not open is done without, so some failures are no error. */
@@ -365,12 +370,12 @@ TEST_F(lib, any_open_may_fail)
 		int err;
 
 		fake.opens_left = n;
-		err = start(self, 0, NAMES("read_bytes", "hit_max", "sq_waves"));
+		err = start(&h, 0, NAMES("read_bytes", "hit_max", "sq_waves"));
 		ASSERT_TRUE(!err || (err == -EMFILE && !fake.nr_fds));
 		refused += !!err;
 		if (!err)
-			ASSERT_EQ(0, count_for(self, 200 * MSEC));
-		finish(self);
+			ASSERT_EQ(0, count_for(&h, 200 * MSEC));
+		finish(&h);
 	}
 	EXPECT_LE(10, refused);
 }
@@ -383,9 +388,9 @@ TEST_F(lib, any_allocation_may_fail)
 		int err;
 
 		fake.allocations_left = ++n;
-		err = start(self, 0, NAMES("read_bytes", "hit_max"));
+		err = start(&h, 0, NAMES("read_bytes", "hit_max"));
 		ASSERT_EQ(fake.allocations_left ? 0 : -ENOMEM, err);
-		finish(self);
+		finish(&h);
 		ASSERT_EQ(0, fake.nr_allocations);
 		ASSERT_EQ(0, fake.nr_fds);
 	}
