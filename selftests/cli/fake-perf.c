@@ -10,6 +10,7 @@
  *	FAKE_ERRNO=N	every open fails so
  *	FAKE_LOST=N	this percentage of the time is lost
  *	FAKE_BUSY=1	each nanosecond is work too
+ *	FAKE_IDLE=N	the PMU of type N counts no work
  *	FAKE_PINNED=1	a pinned group gets no counters
  *
  * Opens block while the file "stuck-TYPE" exists, and closes while "stuck-close" does.  Reads
@@ -34,7 +35,7 @@ typeof(wrefresh) __real_wrefresh;
 static struct fake_group {
 	int members;
 	u64 config[MAX_FDS];
-	bool enabled, pinned;
+	bool enabled, pinned, idle;
 	u64 time, work;
 	u64 time_seen, work_seen;
 } groups[MAX_FDS];
@@ -74,6 +75,8 @@ static u64 count_of(const struct fake_group *group, u64 config)
 		return group->time * setting("FAKE_LOST") / 100;
 	if (FIELD_GET(GL2_CONFIG_BLOCK, config) == GL2_GRBM)
 		return group->time;
+	if (group->idle)
+		return 0;
 	return config == GL2C_REQ ? 2 * work : work;
 }
 
@@ -96,6 +99,7 @@ int __wrap_sys_perf_open(struct perf_event_attr *attr, int cpu, int leader)
 		abort();
 	group = &groups[leader < 0 ? fd : leader];
 	group->pinned |= attr->pinned && attr->config != CONFIG_LOST_NS;
+	group->idle = attr->type == setting("FAKE_IDLE");
 	group->config[group->members++] = attr->config;
 	return fd;
 }

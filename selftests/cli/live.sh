@@ -35,8 +35,7 @@ start_exporter()
 {
 	amdgpu-gl2 export -I 200 "$@" &
 	exporter=$!
-	trap 'kill $exporter $others; wait' EXIT
-	others=""
+	trap 'kill $exporter; wait' EXIT
 	eventually scrape
 }
 
@@ -62,34 +61,6 @@ loses_time()
 	"$@"
 	eventually state_is counting
 	[ "$(series lost_seconds_total)" != "$before" ]
-}
-
-answers()
-{
-	promtool query instant http://127.0.0.1:9090 "$1" 2>&1 | tee /tmp/answer | grep -F -e "$2"
-}
-
-prometheus_answers_a_query()
-{
-	start_exporter --idle 0
-	counts_a_stream
-	promtool check metrics < /tmp/page
-
-	cat > /tmp/prometheus.yml <<-END
-		scrape_configs:
-		- {job_name: gpu, scrape_interval: 2s, static_configs: [targets: ["127.0.0.1:9742"]]}
-	END
-	prometheus --config.file /tmp/prometheus.yml --storage.tsdb.path /tmp/tsdb \
-		--web.listen-address 127.0.0.1:9090 --log.level error &
-	others=$!
-	eventually answers 'amdgpu_gl2_mem_read_bytes_total{chip="gfx1200"}' \
-		"=> $((256 * STREAM_READS)) @"
-
-	gpuctl -g "$GPU1" load mixed ms=600000
-	eventually answers 'round(100 * rate(amdgpu_gl2_hit_total[1m]) /
-		(rate(amdgpu_gl2_hit_total[1m]) + rate(amdgpu_gl2_miss_total[1m])))' \
-		"pci_address=\"$GPU1\"} => 67 @"
-	gpuctl -g "$GPU1" stop
 }
 
 rebind()
@@ -132,6 +103,7 @@ series_survive()
 		counts_a_stream
 	done
 	misses_are $((5 * STREAM_READS))
+	[ "$(series mem_read_bytes_total)" = $((5 * 256 * STREAM_READS)) ]
 }
 
 idle_gpu_is_let_go()
@@ -155,22 +127,6 @@ idle_gpu_is_let_go()
 	eventually pmu_is idle
 	gpuctl foreign stop
 	eventually state_is idle
-}
-
-textfile_is_kept_up()
-{
-	amdgpu-gl2 export -I 200 --idle 0 --textfile /tmp/gpu.prom -e miss,read_bytes &
-	trap 'kill $! || true' EXIT
-	eventually grep -q 'state="counting"} 1' /tmp/gpu.prom
-	exits 1 scrape
-	gpuctl load mixed ms=600000
-	eventually grep -q "read_bytes_total{pci_address=\"$GPU0\".*} [1-9]" /tmp/gpu.prom
-	gpuctl stop
-	kill $!
-	wait $!
-	grep 'state="stopped"} 1' /tmp/gpu.prom
-	pmu_is idle
-	refuses "No such file" amdgpu-gl2 export --textfile /nowhere/gpu.prom
 }
 
 shows()
@@ -250,9 +206,7 @@ wait_for_ring_tests
 load_module
 
 check "the Python example counts its region" region_is_exact /usr/bin/python3 -S /bin/region.py
-check "Prometheus scrapes the exporter and answers queries" prometheus_answers_a_query
 check "series survive a reset, a rebind, a pause and a reload" series_survive
 check "an idle GPU is let go, and taken again when it works" idle_gpu_is_let_go
-check "the text file is kept up, with no server" textfile_is_kept_up
 check "top shows the load, resizes, pauses and restores the terminal" top_shows_the_load
 check "top and export leave a GPU asleep, and let it fall asleep" sleeping_gpu_is_left_asleep

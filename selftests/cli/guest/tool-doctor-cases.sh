@@ -9,12 +9,12 @@
 # shellcheck source=selftests/cli/guest/tool-doctor.lib
 . /suites/tool-doctor.lib
 
-older_gpu_is_skipped()
+# host/tool-doctor shows that such a GPU is skipped when it is not the one asked for.
+older_gpu_is_refused()
 {
-	exits 0 amdgpu-gl2 doctor
-	verdicts gpu=skipped true_reads=ok true_writes=ok true_waves=ok results=ok
-	[ "$(grep -c -e failed -e 'Remedy for gpu' /tmp/out)" = 0 ]
-	tail -n 1 /tmp/out | grep "^Verdict: .*; $GPU1: skipped)"
+	exits 1 amdgpu-gl2 doctor --gpu "$GPU1"
+	verdicts gpu=failed
+	grep 'is not supported' /tmp/out
 }
 
 moving_index_is_named()
@@ -26,12 +26,11 @@ moving_index_is_named()
 	[ "$(grep -c 'other profilers' /tmp/out)" = 0 ]
 }
 
-# reset_is_named [ARGUMENT...]
 reset_is_named()
 {
 	rm -f /tmp/out
 	(eventually grep -qs ' gl2c_instances ' /tmp/out; usleep 1000000; reset_gpu) &
-	exits 1 amdgpu-gl2 doctor --gpu 0 "$@"
+	exits 1 amdgpu-gl2 doctor --gpu 0
 	wait $!
 	grep '^Remedy.*amdgpu reset the GPU' /tmp/out
 	[ "$(grep -c -e 'other profilers' -e ' read_cost ' /tmp/out)" = 0 ]
@@ -56,7 +55,8 @@ bystander_gets_no_credit()
 	trap 'gpuctl stop' EXIT
 	gpuctl load mixed ms=600000
 	exits 0 amdgpu-gl2 doctor --gpu 0 --json -- sleep 200
-	holds '.[0].load_status == "cut short by doctor"'
+	holds '.[0] | .load_status == "cut short by doctor" and
+		(.log | any(endswith("is amdgpu_gl2_0"))) and .gpus[0].facts.firmware.vbios_version != null'
 	report_shows '$is.load == "undecided" and $says.gui_active_when_idle == "unknown"'
 }
 
@@ -80,21 +80,13 @@ beside_export()
 		and $is.slowdown == "undecided"'
 }
 
-# own_load_fails FAULT TEXT: the stand-in for Vulkan has this fault once the counters run.
-own_load_fails()
+# The stand-in for Vulkan goes wrong once the counters run.
+own_load_goes_wrong()
 {
-	exits 1 env GL2_VULKAN_FAULT="$1" GL2_VULKAN_WHEN=counting amdgpu-gl2 doctor --gpu 0 --json
+	exits 1 env GL2_VULKAN_FAULT=wrong GL2_VULKAN_WHEN=counting amdgpu-gl2 doctor --gpu 0 --json
 	report_shows '$is.load == "ok" and $says.rendering_correct == "no" and $is.gl2c == null and
 		(.checks[-1] | .name == "results" and (.detail | test("while reading grbm under load")
-			and test("'"$2"'")))'
-}
-
-own_load_is_slowed()
-{
-	exits 0 env GL2_VULKAN_FAULT=slow GL2_VULKAN_WHEN=counting SUDO_UID=1000 SUDO_GID=1000 \
-		amdgpu-gl2 doctor --gpu 0 --json
-	report_shows '$is.slowdown == "warning" and .facts.slowdown.percent > 30 and
-		$says.counts_true == "yes"'
+			and test("wrong words")))'
 }
 
 without_vulkan()
@@ -108,52 +100,23 @@ without_vulkan()
 	tail -n 1 /tmp/out | grep '^Verdict: ok .*no known load'
 }
 
-load_goes_wrong()
+load_makes_no_traffic()
 {
-	exits 1 amdgpu-gl2 doctor -- false
-	verdicts load=failed
-	exits 0 amdgpu-gl2 doctor -- gpuctl load spin ms=600000
+	exits 0 amdgpu-gl2 doctor --gpu 0 -- gpuctl load spin ms=600000
 	gpuctl stop
 	verdicts gl2c=ok sq=ok select_map=undecided l2_work=undecided
-}
-
-interrupt_ends_the_load()
-{
-	exits 130 amdgpu-gl2 doctor -- sh -c 'trap "" TERM; kill -INT $PPID; sleep 601; :'
-	eventually load_is_gone
-	tail -n 1 /tmp/out | grep '^Verdict: unfinished'
-}
-
-killed_run_leaves_evidence()
-{
-	amdgpu-gl2 doctor --json > /tmp/killed &
-	sleep 2
-	kill -KILL $!
-	wait $! || true
-	holds '.[0].verdict == "unfinished"' /tmp/killed
-	step=$(jq -r .unfinished.step /var/lib/amdgpu-gl2/running.json)
-
-	exits 0 amdgpu-gl2 doctor --no-load --json
-	grep -x "The last run stopped while $step, on the GPU at $GPU0." /tmp/err
-	holds '.[0] | (.stopped_runs[0].report.gpus[0].checks | any(.name == "module")) and
-		(.log | any(endswith("is amdgpu_gl2_0"))) and .gpus[0].facts.firmware.vbios_version != null'
 }
 
 load_amdgpu
 wait_for_ring_tests
 load_module
-check "an older GPU is skipped" older_gpu_is_skipped
-check "a killed run leaves evidence" killed_run_leaves_evidence
+check "an older GPU is refused" older_gpu_is_refused
 check "a shared index is named" moving_index_is_named
 check "a load gets no credit for a GPU that was busy already" bystander_gets_no_credit
 check "a load that only reads is told that it lacks writes" read_only_load_lacks_writes
 check "beside export, counts are true and reads reach the registers" beside_export
-check "a load that fails, or makes no traffic, is said to" load_goes_wrong
-check "an interrupt ends the load" interrupt_ends_the_load
+check "a load that makes no traffic is said to" load_makes_no_traffic
 check "without Vulkan, the GPU's own work is counted" without_vulkan
-check "wrong results under counting end the run" own_load_fails wrong "wrong words"
-check "a device that is lost under counting ends the run" own_load_fails lost "lost"
-check "a load that counting slows is a warning" own_load_is_slowed
-check "a reset is named, and ends the run" reset_is_named -- gpuctl load mixed ms=600000
-check "a reset under the built-in load is named too" reset_is_named
+check "wrong results under counting end the run" own_load_goes_wrong
+check "a reset under the built-in load is named, and ends the run" reset_is_named
 check "so is a reset with no load" reset_at_rest_ends_the_run

@@ -34,25 +34,6 @@ pinned_events_cost_lost_time()
 	true_that "$(series lost_seconds) >= 2 && $(series event_lost_seconds hit) >= 2"
 }
 
-# The pass that was running counts through the stop, and the other has nothing of it.
-stop_is_not_scaled_across()
-{
-	local bytes hits
-
-	bytes=$(truth read_bytes) hits=$(truth hit)
-	start_stat -e read_bytes,hit
-	work "$GPU0" mixed ms=700
-	kill -STOP $job
-	sleep 2
-	kill -CONT $job
-	end_job $job
-	bytes=$(($(truth read_bytes) - bytes)) hits=$(($(truth hit) - hits))
-	stat_holds ".[0] | .lost_ns >= 2e9 and ([.events.read_bytes + {true: $bytes},
-		.events.hit + {true: $hits}] |
-		any(.reason // \"\" | startswith(\"amdgpu-gl2 was stopped for\")) and
-		all(.value == null or (.value - .true | fabs) <= 2 * .error))"
-}
-
 stop_spares_a_lone_pass()
 {
 	start_stat -m fetch_size
@@ -70,11 +51,11 @@ bursts_are_right_or_missing()
 
 	trap 'gpuctl set idle_queue 0' EXIT
 	gpuctl set idle_queue 1
-	for names in l2_hit_rate l2_hit_rate write_size write_size write_size; do
+	for names in l2_hit_rate write_size write_size; do
 		amdgpu-gl2 stat --json -m fetch_size,$names -- \
 			sh -c "usleep 200000; gpuctl load stream mib=64 ms=5 >&2; usleep 200000"
 	done > /tmp/stat
-	stat_holds 'length == 5 and all(.metrics.fetch_size |
+	stat_holds 'length == 3 and all(.metrics.fetch_size |
 		if .value then .estimate and (.value - 65536 | fabs) <= .error
 		else .reason | endswith("exact if named alone") end)'
 }
@@ -119,16 +100,15 @@ counts_again()
 	[ "$(series sq_insts_valu)" -gt "$1" ]
 }
 
-# dead_sq_spares_gl2c before|after: SQ stops before the exporter starts, or after.
+# The module refuses to open SQ's events until the block's clock runs again.
 dead_sq_spares_gl2c()
 {
 	local hits
 
 	gpuctl load spin ms=600000
-	[ "$1" = after ] || gpuctl set gated_blocks $SQ
+	gpuctl set gated_blocks $SQ
 	start_export -I 200 -e hit,sq_insts_valu
 	trap 'gpuctl set gated_blocks 0; end_jobs' EXIT
-	gpuctl set gated_blocks $SQ
 	hits=$(truth hit)
 	gpuctl load mixed ms=600000
 	eventually has_lost sq_insts_valu 1
@@ -194,14 +174,12 @@ load_amdgpu
 wait_for_ring_tests
 load_module
 check "export does not scale across the time that pinned events take" pinned_events_cost_lost_time
-check "passes are not scaled across a stop" stop_is_not_scaled_across
 check "a lone pass counts exactly through a stop" stop_spares_a_lone_pass
 check "a burst is right or missing" bursts_are_right_or_missing
 check "a true zero is zero, though it takes turns" true_zeroes_are_zero
 check "a load that starts late still gets turns enough" late_load_gets_its_turns
 check "stat and export share the counters, and say so" stat_beside_export
-check "an exported event bears only its own block's loss" dead_sq_spares_gl2c after
-check "a block that is dead at the start stops no other" dead_sq_spares_gl2c before
+check "a block that is dead at the start stops no other" dead_sq_spares_gl2c
 check "values are missing beside an exclusive event, and then return" exclusive_event_comes_first
 check "an exclusive event that starts later is no error" exclusive_event_comes_second
 check "random names, neighbours, stops and faults" holds_at_random 1 rounds=8

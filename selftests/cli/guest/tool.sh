@@ -40,17 +40,6 @@ json_for_each_gpu()
 		and .events.GL2C_EA_RDREQ_256B_sum.reason == \"gfx1102 cannot count it\")"
 }
 
-exit_status_is_passed_on()
-{
-	exits 42 stat0 -e hit -- sh -c 'exit 42'
-	exits 137 stat0 -e hit -- sh -c 'kill -KILL $$'
-	echo precious > /tmp/kept
-	exits 127 stat0 -e hit -o /tmp/kept -- no-such-program
-	exits 126 stat0 -e hit -- /tmp/kept
-	[ "$(cat /tmp/kept)" = precious ]
-	exits 1 stat0 -e hit -o /dev/full -- true
-}
-
 command_runs_as_sudos_user()
 {
 	echo render:x:105:user >> /etc/group
@@ -65,16 +54,6 @@ command_runs_as_sudos_user()
 	refuses "Permission denied; under sudo it is opened as you" env SUDO_UID=1000 SUDO_GID=1000 \
 		amdgpu-gl2 stat --gpu 0 -e hit --trace /tmp/link -- true
 	grep -q render /etc/group
-}
-
-interrupt_prints_totals()
-{
-	exits 0 sh -c "(. /suites/tool.lib; eventually test -s /tmp/out; $STREAM; kill -INT \$\$) &
-		exec amdgpu-gl2 stat --gpu 0 -I 200 -e miss"
-	tail -n 1 /tmp/out | grep " miss  *$STREAM_READS "
-
-	exits 143 stat0 -e miss -- sh -c "$STREAM; kill -TERM \$PPID; exec sleep 600"
-	grep " miss  *$STREAM_READS " /tmp/out
 }
 
 intervals_add_up()
@@ -98,15 +77,6 @@ control_leaves_work_out()
 		tell() { echo \$1 > /tmp/ctl; [ \"\$(head -c 5 /tmp/ack)\" = ack ]; }
 		$STREAM; tell enable; $STREAM; tell disable; $STREAM; tell ping; tell enable; $STREAM"
 	holds ".[0].events.miss == {value: (2 * $STREAM_READS), unit: \"\"}"
-}
-
-delay_leaves_work_out()
-{
-	exits 0 stat0 --json -e miss --delay 600000 -- sh -c "$STREAM"
-	holds '.[0].events.miss | .value == null and .reason == "counting was not enabled"'
-	exits 0 stat0 --json -e miss -I 100 --delay 300 -o /tmp/delayed -- sh -c "
-		until grep -q '\"value\":0' /tmp/delayed; do usleep 50000; done; $STREAM"
-	holds "(map(.events.miss.value) | add) == $STREAM_READS" /tmp/delayed
 }
 
 # The load is steady, so every pass sees the same rates: 16 instances at 2.5 GHz.
@@ -180,14 +150,6 @@ doctor_under_load()
 	[ "$(gpuctl get clock_requests; cat "$(gpu_dir)/power_dpm_force_performance_level")" = "$before" ]
 }
 
-# If it waited on the first GPU, the load would be over before it reached the second.
-doctor_follows_the_load()
-{
-	exits 0 amdgpu-gl2 doctor --json -- work "$GPU1" mixed ms=55000
-	gpuctl -g "$GPU1" stop
-	holds '.[0].gpus | map(.checks[] | select(.name == "gl2c").verdict) == ["undecided", "ok"]'
-}
-
 dead_counters_name_the_remedy()
 {
 	gpuctl set needs_profile 1
@@ -215,12 +177,9 @@ check "every gfx11 metric is exact on a harvested chip" metrics_are_exact $GPU1 
 	write_32b_share,write_64b_share gds_per_wave,alu_stalled_by_lds
 check "without permission, the remedy is sudo" no_permission
 check "JSON has a line for each GPU" json_for_each_gpu
-check "the command's exit status is passed on" exit_status_is_passed_on
 check "under sudo the command runs as the user" command_runs_as_sudos_user
-check "a signal prints the totals so far" interrupt_prints_totals
 check "intervals and the trace add up to the whole" intervals_add_up
 check "--control leaves work out" control_leaves_work_out
-check "--delay leaves work out" delay_leaves_work_out
 check "the summary fits a screen and scales its passes" summary_scales_its_passes
 check "a load on one channel shows as imbalance" one_channel_shows
 check "what was lost is missing, with the reason" lost_is_missing
@@ -228,5 +187,4 @@ check "the C example counts its region" region_is_exact region
 check "doctor leaves an idle GPU undecided" doctor_on_idle_gpu
 check "doctor finds its own load counted truly" own_load_is_true --gpu 0
 check "doctor passes under load, names nobody and changes nothing" doctor_under_load
-check "doctor finds the load on the second GPU" doctor_follows_the_load
 check "dead counters name profile_standard" dead_counters_name_the_remedy

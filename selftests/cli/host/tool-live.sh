@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # timeout: 1000
-# Run ../live.sh in a guest that has Prometheus, tmux and Python.
+# Run ../live.sh in a guest that has tmux and Python.
 
 # shellcheck source=selftests/cli/guest.lib
 . "$(dirname "$0")/../guest.lib"
@@ -9,11 +9,8 @@
 PYTHON=/usr/bin/python3
 
 "$TOP/scripts/install-packages.sh" tmux:tmux "$PYTHON:python3"
-find_prometheus
 
-for program in prometheus promtool tmux; do
-	add_program "$(type -P $program)"
-done
+add_program "$(type -P tmux)"
 add_files /usr/lib/locale/C.utf8 "$(infocmp screen | sed -n "1s/.*: //p")"
 
 # Only the modules that the example imports, compiled: the guest would be slow at that.

@@ -26,6 +26,47 @@ bounded()
 	timeout --signal KILL 60 amdgpu-gl2 "$@"
 }
 
+# exits STATUS ARGUMENT...
+exits()
+{
+	local status=0
+
+	bounded "${@:2}" > out || status=$?
+	cat out
+	[ $status = "$1" ]
+}
+
+exit_status_is_passed_on()
+{
+	exits 42 stat -e hit -- sh -c 'exit 42'
+	exits 137 stat -e hit -- sh -c 'kill -KILL $$'
+	echo precious > kept
+	exits 127 stat -e hit -o kept -- no-such-program
+	exits 126 stat -e hit -- ./kept
+	[ "$(< kept)" = precious ]
+	exits 1 stat -e hit -o /dev/full -- true
+}
+
+signal_prints_totals()
+{
+	rm -f out
+	bash -c "$CLIENT"'; (until [ -s out ]; do sleep 0.1; done; work 7; kill -INT $$) &
+		exec amdgpu-gl2 stat -I 100 -e miss' > out
+	tail -n 1 out | grep ' miss  *7 '
+
+	exits 143 stat -e miss -- sh -c "$CLIENT; work 9; kill -TERM \$PPID; exec sleep 600"
+	grep ' miss  *9 ' out
+}
+
+delay_leaves_work_out()
+{
+	holds '.[0].events.miss | .value == null and .reason == "counting was not enabled"' \
+		bounded stat --json -e miss --delay 600000 -- sh -c "$CLIENT; work 1"
+	bounded stat --json -e miss -I 100 --delay 300 -o delayed -- sh -c "$CLIENT
+		until grep -q '\"value\":0' delayed; do sleep 0.05; done; work 3"
+	holds '(map(.events.miss.value) | add) == 3' cat delayed
+}
+
 control_by_descriptor()
 {
 	holds '.[0].events.hit.value == 10' bounded stat --json -e hit -D -1 --control fd:5,6 -- \
@@ -132,6 +173,34 @@ load_dies_midway()
 	grep '^  warning  *load  *it ended with status 137' out
 }
 
+interrupt_ends_the_load()
+{
+	exits 130 doctor -- sh -c 'trap "" TERM; echo $$ > pid; kill -INT $PPID; sleep 600; :'
+	eventually command_has_ended
+	tail -n 1 out | grep '^Verdict: unfinished'
+}
+
+failing_load_fails()
+{
+	exits 1 doctor -- false
+	grep '^  failed  *load  *it ended with status 1' out
+}
+
+# The load is never seen on the first GPU.  Waiting there would take a minute, and end the test.
+doctor_follows_the_load()
+{
+	second=/sys/bus/event_source/devices/amdgpu_gl2_1
+	trap 'rm -r $second "${CARD/03/04}"' EXIT
+	cp -r "$CARD" "${CARD/03/04}"
+	put /sys/bus/pci/drivers/amdgpu/0000:04:00.0 ""
+	make_pmu $second gfx1201 gfx12 0000:04:00.0 0xf
+	echo 77 > $second/type
+
+	FAKE_IDLE=2000000000 bounded doctor --json -- \
+		sh -c 'while truncate -s +10M work; do sleep 0.02; done' > out || [ $? = 1 ]
+	holds '.[0].gpus | map(.checks[] | select(.name == "gl2c").verdict) == ["undecided", "ok"]' cat out
+}
+
 slight_loss_decides_as_well()
 {
 	FAKE_LOST=1 amdgpu-gl2 doctor > out
@@ -154,6 +223,9 @@ faults_say_nothing_of_silicon()
 	answers '.mmio_counts == "no"' FAKE_ERRNO=$EIO
 }
 
+check "the command's exit status is passed on" exit_status_is_passed_on
+check "a signal prints the totals so far" signal_prints_totals
+check "--delay leaves work out" delay_leaves_work_out
 check "--control fd: leaves work out, and acknowledges" control_by_descriptor
 check "regions shorter than a turn give every pass its turns" short_regions_give_every_pass_its_turns
 check "--control fd: needs no ACK, and its writer may leave" control_may_close
@@ -167,6 +239,9 @@ check "Ctrl-C reaches a command in a process group of its own" \
 check "a hangup reaches the command" hangup_ends_the_command
 check "Ctrl-\\ ends the doctor's load" key_ends_the_command "C-\\" doctor --
 check "doctor tells of a load that dies midway" load_dies_midway
+check "an interrupt ends the doctor's load" interrupt_ends_the_load
+check "a load that fails is said to" failing_load_fails
+check "doctor finds the load on the second GPU" doctor_follows_the_load
 check "a slight loss does not hold doctor up" slight_loss_decides_as_well
 check "another profiler, or lost time, answers no hardware question" faults_say_nothing_of_silicon
 finish

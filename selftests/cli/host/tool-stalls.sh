@@ -1,12 +1,13 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# export and top beside a GPU or clients that stall, on ../fake-perf.c.
+# export and top on ../fake-perf.c: with Prometheus, and beside a GPU or clients that stall.
 # A stall lasts until the test ends it, so whatever waits for one never finishes.
 
 # shellcheck source=selftests/cli/sysfs.lib
 . "$(dirname "$0")/../sysfs.lib"
 
 [ -n "${IN_NAMESPACE:-}" ] || "$TOP/scripts/install-packages.sh" tmux:tmux curl:curl
+find_prometheus
 enter_own_sysfs
 PATH=$BIN/fake:$PATH
 
@@ -48,6 +49,48 @@ start_exporter()
 work()
 {
 	head -c "$1" /dev/zero >> work
+}
+
+# answers QUERY TEXT
+answers()
+{
+	promtool query instant "http://$(sed -n 's/.*"Listening on" address=//p' prometheus.log)" "$1" |
+		grep -F -e "$2"
+}
+
+prometheus_answers_queries()
+{
+	local target
+
+	start_exporter
+	target=${url#http://}
+	cat > prometheus.yml <<-END
+		scrape_configs:
+		- {job_name: gpu, scrape_interval: 500ms, static_configs: [targets: ["${target%/*}"]]}
+	END
+	prometheus --config.file prometheus.yml --storage.tsdb.path tsdb \
+		--web.listen-address 127.0.0.1:0 2> prometheus.log &
+	others=$!
+	eventually grep -s '"Listening on"' prometheus.log
+	eventually answers 'amdgpu_gl2_hit_total{chip="gfx1100"}' '=> 0 @'
+	work 5
+	eventually answers 'amdgpu_gl2_hit_total{chip="gfx1201"}' '=> 5 @'
+	answers 'rate(amdgpu_gl2_hit_total[1m]) /
+		(rate(amdgpu_gl2_hit_total[1m]) + rate(amdgpu_gl2_miss_total[1m]))' '} => 0.5 @'
+	scrape
+	promtool check metrics < page
+}
+
+textfile_needs_no_server()
+{
+	amdgpu-gl2 export -I 100 --idle 0 --textfile kept.prom -e miss,read_bytes 2> err &
+	trap 'kill $! || true' EXIT
+	eventually grep -qs 'state="counting"} 1' kept.prom
+	[ "$(find /proc/$!/fd -lname 'socket:*' ! -name '[0-2]')" = "" ]
+	kill $!
+	wait $!
+	grep 'state="stopped"} 1' kept.prom
+	refuses "No such file" amdgpu-gl2 export --textfile nowhere/gpu.prom
 }
 
 stuck_open_holds_up_no_scrape()
@@ -170,6 +213,8 @@ fatal_read_waits_for_the_drawing()
 	shows '^amdgpu-gl2: cannot read the counters of 0000:04:00.0: Input/output error'
 }
 
+check "Prometheus scrapes the exporter and answers queries" prometheus_answers_queries
+check "the text file needs no server" textfile_needs_no_server
 check "an open that hangs holds up no scrape, and no other GPU" stuck_open_holds_up_no_scrape
 check "a close that hangs holds up no scrape, and is not yet a pause" paused_only_once_closed
 check "the last text file waits for no GPU that hangs" last_file_waits_for_no_gpu
