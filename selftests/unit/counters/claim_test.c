@@ -160,6 +160,25 @@ TEST_F(claim, an_event_that_stops_before_it_has_new_baselines_loses_that_time)
 	EXPECT_TRUE(is_short_by_at_most(hit, read_event(lost)));
 }
 
+TEST_F(claim, the_counters_are_given_back_at_the_last_close)
+{
+	close_event(start_event("hit"));
+	EXPECT_EQ(GL2_CLAIM_IDLE, counters->claim.state);
+	EXPECT_TRUE(settings_are(&self->found));
+	EXPECT_TRUE(counts_exactly_again(start_event("hit")));
+}
+
+TEST_F(claim, a_message_is_repeated_every_5_s_at_most)
+{
+	start_event("hit");
+	for (int second = 0; second < 7; second++) {
+		begin_reset();
+		end_reset();
+		run(SEC);
+		EXPECT_TRUE(second % 5 ? nothing_logged() : logged("being reset"));
+	}
+}
+
 TEST_F(claim, a_read_sees_an_outage_before_the_thread_does)
 {
 	struct event *lost = start_event("lost_ns"), *hit = start_event("hit");

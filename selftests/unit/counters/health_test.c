@@ -130,6 +130,31 @@ TEST_F(health, a_block_is_judged_anew_after_its_last_close)
 	EXPECT_EQ(-EIO, try_open(NULL, config_of("hit"), 0, 0));
 }
 
+TEST_F(health, a_block_is_judged_anew_after_a_gpu_reset)
+{
+	start_event("hit");
+	begin_reset();
+	gpu.gated = BIT(GL2_GL2C);
+	end_reset();
+	EXPECT_EQ(-EIO, try_open(NULL, config_of("miss"), 0, 0));
+}
+
+TEST_F(health, work_on_the_last_instance_alone_shows_that_a_block_runs)
+{
+	gpu.resting_instances = ~BIT(gpu.die.gl2cs - 1);
+	EXPECT_TRUE(counts_exactly_again(start_event("hit")));
+}
+
+TEST_F(health, a_clock_reference_that_has_stuck_is_not_taken_to_stand_still)
+{
+	gpu.reselect = GL2_RESELECT_STOPPED;
+	fake_set_scale(GL2_SQ, gpu.chip->gen->blocks[GL2_SQ].clock_ref, 16);
+	start_event("sq_waves");
+	run(3 * SEC);
+	EXPECT_TRUE(nothing_logged());
+	EXPECT_EQ(GL2_HEALTH_RUNNING, state_of(GL2_SQ));
+}
+
 TEST_F(health, a_resting_block_is_no_fault)
 {
 	struct event *lost = start_event("lost_ns"), *busy = start_event("ta_busy");
@@ -165,6 +190,39 @@ TEST_F(health, a_full_block_lends_no_counter_while_all_move_or_may_well_be_zero)
 		EXPECT_EQ(0, read_event(lost));
 		close_all();
 	}
+}
+
+TEST_F(health, grbm_vouches_for_zeros_where_each_select_costs_time_too)
+{
+	struct event *events[GL2_MAX_COUNTERS], *lost;
+	u64 ns;
+
+	/* The trial would leave GRBM with its clock reference. */
+	gpu.reselect = GL2_RESELECT_STOPPED;
+	close_event(open_event("lost_ns"));
+
+	fake_set_scale(GL2_GL2C, FIRST_PLAIN, 0);
+	lost = start_event("lost_ns");
+	fill_while_idle(events);
+	ns = read_event(lost);
+	run(2 * SEC);
+	EXPECT_EQ(ns, read_event(lost));
+}
+
+TEST_F(health, a_zero_that_has_been_rotated_out_still_calls_for_a_probe)
+{
+	struct event *events[GL2_MAX_COUNTERS], *next;
+
+	gpu.gated = BIT(GL2_GRBM);
+	fake_set_scale(GL2_GL2C, FIRST_PLAIN, 0);
+	gpu.busy = false;
+	fill_block(GL2_GL2C, events);
+	next = open_config(raw_config(GL2_GL2C, FIRST_PLAIN + 4), 0);
+	run(MS);
+	gpu.busy = true;
+	rotate(events[0], next);
+	run(21 * MS);
+	EXPECT_EQ(GL2_HEALTH_RUNNING, state_of(GL2_GL2C));
 }
 
 TEST_F(health, an_excused_block_is_found_gated_when_the_clock_stops)
@@ -247,6 +305,10 @@ TEST_F(health, one_gated_block_casts_doubt_on_the_others)
 {
 	stop_gl2c_after_ta(0);
 	run(MS);
+	EXPECT_EQ(GL2_HEALTH_GATED, state_of(GL2_GL2C));
+
+	/* What GL2C counted just before it stopped must not revive it. */
+	run(300 * MS);
 	EXPECT_EQ(-EIO, try_open(NULL, config_of("miss"), 0, 0));
 }
 
@@ -266,23 +328,43 @@ TEST_F(health, grbm_settles_the_doubt_after_an_interrupted_probe)
 	EXPECT_EQ(-EIO, try_open(NULL, config_of("req"), 0, 0));
 }
 
-TEST_F(health, an_event_that_stops_in_a_probe_gets_none_of_the_probes_counts)
+/* Run until a probe has borrowed the counter of an event that counts nothing, and return that. */
+static struct event *lend_counter(void)
 {
-	struct event *events[GL2_MAX_COUNTERS], *lost = start_event("lost_ns");
+	struct event *events[GL2_MAX_COUNTERS];
 
 	fake_set_scale(GL2_GL2C, config_of("hit"), 0);
 	fill_block(GL2_GL2C, events);
 	close_event(events[3]);
 	events[3] = start_event("hit");
 	run_until(block_of(GL2_GL2C)->probing);
+	return events[3];
+}
+
+TEST_F(health, an_event_that_starts_takes_its_counter_from_a_probe)
+{
+	struct event *lost = start_event("lost_ns"), *hit = lend_counter();
+
 	shim.starved = true;
 	run(MS);
 	EXPECT_GE(read_event(lost), MS);
-	disable(events[3]);
-	enable(events[3]);
+	disable(hit);
+	enable(hit);
+	EXPECT_EQ(0, read_event(hit));
+	fake_set_scale(GL2_GL2C, config_of("hit"), 1);
+	EXPECT_TRUE(counts_exactly_again(hit));
 	shim.starved = false;
+}
+
+TEST_F(health, a_probe_under_ignored_strobes_adds_no_cycles_to_an_event)
+{
+	struct event *hit = lend_counter();
+
+	gpu.ignores_strobes = true;
+	run(MS);
+	gpu.ignores_strobes = false;
 	run(SEC);
-	EXPECT_EQ(0, read_event(events[3]));
+	EXPECT_EQ(0, read_event(hit));
 }
 
 TEST_F(health, the_thread_neither_waits_for_an_opens_probe_nor_takes_it_for_a_check)

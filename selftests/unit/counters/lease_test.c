@@ -156,6 +156,7 @@ TEST_F(lease, only_a_leader_waits_for_a_reset_and_not_for_ever)
 	EXPECT_LT(shim.now - began, 20 * MS);
 	EXPECT_EQ(-EIO, try_open(NULL, config_of("hit"), 0, 0));
 	EXPECT_TRUE(is_between(shim.now - began, 15 * SEC, 16 * SEC));
+	EXPECT_EQ(GL2_LEASE_STOPPED, state());
 	EXPECT_FALSE(amdgpu.awake);
 }
 
@@ -167,6 +168,7 @@ TEST_F(lease, a_gpu_that_will_not_wake_fails_a_sibling_at_once)
 	EXPECT_EQ(-EIO, try_open(NULL, config_of("hit"), 0, SIBLING));
 	EXPECT_LT(shim.now - began, 20 * MS);
 	EXPECT_TRUE(logged("does not answer"));
+	EXPECT_EQ(GL2_LEASE_STOPPED, state());
 
 	amdgpu.will_not_wake = false;
 	EXPECT_TRUE(counts_exactly_again(start_event("hit")));

@@ -180,7 +180,9 @@ static void suffer(enum fault fault)
 		break;
 	case MIGRATION:
 		migrate();
+		break;
 	default:
+		break;
 	}
 }
 

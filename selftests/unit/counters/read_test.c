@@ -125,6 +125,25 @@ TEST_F(reading, a_fast_event_wakes_the_thread_when_it_starts)
 	EXPECT_TRUE(is_short_by_at_most(event, lost->count.value));
 }
 
+TEST_F(reading, an_sq_counter_that_stuck_while_nobody_read_it_counts_again)
+{
+	struct event *lost = start_event("lost_ns");
+	struct event *first = open_config(config_of("sq_waves"), BIT(0));
+	struct event *others = open_config(config_of("sq_waves"), BIT(1));
+
+	run(5010 * MS);
+	enable(first);
+	run(20 * MS);
+	EXPECT_TRUE(is_exact(first));
+
+	/* With a reader on the first instance, the thread has to zero the others. */
+	run(5 * SEC);
+	enable(others);
+	run(200 * MS);
+	EXPECT_TRUE(is_between(read_event(lost), 1, 2 * MS));
+	EXPECT_TRUE(is_short_by_at_most(others, lost->count.value));
+}
+
 TEST_F(reading, sq_loses_nothing_where_it_wraps_and_cannot_be_zeroed)
 {
 	struct event *lost = start_event("lost_ns"), *event;
@@ -194,6 +213,7 @@ TEST_F(reading, a_zeroing_of_sq_under_an_ignored_strobe_adds_no_wrap)
 	gpu.on_access = NULL;
 	gpu.ignores_strobes = false;
 
+	fake_set_scale(GL2_SQ, WAVE_CYCLES, 1);
 	run(30 * MS);
 	EXPECT_TRUE(is_between(read_event(lost), 1, 10 * MS));
 	EXPECT_TRUE(is_short_by_at_most(event, lost->count.value));
@@ -250,13 +270,16 @@ TEST_F(reading, a_strobe_that_sqg_never_passes_on_is_lost_time)
 
 TEST_F(reading, a_moved_index_does_no_harm_wherever_it_strikes)
 {
-	for (unsigned int write_only = 0; write_only <= FAKE_INDEX; write_only++) {
+	for (unsigned int variant = 0; variant < 4; variant++) {
+		unsigned int write_only = variant & 1 ? FAKE_INDEX : 0;
+
 		/* The first two reads are of the first instance, which a moved index shows too. */
 		for (unsigned int n = 3; n <= 9; n++) {
 			struct event *hit, *lost;
 
 			change_gpu(GFX12, 0);
 			gpu.write_only = write_only;
+			gpu.broadcast_reads_zero = variant & 2;
 			hit = start_event("hit");
 			lost = start_event("lost_ns");
 			EXPECT_EQ(write_only ? GL2_NO : GL2_YES, answer(GL2_INDEX_READS_BACK));

@@ -97,11 +97,13 @@ TEST_F(reselect, after_a_bind_the_next_rotation_makes_the_trial_again)
 		gpu.reselect = way;
 		r = begin_rotation(GL2_GL2C);
 		clocks = start_event("grbm_gui_active");
+		take_turns(&r, 2);
 		unbind_amdgpu();
 		gpu.reselect = way % GL2_RESELECT_RESET + 1;
 		ASSERT_EQ(0, bind_amdgpu());
 		run(10 * MS);
 		EXPECT_EQ(GL2_RESELECT_UNTRIED, way_found());
+		EXPECT_EQ(GL2_UNTESTED, answer(GL2_SELECTS_HAND_OVER));
 
 		take_turns(&r, ROTATIONS);
 		EXPECT_EQ(gpu.reselect, way_found());
@@ -204,25 +206,23 @@ TEST_F(reselect, the_handovers_test_leaves_no_disabled_counter_below_an_enabled_
 	gpu.on_access = NULL;
 }
 
-TEST_F(reselect, a_handover_passes_no_count_to_an_event_on_other_instances)
+TEST_F(reselect, counts_from_before_a_handover_are_no_sign_that_the_new_event_moves)
 {
 	struct rotation r = begin_rotation(GL2_GL2C);
-	struct event *first = open_config(config_of("hit"), BIT(0));
-	struct event *second = open_config(config_of("miss"), BIT(0));
-	struct event *later = open_config(config_of("miss"), BIT(1));
+	struct event *before = open_config(raw_config(GL2_GL2C, FIRST_PLAIN + 4), BIT(0));
+	struct event *after = open_config(config_of("miss"), BIT(0));
 
+	/* The handover reads only the first instance, and the thread later reads the others. */
+	fake_set_scale(GL2_GL2C, config_of("miss"), 0);
 	take_turns(&r, 2);
-	rotate(r.sets[0][0], first);
-	run(MS);
-	rotate(first, second);
-	run(MS);
-	gpu.busy = false;
+	rotate(r.sets[0][0], before);
 	fake_take_locks(MS);
-	enable(later);
-	gpu.busy = true;
 	run(2 * MS);
-	EXPECT_TRUE(is_exact(second));
-	EXPECT_TRUE(is_short_by_at_most(later, read_event(r.lost)));
+	rotate(before, after);
+	fake_take_locks(MS);
+	EXPECT_FALSE(block_of(GL2_GL2C)->health.clock_moved);
+	EXPECT_TRUE(is_exact(before));
+	EXPECT_EQ(0, read_event(after));
 }
 
 TEST_F(reselect, a_level_takes_turns_with_plain_events)

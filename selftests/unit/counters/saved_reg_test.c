@@ -126,13 +126,24 @@ TEST_F(saved, a_lost_write_is_made_again_and_is_not_taken_for_another_profilers)
 	EXPECT_TRUE(logged("does not answer"));
 	EXPECT_TRUE(is_short_by_at_most(hit, read_event(lost)));
 	EXPECT_TRUE(counts_exactly_again(hit));
+
+	/* From now on the register is checked again. */
+	gpu.settings.selects[GL2_GL2C][hit->gl2.counter[0]]++;
+	read_event(hit);
+	EXPECT_STREQ("preempted", status());
 }
 
-TEST_F(saved, a_register_is_put_back_after_a_lost_write)
+TEST_F(saved, a_register_is_put_back_after_a_lost_write_and_is_saved_anew)
 {
+	struct fake_settings found;
+
 	lose_a_select();
 	close_all();
 	EXPECT_TRUE(settings_are(&self->found));
+
+	found = leave_values(5);
+	count_in_every_block();
+	EXPECT_TRUE(settings_are(&found));
 }
 
 /* This comes last, and needs the tests above to have run. */

@@ -192,6 +192,8 @@ void close_event(struct event *event)
 	forget_state(&event->gl2.state);
 	event->open = false;
 	event->committed = false;
+	shim_require(shim_has_thread() || the_gpu->lease.state == GL2_LEASE_STOPPED,
+		     "the lease has no thread, but is not stopped");
 }
 
 void close_all(void)
@@ -276,8 +278,11 @@ void del(struct event *event)
 void commit(void)
 {
 	gl2_counters_commit(counters);
-	for_each_event(event)
+	for_each_event(event) {
 		event->committed = event->scheduled;
+		shim_require(event->gl2.state == (event->scheduled ? GL2_EVENT_ON : GL2_EVENT_OFF),
+			     "an event is left in state %d", event->gl2.state);
+	}
 }
 
 void enable(struct event *event)

@@ -185,7 +185,7 @@ static u64 scale_now(enum gl2_block_id id, u16 select)
 /* Selects differ, and so do instances.  None is too fast for a slow event. */
 static u64 base_rate(u16 select, unsigned int position)
 {
-	return 1 + (select + 3 * position) % 13;
+	return gpu.resting_instances & BIT(position) ? 0 : 1 + (select + 3 * position) % 13;
 }
 
 u64 fake_rate(enum gl2_block_id id, u16 select, const unsigned long *instances)
@@ -267,6 +267,8 @@ static u32 read_result(const struct reg *reg)
 		gpu.index = GRBM_INDEX_BROADCAST;
 		index_was_moved = true;
 	}
+	if (index_was_moved && gpu.broadcast_reads_zero)
+		return 0;
 	in = indexed_instance(&blocks[reg->block]);
 	return (gpu.no_latch ? in->value : in->latch)[reg->n] >> (reg->high ? 32 : 0);
 }

@@ -37,6 +37,7 @@ enum { FAKE_INDEX = 1, FAKE_STATE = 2, FAKE_ENABLES = 4, FAKE_SELECTS = 8, FAKE_
  * @block_accesses: reads and writes of each block's own registers
  * @busy: the GPU has work.  Without any, only GRBM's clock reference counts
  * @resting: blocks that have no work even so
+ * @resting_instances: likewise the instances, in every block
  * @access_ns: how long each read or write takes
  * @gated: blocks whose counters stand still although the perfmon clock runs
  * @dead: every read gives all ones, and writes are lost
@@ -50,6 +51,7 @@ enum { FAKE_INDEX = 1, FAKE_STATE = 2, FAKE_ENABLES = 4, FAKE_SELECTS = 8, FAKE_
  * @moves_index_in: if not 0, firmware sets the index to broadcast before the read of a counter
  *	that lies this far ahead
  * @always_moves_index: firmware does so before every such read
+ * @broadcast_reads_zero: a counter then reads as zero, and not as the first instance's
  * @on_access: called after each access
  */
 struct fake_gpu {
@@ -64,6 +66,7 @@ struct fake_gpu {
 
 	bool busy;
 	u64 resting;
+	u64 resting_instances;
 	u64 access_ns;
 	u64 gated;
 	bool dead;
@@ -76,6 +79,7 @@ struct fake_gpu {
 	bool wraps;
 	unsigned int moves_index_in;
 	bool always_moves_index;
+	bool broadcast_reads_zero;
 	void (*on_access)(bool write, u32 reg, u32 value);
 };
 
