@@ -37,6 +37,7 @@ static void forget_movement(struct gl2_block *block)
 
 	block->health.moved = 0;
 	block->health.clock_moved = false;
+	block->health.moved_since = gl2_now();
 }
 
 /* Counter @n has added to a total. */
@@ -80,6 +81,8 @@ int gl2_lose_if_writes_ignored(struct gl2_counters *c, int err)
 void gl2_health_record(struct gl2_counters *c, struct gl2_block *block, enum gl2_verdict verdict)
 {
 	struct gl2_health *health = &block->health;
+	/* After a check with no verdict, the movement that we go by may be older than it. */
+	u64 cleared = min(c->health.checked_at, health->moved_since);
 
 	if (verdict == GL2_VERDICT_NONE)
 		return;
@@ -104,7 +107,7 @@ void gl2_health_record(struct gl2_counters *c, struct gl2_block *block, enum gl2
 	 * at its busy bit, and is not cleared at all.
 	 */
 	if (health->state == GL2_HEALTH_RUNNING || health->state == GL2_HEALTH_EXCUSED)
-		health->checked_until = max(health->checked_until, c->health.checked_at);
+		health->checked_until = max(health->checked_until, cleared);
 }
 
 /* Every open block has been judged, in a round that @began at that time. */

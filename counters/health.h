@@ -30,6 +30,7 @@ enum gl2_verdict {
  * @state: the conclusion so far
  * @moved: counters that have moved since the last verdict
  * @clock_moved: one of them holds an event that needs the clock
+ * @moved_since: when @moved was last cleared
  * @evicted_still: since the last verdict, a select has left its counter without having moved
  * @checked_until: up to this time, the block's counts are known not to have stood still wrongly
  */
@@ -37,6 +38,7 @@ struct gl2_health {
 	enum gl2_health_state state;
 	unsigned long moved;
 	bool clock_moved;
+	u64 moved_since;
 	bool evicted_still;
 	u64 checked_until;
 };

@@ -75,6 +75,9 @@ void gl2_perfmon_note_test(struct gl2_gpu *gpu, bool shows_counting)
 /* Stop and reset every counter.  After -EIO they still run, and are still known as ours. */
 int gl2_perfmon_stop(struct gl2_gpu *gpu)
 {
+	/* Without a read-back, a write that a dead GPU has lost would not show. */
+	if (!reads_back(gpu) && !gl2_gpu_answers(gpu))
+		return -EIO;
 	gl2_perfmon_pause(gpu);
 	return write_and_check(gpu, CP_PERFMON_RESET);
 }

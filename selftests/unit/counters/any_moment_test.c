@@ -94,6 +94,11 @@ static void flag_reset(void)
 	amdgpu.outage = GL2_OUTAGE_RESETTING;
 }
 
+TEST_F(any_moment, the_gpu_dies)
+{
+	EXPECT_GT(try_every_moment(die, true, 0), 100);
+}
+
 TEST_F(any_moment, the_gpu_dies_where_its_settings_cannot_be_read)
 {
 	EXPECT_GT(try_every_moment(die, true, FAKE_INDEX | FAKE_STATE | FAKE_SELECTS), 100);

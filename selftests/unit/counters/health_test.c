@@ -282,6 +282,21 @@ TEST_F(health, a_suspect_zero_borrows_a_counter_once_a_second_and_that_time_is_l
 	EXPECT_STREQ("gated", status());
 }
 
+TEST_F(health, counts_from_before_a_check_with_no_verdict_do_not_clear_the_time_after_it)
+{
+	struct event *lost, *waves;
+
+	/* Where selects are not rewritten for each probe, SQ's clock reference comes to stick. */
+	gpu.reselect = GL2_RESELECT_STOPPED;
+	fake_set_scale(GL2_SQ, gpu.chip->gen->blocks[GL2_SQ].clock_ref, 16);
+	lost = start_event("lost_ns");
+	waves = start_event("sq_waves");
+	run(100 * MS);
+	gpu.gated = GL2_ALL_BLOCKS;
+	run(2 * SEC);
+	EXPECT_TRUE(is_short_by_at_most(waves, read_event(lost)));
+}
+
 /* Have TA found gated, and let GL2C stop just after its events were seen to move. */
 static void stop_gl2c_after_ta(u64 also)
 {
