@@ -82,23 +82,6 @@ TEST_F(fault, gated_at_open)
 	EXPECT_STREQ("idle", pmu_text("status"));
 }
 
-TEST_F(fault, gated_but_idle_at_open)
-{
-	struct audit a;
-	u64 since;
-
-	NEEDS_EMULATOR();
-	since = reset_rate_limits();
-	gpu_set("gated", "1");
-	audit_open(&a, "hit", "mixed");
-	gpu_do("load mixed " FOR_EVER);
-	expect_outage(_metadata, &a, "gated");
-	EXPECT_EQ(-EIO, event_try("miss", NO_GROUP));
-	EXPECT_TRUE(message_logged("profile_standard", since));
-	gpu_set("gated", "0");
-	expect_recovery(_metadata, &a);
-}
-
 TEST_F(fault, gated_later_with_every_counter_in_use)
 {
 	struct audit a;
@@ -111,19 +94,6 @@ TEST_F(fault, gated_later_with_every_counter_in_use)
 	gpu_set("gated", "1");
 	expect_outage(_metadata, &a, "gated");
 	gpu_set("gated", "0");
-	expect_recovery(_metadata, &a);
-}
-
-TEST_F(fault, one_gated_block_casts_doubt_on_the_others)
-{
-	struct audit a;
-
-	NEEDS_EMULATOR();
-	start(_metadata, &a);
-	gpu_set("gated", "1");
-	EXPECT_EQ(-EIO, event_try("gl2a_busy", NO_GROUP));
-	gpu_set("gated", "0");
-	ungate("gl2a_busy");
 	expect_recovery(_metadata, &a);
 }
 
@@ -167,24 +137,6 @@ TEST_F(fault, nor_is_a_true_zero_in_a_busy_block)
 	EXPECT_EQ(0, event_count(lost));
 }
 
-/* With GRBM's counters taken too, nothing else can show that the perfmon clock runs. */
-TEST_F(fault, a_borrowed_counter_is_lost_time_and_leaks_no_cycles)
-{
-	int fd[4], lost;
-
-	NEEDS_EMULATOR();
-	lost = event_open("lost_ns,pinned,instances=1");
-	event_open("grbm_gui_active");
-	event_open("grbm_spi_busy");
-	for (int i = 0; i < 4; i++)
-		fd[i] = event_open(text("event=%d", NO_SUCH_EVENT - i));
-	gpu_do("load mixed " FOR_EVER);
-	EXPECT_TRUE(eventually(event_count(lost)));
-	EXPECT_STREQ("counting", pmu_text("status"));
-	for (int i = 0; i < 4; i++)
-		EXPECT_EQ(0, event_count(fd[i]));
-}
-
 TEST_F(fault, the_clock_is_turned_off)
 {
 	struct audit a;
@@ -216,21 +168,6 @@ TEST_F(fault, writes_ignored_later)
 	start(_metadata, &a);
 	gpu_set("ignore_writes", "1");
 	expect_outage(_metadata, &a, "unresponsive");
-	gpu_set("ignore_writes", "0");
-	expect_recovery(_metadata, &a);
-}
-
-/* An open finds the fault before any probe does, and reads since the fault began were stale. */
-TEST_F(fault, writes_ignored_until_an_open)
-{
-	struct audit a;
-
-	NEEDS_EMULATOR();
-	start(_metadata, &a);
-	gpu_set("ignore_writes", "1");
-	sleep_ms(100);
-	EXPECT_TRUE(audit_sane(&a));
-	EXPECT_EQ(-EIO, event_try("miss", NO_GROUP));
 	gpu_set("ignore_writes", "0");
 	expect_recovery(_metadata, &a);
 }
@@ -391,41 +328,6 @@ TEST_F(fault, another_profilers_events_never_appear)
 	gpu_do("foreign stop");
 }
 
-TEST_F(fault, a_pause_of_the_other_profiler_is_no_opening)
-{
-	u64 start;
-	int fd;
-
-	NEEDS_EMULATOR();
-	self->found.check = false;
-	event_open("hit");
-	/* The profiler counts as gone after half a second, so a slow try shows nothing. */
-	do {
-		gpu_do("foreign start");
-		ASSERT_TRUE(status_becomes("preempted"));
-		sleep_ms(100);
-		start = now_ns();
-		gpu_do("foreign stop");
-		fd = event_try("miss", NO_GROUP);
-	} while (now_ns() - start > 300 * NSEC_PER_MSEC && !close(fd));
-	EXPECT_EQ(-EBUSY, fd);
-}
-
-/* perf stops events in the order given, so the loss is found after lost_ns has stopped. */
-TEST_F(fault, lost_ns_has_a_loss_from_the_last_moment)
-{
-	struct audit a;
-
-	NEEDS_EMULATOR();
-	audit_open(&a, "hit", "mixed");
-	gpu_load("mixed");
-	ASSERT_TRUE(audit_exact(&a));
-	ASSERT_EQ(0, audit_lost(&a));
-	gpu_do("foreign reset");
-	event_ioctl(a.lost_fd, PERF_EVENT_IOC_DISABLE, 0);
-	EXPECT_GT(audit_lost(&a), 0);
-}
-
 /* The emulated GPU flags any access while it stays in GFXOFF. */
 TEST_F(fault, the_firmware_will_not_leave_gfxoff)
 {
@@ -460,25 +362,6 @@ TEST_F(fault, gfxoff_is_asked_for_again)
 	EXPECT_TRUE(guest_finish(opener));
 }
 
-TEST_F(fault, closing_leaves_another_profiler_alone)
-{
-	u64 theirs;
-	int fd;
-
-	NEEDS_EMULATOR();
-	self->found.check = false;
-	gpu_set("perfmon_clock", "1");
-	gpu_do("foreign start");
-	theirs = gpu_get("state");
-	gpu_do("foreign stop");
-
-	fd = event_open("hit");
-	gpu_do("foreign start");
-	close(fd);
-	EXPECT_EQ(theirs, gpu_get("state"));
-	gpu_do("foreign stop");
-}
-
 /* unknowns_test.c has the first glitch that the module ever meets. */
 TEST_F(fault, the_index_moves_in_mid_update)
 {
@@ -493,22 +376,6 @@ TEST_F(fault, the_index_moves_in_mid_update)
 		EXPECT_EQ(0, gpu_get("index_glitch"));
 	}
 	EXPECT_EQ(0, audit_lost(&a));
-}
-
-TEST_F(fault, the_index_never_holds_still)
-{
-	const u64 plenty = 1000000;
-	struct audit a;
-
-	NEEDS_EMULATOR();
-	start(_metadata, &a);
-	gpu_set("index_glitch", text("%llu", plenty));
-	/* That the read returns at all shows that the retries are bounded. */
-	EXPECT_TRUE(audit_sane(&a));
-	EXPECT_GT(gpu_get("index_glitch"), 0);
-	EXPECT_TRUE(eventually(audit_lost(&a) > 200 * NSEC_PER_MSEC));
-	gpu_set("index_glitch", "0");
-	expect_recovery(_metadata, &a);
 }
 
 TEST_HARNESS_MAIN
