@@ -14,22 +14,18 @@ here=$(realpath "$(dirname "$0")")
 top=$(realpath "$here/../..")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-count=0 status=0
 
-# check DESCRIPTION COMMAND...
-check()
+TAP_DIR=$work
+# shellcheck source=selftests/lib/tap.sh
+. "$top/selftests/lib/tap.sh"
+
+tap_run()
 {
-	local description=$1 output
+	local output
 
-	shift
-	count=$((count + 1))
-	if output=$("$@" 2>&1) && [ -z "$output" ]; then
-		echo "ok $count $description"
-	else
-		echo "not ok $count $description"
-		head -n 20 <<< "$output" | sed 's/^/# /'
-		status=1
-	fi
+	output=$("$@" 2>&1) && [ -z "$output" ] && return
+	head -n 20 <<< "$output"
+	return 1
 }
 
 # block_table GENERATION: print "BLOCK FIELD VALUE" for each plain number in hw/GENERATION.c.
@@ -218,5 +214,4 @@ for generation in gfx11 gfx12; do
 		gated_flagged $generation
 done
 check 'the event reference is up to date' reference_is_current
-echo "1..$count"
-exit $status
+tap_plan
