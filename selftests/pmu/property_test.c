@@ -4,7 +4,7 @@
  * passes the truth, and what it misses fits into lost_ns and the time not running.
  *
  * GL2_SEED and GL2_SECONDS choose another run, or a longer one.  The seed fixes the steps
- * but not their timing.  The faults that design.rst lists as unseen are left out.
+ * but not their timing.  What usage.rst lists under "What can go unseen" is left out.
  */
 #include "lib/amdgpu.h"
 #include "lib/audit.h"

@@ -91,7 +91,7 @@ rebound()
 	"$@"
 }
 
-# The driver may recover from a lost index, or book the time; it must never be fooled.
+# The module may recover from a moved index, or record lost time; it must never be fooled.
 is_true_or_names_the_index()
 {
 	amdgpu-gl2 doctor --json > /tmp/out || true

@@ -196,7 +196,7 @@ passes_keep_ratios_whole()
 		'hit miss mem_read_bytes mem_write_bytes grbm_gui_active grbm_count'
 }
 
-# Every switch sweeps a pass's blocks, and the driver polls fast SQ events while they run.
+# Each change of pass reads its blocks, and the module polls fast SQ events while they run.
 summary_keeps_sq_to_two_passes()
 {
 	"$replay" passes gfx12_0 default | tee out

@@ -26,7 +26,7 @@ const struct registers blocks[BLOCKS] = {
 		   { 0xd980, 0xd981, 0xd982, 0xd983, 0xd984, 0xd985 }, { [4] = 0xd988, 0xd989 } },
 };
 
-/* The GL2A counts, Krackan's shape and the places of the fuses are the model's own choices. */
+/* The GL2A counts, Krackan's topology and the places of the fuses are the model's own choices. */
 const struct die dies[] = {
 	{ "navi31",	110, 6, 4, 24, 4 },
 	{ "rx7900xt",	110, 6, 4, 24, 4, 0x0f0000, BIT(9), BIT(9) | BIT(42) },

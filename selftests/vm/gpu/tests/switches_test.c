@@ -263,7 +263,7 @@ TEST_F(gpu, all_ones)
 	EXPECT_EQ(CLOCKS_PER_MS, read_at(GL2C, 0, 0));
 }
 
-/* How many instances of a sweep gave a wrong count; the index must give each away. */
+/* Read every instance, and return how many were wrong.  The index must give each away. */
 static int glitches_in_a_sweep(void)
 {
 	int glitches = 0;
