@@ -198,12 +198,66 @@ TEST_F(lib, bit_positions_come_from_format)
 	EXPECT_EQ(3 * 96 * 1000000, exact(&h, 0));
 }
 
-TEST_F(lib, an_event_that_sysfs_leaves_out_counts_by_number)
+TEST_F(lib, a_pmu_that_would_be_misread_is_not_opened)
+{
+	static const char *const odd[][2] = {
+		{ PMU "type", "none" },
+		{ PMU "format/event", "config:0-7" },
+		{ PMU "format/event", "config:0-9,32-33" },
+		{ PMU "format/instances_hi", "config3:0-63" },
+		{ PMU "caps/gl2c_counters", "" },
+	};
+
+	for (int i = 0; i < ARRAY_SIZE(odd); i++) {
+		fake_remove(PMU);
+		fake_add_gpu(0, "gfx1201", ADDRESS);
+		fake_write(odd[i][0], odd[i][1]);
+		EXPECT_EQ(0, gl2_gpu_scan(&h.gpu, 1))
+			TH_LOG("%s is \"%s\"", odd[i][0], odd[i][1]);
+		finish(&h);
+	}
+}
+
+TEST_F(lib, a_plan_does_not_outlast_its_numbering)
+{
+	ASSERT_EQ(0, make_plan(&h, 0, NAMES("hit")));
+	fake_write(PMU "caps/select_map", "soc24");
+	ASSERT_EQ(-ENODEV, gl2_session_open(h.plan, &h.session));
+	finish(&h);
+
+	/* After a reload of the module, the plan's type may be another card's. */
+	ASSERT_EQ(0, start(&h, 0, NAMES("hit")));
+	gl2_session_close(h.session);
+	h.session = NULL;
+	fake_write(PMU "type", "78");
+	EXPECT_EQ(-ENODEV, gl2_session_open(h.plan, &h.session));
+}
+
+TEST_F(lib, an_event_that_only_all_events_lists_counts_by_number)
+{
+	fake_remove(PMU "events/spi_gs_event_wave");
+	ASSERT_EQ(0, start(&h, 0, NAMES("spi_gs_event_wave")));
+	ASSERT_EQ(0, count_for(&h, SEC));
+	EXPECT_EQ(PER_SECOND(4), exact(&h, 0));
+}
+
+TEST_F(lib, a_built_in_number_never_overrules_the_module)
 {
 	fake_remove(PMU "events/miss");
-	ASSERT_EQ(0, start(&h, 0, NAMES("miss")));
-	ASSERT_EQ(0, count_for(&h, SEC));
-	EXPECT_EQ(PER_SECOND(MISS), exact(&h, 0));
+	fake_write(PMU "events/spi_gs_event_wave", "event=0x4,block=0x8,mode=1");
+	fake_write(PMU "events/hit", "event=");
+	fake_add_block(62, "novel");
+	/* caps/ lacks this event's block, and "ta" is another block's name. */
+	fake_write(PMU "events/ta_x_busy", "event=0x5,block=0x3f");
+
+	ASSERT_EQ(0, make_plan(&h, GL2_PLAN_ANY_NAME,
+			       NAMES("miss", "spi_gs_event_wave", "hit", "ta_x_busy")));
+	for (int i = 0; i < 4; i++) {
+		const struct gl2_quantity *quantity = gl2_plan_quantity(h.plan, i);
+
+		EXPECT_FALSE(quantity->available)
+			TH_LOG("%s", quantity->name);
+	}
 }
 
 TEST_F(lib, an_older_module_lacks_a_block)
@@ -347,6 +401,9 @@ TEST_F(lib, mistakes_are_errors_and_change_nothing)
 	EXPECT_EQ(-EINVAL, gl2_plan_add(h.plan, "miss"));
 	EXPECT_EQ(-EINVAL, gl2_session_read(h.session, other.last));
 	EXPECT_EQ(-EINVAL, gl2_interval_set(h.interval, other.last, h.last));
+	ASSERT_EQ(0, count_for(&h, SEC));
+	EXPECT_EQ(-EINVAL, gl2_interval_set(h.interval, h.last, h.next));
+	EXPECT_EQ(PER_SECOND(HIT), exact(&h, 0));
 	EXPECT_EQ(-EINVAL, gl2_interval_value(h.interval, 1, &(struct gl2_value){}));
 	EXPECT_FALSE(gl2_plan_quantity(other.plan, 0)->available);
 	finish(&other);

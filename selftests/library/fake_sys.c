@@ -4,7 +4,7 @@
 #include "sys.h"
 
 #define DEVICES		"/sys/bus/event_source/devices"
-#define MAX_FILES	8192
+#define MAX_FILES	16384
 #define MAX_FDS		512
 #define INSTANCES	0xf
 
@@ -146,9 +146,12 @@ u64 sys_now_ns(void)
 int sys_read_line(const char *path, char *line, size_t size)
 {
 	*line = '\0';
-	for (int i = nr_files - 1; i >= 0; i--)
-		if (!strcmp(files[i].path, path))
-			return format_to(line, size, "%s", files[i].text) ? 0 : -EOVERFLOW;
+	for (int i = nr_files - 1; i >= 0; i--) {
+		if (!strcmp(files[i].path, path)) {
+			format_to(line, size, "%s", files[i].text);
+			return 0;
+		}
+	}
 	return -ENOENT;
 }
 

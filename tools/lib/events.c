@@ -12,7 +12,7 @@ static bool chip_is_built_in(const struct gl2_gpu *gpu)
 	return !strcmp(gpu->catalog.chip->name, gpu->chip);
 }
 
-/* sysfs may leave out an event that has no description, but the module counts it by number. */
+/* Without all_events=1, sysfs leaves some events out, but the module counts them by number. */
 static bool config_of_unlisted(const struct gl2_gpu *gpu, const char *name, u64 *config)
 {
 	struct gl2_listing listing;
@@ -23,7 +23,7 @@ static bool config_of_unlisted(const struct gl2_gpu *gpu, const char *name, u64 
 			continue;
 		block = FIELD_GET(GL2_CONFIG_BLOCK, listing.config);
 		*config = listing.config;
-		return block != GL2_BLOCK_COMPUTED && !(gpu->empty_blocks & BIT_ULL(block));
+		return listing.obscure && !(gpu->empty_blocks & BIT_ULL(block));
 	}
 	return false;
 }
@@ -41,6 +41,16 @@ static bool config_of_raw(const struct gl2_gpu *gpu, const char *name, u64 *conf
 	*config = CONFIG(block, select);
 	return block >= 0 && isdigit((unsigned char)*number) && !*end &&
 	       select <= FIELD_MAX(GL2_CONFIG_EVENT);
+}
+
+static bool config_of(const struct gl2_gpu *gpu, const char *name, u64 *config)
+{
+	int err;
+
+	if (strchr(name, ':'))
+		return config_of_raw(gpu, name, config);
+	err = gpu_read_config(gpu, name, config);
+	return err == -ENOENT ? config_of_unlisted(gpu, name, config) : !err;
 }
 
 /*
@@ -67,9 +77,7 @@ bool event_find(const struct gl2_gpu *gpu, const char *name, struct event *resul
 	struct gl2_event_spec spec;
 	struct event event = {};
 
-	if (strchr(name, ':') ? !config_of_raw(gpu, name, &event.config) :
-	    !gpu_read_config(gpu, name, &event.config) &&
-	    !config_of_unlisted(gpu, name, &event.config))
+	if (!config_of(gpu, name, &event.config))
 		return false;
 
 	if (gl2_catalog_decode(&gpu->catalog, event.config, &spec)) {

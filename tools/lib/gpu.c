@@ -44,22 +44,25 @@ int gpu_list_files(const struct gl2_gpu *gpu, const char *dir,
 	return sys_list(path, fn, arg);
 }
 
-/* An event's file has "event=N" and perhaps ",block=N".  Any other term is a newer module's. */
-bool gpu_read_config(const struct gl2_gpu *gpu, const char *event, u64 *config)
+/*
+ * An event's file has "event=N" and perhaps ",block=N".  Returns -ENOENT if there is no such
+ * file, and -EINVAL if the file has anything else, such as a term of a newer module.
+ */
+int gpu_read_config(const struct gl2_gpu *gpu, const char *event, u64 *config)
 {
-	char terms[GL2_NAME_SIZE], *rest = terms;
-	unsigned long select, block = 0;
+	char terms[GL2_NAME_SIZE];
+	long select, block = 0;
+	int end = 0;
 
 	if (event[strspn(event, "abcdefghijklmnopqrstuvwxyz0123456789_")] ||
-	    !gpu_read_file(gpu, terms, sizeof(terms), "events/%s", event) ||
-	    !starts_with(terms, "event="))
-		return false;
-	select = strtoul(terms + strlen("event="), &rest, 0);
-	if (starts_with(rest, ",block="))
-		block = strtoul(rest + strlen(",block="), &rest, 0);
+	    !gpu_read_file(gpu, terms, sizeof(terms), "events/%s", event))
+		return -ENOENT;
+	if (sscanf(terms, "event=%li%n,block=%li%n", &select, &end, &block, &end) < 1 ||
+	    terms[end] || (u64)select > FIELD_MAX(GL2_CONFIG_EVENT) ||
+	    (u64)block > FIELD_MAX(GL2_CONFIG_BLOCK))
+		return -EINVAL;
 	*config = CONFIG(block, select);
-	return !*rest && select <= FIELD_MAX(GL2_CONFIG_EVENT) &&
-	       block <= FIELD_MAX(GL2_CONFIG_BLOCK);
+	return 0;
 }
 
 /* The mask can be wider than any integer, so take it a digit at a time. */
@@ -121,7 +124,7 @@ static int add_block_of_event(const char *event, void *arg)
 	u64 config;
 	int id;
 
-	if (!gpu_read_config(gpu, event, &config))
+	if (gpu_read_config(gpu, event, &config))
 		return 0;
 	id = FIELD_GET(GL2_CONFIG_BLOCK, config);
 	format_to(name, sizeof(name), "%s", event);
@@ -130,7 +133,8 @@ static int add_block_of_event(const char *event, void *arg)
 		if (!end)
 			break;
 		*end = '\0';
-		add_block(gpu, id, name);
+		if (gl2_gpu_find_block(gpu, name) < 0)
+			add_block(gpu, id, name);
 	}
 	return 0;
 }
@@ -160,29 +164,36 @@ static void read_blocks(struct gl2_gpu *gpu)
 		gpu_list_files(gpu, "events", add_block_of_event, gpu);
 }
 
-/* Each file is such as "config:0-9" or "config1:0-63". */
+/* Each file must be one range, such as "config:0-9", with room for every value of its field. */
 static bool read_format(struct gl2_gpu *gpu)
 {
-	static const char *const names[NR_FIELDS] = {
-		"event", "block", "instances", "instances_hi"
+	static const struct {
+		const char *name;
+		u64 max;
+	} files[NR_FIELDS] = {
+		{ "event", FIELD_MAX(GL2_CONFIG_EVENT) },
+		{ "block", FIELD_MAX(GL2_CONFIG_BLOCK) },
+		{ "instances", FIELD_MAX(GL2_CONFIG1_INSTANCES) },
+		{ "instances_hi", FIELD_MAX(GL2_CONFIG2_INSTANCES_HI) },
 	};
 
 	for (int id = 0; id < NR_FIELDS; id++) {
-		struct field *field = &gpu->field[id];
-		char text[GL2_WORD_SIZE];
+		char text[GL2_WORD_SIZE], extra;
 		unsigned int low, high;
+		int word;
 
-		gpu_read_file(gpu, text, sizeof(text), "format/%s", names[id]);
-		if (sscanf(strchrnul(text, ':'), ":%u-%u", &low, &high) != 2 || low > high ||
-		    high > 63)
+		gpu_read_file(gpu, text, sizeof(text), "format/%s", files[id].name);
+		word = starts_with(text, "config2:") ? 2 : starts_with(text, "config1:");
+		if ((!word && !starts_with(text, "config:")) ||
+		    sscanf(strchr(text, ':'), ":%u-%u%c", &low, &high, &extra) != 2 ||
+		    low > high || high > 63 || GENMASK_ULL(high - low, 0) < files[id].max)
 			return false;
-		field->word = starts_with(text, "config2:") ? 2 : starts_with(text, "config1:");
-		field->mask = GENMASK_ULL(high, low);
+		gpu->field[id] = (struct field){ word, GENMASK_ULL(high, low) };
 	}
 	return true;
 }
 
-/* Returns false if @path is not a PMU of a generation that the library knows. */
+/* Returns false if @path is not a complete PMU of a generation that the library knows. */
 static bool read_gpu(struct gl2_gpu *gpu, const char *path)
 {
 	const char *number = strrchr(path, '_');
@@ -202,11 +213,12 @@ static bool read_gpu(struct gl2_gpu *gpu, const char *path)
 	gpu_read_file(gpu, gpu->select_map, sizeof(gpu->select_map), "caps/select_map");
 
 	chip = catalog_chip(gpu->chip, &gpu->generation);
-	if (!chip || !read_format(gpu))
+	/* The lower types are perf's own, and would count the CPU. */
+	if (!chip || gpu->type < PERF_TYPE_MAX || !read_format(gpu))
 		return false;
 	gl2_catalog_init(&gpu->catalog, chip, !strcmp(gpu->select_map, "soc24"));
 	read_blocks(gpu);
-	return true;
+	return gpu->blocks & BIT_ULL(GL2_GL2C);
 }
 
 int gl2_gpu_open(const char *path, struct gl2_gpu **result)
@@ -323,6 +335,20 @@ int gl2_gpu_reload(struct gl2_gpu *gpu)
 	if (err != -ENOMEM)
 		err = sys_list(PMU_DEVICES, reload_from, gpu);
 	return err == -EEXIST ? 0 : err == -ENOMEM ? err : -ENODEV;
+}
+
+/* As gl2_gpu_reload(), but -ENODEV if a reload of the module has changed what a config means. */
+int gpu_refresh(struct gl2_gpu *gpu)
+{
+	struct gl2_gpu now = *gpu;
+	int err = gl2_gpu_reload(&now);
+
+	if (err)
+		return err;
+	if (now.type != gpu->type || strcmp(now.select_map, gpu->select_map))
+		return -ENODEV;
+	*gpu = now;
+	return 0;
 }
 
 int gl2_gpu_number(const struct gl2_gpu *gpu)

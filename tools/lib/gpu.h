@@ -46,7 +46,8 @@ bool __printf(4, 5) gpu_read_file(const struct gl2_gpu *gpu, char *line, size_t 
 				  const char *name_fmt, ...);
 int gpu_list_files(const struct gl2_gpu *gpu, const char *dir,
 		   int (*fn)(const char *name, void *arg), void *arg);
-bool gpu_read_config(const struct gl2_gpu *gpu, const char *event, u64 *config);
+int gpu_read_config(const struct gl2_gpu *gpu, const char *event, u64 *config);
+int gpu_refresh(struct gl2_gpu *gpu);
 bool gpu_starts_late(const struct gl2_gpu *gpu);
 
 #endif

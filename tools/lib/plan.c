@@ -337,9 +337,13 @@ int plan_arrange(struct gl2_plan *plan)
 {
 	int err;
 
-	if (plan->state == PLAN_ARRANGED)
-		return 0;
-	err = gl2_gpu_reload(plan->gpu);
+	/* The passes rest on the instances as they were, so only check against a copy. */
+	if (plan->state == PLAN_ARRANGED) {
+		struct gl2_gpu copy = *plan->gpu;
+
+		return gpu_refresh(&copy);
+	}
+	err = gpu_refresh(plan->gpu);
 	if (err)
 		return err;
 

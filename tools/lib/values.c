@@ -35,7 +35,8 @@ void gl2_interval_free(struct gl2_interval *interval)
 int gl2_interval_set(struct gl2_interval *interval, const struct gl2_snapshot *from,
 		     const struct gl2_snapshot *to)
 {
-	if (to->plan != interval->gain->plan || (from && from->plan != to->plan))
+	if (to->plan != interval->gain->plan ||
+	    (from && (from->plan != to->plan || from->time > to->time)))
 		return -EINVAL;
 	snapshot_subtract(interval->gain, from, to);
 	return 0;

@@ -93,7 +93,7 @@ bool gl2_status_is_fault(enum gl2_status status);
 
 /* Names of metrics and events */
 
-/* A metric or an event in a listing.  Its strings last only as long as the callback. */
+/* A metric or an event in a listing.  The strings last only as long as the callback. */
 struct gl2_entry {
 	const char *name, *unit, *description;	/* the last two may be empty */
 	bool inferred;				/* AMD does not document it for this chip */
@@ -190,6 +190,7 @@ int gl2_plan_nr_turns(const struct gl2_plan *plan);
 /*
  * Open a plan's events, stopped.  This wakes the GPU, and keeps it awake until the session
  * is closed.  Errors are those of perf_event_open(), and -ENOSPC for GL2_PLAN_ONE_PASS.
+ * -ENODEV also if the module was reloaded with other numbers; reload the GPU and plan again.
  */
 int gl2_session_open(struct gl2_plan *plan, struct gl2_session **session);
 void gl2_session_close(struct gl2_session *session);
@@ -216,7 +217,10 @@ void gl2_snapshot_free(struct gl2_snapshot *snapshot);
 
 int gl2_interval_new(const struct gl2_plan *plan, struct gl2_interval **interval);
 void gl2_interval_free(struct gl2_interval *interval);
-/* With @from NULL, the interval begins at the first start.  -EINVAL for another plan's snapshot. */
+/*
+ * Both snapshots must be of one session.  With @from NULL, the interval begins at the first
+ * start.  -EINVAL for another plan's snapshot, or if @from is the later.
+ */
 int gl2_interval_set(struct gl2_interval *interval, const struct gl2_snapshot *from,
 		     const struct gl2_snapshot *to);
 
