@@ -128,9 +128,14 @@ static void begin_chip(struct listing *l, const char *chip, const char *generati
 static void list_chips(struct listing *l, const struct gpus *gpus)
 {
 	for (int i = 0; i < gpus->count; i++) {
-		begin_chip(l, gl2_gpu_chip(gpus->gpu[i]), gl2_gpu_generation(gpus->gpu[i]));
-		if (!same_chip_before(gpus, i))
-			ok_or_die(gl2_gpu_list(gpus->gpu[i], list_entry, l));
+		const struct gl2_gpu *gpu = gpus->gpu[i];
+		int err;
+
+		begin_chip(l, gl2_gpu_chip(gpu), gl2_gpu_generation(gpu));
+		err = same_chip_before(gpus, i) ? 0 : gl2_gpu_list(gpu, list_entry, l);
+		if (err)
+			die("cannot list the events of %s: %s", gl2_gpu_pci_address(gpu),
+			    strerror(-err));
 	}
 	for (int i = 0; !gpus->count && gl2_generation_name(i); i++) {
 		begin_chip(l, gl2_generation_name(i), gl2_generation_name(i));

@@ -1,10 +1,12 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# The command on a module that has more blocks than it was built with, or fewer.
+# The command on a module that has more blocks than it was built with, or fewer,
+# and on one that goes away.
 
 # shellcheck source=selftests/cli/sysfs.lib
 . "$(dirname "$0")/../sysfs.lib"
 
+[ -n "${IN_NAMESPACE:-}" ] || "$TOP/scripts/install-packages.sh" curl:curl
 enter_own_sysfs
 PATH=$BIN/fake:$PATH
 PMU=/sys/bus/event_source/devices/amdgpu_gl2_0
@@ -47,6 +49,37 @@ new_block_is_exported()
 	eventually grep '^amdgpu_gl2_novel_busy_total.* 5$' page
 }
 
+# The first page is made while the module is away, and before the GPU has ever been awake.
+export_outlasts_a_reload()
+{
+	local url
+
+	machine card module pmu
+	put "$CARD/power/runtime_status" suspended
+	amdgpu-gl2 export -e read_bytes -I 100 --idle 0 --listen 0 2> err &
+	trap 'kill $!; wait' EXIT
+	eventually grep -s serving err
+	url=$(sed -n 's/.*serving //p' err)
+	mv $PMU /sys/unloaded
+	curl --noproxy '*' --silent --fail -o page "$url"
+	mv /sys/unloaded "${PMU%0}1"
+	put "$CARD/power/runtime_status" active
+	eventually page_has "$url" 'state="counting"} 1'
+	page_has "$url" '^amdgpu_gl2_read_bytes_total'
+}
+
+page_has()
+{
+	curl --noproxy '*' --silent --fail -o page "$1" && grep "$2" page
+}
+
+unreadable_events_are_named()
+{
+	machine module pmu
+	rm -r $PMU/events
+	says 1 "cannot list the events of 0000:03:00.0: No such file" list --json
+}
+
 block_of_one_gpu_is_missing_on_the_other()
 {
 	newer_module
@@ -75,6 +108,8 @@ doctor_checks_the_modules_blocks()
 
 check "a block that the command was built without is listed and counted" new_block_is_listed_and_counted
 check "such a block is exported" new_block_is_exported
+check "export keeps its series across a reload of the module" export_outlasts_a_reload
+check "list says which GPU's events it cannot read" unreadable_events_are_named
 check "a block that only one GPU has is missing on the other" block_of_one_gpu_is_missing_on_the_other
 check "a block that the module lacks is not offered" absent_block_is_not_offered
 check "doctor checks the module's blocks, and skips one that it does not know" \

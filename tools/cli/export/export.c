@@ -127,16 +127,19 @@ static void reduce_to_events(struct names *names, const struct gpus *gpus)
 				reduce_to_event(names, n, gpus->gpu[i]);
 }
 
-static struct totals *totals_of(struct exporter *e, int n)
+/* Do not leave this to the first page: by then the module, and its events/, may be gone. */
+static void add_new_gpus(struct exporter *e)
 {
-	if (!e->totals[n].gpu)
-		totals_init(&e->totals[n], e->all.monitor[n].gpu, &e->options.names);
-	return &e->totals[n];
+	for (int n = 0; n < e->all.count; n++)
+		if (!e->totals[n].gpu)
+			totals_init(&e->totals[n], e->all.monitor[n].gpu, &e->options.names);
 }
 
 static void consume(void *context, int n, const struct gl2_interval *interval)
 {
-	totals_add(totals_of(context, n), interval);
+	struct exporter *e = context;
+
+	totals_add(&e->totals[n], interval);
 }
 
 static void print_page(FILE *out, void *context)
@@ -147,7 +150,7 @@ static void print_page(FILE *out, void *context)
 	for (int n = 0; n < e->all.count; n++) {
 		const struct monitor *monitor = &e->all.monitor[n];
 
-		totals_set_state(totals_of(e, n), e->stopped ? "stopped" : monitor_word(monitor),
+		totals_set_state(&e->totals[n], e->stopped ? "stopped" : monitor_word(monitor),
 				 monitor->lost, monitor->released);
 	}
 	prometheus_print(out, e->totals, e->all.count);
@@ -187,6 +190,7 @@ static void serve(struct exporter *e, const struct page *page, struct server *se
 			write_at = now_ns() + e->options.interval;
 		}
 		monitors_poll(&e->all, fds, min_u64(server ? server_run(server) : NEVER, write_at));
+		add_new_gpus(e);
 	}
 }
 
@@ -206,6 +210,7 @@ int export_main(int argc, char **argv)
 	names_choose_gpus(&gpus, &e.options.names, &e.options.choice);
 	reduce_to_events(&e.options.names, &gpus);
 	monitors_start(&e.all, &e.options, &gpus);
+	add_new_gpus(&e);
 
 	/* Whoever has had a first page can start a load, and have all of it counted. */
 	monitors_wait_started(&e.all);
