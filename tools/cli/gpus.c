@@ -12,14 +12,6 @@ int ok_or_die(int result)
 	return result;
 }
 
-/* For a call on an open session of @plan. */
-void counting_or_die(const struct gl2_plan *plan, int err)
-{
-	if (err)
-		die("cannot read the counters of %s: %s", gl2_gpu_pci_address(gl2_plan_gpu(plan)),
-		    strerror(-err));
-}
-
 /* A sysfs that cannot be read shows no GPU. */
 void gpus_scan(struct gpus *gpus)
 {

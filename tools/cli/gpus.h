@@ -24,6 +24,5 @@ void gpus_drop(struct gpus *gpus, int n);
 void gpus_close(struct gpus *gpus);
 
 int ok_or_die(int result);
-void counting_or_die(const struct gl2_plan *plan, int err);
 
 #endif

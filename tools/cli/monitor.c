@@ -43,8 +43,8 @@ static u64 next_probe(const struct gl2_gpu *gpu)
 }
 
 /*
- * Until leave_perf(), the thread may block, and may touch only the session.  It must not
- * die() either: without the lock, that would restore the terminal while top draws on it.
+ * Until leave_perf(), the thread may block, and may touch only @m->counting.  Nor may
+ * the thread die(): without the lock, that would restore the terminal while top draws on it.
  */
 static void enter_perf(struct monitor *m, enum perf_call call)
 {
@@ -58,7 +58,7 @@ static void leave_perf(struct monitor *m, int err)
 {
 	pthread_mutex_lock(&m->shared->lock);
 	m->call = CALL_NONE;
-	counting_or_die(m->plan, err);
+	counting_or_die(&m->counting, err);
 }
 
 static bool is_slow(const struct monitor *m)
@@ -105,55 +105,42 @@ void monitor_init(struct monitor *m, struct monitor_shared *shared, int number,
 
 static bool saw_work(const struct monitor *m)
 {
+	const struct gl2_interval *interval = m->counting.interval;
 	struct gl2_value cycles;
 
-	gl2_interval_value(m->interval, gl2_plan_nr_quantities(m->plan) - 1, &cycles);
+	gl2_interval_value(interval, gl2_plan_nr_quantities(m->counting.plan) - 1, &cycles);
 	/* A probe that cannot tell is worth following up, and shared counters may hide work. */
 	if (cycles.missing)
 		return m->state == MONITOR_PROBING || cycles.shared;
-	return cycles.number > BUSY_CYCLES_PER_NS * gl2_interval_enabled_ns(m->interval);
+	return cycles.number > BUSY_CYCLES_PER_NS * gl2_interval_enabled_ns(interval);
 }
 
 /* Read the counters, and pass the interval on unless this is only a probe. */
 static void read_counters(struct monitor *m)
 {
 	const struct monitor_options *options = m->shared->options;
-	struct gl2_snapshot *now = m->next;
 
 	enter_perf(m, CALL_OTHER);
-	leave_perf(m, gl2_session_read(m->session, now));
-	gl2_interval_set(m->interval, m->last, now);
-	m->next = m->last;
-	m->last = now;
+	leave_perf(m, counting_read(&m->counting));
 
-	m->status = gl2_interval_status(m->interval);
-	m->read_at = gl2_interval_end(m->interval);
+	m->status = gl2_interval_status(m->counting.interval);
+	m->read_at = gl2_interval_end(m->counting.interval);
 	if (saw_work(m))
 		m->busy_at = m->read_at;
 	if (m->state == MONITOR_COUNTING) {
-		m->lost += gl2_interval_lost_ns(m->interval);
-		options->consume(options->context, m->number, m->interval);
+		m->lost += gl2_interval_lost_ns(m->counting.interval);
+		options->consume(options->context, m->number, m->counting.interval);
 		announce(m);
 	}
 }
 
 static void close_session(struct monitor *m)
 {
-	if (!m->plan)
+	if (!m->counting.plan)
 		return;
 	enter_perf(m, CALL_OTHER);
-	gl2_session_close(m->session);
+	counting_close(&m->counting);
 	leave_perf(m, 0);
-
-	gl2_interval_free(m->interval);
-	gl2_snapshot_free(m->next);
-	gl2_snapshot_free(m->last);
-	gl2_plan_free(m->plan);
-	m->interval = NULL;
-	m->next = NULL;
-	m->last = NULL;
-	m->session = NULL;
-	m->plan = NULL;
 	announce(m);
 }
 
@@ -168,7 +155,7 @@ static void let_go(struct monitor *m, enum monitor_state state)
 {
 	if (m->state == MONITOR_COUNTING) {
 		enter_perf(m, CALL_OTHER);
-		leave_perf(m, gl2_session_stop(m->session));
+		leave_perf(m, gl2_session_stop(m->counting.session));
 		read_counters(m);
 	}
 	close_until_probe(m, state);
@@ -202,22 +189,25 @@ static void fail(struct monitor *m, int err)
 	close_until_probe(m, MONITOR_FAILED);
 }
 
-static void make_plan(struct monitor *m, enum monitor_state state)
+static struct gl2_plan *make_plan(const struct monitor *m, enum monitor_state state)
 {
 	const struct monitor_options *options = m->shared->options;
 	struct gl2_plan_options plan_options = { GL2_PLAN_PARTIAL, options->interval };
+	struct gl2_plan *plan;
 
 	if (state == MONITOR_COUNTING)
-		m->plan = names_make_plan(&options->names, m->gpu, plan_options);
+		plan = names_make_plan(&options->names, m->gpu, plan_options);
 	else
-		ok_or_die(gl2_plan_new(m->gpu, &plan_options, &m->plan));
-	ok_or_die(gl2_plan_add_formula(m->plan, "grbm_gui_active"));
+		ok_or_die(gl2_plan_new(m->gpu, &plan_options, &plan));
+	ok_or_die(gl2_plan_add_formula(plan, "grbm_gui_active"));
+	return plan;
 }
 
 /* @state is MONITOR_PROBING or MONITOR_COUNTING. */
 static void open_session(struct monitor *m, enum monitor_state state)
 {
 	bool counting = state == MONITOR_COUNTING;
+	struct gl2_plan *plan;
 	int err;
 
 	close_session(m);
@@ -225,15 +215,12 @@ static void open_session(struct monitor *m, enum monitor_state state)
 	if (err)
 		return fail(m, err);
 
-	make_plan(m, state);
+	plan = make_plan(m, state);
 	enter_perf(m, CALL_OPEN);
-	err = gl2_session_open(m->plan, &m->session);
-	leave_perf(m, err ? 0 : gl2_session_start(m->session));
+	err = counting_open(&m->counting, plan);
+	leave_perf(m, err ? 0 : gl2_session_start(m->counting.session));
 	if (err)
 		return fail(m, err);
-	ok_or_die(gl2_snapshot_new(m->plan, &m->last));
-	ok_or_die(gl2_snapshot_new(m->plan, &m->next));
-	ok_or_die(gl2_interval_new(m->plan, &m->interval));
 
 	set_state(m, state);
 	m->status = GL2_STATUS_COUNTING;
@@ -247,7 +234,7 @@ static void poll_open(struct monitor *m)
 	const struct monitor_options *options = m->shared->options;
 
 	enter_perf(m, CALL_OTHER);
-	leave_perf(m, gl2_session_rotate(m->session));
+	leave_perf(m, gl2_session_rotate(m->counting.session));
 	if (now_ns() < m->due)
 		return;
 
@@ -288,14 +275,14 @@ u64 monitor_step(struct monitor *m, bool paused)
 
 	if (paused && m->state != MONITOR_PAUSED)
 		let_go(m, MONITOR_PAUSED);
-	else if (m->session)
+	else if (m->counting.session)
 		poll_open(m);
 	else if (!paused)
 		poll_closed(m);
 	m->started = true;
 
-	if (m->session)
-		return min_u64(m->due, gl2_session_deadline(m->session));
+	if (m->counting.session)
+		return min_u64(m->due, gl2_session_deadline(m->counting.session));
 	soon = now_ns() + MONITOR_POLL_NS;
 	return m->state == MONITOR_RELEASED ? min_u64(m->due, soon) : soon;
 }

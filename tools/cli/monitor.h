@@ -11,6 +11,7 @@
 
 #include <pthread.h>
 
+#include "counting.h"
 #include "names.h"
 
 #define DEFAULT_IDLE_MS		10000
@@ -55,10 +56,7 @@ struct monitor {
 	/* The rest is private. */
 	struct monitor_shared *shared;
 	int number;
-	struct gl2_plan *plan;		/* these five are NULL while no events are open */
-	struct gl2_session *session;
-	struct gl2_snapshot *last, *next;
-	struct gl2_interval *interval;
+	struct counting counting;	/* zero while no events are open */
 	enum gl2_status status;		/* the PMU's, at the last read */
 	u64 due, busy_at, read_at;
 	u64 accounted_until;		/* for @lost and @released */

@@ -121,7 +121,7 @@ void try_block_at_rest(struct report *report, int block)
 /* 1 or more is a busy GPU.  @m is of signs_of_work. */
 static double amount_of_work(const struct measurement *m)
 {
-	const struct gl2_gpu *gpu = gl2_plan_gpu(m->plan);
+	const struct gl2_gpu *gpu = gl2_plan_gpu(m->counting.plan);
 	const struct gl2_block_info *sq = gl2_gpu_block(gpu, gl2_gpu_find_block(gpu, "sq"));
 	int sqs = sq ? sq->nr_instances : 0;
 
@@ -193,7 +193,7 @@ static void note_without_clock(struct report *report, const struct measurement *
 	if (m->fault != GL2_STATUS_GATED || measurement_count(m, 0, GL2_ALL_INSTANCES))
 		return;
 	for (int i = 0; events[i]; i++)
-		if (gl2_plan_quantity(m->plan, i)->available)
+		if (gl2_plan_quantity(m->counting.plan, i)->available)
 			json_add_count(facts_of(report, "counts_without_clock"), events[i],
 				       measurement_count(m, i, GL2_ALL_INSTANCES));
 }

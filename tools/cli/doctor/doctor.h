@@ -7,6 +7,7 @@
 #define DOCTOR_H
 
 #include "choice.h"
+#include "counting.h"
 #include "json.h"
 #include "journal.h"
 #include "load/load.h"
@@ -208,10 +209,8 @@ enum measure_flags {
 };
 
 struct measurement {
-	struct gl2_plan *plan;
-	int err;			/* from the open; if set, the next two are NULL */
-	struct gl2_session *session;
-	struct gl2_interval *interval;
+	struct counting counting;
+	int err;			/* from the open */
 	enum gl2_status fault;		/* the latest that was seen, or GL2_STATUS_IDLE */
 	bool evicted;			/* pinned events were without counters */
 	u64 enabled_ns;

@@ -23,12 +23,12 @@ static void read_until(struct work *work, struct measurement *m, u64 end)
 	for (; now_ns() < end || m->reads < TIMED_READS; m->reads++) {
 		u64 start = now_ns();
 
-		counting_or_die(m->plan, gl2_session_read_hardware(m->session));
+		counting_or_die(&m->counting, gl2_session_read_hardware(m->counting.session));
 		if (m->reads < TIMED_READS)
 			ns[m->reads] = now_ns() - start;
 		work_wait(work, 0);
-		counting_or_die(m->plan, gl2_session_rotate(m->session));
-		if (gl2_session_was_evicted(m->session))
+		counting_or_die(&m->counting, gl2_session_rotate(m->counting.session));
+		if (gl2_session_was_evicted(m->counting.session))
 			return;
 	}
 	qsort(ns, TIMED_READS, sizeof(*ns), by_value);
@@ -38,30 +38,23 @@ static void read_until(struct work *work, struct measurement *m, u64 end)
 /* However slow the registers are, every pass gets its turns. */
 static void count_until(struct work *work, struct measurement *m, u64 end)
 {
-	int owed = 2 * gl2_plan_nr_turns(m->plan);
+	int owed = 2 * gl2_plan_nr_turns(m->counting.plan);
 
 	while (now_ns() < end || owed > 0) {
-		u64 deadline = gl2_session_deadline(m->session);
+		u64 deadline = gl2_session_deadline(m->counting.session);
 
 		work_wait(work, owed > 0 ? deadline : min_u64(deadline, end));
 		owed -= now_ns() >= deadline;
-		counting_or_die(m->plan, gl2_session_rotate(m->session));
+		counting_or_die(&m->counting, gl2_session_rotate(m->counting.session));
 	}
 }
 
 static void read_result(struct measurement *m)
 {
-	struct gl2_snapshot *end;
-
-	ok_or_die(gl2_interval_new(m->plan, &m->interval));
-	ok_or_die(gl2_snapshot_new(m->plan, &end));
-	counting_or_die(m->plan, gl2_session_read(m->session, end));
-	gl2_interval_set(m->interval, NULL, end);
-	gl2_snapshot_free(end);
-
-	m->fault = gl2_interval_fault(m->interval);
-	m->evicted = gl2_session_was_evicted(m->session);
-	m->enabled_ns = gl2_interval_enabled_ns(m->interval);
+	counting_or_die(&m->counting, counting_read(&m->counting));
+	m->fault = gl2_interval_fault(m->counting.interval);
+	m->evicted = gl2_session_was_evicted(m->counting.session);
+	m->enabled_ns = gl2_interval_enabled_ns(m->counting.interval);
 }
 
 /**
@@ -81,16 +74,17 @@ void measure_gpu(struct work *work, const struct gl2_gpu *gpu, struct measuremen
 		.flags = GL2_PLAN_ROUGH | (flags & PINNED ? GL2_PLAN_PINNED : 0),
 		.loss_allowed = SLIGHT_LOSS_PERCENT / 100.0,
 	};
+	struct gl2_plan *plan;
 
 	*m = (struct measurement){};
-	ok_or_die(gl2_plan_new(gpu, &options, &m->plan));
+	ok_or_die(gl2_plan_new(gpu, &options, &plan));
 	for (; *formulas; formulas++)
-		ok_or_die(gl2_plan_add_formula(m->plan, *formulas));
-	m->err = gl2_session_open(m->plan, &m->session);
+		ok_or_die(gl2_plan_add_formula(plan, *formulas));
+	m->err = counting_open(&m->counting, plan);
 	if (m->err)
 		return;
 
-	counting_or_die(m->plan, gl2_session_start(m->session));
+	counting_or_die(&m->counting, gl2_session_start(m->counting.session));
 	if (!(flags & AT_REST))
 		own_load_begin(work);
 	if (flags & FULL_SPEED)
@@ -98,7 +92,7 @@ void measure_gpu(struct work *work, const struct gl2_gpu *gpu, struct measuremen
 	else
 		count_until(work, m, now_ns() + ms * NSEC_PER_MSEC);
 	own_load_end(work);
-	counting_or_die(m->plan, gl2_session_stop(m->session));
+	counting_or_die(&m->counting, gl2_session_stop(m->counting.session));
 	read_result(m);
 }
 
@@ -116,7 +110,7 @@ double measurement_value(const struct measurement *m, int index)
 
 	if (m->err || m->evicted)
 		return NAN;
-	gl2_interval_value(m->interval, index, &value);
+	gl2_interval_value(m->counting.interval, index, &value);
 	return value.missing ? NAN : value.number;
 }
 
@@ -129,7 +123,7 @@ double measurement_rate(const struct measurement *m, int index)
 /* As gl2_interval_count(). */
 u64 measurement_count(const struct measurement *m, int index, int position)
 {
-	return m->err ? 0 : gl2_interval_count(m->interval, index, position);
+	return m->err ? 0 : gl2_interval_count(m->counting.interval, index, position);
 }
 
 bool measurement_met_fault(const struct measurement *m)
@@ -139,21 +133,19 @@ bool measurement_met_fault(const struct measurement *m)
 
 void measurement_free(struct measurement *m)
 {
-	gl2_session_close(m->session);
-	gl2_interval_free(m->interval);
-	gl2_plan_free(m->plan);
+	counting_close(&m->counting);
 }
 
 /* The module borrows a counter, which costs a little, whenever a block's counts stand still. */
 static void record_loss(struct report *report, const struct measurement *m, const char *name,
 			const struct gl2_value *value)
 {
-	u64 lost = gl2_interval_lost_ns(m->interval);
+	u64 lost = gl2_interval_lost_ns(m->counting.interval);
 	bool slight = !m->fault && 100 * lost < SLIGHT_LOSS_PERCENT * m->enabled_ns;
 	char reason[TEXT_MAX];
 	struct check *check;
 
-	explain_missing(reason, m->plan, value);
+	explain_missing(reason, m->counting.plan, value);
 	check = report_record(report, name, slight ? UNDECIDED : FAILED, "%s", reason);
 	report->stats.disturbed += !slight;
 	if (slight)
@@ -176,8 +168,8 @@ static void record_refusal(struct report *report, int err, const char *name)
 
 bool measurement_is_gated(const struct measurement *m)
 {
-	if (m->err)
-		return m->err == -EIO && gl2_gpu_status(gl2_plan_gpu(m->plan)) == GL2_STATUS_GATED;
+	if (m->err == -EIO)
+		return gl2_gpu_status(gl2_plan_gpu(m->counting.plan)) == GL2_STATUS_GATED;
 	return m->fault == GL2_STATUS_GATED;
 }
 
@@ -201,8 +193,8 @@ bool measured(struct report *report, const struct measurement *m, const char *na
 	}
 
 	report->stats.taken++;
-	for (int i = 0; i < gl2_plan_nr_quantities(m->plan); i++) {
-		gl2_interval_value(m->interval, i, &value);
+	for (int i = 0; i < gl2_plan_nr_quantities(m->counting.plan); i++) {
+		gl2_interval_value(m->counting.interval, i, &value);
 		waited |= value.missing == GL2_MISSING_CROWDED_OUT ||
 			  value.missing == GL2_MISSING_OVERDUE;
 		if (value.missing != GL2_MISSING_LOST)

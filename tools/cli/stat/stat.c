@@ -6,6 +6,7 @@
 
 #include "commands.h"
 #include "control.h"
+#include "counting.h"
 #include "messages.h"
 #include "process.h"
 #include "report.h"
@@ -15,11 +16,8 @@
 
 /* One GPU. */
 struct counter {
-	struct gl2_plan *plan;
-	struct gl2_session *session;	/* NULL if the plan could not be opened */
-	const char *failure;		/* why not */
-	struct gl2_snapshot *last, *next;
-	struct gl2_interval *interval;
+	struct counting counting;
+	const char *failure;		/* why the plan could not be opened; or NULL */
 	u64 last_time;			/* the end of the last interval */
 };
 
@@ -51,27 +49,13 @@ static void open_counter(struct counter *c, struct gl2_plan *plan)
 	const struct gl2_gpu *gpu = gl2_plan_gpu(plan);
 	int err = gl2_gpu_check_permission(gpu);
 
-	c->plan = plan;
 	if (err)
 		die("%s", explain_open_error(gpu, err));
-	err = gl2_session_open(plan, &c->session);
+	err = counting_open(&c->counting, plan);
 	if (err) {
 		c->failure = explain_open_error(gpu, err);
 		complain("%s: %s", gl2_gpu_pci_address(gpu), c->failure);
-		return;
 	}
-	ok_or_die(gl2_snapshot_new(plan, &c->last));
-	ok_or_die(gl2_snapshot_new(plan, &c->next));
-	ok_or_die(gl2_interval_new(plan, &c->interval));
-}
-
-static void close_counter(struct counter *c)
-{
-	gl2_session_close(c->session);
-	gl2_interval_free(c->interval);
-	gl2_snapshot_free(c->next);
-	gl2_snapshot_free(c->last);
-	gl2_plan_free(c->plan);
 }
 
 /* One GPU that fails does not stop the others: its values are missing. */
@@ -95,8 +79,8 @@ static void open_counters(struct run *run)
 static void apply(struct run *run, int (*action)(struct gl2_session *session))
 {
 	for (struct counter *c = run->counter; c < run->counter + run->count; c++)
-		if (c->session)
-			counting_or_die(c->plan, action(c->session));
+		if (!c->failure)
+			counting_or_die(&c->counting, action(c->counting.session));
 }
 
 static u64 next_rotation(const struct run *run)
@@ -104,28 +88,18 @@ static u64 next_rotation(const struct run *run)
 	u64 deadline = NEVER;
 
 	for (const struct counter *c = run->counter; c < run->counter + run->count; c++)
-		if (c->session)
-			deadline = min_u64(deadline, gl2_session_deadline(c->session));
+		if (!c->failure)
+			deadline = min_u64(deadline, gl2_session_deadline(c->counting.session));
 	return deadline;
-}
-
-static void read_counter(struct counter *c)
-{
-	struct gl2_snapshot *now = c->next;
-
-	counting_or_die(c->plan, gl2_session_read(c->session, now));
-	gl2_interval_set(c->interval, c->last, now);
-	c->next = c->last;
-	c->last = now;
 }
 
 static void make_report(const struct run *run, const struct counter *c, u64 start,
 			struct report *report)
 {
-	if (c->session)
-		report_fill(report, &run->opt.names, c->interval, start);
+	if (!c->failure)
+		report_fill(report, &run->opt.names, c->counting.interval, start);
 	else
-		report_fill_failed(report, &run->opt.names, c->plan, start, c->failure);
+		report_fill_failed(report, &run->opt.names, c->counting.plan, start, c->failure);
 }
 
 static void print_report(struct run *run, const struct report *report, bool totals)
@@ -149,8 +123,8 @@ static void end_interval(struct run *run, bool last)
 	for (int i = 0; i < run->count; i++) {
 		struct counter *c = &run->counter[i];
 
-		if (c->session)
-			read_counter(c);
+		if (!c->failure)
+			counting_or_die(&c->counting, counting_read(&c->counting));
 		make_report(run, c, c->last_time ?: run->origin, &report);
 		c->last_time = report.end;
 		if (run->opt.interval_ms)
@@ -169,8 +143,8 @@ static void print_totals(struct run *run)
 	if (run->opt.interval_ms && run->opt.format != FORMAT_TEXT)
 		return;
 	for (struct counter *c = run->counter; c < run->counter + run->count; c++) {
-		if (c->session)
-			gl2_interval_set(c->interval, NULL, c->last);
+		if (!c->failure)
+			counting_since_start(&c->counting);
 		make_report(run, c, run->origin, &report);
 		print_report(run, &report, true);
 	}
@@ -265,7 +239,7 @@ static void finish(struct run *run)
 	fflush(NULL);
 
 	for (int i = 0; i < run->count; i++)
-		close_counter(&run->counter[i]);
+		counting_close(&run->counter[i].counting);
 	while (run->child.pid) {
 		wait_for_input(run, NEVER);
 		/* The command may say "disable" as it cleans up, and wait for the answer. */
