@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <assert.h>
 #include <stdarg.h>
 #include <string.h>
 
@@ -6,7 +7,7 @@
 #include "suggest.h"
 
 /* A monitor adds a quantity of its own. */
-_Static_assert(MAX_NAMES < GL2_QUANTITY_LIMIT, "a plan has room for every name");
+static_assert(MAX_NAMES < GL2_QUANTITY_LIMIT, "a plan has room for every name");
 
 /* A mistake in what the user gave, with its place if that is in a file. */
 void name_refuse(const struct name *name, const char *fmt, ...)

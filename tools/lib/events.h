@@ -12,7 +12,7 @@
 struct event {
 	u64 config;
 	int block;		/* whose counters the event uses */
-	bool fast;		/* it can fill 32 bits in 19 ms, so the module polls it */
+	bool fast;		/* can fill 32 bits in 19 ms, so the module polls the event */
 	int nr_keys;
 	struct gl2_key key[MAX_KEYS];
 };

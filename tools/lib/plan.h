@@ -27,7 +27,7 @@ enum { ACTIVITY_COUNT, ACTIVITY_LOST_NS, NR_ACTIVITY_MEMBERS };
 struct pass {
 	bool has[GL2_QUANTITY_LIMIT];
 	u64 blocks;
-	bool fast;			/* it has events that the module must poll */
+	bool fast;			/* the module must poll some of the events */
 	int nr_reads;			/* of registers, for one read of the quantities' events */
 	struct member_list members;
 	int nr_needed;			/* members after these are only for activity */

@@ -11,7 +11,7 @@
 struct input {
 	char name[GL2_NAME_SIZE];
 	struct event event;
-	bool by_instance;	/* it stands in max() or min() */
+	bool by_instance;	/* the event stands in max() or min() */
 };
 
 struct quantity {

@@ -3,7 +3,7 @@
  * A plan's events, open on its GPU.
  *
  * The session switches between the passes itself, where perf could rotate them.  That gives
- * the counts of each turn, for an error bar.  It also lets turns be long, which is cheap,
+ * the counts of each turn, for an error bar.  Turns can also be long, which is cheap,
  * and uneven, so that they cannot fall in step with a frame or a token.
  */
 #include "pace.h"
@@ -43,10 +43,10 @@ struct gl2_session {
 
 	/* Other programs' events */
 	bool shared;			/* perf is rotating the steady pass with them */
-	u64 shared_at;			/* when it was last seen to */
-	bool pmu_was_taken;		/* one had the whole PMU at the last read */
+	u64 shared_at;			/* when that was last seen */
+	bool pmu_was_taken;		/* an event had the whole PMU at the last read */
 	bool evicted;			/* for gl2_session_was_evicted() */
-	bool activity_gap[NR_ACTIVITIES];	/* it has paused since the last read */
+	bool activity_gap[NR_ACTIVITIES];	/* the event has paused since the last read */
 
 	bool delayed;			/* this process was held up between the last reads */
 	u64 gated;			/* the blocks whose events could not be opened */
@@ -437,7 +437,7 @@ static void next_pass(struct gl2_session *s, bool turn_was_used)
 		return;
 	s->current = takes_turns(s->plan) ? 1 : STEADY;
 	update_slice(s);
-	/* The module finds this out as it goes. */
+	/* The module learns how selects change only as it counts. */
 	if (takes_turns(s->plan) || s->shared)
 		snapshot_set_starts_late(s->now, gpu_starts_late(s->plan->gpu));
 }

@@ -150,7 +150,7 @@ struct entry {
 	int index;			/* of the quantity */
 	struct tally *tally;
 	struct wait *wait;
-	const struct pass *pass;	/* NULL, as is @delta, if it had no turn */
+	const struct pass *pass;	/* NULL, as is @delta, without a turn */
 	const struct group_delta *delta;
 	u64 time, running, activity, lost;
 	bool blind;

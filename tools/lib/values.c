@@ -7,8 +7,8 @@
 
 /*
  * A healthy GPU loses a little time.  The module borrows a counter to check a block whose
- * counts all stand still.  It also clears 32-bit counters one instance at a time, and reports
- * each gap as lost by the whole block.
+ * counts all stand still.  The module also clears 32-bit counters one instance at a time, and
+ * reports each gap as lost by the whole block.
  */
 #define ROUTINE_LOSS		0.001
 #define ROUTINE_32BIT_LOSS	0.05

@@ -71,7 +71,7 @@ void check_start(struct report *report)
 	int err = gl2_gpu_try_counters(report->gpu);
 	struct json_object *instances;
 
-	/* Reading this wakes the GPU, which by now is awake anyway. */
+	/* Reading the level wakes the GPU, which by now is awake anyway. */
 	read_line(report->seen.level, WORD_MAX, PCI_DEVICES "/%s/" LEVEL_FILE, report->address);
 	gl2_gpu_reload(report->gpu);
 	json_add_string(report->facts, "performance_level",

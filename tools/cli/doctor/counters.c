@@ -77,8 +77,8 @@ void check_instances(struct report *report)
 	 * An instance with no work may rest, and only the built-in load is known to reach all.
 	 */
 	if (silent)
-		verdict = report->work->own.ready && has_enough(report, &m,
-								2) ? WARNING : UNDECIDED;
+		verdict = report->work->own.ready && has_enough(report, &m, 2) ? WARNING :
+										 UNDECIDED;
 	check = report_record(report, "gl2c_instances", verdict,
 			      "%d of %d count, and %d repeat another's count",
 			      gl2c->nr_instances - silent, gl2c->nr_instances, copies);
@@ -296,8 +296,8 @@ static u64 time_reads(struct report *report, const char *event)
 void check_cost(struct report *report)
 {
 	struct json_object *facts = json_add_object(report->facts, "read_ns");
-	u64 one = time_reads(report, "grbm_count"), all = one ? time_reads(report,
-									   "read_bytes") : 0;
+	u64 one = time_reads(report, "grbm_count");
+	u64 all = one ? time_reads(report, "read_bytes") : 0;
 
 	if (!all)
 		return;

@@ -149,7 +149,7 @@ void report_init(struct report *report, const char *address, bool optional, stru
 		 FILE *out);
 void report_set_gpu(struct report *report, const struct gl2_gpu *gpu);
 void report_set_step(struct report *report, const char *step);
-void report_halt(struct report *report, enum progress why);
+void report_halt(struct report *report, enum progress progress);
 struct check *__printf(4, 5) report_record(struct report *report, const char *name,
 					   enum verdict verdict, const char *fmt, ...);
 void __printf(2, 3) check_remedy(struct check *check, const char *fmt, ...);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The journal is the report so far.  It is RUNNING until the run ends with no fault
- * of the GPU, and then FINISHED.  A run that finds RUNNING renames it to STOPPED,
+ * The journal is the report so far.  Its file is RUNNING until the run ends with no
+ * fault of the GPU, and then FINISHED.  A run that finds RUNNING renames it to STOPPED,
  * with the next number, and nothing ever writes to that again.
  */
 #include <errno.h>

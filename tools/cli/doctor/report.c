@@ -55,10 +55,10 @@ void report_set_step(struct report *report, const char *step)
 	format_to(report->step, sizeof(report->step), "%s", step);
 }
 
-void report_halt(struct report *report, enum progress why)
+void report_halt(struct report *report, enum progress progress)
 {
-	if (why > report->progress)
-		report->progress = why;
+	if (progress > report->progress)
+		report->progress = progress;
 }
 
 struct check *report_record(struct report *report, const char *name, enum verdict verdict,

@@ -164,7 +164,7 @@ static bool check_btf(struct report *report)
 {
 	bool kernel = exists("/sys/kernel/btf/vmlinux");
 	const char *lacks = kernel ? "amdgpu" : "the kernel", *command;
-	char why[TEXT_MAX] = "";
+	char reason[TEXT_MAX] = "";
 	struct check *check;
 
 	if (kernel && exists("/sys/kernel/btf/amdgpu")) {
@@ -178,9 +178,9 @@ static bool check_btf(struct report *report)
 	}
 
 	/* A refusal that gives no command is for check_module() to report. */
-	log_find(report, 0, REFUSAL, why);
-	command = strstr(why, "; run ");
-	if (!exists(MODULE_DIR) || (*why && !command)) {
+	log_find(report, 0, REFUSAL, reason);
+	command = strstr(reason, "; run ");
+	if (!exists(MODULE_DIR) || (*reason && !command)) {
 		report_record(report, "btf", UNDECIDED,
 			      "%s has none; the module may know its layout",
 			      lacks);
@@ -208,7 +208,7 @@ static bool check_signature(struct report *report)
 
 static bool check_module(struct report *report)
 {
-	char why[TEXT_MAX] = "the kernel's log says why";
+	char reason[TEXT_MAX] = "the kernel's log says why";
 	struct check *check;
 
 	if (find_pmu(report)) {
@@ -217,8 +217,9 @@ static bool check_module(struct report *report)
 		return true;
 	}
 	if (exists(MODULE_DIR)) {
-		log_find(report, 0, REFUSAL, why);
-		check = report_record(report, "module", FAILED, "it left this GPU alone: %s", why);
+		log_find(report, 0, REFUSAL, reason);
+		check = report_record(report, "module", FAILED, "it left this GPU alone: %s",
+				      reason);
 		check_remedy(check,
 			     "report a bug, with 'sudo dmesg | grep amdgpu_gl2' and 'sudo amdgpu-gl2 doctor --json'");
 		return false;

@@ -55,7 +55,7 @@ struct gl2_block_info {
 	int nr_counters;			/* in each instance */
 	int nr_instances;			/* 0 while the module does not know */
 	__u8 position[GL2_POSITION_LIMIT];	/* of each instance; harvested ones leave gaps */
-	bool is_global;				/* reading it needs no GRBM_GFX_INDEX */
+	bool is_global;				/* a read needs no GRBM_GFX_INDEX */
 	bool follows_shaders;			/* busy with waves, not with memory traffic */
 };
 
