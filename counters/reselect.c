@@ -13,6 +13,13 @@
 
 #define BOTH	(BIT(0) | BIT(1))
 
+/* The only function that changes the way.  Probes and sysfs read the way without the lock. */
+static void set_way(struct gl2_counters *c, enum gl2_reselect_way way)
+{
+	gl2_assert_locked(c->gpu);
+	WRITE_ONCE(c->reselect.way, way);
+}
+
 static bool read_both(struct gl2_counters *c, u64 values[2])
 {
 	struct gl2_block *grbm = gl2_grbm(c);
@@ -84,7 +91,7 @@ static enum gl2_reselect_way cheapest_way(struct gl2_counters *c)
 void gl2_reselect_try(struct gl2_counters *c)
 {
 	if (gl2_ready(c) && c->reselect.way == GL2_RESELECT_UNTRIED && !c->blocks.open)
-		c->reselect.way = cheapest_way(c);
+		set_way(c, cheapest_way(c));
 }
 
 /*
@@ -101,7 +108,7 @@ void gl2_reselect_retry(struct gl2_counters *c)
 	if (c->reselect.way != GL2_RESELECT_UNTRIED || grbm->probing || !gl2_shaders_busy(c))
 		return;
 
-	c->reselect.way = cheapest_way(c);
+	set_way(c, cheapest_way(c));
 	for (n = 0; n < grbm->desc->counters; n++)
 		if (gl2_is_programmed(grbm, n))
 			gl2_block_set_dirty(grbm, BIT(n), true);
@@ -109,6 +116,6 @@ void gl2_reselect_retry(struct gl2_counters *c)
 
 void gl2_reselect_forget(struct gl2_counters *c)
 {
-	gl2_assert_locked(c->gpu);
-	c->reselect = (struct gl2_reselect){};
+	set_way(c, GL2_RESELECT_UNTRIED);
+	c->reselect.latches = GL2_UNTESTED;
 }

@@ -90,7 +90,7 @@ page()
 	it. Count an event by name, as ``amdgpu_gl2_0/hit/``, or by number, as
 	``amdgpu_gl2_0/block=B,event=N/``. Its value is the sum over the block's
 	instances, so a count of cycles can exceed the time that passed. "Memory" is
-	whatever lies beyond L2, the Infinity Cache included. Events that the driver
+	whatever lies beyond L2, the Infinity Cache included. Events that the module
 	computes, such as ``read_bytes``, are not listed here.
 
 	Always give the PMU with ``read``: on its own, perf takes that word for the

@@ -19,7 +19,7 @@ DKMS_TREE=/var/lib/dkms
 # Between them, these define every type and function that binding/offsets.c names.
 OBJECTS="amdgpu_device.o amdgpu_gfx.o %/kfd_device.o"
 # These reach from the middle of struct amdgpu_device to near its end.
-WITNESSES=(amdgpu_gfx_off_ctrl amdgpu_in_reset)
+COMPARED_FUNCTIONS=(amdgpu_gfx_off_ctrl amdgpu_in_reset)
 
 fail()
 {
@@ -108,14 +108,14 @@ check_against_module()
 {
 	local function ours
 
-	for function in "${WITNESSES[@]}"; do
+	for function in "${COMPARED_FUNCTIONS[@]}"; do
 		ours=$(offsets_used "$work/objects.o" "$function") || continue
 		[ "$ours" = "$(offsets_used "$work/amdgpu.ko" "$function")" ] ||
 			fail "its DKMS source no longer gives the installed $function;" \
 			     "rebuild amdgpu first"
 		compared=true
 	done
-	${compared:-false} || fail "its DKMS source has none of ${WITNESSES[*]}"
+	${compared:-false} || fail "its DKMS source has none of ${COMPARED_FUNCTIONS[*]}"
 }
 
 derive()

@@ -175,7 +175,7 @@ TEST_F(gpu, gated_blocks)
 	EXPECT_EQ(0, count_of(SQ, SQ_WAVE_CYCLES, "spin", 1));
 }
 
-TEST_F(gpu, costs_of_a_sweep)
+TEST_F(gpu, costs_of_reading_every_instance)
 {
 	strobe();
 	index_survives(3);

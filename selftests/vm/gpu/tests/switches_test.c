@@ -264,7 +264,7 @@ TEST_F(gpu, all_ones)
 }
 
 /* Read every instance, and return how many were wrong.  The index must give each away. */
-static int glitches_in_a_sweep(void)
+static int glitches_between_instances(void)
 {
 	int glitches = 0;
 
@@ -285,11 +285,11 @@ static int glitches_in_a_sweep(void)
 TEST_F(gpu, index_glitch)
 {
 	count_requests();
-	EXPECT_EQ(0, glitches_in_a_sweep());
+	EXPECT_EQ(0, glitches_between_instances());
 	ask("set index_glitch 2");
-	EXPECT_EQ(1, glitches_in_a_sweep());
-	EXPECT_EQ(1, glitches_in_a_sweep());
-	EXPECT_EQ(0, glitches_in_a_sweep());
+	EXPECT_EQ(1, glitches_between_instances());
+	EXPECT_EQ(1, glitches_between_instances());
+	EXPECT_EQ(0, glitches_between_instances());
 }
 
 TEST_F(gpu, discovery_gl2c)
