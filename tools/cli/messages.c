@@ -35,7 +35,7 @@ const char *explain_open_error(const struct gl2_gpu *gpu, int err)
 	case EIO:
 		return gl2_gpu_status(gpu) == GL2_STATUS_GATED ? gated : unresponsive;
 	case EINVAL:
-		return "the driver refuses an event; check raw selects against 'amdgpu-gl2 list'";
+		return "the module refuses an event; check raw selects against 'amdgpu-gl2 list'";
 	case EMFILE:
 		return "too many open files; raise 'ulimit -n' or count less";
 	default:

@@ -210,12 +210,12 @@ void monitors_stop(struct monitors *all)
 			wait_until(all, &all->progress, deadline);
 }
 
-/* The process could not end before its threads have left the driver anyway. */
+/* The process could not end before its threads have left the kernel anyway. */
 void monitors_join(struct monitors *all)
 {
 	for (struct monitor_thread *t = all->thread; t < all->thread + all->count; t++)
 		if (!t->ended)
-			complain("%s: waiting for the driver to give up",
+			complain("%s: waiting for the module to give up",
 				 gl2_gpu_pci_address(t->monitor->gpu));
 	pthread_mutex_unlock(&all->shared.lock);
 	for (int i = 0; i < all->count; i++)

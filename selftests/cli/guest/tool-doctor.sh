@@ -161,9 +161,9 @@ check "gated names profile_standard, and the events that count all the same" wit
 		.sq_insts_valu == 0 and .req == 0 and .sq_cycles > 0 and .sq_waves > 0)'
 check "sq_cycles does not pass for life" with "gated_blocks=0x4 ungated=most busy_bits=flicker" \
 	finds 1 profile_standard gl2c=ok sq=failed sqg=ok
-check "a dead TA leaves the other checks to run" with gated_blocks=0x80 \
+check "a gated TA leaves the other checks to run" with gated_blocks=0x80 \
 	finds 1 profile_standard ta=failed true_reads=ok true_waves=ok results=ok
-check "a dead block with no busy bit fails on the known load" with "gated_blocks=0x1 busy_bits=0" \
+check "a gated block with no busy bit fails on the known load" with "gated_blocks=0x1 busy_bits=0" \
 	finds 1 profile_standard true_reads=failed
 check "a clock bit that needs safe mode names profile_standard" \
 	with "clock_bit=safe_mode perfmon_clock=0" finds 1 profile_standard

@@ -101,7 +101,7 @@ counts_again()
 }
 
 # The module refuses to open SQ's events until the block's clock runs again.
-dead_sq_spares_gl2c()
+gated_sq_spares_gl2c()
 {
 	local hits
 
@@ -179,7 +179,7 @@ check "a burst is right or missing" bursts_are_right_or_missing
 check "a true zero is zero, though it takes turns" true_zeroes_are_zero
 check "a load that starts late still gets turns enough" late_load_gets_its_turns
 check "stat and export share the counters, and say so" stat_beside_export
-check "a block that is dead at the start stops no other" dead_sq_spares_gl2c
+check "a block that is gated at the start stops no other" gated_sq_spares_gl2c
 check "values are missing beside an exclusive event, and then return" exclusive_event_comes_first
 check "an exclusive event that starts later is no error" exclusive_event_comes_second
 check "random names, neighbours, stops and faults" holds_at_random 1 rounds=8

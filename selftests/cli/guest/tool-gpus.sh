@@ -26,7 +26,7 @@ gpus_are_chosen_by_drm_node()
 	holds "map([.events[].value]) == [[$STREAM_READS, $STREAM_READS], [0]]"
 }
 
-# The driver waits 15 s for the GPU.  A scrape that waited with it would be cut off.
+# The module waits 15 s for the GPU.  A scrape that waited with it would be cut off.
 page_has()
 {
 	timeout 8 wget -q -O /tmp/page http://127.0.0.1:9742/metrics || touch /tmp/scrape-failed

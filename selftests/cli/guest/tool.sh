@@ -150,7 +150,7 @@ doctor_under_load()
 	[ "$(gpuctl get clock_requests; cat "$(gpu_dir)/power_dpm_force_performance_level")" = "$before" ]
 }
 
-dead_counters_name_the_remedy()
+gated_counters_name_the_remedy()
 {
 	gpuctl set needs_profile 1
 	gpuctl load mixed ms=600000
@@ -187,4 +187,4 @@ check "the C example counts its region" region_is_exact region
 check "doctor leaves an idle GPU undecided" doctor_on_idle_gpu
 check "doctor finds its own load counted truly" own_load_is_true --gpu 0
 check "doctor passes under load, names nobody and changes nothing" doctor_under_load
-check "dead counters name profile_standard" dead_counters_name_the_remedy
+check "gated counters name profile_standard" gated_counters_name_the_remedy

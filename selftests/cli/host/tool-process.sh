@@ -117,7 +117,7 @@ control_outlasts_an_interrupt()
 			tell enable; work 4; tell disable; cat totals" 5<> ctl 6<> ack
 }
 
-# The driver may learn of fused-off instances only when an open wakes the GPU.
+# The module may learn of fused-off instances only when an open wakes the GPU.
 instances_are_read_after_the_open()
 {
 	echo 0xff > mask

@@ -186,7 +186,7 @@ top_stays_responsive()
 	tmux send-keys p
 	eventually shows '0000:04:00.0 +paused'
 	tmux send-keys q
-	eventually shows '0000:03:00.0: waiting for the driver'
+	eventually shows '0000:03:00.0: waiting for the module'
 	rm stuck-77
 	eventually shows '^status 0'
 }

@@ -231,7 +231,7 @@ void check_block(struct report *report, int block)
 	struct block_events events;
 
 	if (!info->nr_instances)
-		report_record(report, info->name, PASSED, "the driver knows of none on this chip");
+		report_record(report, info->name, PASSED, "the module knows of none on this chip");
 	else if (!find_events(report, block, &events))
 		report_record(report, info->name, SKIPPED, "this block is newer than this command");
 	else

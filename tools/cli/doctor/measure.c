@@ -157,7 +157,7 @@ static void record_loss(struct report *report, const struct measurement *m, cons
 static void record_refusal(struct report *report, int err, const char *name)
 {
 	enum gl2_status status = gl2_gpu_status(report->gpu);
-	struct check *check = report_record(report, name, FAILED, "the driver refuses to count: %s",
+	struct check *check = report_record(report, name, FAILED, "the module refuses to count: %s",
 					    strerror(-err));
 
 	if (err == -EIO && (status == GL2_STATUS_RESETTING || index_has_moved(report)))

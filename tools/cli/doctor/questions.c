@@ -105,7 +105,7 @@ static void add_counting_questions(struct json_object *to, const struct report *
 	 * driver may tell the same if writes are ignored, but then nothing counts.
 	 */
 	moved = any && index_has_moved(report);
-	format_to(text, sizeof(text), "the driver has seen %s; %d of %d measurements lost time",
+	format_to(text, sizeof(text), "the module has seen %s; %d of %d measurements lost time",
 		  moved ? "it move" : "no move", report->stats.disturbed, report->stats.taken);
 	add_answer(to, "index_undisturbed",
 		   "Does the CPU's GRBM_GFX_INDEX stay as it was set, while the GPU works?",
@@ -118,7 +118,7 @@ static void add_counting_questions(struct json_object *to, const struct report *
 	add_answer(to, "counts_without_profile_level",
 		   "Are GFXOFF and the perfmon clock bit enough for every block?",
 		   plain_level ? yes_or_no(all, report->stats.met_gated) : "unknown", text);
-	/* The driver never reads an instance that it takes for harvested. */
+	/* The module never reads an instance that it takes for harvested. */
 	add_answer(to, "gl2c_harvest_right", "Does each GL2C instance thought present count?",
 		   answer_of(report, "gl2c_instances"), "facts.gl2c_requests");
 	add_answer(to, "gl2c_sees_load", "Does GL2C count the load's requests?",

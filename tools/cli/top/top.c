@@ -78,7 +78,7 @@ static void consume(void *context, int n, const struct gl2_interval *interval)
 static const char *note_of(const struct monitor *monitor)
 {
 	if (monitor_is_waiting(monitor))
-		return "Waiting for the driver.";
+		return "Waiting for the module.";
 
 	switch (monitor->state) {
 	case MONITOR_COUNTING:
