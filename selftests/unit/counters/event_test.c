@@ -335,6 +335,27 @@ TEST_F(event, a_migration_is_lost_time_although_lost_ns_is_stopped_too)
 	EXPECT_TRUE(is_exact(hit));
 }
 
+TEST_F(event, a_loss_from_before_a_migration_may_be_found_after_it)
+{
+	struct event *lost = start_event("lost_ns"), *hit = start_event("hit");
+
+	run(510 * MS);
+	gpu.gated = BIT(GL2_GL2C);
+	run(200 * MS);
+	ASSERT_EQ(0, read_event(lost));
+
+	gl2_counters_set_migrating(counters, true);
+	disable(hit);
+	disable(lost);
+	enable(hit);
+	enable(lost);
+	gl2_counters_set_migrating(counters, false);
+
+	run(600 * MS);
+	EXPECT_STREQ("gated", status());
+	EXPECT_GE(read_event(lost), 800 * MS);
+}
+
 TEST_F(event, in_a_migration_it_is_added_again_even_during_an_outage)
 {
 	struct event *lost = start_event("lost_ns"), *hit = start_event("hit");

@@ -101,8 +101,8 @@ static void add_counting_questions(struct json_object *to, const struct report *
 
 	/*
 	 * Holding the index on one instance to see what breaks would not be safe.  The
-	 * driver tells of a move that it happens to see, so the answer is never yes.  The
-	 * driver may tell the same if writes are ignored, but then nothing counts.
+	 * module tells of a move that it happens to see, so the answer is never yes.  The
+	 * module may tell the same if writes are ignored, but then nothing counts.
 	 */
 	moved = any && index_has_moved(report);
 	format_to(text, sizeof(text), "the module has seen %s; %d of %d measurements lost time",
