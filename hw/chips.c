@@ -15,21 +15,21 @@ const char * const gl2_block_names[GL2_NR_BLOCKS] = {
 };
 
 const struct gl2_chip gl2_chips[] = {
-	{ GL2_GC_VERSION(11, 0, 0), "gfx1100", &gl2_gfx11 },			/* Navi31 */
-	{ GL2_GC_VERSION(11, 0, 3), "gfx1101", &gl2_gfx11 },			/* Navi32 */
-	{ GL2_GC_VERSION(11, 0, 2), "gfx1102", &gl2_gfx11 },			/* Navi33 */
-	{ GL2_GC_VERSION(11, 0, 1), "gfx1103", &gl2_gfx11 },			/* Phoenix */
-	{ GL2_GC_VERSION(11, 0, 4), "gfx1103", &gl2_gfx11 },			/* Phoenix 2 */
-	{ GL2_GC_VERSION(11, 5, 0), "gfx1150", &gl2_gfx11 },			/* Strix */
-	{ GL2_GC_VERSION(11, 5, 1), "gfx1151", &gl2_gfx11, GL2_SECOND_COLUMN },	/* Strix Halo */
-	{ GL2_GC_VERSION(11, 5, 2), "gfx1152", &gl2_gfx11, GL2_WHERE_BOTH_AGREE }, /* Krackan */
-	{ GL2_GC_VERSION(11, 5, 3), "gfx1153", &gl2_gfx11, GL2_WHERE_BOTH_AGREE },
-	{ GL2_GC_VERSION(11, 5, 4), "gfx1154", &gl2_gfx11, GL2_WHERE_BOTH_AGREE },
-	{ GL2_GC_VERSION(11, 5, 6), "gfx1154", &gl2_gfx11, GL2_WHERE_BOTH_AGREE },
-	{ GL2_GC_VERSION(11, 7, 0), "gfx1170", &gl2_gfx11, GL2_WHERE_BOTH_AGREE },
-	{ GL2_GC_VERSION(11, 7, 1), "gfx1171", &gl2_gfx11, GL2_WHERE_BOTH_AGREE },
-	{ GL2_GC_VERSION(12, 0, 0), "gfx1200", &gl2_gfx12, GL2_SECOND_IF_SOC24 },	/* Navi44 */
-	{ GL2_GC_VERSION(12, 0, 1), "gfx1201", &gl2_gfx12, GL2_SECOND_IF_SOC24 },	/* Navi48 */
+	{ GL2_GC_VERSION(11, 0, 0), "gfx1100", &gl2_gfx11, GL2_NAVI31_MAP },
+	{ GL2_GC_VERSION(11, 0, 3), "gfx1101", &gl2_gfx11, GL2_NAVI31_MAP },	/* Navi32 */
+	{ GL2_GC_VERSION(11, 0, 2), "gfx1102", &gl2_gfx11, GL2_NAVI33_MAP },
+	{ GL2_GC_VERSION(11, 0, 1), "gfx1103", &gl2_gfx11, GL2_PHOENIX_MAP },
+	{ GL2_GC_VERSION(11, 0, 4), "gfx1103", &gl2_gfx11, GL2_PHOENIX_MAP },	/* Phoenix 2 */
+	{ GL2_GC_VERSION(11, 5, 0), "gfx1150", &gl2_gfx11, GL2_PHOENIX_MAP },	/* Strix */
+	{ GL2_GC_VERSION(11, 5, 1), "gfx1151", &gl2_gfx11, GL2_STRIX_HALO_MAP },
+	{ GL2_GC_VERSION(11, 5, 2), "gfx1152", &gl2_gfx11, GL2_COMMON_MAP },	/* Krackan */
+	{ GL2_GC_VERSION(11, 5, 3), "gfx1153", &gl2_gfx11, GL2_COMMON_MAP },
+	{ GL2_GC_VERSION(11, 5, 4), "gfx1154", &gl2_gfx11, GL2_COMMON_MAP },
+	{ GL2_GC_VERSION(11, 5, 6), "gfx1154", &gl2_gfx11, GL2_COMMON_MAP },
+	{ GL2_GC_VERSION(11, 7, 0), "gfx1170", &gl2_gfx11, GL2_COMMON_MAP },
+	{ GL2_GC_VERSION(11, 7, 1), "gfx1171", &gl2_gfx11, GL2_COMMON_MAP },
+	{ GL2_GC_VERSION(12, 0, 0), "gfx1200", &gl2_gfx12, GL2_NAVI44_MAP },
+	{ GL2_GC_VERSION(12, 0, 1), "gfx1201", &gl2_gfx12, GL2_NAVI48_MAP },
 	{}
 };
 

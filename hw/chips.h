@@ -29,12 +29,15 @@ struct gl2_generation {
 	unsigned int nr_harvest_regs;
 };
 
-/* Which of the two columns of selects in its event list a chip takes. */
+/* AMD's maps of names to selects.  select_of() in hw/events.c draws each from an event list. */
 enum gl2_numbering {
-	GL2_FIRST_COLUMN,
-	GL2_SECOND_COLUMN,
-	GL2_SECOND_IF_SOC24,
-	GL2_WHERE_BOTH_AGREE,	/* AMD has published a part of the chip's map, or none */
+	GL2_NAVI31_MAP,
+	GL2_NAVI33_MAP,
+	GL2_PHOENIX_MAP,
+	GL2_STRIX_HALO_MAP,
+	GL2_COMMON_MAP,		/* what the four above share, for a chip with no published map */
+	GL2_NAVI44_MAP,
+	GL2_NAVI48_MAP,
 };
 
 struct gl2_chip {

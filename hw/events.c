@@ -13,13 +13,21 @@
  */
 #define LAST_BLOCK_LISTED_WHOLE	GL2_TA
 
+/* The flags of the event lists that are no concern of the counters. */
+#define METRIC		BIT(8)
+#define APU		BIT(9)
+#define NOT_NAVI31	BIT(10)
+#define NOT_NAVI44	BIT(11)
+#define DESCRIBED	BIT(12)
+#define KEY_FLAGS	GENMASK(7, 0)
+
+/* The module holds over 10,000 of these, so each is kept to 16 bytes. */
 struct named_event {
 	const char *name;
-	const char *unit;
 	u16 select[2];
+	u16 flags;
 	u8 block;
-	u8 flags;
-	bool described;
+	bool cycles;
 };
 
 /* One way to compute an event from GL2C events. */
@@ -31,6 +39,7 @@ struct formula {
 	} term[GL2_MAX_TERMS];
 };
 
+/* The events are in the order of their blocks. */
 struct gl2_event_table {
 	const struct named_event *events;
 	unsigned int count;
@@ -43,7 +52,8 @@ struct gl2_event_table {
 #define USUAL	GL2_USUAL
 #define INFERRED	0
 #define GL2_EVENT(block, name, select, alt_select, flags, unit, description) \
-	{ name, unit, { select, alt_select }, GL2_##block, flags, sizeof(description) > 1 },
+	{ name, { select, alt_select }, (flags) | (sizeof(description) > 1 ? DESCRIBED : 0), \
+	  GL2_##block, sizeof(unit) > 1 },
 
 static const struct named_event gfx11_events[] = {
 #include "gfx11_events.h"
@@ -82,7 +92,7 @@ static const struct formula formulas[] = {
 void gl2_catalog_init(struct gl2_catalog *catalog, const struct gl2_chip *chip, bool soc24)
 {
 	catalog->chip = chip;
-	catalog->soc24 = soc24 && chip->numbering == GL2_SECOND_IF_SOC24;
+	catalog->soc24 = soc24 && chip->gen->events == &gl2_gfx12_events;
 }
 
 static const struct gl2_event_table *table_of(const struct gl2_catalog *catalog)
@@ -92,36 +102,68 @@ static const struct gl2_event_table *table_of(const struct gl2_catalog *catalog)
 
 static u16 select_of(const struct gl2_catalog *catalog, const struct named_event *e)
 {
-	if (catalog->chip->numbering == GL2_WHERE_BOTH_AGREE && e->select[0] != e->select[1])
-		return ABSENT;
-	return e->select[catalog->soc24 || catalog->chip->numbering == GL2_SECOND_COLUMN];
+	u16 first = e->select[0], second = e->select[1];
+
+	switch (catalog->chip->numbering) {
+	case GL2_NAVI31_MAP:
+		return e->flags & NOT_NAVI31 ? ABSENT : first;
+	case GL2_NAVI33_MAP:
+		return first;
+	case GL2_PHOENIX_MAP:
+		return e->flags & APU ? second : first;
+	case GL2_STRIX_HALO_MAP:
+		return second;
+	case GL2_COMMON_MAP:
+		return e->flags & NOT_NAVI31 || first != second ? ABSENT : first;
+	case GL2_NAVI44_MAP:
+		if (e->flags & NOT_NAVI44)
+			first = ABSENT;
+		break;
+	case GL2_NAVI48_MAP:
+		break;
+	}
+	return catalog->soc24 ? second : first;
+}
+
+/* The first event of block @id or of a later one, or else the end of the table. */
+static const struct named_event *start_of(const struct gl2_catalog *catalog, unsigned int id)
+{
+	const struct gl2_event_table *table = table_of(catalog);
+	unsigned int low = 0, high = table->count;
+
+	while (low < high) {
+		unsigned int middle = (low + high) / 2;
+
+		if (table->events[middle].block < id)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return &table->events[low];
 }
 
 /* A select has the same flags whether it was named or given as a number. */
 static struct gl2_key key_of(const struct gl2_catalog *catalog, enum gl2_block_id id, u16 select)
 {
 	const struct gl2_block_desc *desc = &catalog->chip->gen->blocks[id];
-	const struct gl2_event_table *table = table_of(catalog);
+	const struct named_event *e, *end = start_of(catalog, id + 1);
 	struct gl2_key key = { .select = select };
-	unsigned int i;
 
-	for (i = 0; i < table->count; i++)
-		if (table->events[i].block == id && select_of(catalog, &table->events[i]) == select)
-			key.flags |= table->events[i].flags;
+	for (e = start_of(catalog, id); e < end; e++)
+		if (select_of(catalog, e) == select)
+			key.flags |= e->flags & KEY_FLAGS;
 	if (desc->last_odd_select && select > desc->last_odd_select)
 		key.flags |= GL2_EVEN;
 	return key;
 }
 
-static u16 select_named(const struct gl2_catalog *catalog, const char *name)
+static u16 select_named(const struct gl2_catalog *catalog, enum gl2_block_id id, const char *name)
 {
-	const struct gl2_event_table *table = table_of(catalog);
-	unsigned int i;
+	const struct named_event *e, *end = start_of(catalog, id + 1);
 
-	for (i = 0; i < table->count; i++)
-		if (select_of(catalog, &table->events[i]) != ABSENT &&
-		    !strcmp(table->events[i].name, name))
-			return select_of(catalog, &table->events[i]);
+	for (e = start_of(catalog, id); e < end; e++)
+		if (!strcmp(e->name, name))
+			return select_of(catalog, e);
 	return ABSENT;
 }
 
@@ -131,7 +173,7 @@ static bool apply_formula(const struct gl2_catalog *catalog, const struct formul
 	unsigned int t;
 
 	for (t = 0; t < GL2_MAX_TERMS && formula->term[t].name; t++) {
-		u16 select = select_named(catalog, formula->term[t].name);
+		u16 select = select_named(catalog, GL2_GL2C, formula->term[t].name);
 
 		if (select == ABSENT)
 			return false;
@@ -206,10 +248,12 @@ bool gl2_catalog_list(const struct gl2_catalog *catalog, unsigned int i,
 		const struct named_event *e = &table->events[i];
 
 		listing->name = e->name;
-		listing->unit = e->unit;
+		listing->unit = e->cycles ? "cycles" : "";
 		listing->config = config_of(e->block, select_of(catalog, e));
-		listing->obscure = e->block > LAST_BLOCK_LISTED_WHOLE && !e->described;
-		return select_of(catalog, e) != ABSENT;
+		listing->obscure = e->block > LAST_BLOCK_LISTED_WHOLE &&
+				   !(e->flags & (DESCRIBED | METRIC));
+		return select_of(catalog, e) != ABSENT &&
+		       catalog->chip->gen->blocks[e->block].counters;
 	}
 
 	i -= table->count;

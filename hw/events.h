@@ -58,8 +58,8 @@ struct gl2_catalog {
  * @name: as in events/
  * @unit: may be empty
  * @config: for perf_event_attr
- * @obscure: the event is of a later block and has no description, so only
- *	all_events=1 lists it
+ * @obscure: the event is of a later block, has no description and feeds no metric,
+ *	so only all_events=1 lists it
  */
 struct gl2_listing {
 	const char *name;

@@ -46,7 +46,7 @@ list_events()
 				print "error: gl2_blocks.h lacks " $1 ", the block of " $2 > "/dev/stderr"
 				exit 1
 			}
-			{ print $0, (number[$1] > last && $7 == "" ? "obscure" : "listed") }
+			{ print $0, (number[$1] > last && $7 == "" && $5 !~ /METRIC/ ? "obscure" : "listed") }
 		' "$work/blocks" -
 }
 

@@ -16,12 +16,13 @@ programs := $(patsubst pmu/%.c,$(O)/bin/%,$(wildcard pmu/*.c))
 tests := $(filter %_test,$(programs))
 lib := $(patsubst pmu/%.c,$(O)/%.o,$(wildcard pmu/lib/*.c))
 headers := $(wildcard pmu/lib/*.h)
-pinned := $(patsubst events/pinned/%,$(O)/bin/%,$(wildcard events/pinned/*.txt))
 
-all: $(programs) $(pinned)
+all: $(programs) $(O)/bin/pinned
 
-$(pinned): $(O)/bin/%: events/pinned/%
-	install -D -m 644 $< $@
+$(O)/bin/pinned: events/pinned.sh $(wildcard events/pinned/*)
+	$< --all $@.new
+	rm -rf $@
+	mv $@.new $@
 
 $(O)/lib/%.o: pmu/lib/%.c $(headers) Makefile
 	@mkdir -p $(@D)

@@ -58,18 +58,17 @@ words()
 	sed 's/#.*//' "$here/$1" | tr -s ' \t' '\n' | sed '/^$/d'
 }
 
-# matches_pinned MAP GENERATION FIELD
+# matches_pinned CHIP MAP GENERATION AWK-EXPRESSION: the expression gives the select.
 matches_pinned()
 {
-	local listing list
+	local listing
 
 	for listing in listed obscure; do
-		list=$1.txt
-		[ "$listing" = listed ] || list=$1-obscure.txt
-		each_event "$2" "listing == \"$listing\" && \$$3 != \"ABSENT\" {
-			print name, number[block], \$$3 }" | sort |
-			diff -N -U0 --label "pinned/$list" --label header "$here/pinned/$list" - ||
-			return
+		each_event "$3" "{ select = $4 }"'
+			listing == "'$listing'" && select != "ABSENT" {
+				print name, number[block], select }' | sort |
+			diff -U0 --label "pinned, $listing" --label header \
+				<("$here/pinned.sh" "$1" "$2" $listing) - || return
 	done
 }
 
@@ -82,9 +81,23 @@ blocks_well_formed()
 well_formed()
 {
 	each_event "$1" '
-		BEGIN { flag = "(SLOW|GAUGE|GATED|USUAL|INFERRED)" }
+		BEGIN { flag = "(SLOW|GAUGE|GATED|USUAL|INFERRED|METRIC|APU|NOT_NAVI31|NOT_NAVI44)" }
 		NF != 8 || name !~ /^[a-z][a-z0-9_]*$/ || flags !~ "^(0|" flag "( [|] " flag ")*)$" ||
 		unit !~ /^(cycles)?$/ || ($3 == "ABSENT" && $4 == "ABSENT")'
+}
+
+# hw/events.c searches for a block's first event.
+in_block_order()
+{
+	each_event "$1" 'number[block] < last { print name } { last = number[block] }'
+}
+
+names_fit()
+{
+	local size
+
+	size=$(awk '$2 == "GL2_NAME_SIZE" { print $3 }' "$top/tools/lib/include/amdgpu-gl2.h")
+	each_event "$1" "length(name) >= $size { print name }"
 }
 
 # A select of all ones counts nothing.
@@ -98,10 +111,12 @@ selects_fit()
 	}'
 }
 
+# A null primitive, patch or pixel is something that the graphics blocks count.
 no_placeholders()
 {
-	each_event "$1" 'name ~ /(^|_)(none|null|dummy|reserved|rsvd|unused|spare)[0-9]*(_|$)/ ||
-			 name ~ /_(accum|overflow)_prev$/ { print name }'
+	each_event "$1" 'name ~ /(^|_)(none|dummy|reserved|rsvd|unused|spare)[0-9]*(_|$)/ ||
+			 (name ~ /(^|_)null[0-9]*(_|$)/ && block !~ /^(CB|DB|GE|PA_)/) ||
+			 name ~ /_(accum|overflow)_prev$|_latency_(start|end)[0-9]$/ { print name }'
 }
 
 no_duplicates()
@@ -195,12 +210,22 @@ for generation in gfx11 gfx12; do
 done
 
 check 'blocks are numbered in order, and named after their ids' blocks_well_formed
-check 'map gfx11 equals its pinned list' matches_pinned gfx11 gfx11 3
-check 'map gfx1151 equals its pinned list' matches_pinned gfx1151 gfx11 4
-check 'map gfx12 equals its pinned list' matches_pinned gfx12 gfx12 3
-check 'map soc24 equals its pinned list' matches_pinned soc24 gfx12 4
+while read -r chip map generation select; do
+	check "$chip ($map) equals its pinned list" \
+		matches_pinned "$chip" "$map" "$generation" "$select"
+done <<-'END'
+	gfx1100 amd gfx11 flags ~ /NOT_NAVI31/ ? "ABSENT" : $3
+	gfx1102 amd gfx11 $3
+	gfx1103 amd gfx11 flags ~ /APU/ ? $4 : $3
+	gfx1151 amd gfx11 $4
+	gfx1200 amd gfx12 flags ~ /NOT_NAVI44/ ? "ABSENT" : $3
+	gfx1201 amd gfx12 $3
+	gfx1201 soc24 gfx12 $4
+END
 for generation in gfx11 gfx12; do
 	check "$generation entries are well formed" well_formed $generation
+	check "$generation blocks are in order" in_block_order $generation
+	check "$generation names fit GL2_NAME_SIZE" names_fit $generation
 	check "$generation selects fit PERF_SEL" selects_fit $generation
 	check "$generation lists no placeholder" no_placeholders $generation
 	check "$generation lists no name twice" no_duplicates $generation

@@ -118,35 +118,19 @@ static FILE *open_pinned(const char *map)
 	FILE *list = NULL;
 
 	if (readlink("/proc/self/exe", self, sizeof(self) - 1) > 0)
-		list = fopen(text("%s/%s.txt", dirname(self), map), "r");
+		list = fopen(text("%s/pinned/%s.txt", dirname(self), map), "r");
 	if (!list)
 		err(1, "the pinned list %s", map);
 	return list;
 }
 
-static bool has_line(FILE *list, const char *wanted)
+/* Check the events in one of this chip's pinned lists.  Returns how many it should have. */
+static int check_pinned(struct __test_metadata *_metadata, const char *listing)
 {
-	char line[128];
-
-	rewind(list);
-	while (fgets(line, sizeof(line), list))
-		if (same(line, wanted))
-			return true;
-	return false;
-}
-
-/* Check the events in one pinned list that this chip should have.  Returns how many there are. */
-static int check_pinned(struct __test_metadata *_metadata, const char *suffix)
-{
-	const char *chip = strdupa(pmu_text("identifier")), *map = "gfx11";
-	bool partial = strcmp(chip, "gfx1152") >= 0 && strcmp(chip, "gfx1200") < 0;
-	FILE *list, *also = open_pinned(text("gfx1151%s", suffix));
+	const char *chip = strdupa(pmu_text("identifier"));
+	FILE *list = open_pinned(text("%s-%s-%s", chip, pmu_text("caps/select_map"), listing));
 	char line[128];
 	int pinned = 0;
-
-	if (pmu_is_gfx12())
-		map = same(pmu_text("caps/select_map"), "soc24") ? "soc24" : "gfx12";
-	list = open_pinned(text("%s%s", same(chip, "gfx1151") ? chip : map, suffix));
 
 	while (fgets(line, sizeof(line), list)) {
 		char *name = strndupa(line, strcspn(line, " "));
@@ -154,7 +138,7 @@ static int check_pinned(struct __test_metadata *_metadata, const char *suffix)
 
 		ASSERT_NE(NULL, block_name(block))
 			TH_LOG("the block of %s is not in caps/", name);
-		if (!pmu_has_block(block) || (partial && !has_line(also, line)))
+		if (!pmu_has_block(block))
 			continue;
 		pinned++;
 		ASSERT_STREQ(line, text("%s %d %u\n", name, event_block(name), event_select(name)));
@@ -165,10 +149,10 @@ static int check_pinned(struct __test_metadata *_metadata, const char *suffix)
 
 TEST_F(sysfs, lists_exactly_the_pinned_events)
 {
-	int pinned = check_pinned(_metadata, ""), listed = 0;
+	int pinned = check_pinned(_metadata, "listed"), listed = 0;
 
 	if (same(file_text("/sys/module/amdgpu_gl2/parameters/all_events"), "Y"))
-		pinned += check_pinned(_metadata, "-obscure");
+		pinned += check_pinned(_metadata, "obscure");
 	for (char **names = pmu_events(); *names; names++)
 		listed += !strstr(pmu_text(text("events/%s", *names)), "block=0xff");
 	EXPECT_EQ(pinned, listed);

@@ -1,39 +1,57 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The module leaves descriptions out of its tables, so the lists are included here once more. */
+#include <threads.h>
+
 #include "catalog.h"
 
 /* The other flags are for the hardware, and come from gl2_catalog_decode(). */
-enum { ABSENT = -1, SLOW = 0, GAUGE = 0, GATED = 0, USUAL = 0, INFERRED = 1 };
+enum { ABSENT = -1, SLOW = 0, GAUGE = 0, GATED = 0, USUAL = 0, METRIC = 0, NOT_NAVI31 = 0 };
+enum { INFERRED = BIT(0), APU = BIT(1), NOT_NAVI44 = BIT(2) };
+
+#define ONLY_ON(select, alt_select, flags, second_column) \
+	((select) == ABSENT ? ((flags) & APU ? "APUs" : second_column) : \
+	 (alt_select) == ABSENT && (flags) & APU ? "discrete GPUs" : \
+	 (flags) & NOT_NAVI44 ? "gfx1201" : NULL)
 
 #define GL2_EVENT(block, name, select, alt_select, flags, ...) \
-	{ name, __VA_ARGS__, GL2_##block, flags, (select) == ABSENT },
+	{ name, __VA_ARGS__, ONLY_ON(select, alt_select, flags, SECOND_COLUMN), GL2_##block, \
+	  (flags) & INFERRED },
 
+#define SECOND_COLUMN	"gfx1151"
 static const struct event_text gfx11_events[] = {
 #include "gfx11_events.h"
 };
 
+#undef SECOND_COLUMN
+#define SECOND_COLUMN	"soc24 map"
 static const struct event_text gfx12_events[] = {
 #include "gfx12_events.h"
 };
 
 #define GL2_FORMULA(...)
 #define GL2_COMPUTED(id, number, name, flags, ...) \
-	[number] = { name, __VA_ARGS__, GL2_GL2C, flags },
+	[number] = { name, __VA_ARGS__, NULL, GL2_GL2C, flags, true },
 
 /* The first is lost_ns, which every session counts by itself. */
 static const struct event_text computed[] = {
 #include "gl2_computed.h"
 };
 
+#define NAME_SLOTS	16384
+static_assert(ARRAY_SIZE(gfx11_events) < NAME_SLOTS / 2 &&
+	      ARRAY_SIZE(gfx12_events) < NAME_SLOTS / 2, "the hash tables must stay sparse");
+
+static const struct event_text *gfx11_by_name[NAME_SLOTS], *gfx12_by_name[NAME_SLOTS];
+
 static const struct {
 	const char *name;
 	const struct gl2_generation *hw;
 	const struct event_text *events;
 	int nr_events;
-	const char *second_column;	/* who uses the second column of selects */
+	const struct event_text **by_name;	/* a hash table of NAME_SLOTS */
 } generations[NR_GENERATIONS] = {
-	[GFX11] = { "gfx11", &gl2_gfx11, gfx11_events, ARRAY_SIZE(gfx11_events), "gfx1151" },
-	[GFX12] = { "gfx12", &gl2_gfx12, gfx12_events, ARRAY_SIZE(gfx12_events), "soc24 map" },
+	[GFX11] = { "gfx11", &gl2_gfx11, gfx11_events, ARRAY_SIZE(gfx11_events), gfx11_by_name },
+	[GFX12] = { "gfx12", &gl2_gfx12, gfx12_events, ARRAY_SIZE(gfx12_events), gfx12_by_name },
 };
 
 const char *gl2_generation_name(int index)
@@ -55,19 +73,42 @@ const struct event_text *catalog_at(enum generation generation, int i)
 	return i < generations[generation].nr_events ? &generations[generation].events[i] : NULL;
 }
 
-const struct event_text *catalog_find(enum generation generation, const char *name)
+/* The slot that holds the name, or else the free one in which it belongs. */
+static const struct event_text **slot_of(enum generation generation, const char *name)
+{
+	const struct event_text **slots = generations[generation].by_name;
+	unsigned int hash = 0;
+
+	for (const char *c = name; *c; c++)
+		hash = hash * 131 + *c;
+	while (slots[hash % NAME_SLOTS] && strcmp(slots[hash % NAME_SLOTS]->name, name))
+		hash += 97;
+	return &slots[hash % NAME_SLOTS];
+}
+
+static void index_names(void)
 {
 	const struct event_text *text;
 
-	for (int i = 0; (text = catalog_at(generation, i)); i++)
-		if (!strcmp(text->name, name))
-			break;
-	return text;
+	for (enum generation generation = 0; generation < NR_GENERATIONS; generation++)
+		for (int i = 0; (text = catalog_at(generation, i)); i++)
+			*slot_of(generation, text->name) = text;
 }
 
-const char *catalog_only_on(enum generation generation, const struct event_text *text)
+const struct event_text *catalog_find(enum generation generation, const char *name)
 {
-	return text->second_column_only ? generations[generation].second_column : NULL;
+	static once_flag indexed = ONCE_FLAG_INIT;
+
+	call_once(&indexed, index_names);
+	return *slot_of(generation, name);
+}
+
+/* The event's number for gl2_catalog_list(), or -1 if it is computed or unknown. */
+int catalog_number(enum generation generation, const char *name)
+{
+	const struct event_text *text = catalog_find(generation, name);
+
+	return text && !text->computed ? text - generations[generation].events : -1;
 }
 
 /*

@@ -10,14 +10,15 @@ enum generation { GFX11, GFX12, NR_GENERATIONS };
 
 struct event_text {
 	const char *name, *unit, *description;
+	const char *only_on;	/* who in the generation has the event, or NULL */
 	int block;		/* whose counters the event uses */
 	bool inferred;
-	bool second_column_only;
+	bool computed;
 };
 
 const struct event_text *catalog_at(enum generation generation, int i);
 const struct event_text *catalog_find(enum generation generation, const char *name);
-const char *catalog_only_on(enum generation generation, const struct event_text *text);
+int catalog_number(enum generation generation, const char *name);
 const struct gl2_chip *catalog_chip(const char *name, enum generation *generation);
 
 #endif

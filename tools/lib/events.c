@@ -15,17 +15,15 @@ static bool chip_is_built_in(const struct gl2_gpu *gpu)
 /* Without all_events=1, sysfs leaves some events out, but the module counts them by number. */
 static bool config_of_unlisted(const struct gl2_gpu *gpu, const char *name, u64 *config)
 {
+	int number = catalog_number(gpu->generation, name);
 	struct gl2_listing listing;
-	unsigned int block;
 
-	for (int i = 0; chip_is_built_in(gpu) && i < gl2_catalog_size(&gpu->catalog); i++) {
-		if (!gl2_catalog_list(&gpu->catalog, i, &listing) || strcmp(listing.name, name))
-			continue;
-		block = FIELD_GET(GL2_CONFIG_BLOCK, listing.config);
-		*config = listing.config;
-		return listing.obscure && !(gpu->empty_blocks & BIT_ULL(block));
-	}
-	return false;
+	if (number < 0 || !chip_is_built_in(gpu) ||
+	    !gl2_catalog_list(&gpu->catalog, number, &listing))
+		return false;
+	*config = listing.config;
+	return listing.obscure &&
+	       !(gpu->empty_blocks & BIT_ULL(FIELD_GET(GL2_CONFIG_BLOCK, listing.config)));
 }
 
 /* BLOCK:SELECT */

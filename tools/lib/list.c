@@ -44,7 +44,7 @@ static void list_event(const struct listing *listing, const struct event_text *t
 
 	if (!listing->gpu) {
 		entry.block = gl2_block_name(text->block);
-		entry.only_on = catalog_only_on(listing->generation, text);
+		entry.only_on = text->only_on;
 	} else if (event_find(listing->gpu, text->name, &event)) {
 		entry.block = listing->gpu->block[event.block].info.name;
 		entry.select = event_select(&event);

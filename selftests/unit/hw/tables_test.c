@@ -175,7 +175,7 @@ TEST(the_clock_reference_is_an_event_that_needs_the_clock)
 TEST(every_named_event_can_be_counted)
 {
 	for_each_chip(chip) {
-		for (int soc24 = 0; soc24 <= (chip->numbering == GL2_SECOND_IF_SOC24); soc24++) {
+		for (int soc24 = 0; soc24 <= (chip->gen == &gl2_gfx12); soc24++) {
 			struct gl2_catalog catalog;
 
 			gl2_catalog_init(&catalog, chip, soc24);
