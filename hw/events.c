@@ -13,6 +13,9 @@
  */
 #define LAST_BLOCK_LISTED_WHOLE	GL2_TA
 
+/* In all later blocks, each event's name begins with that of its block. */
+#define LAST_BLOCK_UNPREFIXED	GL2_SQ
+
 /* The flags of the event lists that are no concern of the counters. */
 #define METRIC		BIT(8)
 #define APU		BIT(9)
@@ -126,9 +129,8 @@ static u16 select_of(const struct gl2_catalog *catalog, const struct named_event
 }
 
 /* The first event of block @id or of a later one, or else the end of the table. */
-static const struct named_event *start_of(const struct gl2_catalog *catalog, unsigned int id)
+static const struct named_event *start_of(const struct gl2_event_table *table, unsigned int id)
 {
-	const struct gl2_event_table *table = table_of(catalog);
 	unsigned int low = 0, high = table->count;
 
 	while (low < high) {
@@ -146,10 +148,10 @@ static const struct named_event *start_of(const struct gl2_catalog *catalog, uns
 static struct gl2_key key_of(const struct gl2_catalog *catalog, enum gl2_block_id id, u16 select)
 {
 	const struct gl2_block_desc *desc = &catalog->chip->gen->blocks[id];
-	const struct named_event *e, *end = start_of(catalog, id + 1);
+	const struct named_event *e, *end = start_of(table_of(catalog), id + 1);
 	struct gl2_key key = { .select = select };
 
-	for (e = start_of(catalog, id); e < end; e++)
+	for (e = start_of(table_of(catalog), id); e < end; e++)
 		if (select_of(catalog, e) == select)
 			key.flags |= e->flags & KEY_FLAGS;
 	if (desc->last_odd_select && select > desc->last_odd_select)
@@ -157,14 +159,40 @@ static struct gl2_key key_of(const struct gl2_catalog *catalog, enum gl2_block_i
 	return key;
 }
 
-static u16 select_named(const struct gl2_catalog *catalog, enum gl2_block_id id, const char *name)
+static int find_in_blocks(const struct gl2_event_table *table, unsigned int first,
+			  unsigned int last, const char *name)
 {
-	const struct named_event *e, *end = start_of(catalog, id + 1);
+	const struct named_event *e, *end = start_of(table, last + 1);
 
-	for (e = start_of(catalog, id); e < end; e++)
+	for (e = start_of(table, first); e < end; e++)
 		if (!strcmp(e->name, name))
-			return select_of(catalog, e);
-	return ABSENT;
+			return e - table->events;
+	return -ENOENT;
+}
+
+/* An event's place in its list, which is also its number for gl2_catalog_list(); or -ENOENT. */
+int gl2_event_find(const struct gl2_event_table *table, const char *name)
+{
+	unsigned int id;
+	int i;
+
+	/* One block's name may begin another's, as GCEA's does GCEA_SE's. */
+	for (id = LAST_BLOCK_UNPREFIXED + 1; id < GL2_NR_BLOCKS; id++) {
+		if (strncmp(name, gl2_block_names[id], strlen(gl2_block_names[id])))
+			continue;
+		i = find_in_blocks(table, id, id, name);
+		if (i >= 0)
+			return i;
+	}
+	return find_in_blocks(table, 0, LAST_BLOCK_UNPREFIXED, name);
+}
+
+static u16 select_named(const struct gl2_catalog *catalog, const char *name)
+{
+	const struct gl2_event_table *table = table_of(catalog);
+	int i = gl2_event_find(table, name);
+
+	return i < 0 ? ABSENT : select_of(catalog, &table->events[i]);
 }
 
 static bool apply_formula(const struct gl2_catalog *catalog, const struct formula *formula,
@@ -173,7 +201,7 @@ static bool apply_formula(const struct gl2_catalog *catalog, const struct formul
 	unsigned int t;
 
 	for (t = 0; t < GL2_MAX_TERMS && formula->term[t].name; t++) {
-		u16 select = select_named(catalog, GL2_GL2C, formula->term[t].name);
+		u16 select = select_named(catalog, formula->term[t].name);
 
 		if (select == ABSENT)
 			return false;

@@ -70,6 +70,7 @@ struct gl2_listing {
 
 extern const struct gl2_event_table gl2_gfx11_events, gl2_gfx12_events;
 
+int gl2_event_find(const struct gl2_event_table *table, const char *name);
 void gl2_catalog_init(struct gl2_catalog *catalog, const struct gl2_chip *chip, bool soc24);
 unsigned int gl2_catalog_size(const struct gl2_catalog *catalog);
 bool gl2_catalog_list(const struct gl2_catalog *catalog, unsigned int i,

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The module leaves descriptions out of its tables, so the lists are included here once more. */
-#include <threads.h>
-
 #include "catalog.h"
 
 /* The other flags are for the hardware, and come from gl2_catalog_decode(). */
@@ -30,28 +28,21 @@ static const struct event_text gfx12_events[] = {
 
 #define GL2_FORMULA(...)
 #define GL2_COMPUTED(id, number, name, flags, ...) \
-	[number] = { name, __VA_ARGS__, NULL, GL2_GL2C, flags, true },
+	[number] = { name, __VA_ARGS__, NULL, GL2_GL2C, flags },
 
 /* The first is lost_ns, which every session counts by itself. */
 static const struct event_text computed[] = {
 #include "gl2_computed.h"
 };
 
-#define NAME_SLOTS	16384
-static_assert(ARRAY_SIZE(gfx11_events) < NAME_SLOTS / 2 &&
-	      ARRAY_SIZE(gfx12_events) < NAME_SLOTS / 2, "the hash tables must stay sparse");
-
-static const struct event_text *gfx11_by_name[NAME_SLOTS], *gfx12_by_name[NAME_SLOTS];
-
 static const struct {
 	const char *name;
 	const struct gl2_generation *hw;
 	const struct event_text *events;
 	int nr_events;
-	const struct event_text **by_name;	/* a hash table of NAME_SLOTS */
 } generations[NR_GENERATIONS] = {
-	[GFX11] = { "gfx11", &gl2_gfx11, gfx11_events, ARRAY_SIZE(gfx11_events), gfx11_by_name },
-	[GFX12] = { "gfx12", &gl2_gfx12, gfx12_events, ARRAY_SIZE(gfx12_events), gfx12_by_name },
+	[GFX11] = { "gfx11", &gl2_gfx11, gfx11_events, ARRAY_SIZE(gfx11_events) },
+	[GFX12] = { "gfx12", &gl2_gfx12, gfx12_events, ARRAY_SIZE(gfx12_events) },
 };
 
 const char *gl2_generation_name(int index)
@@ -73,42 +64,16 @@ const struct event_text *catalog_at(enum generation generation, int i)
 	return i < generations[generation].nr_events ? &generations[generation].events[i] : NULL;
 }
 
-/* The slot that holds the name, or else the free one in which it belongs. */
-static const struct event_text **slot_of(enum generation generation, const char *name)
-{
-	const struct event_text **slots = generations[generation].by_name;
-	unsigned int hash = 0;
-
-	for (const char *c = name; *c; c++)
-		hash = hash * 131 + *c;
-	while (slots[hash % NAME_SLOTS] && strcmp(slots[hash % NAME_SLOTS]->name, name))
-		hash += 97;
-	return &slots[hash % NAME_SLOTS];
-}
-
-static void index_names(void)
-{
-	const struct event_text *text;
-
-	for (enum generation generation = 0; generation < NR_GENERATIONS; generation++)
-		for (int i = 0; (text = catalog_at(generation, i)); i++)
-			*slot_of(generation, text->name) = text;
-}
-
 const struct event_text *catalog_find(enum generation generation, const char *name)
 {
-	static once_flag indexed = ONCE_FLAG_INIT;
+	int number = gl2_event_find(generations[generation].hw->events, name);
 
-	call_once(&indexed, index_names);
-	return *slot_of(generation, name);
-}
-
-/* The event's number for gl2_catalog_list(), or -1 if it is computed or unknown. */
-int catalog_number(enum generation generation, const char *name)
-{
-	const struct event_text *text = catalog_find(generation, name);
-
-	return text && !text->computed ? text - generations[generation].events : -1;
+	if (number >= 0)
+		return &generations[generation].events[number];
+	for (int i = 1; i < ARRAY_SIZE(computed); i++)
+		if (!strcmp(computed[i].name, name))
+			return &computed[i];
+	return NULL;
 }
 
 /*

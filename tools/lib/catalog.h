@@ -13,12 +13,10 @@ struct event_text {
 	const char *only_on;	/* who in the generation has the event, or NULL */
 	int block;		/* whose counters the event uses */
 	bool inferred;
-	bool computed;
 };
 
 const struct event_text *catalog_at(enum generation generation, int i);
 const struct event_text *catalog_find(enum generation generation, const char *name);
-int catalog_number(enum generation generation, const char *name);
 const struct gl2_chip *catalog_chip(const char *name, enum generation *generation);
 
 #endif

@@ -15,7 +15,7 @@ static bool chip_is_built_in(const struct gl2_gpu *gpu)
 /* Without all_events=1, sysfs leaves some events out, but the module counts them by number. */
 static bool config_of_unlisted(const struct gl2_gpu *gpu, const char *name, u64 *config)
 {
-	int number = catalog_number(gpu->generation, name);
+	int number = gl2_event_find(gpu->catalog.chip->gen->events, name);
 	struct gl2_listing listing;
 
 	if (number < 0 || !chip_is_built_in(gpu) ||
