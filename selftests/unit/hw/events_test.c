@@ -111,20 +111,92 @@ TEST(soc24_changes_the_numbers_of_gfx12_alone)
 	}
 }
 
-TEST(a_chip_with_no_published_map_has_only_the_events_on_which_both_agree)
+TEST(every_name_is_found_at_its_place)
 {
-	struct gl2_catalog first, second, unknown;
+	static const u32 chips[] = { GFX1100, GFX1201 };
 
-	gl2_catalog_init(&first, gl2_chip_find(GFX1100), false);
-	gl2_catalog_init(&second, gl2_chip_find(GFX1151), false);
+	for (unsigned int c = 0; c < ARRAY_SIZE(chips); c++) {
+		const struct gl2_event_table *table = gl2_chip_find(chips[c])->gen->events;
+
+		use_chip(chips[c], false);
+		for (unsigned int i = 0; i < gl2_catalog_size(&catalog); i++) {
+			struct gl2_listing event;
+			bool computed;
+
+			gl2_catalog_list(&catalog, i, &event);
+			computed = FIELD_GET(GL2_CONFIG_BLOCK, event.config) == GL2_BLOCK_COMPUTED;
+			ASSERT_EQ(computed ? -ENOENT : (int)i, gl2_event_find(table, event.name))
+				TH_LOG("%s", event.name);
+		}
+		EXPECT_EQ(-ENOENT, gl2_event_find(table, ""));
+		EXPECT_EQ(-ENOENT, gl2_event_find(table, "pa_sc_"));
+		EXPECT_EQ(-ENOENT, gl2_event_find(table, "rpb_busy"));
+	}
+}
+
+#define NONE	-1
+
+/* A sample of each way in which PAL's maps differ.  selftests/events/pinned/ has them all. */
+TEST(each_chip_takes_its_own_map)
+{
+	static const u32 chips[] = {
+		GFX1100, GL2_GC_VERSION(11, 0, 3), GL2_GC_VERSION(11, 0, 2),
+		GL2_GC_VERSION(11, 0, 1), GL2_GC_VERSION(11, 0, 4), GL2_GC_VERSION(11, 5, 0),
+		GFX1151, GFX1152, GL2_GC_VERSION(12, 0, 0), GFX1201,
+	};
+	static const struct {
+		const char *name;
+		int select[ARRAY_SIZE(chips)];
+	} events[] = {
+		{ "cha_busy", { 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 } },
+		{ "cha_cycle", { 39, 39, 39, 31, 31, 31, 31, NONE, NONE, 25 } },
+		{ "chcg_busy", { 1, 1, 1, NONE, NONE, NONE, NONE, NONE, NONE, NONE } },
+		{ "pc_gl1h_req_route_id0", { NONE, NONE, 45, 45, 45, 45, 45, NONE, NONE, NONE } },
+		{ "cb_read_req_pipe1_stall",
+		  { 129, 129, 129, 129, 129, 129, 127, NONE, NONE, NONE } },
+	};
+
+	for (unsigned int c = 0; c < ARRAY_SIZE(chips); c++) {
+		use_chip(chips[c], false);
+		for (unsigned int e = 0; e < ARRAY_SIZE(events); e++) {
+			u64 config = config_of(events[e].name);
+
+			EXPECT_EQ(events[e].select[c],
+				  config == NOT_LISTED ? NONE : (int)(config & GL2_CONFIG_EVENT))
+				TH_LOG("%s on %s", events[e].name, catalog.chip->name);
+		}
+	}
+}
+
+TEST(soc24_renumbers_every_block_but_the_fabric_ports)
+{
+	use_chip(GFX1201, true);
+	EXPECT_EQ(CONFIG(GL2_GL1A, 23), config_of("gl1a_cycle"));
+	EXPECT_EQ(CONFIG(GL2_GCEA_SE, 18), config_of("gcea_se_sarb_idle"));
+	use_chip(GL2_GC_VERSION(12, 0, 0), true);
+	EXPECT_EQ(CONFIG(GL2_CHA, 31), config_of("cha_cycle"));
+}
+
+TEST(a_chip_with_no_published_map_has_only_the_events_on_which_all_agree)
+{
+	struct gl2_catalog unknown;
+
 	gl2_catalog_init(&unknown, gl2_chip_find(GFX1152), false);
-	for (unsigned int i = 0; i < gl2_catalog_size(&first); i++) {
-		struct gl2_listing a, b, c;
-		bool in_both = gl2_catalog_list(&first, i, &a) && gl2_catalog_list(&second, i, &b);
+	for (unsigned int i = 0; i < gl2_catalog_size(&unknown); i++) {
+		struct gl2_listing navi31, other;
+		bool agreed;
 
-		if (FIELD_GET(GL2_CONFIG_BLOCK, a.config) == GL2_BLOCK_COMPUTED)
+		use_chip(GFX1100, false);
+		agreed = gl2_catalog_list(&catalog, i, &navi31);
+		if (FIELD_GET(GL2_CONFIG_BLOCK, navi31.config) == GL2_BLOCK_COMPUTED)
 			continue;
-		EXPECT_EQ(in_both && a.config == b.config, gl2_catalog_list(&unknown, i, &c));
+		for (const struct gl2_chip *chip = gl2_chips; chip->gc_version <= GFX1151; chip++) {
+			gl2_catalog_init(&catalog, chip, false);
+			agreed &= gl2_catalog_list(&catalog, i, &other) &&
+				  other.config == navi31.config;
+		}
+		ASSERT_EQ(agreed, gl2_catalog_list(&unknown, i, &other))
+			TH_LOG("%s", other.name);
 	}
 }
 
