@@ -5335,7 +5335,6 @@ GL2_EVENT(PA_PH, "pa_ph_sc6_fifo_status_3", 1019, 1019, 0, "", "")
 GL2_EVENT(PA_PH, "pa_ph_sc7_fifo_status_0", 1020, 1020, 0, "", "")
 GL2_EVENT(PA_PH, "pa_ph_sc7_fifo_status_1", 1021, 1021, 0, "", "")
 GL2_EVENT(PA_PH, "pa_ph_sc7_fifo_status_2", 1022, 1022, 0, "", "")
-GL2_EVENT(PA_PH, "pa_ph_sc7_fifo_status_3", 1023, 1023, 0, "", "")
 
 /* GDS: the global data share */
 GL2_EVENT(GDS, "gds_wr_comp", 0, 0, 0, "", "")

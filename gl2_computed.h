@@ -44,9 +44,9 @@ GL2_FORMULA(WRITE_BYTES_COMPRESSED, { "ea_wrreq_compressed_128b", 128 },
 	    { "ea_wrreq_compressed_256b", 256 })
 
 GL2_COMPUTED(MEM_READ_BYTES, 5, "mem_read_bytes", INFERRED, "bytes",
-	     "Bytes that L2 read from DRAM addresses (inferred)")
+	     "Bytes that L2 read from local memory or the Infinity Cache (inferred)")
 GL2_FORMULA(MEM_READ_BYTES, { "ea_rdreq_dram_32b", 32 })
 
 GL2_COMPUTED(MEM_WRITE_BYTES, 6, "mem_write_bytes", INFERRED, "bytes",
-	     "Bytes that L2 wrote to DRAM addresses (inferred)")
+	     "Bytes that L2 wrote to local memory or the Infinity Cache (inferred)")
 GL2_FORMULA(MEM_WRITE_BYTES, { "ea_wrreq_dram_32b", 32 })

@@ -1,10 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0
-# Write a section for each block.  The input is the output of "event-reference.sh --blocks",
-# and then that of --list.  The variables first and second name the two select columns.
+# Write a table of the blocks, and a section for each that has described events.  The input is
+# the output of "event-reference.sh --blocks", and then that of --list.  The variables first
+# and second name the two select columns.
 
 BEGIN {
-	WIDTH = 100
 	SELECT_WIDTH = 7
+	NOTE["APU"] = "Phoenix and Strix as " second
+	NOTE["NOT_NAVI31"] = "not on Navi31 or Navi32"
+	NOTE["NOT_NAVI44"] = "not on Navi44"
 }
 
 function rule(character, count,    text)
@@ -14,15 +17,18 @@ function rule(character, count,    text)
 	return text
 }
 
-function number(select)
-{
-	return select == "ABSENT" ? "-" : select
-}
-
 # A lone dash in a table cell would start a bullet list.
 function cell(select)
 {
 	return select == "ABSENT" ? "\\-" : select
+}
+
+function notes(flags,    flag, text)
+{
+	for (flag in NOTE)
+		if (flags ~ flag)
+			text = text " [" NOTE[flag] "]"
+	return text
 }
 
 function print_table(block,    format, border, i, field)
@@ -35,54 +41,53 @@ function print_table(block,    format, border, i, field)
 	print border
 	for (i = 1; i <= ndescribed[block]; i++) {
 		split(described[block, i], field, "\t")
-		printf format, field[2], cell(field[3]), cell(field[4]), field[7]
+		printf format, field[2], cell(field[3]), cell(field[4]), field[7] notes(field[5])
 	}
 	print border
 }
 
-function print_others(block,    line, i)
+function print_blocks(    format, border, b, block)
 {
-	print "\nOther events (" first "/" second ")" \
-	      (has_obscure[block] ? ", which perf knows by name only with ``all_events=1``" : "") \
-	      "::\n"
-	for (i = 1; i <= nothers[block]; i++) {
-		if (line != "" && length(line "  " others[block, i]) > WIDTH) {
-			print line
-			line = ""
-		}
-		line = line "  " others[block, i]
+	format = "%-13s %-6s %-6s %-9s %s\n"
+	border = "============= ====== ====== ========= ======"
+	print "\nThe counts below are those of the *" first "* map.\n\n" border
+	printf format, "Block", "Number", "Events", "Described", "Covers"
+	print border
+	for (b = 1; b <= nblocks; b++) {
+		block = blocks[b]
+		if (nevents[block])
+			printf format, block (ndescribed[block] ? "_" : ""), number[block],
+			       nevents[block], nknown[block], covers[block]
 	}
-	print line
+	print border
 }
 
 NR == FNR {
 	blocks[++nblocks] = $1
-	title[$1] = $1 " (block " $2 "): " $5
+	number[$1] = $2
+	covers[$1] = $5
 	next
+}
+
+$3 != "ABSENT" {
+	nevents[$1]++
+	nknown[$1] += $7 != ""
 }
 
 $7 != "" {
 	described[$1, ++ndescribed[$1]] = $0
 	if (length($2) > name_width[$1])
 		name_width[$1] = length($2)
-	next
-}
-
-{
-	others[$1, ++nothers[$1]] = $2 " " number($3) "/" number($4)
-	if ($8 == "obscure")
-		has_obscure[$1] = 1
 }
 
 END {
+	print_blocks()
 	for (b = 1; b <= nblocks; b++) {
-		if (!ndescribed[blocks[b]] && !nothers[blocks[b]])
+		block = blocks[b]
+		if (!ndescribed[block])
 			continue
-		heading = title[blocks[b]]
-		print "\n" heading "\n" rule("=", length(heading))
-		if (ndescribed[blocks[b]])
-			print_table(blocks[b])
-		if (nothers[blocks[b]])
-			print_others(blocks[b])
+		heading = block " (block " number[block] "): " covers[block]
+		print "\n.. _" block ":\n\n" heading "\n" rule("=", length(heading))
+		print_table(block)
 	}
 }

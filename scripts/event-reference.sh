@@ -57,8 +57,9 @@ introduce_gfx11()
 	Event reference: gfx11 (RDNA3 and 3.5)
 	======================================
 
-	Each event has two select numbers: *gfx11* serves GC 11.0 and Strix (gfx1150),
-	and *gfx1151* serves Strix Halo.
+	Each event has two select numbers: *gfx11* serves Navi3x, Phoenix and Strix,
+	and *gfx1151* serves Strix Halo. Exceptions are in brackets. Later chips have
+	only the events on which all of those agree.
 	END
 }
 
@@ -71,7 +72,7 @@ introduce_gfx12()
 
 	Each event has two select numbers: *amd* is from AMD's profiling tables and is
 	the default, and *soc24* applies when the module is loaded with
-	``gfx12_selects=soc24``.
+	``gfx12_selects=soc24``. Exceptions are in brackets.
 	END
 }
 
@@ -98,11 +99,13 @@ page()
 
 	Names and numbers are AMD's, from PAL and the Linux headers. The meanings rest
 	on AMD's GPUPerfAPI and ROCm profilers, which document some of these events only
-	for other chips; none has been checked on a card by this project. Events whose
-	meaning is not known follow each table, with both numbers.
+	for other chips; none has been checked on a card by this project.
 
-	.. contents:: Blocks
-	   :local:
+	This page has only the events whose meaning is known. ``amdgpu-gl2 list 'td_*'``
+	shows all of a block's, and the command counts any of them by name. From SPI
+	on, perf knows the undescribed events only if a metric uses them or the module
+	is loaded with ``all_events=1``. A block that is not in the table has no names:
+	count its events by number, which for the command is ``gcutcl2:1``.
 	END
 	list_events "$1" | awk -F '\t' -v first="$2" -v second="$3" \
 		-f "$top/scripts/event-reference.awk" <(list_blocks) -

@@ -5,8 +5,8 @@
 #   pinned.sh CHIP amd|soc24 listed|obscure
 #                          print the events that sysfs lists by default, or the others
 #   pinned.sh --all DIR    write every such list to DIR/CHIP-MAP-LISTING.txt
-#   pinned.sh --sort       move each line to MAP.txt or MAP-obscure.txt, as the event
-#                          lists now say.  No name or number changes
+#   pinned.sh --sort       move to MAP.txt the lines of MAP-obscure.txt that the event
+#                          lists now make visible.  No name or number changes
 
 set -euo pipefail
 export LC_ALL=C
@@ -73,16 +73,15 @@ write_all()
 	done
 }
 
-# sort_map MAP GENERATION
+# sort_map MAP GENERATION.  Nothing moves back, since a file in sysfs is an interface.
 sort_map()
 {
-	local list lines
+	local map=$pinned/$1 list
 
 	list=$("$here/../../scripts/event-reference.sh" --list "$2")
-	lines=$(sort "$pinned/$1.txt" "$pinned/$1-obscure.txt")
-	awk -v map="$pinned/$1" 'NR == FNR { listing[$2] = $NF; next }
-		{ print > (map (listing[$1] == "obscure" ? "-obscure" : "") ".txt") }' \
-		<(echo "$list") - <<< "$lines"
+	awk 'NR == FNR { if ($NF == "listed") listed[$2]; next } $1 in listed' \
+		- "$map-obscure.txt" <<< "$list" | sort -o "$map.txt" - "$map.txt"
+	comm -13 "$map.txt" "$map-obscure.txt" | sort -o "$map-obscure.txt"
 }
 
 case $#:${1-}:${3-} in
