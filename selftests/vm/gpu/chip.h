@@ -14,6 +14,8 @@ struct silicon;
 
 #define MAX_SEGMENTS	6
 #define MAX_ARRAYS	16
+#define SDMA0_HW_ID	42
+#define SDMA1_HW_ID	43
 
 /* One entry of the discovery table's IP list. */
 struct ip_block {
@@ -83,11 +85,12 @@ struct family {
 /* The full die, before harvesting. */
 struct shape {
 	u8 ses, sas_per_se, wgps_per_sa, gl2cs, gl2as;
+	u8 backends_per_sa, chcs, sdmas;
 };
 
-/* Set bits are fused off. Arrays are numbered se * sas_per_se + sa. */
+/* Set bits are fused off. Arrays are numbered se * sas_per_se + sa, and backends by array. */
 struct fuses {
-	u32 gl2cs;
+	u32 gl2cs, backends;
 	u16 arrays;
 	u16 wgps[MAX_ARRAYS];
 };

@@ -5,10 +5,13 @@
 #include "chip.h"
 #include "perfmon/silicon.h"
 
+#define CARD_UNITS	.backends_per_sa = 2, .chcs = 4, .sdmas = 2
+#define APU_UNITS	.backends_per_sa = 2, .chcs = 4, .sdmas = 1
+
 #define LIKE_KRACKAN(minor, rev) \
 	.device_id = 0x1114, .revision = 0xc2, .gc_version = { 11, minor, rev }, \
 	.family = &gfx11_apu_family, .silicon = &gfx1150_silicon, \
-	.shape = { .ses = 1, .sas_per_se = 2, .wgps_per_sa = 2, .gl2cs = 4, .gl2as = 4 }
+	.shape = { .ses = 1, .sas_per_se = 2, .wgps_per_sa = 2, .gl2cs = 4, .gl2as = 4, APU_UNITS }
 
 const struct chip chips[] = {
 	{
@@ -18,7 +21,8 @@ const struct chip chips[] = {
 		.gc_version = { 12, 0, 1 },
 		.family = &gfx12_family,
 		.silicon = &gfx12_silicon,
-		.shape = { .ses = 4, .sas_per_se = 2, .wgps_per_sa = 4, .gl2cs = 32, .gl2as = 4 },
+		.shape = { .ses = 4, .sas_per_se = 2, .wgps_per_sa = 4, .gl2cs = 32, .gl2as = 4,
+			   CARD_UNITS },
 	}, {
 		.name = "navi44",
 		.device_id = 0x7590,
@@ -26,7 +30,8 @@ const struct chip chips[] = {
 		.gc_version = { 12, 0, 0 },
 		.family = &gfx12_family,
 		.silicon = &gfx12_silicon,
-		.shape = { .ses = 2, .sas_per_se = 2, .wgps_per_sa = 4, .gl2cs = 16, .gl2as = 4 },
+		.shape = { .ses = 2, .sas_per_se = 2, .wgps_per_sa = 4, .gl2cs = 16, .gl2as = 4,
+			   .backends_per_sa = 2, .chcs = 2, .sdmas = 2 },
 	}, {
 		.name = "rx9070",
 		.device_id = 0x7550,
@@ -34,7 +39,8 @@ const struct chip chips[] = {
 		.gc_version = { 12, 0, 1 },
 		.family = &gfx12_family,
 		.silicon = &gfx12_silicon,
-		.shape = { .ses = 4, .sas_per_se = 2, .wgps_per_sa = 4, .gl2cs = 32, .gl2as = 4 },
+		.shape = { .ses = 4, .sas_per_se = 2, .wgps_per_sa = 4, .gl2cs = 32, .gl2as = 4,
+			   CARD_UNITS },
 		/* 56 CUs. Which WGPs go differs by card, so lose one in each position. */
 		.fuses.wgps = { [0] = BIT(1), [3] = BIT(0), [4] = BIT(3), [7] = BIT(2) },
 	}, {
@@ -43,18 +49,24 @@ const struct chip chips[] = {
 		.revision = 0xc8,
 		.gc_version = { 11, 0, 0 },
 		.family = &gfx11_family,
-		.silicon = &gfx11_silicon,
-		.shape = { .ses = 6, .sas_per_se = 2, .wgps_per_sa = 4, .gl2cs = 24, .gl2as = 4 },
+		.silicon = &gfx1100_silicon,
+		.shape = { .ses = 6, .sas_per_se = 2, .wgps_per_sa = 4, .gl2cs = 24, .gl2as = 4,
+			   CARD_UNITS },
 	}, {
 		.name = "rx7900xt",
 		.device_id = 0x744c,
 		.revision = 0xcc,
 		.gc_version = { 11, 0, 0 },
 		.family = &gfx11_family,
-		.silicon = &gfx11_silicon,
-		.shape = { .ses = 6, .sas_per_se = 2, .wgps_per_sa = 4, .gl2cs = 24, .gl2as = 4 },
-		/* 84 CUs and five of six memory dies. One array goes whole, and two WGPs. */
+		.silicon = &gfx1100_silicon,
+		.shape = { .ses = 6, .sas_per_se = 2, .wgps_per_sa = 4, .gl2cs = 24, .gl2as = 4,
+			   CARD_UNITS },
+		/*
+		 * 84 CUs and five of six memory dies. One array goes whole, and two WGPs.
+		 * Two single render backends go too, so that a chip of the tests has that case.
+		 */
 		.fuses.gl2cs = 0x0f0000,
+		.fuses.backends = BIT(2) | BIT(7),
 		.fuses.arrays = BIT(9),
 		.fuses.wgps = { [2] = BIT(1), [10] = BIT(2) },
 	}, {
@@ -63,32 +75,36 @@ const struct chip chips[] = {
 		.revision = 0xc8,
 		.gc_version = { 11, 0, 3 },
 		.family = &gfx11_family,
-		.silicon = &gfx11_silicon,
-		.shape = { .ses = 3, .sas_per_se = 2, .wgps_per_sa = 5, .gl2cs = 16, .gl2as = 2 },
+		.silicon = &gfx1100_silicon,
+		.shape = { .ses = 3, .sas_per_se = 2, .wgps_per_sa = 5, .gl2cs = 16, .gl2as = 2,
+			   CARD_UNITS },
 	}, {
 		.name = "navi33",
 		.device_id = 0x7480,
 		.revision = 0xcf,
 		.gc_version = { 11, 0, 2 },
 		.family = &gfx11_family,
-		.silicon = &gfx11_silicon,
-		.shape = { .ses = 2, .sas_per_se = 2, .wgps_per_sa = 4, .gl2cs = 8, .gl2as = 2 },
+		.silicon = &gfx1102_silicon,
+		.shape = { .ses = 2, .sas_per_se = 2, .wgps_per_sa = 4, .gl2cs = 8, .gl2as = 2,
+			   CARD_UNITS },
 	}, {
 		.name = "phoenix",
 		.device_id = 0x15bf,
 		.revision = 0xc1,
 		.gc_version = { 11, 0, 1 },
 		.family = &gfx11_apu_family,
-		.silicon = &gfx11_silicon,
-		.shape = { .ses = 1, .sas_per_se = 2, .wgps_per_sa = 3, .gl2cs = 4, .gl2as = 4 },
+		.silicon = &gfx1103_silicon,
+		.shape = { .ses = 1, .sas_per_se = 2, .wgps_per_sa = 3, .gl2cs = 4, .gl2as = 4,
+			   APU_UNITS },
 	}, {
 		.name = "phoenix2",
 		.device_id = 0x15c8,
 		.revision = 0xc1,
 		.gc_version = { 11, 0, 4 },
 		.family = &gfx11_apu_family,
-		.silicon = &gfx11_silicon,
-		.shape = { .ses = 1, .sas_per_se = 2, .wgps_per_sa = 2, .gl2cs = 4, .gl2as = 4 },
+		.silicon = &gfx1103_silicon,
+		.shape = { .ses = 1, .sas_per_se = 1, .wgps_per_sa = 2, .gl2cs = 4, .gl2as = 4,
+			   .backends_per_sa = 1, .chcs = 4, .sdmas = 1 },
 	}, {
 		.name = "strix",
 		.device_id = 0x150e,
@@ -96,7 +112,8 @@ const struct chip chips[] = {
 		.gc_version = { 11, 5, 0 },
 		.family = &gfx11_apu_family,
 		.silicon = &gfx1150_silicon,
-		.shape = { .ses = 1, .sas_per_se = 2, .wgps_per_sa = 4, .gl2cs = 4, .gl2as = 4 },
+		.shape = { .ses = 1, .sas_per_se = 2, .wgps_per_sa = 4, .gl2cs = 4, .gl2as = 4,
+			   APU_UNITS },
 	}, {
 		.name = "strix-halo",
 		.device_id = 0x1586,
@@ -104,7 +121,8 @@ const struct chip chips[] = {
 		.gc_version = { 11, 5, 1 },
 		.family = &gfx11_apu_family,
 		.silicon = &gfx1151_silicon,
-		.shape = { .ses = 2, .sas_per_se = 2, .wgps_per_sa = 5, .gl2cs = 8, .gl2as = 4 },
+		.shape = { .ses = 2, .sas_per_se = 2, .wgps_per_sa = 5, .gl2cs = 8, .gl2as = 4,
+			   APU_UNITS },
 	}, {
 		/* Only Krackan's 8 CUs are published; the rest is taken from Strix. */
 		.name = "krackan", LIKE_KRACKAN(5, 2),
@@ -126,7 +144,8 @@ const struct chip chips[] = {
 		.revision = 0xc1,
 		.gc_version = { 10, 3, 7 },
 		.family = &gfx10_apu_family,
-		.shape = { .ses = 1, .sas_per_se = 1, .wgps_per_sa = 1, .gl2cs = 2, .gl2as = 4 },
+		.shape = { .ses = 1, .sas_per_se = 1, .wgps_per_sa = 1, .gl2cs = 2, .gl2as = 4,
+			   .backends_per_sa = 1, .sdmas = 1 },
 	},
 	{}
 };

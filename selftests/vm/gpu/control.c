@@ -7,6 +7,7 @@
 #include "gpu.h"
 
 #define MAX_WORDS	10
+#define MAX_SELECTS_ASKED 8
 #define BLANKS		" \t\r"
 
 #define DEFAULT_MS	50
@@ -31,10 +32,9 @@ static void __printf(2, 3) answer(const struct request *rq, const char *fmt, ...
 
 static const struct block *parse_block(const struct request *rq, const char *name)
 {
-	int id = find_name(block_names, NR_BLOCKS, name);
-
-	if (id >= 0)
-		return &rq->gpu->blocks[id];
+	for_each_block(block, rq->gpu)
+		if (!strcmp(block->name, name))
+			return block;
 	answer(rq, "error unknown block %s", name);
 	return NULL;
 }
@@ -49,23 +49,19 @@ static bool parse_option(const char *word, const char *prefix, u64 min, u64 max,
 
 static void do_load(const struct request *rq)
 {
-	static const char *const kinds[NR_LOAD_KINDS] = {
-		[LOAD_STREAM] = "stream", [LOAD_COPY] = "copy", [LOAD_MIXED] = "mixed",
-		[LOAD_HEAVY] = "heavy", [LOAD_SPIN] = "spin",
-	};
-	int kind = find_name(kinds, NR_LOAD_KINDS, rq->arg[0]);
+	const struct load_kind *kind = load_find_kind(rq->arg[0]);
 	struct load load = {
 		.kind = kind, .mib = DEFAULT_MIB, .gl2cs = present_gl2cs(rq->gpu), .wgps = ~0ULL,
 	};
 	u64 ms = DEFAULT_MS, opted_in = 0;
 	const char *why;
 
-	if (kind < 0)
-		return answer(rq, "error the load must be stream, copy, mixed, heavy or spin");
+	if (!kind)
+		return answer(rq, "error unknown kind of load %s", rq->arg[0]);
 	for (char **arg = rq->arg + 1; *arg; arg++) {
-		if (kind != LOAD_STREAM && kind != LOAD_COPY && !strncmp(*arg, "mib=", 4))
+		if (!kind->reads && !strncmp(*arg, "mib=", 4))
 			return answer(rq, "error only stream and copy take mib");
-		if (kind != LOAD_COPY && !strncmp(*arg, "waves=", 6))
+		if (!kind->writes && !strncmp(*arg, "waves=", 6))
 			return answer(rq, "error only copy takes waves");
 		if (!parse_option(*arg, "ms=", 1, MAX_MS, &ms) &&
 		    !parse_option(*arg, "mib=", 1, MAX_MIB, &load.mib) &&
@@ -87,28 +83,42 @@ static void do_stop(const struct request *rq)
 	load_stop(rq->gpu);
 }
 
+/* Over all instances if @only is negative. */
+static u64 true_total(const struct gpu *gpu, const struct block *block, u32 select, int only)
+{
+	u64 total = 0;
+
+	for (int i = 0; i < block->count; i++)
+		if (only < 0 ? block->instance[i].present : i == only)
+			total += load_total(gpu, block, i, block->meaning[select].event);
+	return total;
+}
+
 static void do_truth(const struct request *rq)
 {
 	const struct block *block = parse_block(rq, rq->arg[0]);
-	const char *instance = rq->arg[2];
-	u64 select, only = 0, total = 0;
-	enum event event;
+	const char *instance = rq->arg[2], *word;
+	char *selects = rq->arg[1];
+	u64 select, only = 0;
 
 	if (!block)
 		return;
-	if (!parse_u64(rq->arg[1], &select))
-		select = select_by_name(block->map, rq->arg[1]);
-	if (select >> block->layout->select_bits)
-		return answer(rq, "error %s has no select %s", rq->arg[0], rq->arg[1]);
+	if (!block->count)
+		return answer(rq, "error this chip has no %s", block->name);
 	if (instance && (!parse_u64(instance, &only) || only >= (u64)block->count ||
 			 !block->instance[only].present))
-		return answer(rq, "error %s has no instance %s", rq->arg[0], instance);
+		return answer(rq, "error %s has no instance %s", block->name, instance);
 
-	event = select_event(block->map, select);
-	for (int i = 0; i < block->count; i++)
-		if (instance ? i == (int)only : block->instance[i].present)
-			total += load_total(rq->gpu, block, i, event);
-	answer(rq, "ok %llu", total);
+	for (int asked = 0; (word = strsep(&selects, ",")); asked++) {
+		if (asked == MAX_SELECTS_ASKED)
+			return answer(rq, "error at most %d selects fit", MAX_SELECTS_ASKED);
+		if (!parse_u64(word, &select))
+			select = select_by_name(block->map, word);
+		if (select >> block->layout->select_bits)
+			return answer(rq, "error %s has no select %s", block->name, word);
+		sprintf(strchr(rq->reply, '\0'), " %llu",
+			true_total(rq->gpu, block, select, instance ? (int)only : -1));
+	}
 }
 
 static void get_instances(const struct request *rq)
@@ -166,7 +176,6 @@ static void do_get(const struct request *rq)
 		{ "narrowed_ns", gpu->narrowed_ns },
 		{ "now_ns", gpu->now },
 		{ "clock_requests", gpu->clock_requests },
-		{ "state", counters_state_hash(gpu) },
 		{ "bank_echo", BANK_ECHO * 4 },
 	};
 	const char *key = rq->arg[0];
@@ -183,6 +192,8 @@ static void do_get(const struct request *rq)
 		return get_reg(rq);
 	if (is_instances)
 		return get_instances(rq);
+	if (!strcmp(key, "state"))
+		return answer(rq, "ok %llu", counters_state_hash(gpu));
 	if (!strcmp(key, "chip"))
 		return answer(rq, "ok %s", gpu->chip->name);
 	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
@@ -206,11 +217,13 @@ static void do_foreign(const struct request *rq)
 	if (!strcmp(rq->arg[0], "start"))
 		foreign_start(rq->gpu);
 	else if (!strcmp(rq->arg[0], "stop"))
-		counters_control(rq->gpu, CP_PERFMON_CNTL, PERFMON_STATE_RESET);
+		foreign_stop(rq->gpu);
 	else if (!strcmp(rq->arg[0], "reset"))
-		counters_clear(rq->gpu, 0);
+		foreign_reset(rq->gpu);
+	else if (!strcmp(rq->arg[0], "perfcounter_stop"))
+		foreign_perfcounter_stop(rq->gpu);
 	else
-		answer(rq, "error usage: foreign start|stop|reset");
+		answer(rq, "error usage: foreign start|stop|reset|perfcounter_stop");
 }
 
 static void do_violations(const struct request *rq)
@@ -232,10 +245,10 @@ static const struct command {
 } commands[] = {
 	{ "load", " KIND [OPTION=N...]", 1, 7, true, do_load },
 	{ "stop", "", 0, 0, false, do_stop },
-	{ "truth", " BLOCK SELECT [INSTANCE]", 2, 3, true, do_truth },
+	{ "truth", " BLOCK SELECT[,SELECT...] [INSTANCE]", 2, 3, true, do_truth },
 	{ "get", " KEY", 1, 2, false, do_get },
 	{ "set", " SWITCH VALUE", 2, 2, true, do_set },
-	{ "foreign", " start|stop|reset", 1, 1, true, do_foreign },
+	{ "foreign", " start|stop|reset|perfcounter_stop", 1, 1, true, do_foreign },
 	{ "violations", "", 0, 0, false, do_violations },
 };
 

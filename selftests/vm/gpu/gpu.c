@@ -76,6 +76,7 @@ struct gpu *gpu_create(const struct chip *chip, const char *address)
 	pci_init(gpu);
 	switches_init(gpu);
 	topology_init(gpu);
+	decode_init(gpu);
 	counters_power_on(gpu);
 	tables_build(gpu);
 	return gpu;
@@ -86,8 +87,8 @@ void gpu_destroy(struct gpu *gpu)
 	ram_unmap(gpu, 0, ~0ULL);
 	munmap(gpu->vram, VRAM_SIZE);
 	close(gpu->vram_fd);
-	for (int id = 0; id < NR_BLOCKS; id++)
-		free(gpu->blocks[id].instance);
+	load_free_all(gpu);
+	topology_free(gpu);
 	free(gpu);
 }
 

@@ -71,6 +71,18 @@ enum switch_id {
 	SW_BUSY_BITS,
 	SW_CLOCK_MHZ,
 	SW_NONE_COUNTS,
+	SW_MEMORY_WINDOW,
+	SW_GRAPHICS_WINDOW,
+	SW_CB_STICKS,
+	SW_COMPUTE_PIPE,
+	SW_CFG_RUNNING_READ,
+	SW_CFG_COMPARE,
+	SW_GCVML2_TOTALS,
+	SW_RLC_CONTROL,
+	SW_GCEA_SE_INDEX,
+	SW_SDMA_GATING,
+	SW_SDMA_ENGINES,
+	SW_BACKENDS_FUSED,
 	SW_WORST,
 	NR_SWITCHES
 };
@@ -85,8 +97,11 @@ enum { STALE_NEVER, STALE_FIRST, STALE_PER_ENGINE, STALE_STALLED, STALE_STUCK };
 enum { WRITES_LAND, WRITES_IGNORED, ENABLES_IGNORED };
 enum { BUSY_NEVER, BUSY_STEADY, BUSY_FLICKERS };
 enum { BROADCAST_FIRST, BROADCAST_ZERO, BROADCAST_SUM };
-enum { WINDOW_FORCED, WINDOW_OPT_IN, WINDOW_ALWAYS };
-enum { SPI_WINDOW_FORCED, SPI_WINDOW_BUSY_ONLY, SPI_WINDOW_OPT_IN };
+enum { WINDOW_FORCED, WINDOW_BUSY_ONLY, WINDOW_OPT_IN, WINDOW_NO_LATCH, WINDOW_ALWAYS };
+enum { STICKS_NEVER, STICKS_FOR_GOOD, STICKS_UNTIL_RESET };
+enum { RUNNING_LIVE, RUNNING_TORN, RUNNING_FROZEN };
+enum { RLC_BY_OWN_CONTROL, RLC_BY_CP };
+enum { GCEA_SE_GLOBAL, GCEA_SE_BY_ENGINE };
 enum { CLEARS_NOTHING, CLEARS_COUNT, CLEARS_LATCH };
 enum { DEFERRED_NEVER, DEFERRED_TO_START, DEFERRED_TO_RESET };
 enum { INDEX_READS_ZERO, INDEX_READS_BACK, INDEX_READS_BROADCAST };
@@ -94,10 +109,27 @@ enum { ORDER_ASCENDING, ORDER_ANY };
 enum { UNGATED_REPORTED, UNGATED_MOST, UNGATED_CYCLES };
 enum { CLOCK_BIT_WORKS, CLOCK_BIT_IN_SAFE_MODE, CLOCK_BIT_ABSENT };
 
-enum load_kind { LOAD_STREAM, LOAD_COPY, LOAD_MIXED, LOAD_HEAVY, LOAD_SPIN, NR_LOAD_KINDS };
+struct load;
+
+/**
+ * struct load_kind - what the load command can start
+ * @name: the command's word for it
+ * @working: the mask of the blocks that have work, and so show that they are busy
+ * @set_rates: calls load_set_rate() as the load starts. If this is NULL, every event
+ *	of a working block has a rate of its own.
+ * @heavy: those rates are 32 times as high
+ * @reads: GL2C reads a known amount
+ * @writes: it writes as much, and a known number of waves runs
+ */
+struct load_kind {
+	const char *name;
+	u64 working;
+	void (*set_rates)(const struct gpu *gpu, struct load *load);
+	bool heavy, reads, writes;
+};
 
 struct load {
-	enum load_kind kind;
+	const struct load_kind *kind;
 	u64 mib;
 	u64 duration;				/* ns */
 	u64 gl2cs;				/* the instances that see traffic */
@@ -107,10 +139,10 @@ struct load {
 	/* Filled in by load_start(). */
 	u64 start, end;
 	u64 mhz;
-	bool has_256b, resting_cycles;
-	/* Each instance's share of a stream or a copy. */
-	u64 reads[MAX_INSTANCES], writes[MAX_INSTANCES];
-	u64 sq_waves[MAX_INSTANCES], sqg_waves[MAX_INSTANCES];
+	u64 resting_cycles;			/* the blocks that count cycles without work */
+	bool has_256b, idle_queue;
+	struct shares *shares;			/* of a stream or a copy */
+	struct set_rates *rates;		/* that the kind has set */
 };
 
 struct counter {
@@ -126,16 +158,55 @@ struct instance {
 	bool present;
 	u8 se, sa, index;			/* the instance's fields in GRBM_GFX_INDEX */
 	struct counter counter[MAX_COUNTERS];
-	u64 history[NR_EVENTS];			/* totals of all earlier loads */
+	u32 control;				/* of a style that has its own */
+	u16 compare;				/* what STYLE_CFG keeps above the count */
+	bool saturated;				/* which has stopped all of its counters */
+	struct history *history;		/* by event */
+};
+
+/* An event's total over the first @loads of the past loads, brought up to date on demand. */
+struct history {
+	u64 total;
+	size_t loads;
 };
 
 struct block {
 	enum block_id id;
+	const char *name;
 	const struct block_layout *layout;
 	const struct select_map *map;
-	int count;				/* positions, present or not */
+	struct meaning meaning[MAX_SELECTS];	/* as the map has it */
+	enum scope scope;
+	int units;				/* in each engine or array of that scope */
+	int count;				/* positions, present or not; 0 if the chip lacks it */
 	struct instance *instance;
-	u64 accesses;				/* to the block's selects and results */
+	bool in_use;				/* false while no select can count anything */
+	u64 accesses;				/* to the block's own registers */
+};
+
+#define for_each_block(block, gpu) \
+	for (typeof(&(gpu)->blocks[0]) block = (gpu)->blocks; block < (gpu)->blocks + NR_BLOCKS; block++)
+
+/* What a register is to a profiler. */
+enum reg_kind {
+	REG_OTHER,
+	REG_INDEX,
+	REG_STATUS,
+	REG_CLOCK,
+	REG_HARVEST,
+	/* The kinds from here on belong to the counters, */
+	REG_CONTROL,
+	/* and those from here on to one block. */
+	REG_ABSENT,
+	REG_OWN_CONTROL,
+	REG_SELECT,
+	REG_LOW,
+	REG_HIGH,
+};
+
+struct target {
+	u8 kind, block, counter;
+	u8 position;				/* only with SCOPE_OWN */
 };
 
 /* GRBM_GFX_INDEX taken apart. */
@@ -180,8 +251,12 @@ struct gpu {
 
 	struct fuses fuses;
 	struct block blocks[NR_BLOCKS];
+	struct target targets[NR_REGS];
+	bool cb_stuck;
 	struct load load;
-	u64 busy_ns;				/* of all earlier loads */
+	struct load *past;			/* the loads before that one */
+	size_t nr_past;
+	u64 busy_ns;				/* of those */
 	/* What GRBM's COUNT and GUI_ACTIVE gained in the first @ns without a load. */
 	struct {
 		u64 ns, clocks, active;
@@ -251,7 +326,11 @@ u32 sdma_execute(struct gpu *gpu, struct queue *queue);
 
 /* perfmon/topology.c */
 void topology_init(struct gpu *gpu);
+void topology_free(struct gpu *gpu);
+void topology_place(struct gpu *gpu, struct block *block);
+void topology_number(struct block *block, const struct select_map *map);
 void topology_blow_fuses(struct gpu *gpu);
+int block_instances(const struct gpu *gpu, enum block_id id);
 u32 present_gl2cs(const struct gpu *gpu);
 struct bank current_bank(const struct gpu *gpu);
 bool bank_reaches(const struct block *block, struct bank bank, int position);
@@ -260,7 +339,18 @@ int bank_position(const struct block *block, struct bank bank);
 int answering_position(const struct gpu *gpu, const struct block *block, int position);
 bool harvest_read(const struct gpu *gpu, u32 reg, u32 *value);
 
+/* perfmon/decode.c */
+void decode_init(struct gpu *gpu);
+struct bank target_bank(const struct gpu *gpu, struct target target);
+
+/* perfmon/workloads.c */
+extern const struct load_kind workloads[];	/* ends with a NULL name */
+
 /* perfmon/load.c */
+const struct load_kind *load_find_kind(const char *name);
+void load_set_rate(const struct gpu *gpu, struct load *load, enum block_id id, u32 select,
+		   double per_clock);
+void load_free_all(struct gpu *gpu);
 const char *load_start(struct gpu *gpu, const struct load *request);
 void load_stop(struct gpu *gpu);
 bool load_running(const struct gpu *gpu);
@@ -268,23 +358,43 @@ void load_settle_idle(struct gpu *gpu);
 u32 load_status(const struct gpu *gpu, u32 reg);
 u64 load_total(const struct gpu *gpu, const struct block *block, int position, enum event event);
 
+/* perfmon/inputs.c */
+u32 select_default(const struct block_layout *layout, int n);
+int block_simds(const struct block *block);
+int block_window(const struct gpu *gpu, const struct block *block);
+const struct meaning *counter_meaning(const struct block *block, const struct counter *counter,
+				      int simd);
+bool has_hole_below(const struct block *block, const struct instance *in, int n);
+u64 input_total(const struct gpu *gpu, const struct block *block, int position, int n);
+
 /* perfmon/counters.c */
+void counters_settle_block(struct gpu *gpu, struct block *block);
 void counters_settle(struct gpu *gpu);
 void counters_rebase(struct gpu *gpu);
 void counters_power_on(struct gpu *gpu);
 void counters_control(struct gpu *gpu, u32 reg, u32 value);
 void counters_select(struct gpu *gpu, struct block *block, struct bank bank, int n, u32 value);
 void counters_load(struct gpu *gpu, struct block *block, struct bank bank, int n, u32 value);
-void counters_clear(struct gpu *gpu, u64 value);
+void counters_own_control(struct gpu *gpu, struct block *block, struct bank bank, u32 value);
+void counters_hold_reset(struct gpu *gpu);
+u64 counters_cfg_result(const struct gpu *gpu, const struct instance *in);
 u64 counters_state_hash(const struct gpu *gpu);
 void foreign_start(struct gpu *gpu);
+void foreign_stop(struct gpu *gpu);
+void foreign_reset(struct gpu *gpu);
+void foreign_perfcounter_stop(struct gpu *gpu);
+
+/* perfmon/rules.c */
+bool index_is_narrowed(const struct gpu *gpu);
+void rules_check_read(struct gpu *gpu, u32 reg);
+void rules_check_write(struct gpu *gpu, u32 reg, u32 value);
+void perfmon_expect_broadcast(struct gpu *gpu, const char *when);
+void perfmon_tick(struct gpu *gpu);
 
 /* perfmon/perfmon.c */
 bool perfmon_read(struct gpu *gpu, u32 reg, u32 *value);
 bool perfmon_peek(const struct gpu *gpu, u32 reg, u32 *value);
 bool perfmon_write(struct gpu *gpu, u32 reg, u32 value);
-void perfmon_expect_broadcast(struct gpu *gpu, const char *when);
-void perfmon_tick(struct gpu *gpu);
 
 /* switches.c */
 void switches_init(struct gpu *gpu);

@@ -9,6 +9,7 @@
 #include "util.h"
 
 /* Segment bases, as the discovery table announces them. */
+#define ATHUB				0xc00
 #define GC0				0x1260
 #define GC1				0xa000
 #define MP0				0x16000
@@ -33,15 +34,10 @@
 
 #define GRBM_STATUS			(GC0 + 0x0da4)
 #define  GRBM_STATUS_IDLE		0x00003828	/* FIFOs free, caches clean */
-#define  GRBM_STATUS_TA_BUSY		BIT(14)
-#define  GRBM_STATUS_SPI_BUSY		BIT(22)
 #define  GRBM_STATUS_CP_BUSY		BIT(29)
 #define  GRBM_STATUS_GUI_ACTIVE		BIT(31)
 #define GRBM_STATUS2			(GC0 + 0x0da2)
-#define  GRBM_STATUS2_TCP_BUSY		BIT(27)
 #define GRBM_STATUS3			(GC0 + 0x0da7)
-#define  GRBM_STATUS3_GL2CC_BUSY	BIT(15)
-#define  GRBM_STATUS3_GL1CC_BUSY	BIT(16)
 
 #define GRBM_GFX_INDEX			(GC1 + 0x2200)
 #define  INDEX_SA_SHIFT			8
@@ -55,7 +51,16 @@
 #define  PERFMON_STATE_MASK		0xf
 #define  PERFMON_STATE_RESET		0
 #define  PERFMON_STATE_COUNT		1
+#define  PERFMON_STATE_STOP		2
 #define  PERFMON_SAMPLE			BIT(10)
+
+/* The fields of a PERFCOUNTERn_CFG register, and of its block's PERFCOUNTER_RSLT_CNTL. */
+#define  CFG_ENABLE			BIT(28)
+#define  CFG_CLEAR			BIT(29)
+#define  RSLT_COUNTER_MASK		0xf
+#define  RSLT_ENABLE_ANY		BIT(24)
+#define  RSLT_CLEAR_ALL			BIT(25)
+#define  RSLT_STOP_ON_SATURATE		BIT(26)
 
 #define SQG_PERFCOUNTER_CTRL		(GC1 + 0x39d8)
 #define SQ_PERFCOUNTER_CTRL		(GC1 + 0x39e0)
@@ -79,6 +84,8 @@
 #define GC_USER_SA_UNIT_DISABLE		(GC1 + 0x5b92)
 #define CC_GC_SHADER_ARRAY_CONFIG	(GC0 + 0x100f)
 #define GC_USER_SHADER_ARRAY_CONFIG	(GC1 + 0x5b90)
+#define CC_RB_BACKEND_DISABLE		(GC0 + 0x13dd)
+#define GC_USER_RB_BACKEND_DISABLE	(GC1 + 0x5b94)
 
 /* An invented register that reads back GRBM_GFX_INDEX, for tests of locking. */
 #define BANK_ECHO			0x1fff0

@@ -8,10 +8,17 @@
 #define MAX_WORDS	5
 #define DEFAULT_MHZ	2500
 
+/* Each window takes some of these words. */
+#define FORCED		[WINDOW_FORCED] = "forced"
+#define BUSY_ONLY	[WINDOW_BUSY_ONLY] = "busy_only"
+#define OPT_IN		[WINDOW_OPT_IN] = "opt_in"
+#define NO_LATCH	[WINDOW_NO_LATCH] = "no_latch"
+#define ALWAYS		[WINDOW_ALWAYS] = "always"
+
 /* A switch takes one of a few words, or else a number from @min to @max. */
 static const struct switch_type {
 	const char *name;
-	const char *words[MAX_WORDS + 1];
+	const char *words[MAX_WORDS];
 	u64 min, max;
 	bool is_mask;
 } types[NR_SWITCHES] = {
@@ -34,9 +41,9 @@ static const struct switch_type {
 	[SW_BROADCAST_READ] = { "broadcast_read", { "first", "zero", "sum" } },
 	[SW_SELECT_DISTURBS] = { "select_disturbs", { "0", "1" } },
 	[SW_SELECT_DEFERRED] = { "select_deferred", { "0", "1", "reset" } },
-	[SW_GL2C_WINDOW] = { "gl2c_window", { "forced", "opt_in", "always" } },
-	[SW_SQ_WINDOW] = { "sq_window", { "forced", "opt_in" } },
-	[SW_SPI_WINDOW] = { "spi_window", { "forced", "busy_only", "opt_in" } },
+	[SW_GL2C_WINDOW] = { "gl2c_window", { FORCED, OPT_IN, ALWAYS } },
+	[SW_SQ_WINDOW] = { "sq_window", { FORCED, OPT_IN } },
+	[SW_SPI_WINDOW] = { "spi_window", { FORCED, BUSY_ONLY, OPT_IN } },
 	[SW_SHARED_INDEX] = { "shared_index", .max = ~0U },
 	[SW_IGNORE_STROBE] = { "ignore_strobe", { "0", "1" } },
 	[SW_NEEDS_PROFILE] = { "needs_profile", { "0", "1" } },
@@ -58,6 +65,20 @@ static const struct switch_type {
 	[SW_BUSY_BITS] = { "busy_bits", { "0", "1", "flicker" } },
 	[SW_CLOCK_MHZ] = { "clock_mhz", .min = 100, .max = 5000 },
 	[SW_NONE_COUNTS] = { "none_counts", { "0", "1" } },
+	[SW_MEMORY_WINDOW] = { "memory_window", { FORCED, BUSY_ONLY, OPT_IN, ALWAYS } },
+	[SW_GRAPHICS_WINDOW] = {
+		"graphics_window", { FORCED, BUSY_ONLY, OPT_IN, NO_LATCH, ALWAYS }
+	},
+	[SW_CB_STICKS] = { "cb_sticks", { "0", "1", "until_reset" } },
+	[SW_COMPUTE_PIPE] = { "compute_pipe", .max = 3 },
+	[SW_CFG_RUNNING_READ] = { "cfg_running_read", { "live", "torn", "frozen" } },
+	[SW_CFG_COMPARE] = { "cfg_compare", .max = 0xffff },
+	[SW_GCVML2_TOTALS] = { "gcvml2_totals", { "0", "1" } },
+	[SW_RLC_CONTROL] = { "rlc_control", { "own", "cp" } },
+	[SW_GCEA_SE_INDEX] = { "gcea_se_index", { "global", "engine" } },
+	[SW_SDMA_GATING] = { "sdma_gating", { "0", "1" } },
+	[SW_SDMA_ENGINES] = { "sdma_engines", .min = 1, .max = 2 },
+	[SW_BACKENDS_FUSED] = { "backends_fused", .max = ~0U, .is_mask = true },
 	[SW_WORST] = { "worst", { "0", "1" } },
 };
 
@@ -93,6 +114,11 @@ static const struct setting {
 	{ SW_RESTING_CYCLES, 0 },
 	{ SW_BUSY_BITS, BUSY_FLICKERS },
 	{ SW_CLOCK_MHZ, 3500 },
+	{ SW_CB_STICKS, STICKS_FOR_GOOD },
+	{ SW_CFG_RUNNING_READ, RUNNING_TORN },
+	{ SW_CFG_COMPARE, 0xa5a5 },
+	{ SW_RLC_CONTROL, RLC_BY_OWN_CONTROL },
+	{ SW_SDMA_GATING, 1 },
 };
 
 static bool is_gfx12(const struct chip *chip)
@@ -109,6 +135,16 @@ static u64 default_value(const struct chip *chip, enum switch_id id)
 		return chip->fuses.gl2cs;
 	case SW_ARRAYS_FUSED:
 		return chip->fuses.arrays;
+	case SW_BACKENDS_FUSED:
+		return chip->fuses.backends;
+	case SW_SDMA_ENGINES:
+		return chip->shape.sdmas;
+	/* PAL works around this on Navi3x and the first Phoenix, which are GC 11.0.0 to 11.0.3. */
+	case SW_CB_STICKS:
+		return chip->gc_version[0] == 11 && !chip->gc_version[1] && chip->gc_version[2] <= 3;
+	/* PAL writes RLC_PERFMON_CNTL on gfx11, and never on gfx12. */
+	case SW_RLC_CONTROL:
+		return is_gfx12(chip) ? RLC_BY_CP : RLC_BY_OWN_CONTROL;
 	case SW_CLOCK_MHZ:
 		return DEFAULT_MHZ;
 	/* The index reads as zero on gfx10 cards, and as non-zero on Navi48. */
@@ -123,6 +159,7 @@ static u64 default_value(const struct chip *chip, enum switch_id id)
 	case SW_IDLE_CLOCK:
 	case SW_RESTING_CYCLES:
 	case SW_BUSY_BITS:
+	case SW_GCVML2_TOTALS:
 		return 1;
 	default:
 		return 0;
@@ -147,20 +184,21 @@ static const char *parse_value(const struct switch_type *type, const char *text,
 {
 	const char *const *words = type->words;
 	static char why[80];
-	int count = 0, word;
+	int last = MAX_WORDS - 1, word;
 
 	if (!words[0])
 		return parse_u64(text, value) && *value >= type->min && *value <= type->max ?
 		       NULL : "the value is not a number in range";
 
-	while (words[count])
-		count++;
-	word = find_name(words, count, text);
+	while (!words[last])
+		last--;
+	word = find_name(words, MAX_WORDS, text);
 	*value = word;
-	for (int i = 0, used = 0; i < count; i++)
-		used += snprintf(why + used, sizeof(why) - used, "%s%s",
-				 !i ? "the value must be " : words[i + 1] ? ", " : " or ",
-				 words[i]);
+	for (int i = 0, used = 0; i <= last; i++)
+		if (words[i])
+			used += snprintf(why + used, sizeof(why) - used, "%s%s",
+					 !i ? "the value must be " : i < last ? ", " : " or ",
+					 words[i]);
 	return word < 0 ? why : NULL;
 }
 
@@ -178,6 +216,13 @@ static const char *check_value(const struct chip *chip, enum switch_id id, u64 v
 		return "the mask must name some, but not all, of the chip's GL2C instances";
 	if (id == SW_ARRAYS_FUSED && value >= LOW_BITS(shape->ses * shape->sas_per_se))
 		return "the mask must name some, but not all, of the chip's shader arrays";
+	if (id == SW_BACKENDS_FUSED &&
+	    value >= LOW_BITS(shape->ses * shape->sas_per_se * shape->backends_per_sa))
+		return "the mask must name some, but not all, of the chip's render backends";
+	if (id == SW_SDMA_ENGINES && value > shape->sdmas)
+		return "the chip has fewer SDMA engines";
+	if (id == SW_GCEA_SE_INDEX && value != GCEA_SE_GLOBAL && !is_gfx12(chip))
+		return "only gfx12 has GCEA_SE";
 	return NULL;
 }
 
@@ -188,13 +233,19 @@ static void apply(struct gpu *gpu, enum switch_id id, u64 value)
 	gpu->switches[id] = value;
 	switch (id) {
 	case SW_NUMBERING:
-		gpu->blocks[BLOCK_GL2C].map = value == NUMBERING_SOC24 ? silicon->soc24_gl2c_map :
-									 silicon->map[BLOCK_GL2C];
+		topology_number(&gpu->blocks[BLOCK_GL2C],
+				value == NUMBERING_SOC24 ? silicon->soc24_gl2c_map :
+							   silicon_map(silicon, BLOCK_GL2C));
+		break;
+	case SW_GCEA_SE_INDEX:
+		if (silicon->is_gfx12)
+			topology_place(gpu, &gpu->blocks[BLOCK_GCEA_SE]);
+		break;
+	case SW_CB_STICKS:
+		gpu->cb_stuck = false;
 		break;
 	case SW_PRESET:
-		/* Counters that are being held in reset follow at once. */
-		if ((gpu->regs[CP_PERFMON_CNTL] & PERFMON_STATE_MASK) == PERFMON_STATE_RESET)
-			counters_clear(gpu, value);
+		counters_hold_reset(gpu);
 		break;
 	case SW_PERFMON_CLOCK:
 		gpu->regs[RLC_CGTT_MGCG_OVERRIDE] &= ~MGCG_PERFMON_CLOCK;

@@ -75,11 +75,11 @@ bool parse_u64(const char *text, u64 *value)
 	return !errno && !*end;
 }
 
-/* The position of @name among @names, or -1. */
+/* The position of @name among @names, which may have gaps; or -1. */
 int find_name(const char *const *names, int count, const char *name)
 {
 	for (int i = 0; i < count; i++)
-		if (!strcmp(names[i], name))
+		if (names[i] && !strcmp(names[i], name))
 			return i;
 	return -1;
 }

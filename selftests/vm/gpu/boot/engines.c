@@ -10,6 +10,7 @@
 #define  RB_ENABLE			BIT(0)
 #define SDMA0_QUEUE0_RB_BASE		(GC0 + 0x0081)
 #define SDMA0_QUEUE0_RB_RPTR_ADDR_HI	(GC0 + 0x0088)
+#define SDMA1_DISTANCE			0x600
 #define GB_ADDR_CONFIG			(GC0 + 0x13de)
 #define  PLAUSIBLE_ADDR_CONFIG		0x08200545
 #define CP_MQD_BASE_ADDR		(GC0 + 0x1fa9)
@@ -44,16 +45,18 @@ u32 engines_read(const struct gpu *gpu, u32 reg)
 	return gpu->regs[reg];
 }
 
-static void map_sdma_queue(struct gpu *gpu, u32 control)
+/* @distance is that of the engine's registers from SDMA0's. */
+static void map_sdma_queue(struct gpu *gpu, u32 distance)
 {
 	const struct engines *engines = gpu->chip->family->engines;
+	const u32 *regs = gpu->regs + distance;
 
-	*queue_at(gpu, gpu->regs[engines->sdma_doorbell_reg] >> 2) = (struct queue) {
+	*queue_at(gpu, regs[engines->sdma_doorbell_reg] >> 2) = (struct queue) {
 		.execute = sdma_execute,
-		.base = dword_pair(&gpu->regs[SDMA0_QUEUE0_RB_BASE]) << 8,
-		.rptr_address = (u64)gpu->regs[SDMA0_QUEUE0_RB_RPTR_ADDR_HI] << 32 |
-				gpu->regs[engines->sdma_rptr_address_reg],
-		.mask = LOW_BITS(control >> 1 & 0x1f),
+		.base = dword_pair(&regs[SDMA0_QUEUE0_RB_BASE]) << 8,
+		.rptr_address = (u64)regs[SDMA0_QUEUE0_RB_RPTR_ADDR_HI] << 32 |
+				regs[engines->sdma_rptr_address_reg],
+		.mask = LOW_BITS(regs[SDMA0_QUEUE0_RB_CNTL] >> 1 & 0x1f),
 		.pointer_shift = 2,
 	};
 }
@@ -74,6 +77,7 @@ void engines_write(struct gpu *gpu, u32 reg, u32 value)
 			  gpu->chip->family->engines->first_queue);
 	if (reg == CP_HQD_DEQUEUE_REQUEST && value)
 		gpu->regs[CP_HQD_ACTIVE] = 0;
-	if (reg == SDMA0_QUEUE0_RB_CNTL && value & RB_ENABLE)
-		map_sdma_queue(gpu, value);
+	if ((reg == SDMA0_QUEUE0_RB_CNTL || reg == SDMA0_QUEUE0_RB_CNTL + SDMA1_DISTANCE) &&
+	    value & RB_ENABLE)
+		map_sdma_queue(gpu, reg - SDMA0_QUEUE0_RB_CNTL);
 }

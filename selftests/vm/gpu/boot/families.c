@@ -7,10 +7,10 @@
  */
 #include "../gpu.h"
 
-#define SDMA_IP(...)	{  42, { __VA_ARGS__ }, { GC0, GC1, 0x1c000, 0x2402c00 } }
+#define SDMA_IP(...)	{ SDMA0_HW_ID, { __VA_ARGS__ }, { GC0, GC1, 0x1c000, 0x2402c00 } }
 #define MMHUB_IP(...)	{  34, { __VA_ARGS__ }, { MMHUB, 0x2408800 } }
 #define APU_MMHUB_IP(...) { 34, { __VA_ARGS__ }, { 0x13200, MMHUB, 0x2408800 } }
-#define ATHUB_IP(...)	{  35, { __VA_ARGS__ }, { 0xc00, 0x2408c00 } }
+#define ATHUB_IP(...)	{  35, { __VA_ARGS__ }, { ATHUB, 0x2408c00 } }
 #define OSSSYS_IP(...)	{  40, { __VA_ARGS__ }, { 0x10a0, 0x240a000 } }
 #define HDP_IP(...)	{  41, { __VA_ARGS__ }, { 0xf20, 0x240a400 } }
 #define NBIF_IP(...)	{ 108, { __VA_ARGS__ }, { 0, 0x14, 0xd20, 0x10400, 0x241b000, 0x4040000 } }

@@ -142,16 +142,26 @@ static u8 *put_ip(u8 *p, const struct ip_block *ip)
 	return p + sizeof(entry);
 }
 
-static size_t build_ip_list(const struct chip *chip, u8 *table)
+static size_t build_ip_list(const struct gpu *gpu, u8 *table)
 {
+	const struct chip *chip = gpu->chip;
 	struct ip_block gc = { GC_HW_ID, .base = { GC0, GC1, 0x1c000, 0x2402c00 } };
 	u8 *list = table + IP_LIST, *die = table + IP_LIST_DIE, *end;
 	u16 count = 1;
 
 	memcpy(gc.version, chip->gc_version, sizeof(gc.version));
 	end = put_ip(die + 4, &gc);
-	for (const struct ip_block *ip = chip->family->ips; ip->hw_id; ip++, count++)
+	for (const struct ip_block *ip = chip->family->ips; ip->hw_id; ip++, count++) {
+		struct ip_block second = *ip;
+
 		end = put_ip(end, ip);
+		/* As on Navi10, the second SDMA engine is instance 0 of an IP of its own. */
+		if (ip->hw_id == SDMA0_HW_ID && gpu->switches[SW_SDMA_ENGINES] > 1) {
+			second.hw_id = SDMA1_HW_ID;
+			end = put_ip(end, &second);
+			count++;
+		}
+	}
 	put16(die + 2, count);
 
 	put_text(list, "IPDS");
@@ -174,8 +184,8 @@ static size_t build_gc_info(const struct gpu *gpu, u8 *table)
 		.wgp0_per_sa = shape->wgps_per_sa,
 		.gl2cs = gpu->switches[SW_DISCOVERY_GL2C],
 		.gl2as = shape->gl2as,
+		.rbs_per_se = shape->backends_per_sa * shape->sas_per_se,
 		/* The rest need only be plausible. */
-		.rbs_per_se = 4,
 		.gprs = 1536,
 		.max_gs_threads = 32,
 		.gs_table_depth = 32,
@@ -208,7 +218,7 @@ static void build_discovery(const struct gpu *gpu, u8 *table)
 	size_t summed_from = offsetof(struct discovery_header, size);
 
 	memset(table, 0, DISCOVERY_SIZE);
-	fill_slot(table, SLOT_IP_LIST, IP_LIST, build_ip_list(gpu->chip, table));
+	fill_slot(table, SLOT_IP_LIST, IP_LIST, build_ip_list(gpu, table));
 	fill_slot(table, SLOT_GC_INFO, GC_INFO, build_gc_info(gpu, table));
 	/* The harvest table lists whole IPs that are fused off. There are none. */
 	put_text(table + HARVEST_INFO, "HARV");

@@ -13,242 +13,181 @@
 #define FNV_OFFSET		0xcbf29ce484222325ULL
 #define FNV_PRIME		0x100000001b3ULL
 
-/* Another profiler counts the selects from this number up, which every block has. */
+/* Another profiler counts the selects from this number up, or a small block's last ones. */
 #define FOREIGN_FIRST_SELECT	25
+
+#define CFG_COUNTER_BITS	48
+/* A torn read misses a carry into this bit, or sees it too soon. */
+#define TORN_BIT		BIT(16)
 
 static const u32 control_regs[] = {
 	GRBM_GFX_INDEX, RLC_CGTT_MGCG_OVERRIDE, CP_PERFMON_CNTL, SQ_PERFCOUNTER_CTRL,
 	SQ_PERFCOUNTER_CTRL2, SQG_PERFCOUNTER_CTRL, SQG_PERFCOUNTER_CTRL2,
 };
 
-static int simds(const struct block *block)
+/* Does CP_PERFMON_CNTL start, reset and latch the block's counters? */
+static bool follows_cp(const struct gpu *gpu, const struct block *block)
 {
-	return block->id == BLOCK_SQ ? SIMDS_PER_WGP : 1;
+	if (block->layout->style == STYLE_RLC)
+		return gpu->switches[SW_RLC_CONTROL] == RLC_BY_CP;
+	return block->layout->style == STYLE_GENERIC;
 }
 
-static u32 perfmon_state(const struct gpu *gpu)
+static u32 state_of(const struct gpu *gpu, const struct block *block, const struct instance *in)
 {
-	return gpu->regs[CP_PERFMON_CNTL] & PERFMON_STATE_MASK;
+	if (block->layout->style == STYLE_CFG)
+		return in->control & RSLT_ENABLE_ANY && !in->saturated ? PERFMON_STATE_COUNT :
+									 PERFMON_STATE_STOP;
+	return (follows_cp(gpu, block) ? gpu->regs[CP_PERFMON_CNTL] : in->control) &
+	       PERFMON_STATE_MASK;
 }
 
 static u64 counter_max(const struct gpu *gpu, const struct block *block)
 {
 	if (block->layout->high == HIGH_NONE)
 		return LOW_BITS(32);
+	if (block->layout->style == STYLE_CFG)
+		return LOW_BITS(CFG_COUNTER_BITS);
 	return gpu->switches[SW_WIDTH] == WIDTH_48 ? LOW_BITS(48) : ~0ULL;
 }
 
-static bool all_set(u32 value, u32 bits)
+static void advance_instance(struct gpu *gpu, struct block *block, int position, bool count)
 {
-	return (value & bits) == bits;
-}
+	struct instance *in = &block->instance[position];
+	bool stops = block->layout->style == STYLE_CFG && in->control & RSLT_STOP_ON_SATURATE;
+	bool saturates = stops || (block->id == BLOCK_SQ &&
+				   gpu->switches[SW_SQ_OVERFLOW] == OVERFLOW_SATURATE);
+	u64 max = block->id == BLOCK_CB && gpu->cb_stuck ? 0 : counter_max(gpu, block);
 
-static int window_kind(const struct gpu *gpu, const struct block *block, enum event event)
-{
-	switch (block->id) {
-	case BLOCK_GRBM:
-		return WINDOW_ALWAYS;
-	case BLOCK_GL2C:
-		return gpu->switches[SW_GL2C_WINDOW];
-	case BLOCK_SQ:
-		return gpu->switches[SW_SQ_WINDOW];
-	case BLOCK_SPI:
-		if (gpu->switches[SW_SPI_WINDOW] == SPI_WINDOW_BUSY_ONLY)
-			return event == EV_SPI_BUSY ? WINDOW_ALWAYS : WINDOW_OPT_IN;
-		return gpu->switches[SW_SPI_WINDOW] == SPI_WINDOW_OPT_IN ? WINDOW_OPT_IN :
-									   WINDOW_FORCED;
-	default:
-		return WINDOW_FORCED;
+	for (int n = 0; n < block->layout->counters; n++) {
+		struct counter *counter = &in->counter[n];
+		u64 total = input_total(gpu, block, position, n);
+		u64 value = counter->value + (count ? total - counter->mark : 0);
+
+		counter->value = saturates ? min_u64(value, max) : value & max;
+		counter->mark = total;
+		in->saturated |= stops && value >= max;
 	}
-}
-
-/* Work counts if its queue opted in, or if FORCE_EN lets it through. */
-static bool window_open(const struct gpu *gpu, const struct block *block, enum event event)
-{
-	bool sqg = block->id == BLOCK_SQG;
-	u32 ctrl = gpu->regs[sqg ? SQG_PERFCOUNTER_CTRL : SQ_PERFCOUNTER_CTRL];
-	u32 ctrl2 = gpu->regs[sqg ? SQG_PERFCOUNTER_CTRL2 : SQ_PERFCOUNTER_CTRL2];
-	int kind = window_kind(gpu, block, event);
-
-	if (kind == WINDOW_ALWAYS)
-		return true;
-	if (!all_set(ctrl, CTRL_ALL_STAGES) || !all_set(ctrl2, CTRL2_ALL_VMIDS))
-		return false;
-	return gpu->load.opted_in || (kind == WINDOW_FORCED && ctrl2 & CTRL2_FORCE_EN);
-}
-
-static bool is_clocked(const struct gpu *gpu, const struct block *block)
-{
-	if (gpu->switches[SW_GATED] || gpu->switches[SW_GATED_BLOCKS] & BIT(block->id))
-		return false;
-	if (gpu->switches[SW_NEEDS_PROFILE] && gpu->regs[RLC_CGCG_CGLS_CTRL] & CGCG_ENABLE)
-		return false;
-	return gpu->switches[SW_CLOCK_BIT] == CLOCK_BIT_ABSENT ||
-	       gpu->regs[RLC_CGTT_MGCG_OVERRIDE] & MGCG_PERFMON_CLOCK;
-}
-
-static bool needs_clock(const struct gpu *gpu, const struct block *block, u32 select)
-{
-	enum gating gating = select_gating(block->map, select);
-	enum event event = select_event(block->map, select);
-
-	switch (gpu->switches[SW_UNGATED]) {
-	case UNGATED_MOST:
-		/* Every count of GL2C's requests that anybody has reported read zero. */
-		if (block->id == BLOCK_GL2C)
-			return event != EV_BUSY && event < EV_PLAIN;
-		return gating == SEEN_ZERO;
-	case UNGATED_CYCLES:
-		return gating != SEEN_COUNTING && event != EV_CYCLE;
-	default:
-		return gating != SEEN_COUNTING;
-	}
-}
-
-static bool event_counts(const struct gpu *gpu, const struct block *block, u32 select,
-			 enum event event)
-{
-	if (!is_clocked(gpu, block) && needs_clock(gpu, block, select))
-		return false;
-	return event == EV_CYCLE || event == EV_BUSY || window_open(gpu, block, event);
-}
-
-static u32 select_of(const struct block *block, const struct counter *counter, int simd)
-{
-	return counter->counted[simd] & LOW_BITS(block->layout->select_bits);
-}
-
-/* What one SIMD feeds into counter @n. A gauge reaches only the ACCUM_PREV after it. */
-static enum event input_event(const struct block *block, const struct instance *in, int n, int simd)
-{
-	u32 select = select_of(block, &in->counter[n], simd);
-	enum event event = select_event(block->map, select);
-
-	if (event != EV_ACCUM_PREV)
-		return select_is_gauge(block->map, select) ? EV_NONE : event;
-	if (!n)
-		return EV_NONE;
-	select = select_of(block, &in->counter[n - 1], simd);
-	return select_is_gauge(block->map, select) ? select_event(block->map, select) : EV_NONE;
-}
-
-/*
- * AMD's PAL says that counters must be enabled in register order, but not what
- * happens otherwise. Here a counter above an idle one does not count.
- */
-static bool has_hole_below(const struct block *block, const struct instance *in, int n)
-{
-	u32 mask = LOW_BITS(block->layout->select_bits);
-
-	while (n--)
-		if ((in->counter[n].select[0] & mask) == mask)
-			return true;
-	return false;
-}
-
-static u64 input_total(const struct gpu *gpu, const struct block *block, int position, int n)
-{
-	const struct instance *in = &block->instance[position];
-	u64 total = 0;
-
-	for (int simd = 0; simd < simds(block); simd++) {
-		enum event event = input_event(block, in, n, simd);
-
-		if (gpu->switches[SW_NONE_COUNTS] && event == EV_NONE &&
-		    !select_of(block, &in->counter[n], simd))
-			event = EV_CYCLE;
-		/* Rounded so that the shares of one event add up to all of it. */
-		if (event != EV_NONE &&
-		    event_counts(gpu, block, select_of(block, &in->counter[n], simd), event))
-			total += (load_total(gpu, block, position, event) + simd) / simds(block);
-	}
-	if (total && gpu->switches[SW_COUNTER_ORDER] == ORDER_ASCENDING &&
-	    (in->counter[n].out_of_order || has_hole_below(block, in, n)))
-		return 0;
-	return total;
 }
 
 /* Take new marks, first adding what happened since the old ones if @count is set. */
 static void advance(struct gpu *gpu, struct block *block, bool count)
 {
-	bool saturate = block->id == BLOCK_SQ && gpu->switches[SW_SQ_OVERFLOW] == OVERFLOW_SATURATE;
-	u64 max = counter_max(gpu, block);
-
 	/* Marks matter only while counting, and starting to count takes new ones. */
-	if (perfmon_state(gpu) != PERFMON_STATE_COUNT)
-		return;
+	for (int i = 0; block->in_use && i < block->count; i++)
+		if (state_of(gpu, block, &block->instance[i]) == PERFMON_STATE_COUNT)
+			advance_instance(gpu, block, i, count);
+}
 
-	for (int i = 0; i < block->count; i++) {
-		for (int n = 0; n < block->layout->counters; n++) {
-			struct counter *counter = &block->instance[i].counter[n];
-			u64 total = input_total(gpu, block, i, n);
-			u64 value = counter->value + (count ? total - counter->mark : 0);
-
-			counter->value = saturate ? min_u64(value, max) : value & max;
-			counter->mark = total;
-		}
-	}
+void counters_settle_block(struct gpu *gpu, struct block *block)
+{
+	advance(gpu, block, true);
 }
 
 void counters_settle(struct gpu *gpu)
 {
-	for (int id = 0; id < NR_BLOCKS; id++)
-		advance(gpu, &gpu->blocks[id], true);
+	for_each_block(block, gpu)
+		advance(gpu, block, true);
 }
 
 void counters_rebase(struct gpu *gpu)
 {
-	for (int id = 0; id < NR_BLOCKS; id++)
-		advance(gpu, &gpu->blocks[id], false);
+	for_each_block(block, gpu)
+		advance(gpu, block, false);
 }
 
-static void visit_counters(struct gpu *gpu, u64 argument,
-			   void (*fn)(struct gpu *gpu, const struct block *block,
-				      struct counter *counter, int n, u64 argument))
+static void clear_counter(const struct gpu *gpu, const struct block *block, struct counter *counter)
 {
-	for (struct block *block = gpu->blocks; block < gpu->blocks + NR_BLOCKS; block++)
-		for (int i = 0; i < block->count; i++)
-			for (int n = 0; n < block->layout->counters; n++)
-				fn(gpu, block, &block->instance[i].counter[n], n, argument);
+	counter->value = gpu->switches[SW_PRESET] & counter_max(gpu, block);
 }
 
-static void clear_one(struct gpu *gpu, const struct block *block, struct counter *counter,
-		      int n, u64 value)
+static void clear_instance(const struct gpu *gpu, const struct block *block, struct instance *in)
 {
-	counter->value = value & counter_max(gpu, block);
+	in->saturated = false;
+	for (int n = 0; n < block->layout->counters; n++)
+		clear_counter(gpu, block, &in->counter[n]);
 }
 
-void counters_clear(struct gpu *gpu, u64 value)
+static void latch_instance(const struct gpu *gpu, const struct block *block, struct instance *in)
 {
-	counters_settle(gpu);
-	visit_counters(gpu, value, clear_one);
+	if (block_window(gpu, block) == WINDOW_NO_LATCH)
+		return;
+	for (struct counter *counter = in->counter;
+	     counter < in->counter + block->layout->counters; counter++) {
+		counter->previous_latch = counter->latch;
+		counter->latch = counter->value;
+		/* A gauge shows the level of the moment, which says nothing about the past. */
+		if (block->map->gauges && counter_meaning(block, counter, 0)->is_gauge)
+			counter->latch = load_running(gpu);
+	}
 }
 
-static void latch_one(struct gpu *gpu, const struct block *block, struct counter *counter,
-		      int n, u64 busy)
-{
-	u32 select = select_of(block, counter, 0);
-
-	counter->previous_latch = counter->latch;
-	counter->latch = counter->value;
-	/* A gauge shows the level of the moment, which says nothing about the past. */
-	if (select_is_gauge(block->map, select))
-		counter->latch = busy;
-}
-
-static void adopt_select(struct gpu *gpu, const struct block *block, struct counter *counter,
-			 int n, u64 unused)
+static void adopt_select(struct counter *counter)
 {
 	memcpy(counter->counted, counter->select, sizeof(counter->counted));
 }
 
-static void power_on_one(struct gpu *gpu, const struct block *block, struct counter *counter,
-			 int n, u64 unused)
+/* In the present state, does a select take effect as soon as it is written? */
+static bool selects_take_effect(const struct gpu *gpu, const struct block *block,
+				const struct instance *in)
 {
-	memset(counter, 0, sizeof(*counter));
-	for (int simd = 0; simd < simds(block); simd++)
-		counter->select[simd] = block->layout->select_default[n];
-	adopt_select(gpu, block, counter, n, 0);
+	switch (gpu->switches[SW_SELECT_DEFERRED]) {
+	case DEFERRED_TO_START:
+		return state_of(gpu, block, in) != PERFMON_STATE_COUNT;
+	case DEFERRED_TO_RESET:
+		return state_of(gpu, block, in) == PERFMON_STATE_RESET;
+	default:
+		return true;
+	}
+}
+
+static void adopt_selects(const struct block *block, struct instance *in)
+{
+	for (int n = 0; n < block->layout->counters; n++)
+		adopt_select(&in->counter[n]);
+}
+
+/* Call before the state changes. */
+static void adopt_due_selects(const struct gpu *gpu, const struct block *block, struct instance *in)
+{
+	if (selects_take_effect(gpu, block, in))
+		adopt_selects(block, in);
+}
+
+static void clear_if_reset(const struct gpu *gpu, const struct block *block, struct instance *in)
+{
+	if (state_of(gpu, block, in) == PERFMON_STATE_RESET)
+		clear_instance(gpu, block, in);
+}
+
+/* Call @fn for every instance that follows CP_PERFMON_CNTL. */
+static void visit_followers(struct gpu *gpu,
+			    void (*fn)(const struct gpu *gpu, const struct block *block,
+				       struct instance *in))
+{
+	for_each_block(block, gpu)
+		for (int i = 0; i < block->count && follows_cp(gpu, block); i++)
+			fn(gpu, block, &block->instance[i]);
+}
+
+/* Give the counters that are being held in reset their starting value. */
+void counters_hold_reset(struct gpu *gpu)
+{
+	for_each_block(block, gpu)
+		for (int i = 0; i < block->count; i++)
+			clear_if_reset(gpu, block, &block->instance[i]);
+}
+
+static void power_on_instance(const struct block *block, struct instance *in)
+{
+	memset(in->counter, 0, sizeof(in->counter));
+	for (int n = 0; n < block->layout->counters; n++)
+		for (int simd = 0; simd < block_simds(block); simd++)
+			in->counter[n].select[simd] = select_default(block->layout, n);
+	adopt_selects(block, in);
+	in->control = block->layout->style == STYLE_CFG ? RSLT_STOP_ON_SATURATE : 0;
+	in->compare = 0;
+	in->saturated = false;
 }
 
 void counters_power_on(struct gpu *gpu)
@@ -257,19 +196,12 @@ void counters_power_on(struct gpu *gpu)
 	gpu->regs[RLC_CGTT_MGCG_OVERRIDE] = MGCG_OVERRIDE_DEFAULT;
 	gpu->regs[SQ_PERFCOUNTER_CTRL2] = CTRL2_ALL_VMIDS;
 	gpu->regs[SQG_PERFCOUNTER_CTRL2] = CTRL2_ALL_VMIDS;
-	visit_counters(gpu, 0, power_on_one);
-}
-
-/* In the present state, does a select take effect as soon as it is written? */
-static bool selects_take_effect(const struct gpu *gpu)
-{
-	switch (gpu->switches[SW_SELECT_DEFERRED]) {
-	case DEFERRED_TO_START:
-		return perfmon_state(gpu) != PERFMON_STATE_COUNT;
-	case DEFERRED_TO_RESET:
-		return perfmon_state(gpu) == PERFMON_STATE_RESET;
-	default:
-		return true;
+	gpu->cb_stuck = false;
+	for_each_block(block, gpu) {
+		for (int i = 0; i < block->count; i++)
+			power_on_instance(block, &block->instance[i]);
+		block->in_use = block->count &&
+				counter_meaning(block, block->instance->counter, 0)->event != EV_NONE;
 	}
 }
 
@@ -280,45 +212,109 @@ void counters_control(struct gpu *gpu, u32 reg, u32 value)
 
 	counters_settle(gpu);
 	if (stored != gpu->regs[reg]) {
-		if (selects_take_effect(gpu))
-			visit_counters(gpu, 0, adopt_select);
+		visit_followers(gpu, adopt_due_selects);
 		gpu->regs[reg] = stored;
 		counters_rebase(gpu);
 	}
 	if (reg != CP_PERFMON_CNTL)
 		return;
-	if (perfmon_state(gpu) == PERFMON_STATE_RESET)
-		counters_clear(gpu, gpu->switches[SW_PRESET]);
+	if ((value & PERFMON_STATE_MASK) == PERFMON_STATE_RESET) {
+		visit_followers(gpu, clear_instance);
+		gpu->cb_stuck &= gpu->switches[SW_CB_STICKS] != STICKS_UNTIL_RESET;
+	}
 	if (value & PERFMON_SAMPLE)
-		visit_counters(gpu, load_running(gpu), latch_one);
+		visit_followers(gpu, latch_instance);
 }
 
-static void select_written(struct gpu *gpu, const struct block *block, struct instance *in, int n)
+/* CLEAR_ALL is a pulse, because PAL sets it together with ENABLE_ANY and expects counts. */
+static void write_rslt_cntl(struct gpu *gpu, const struct block *block, struct instance *in,
+			    u32 value)
 {
-	bool counting = perfmon_state(gpu) == PERFMON_STATE_COUNT;
-	bool clears_others = counting && gpu->switches[SW_SELECT_DISTURBS];
+	bool was_stopped = !(in->control & RSLT_ENABLE_ANY);
 
-	in->counter[n].out_of_order = has_hole_below(block, in, n);
-	if (selects_take_effect(gpu))
-		adopt_select(gpu, block, &in->counter[n], n, 0);
-	if (gpu->switches[SW_SELECT_CLEARS] == CLEARS_LATCH)
-		in->counter[n].latch = 0;
-	for (int m = 0; m < block->layout->counters; m++)
-		if (m == n ? gpu->switches[SW_SELECT_CLEARS] == CLEARS_COUNT : clears_others)
-			clear_one(gpu, block, &in->counter[m], m, gpu->switches[SW_PRESET]);
+	if (value & RSLT_CLEAR_ALL) {
+		adopt_selects(block, in);
+		clear_instance(gpu, block, in);
+	}
+	/* The latch holds what the counter started from. */
+	if (was_stopped || value & RSLT_CLEAR_ALL)
+		latch_instance(gpu, block, in);
+	in->control = value & ~RSLT_CLEAR_ALL;
 }
 
-void counters_select(struct gpu *gpu, struct block *block, struct bank bank, int n, u32 value)
+static void write_rlc_cntl(struct gpu *gpu, const struct block *block, struct instance *in,
+			   u32 value)
+{
+	in->control = value & ~PERFMON_SAMPLE;
+	if (follows_cp(gpu, block))
+		return;
+	clear_if_reset(gpu, block, in);
+	if (value & PERFMON_SAMPLE)
+		latch_instance(gpu, block, in);
+}
+
+/* Write RLC_PERFMON_CNTL, or a PERFCOUNTER_RSLT_CNTL. */
+void counters_own_control(struct gpu *gpu, struct block *block, struct bank bank, u32 value)
 {
 	advance(gpu, block, true);
 	for (int i = 0; i < block->count; i++) {
 		if (!bank_reaches(block, bank, i))
 			continue;
-		for (int simd = 0; simd < simds(block); simd++)
-			if (bank.index == BANK_ALL || bank.index % simds(block) == simd)
-				block->instance[i].counter[n].select[simd] = value;
-		select_written(gpu, block, &block->instance[i], n);
+		adopt_due_selects(gpu, block, &block->instance[i]);
+		if (block->layout->style == STYLE_CFG)
+			write_rslt_cntl(gpu, block, &block->instance[i], value);
+		else
+			write_rlc_cntl(gpu, block, &block->instance[i], value);
 	}
+	advance(gpu, block, false);
+}
+
+/* Both halves of the one result of an instance of STYLE_CFG. */
+u64 counters_cfg_result(const struct gpu *gpu, const struct instance *in)
+{
+	const struct counter *counter = &in->counter[(in->control & RSLT_COUNTER_MASK) %
+						     MAX_COUNTERS];
+	u64 running_read = in->control & RSLT_ENABLE_ANY ? gpu->switches[SW_CFG_RUNNING_READ] :
+							   RUNNING_LIVE;
+	u64 value = running_read == RUNNING_FROZEN ? counter->latch : counter->value;
+
+	if (running_read == RUNNING_TORN && load_running(gpu))
+		value ^= TORN_BIT;
+	return value | (in->compare | gpu->switches[SW_CFG_COMPARE]) << CFG_COUNTER_BITS;
+}
+
+static void select_written(struct gpu *gpu, const struct block *block, struct instance *in, int n,
+			   bool clears)
+{
+	bool counting = state_of(gpu, block, in) == PERFMON_STATE_COUNT;
+	bool clears_others = counting && gpu->switches[SW_SELECT_DISTURBS];
+
+	clears |= gpu->switches[SW_SELECT_CLEARS] == CLEARS_COUNT;
+	in->counter[n].out_of_order = has_hole_below(block, in, n);
+	if (selects_take_effect(gpu, block, in))
+		adopt_select(&in->counter[n]);
+	if (gpu->switches[SW_SELECT_CLEARS] == CLEARS_LATCH)
+		in->counter[n].latch = 0;
+	for (int m = 0; m < block->layout->counters; m++)
+		if (m == n ? clears : clears_others)
+			clear_counter(gpu, block, &in->counter[m]);
+}
+
+void counters_select(struct gpu *gpu, struct block *block, struct bank bank, int n, u32 value)
+{
+	u32 pulse = block->layout->style == STYLE_CFG ? value & CFG_CLEAR : 0;
+	int simds = block_simds(block);
+
+	advance(gpu, block, true);
+	for (int i = 0; i < block->count; i++) {
+		if (!bank_reaches(block, bank, i))
+			continue;
+		for (int simd = 0; simd < simds; simd++)
+			if (bank.index == BANK_ALL || bank.index % simds == simd)
+				block->instance[i].counter[n].select[simd] = value & ~pulse;
+		select_written(gpu, block, &block->instance[i], n, pulse);
+	}
+	block->in_use = true;
 	advance(gpu, block, false);
 }
 
@@ -327,7 +323,8 @@ void counters_load(struct gpu *gpu, struct block *block, struct bank bank, int n
 {
 	if (block->id != BLOCK_SQ)
 		return;
-	if (perfmon_state(gpu) == PERFMON_STATE_COUNT && !gpu->switches[SW_SQ_WRITE_COUNTING])
+	if (state_of(gpu, block, block->instance) == PERFMON_STATE_COUNT &&
+	    !gpu->switches[SW_SQ_WRITE_COUNTING])
 		return;
 	advance(gpu, block, true);
 	for (int i = 0; i < block->count; i++)
@@ -342,6 +339,15 @@ static u64 hash_in(u64 hash, const u32 *values, int count)
 	return hash;
 }
 
+static u64 hash_instance(u64 hash, const struct block *block, const struct instance *in)
+{
+	const u32 own[] = { in->control, in->compare };
+
+	for (int n = 0; n < block->layout->counters; n++)
+		hash = hash_in(hash, in->counter[n].select, block_simds(block));
+	return hash_in(hash, own, ARRAY_SIZE(own));
+}
+
 /* A hash of all that a profiler has to restore. The hash fits a signed 64-bit number. */
 u64 counters_state_hash(const struct gpu *gpu)
 {
@@ -349,27 +355,71 @@ u64 counters_state_hash(const struct gpu *gpu)
 
 	for (size_t i = 0; i < ARRAY_SIZE(control_regs); i++)
 		hash = hash_in(hash, &gpu->regs[control_regs[i]], 1);
-	for (const struct block *block = gpu->blocks; block < gpu->blocks + NR_BLOCKS; block++)
+	for_each_block(block, gpu)
 		for (int i = 0; i < block->count; i++)
-			for (int n = 0; block->instance[i].present &&
-			     n < block->layout->counters; n++)
-				hash = hash_in(hash, block->instance[i].counter[n].select,
-					       simds(block));
+			if (block->instance[i].present)
+				hash = hash_instance(hash, block, &block->instance[i]);
 	return hash & LOW_BITS(63);
+}
+
+static const struct bank all = { BANK_ALL, BANK_ALL, BANK_ALL };
+
+static void foreign_start_block(struct gpu *gpu, struct block *block)
+{
+	const struct block_layout *layout = block->layout;
+	u32 first = min_u64(FOREIGN_FIRST_SELECT, block->map->last + 1 - layout->counters);
+	bool is_cfg = layout->style == STYLE_CFG;
+
+	if (layout->control)
+		counters_own_control(gpu, block, all, 0);
+	for (int n = 0; n < layout->counters; n++)
+		counters_select(gpu, block, all, n, (first + n) | (is_cfg ? CFG_ENABLE : 0));
+	if (layout->control)
+		counters_own_control(gpu, block, all,
+				     is_cfg ? RSLT_ENABLE_ANY | RSLT_CLEAR_ALL : PERFMON_STATE_COUNT);
 }
 
 /* Another profiler's start sequence, which runs on the GPU and so leaves the CPU's index alone. */
 void foreign_start(struct gpu *gpu)
 {
-	const struct bank all = { BANK_ALL, BANK_ALL, BANK_ALL };
-
 	counters_control(gpu, CP_PERFMON_CNTL, PERFMON_STATE_RESET);
 	counters_control(gpu, SQ_PERFCOUNTER_CTRL, CTRL_ALL_STAGES);
 	counters_control(gpu, SQG_PERFCOUNTER_CTRL, CTRL_ALL_STAGES);
 	counters_control(gpu, SQ_PERFCOUNTER_CTRL2, CTRL2_FORCE_EN | CTRL2_ALL_VMIDS);
 	counters_control(gpu, SQG_PERFCOUNTER_CTRL2, CTRL2_FORCE_EN | CTRL2_ALL_VMIDS);
-	for (struct block *block = gpu->blocks; block < gpu->blocks + NR_BLOCKS; block++)
-		for (int n = 0; n < block->layout->counters; n++)
-			counters_select(gpu, block, all, n, FOREIGN_FIRST_SELECT + n);
+	for_each_block(block, gpu)
+		if (block->count)
+			foreign_start_block(gpu, block);
 	counters_control(gpu, CP_PERFMON_CNTL, PERFMON_STATE_COUNT);
+}
+
+void foreign_stop(struct gpu *gpu)
+{
+	counters_control(gpu, CP_PERFMON_CNTL, PERFMON_STATE_RESET);
+	for_each_block(block, gpu)
+		if (block->count && block->layout->control)
+			counters_own_control(gpu, block, all, 0);
+}
+
+static void zero_block(struct gpu *gpu, struct block *block)
+{
+	advance(gpu, block, true);
+	for (int i = 0; i < block->count; i++)
+		for (int n = 0; n < block->layout->counters; n++)
+			block->instance[i].counter[n].value = 0;
+}
+
+void foreign_reset(struct gpu *gpu)
+{
+	for_each_block(block, gpu)
+		zero_block(gpu, block);
+}
+
+/* A client's graphics queue sends the PERFCOUNTER_STOP event, which writes no register. */
+void foreign_perfcounter_stop(struct gpu *gpu)
+{
+	if (gpu->switches[SW_CB_STICKS] == STICKS_NEVER)
+		return;
+	zero_block(gpu, &gpu->blocks[BLOCK_CB]);
+	gpu->cb_stuck = true;
 }

@@ -6,6 +6,9 @@
  * nothing has to tick and the result does not depend on who looked when. Sums
  * are computed from their parts, so they hold at every instant.
  */
+#include <stdlib.h>
+#include <string.h>
+
 #include "../gpu.h"
 
 /* A flickering busy bit is set for one read in so many. */
@@ -22,8 +25,13 @@
 #define FIRST_WEIGHT		768
 #define WEIGHT_STEP		2
 
-/* Plain events are rare beside the named ones, and no two are equally so. */
+/*
+ * No two plain events are equally frequent. Those of the blocks up to SPI are rare beside
+ * the named ones. The other blocks' come above them, and stay under one in each clock.
+ */
 #define FIRST_PLAIN_RATE	1024
+#define RARE_BLOCKS		(BLOCK_SPI + 1)
+#define FIRST_OTHER_RATE	6000
 /* A sum over SIMDs or CUs is so much faster, which makes about five in each clock. */
 #define SUM_FACTOR		128
 
@@ -31,7 +39,37 @@
 #define STREAM_EXTRA_READS	2
 #define SECTOR_BYTES		32
 
+#define COMPUTE_BLOCKS		(SHADER_BLOCKS | MEMORY_BLOCKS)
+
+static const struct load_kind kinds[] = {
+	{ "stream", COMPUTE_BLOCKS, .reads = true },
+	{ "copy", COMPUTE_BLOCKS, .reads = true, .writes = true },
+	{ "spin", SHADER_BLOCKS },
+	{ "draw", COMPUTE_BLOCKS | GRAPHICS_BLOCKS },
+	{ "dma", BIT(BLOCK_SDMA) | HUB_BLOCKS },
+	{ "mixed", LOW_BITS(NR_BLOCKS) },
+	{ "heavy", LOW_BITS(NR_BLOCKS), .heavy = true },
+	{}
+};
+
+/* Each instance's share of a stream or a copy. */
+struct shares {
+	u64 reads[MAX_INSTANCES], writes[MAX_INSTANCES];
+	u64 sq_waves[MAX_INSTANCES], sqg_waves[MAX_INSTANCES];
+};
+
+struct set_rate {
+	bool is_set;
+	double per_clock;	/* in one instance */
+};
+
+/* By event, for the blocks that have any. */
+struct set_rates {
+	struct set_rate *of[NR_BLOCKS];
+};
+
 static const u32 rates[EV_PLAIN] = {
+	[EV_IDLE] = PER_1000_CLOCKS(700),
 	[EV_WAVES] = PER_1000_CLOCKS(9),
 	[EV_WAVE_CYCLES] = PER_CLOCK(62),
 	[EV_SPI_BUSY] = PER_1000_CLOCKS(990),
@@ -76,7 +114,7 @@ static u64 weight(int position)
 
 static u64 at_rate(const struct load *load, u64 ns, int position, u64 rate)
 {
-	int shift = RATE_SHIFT + WEIGHT_SHIFT + (load->kind == LOAD_HEAVY ? 0 : MIXED_SHIFT);
+	int shift = RATE_SHIFT + WEIGHT_SHIFT + (load->kind->heavy ? 0 : MIXED_SHIFT);
 
 	return (__uint128_t)clocks_in(ns, load->mhz) * rate * weight(position) >> shift;
 }
@@ -85,7 +123,9 @@ static u64 rate_of(enum block_id id, enum event event)
 {
 	if (event < EV_PLAIN)
 		return rates[event];
-	return FIRST_PLAIN_RATE + (event - EV_PLAIN) * NR_BLOCKS + id;
+	if (id < RARE_BLOCKS)
+		return FIRST_PLAIN_RATE + (event - EV_PLAIN) * RARE_BLOCKS + id;
+	return FIRST_OTHER_RATE + (event - EV_PLAIN) * (NR_BLOCKS - RARE_BLOCKS) + id;
 }
 
 static bool is_sum_over_units(const struct select_map *map, enum event event)
@@ -93,11 +133,6 @@ static bool is_sum_over_units(const struct select_map *map, enum event event)
 	int select = (int)event - EV_PLAIN;
 
 	return map->sums.last && select >= map->sums.first && select <= map->sums.last;
-}
-
-static bool has_known_size(const struct load *load)
-{
-	return load->kind == LOAD_STREAM || load->kind == LOAD_COPY;
 }
 
 static u64 so_far(const struct load *load, u64 ns, u64 total)
@@ -108,8 +143,8 @@ static u64 so_far(const struct load *load, u64 ns, u64 total)
 /* Shaders ask for 128 bytes at a time, so half of a 256-byte fetch is a hit. */
 static u64 stream_count(const struct load *load, u64 ns, int position, enum event event)
 {
-	u64 reads = so_far(load, ns, load->reads[position]);
-	u64 writes = so_far(load, ns, load->writes[position]);
+	u64 reads = so_far(load, ns, load->shares->reads[position]);
+	u64 writes = so_far(load, ns, load->shares->writes[position]);
 
 	switch (event) {
 	case EV_MISS:
@@ -138,6 +173,9 @@ static u64 gl2c_count(const struct load *load, u64 ns, int position, enum event 
 	if (event == EV_REQ)
 		return gl2c_count(load, ns, position, EV_HIT) +
 		       gl2c_count(load, ns, position, EV_MISS);
+	if (event == EV_SECTORS)
+		return gl2c_count(load, ns, position, EV_RD_SECTORS) +
+		       gl2c_count(load, ns, position, EV_WR_SECTORS);
 
 	for (const struct bucket *b = buckets; b < buckets + ARRAY_SIZE(buckets); b++) {
 		if (event == b->event)
@@ -150,14 +188,9 @@ static u64 gl2c_count(const struct load *load, u64 ns, int position, enum event 
 	}
 	if (is_sum)
 		return sum;
-	if (has_known_size(load))
+	if (load->kind->reads)
 		return stream_count(load, ns, position, event);
 	return at_rate(load, ns, position, rate);
-}
-
-static bool is_memory_block(enum block_id id)
-{
-	return id != BLOCK_GRBM && id != BLOCK_SQ && id != BLOCK_SQG && id != BLOCK_SPI;
 }
 
 static u64 load_ns(const struct gpu *gpu)
@@ -165,33 +198,60 @@ static u64 load_ns(const struct gpu *gpu)
 	return min_u64(gpu->now, gpu->load.end) - gpu->load.start;
 }
 
-static bool has_work(const struct load *load, enum block_id id, int position)
+static bool has_work(const struct load *load, const struct block *block, int position)
 {
-	if (load->kind == LOAD_SPIN && is_memory_block(id))
+	if (!(load->kind->working & BIT(block->id)))
 		return false;
-	if (id == BLOCK_SQ)
+
+	switch (block->id) {
+	case BLOCK_SQ:
 		return load->wgps & BIT(position);
-	return id != BLOCK_GL2C || load->gl2cs & BIT(position);
+	case BLOCK_GL2C:
+	case BLOCK_GCEA:
+	case BLOCK_GCEA_SE:
+		return load->gl2cs & BIT(position);
+	case BLOCK_UTCL1:
+		/* On gfx12, the second of each engine serves only the clients of GL1XC. */
+		return !block->instance[position].index || load->kind->working & BIT(BLOCK_GL1XC);
+	default:
+		return true;
+	}
 }
 
-/* What the latest load has added so far. */
-static u64 load_count(const struct gpu *gpu, const struct block *block, int position,
+static bool is_sign_of_life(const struct block *block, enum event event)
+{
+	if (event < EV_PLAIN)
+		return event == EV_BUSY || event == EV_SPI_BUSY || event == EV_IDLE;
+	return block->meaning[event - EV_PLAIN].role != ORDINARY;
+}
+
+/* What a load adds in its first @ns. */
+static u64 load_count(const struct load *load, u64 ns, const struct block *block, int position,
 		      enum event event)
 {
-	const struct load *load = &gpu->load;
-	bool works = has_work(load, block->id, position);
-	u64 ns = load_ns(gpu);
+	const struct set_rate *set = load->rates ? load->rates->of[block->id] : NULL;
+	u64 clocks = clocks_in(ns, load->mhz), resting;
+	bool works;
 
 	if (!ns)
 		return 0;
-	if (event == EV_CLOCK || event == EV_ACTIVE || event == EV_CYCLE)
-		return works || load->resting_cycles ? clocks_in(ns, load->mhz) : 0;
+	if (set && set[event].is_set)
+		return clocks * set[event].per_clock;
+
+	works = has_work(load, block, position);
+	resting = load->resting_cycles & BIT(block->id) ? clocks : 0;
+	if (event == EV_CLOCK || event == EV_ACTIVE)
+		return event == EV_CLOCK || works || load->idle_queue ? clocks : 0;
 	if (!works)
+		return event == EV_CYCLE || event == EV_IDLE ? resting : 0;
+	if (event == EV_CYCLE)
+		return clocks;
+	if (load->rates && !is_sign_of_life(block, event))
 		return 0;
-	if (load->kind == LOAD_COPY && event == EV_WAVES)
-		return so_far(load, ns, (block->id == BLOCK_SQ ? load->sq_waves :
-								 load->sqg_waves)[position]);
-	if (block->id == BLOCK_GL2C)
+	if (load->kind->writes && event == EV_WAVES)
+		return so_far(load, ns, (block->id == BLOCK_SQ ? load->shares->sq_waves :
+								 load->shares->sqg_waves)[position]);
+	if (block->id == BLOCK_GL2C || (event >= EV_BUSY && event < EV_PLAIN))
 		return gl2c_count(load, ns, position, event);
 	return at_rate(load, ns, position, rate_of(block->id, event) *
 		       (is_sum_over_units(block->map, event) ? SUM_FACTOR : 1));
@@ -227,27 +287,36 @@ void load_settle_idle(struct gpu *gpu)
 /* How often @event has happened in one instance since power-on. */
 u64 load_total(const struct gpu *gpu, const struct block *block, int position, enum event event)
 {
+	struct history *history = &block->instance[position].history[event];
+
 	if (event == EV_NONE)
 		return 0;
-	return block->instance[position].history[event] + load_count(gpu, block, position, event) +
+	/* Few events are ever looked at, so the start of a load does not add up any. */
+	for (; history->loads < gpu->nr_past; history->loads++) {
+		const struct load *load = &gpu->past[history->loads];
+
+		history->total += load_count(load, load->end - load->start, block, position, event);
+	}
+	return history->total + load_count(&gpu->load, load_ns(gpu), block, position, event) +
 	       idle_count(gpu, event);
 }
 
 /* GRBM_STATUS, GRBM_STATUS2 or GRBM_STATUS3. */
 u32 load_status(const struct gpu *gpu, u32 reg)
 {
-	bool active = load_running(gpu) || gpu->switches[SW_IDLE_QUEUE];
-	bool shaders = load_running(gpu) && gpu->switches[SW_BUSY_BITS];
-	bool memory = shaders && gpu->load.kind != LOAD_SPIN &&
-		      (gpu->switches[SW_BUSY_BITS] != BUSY_FLICKERS ||
-		       !(gpu->reads % FLICKER_READS));
+	u64 busy = load_running(gpu) ? gpu->load.kind->working : 0;
+	u32 status = reg == GRBM_STATUS ? GRBM_STATUS_IDLE : 0;
 
-	if (reg == GRBM_STATUS2)
-		return memory ? GRBM_STATUS2_TCP_BUSY : 0;
-	if (reg == GRBM_STATUS3)
-		return memory ? GRBM_STATUS3_GL2CC_BUSY | GRBM_STATUS3_GL1CC_BUSY : 0;
-	return GRBM_STATUS_IDLE | (active ? GRBM_STATUS_GUI_ACTIVE | GRBM_STATUS_CP_BUSY : 0) |
-	       (shaders ? GRBM_STATUS_SPI_BUSY : 0) | (memory ? GRBM_STATUS_TA_BUSY : 0);
+	if (reg == GRBM_STATUS && (busy & BIT(BLOCK_GRBM) || gpu->switches[SW_IDLE_QUEUE]))
+		status |= GRBM_STATUS_GUI_ACTIVE | GRBM_STATUS_CP_BUSY;
+	if (gpu->switches[SW_BUSY_BITS] == BUSY_NEVER)
+		return status;
+	if (gpu->switches[SW_BUSY_BITS] == BUSY_FLICKERS && gpu->reads % FLICKER_READS)
+		busy &= SHADER_BLOCKS;
+	for_each_block(block, gpu)
+		if (block->count && busy & BIT(block->id) && block_types[block->id].busy_reg == reg)
+			status |= block_types[block->id].busy_bits;
+	return status;
 }
 
 bool load_running(const struct gpu *gpu)
@@ -260,18 +329,64 @@ void load_stop(struct gpu *gpu)
 	gpu->load.end = min_u64(gpu->now, gpu->load.end);
 }
 
-static void add_to_history(struct gpu *gpu)
+static void add_to_past(struct gpu *gpu)
 {
-	for (struct block *block = gpu->blocks; block < gpu->blocks + NR_BLOCKS; block++) {
-		/* GL2C's numbering can change, so GL2C keeps the history of every event. */
-		int events = block->id == BLOCK_GL2C ? NR_EVENTS : EV_PLAIN + block->map->last + 1;
-
-		for (int i = 0; i < block->count; i++)
-			for (int event = 0; event < events; event++)
-				block->instance[i].history[event] +=
-					load_count(gpu, block, i, event);
-	}
+	load_stop(gpu);
+	gpu->past = reallocarray(gpu->past, gpu->nr_past + 1, sizeof(*gpu->past));
+	if (!gpu->past)
+		die("out of memory");
+	gpu->past[gpu->nr_past++] = gpu->load;
 	gpu->busy_ns += load_ns(gpu);
+}
+
+static void load_free(struct load *load)
+{
+	for (int id = 0; load->rates && id < NR_BLOCKS; id++)
+		free(load->rates->of[id]);
+	free(load->rates);
+	free(load->shares);
+}
+
+void load_free_all(struct gpu *gpu)
+{
+	while (gpu->nr_past)
+		load_free(&gpu->past[--gpu->nr_past]);
+	load_free(&gpu->load);
+	free(gpu->past);
+}
+
+static const struct load_kind *find_kind(const struct load_kind *kind, const char *name)
+{
+	while (kind->name && strcmp(kind->name, name))
+		kind++;
+	return kind->name ? kind : NULL;
+}
+
+const struct load_kind *load_find_kind(const char *name)
+{
+	return find_kind(kinds, name) ?: find_kind(workloads, name);
+}
+
+/*
+ * For a kind's set_rates(): the event happens @per_clock times in each clock, shared evenly
+ * among the block's instances. The events that a kind leaves out do not happen, but for
+ * the counts of cycles and the signs of life of the blocks that have work.
+ */
+void load_set_rate(const struct gpu *gpu, struct load *load, enum block_id id, u32 select,
+		   double per_clock)
+{
+	const struct block *block = &gpu->blocks[id];
+	struct set_rate **set = &load->rates->of[id];
+
+	if (!block_instances(gpu, id))
+		return;
+	if (select >= MAX_SELECTS || block->meaning[select].event == EV_NONE || per_clock < 0)
+		die("%s cannot give %s select %u the rate %g", load->kind->name, block->name,
+		    select, per_clock);
+	if (!*set)
+		*set = zalloc(NR_EVENTS * sizeof(**set));
+	(*set)[block->meaning[select].event] =
+		(struct set_rate){ true, per_clock / block_instances(gpu, id) };
 }
 
 /* Share @total out by weight among the instances that have work, with no remainder. */
@@ -280,8 +395,7 @@ static void share_out(const struct load *load, const struct block *block, u64 to
 	u64 weights = 0;
 
 	for (int i = 0; i < block->count; i++) {
-		shares[i] = block->instance[i].present && has_work(load, block->id, i) ?
-			    weight(i) : 0;
+		shares[i] = block->instance[i].present && has_work(load, block, i) ? weight(i) : 0;
 		weights += shares[i];
 	}
 	for (int i = 0; i < block->count && weights; i++) {
@@ -299,12 +413,13 @@ static bool plan_shares(const struct gpu *gpu, struct load *load)
 	const struct block *gl2c = &gpu->blocks[BLOCK_GL2C];
 	u64 bytes = load->mib << 20;
 
+	load->shares = zalloc(sizeof(*load->shares));
 	share_out(load, gl2c, bytes / (load->has_256b ? 256 : 128) + STREAM_EXTRA_READS,
-		  load->reads);
-	if (load->kind == LOAD_COPY)
-		share_out(load, gl2c, bytes / (load->has_256b ? 256 : 64), load->writes);
-	share_out(load, &gpu->blocks[BLOCK_SQ], load->waves, load->sq_waves);
-	share_out(load, &gpu->blocks[BLOCK_SQG], load->waves, load->sqg_waves);
+		  load->shares->reads);
+	if (load->kind->writes)
+		share_out(load, gl2c, bytes / (load->has_256b ? 256 : 64), load->shares->writes);
+	share_out(load, &gpu->blocks[BLOCK_SQ], load->waves, load->shares->sq_waves);
+	share_out(load, &gpu->blocks[BLOCK_SQG], load->waves, load->shares->sqg_waves);
 
 	for (int i = 0; i < gl2c->count; i++)
 		if (gl2c_count(load, load->duration, i, EV_REQ) >
@@ -325,15 +440,24 @@ const char *load_start(struct gpu *gpu, const struct load *request)
 		return "instances must name GL2C instances that are present";
 	load.has_256b = gl2c->map->has_256b;
 	load.mhz = gpu->switches[SW_CLOCK_MHZ];
-	load.resting_cycles = gpu->switches[SW_RESTING_CYCLES];
+	load.idle_queue = gpu->switches[SW_IDLE_QUEUE];
+	load.resting_cycles = gpu->switches[SW_RESTING_CYCLES] ? LOW_BITS(NR_BLOCKS) : 0;
+	if (gpu->switches[SW_SDMA_GATING])
+		load.resting_cycles &= ~BIT(BLOCK_SDMA);
 	load.start = gpu->now;
 	load.end = gpu->now + load.duration;
-	if (has_known_size(&load) && !plan_shares(gpu, &load))
+	if (load.kind->reads && !plan_shares(gpu, &load)) {
+		load_free(&load);
 		return "faster than one request per clock and instance; give it more ms";
+	}
+	if (load.kind->set_rates) {
+		load.rates = zalloc(sizeof(*load.rates));
+		load.kind->set_rates(gpu, &load);
+	}
 
 	/* Whether a load is counted depends on the load. */
 	counters_settle(gpu);
-	add_to_history(gpu);
+	add_to_past(gpu);
 	gpu->load = load;
 	counters_rebase(gpu);
 	return NULL;

@@ -1,51 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The CPU's access to the registers that a profiler uses: the rules that it must
- * keep, and the faults that the switches put in its way.
+ * The CPU's access to the registers that a profiler uses, and the faults that the
+ * switches put in its way.
  */
 #include <string.h>
 
 #include "../gpu.h"
-
-#define SQ_LAST_SELECT_ON_ODD	473
-#define ABANDONED_MS		2000
 
 /* index_glitch strikes at this instance, counted from the strobe. */
 #define GLITCH_AT_BANK		2
 /* With stale_read=stalled, this many reads in each engine overtake the strobe. */
 #define STALLED_READS		3
 
-enum reg_kind {
-	REG_OTHER,
-	REG_INDEX,
-	REG_STATUS,
-	REG_CLOCK,
-	REG_HARVEST,
-	/* The kinds from here on belong to the counters. */
-	REG_CONTROL,
-	REG_SELECT,
-	REG_LOW,
-	REG_HIGH,
-};
-
-struct target {
-	enum reg_kind kind;
-	enum block_id block;
-	int counter;
-	bool read_by_amdgpu;	/* only for REG_HARVEST */
-};
-
-static const char *const kind_names[] = {
-	[REG_INDEX] = "GRBM_GFX_INDEX",
-	[REG_STATUS] = "GRBM_STATUS",
-	[REG_CLOCK] = "RLC_CGTT_MGCG_OVERRIDE",
-	[REG_HARVEST] = "a harvest register",
-	[REG_CONTROL] = "a counter control register",
-	[REG_SELECT] = "a select register",
-	[REG_LOW] = "a counter",
-	[REG_HIGH] = "a counter",
-};
-
+/* These are the harvest registers that amdgpu never reads. */
 static bool is_gfx12_gl2c_fuse(const struct gpu *gpu, u32 reg)
 {
 	const struct silicon *silicon = gpu->chip->silicon;
@@ -59,147 +26,62 @@ static bool is_gfx12_gl2c_fuse(const struct gpu *gpu, u32 reg)
 
 static struct target decode(const struct gpu *gpu, u32 reg)
 {
-	u32 unused;
-
-	if (!gpu->chip->silicon)
-		return (struct target){ REG_OTHER };
-
-	switch (reg) {
-	case GRBM_GFX_INDEX:
-		return (struct target){ REG_INDEX };
-	case GRBM_STATUS:
-	case GRBM_STATUS2:
-	case GRBM_STATUS3:
-		return (struct target){ REG_STATUS };
-	case RLC_CGTT_MGCG_OVERRIDE:
-		return (struct target){ REG_CLOCK };
-	case CP_PERFMON_CNTL:
-	case SQ_PERFCOUNTER_CTRL:
-	case SQ_PERFCOUNTER_CTRL2:
-	case SQG_PERFCOUNTER_CTRL:
-	case SQG_PERFCOUNTER_CTRL2:
-		return (struct target){ REG_CONTROL };
-	}
-	for (int id = 0; id < NR_BLOCKS; id++) {
-		const struct block_layout *layout = gpu->blocks[id].layout;
-
-		for (int n = 0; n < layout->counters; n++) {
-			if (reg - GC1 == layout->select[n])
-				return (struct target){ REG_SELECT, id, n };
-			if (reg - GC1 == layout->low[n])
-				return (struct target){ REG_LOW, id, n };
-			if (reg - GC1 - layout->high == layout->low[n])
-				return (struct target){ REG_HIGH, id, n };
-		}
-	}
-	if (!harvest_read(gpu, reg, &unused))
-		return (struct target){ REG_OTHER };
-	return (struct target){ REG_HARVEST, .read_by_amdgpu = !is_gfx12_gl2c_fuse(gpu, reg) };
+	return reg < NR_REGS ? gpu->targets[reg] : (struct target){ REG_OTHER };
 }
 
-static bool narrowed(const struct gpu *gpu)
+static bool is_cfg_result(const struct gpu *gpu, struct target target)
 {
-	return gpu->chip->silicon &&
-	       (gpu->regs[GRBM_GFX_INDEX] & INDEX_BROADCAST) != INDEX_BROADCAST;
+	return target.kind >= REG_LOW && gpu->blocks[target.block].layout->style == STYLE_CFG;
 }
 
-void perfmon_expect_broadcast(struct gpu *gpu, const char *when)
+/* What one instance answers: its control register, a select, or both halves of a counter. */
+static u64 instance_value(const struct gpu *gpu, struct target target, const struct instance *in,
+			  int simd, bool stale)
 {
-	if (narrowed(gpu))
-		violation(gpu, "GRBM_GFX_INDEX was still %#x %s", gpu->regs[GRBM_GFX_INDEX], when);
-}
+	const struct counter *counter = &in->counter[target.counter];
 
-/* Ticks are counted, not timed, so that a stalled host is not reported as a violation. */
-void perfmon_tick(struct gpu *gpu)
-{
-	if (++gpu->quiet_ticks == ABANDONED_MS / TICK_MS + 1)
-		perfmon_expect_broadcast(gpu, "after 2 s with no register access");
-}
-
-static void check_power(struct gpu *gpu, struct target target, u32 reg, const char *access)
-{
-	if (gpu->gfxoff)
-		violation(gpu, "%s of %s (%#x) while GFXOFF is allowed", access,
-			  kind_names[target.kind], reg);
-	if (gpu->in_reset)
-		violation(gpu, "%s of %s (%#x) during a reset", access,
-			  kind_names[target.kind], reg);
-}
-
-static void check_bank(struct gpu *gpu, struct target target)
-{
-	const struct block *block = &gpu->blocks[target.block];
-	struct bank bank = current_bank(gpu);
-	int position = bank_position(block, bank);
-
-	if (position < 0 || !block->instance[position].present)
-		violation(gpu, "read of an absent %s instance, GRBM_GFX_INDEX %#x",
-			  block_names[block->id], gpu->regs[GRBM_GFX_INDEX]);
-	else if (target.kind != REG_SELECT && !gpu->glitched && !bank_is_single(block, bank))
-		violation(gpu, "broadcast read of a %s counter, GRBM_GFX_INDEX %#x",
-			  block_names[block->id], gpu->regs[GRBM_GFX_INDEX]);
-}
-
-static void check_select(struct gpu *gpu, struct target target, u32 value)
-{
-	const struct block_layout *layout = gpu->blocks[target.block].layout;
-
-	if (value == layout->select_default[target.counter])
-		return;
-	if (value >> layout->select_bits)
-		violation(gpu, "%s select %d written with %#x, which has bits outside PERF_SEL",
-			  block_names[target.block], target.counter, value);
-	else if (target.block == BLOCK_SQ && target.counter % 2 && value > SQ_LAST_SELECT_ON_ODD)
-		violation(gpu, "sq select %u on odd counter %d", value, target.counter);
-}
-
-static u64 sample_of(const struct gpu *gpu, const struct counter *counter, bool stale)
-{
+	if (target.kind == REG_OWN_CONTROL)
+		return in->control;
+	if (target.kind == REG_SELECT)
+		return counter->select[simd];
+	if (is_cfg_result(gpu, target))
+		return counters_cfg_result(gpu, in);
+	if (target.block == BLOCK_GCVML2 && !gpu->switches[SW_GCVML2_TOTALS])
+		return 0;
 	if (!gpu->switches[SW_LATCHES])
 		return counter->value;
 	return stale ? counter->previous_latch : counter->latch;
 }
 
-/* If every instance answers at once, counts add up and selects are ORed. */
+/* If every instance answers at once, counts add up and the rest is ORed. */
 static u64 combined_value(const struct gpu *gpu, struct bank bank, struct target target,
 			  bool stale)
 {
 	const struct block *block = &gpu->blocks[target.block];
-	u64 value = 0;
+	u64 value = 0, own;
 
 	for (int i = 0; i < block->count; i++) {
-		const struct counter *counter = &block->instance[i].counter[target.counter];
-
 		if (!block->instance[i].present || !bank_reaches(block, bank, i))
 			continue;
-		if (target.kind == REG_SELECT)
-			value |= counter->select[0];
-		else
-			value += sample_of(gpu, counter, stale);
+		own = instance_value(gpu, target, &block->instance[i], 0, stale);
+		value = target.kind >= REG_LOW ? value + own : value | own;
 	}
 	return value;
 }
 
-/* Both halves of a counter, or a select. */
 static u64 banked_value(const struct gpu *gpu, struct target target, bool stale)
 {
 	const struct block *block = &gpu->blocks[target.block];
-	struct bank bank = current_bank(gpu);
+	struct bank bank = target_bank(gpu, target);
 	int position = answering_position(gpu, block, bank_position(block, bank));
 	u64 broadcast = gpu->switches[SW_BROADCAST_READ];
-	const struct counter *counter;
 
 	if (position < 0)
 		return 0;
 	if (broadcast != BROADCAST_FIRST && !bank_is_single(block, bank))
 		return broadcast == BROADCAST_SUM ? combined_value(gpu, bank, target, stale) : 0;
-	counter = &block->instance[position].counter[target.counter];
-	if (target.kind == REG_SELECT) {
-		bool one_simd = block->id == BLOCK_SQ && bank.index != BANK_ALL;
-
-		return counter->select[one_simd ? bank.index % SIMDS_PER_WGP : 0];
-	}
-	return sample_of(gpu, counter, stale);
+	return instance_value(gpu, target, &block->instance[position],
+			      bank.index == BANK_ALL ? 0 : bank.index % block_simds(block), stale);
 }
 
 static u32 value_of(const struct gpu *gpu, struct target target, u32 reg, bool stale)
@@ -212,6 +94,7 @@ static u32 value_of(const struct gpu *gpu, struct target target, u32 reg, bool s
 	case REG_HARVEST:
 		harvest_read(gpu, reg, &value);
 		return value;
+	case REG_OWN_CONTROL:
 	case REG_SELECT:
 	case REG_LOW:
 		return banked_value(gpu, target, stale);
@@ -235,7 +118,7 @@ bool perfmon_peek(const struct gpu *gpu, u32 reg, u32 *value)
 
 static void set_index(struct gpu *gpu, u32 value, bool by_model)
 {
-	if (narrowed(gpu))
+	if (index_is_narrowed(gpu))
 		gpu->narrowed_ns += gpu->now - gpu->index_written;
 	gpu->regs[GRBM_GFX_INDEX] = value;
 	gpu->index_written = gpu->now;
@@ -245,7 +128,7 @@ static void set_index(struct gpu *gpu, u32 value, bool by_model)
 static void maybe_glitch(struct gpu *gpu)
 {
 	if (!gpu->switches[SW_INDEX_GLITCH] || gpu->banks_visited != GLITCH_AT_BANK ||
-	    !narrowed(gpu))
+	    !index_is_narrowed(gpu))
 		return;
 	gpu->switches[SW_INDEX_GLITCH]--;
 	set_index(gpu, INDEX_BROADCAST, true);
@@ -256,7 +139,7 @@ static void share_index(struct gpu *gpu)
 {
 	u64 period = gpu->switches[SW_SHARED_INDEX] * NSEC_PER_MSEC;
 
-	if (period && load_running(gpu) && narrowed(gpu) &&
+	if (period && load_running(gpu) && index_is_narrowed(gpu) &&
 	    gpu->now / period != gpu->index_written / period)
 		set_index(gpu, INDEX_BROADCAST, true);
 }
@@ -284,10 +167,10 @@ static bool overtakes_strobe(struct gpu *gpu, struct target target)
 	return gpu->switches[SW_STALE_READ] == STALE_FIRST && first;
 }
 
-static bool reads_all_ones(const struct gpu *gpu, struct target target)
+static bool reads_all_ones(const struct gpu *gpu, struct target target, u32 reg)
 {
 	if (target.kind == REG_HARVEST && !gpu->switches[SW_HARVEST_READABLE] &&
-	    !target.read_by_amdgpu)
+	    is_gfx12_gl2c_fuse(gpu, reg))
 		return true;
 	if (target.kind == REG_CLOCK || target.kind == REG_HARVEST)
 		return gpu->switches[SW_ALL_ONES] == ONES_EVERYWHERE;
@@ -311,6 +194,10 @@ static u32 read_back(const struct gpu *gpu, struct target target, u32 reg, u32 v
 		if (reg == SQG_PERFCOUNTER_CTRL && gpu->chip->silicon->is_gfx12)
 			return value;
 		return switches[SW_CONTROL_READBACK] ? value : 0;
+	case REG_OWN_CONTROL:
+		if (target.block == BLOCK_RLC)
+			return switches[SW_STATE_READBACK] ? value : 0;
+		return switches[SW_CONTROL_READBACK] ? value : 0;
 	case REG_SELECT:
 		if (switches[SW_UNSTABLE_SELECTS] & BIT(target.block))
 			return value ^ (2 * gpu->reads + 1);
@@ -329,36 +216,23 @@ bool perfmon_read(struct gpu *gpu, u32 reg, u32 *value)
 		return false;
 	gpu->reads++;
 	gpu->index_reads += target.kind == REG_INDEX;
-	gpu->blocks[target.block].accesses += target.kind >= REG_SELECT;
+	gpu->blocks[target.block].accesses += target.kind >= REG_ABSENT;
 	share_index(gpu);
-	check_power(gpu, target, reg, "read");
 	if (target.kind >= REG_LOW) {
 		maybe_glitch(gpu);
-		stale = overtakes_strobe(gpu, target);
-		if (!gpu->switches[SW_LATCHES])
-			counters_settle(gpu);
+		stale = !is_cfg_result(gpu, target) && overtakes_strobe(gpu, target);
+		if (!gpu->switches[SW_LATCHES] || is_cfg_result(gpu, target))
+			counters_settle_block(gpu, &gpu->blocks[target.block]);
 	}
-	if (target.kind >= REG_SELECT)
-		check_bank(gpu, target);
+	rules_check_read(gpu, reg);
 
 	*value = value_of(gpu, target, reg, stale);
 	/* A write to SQG_PERFCOUNTER_CTRL queues behind the strobe, which is why PAL polls it. */
 	if (reg == SQG_PERFCOUNTER_CTRL && flush_engine(gpu) &&
 	    gpu->switches[SW_STALE_READ] >= STALE_STALLED)
 		*value = gpu->stalled_ctrl;
-	*value = reads_all_ones(gpu, target) ? ~0U : read_back(gpu, target, reg, *value);
+	*value = reads_all_ones(gpu, target, reg) ? ~0U : read_back(gpu, target, reg, *value);
 	return true;
-}
-
-static void check_write(struct gpu *gpu, struct target target, u32 reg, u32 value)
-{
-	check_power(gpu, target, reg, "write");
-	if (target.kind == REG_SELECT)
-		check_select(gpu, target, value);
-	if (target.kind == REG_CONTROL && narrowed(gpu))
-		violation(gpu, "%s (%#x) written while GRBM_GFX_INDEX was %#x",
-			  reg == CP_PERFMON_CNTL ? "CP_PERFMON_CNTL" : kind_names[target.kind],
-			  reg, gpu->regs[GRBM_GFX_INDEX]);
 }
 
 /* What a write of @value leaves in RLC_CGTT_MGCG_OVERRIDE. */
@@ -392,8 +266,8 @@ bool perfmon_write(struct gpu *gpu, u32 reg, u32 value)
 	gpu->writes++;
 	gpu->index_writes += target.kind == REG_INDEX;
 	gpu->select_writes += target.kind == REG_SELECT;
-	block->accesses += target.kind >= REG_SELECT;
-	check_write(gpu, target, reg, value);
+	block->accesses += target.kind >= REG_ABSENT;
+	rules_check_write(gpu, reg, value);
 	share_index(gpu);
 	if (is_ignored(gpu, target, reg))
 		return true;
@@ -414,7 +288,7 @@ bool perfmon_write(struct gpu *gpu, u32 reg, u32 value)
 	switch (target.kind) {
 	case REG_INDEX:
 		set_index(gpu, value, false);
-		gpu->banks_visited += narrowed(gpu);
+		gpu->banks_visited += index_is_narrowed(gpu);
 		break;
 	case REG_CLOCK:
 		counters_control(gpu, reg, clock_written(gpu, value));
@@ -425,11 +299,21 @@ bool perfmon_write(struct gpu *gpu, u32 reg, u32 value)
 		if (reg == CP_PERFMON_CNTL && !(value & PERFMON_SAMPLE))
 			memset(gpu->stalled_reads, 0, sizeof(gpu->stalled_reads));
 		break;
+	case REG_OWN_CONTROL:
+		if (target.block == BLOCK_RLC && gpu->switches[SW_IGNORE_STROBE])
+			value &= ~PERFMON_SAMPLE;
+		counters_own_control(gpu, block, target_bank(gpu, target), value);
+		break;
 	case REG_SELECT:
-		counters_select(gpu, block, current_bank(gpu), target.counter, value);
+		counters_select(gpu, block, target_bank(gpu, target), target.counter, value);
 		break;
 	case REG_LOW:
-		counters_load(gpu, block, current_bank(gpu), target.counter, value);
+		counters_load(gpu, block, target_bank(gpu, target), target.counter, value);
+		break;
+	case REG_HIGH:
+		for (int i = 0; is_cfg_result(gpu, target) && i < block->count; i++)
+			if (bank_reaches(block, current_bank(gpu), i))
+				block->instance[i].compare = value >> 16;
 		break;
 	default:
 		break;

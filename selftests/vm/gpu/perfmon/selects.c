@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * What the selects of each block mean. The numbers are those of AMD's PAL, but
- * for soc24_gl2c, which follows the kernel's soc24_enum.h.
+ * for soc24_gl2c and gfx11's GCEA, which follow the kernel's soc24_enum.h, and for
+ * GCUTCL2, whose highest select is from aqlprofile.
  *
  * Documentation/reference/hardware.rst names the reports behind SEEN_COUNTING and SEEN_ZERO.
  * SQ's CYCLES was seen counting only on gfx1250, and SQG's WAVES is taken to
@@ -13,7 +14,7 @@
 
 static const struct named_select gfx12_gl2c[] = {
 	{ "CYCLE", 1, EV_CYCLE },
-	{ "BUSY", 2, EV_BUSY },
+	{ "BUSY", 2, EV_BUSY, .role = BUSY },
 	{ "REQ", 3, EV_REQ },
 	{ "HIT", 41, EV_HIT },
 	{ "MISS", 42, EV_MISS },
@@ -42,7 +43,7 @@ static const struct named_select gfx12_gl2c[] = {
 
 static const struct named_select soc24_gl2c[] = {
 	{ "CYCLE", 1, EV_CYCLE },
-	{ "BUSY", 2, EV_BUSY },
+	{ "BUSY", 2, EV_BUSY, .role = BUSY },
 	{ "REQ", 3, EV_REQ },
 	{ "HIT", 39, EV_HIT },
 	{ "MISS", 40, EV_MISS },
@@ -69,7 +70,7 @@ static const struct named_select soc24_gl2c[] = {
 
 static const struct named_select gfx11_gl2c[] = {
 	{ "CYCLE", 1, EV_CYCLE },
-	{ "BUSY", 2, EV_BUSY },
+	{ "BUSY", 2, EV_BUSY, .role = BUSY },
 	{ "REQ", 3, EV_REQ },
 	{ "HIT", 42, EV_HIT },
 	{ "MISS", 43, EV_MISS },
@@ -186,19 +187,20 @@ static const struct named_select tcp[] = {
 };
 
 static const struct named_select ta[] = {
-	{ "TA_BUSY", 15, EV_PLAIN, SEEN_ZERO },
-	{ "BUSY", 15, EV_PLAIN, SEEN_ZERO },
+	{ "TA_BUSY", 15, EV_PLAIN, SEEN_ZERO, BUSY },
+	{ "BUSY", 15, EV_PLAIN, SEEN_ZERO, BUSY },
 	{ "BUFFER_LOAD_WAVEFRONTS", 45, EV_PLAIN },
 	{ "BUFFER_STORE_WAVEFRONTS", 46, EV_PLAIN },
 	{}
 };
 
 static const struct named_select spi[] = {
-	{ "CSN_WINDOW_VALID", 45, EV_PLAIN },
+	{ "CSN_WINDOW_VALID", 45, EV_PLAIN, .role = WORK },
 	{ "CSN_BUSY", 46, EV_PLAIN },
+	{ "CSN_NUM_THREADGROUPS", 47, EV_PLAIN },
 	{ "CSN_WAVE", 50, EV_PLAIN },
 	{ "RA_VGPR_SIMD_FULL_CSN", 169, EV_PLAIN },
-	{ "BUSY", 283, EV_SPI_BUSY },
+	{ "BUSY", 283, EV_SPI_BUSY, .role = BUSY },
 	{}
 };
 
@@ -218,29 +220,217 @@ static const struct select_range gfx12_sq_gauges[] = {
 static const struct select_range gfx11_sqg_gauges[] = { { 23, 23 }, {} };
 static const struct select_range gfx12_sqg_gauges[] = { { 44, 44 }, {} };
 
-const struct select_map gfx11_gl2c_map = { gfx11_gl2c, .last = 258 };
-const struct select_map gfx11_grbm_map = { grbm, .last = 49 };
-const struct select_map gfx11_sq_map = { gfx11_sq, .last = 510, .gauges = gfx11_sq_gauges };
-const struct select_map gfx11_sqg_map = { gfx11_sqg, .last = 36, .gauges = gfx11_sqg_gauges };
-const struct select_map gfx11_gl2a_map = { gl2a, .last = 107 };
-const struct select_map gfx11_gl1c_map = { gfx11_gl1c, .last = 83 };
-const struct select_map gfx11_tcp_map = { tcp, .last = 77 };
-const struct select_map gfx11_ta_map = { ta, .last = 235 };
-const struct select_map gfx11_spi_map = { spi, .last = 283, .sums = SPI_SUMS };
+/* Of the other blocks the model names select 0, if that counts, and what any work must cause. */
+#define NAMED(...)		(const struct named_select []){ __VA_ARGS__, {} }
+#define FIRST(name)		{ name, 0, EV_PLAIN }
+#define CYCLES(name, select)	{ name, select, EV_CYCLE }
+#define BUSY_AT(name, select)	{ name, select, EV_PLAIN, .role = BUSY }
+#define WORK_AT(name, select)	{ name, select, EV_PLAIN, .role = WORK }
 
-const struct select_map gfx1151_gl2c_map = { gfx11_gl2c, .last = 270, .inserted = { 142, 153 } };
-const struct select_map gfx1151_tcp_map = { tcp, .last = 78 };
+/* In an arbiter, CYCLE is the last event. */
+#define ARBITER(requests, cycle) {							\
+	NAMED(BUSY_AT("BUSY", 0), WORK_AT("ARB_REQUESTS", requests), CYCLES("CYCLE", cycle)), \
+	.last = cycle									\
+}
 
-const struct select_map gfx12_gl2c_map = { gfx12_gl2c, .last = 249, .has_256b = true };
+#define CHANNEL(requests, end) {							\
+	NAMED(CYCLES("CYCLE", 0), BUSY_AT("BUSY", 1), WORK_AT("REQ", requests)), .last = end \
+}
+
+#define GE2_SE(vertices, clock, end) {							\
+	NAMED(FIRST("DS_PRIMS"), WORK_AT("SPI_ESVERT_VALID", vertices),			\
+	      BUSY_AT("SCLK_INPUT_VLD", clock)), .last = end				\
+}
+
+#define PC(waves, end) {								\
+	NAMED(FIRST("SC_PC_PTR_SEND0"), WORK_AT("SC_NUM_WAVES", waves)), .last = end	\
+}
+
+#define CP(busy, end)	{ NAMED(CYCLES("ALWAYS_COUNT", 0), BUSY_AT("STAT_BUSY", busy)), .last = end }
+#define UNNAMED(end)	{ NAMED(FIRST("EVENT_0")), .last = end }
+
+static const struct named_select utcl1[] = { WORK_AT("REQS", 1), WORK_AT("HITS", 2), {} };
+static const struct named_select grbm_se[] = { { "COUNT", 0, EV_CLOCK }, {} };
+static const struct named_select gcr[] = { WORK_AT("CPC_ALL_REQ", 33), WORK_AT("ALL_REQ", 85), {} };
+static const struct named_select sdma[] = { CYCLES("CYCLE", 0), { "IDLE", 1, EV_IDLE }, {} };
+static const struct named_select cb[] = { BUSY_AT("BUSY", 1), WORK_AT("DRAWN_PIXEL", 3), {} };
+static const struct named_select rlc[] = { FIRST("POWER_FEATURE_0"), {} };
+
+static const struct named_select td[] = {
+	BUSY_AT("BUSY", 1), WORK_AT("TOTAL_NUM_INSTR_WITH_PERF_WDW", 77), {}
+};
+
+static const struct named_select gfx11_db[] = {
+	FIRST("SC_DB_TILE_SENDS"), BUSY_AT("OP_PIPE_BUSY", 144), WORK_AT("SC_DB_QUAD_QUADS", 293), {}
+};
+
+static const struct named_select gfx12_db[] = {
+	BUSY_AT("OP_PIPE_BUSY", 144), WORK_AT("SC_DB_QUAD_QUADS", 293), {}
+};
+
+static const struct named_select pa_su[] = {
+	FIRST("PAPC_PASX_REQ"), WORK_AT("CLPR_INPUT_PRIM", 8), BUSY_AT("PA_BUSY", 310), {}
+};
+
+/* GPUPerfAPI says that the count of quads is not windowed. */
+static const struct named_select pa_sc[] = {
+	WORK_AT("SRPS_WINDOW_VALID", 0), BUSY_AT("QZ0_QUAD_COUNT", 159), {}
+};
+
+/* GPUPerfAPI says that CLOCK counts only the clocks in which SX is busy. */
+static const struct named_select sx[] = {
+	FIRST("PA_IDLE_CYCLES"), WORK_AT("PA_POS", 2), BUSY_AT("CLOCK", 3), {}
+};
+
+static const struct named_select ge1[] = {
+	WORK_AT("ASSEMBLER_BUSY", 0), BUSY_AT("STAT_BUSY", 26), {}
+};
+
+static const struct named_select ge2_dist[] = {
+	FIRST("HS_DONE"), BUSY_AT("SCLK_CORE_VLD", 19), WORK_AT("DISTRIBUTER_BUSY", 66), {}
+};
+
+/* A port to the fabric carries what its GL2C sends and fetches, in units of 32 bytes. */
+static const struct named_select gfx11_gcea[] = {
+	CYCLES("ALWAYS_COUNT", 0),
+	{ "SARB_DRAM_SIZE_REQ", 55, EV_SECTORS },
+	{ "SARB_IDLE", 65, EV_IDLE },
+	{}
+};
+
+static const struct named_select gcea_se[] = {
+	{ "SARB_DRAM_RD_SIZE_REQ", 3, EV_RD_SECTORS },
+	{ "SARB_DRAM_WR_SIZE_REQ", 4, EV_WR_SECTORS },
+	WORK_AT("CMD_POP", 15),
+	{ "SARB_IDLE", 18, EV_IDLE, .role = BUSY },
+	WORK_AT("RRET_VLD", 19),
+	{}
+};
+
+static const struct named_select gcea_cpwd[] = {
+	WORK_AT("CMD_POP", 15),
+	{ "SARB_IDLE", 18, EV_IDLE, .role = BUSY },
+	WORK_AT("RRET_VLD", 19),
+	{}
+};
+
+/* Navi31's and Navi32's. */
+const struct select_map gfx11_maps[NR_BLOCKS] = {
+	[BLOCK_GL2C] = { gfx11_gl2c, .last = 258 },
+	[BLOCK_GRBM] = { grbm, .last = 49 },
+	[BLOCK_SQ] = { gfx11_sq, .last = 510, .gauges = gfx11_sq_gauges },
+	[BLOCK_SQG] = { gfx11_sqg, .last = 36, .gauges = gfx11_sqg_gauges },
+	[BLOCK_GL2A] = { gl2a, .last = 107 },
+	[BLOCK_GL1C] = { gfx11_gl1c, .last = 83 },
+	[BLOCK_TCP] = { tcp, .last = 77 },
+	[BLOCK_TA] = { ta, .last = 235 },
+	[BLOCK_SPI] = { spi, .last = 283, .sums = SPI_SUMS },
+	[BLOCK_TD] = { td, .last = 196 },
+	[BLOCK_GL1A] = ARBITER(17, 23),
+	[BLOCK_UTCL1] = { utcl1, .last = 65 },
+	[BLOCK_CPC] = CP(25, 55),
+	[BLOCK_CPF] = CP(24, 43),
+	[BLOCK_CPG] = CP(51, 91),
+	[BLOCK_GRBM_SE] = { grbm_se, .last = 20 },
+	[BLOCK_GCEA] = { gfx11_gcea, .last = 97 },
+	[BLOCK_CHA] = ARBITER(32, 39),
+	[BLOCK_CHC] = CHANNEL(6, 43),
+	[BLOCK_CHCG] = CHANNEL(6, 43),
+	[BLOCK_GCR] = { gcr, .last = 154 },
+	[BLOCK_SDMA] = { sdma, .last = 100 },
+	[BLOCK_CB] = { cb, .last = 313 },
+	[BLOCK_DB] = { gfx11_db, .last = 387 },
+	[BLOCK_PA_SU] = { pa_su, .last = 310 },
+	[BLOCK_PA_SC] = { pa_sc, .last = 664 },
+	[BLOCK_SX] = { sx, .last = 81 },
+	[BLOCK_GE1] = { ge1, .last = 39 },
+	[BLOCK_GE2_DIST] = { ge2_dist, .last = 100 },
+	[BLOCK_GE2_SE] = GE2_SE(12, 36, 87),
+	[BLOCK_PC] = PC(26, 44),
+	[BLOCK_PA_PH] = {
+		NAMED(WORK_AT("SC0_SRPS_WINDOW_VALID", 0), BUSY_AT("SC0_BUSY_CNT_NOT_ZERO", 15)),
+		.last = 1023
+	},
+	[BLOCK_GDS] = { NAMED(WORK_AT("WR_COMP", 0)), .last = 147 },
+	[BLOCK_GCMC_VM_L2] = UNNAMED(90),
+	[BLOCK_GCVML2] = UNNAMED(90),
+	[BLOCK_GCUTCL2] = UNNAMED(36),
+	[BLOCK_RLC] = { rlc, .last = 6 },
+};
+
+const struct select_map gfx1102_maps[NR_BLOCKS] = {
+	[BLOCK_PA_SC] = { pa_sc, .last = 666 },
+	[BLOCK_PC] = PC(26, 46),
+};
+
+/* Phoenix's, and Strix's too. */
+const struct select_map gfx1103_maps[NR_BLOCKS] = {
+	[BLOCK_CHA] = ARBITER(25, 31),
+	[BLOCK_GCR] = { gcr, .last = 125 },
+	[BLOCK_PA_SC] = { pa_sc, .last = 666 },
+	[BLOCK_PC] = PC(26, 46),
+};
+
+const struct select_map gfx1151_maps[NR_BLOCKS] = {
+	[BLOCK_GL2C] = { gfx11_gl2c, .last = 270, .inserted = { 142, 153 } },
+	[BLOCK_TCP] = { tcp, .last = 78 },
+	[BLOCK_TD] = { td, .last = 207 },
+	[BLOCK_CHA] = ARBITER(25, 31),
+	[BLOCK_GCR] = { gcr, .last = 125 },
+	[BLOCK_DB] = { gfx11_db, .last = 392 },
+	[BLOCK_PA_SC] = { pa_sc, .last = 674 },
+	[BLOCK_PC] = PC(26, 46),
+};
+
+const struct select_map gfx12_maps[NR_BLOCKS] = {
+	[BLOCK_GL2C] = { gfx12_gl2c, .last = 249, .has_256b = true },
+	[BLOCK_GRBM] = { grbm, .last = 51 },
+	[BLOCK_SQ] = { gfx12_sq, .last = 510, .gauges = gfx12_sq_gauges },
+	[BLOCK_SQG] = { gfx12_sqg, .last = 45, .gauges = gfx12_sqg_gauges },
+	[BLOCK_GL2A] = { gl2a, .last = 114 },
+	[BLOCK_GL1C] = { gfx12_gl1c, .last = 121 },
+	[BLOCK_TCP] = { tcp, .last = 99 },
+	[BLOCK_TA] = { ta, .last = 254 },
+	[BLOCK_SPI] = { spi, .last = 318, .sums = SPI_SUMS },
+	[BLOCK_TD] = { td, .last = 271 },
+	[BLOCK_GL1A] = ARBITER(13, 21),
+	[BLOCK_UTCL1] = { utcl1, .last = 71 },
+	[BLOCK_CPC] = CP(25, 55),
+	[BLOCK_CPF] = CP(24, 43),
+	[BLOCK_CPG] = CP(51, 95),
+	[BLOCK_GRBMH] = { grbm_se, .last = 25 },
+	[BLOCK_GCEA_SE] = { gcea_se, .last = 32 },
+	[BLOCK_GCEA_CPWD] = { gcea_cpwd, .last = 32 },
+	[BLOCK_GL1XA] = ARBITER(13, 21),
+	[BLOCK_GL1XC] = CHANNEL(18, 109),
+	[BLOCK_CHA] = ARBITER(17, 25),
+	[BLOCK_CHC] = CHANNEL(6, 94),
+	[BLOCK_GCR] = { gcr, .last = 151 },
+	[BLOCK_SDMA] = { sdma, .last = 125 },
+	[BLOCK_CB] = { cb, .last = 315 },
+	[BLOCK_DB] = { gfx12_db, .last = 441 },
+	[BLOCK_PA_SU] = { pa_su, .last = 828 },
+	[BLOCK_PA_SC] = { pa_sc, .last = 821 },
+	[BLOCK_SX] = { sx, .last = 81 },
+	[BLOCK_GE1] = { ge1, .last = 54 },
+	[BLOCK_GE2_DIST] = { ge2_dist, .last = 188 },
+	[BLOCK_GE2_SE] = GE2_SE(11, 35, 103),
+	[BLOCK_PC] = PC(122, 164),
+	[BLOCK_GCMC_VM_L2] = UNNAMED(90),
+	[BLOCK_GCVML2] = UNNAMED(90),
+	[BLOCK_GCUTCL2] = UNNAMED(36),
+	[BLOCK_RLC] = { rlc, .last = 6 },
+	[BLOCK_RPB] = UNNAMED(63),
+};
+
 const struct select_map soc24_gl2c_map = { soc24_gl2c, .last = 165 };
-const struct select_map gfx12_grbm_map = { grbm, .last = 51 };
-const struct select_map gfx12_sq_map = { gfx12_sq, .last = 510, .gauges = gfx12_sq_gauges };
-const struct select_map gfx12_sqg_map = { gfx12_sqg, .last = 45, .gauges = gfx12_sqg_gauges };
-const struct select_map gfx12_gl2a_map = { gl2a, .last = 114 };
-const struct select_map gfx12_gl1c_map = { gfx12_gl1c, .last = 121 };
-const struct select_map gfx12_tcp_map = { tcp, .last = 99 };
-const struct select_map gfx12_ta_map = { ta, .last = 254 };
-const struct select_map gfx12_spi_map = { spi, .last = 318, .sums = SPI_SUMS };
+
+const struct select_map *silicon_map(const struct silicon *silicon, enum block_id id)
+{
+	if (silicon->own_maps && silicon->own_maps[id].named)
+		return &silicon->own_maps[id];
+	return &silicon->maps[id];
+}
 
 static u32 number_in(const struct select_map *map, const struct named_select *named)
 {
@@ -251,30 +441,20 @@ static u32 number_in(const struct select_map *map, const struct named_select *na
 	return named->select;
 }
 
-enum event select_event(const struct select_map *map, u32 select)
+struct meaning select_meaning(const struct select_map *map, u32 select)
 {
-	if (select > map->last)
-		return EV_NONE;
-	for (const struct named_select *named = map->named; named->name; named++)
-		if (named->event != EV_PLAIN && number_in(map, named) == select)
-			return named->event;
-	return select ? EV_PLAIN + select : EV_NONE;
-}
+	struct meaning meaning = { select && select <= map->last ? EV_PLAIN + select : EV_NONE };
 
-enum gating select_gating(const struct select_map *map, u32 select)
-{
-	for (const struct named_select *named = map->named; named->name; named++)
-		if (number_in(map, named) == select)
-			return named->gating;
-	return UNREPORTED;
-}
-
-bool select_is_gauge(const struct select_map *map, u32 select)
-{
+	for (const struct named_select *named = map->named; named->name; named++) {
+		if (number_in(map, named) != select)
+			continue;
+		meaning.event = named->event == EV_PLAIN ? EV_PLAIN + select : named->event;
+		meaning.gating = named->gating;
+		meaning.role = named->role;
+	}
 	for (const struct select_range *range = map->gauges; range && range->last; range++)
-		if (select >= range->first && select <= range->last)
-			return true;
-	return false;
+		meaning.is_gauge |= select >= range->first && select <= range->last;
+	return meaning;
 }
 
 /* Returns -1 for a name that the model does not know. */

@@ -7,9 +7,10 @@
 
 #define MAX_COUNTERS	8	/* in one instance */
 #define MAX_INSTANCES	128	/* of one block */
-#define MAX_SELECTS	512	/* no block has an event beyond */
+#define MAX_SELECTS	1024	/* that a select register can hold */
 #define SIMDS_PER_WGP	4
 
+/* In the order of the PMU's block numbers, so that a mask of blocks means the same to both. */
 enum block_id {
 	BLOCK_GL2C,
 	BLOCK_GRBM,
@@ -20,7 +21,76 @@ enum block_id {
 	BLOCK_TCP,
 	BLOCK_TA,
 	BLOCK_SPI,
+	BLOCK_TD,
+	BLOCK_GL1A,
+	BLOCK_UTCL1,
+	BLOCK_CPC,
+	BLOCK_CPF,
+	BLOCK_CPG,
+	BLOCK_GRBM_SE,
+	BLOCK_GRBMH,
+	BLOCK_GCEA,
+	BLOCK_GCEA_SE,
+	BLOCK_GCEA_CPWD,
+	BLOCK_GL1XA,
+	BLOCK_GL1XC,
+	BLOCK_CHA,
+	BLOCK_CHC,
+	BLOCK_CHCG,
+	BLOCK_GCR,
+	BLOCK_SDMA,
+	BLOCK_CB,
+	BLOCK_DB,
+	BLOCK_PA_SU,
+	BLOCK_PA_SC,
+	BLOCK_SX,
+	BLOCK_GE1,
+	BLOCK_GE2_DIST,
+	BLOCK_GE2_SE,
+	BLOCK_PC,
+	BLOCK_PA_PH,
+	BLOCK_GDS,
+	BLOCK_GCMC_VM_L2,
+	BLOCK_GCVML2,
+	BLOCK_GCUTCL2,
+	BLOCK_RLC,
+	BLOCK_RPB,
 	NR_BLOCKS
+};
+
+/* The blocks that each kind of work keeps busy. */
+#define SHADER_BLOCKS	(BIT(BLOCK_GRBM) | BIT(BLOCK_GRBM_SE) | BIT(BLOCK_GRBMH) |	\
+			 BIT(BLOCK_CPC) | BIT(BLOCK_CPF) | BIT(BLOCK_SPI) |		\
+			 BIT(BLOCK_SQG) | BIT(BLOCK_SQ))
+/* Those of the memory blocks that serve other clients than the shaders too. */
+#define HUB_BLOCKS	(BIT(BLOCK_CHA) | BIT(BLOCK_CHC) | BIT(BLOCK_CHCG) |		\
+			 BIT(BLOCK_GCR) | BIT(BLOCK_GL2A) | BIT(BLOCK_GL2C) |		\
+			 BIT(BLOCK_GCEA) | BIT(BLOCK_GCEA_SE) | BIT(BLOCK_GCEA_CPWD) |	\
+			 BIT(BLOCK_GCMC_VM_L2) | BIT(BLOCK_GCVML2) |			\
+			 BIT(BLOCK_GCUTCL2) | BIT(BLOCK_RPB))
+#define MEMORY_BLOCKS	(BIT(BLOCK_TA) | BIT(BLOCK_TD) | BIT(BLOCK_TCP) |		\
+			 BIT(BLOCK_GL1A) | BIT(BLOCK_GL1C) | BIT(BLOCK_UTCL1) | HUB_BLOCKS)
+#define GRAPHICS_BLOCKS	(BIT(BLOCK_CPG) | BIT(BLOCK_GE1) | BIT(BLOCK_GE2_DIST) |	\
+			 BIT(BLOCK_GE2_SE) | BIT(BLOCK_GDS) | BIT(BLOCK_PA_SU) |	\
+			 BIT(BLOCK_PA_PH) | BIT(BLOCK_PA_SC) | BIT(BLOCK_PC) |		\
+			 BIT(BLOCK_SX) | BIT(BLOCK_DB) | BIT(BLOCK_CB) |		\
+			 BIT(BLOCK_GL1XA) | BIT(BLOCK_GL1XC))
+
+/* What decides whether a block counts work whose queue did not opt in. */
+enum windowing {
+	UNWINDOWED,
+	ALWAYS_FORCED,		/* FORCE_EN does, and no switch says otherwise */
+	AS_GL2C_WINDOW,		/* the switch of that name */
+	AS_SQ_WINDOW,
+	AS_SPI_WINDOW,
+	AS_MEMORY_WINDOW,
+	AS_GRAPHICS_WINDOW,
+};
+
+struct block_type {
+	const char *name;
+	enum windowing windowing;
+	u32 busy_reg, busy_bits;
 };
 
 /* What happens in the GPU, whichever select a numbering gives it. */
@@ -29,6 +99,7 @@ enum event {
 	EV_CLOCK,		/* every clock, busy or not */
 	EV_ACTIVE,		/* every clock while GUI_ACTIVE is set */
 	EV_CYCLE,		/* every clock while a load runs */
+	EV_IDLE,		/* every such clock if the block has no work, or else a few */
 	EV_ACCUM_PREV,
 	EV_WAVES,
 	EV_WAVE_CYCLES,
@@ -56,6 +127,7 @@ enum event {
 	EV_WR_COMPRESSED_128,
 	EV_WR_COMPRESSED_256,
 	EV_WR_SECTORS,
+	EV_SECTORS,		/* read or written */
 	EV_WR_LEVEL,
 	EV_GL2A_LEVEL,
 	/* EV_PLAIN + N is select N, where the model gives it a rate but no meaning. */
@@ -66,11 +138,27 @@ enum event {
 /* What people have seen an event do on a card whose perfmon clock was off. */
 enum gating { UNREPORTED, SEEN_COUNTING, SEEN_ZERO };
 
+/* An event that is not ORDINARY moves whenever its block has work. */
+enum role {
+	ORDINARY,
+	WORK,
+	BUSY,			/* passes a window that is closed to all but busy signals */
+};
+
 struct named_select {
 	const char *name;
 	u16 select;
 	enum event event;
 	enum gating gating;
+	enum role role;
+};
+
+/* All that a map says of one select. */
+struct meaning {
+	enum event event;
+	enum gating gating;
+	enum role role;
+	bool is_gauge;
 };
 
 struct select_range {
@@ -99,6 +187,7 @@ struct select_map {
 /* Where a block's instances sit, which decides how GRBM_GFX_INDEX names them. */
 enum scope {
 	SCOPE_SINGLE,
+	SCOPE_OWN,		/* each instance has registers of its own, and ignores the index */
 	SCOPE_GLOBAL,
 	SCOPE_ENGINE,
 	SCOPE_ARRAY,
@@ -107,17 +196,44 @@ enum scope {
 };
 
 /* Where a result's high half lies, in dwords from its low half. */
-enum high_half { HIGH_BELOW = -1, HIGH_NONE, HIGH_ABOVE };
+enum high_half { HIGH_BELOW = -1, HIGH_NONE, HIGH_ABOVE, HIGH_TWO_ABOVE };
 
-/* Offsets are from GC1. */
+/* What starts, clears and latches a block's counters. */
+enum style {
+	STYLE_GENERIC,		/* CP_PERFMON_CNTL */
+	STYLE_RLC,		/* perhaps RLC_PERFMON_CNTL, which works in the same way */
+	STYLE_CFG,		/* PERFCOUNTER_RSLT_CNTL, which also picks the one result shown */
+};
+
+/**
+ * struct block_layout - a block's registers, as offsets from GC1
+ * @scope: where the instances sit
+ * @units: how many sit there, if that is more than one and the same on every chip.
+ *	With SCOPE_OWN, how many have registers on the largest chip.
+ * @style: how the counters are controlled
+ * @counters: in one instance
+ * @select_bits: the width of PERF_SEL
+ * @two_fields: this many selects, from the first on, have a second event field
+ * @resets_to_zero: the selects do; other blocks' have every bit of their event fields set
+ * @in_athub: the offsets are from ATHUB, which is outside the graphics core
+ * @high: where a result's high half lies
+ * @select: the selects, or with STYLE_CFG the PERFCOUNTERn_CFG registers
+ * @low: the low halves; STYLE_CFG has one
+ * @control: the control register of a style that has one
+ * @select_step: with SCOPE_OWN, the distance from one instance's selects to the next's
+ * @low_step: the same for the results
+ */
 struct block_layout {
 	enum scope scope;
-	u8 counters;
-	u8 select_bits;
+	u8 units;
+	enum style style;
+	u8 counters, select_bits, two_fields;
+	bool resets_to_zero, in_athub;
 	enum high_half high;
 	u16 select[MAX_COUNTERS];
 	u16 low[MAX_COUNTERS];
-	u32 select_default[MAX_COUNTERS];
+	u16 control;
+	u8 select_step, low_step;
 };
 
 /* @count GL2C instances from @first on are harvested by the bits from @shift on. */
@@ -127,29 +243,30 @@ struct gl2c_fuse_field {
 };
 
 struct silicon {
-	const struct block_layout *layout[NR_BLOCKS];
-	const struct select_map *map[NR_BLOCKS];
+	const struct block_layout *const *layouts;	/* NULL for a block that is absent */
+	const struct select_map *maps;			/* the generation's */
+	const struct select_map *own_maps;		/* those that differ; or NULL */
 	const struct select_map *soc24_gl2c_map;	/* NULL before gfx12 */
 	u8 instance_mask, sa_mask, se_mask;		/* GRBM_GFX_INDEX's fields */
 	struct gl2c_fuse_field gl2c_fuses[2];
 	bool is_gfx12;
 };
 
+/* layouts.c */
+extern const struct block_layout *const gfx11_layouts[NR_BLOCKS], *const gfx12_layouts[NR_BLOCKS];
+
 /* silicon.c */
-extern const char *const block_names[NR_BLOCKS];
-extern const struct silicon gfx11_silicon, gfx1150_silicon, gfx1151_silicon, gfx12_silicon;
+extern const struct block_type block_types[NR_BLOCKS];
+extern const struct silicon gfx1100_silicon, gfx1102_silicon, gfx1103_silicon;
+extern const struct silicon gfx1150_silicon, gfx1151_silicon, gfx12_silicon;
 
 /* selects.c */
-extern const struct select_map gfx11_gl2c_map, gfx1151_gl2c_map, gfx12_gl2c_map, soc24_gl2c_map;
-extern const struct select_map gfx11_grbm_map, gfx11_sq_map, gfx11_sqg_map, gfx11_gl2a_map;
-extern const struct select_map gfx11_gl1c_map, gfx11_tcp_map, gfx1151_tcp_map, gfx11_ta_map;
-extern const struct select_map gfx12_grbm_map, gfx12_sq_map, gfx12_sqg_map, gfx12_gl2a_map;
-extern const struct select_map gfx12_gl1c_map, gfx12_tcp_map, gfx12_ta_map;
-extern const struct select_map gfx11_spi_map, gfx12_spi_map;
+extern const struct select_map gfx11_maps[NR_BLOCKS], gfx1102_maps[NR_BLOCKS];
+extern const struct select_map gfx1103_maps[NR_BLOCKS], gfx1151_maps[NR_BLOCKS];
+extern const struct select_map gfx12_maps[NR_BLOCKS], soc24_gl2c_map;
 
-enum event select_event(const struct select_map *map, u32 select);
-enum gating select_gating(const struct select_map *map, u32 select);
-bool select_is_gauge(const struct select_map *map, u32 select);
+const struct select_map *silicon_map(const struct silicon *silicon, enum block_id id);
+struct meaning select_meaning(const struct select_map *map, u32 select);
 int select_by_name(const struct select_map *map, const char *name);
 
 #endif

@@ -139,7 +139,7 @@ TEST_F(gpu, harvest_registers_show_the_fuses)
 	EXPECT_EQ(this_die->fused_gl2cs, gl2cs);
 	EXPECT_EQ(this_die->fused_arrays, (rd(0x2249) | rd(0xfb92)) >> 8);
 
-	for (int array = 0; array < 2 * this_die->engines; array++) {
+	for (int array = 0; array < arrays_per_engine() * this_die->engines; array++) {
 		wr(GRBM_GFX_INDEX, 0x40000000 | array / 2 << 16 | array % 2 << 8);
 		EXPECT_EQ(this_die->fused_wgps >> array * this_die->wgps & LOW_BITS(this_die->wgps),
 			  (rd(0x226f) | rd(0xfb90)) >> 16);

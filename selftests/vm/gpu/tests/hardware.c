@@ -4,7 +4,6 @@
 
 #include "hardware.h"
 
-#define ARRAYS		2	/* in an engine */
 #define GL1CS		4	/* in an array */
 
 const struct registers blocks[BLOCKS] = {
@@ -63,6 +62,11 @@ bool is_gfx12(void)
 	return this_die->gfx == 120;
 }
 
+int arrays_per_engine(void)
+{
+	return strcmp(this_die->chip, "phoenix2") ? 2 : 1;
+}
+
 static int per_array(enum block block)
 {
 	if (block == GL1C)
@@ -83,7 +87,7 @@ int positions(enum block block)
 	case SPI:
 		return this_die->engines;
 	default:
-		return this_die->engines * ARRAYS * per_array(block);
+		return this_die->engines * arrays_per_engine() * per_array(block);
 	}
 }
 
@@ -101,7 +105,7 @@ bool present(enum block block, int position)
 u32 index_of(enum block block, int position)
 {
 	int array = position / per_array(block), unit = position % per_array(block);
-	u32 index = array / ARRAYS << 16 | array % ARRAYS << 8;
+	u32 index = array / arrays_per_engine() << 16 | array % arrays_per_engine() << 8;
 
 	switch (block) {
 	case GRBM:

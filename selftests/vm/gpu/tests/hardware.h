@@ -72,6 +72,7 @@ extern const struct die *this_die;
 void open_chip(const char *chip);
 bool is_gfx12(void);
 
+int arrays_per_engine(void);
 int positions(enum block block);
 bool present(enum block block, int position);
 u32 index_of(enum block block, int position);
