@@ -55,6 +55,11 @@ static const struct expected members[GL2_NR_MEMBERS] = {
 	[GL2_ADEV_CUS]		= { ADEV("gfx.config.max_cu_per_sh"), INTEGER(4) },
 	[GL2_ADEV_GL2CS]	= { ADEV("gfx.config.max_texture_channel_caches"), INTEGER(4) },
 	[GL2_ADEV_GL2C_DISABLED] = { ADEV("gfx.config.tcc_disabled_mask"), INTEGER(8) },
+	[GL2_ADEV_BACKENDS]	= { ADEV("gfx.config.max_backends_per_se"), INTEGER(4),
+				    .optional = true },
+	[GL2_ADEV_BACKEND_MASK]	= { ADEV("gfx.config.backend_enable_mask"), INTEGER(4),
+				    .optional = true },
+	[GL2_ADEV_SDMAS]	= { ADEV("sdma.num_instances"), INTEGER(4), .optional = true },
 	[GL2_ADEV_DISCOVERY]	= { ADEV("discovery.bin"), POINTER_TO(u8), .optional = true },
 	[GL2_ADEV_OLD_DISCOVERY] = { ADEV("mman.discovery_bin"), POINTER_TO(u8), .optional = true },
 	[GL2_ADEV_CU_COUNT]	= { ADEV("gfx.cu_info.number"), INTEGER(4) },
@@ -180,12 +185,13 @@ static int enumerator(const struct gl2_btf *btf, const char *type, const char *n
 }
 
 /* ip_versions and reg_offset have a row for each kind of IP block, of a length that varies. */
-static int find_gc_rows(const struct gl2_btf *btf, struct gl2_offsets *offsets,
+static int find_ip_rows(const struct gl2_btf *btf, struct gl2_offsets *offsets,
 			struct gl2_reason *reason)
 {
 	u32 versions = offsets->member[GL2_ADEV_IP_VERSIONS].count;
 	u32 bases = offsets->member[GL2_ADEV_REG_OFFSET].count;
-	u32 gc = 0, rows = 0;
+	u32 gc = 0, athub = 0, rows = 0;
+	struct gl2_reason unused;
 	int err;
 
 	err = enumerator(btf, "amd_hw_ip_block_type", "GC_HWIP", &gc, reason) ?:
@@ -197,6 +203,12 @@ static int find_gc_rows(const struct gl2_btf *btf, struct gl2_offsets *offsets,
 
 	offsets->gc_ip = gc * (versions / rows);
 	offsets->gc_bases = gc * (bases / rows);
+
+	if (enumerator(btf, "amd_hw_ip_block_type", "ATHUB_HWIP", &athub, &unused) || athub >= rows)
+		return 0;
+	offsets->has_athub = true;
+	offsets->athub_ip = athub * (versions / rows);
+	offsets->athub_bases = athub * (bases / rows);
 	return 0;
 }
 
@@ -270,7 +282,7 @@ int gl2_offsets_from_btf(struct gl2_offsets *offsets, const struct gl2_blob *ker
 	for (i = 0; !err && i < GL2_NR_MEMBERS; i++)
 		err = find_member(&btf, &members[i], &offsets->member[i], reason);
 	if (!err)
-		err = find_gc_rows(&btf, offsets, reason) ?:
+		err = find_ip_rows(&btf, offsets, reason) ?:
 		      find_profile_levels(&btf, offsets, reason) ?: check_prototype(&btf, reason);
 
 	gl2_btf_close(&btf);

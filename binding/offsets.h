@@ -25,6 +25,9 @@ enum gl2_member {
 	GL2_ADEV_CUS,
 	GL2_ADEV_GL2CS,
 	GL2_ADEV_GL2C_DISABLED,
+	GL2_ADEV_BACKENDS,
+	GL2_ADEV_BACKEND_MASK,
+	GL2_ADEV_SDMAS,
 	GL2_ADEV_DISCOVERY,
 	GL2_ADEV_OLD_DISCOVERY,
 	GL2_ADEV_CU_COUNT,
@@ -62,12 +65,18 @@ struct gl2_offset {
  * @member: by enum gl2_member
  * @gc_ip: the index of the graphics core's first instance in ip_versions
  * @gc_bases: likewise in reg_offset
+ * @has_athub: amdgpu names ATHUB among its IP blocks
+ * @athub_ip: if so, as @gc_ip for ATHUB
+ * @athub_bases: and as @gc_bases
  * @profile_levels: the performance levels under which amdgpu runs the perfmon clock
  */
 struct gl2_offsets {
 	struct gl2_offset member[GL2_NR_MEMBERS];
 	u32 gc_ip;
 	u32 gc_bases;
+	bool has_athub;
+	u32 athub_ip;
+	u32 athub_bases;
 	u32 profile_levels;
 };
 

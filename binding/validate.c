@@ -13,6 +13,8 @@
 
 #define AMDGPU_SRIOV_CAPS_IS_VF	BIT(2)
 #define CUS_PER_WGP		2
+/* The one version of ATHUB whose counters are in our tables. */
+#define KNOWN_ATHUB		GL2_GC_VERSION(4, 1, 0)
 
 /* Byte offsets in the IP discovery table, whose format the firmware fixes. */
 #define DISCOVERY_SIGNATURE	0x28211407
@@ -44,12 +46,24 @@ static void *peek_pointer(const struct gl2_amdgpu *gpu, enum gl2_member m, u32 i
 	return (void *)(unsigned long)peek_member(gpu, m, index, sizeof(void *));
 }
 
+/* 0 if this amdgpu lacks the member. */
+static u32 peek_optional(const struct gl2_amdgpu *gpu, enum gl2_member m)
+{
+	return gpu->offsets->member[m].present ? peek_u32(gpu, m, 0) : 0;
+}
+
+static u32 ip_version(const struct gl2_amdgpu *gpu, u32 index)
+{
+	u32 version = peek_u32(gpu, GL2_ADEV_IP_VERSIONS, index);
+
+	/* Later kernels append a byte of variant and subrevision. */
+	return version >> 24 ? version >> 8 : version;
+}
+
 /* Find the amdgpu_device behind a PCI device's @drvdata, and which core it has. */
 int gl2_validate_identity(struct gl2_amdgpu *gpu, const struct gl2_offsets *offsets,
 			  const void *pdev, void *drvdata, struct gl2_reason *reason)
 {
-	u32 version;
-
 	memset(gpu, 0, sizeof(*gpu));
 	if (!drvdata)
 		return gl2_refuse(reason, "amdgpu keeps no data for it");
@@ -59,10 +73,29 @@ int gl2_validate_identity(struct gl2_amdgpu *gpu, const struct gl2_offsets *offs
 	if (peek_pointer(gpu, GL2_ADEV_PDEV, 0) != pdev)
 		return gl2_refuse(reason, "amdgpu's data does not point back to the PCI device");
 
-	/* Later kernels append a byte of variant and subrevision. */
-	version = peek_u32(gpu, GL2_ADEV_IP_VERSIONS, offsets->gc_ip);
-	gpu->gc_version = version >> 24 ? version >> 8 : version;
+	gpu->gc_version = ip_version(gpu, offsets->gc_ip);
 	return 0;
+}
+
+static bool is_inside_bar(u32 base, u32 dwords, u64 bar_size)
+{
+	return base && (u64)base + dwords <= bar_size / sizeof(u32);
+}
+
+/* An ATHUB that cannot be used costs only its own block. */
+static void find_athub(struct gl2_amdgpu *gpu, u64 bar_size)
+{
+	const u32 *bases;
+	u32 base;
+
+	if (!gpu->offsets->has_athub || ip_version(gpu, gpu->offsets->athub_ip) != KNOWN_ATHUB)
+		return;
+	bases = peek_pointer(gpu, GL2_ADEV_REG_OFFSET, gpu->offsets->athub_bases);
+	base = bases ? peek(bases, sizeof(u32)) : 0;
+	if (!is_inside_bar(base, GL2_ATHUB_DWORDS, bar_size))
+		return;
+	gpu->base[GL2_ATHUB_SEGMENT] = base;
+	gpu->topology.has_athub = true;
 }
 
 static int validate_bases(struct gl2_amdgpu *gpu, u64 bar_size, struct gl2_reason *reason)
@@ -75,13 +108,13 @@ static int validate_bases(struct gl2_amdgpu *gpu, u64 bar_size, struct gl2_reaso
 		return gl2_refuse(reason, "amdgpu has %llu bytes of registers but BAR 5 has %llu",
 				  size, bar_size);
 
-	for (i = 0; i < GL2_SEGMENTS; i++) {
+	for (i = 0; i < GL2_GC_SEGMENTS; i++) {
 		gpu->base[i] = bases ? peek(bases + i, sizeof(u32)) : 0;
-		if (!gpu->base[i] || gpu->base[i] > bar_size / sizeof(u32) ||
-		    bar_size / sizeof(u32) - gpu->base[i] < GL2_SEGMENT_DWORDS)
+		if (!is_inside_bar(gpu->base[i], GL2_SEGMENT_DWORDS, bar_size))
 			return gl2_refuse(reason, "register segment %d at %#x is not inside BAR 5",
 					  i, gpu->base[i]);
 	}
+	find_athub(gpu, bar_size);
 	return 0;
 }
 
@@ -118,6 +151,21 @@ static u32 count_gl2as(const struct gl2_amdgpu *gpu)
 	return count <= GL2_MAX_GL2AS ? count : 0;
 }
 
+/* A number that is missing or implausible costs only the blocks that depend on it. */
+static void count_backends_and_sdmas(struct gl2_amdgpu *gpu)
+{
+	u32 backends = peek_optional(gpu, GL2_ADEV_BACKENDS);
+	u32 sdmas = peek_optional(gpu, GL2_ADEV_SDMAS);
+	struct gl2_topology *s = &gpu->topology;
+
+	if (backends % s->arrays == 0 && backends <= GL2_MAX_BACKENDS / s->engines) {
+		s->backends = backends / s->arrays;
+		s->live_backends = peek_optional(gpu, GL2_ADEV_BACKEND_MASK);
+	}
+	if (sdmas <= GL2_MAX_SDMAS)
+		s->sdmas = sdmas;
+}
+
 static int validate_topology(struct gl2_amdgpu *gpu, struct gl2_reason *reason)
 {
 	u32 cus = peek_u32(gpu, GL2_ADEV_CUS, 0), active = peek_u32(gpu, GL2_ADEV_CU_COUNT, 0);
@@ -149,6 +197,8 @@ static int validate_topology(struct gl2_amdgpu *gpu, struct gl2_reason *reason)
 	}
 	if (found != active)
 		return gl2_refuse(reason, "amdgpu counts %u CUs but its map has %u", active, found);
+
+	count_backends_and_sdmas(gpu);
 	return 0;
 }
 

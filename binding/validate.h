@@ -13,7 +13,7 @@
  * @adev: the GPU's struct amdgpu_device
  * @reset_domain: the GPU's struct amdgpu_reset_domain
  * @gc_version: of the graphics core, as GL2_GC_VERSION()
- * @base: where the core's register segments start, in dwords
+ * @base: where the register segments start, in dwords
  * @topology: the die
  */
 struct gl2_amdgpu {

@@ -41,6 +41,25 @@ static void follow_slot(struct gl2_counters *c, struct gl2_block *block, unsigne
 		gl2_block_clear_stale(block, BIT(n));
 }
 
+static void update_in_use(struct gl2_counters *c, struct gl2_block *block)
+{
+	struct gl2_read_part part = gl2_whole_part(block, gl2_block_in_use(block));
+
+	gl2_update_part(c, &part, 0);
+}
+
+/* A block that has a style is cleared for a new select, under the events that count on. */
+static void program_and_keep_counts(struct gl2_counters *c, struct gl2_block *block)
+{
+	bool clears = block->desc->style && block->dirty;
+
+	if (clears)
+		update_in_use(c, block);
+	gl2_program(c, block);
+	if (clears)
+		update_in_use(c, block);
+}
+
 /*
  * Switch each counter to the select that its slot now holds.  No event may still be counting
  * on an old select.  This uses the scratch read set.
@@ -57,6 +76,8 @@ void gl2_follow_slots(struct gl2_counters *c)
 		for (n = 0; n < block->desc->counters; n++)
 			if (gl2_slot_differs(block, n))
 				follow_slot(c, block, n);
+		if (block->desc->style)
+			continue;
 		resets |= block->dirty && gl2_way_resets(c->reselect.way);
 		fills |= block->dirty && gl2_is_programmed(block, gl2_block_spare_counter(block));
 	}
@@ -67,7 +88,7 @@ void gl2_follow_slots(struct gl2_counters *c)
 		gl2_reselect_retry(c);
 	}
 	gl2_for_each_block(block, c, c->blocks.active)
-		gl2_program(c, block);
+		program_and_keep_counts(c, block);
 	if (fills)
 		gl2_place_grbm_clock_ref(c);
 	if (resets)

@@ -33,6 +33,7 @@ struct gl2_block *gl2_block_create(struct gl2_gpu *gpu, enum gl2_block_id id,
 		block->counter[n].totals = totals + n * positions;
 	gl2_slots_init(&block->slots, desc);
 	gl2_selects_init(block);
+	gl2_control_init(block);
 	return block;
 }
 

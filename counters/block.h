@@ -5,6 +5,7 @@
 #include <linux/bitfield.h>
 #include <linux/bitmap.h>
 
+#include "counters/control.h"
 #include "counters/deadline.h"
 #include "counters/handover.h"
 #include "counters/health.h"
@@ -45,6 +46,7 @@ struct gl2_counter {
  * @zeroing_works: since the claim, a counter has taken a zero while it ran
  * @slots: which select each counter is assigned
  * @selects: the select registers
+ * @control: the control register, if the block has one
  * @health: whether the block's clock runs
  * @handover: whether one latch can end a counter's old select and start its new one
  * @poll_slow: for a block of 32-bit counters, the next update of all that events read
@@ -70,6 +72,7 @@ struct gl2_block {
 
 	struct gl2_slots slots;
 	struct gl2_selects selects;
+	struct gl2_control control;
 	struct gl2_health health;
 	struct gl2_handover handover;
 	struct gl2_deadline poll_slow;

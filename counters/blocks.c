@@ -123,17 +123,36 @@ void gl2_drop_baselines(struct gl2_counters *c, struct gl2_block *block, unsigne
 	gl2_lost_add(&c->lost, gl2_block_bit(block), gl2_block_drop_baselines(block, n, now), now);
 }
 
-/* The same for every counter.  The lease thread takes new baselines at its next poll. */
+/* The same for every counter of the block. */
+void gl2_drop_block_baselines(struct gl2_counters *c, struct gl2_block *block)
+{
+	unsigned int n;
+
+	for (n = 0; n < block->desc->counters; n++)
+		if (gl2_is_programmed(block, n))
+			gl2_drop_baselines(c, block, n);
+}
+
+/* The same for every block.  The lease thread takes new baselines at its next poll. */
 void gl2_drop_all_baselines(struct gl2_counters *c)
 {
 	struct gl2_block *block;
-	unsigned int n;
 
 	gl2_assert_locked(c->gpu);
 
 	gl2_for_each_block(block, c, c->blocks.active)
-		for (n = 0; n < block->desc->counters; n++)
-			if (gl2_is_programmed(block, n))
-				gl2_drop_baselines(c, block, n);
+		gl2_drop_block_baselines(c, block);
 	gl2_deadline_disarm(&c->poll.update);
+}
+
+/* Call after each read or new select.  A block that has a style is stopped for those. */
+void gl2_lose_stopped(struct gl2_counters *c, struct gl2_block *block)
+{
+	u64 ns = block->desc->style ? gl2_control_take_stopped(block) : 0;
+
+	if (ns && gl2_block_in_use(block)) {
+		u64 now = gl2_now();
+
+		gl2_lost_add(&c->lost, gl2_block_bit(block), now - ns, now);
+	}
 }

@@ -45,6 +45,8 @@ void gl2_blocks_retire_closed(struct gl2_counters *c);
 u64 gl2_blocks_in_use(struct gl2_counters *c);
 
 void gl2_drop_baselines(struct gl2_counters *c, struct gl2_block *block, unsigned int n);
+void gl2_drop_block_baselines(struct gl2_counters *c, struct gl2_block *block);
 void gl2_drop_all_baselines(struct gl2_counters *c);
+void gl2_lose_stopped(struct gl2_counters *c, struct gl2_block *block);
 
 #endif

@@ -116,13 +116,18 @@ void gl2_claim_give_back_unlocked(struct gl2_counters *c)
 {
 	struct gl2_gpu *gpu = c->gpu;
 	unsigned long flags;
+	u64 verified = 0, blocks, piece;
 	bool ours;
 
-	/* Two holds of the lock, so that interrupts are off for half as long. */
-	flags = gl2_lock(gpu);
-	ours = gpu->perfmon.started && gl2_lease_usable(gpu) &&
-	       !gl2_setup_verify(c, GL2_ALL_BLOCKS);
-	gl2_unlock(gpu, flags);
+	/* Several holds of the lock, so that interrupts are not off for all of this. */
+	do {
+		flags = gl2_lock(gpu);
+		blocks = c->blocks.created & ~verified;
+		piece = gl2_setup_next_piece(c, &blocks);
+		verified |= piece;
+		ours = gpu->perfmon.started && gl2_lease_usable(gpu) && !gl2_setup_verify(c, piece);
+		gl2_unlock(gpu, flags);
+	} while (ours && blocks);
 
 	flags = gl2_lock(gpu);
 	if (ours && gl2_lease_usable(gpu))

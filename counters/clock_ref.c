@@ -51,7 +51,7 @@ static enum gl2_answer clock_ref_moves(struct gl2_counters *c, struct gl2_block 
 	if (n < 0 || !gl2_ready(c))
 		return GL2_UNTESTED;
 	/* Writing the select also frees a counter that has stuck. */
-	if (gl2_reselect_is_free(c) && !gl2_is_programmed(block, n))
+	if (gl2_reselect_is_free(c, block) && !gl2_is_programmed(block, n))
 		write_clock_ref(c, block, n);
 	if (!gl2_claimed(c) || !gl2_holds_clock_ref(block, n))
 		return GL2_UNTESTED;
@@ -80,7 +80,8 @@ void gl2_place_grbm_clock_ref(struct gl2_counters *c)
 	struct gl2_block *grbm = gl2_grbm(c);
 	int n = counter_for_look(grbm);
 
-	if (gl2_ready(c) && !gl2_reselect_is_free(c) && n >= 0 && !gl2_holds_clock_ref(grbm, n))
+	if (gl2_ready(c) && !gl2_reselect_is_free(c, grbm) && n >= 0 &&
+	    !gl2_holds_clock_ref(grbm, n))
 		write_clock_ref(c, grbm, n);
 }
 
@@ -88,6 +89,7 @@ void gl2_place_grbm_clock_ref(struct gl2_counters *c)
  * If strobes are being ignored, the baselines that these totals have just been given are
  * from an old latch, and what was counted since then would be added to the new events.
  * A counter that moves on shows otherwise.  In a block with no work, nothing is at stake.
+ * Nor is it in a block that has a style, and so no strobe.
  */
 void gl2_check_baselines(struct gl2_counters *c, const struct gl2_read_set *set)
 {
@@ -96,6 +98,8 @@ void gl2_check_baselines(struct gl2_counters *c, const struct gl2_read_set *set)
 
 	gl2_claim_check(c, gl2_perfmon_check(c->gpu));
 	gl2_for_each_part(part, set) {
+		if (part->block->desc->style)
+			continue;
 		if (!gl2_ready(c) || moves_on(c, part))
 			return;
 		if (!gl2_block_may_be_busy(c, part->block))

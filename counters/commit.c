@@ -40,7 +40,7 @@ static void zero_unpolled(struct gl2_counters *c, const struct gl2_read_part *st
 
 	gl2_index_broadcast(c->gpu);
 	for_each_set_bit(n, &counters, GL2_MAX_COUNTERS) {
-		gl2_write(c->gpu, gl2_low_reg(block->desc, n), 0);
+		gl2_write(c->gpu, gl2_low_reg(block->desc, n, 0), 0);
 		gl2_drop_baselines(c, block, n);
 	}
 }

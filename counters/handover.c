@@ -22,7 +22,7 @@ static bool qualifies(struct gl2_counters *c, const struct gl2_block *block, uns
 	unsigned long enabled = block->selects.enabled;
 	unsigned int n;
 
-	if (!gl2_ready(c) || !gl2_reselect_is_free(c) || c->reselect.latches != GL2_YES ||
+	if (!gl2_ready(c) || !gl2_reselect_is_free(c, block) || c->reselect.latches != GL2_YES ||
 	    counters & ~(gl2_block_readable(block) & enabled))
 		return false;
 

@@ -104,6 +104,8 @@ static void poll_block_unlocked(struct gl2_counters *c, struct gl2_block *block,
 	}
 	if (counters)
 		gl2_refresh_unlocked(c, block, counters);
+	if (counters && block->desc->style)
+		gl2_clear_half_full_unlocked(c, block);
 }
 
 /* The lease thread must not sleep.  If an open is probing, these blocks wait for the next round. */
@@ -119,16 +121,21 @@ static bool try_to_judge_unlocked(struct gl2_counters *c, u64 blocks)
 static void check_unlocked(struct gl2_counters *c, u64 blocks, u64 began)
 {
 	struct gl2_block *block;
+	u64 unverified = blocks;
 	unsigned long flags;
 
 	gl2_for_each_block(block, c, blocks)
 		gl2_check_stale_unlocked(c, block);
 
 	/* Updates read back only their own selects, and a profiler may have changed the enables. */
-	flags = gl2_lock(c->gpu);
-	if (gl2_ready(c))
-		gl2_claim_check(c, gl2_setup_verify(c, blocks));
-	gl2_unlock(c->gpu, flags);
+	do {
+		u64 piece = gl2_setup_next_piece(c, &unverified);
+
+		flags = gl2_lock(c->gpu);
+		if (gl2_ready(c))
+			gl2_claim_check(c, gl2_setup_verify(c, piece));
+		gl2_unlock(c->gpu, flags);
+	} while (unverified);
 
 	if (!try_to_judge_unlocked(c, blocks))
 		return;

@@ -17,6 +17,7 @@
 
 /* So few instances that interrupts are off for under 100 accesses. */
 #define PIECE_INSTANCES	10
+#define STOPPED_PIECE_INSTANCES	7
 /* On a healthy GPU under an even load, this many instances decide. */
 #define FIRST_INSTANCES	2
 /* Longer than a request takes, so that one which keeps a block busy is also counted. */
@@ -35,7 +36,7 @@ struct pass {
 /* A select is written even if it is in place, where that is free: it shows that writes land. */
 static bool must_write(const struct gl2_counters *c, const struct gl2_block *block, unsigned int n)
 {
-	return gl2_reselect_is_free(c) || gl2_is_programmed(block, n) ||
+	return gl2_reselect_is_free(c, block) || gl2_is_programmed(block, n) ||
 	       !gl2_holds_clock_ref(block, n);
 }
 
@@ -44,7 +45,9 @@ bool gl2_probe_costs_time(const struct gl2_counters *c, const struct gl2_block *
 {
 	unsigned int n = gl2_block_spare_counter(block);
 
-	return gl2_reselect_is_free(c) ? block->counter[n].readers : must_write(c, block, n);
+	if (gl2_reselect_is_free(c, block))
+		return block->counter[n].readers;
+	return must_write(c, block, n);
 }
 
 /*
@@ -64,9 +67,14 @@ void gl2_probe_end(struct gl2_counters *c, struct gl2_block *block, bool moved)
 	gl2_drop_baselines(c, block, n);
 	if (block->counter[n].readers && !moved && gl2_perfmon_clock_runs(c) != GL2_YES)
 		gl2_block_mark_stale(block, BIT(n), block->present);
-	if (gl2_reselect_is_free(c) || gl2_is_programmed(block, n))
+	if (gl2_reselect_is_free(c, block) || gl2_is_programmed(block, n))
 		gl2_block_set_dirty(block, BIT(n), true);
 	gl2_block_set_probing(block, 0);
+}
+
+static bool is_stuck(const struct gl2_block_desc *desc, u64 value)
+{
+	return (desc->saturates || desc->style) && value == GENMASK_ULL(desc->bits - 1, 0);
 }
 
 /* Add up to @room instances from *@position on to @pass.  Returns -EAGAIN if the probe ended. */
@@ -88,14 +96,15 @@ static int read_piece(struct gl2_counters *c, struct gl2_block *block, unsigned 
 	}
 	*position = i;
 
-	err = gl2_claim_check(c, gl2_read_part(c, &part, 0));
-	if (err)
+	err = gl2_read_part(c, &part, 0);
+	gl2_lose_stopped(c, block);
+	if (gl2_claim_check(c, err))
 		return err;
 
 	totals = block->counter[__ffs(block->probing)].totals;
 	for_each_set_bit(i, part.instances, GL2_MAX_INSTANCES) {
 		pass->sum += totals[i].staged;
-		pass->stuck |= block->desc->saturates && totals[i].staged == U32_MAX;
+		pass->stuck |= is_stuck(block->desc, totals[i].staged);
 	}
 	return 0;
 }
@@ -103,7 +112,8 @@ static int read_piece(struct gl2_counters *c, struct gl2_block *block, unsigned 
 static int read_pass_unlocked(struct gl2_counters *c, struct gl2_block *block, bool all,
 			      struct pass *pass)
 {
-	unsigned int position = 0, room = all ? PIECE_INSTANCES : FIRST_INSTANCES;
+	unsigned int piece = block->desc->style ? STOPPED_PIECE_INSTANCES : PIECE_INSTANCES;
+	unsigned int position = 0, room = all ? piece : FIRST_INSTANCES;
 	unsigned long flags;
 	int err;
 
@@ -168,9 +178,13 @@ static enum gl2_verdict compare_passes_unlocked(struct gl2_counters *c, struct g
 static void refresh_disturbed_unlocked(struct gl2_counters *c, struct gl2_block *block,
 				       unsigned long counters)
 {
-	if (counters && gl2_way_resets(READ_ONCE(c->reselect.way)))
+	if (!counters)
+		return;
+	if (block->desc->style)
+		gl2_refresh_unlocked(c, block, GL2_EVERY_COUNTER);
+	else if (gl2_way_resets(READ_ONCE(c->reselect.way)))
 		gl2_refresh_all_unlocked(c);
-	else if (counters)
+	else
 		gl2_refresh_unlocked(c, block, counters);
 }
 

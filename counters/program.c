@@ -2,13 +2,30 @@
 /* Give a block's counters their selects, and record any time that this costs the others. */
 #include "counters/program.h"
 
+/* As AMD's drivers do, stop the block for its new selects, and then clear all its counters. */
+static int change_and_clear(struct gl2_counters *c, struct gl2_block *block,
+			    unsigned long counters, const u16 *selects)
+{
+	u64 start = gl2_now();
+	int err;
+
+	gl2_control_stop(block);
+	gl2_selects_write(block, counters, selects);
+	gl2_control_clear(block);
+	err = gl2_control_run_all(block, start);
+
+	gl2_lose_stopped(c, block);
+	gl2_drop_block_baselines(c, block);
+	return gl2_selects_check(block, counters) ?: err;
+}
+
 /**
  * gl2_change_selects() - write selects on every instance, and read them back
  * @c: counters for which gl2_ready() holds
  * @block: the block
  * @counters: which of its counters; no disabled counter may be left below an enabled one
  * @selects: by counter
- * @way: the state to put all the GPU's counters in meanwhile
+ * @way: the state to put all the GPU's counters in meanwhile, unless the block has a style
  *
  * Return: 0, -EBUSY, -EIO or -ECOMM.
  */
@@ -22,6 +39,9 @@ int gl2_change_selects(struct gl2_counters *c, struct gl2_block *block, unsigned
 		return err;
 
 	gl2_selects_save(block, counters);
+	if (block->desc->style)
+		return change_and_clear(c, block, counters, selects);
+
 	start = gl2_now();
 	if (gl2_way_resets(way)) {
 		gl2_perfmon_reset(c->gpu);
@@ -73,7 +93,7 @@ void gl2_program(struct gl2_counters *c, struct gl2_block *block)
 
 	/* Where each change costs every event time, save the probes a change of their own. */
 	spare = gl2_block_spare_counter(block);
-	if (!gl2_reselect_is_free(c) && !gl2_is_programmed(block, spare)) {
+	if (!gl2_reselect_is_free(c, block) && !gl2_is_programmed(block, spare)) {
 		selects[spare] = desc->clock_ref;
 		if (!gl2_holds_clock_ref(block, spare))
 			counters |= BIT(spare);

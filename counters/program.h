@@ -8,10 +8,10 @@ int gl2_change_selects(struct gl2_counters *c, struct gl2_block *block, unsigned
 		       const u16 *selects, enum gl2_reselect_way way);
 void gl2_program(struct gl2_counters *c, struct gl2_block *block);
 
-/* Can a select be changed without costing the other counters any time? */
-static inline bool gl2_reselect_is_free(const struct gl2_counters *c)
+/* Can a select of the block be changed without costing other counters any time? */
+static inline bool gl2_reselect_is_free(const struct gl2_counters *c, const struct gl2_block *block)
 {
-	return c->reselect.way == GL2_RESELECT_RUNNING;
+	return !block->desc->style && c->reselect.way == GL2_RESELECT_RUNNING;
 }
 
 #endif

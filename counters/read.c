@@ -37,9 +37,22 @@ static u32 read_reg(struct reader *r, u32 reg)
 	return value;
 }
 
-static u32 read_low(struct reader *r, const struct gl2_block *block, unsigned int n)
+/* In a block that has a style, this stops the instance. */
+static u32 read_low(struct reader *r, struct gl2_block *block, unsigned int n,
+		    unsigned int position)
 {
-	return read_reg(r, gl2_low_reg(block->desc, n));
+	if (block->desc->style)
+		gl2_control_show(block, n);
+	return read_reg(r, gl2_low_reg(block->desc, n, position));
+}
+
+/* Above the count, a PERFCOUNTER_HI that several counters share has a value to compare with. */
+static u32 read_high(struct reader *r, const struct gl2_block *block, unsigned int n,
+		     unsigned int position)
+{
+	u32 high = read_reg(r, gl2_high_reg(block->desc, n, position));
+
+	return block->desc->style ? high & GENMASK(block->desc->bits - 33, 0) : high;
 }
 
 /* How far a counter can have run on since the strobe: not at all, if a latch is what we read. */
@@ -51,23 +64,24 @@ static u64 drift(struct reader *r, u16 flags)
 }
 
 static void read_counter(struct reader *r, struct gl2_block *block, unsigned int n,
-			 struct gl2_total *total)
+			 unsigned int position)
 {
+	struct gl2_total *total = &block->counter[n].totals[position];
 	u16 flags = block->counter[n].programmed.flags;
-	u32 low = read_low(r, block, n), high = 0;
+	u32 low = read_low(r, block, n, position), high = 0;
 
 	if (gl2_total_stage_low(total, low, flags, r->times->strobe))
 		return;
 
 	if (block->desc->high != GL2_HIGH_NONE) {
-		high = read_reg(r, gl2_high_reg(block->desc, n));
+		high = read_high(r, block, n, position);
 		/* Without a latch, the low half may have carried between the two reads. */
 		if (U32_MAX - low < drift(r, flags)) {
-			u32 again = read_low(r, block, n);
+			u32 again = read_low(r, block, n, position);
 
 			if (again < low) {
 				low = again;
-				high = read_reg(r, gl2_high_reg(block->desc, n));
+				high = read_high(r, block, n, position);
 			}
 		}
 	}
@@ -78,7 +92,7 @@ static void read_counter(struct reader *r, struct gl2_block *block, unsigned int
 static bool reads_the_same(struct reader *r, struct gl2_block *block, unsigned int n,
 			   unsigned int position)
 {
-	u32 gain = read_low(r, block, n) - (u32)block->counter[n].totals[position].staged;
+	u32 gain = read_low(r, block, n, position) - (u32)block->counter[n].totals[position].staged;
 
 	return gain <= drift(r, block->counter[n].programmed.flags);
 }
@@ -183,18 +197,25 @@ static int await_strobe(struct reader *r, u32 index)
 }
 
 /* Another profiler's events must never appear under our names. */
-static int check_select(struct reader *r, struct gl2_block *block, unsigned int n,
-			unsigned int position)
+static int check_saved(struct reader *r, const struct gl2_saved_reg *saved, u32 index)
 {
-	const struct gl2_saved_reg *select = &block->selects.reg[n];
-
-	if (gl2_saved_matches(r->gpu, select))
+	if (gl2_saved_matches(r->gpu, saved))
 		return 0;
 
-	gl2_index_select(r->gpu, block->index[position]);
-	if (gl2_saved_matches(r->gpu, select))
+	gl2_index_select(r->gpu, index);
+	if (gl2_saved_matches(r->gpu, saved))
 		return -EAGAIN;
 	return gl2_gpu_answers(r->gpu) ? -EBUSY : -EIO;
+}
+
+/* Check a counter's select if @always, or if the read is careful and takes a first baseline. */
+static int check_select(struct reader *r, struct gl2_block *block, unsigned int n,
+			unsigned int position, bool always)
+{
+	if (!always &&
+	    !(r->flags & GL2_READ_CAREFUL && !block->counter[n].totals[position].has_baseline))
+		return 0;
+	return check_saved(r, gl2_select_at(block, n, position), block->index[position]);
 }
 
 /* Returns false if the index is seen to have moved, so that other instances may have been hit. */
@@ -203,7 +224,7 @@ static bool zero_counters(struct reader *r, const struct gl2_read_part *part, un
 	unsigned int n;
 
 	for_each_set_bit(n, &part->counters, GL2_MAX_COUNTERS)
-		gl2_write(r->gpu, gl2_low_reg(part->block->desc, n), 0);
+		gl2_write(r->gpu, gl2_low_reg(part->block->desc, n, position), 0);
 	r->times->zeroed = gl2_now();
 	return r->gpu->index.reads_back != GL2_YES || confirm_instance(r, part, position);
 }
@@ -227,7 +248,7 @@ static int visit(struct reader *r, const struct gl2_read_part *part, unsigned in
 
 	/* The first read in an engine may overtake the strobe, and return an old value. */
 	if (position == previous || !gl2_same_engine(block, position, previous))
-		gl2_read(r->gpu, gl2_low_reg(block->desc, __ffs(part->counters)));
+		gl2_read(r->gpu, gl2_low_reg(block->desc, __ffs(part->counters), position));
 	return 0;
 }
 
@@ -253,14 +274,10 @@ static int read_block(struct reader *r, const struct gl2_read_part *part)
 		previous = i;
 
 		for_each_set_bit(n, &part->counters, GL2_MAX_COUNTERS) {
-			struct gl2_total *total = &block->counter[n].totals[i];
-
-			read_counter(r, block, n, total);
-			if (i == last || (r->flags & GL2_READ_CAREFUL && !total->has_baseline)) {
-				err = check_select(r, block, n, i);
-				if (err)
-					return err;
-			}
+			read_counter(r, block, n, i);
+			err = check_select(r, block, n, i, i == last);
+			if (err)
+				return err;
 		}
 		if ((!plain && !confirm_instance(r, part, i)) ||
 		    (r->flags & GL2_READ_ZERO && !zero_counters(r, part, i)))
@@ -271,6 +288,52 @@ static int read_block(struct reader *r, const struct gl2_read_part *part)
 		if (plain && !confirm_counter(r, block, n))
 			return gl2_index_note_move(r->gpu);
 	return 0;
+}
+
+/* The registers are checked first, so that we never stop another profiler's counters. */
+static int stop_and_read_instance(struct reader *r, const struct gl2_read_part *part,
+				  unsigned int position, bool first)
+{
+	struct gl2_block *block = part->block;
+	bool confirmed, stopped;
+	unsigned int n;
+	int err = 0;
+
+	gl2_index_select(r->gpu, block->index[position]);
+	if (first)
+		err = check_saved(r, &block->control.reg, block->index[position]);
+	for_each_set_bit(n, &part->counters, GL2_MAX_COUNTERS)
+		err = err ?: check_select(r, block, n, position, first);
+	if (err)
+		return err;
+
+	for_each_set_bit(n, &part->counters, GL2_MAX_COUNTERS)
+		read_counter(r, block, n, position);
+	/* If the control register ignores writes, the values are another counter's. */
+	stopped = !first || gl2_saved_matches(r->gpu, &block->control.reg);
+	confirmed = confirm_instance(r, part, position);
+	gl2_control_run(block);
+
+	if (!confirmed)
+		return gl2_index_note_move(r->gpu);
+	return stopped ? 0 : -EAGAIN;
+}
+
+/*
+ * Read a block that has a style, and so no strobe.  Each instance is stopped for no longer
+ * than its own reads take.  If the index has moved, any instance may have been left stopped.
+ */
+static int stop_and_read_block(struct reader *r, const struct gl2_read_part *part)
+{
+	unsigned int first = find_first_bit(part->instances, GL2_MAX_INSTANCES), i;
+	u64 began = gl2_now();
+	int err = 0;
+
+	for_each_set_bit(i, part->instances, GL2_MAX_INSTANCES)
+		err = err ?: stop_and_read_instance(r, part, i, i == first);
+	if (err == -EBUSY)
+		return err;
+	return gl2_control_run_all(part->block, err ? began : gl2_now()) ?: err;
 }
 
 /* Latch every counter, for a read of these parts. */
@@ -304,7 +367,8 @@ static int read_once(struct reader *r, const struct gl2_read_set *set)
 
 	r->saw_ones = false;
 	gl2_for_each_part(part, set)
-		err = err ?: read_block(r, part);
+		err = err ?: part->block->desc->style ? stop_and_read_block(r, part) :
+							read_block(r, part);
 	gl2_index_broadcast(r->gpu);
 
 	return r->saw_ones && !gl2_gpu_answers(r->gpu) ? -EIO : err;
@@ -384,7 +448,7 @@ int gl2_latch(struct gl2_counters *c, const struct gl2_read_set *set, u64 blocks
 
 /*
  * Strobe again straight after a read, and look at the part's first instance.  That takes two
- * register reads if the first counter has moved.
+ * register reads if the first counter has moved.  The block must have no style.
  *
  * Returns 1 if a counter has moved on from its staged value; otherwise 0, -EIO or -ECOMM.
  */
@@ -399,7 +463,7 @@ int gl2_read_again(struct gl2_counters *c, const struct gl2_read_part *part)
 	strobe(&r, part, 1);
 	ret = visit(&r, part, position, position);
 	for_each_set_bit(n, &part->counters, GL2_MAX_COUNTERS)
-		ret = ret ?: read_low(&r, block, n) !=
+		ret = ret ?: read_low(&r, block, n, position) !=
 			     (u32)block->counter[n].totals[position].staged;
 	gl2_index_broadcast(c->gpu);
 	return r.saw_ones ? -EIO : ret;

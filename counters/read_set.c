@@ -14,6 +14,15 @@ struct gl2_read_part gl2_part_at(struct gl2_block *block, unsigned long counters
 	return part;
 }
 
+/* These counters on every instance. */
+struct gl2_read_part gl2_whole_part(struct gl2_block *block, unsigned long counters)
+{
+	struct gl2_read_part part = { .block = block, .counters = counters };
+
+	bitmap_copy(part.instances, block->present, GL2_MAX_INSTANCES);
+	return part;
+}
+
 void gl2_part_add(struct gl2_read_part *part, unsigned long counters, unsigned int position)
 {
 	part->counters |= counters;

@@ -34,6 +34,7 @@ static inline struct gl2_read_set gl2_set_of(struct gl2_read_part *part)
 
 struct gl2_read_part gl2_part_at(struct gl2_block *block, unsigned long counters,
 				 unsigned int position);
+struct gl2_read_part gl2_whole_part(struct gl2_block *block, unsigned long counters);
 void gl2_part_add(struct gl2_read_part *part, unsigned long counters, unsigned int position);
 
 void gl2_set_add(struct gl2_read_set *set, struct gl2_block *block, unsigned long counters,

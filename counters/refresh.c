@@ -3,6 +3,7 @@
  * Update totals from task context, in pieces so that interrupts are never off for long,
  * and set counters back to zero before they can stick.
  */
+#include "counters/program.h"
 #include "counters/refresh.h"
 #include "counters/update.h"
 
@@ -11,6 +12,8 @@
 #define READ_ACCESSES		5
 /* To wait for the strobe in one engine: two writes, and a few polls. */
 #define AWAIT_ACCESSES		6
+/* With a style: the control register is read three times, and at the end written to all. */
+#define CONTROL_ACCESSES	8
 
 static unsigned long half_full_counters(const struct gl2_block *block, unsigned int position)
 {
@@ -63,7 +66,7 @@ static void zero_half_full(struct gl2_counters *c, struct gl2_block *block, unsi
 /*
  * The most accesses that one instance takes: the index and its confirmation, and each
  * counter's halves.  A counter with no baseline has its select read too, and perhaps its
- * value again.
+ * value again.  With a style, each of those values is chosen first, and the instance is restarted.
  */
 static int instance_accesses(const struct gl2_read_part *part, unsigned int position)
 {
@@ -75,6 +78,8 @@ static int instance_accesses(const struct gl2_read_part *part, unsigned int posi
 	for_each_set_bit(n, &part->counters, GL2_MAX_COUNTERS)
 		accesses += 1 + (block->desc->high != GL2_HIGH_NONE) +
 			    (block->counter[n].totals[position].has_baseline ? 0 : 1 + rereads);
+	if (block->desc->style)
+		accesses += 1 + (1 + rereads) * hweight_long(part->counters);
 	return accesses;
 }
 
@@ -106,6 +111,8 @@ static unsigned int update_piece(struct gl2_counters *c, struct gl2_block *block
 
 	part = gl2_part_at(block, counters, GL2_MAX_INSTANCES);
 	room = PIECE_ACCESSES - READ_ACCESSES - await - hweight_long(counters);
+	if (block->desc->style)
+		room -= CONTROL_ACCESSES;
 	for_each_set_bit_from(position, block->present, GL2_MAX_INSTANCES) {
 		if (!is_polled(&part, position))
 			continue;
@@ -145,7 +152,37 @@ void gl2_refresh_unlocked(struct gl2_counters *c, struct gl2_block *block, unsig
 	}
 }
 
-/* The same for every counter of every open block. */
+static bool any_half_full(const struct gl2_block *block, unsigned long counters)
+{
+	unsigned int n, i;
+
+	for_each_set_bit(n, &counters, GL2_MAX_COUNTERS)
+		for_each_set_bit(i, block->present, GL2_MAX_INSTANCES)
+			if (block->counter[n].totals[i].has_baseline &&
+			    block->counter[n].totals[i].baseline >> (block->desc->bits - 1))
+				return true;
+	return false;
+}
+
+/*
+ * The counters of a block that has a style may saturate, which takes a count of clocks about a
+ * day.  Writing their selects again clears them.  Call this just after an update of the block.
+ */
+void gl2_clear_half_full_unlocked(struct gl2_counters *c, struct gl2_block *block)
+{
+	unsigned long flags = gl2_lock(c->gpu), counters = gl2_block_readable(block);
+	bool clear = gl2_ready(c) && any_half_full(block, counters);
+
+	if (clear) {
+		gl2_block_set_dirty(block, counters, true);
+		gl2_program(c, block);
+	}
+	gl2_unlock(c->gpu, flags);
+	if (clear)
+		gl2_refresh_unlocked(c, block, GL2_EVERY_COUNTER);
+}
+
+/* The same as gl2_refresh_unlocked(), for every counter of every open block. */
 void gl2_refresh_all_unlocked(struct gl2_counters *c)
 {
 	struct gl2_block *block;

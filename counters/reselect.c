@@ -62,7 +62,7 @@ static enum gl2_answer try_way(struct gl2_counters *c, enum gl2_reselect_way way
 	if (!write_selects(c, BOTH, selects, GL2_RESELECT_RESET) || !read_both(c, before) ||
 	    lead(grbm, before) <= 0)
 		return GL2_UNTESTED;
-	latched = gl2_read(c->gpu, gl2_low_reg(grbm->desc, 0)) == (u32)before[0];
+	latched = gl2_read(c->gpu, gl2_low_reg(grbm->desc, 0, 0)) == (u32)before[0];
 
 	selects[1] = grbm->desc->clock_ref;
 	if (!write_selects(c, BIT(1), selects, way) || !read_both(c, after) ||

@@ -8,36 +8,81 @@
 
 #include "counters/block.h"
 
+/* How many sets of select registers the block has.  Most have one, for all their instances. */
+static unsigned int nr_sets(const struct gl2_block *block)
+{
+	return block->desc->select_stride ? block->positions : 1;
+}
+
+unsigned int gl2_nr_selects(const struct gl2_block *block)
+{
+	return nr_sets(block) * block->desc->counters;
+}
+
+/* The sets that are not fused off. */
+static unsigned long live_sets(const struct gl2_block *block)
+{
+	return block->desc->select_stride ? block->present[0] : 1;
+}
+
+#define for_each_select(s, block) \
+	for ((s) = (block)->selects.reg; (s) < (block)->selects.reg + gl2_nr_selects(block); (s)++)
+
+/* Visit the select register of counter @n in each live set. */
+#define for_each_select_of(s, block, n)						\
+	for (unsigned long sets = live_sets(block);				\
+	     sets && ((s) = &(block)->selects.reg[slot_of(block, n, __ffs(sets))]); \
+	     sets &= sets - 1)
+
+static unsigned int slot_of(const struct gl2_block *block, unsigned int n, unsigned int position)
+{
+	return block->desc->select_stride ? position * block->desc->counters + n : n;
+}
+
+static u32 enable_bit(const struct gl2_block_desc *desc)
+{
+	return desc->style ? desc->style->enable : 0;
+}
+
+/* What to write for a select.  A register that has an enable bit is left clear for no event. */
+static u32 value_of(const struct gl2_block_desc *desc, u16 select)
+{
+	return enable_bit(desc) && select == desc->select_mask ? 0 : select | enable_bit(desc);
+}
+
 /* Describe the registers.  This touches none of them. */
 void gl2_selects_init(struct gl2_block *block)
 {
 	const struct gl2_block_desc *desc = block->desc;
-	unsigned int n;
+	unsigned int set, n;
 
-	for (n = 0; n < desc->counters; n++)
-		gl2_saved_init(&block->selects.reg[n], gl2_select_reg(desc, n), desc->select_mask,
-			       desc->select_reset[n]);
+	for (set = 0; set < nr_sets(block); set++)
+		for (n = 0; n < desc->counters; n++)
+			gl2_saved_init(&block->selects.reg[slot_of(block, n, set)],
+				       gl2_select_reg(desc, n, set),
+				       desc->select_mask | enable_bit(desc), desc->select_reset[n]);
 }
 
 void gl2_selects_forget_tests(struct gl2_block *block)
 {
-	unsigned int n;
+	struct gl2_saved_reg *select;
 
 	gl2_assert_locked(block->gpu);
 
-	for (n = 0; n < block->desc->counters; n++)
-		gl2_saved_forget_tests(&block->selects.reg[n]);
+	for_each_select(select, block)
+		gl2_saved_forget_tests(select);
+	gl2_saved_forget_tests(&block->control.reg);
 }
 
 enum gl2_answer gl2_selects_read_back(const struct gl2_block *block)
 {
 	enum gl2_answer answer = GL2_UNTESTED;
-	unsigned int n;
+	const struct gl2_saved_reg *select;
 
 	gl2_assert_locked(block->gpu);
 
-	for (n = 0; n < block->desc->counters; n++)
-		answer = max(answer, block->selects.reg[n].reads_back);
+	for_each_select(select, block)
+		answer = max(answer, select->reads_back);
 	return answer;
 }
 
@@ -48,21 +93,41 @@ void gl2_selects_forget(struct gl2_block *block, unsigned long counters)
 	block->selects.enabled &= ~counters;
 }
 
+const struct gl2_saved_reg *gl2_select_at(const struct gl2_block *block, unsigned int n,
+					  unsigned int position)
+{
+	return &block->selects.reg[slot_of(block, n, position)];
+}
+
 bool gl2_holds_clock_ref(const struct gl2_block *block, unsigned int n)
 {
 	gl2_assert_locked(block->gpu);
 	return block->selects.enabled & BIT(n) &&
-	       block->selects.reg[n].ours == block->desc->clock_ref;
+	       gl2_select_at(block, n, gl2_first_position(block))->ours ==
+	       value_of(block->desc, block->desc->clock_ref);
 }
 
-/* Note what these counters' selects hold, before they are written. */
+/* Note what these counters' selects and the control register hold, before they are written. */
 void gl2_selects_save(struct gl2_block *block, unsigned long counters)
 {
+	struct gl2_saved_reg *select;
 	unsigned int n;
 
 	for_each_set_bit(n, &counters, GL2_MAX_COUNTERS)
-		gl2_saved_save(block->gpu, &block->selects.reg[n], block->first_index);
+		for_each_select_of(select, block, n)
+			gl2_saved_save(block->gpu, select, block->first_index);
+	if (block->desc->style)
+		gl2_saved_save(block->gpu, &block->control.reg, block->first_index);
 	gl2_index_broadcast(block->gpu);
+}
+
+/* Give a counter another select, and leave its value as it is. */
+void gl2_selects_switch(struct gl2_block *block, unsigned int n, u16 select)
+{
+	struct gl2_saved_reg *reg;
+
+	for_each_select_of(reg, block, n)
+		gl2_saved_write(block->gpu, reg, value_of(block->desc, select));
 }
 
 /* Give each of these counters its entry of @selects, on every instance. */
@@ -72,14 +137,14 @@ void gl2_selects_write(struct gl2_block *block, unsigned long counters, const u1
 	unsigned int n;
 
 	for_each_set_bit(n, &counters, GL2_MAX_COUNTERS) {
-		gl2_saved_write(block->gpu, &block->selects.reg[n], selects[n]);
+		gl2_selects_switch(block, n, selects[n]);
 		if (selects[n] == desc->select_mask)
 			block->selects.enabled &= BIT(n) - 1;
 		else
 			block->selects.enabled |= BIT(n);
 		/* The counter may have stuck under its last select. */
 		if (desc->saturates)
-			gl2_write(block->gpu, gl2_low_reg(desc, n), 0);
+			gl2_write(block->gpu, gl2_low_reg(desc, n, 0), 0);
 	}
 }
 
@@ -90,21 +155,15 @@ void gl2_selects_quieten(struct gl2_block *block, unsigned long counters)
 
 	for (n = block->desc->counters; n--;)
 		if (counters & BIT(n))
-			gl2_saved_write(block->gpu, &block->selects.reg[n], block->desc->quiet);
-}
-
-/* Give an enabled counter another select, and leave its value as it is. */
-void gl2_selects_switch(struct gl2_block *block, unsigned int n, u16 select)
-{
-	gl2_saved_write(block->gpu, &block->selects.reg[n], select);
+			gl2_selects_switch(block, n, block->desc->quiet);
 }
 
 static bool any_reads_back(const struct gl2_block *block)
 {
-	unsigned int n;
+	const struct gl2_saved_reg *select;
 
-	for (n = 0; n < block->desc->counters; n++)
-		if (block->selects.reg[n].reads_back == GL2_YES)
+	for_each_select(select, block)
+		if (select->reads_back == GL2_YES)
 			return true;
 	return false;
 }
@@ -112,17 +171,19 @@ static bool any_reads_back(const struct gl2_block *block)
 /* Read back the selects that these counters have just been given.  Returns 0 or -ECOMM. */
 int gl2_selects_check(struct gl2_block *block, unsigned long counters)
 {
+	struct gl2_saved_reg *select;
 	unsigned int n;
 	int err = 0;
 
 	for_each_set_bit(n, &counters, GL2_MAX_COUNTERS) {
-		struct gl2_saved_reg *select = &block->selects.reg[n];
-
-		if (gl2_saved_landed(block->gpu, select, block->first_index, any_reads_back(block)))
-			continue;
-		gl2_saved_doubt(block->gpu, select);
-		block->selects.enabled &= BIT(n) - 1;
-		err = -ECOMM;
+		for_each_select_of(select, block, n) {
+			if (gl2_saved_landed(block->gpu, select, block->first_index,
+					     any_reads_back(block)))
+				continue;
+			gl2_saved_doubt(block->gpu, select);
+			block->selects.enabled &= BIT(n) - 1;
+			err = -ECOMM;
+		}
 	}
 	gl2_index_broadcast(block->gpu);
 	return err;
@@ -130,18 +191,18 @@ int gl2_selects_check(struct gl2_block *block, unsigned long counters)
 
 static bool any_written(const struct gl2_block *block)
 {
-	unsigned int n;
+	const struct gl2_saved_reg *select;
 
-	for (n = 0; n < block->desc->counters; n++)
-		if (gl2_saved_is_written(&block->selects.reg[n]))
+	for_each_select(select, block)
+		if (gl2_saved_is_written(select))
 			return true;
-	return false;
+	return gl2_saved_is_written(&block->control.reg);
 }
 
-/* As gl2_saved_verify(), for every select that we have written. */
+/* As gl2_saved_verify(), for every register of the block that we have written. */
 bool gl2_selects_verify(struct gl2_block *block, bool disown)
 {
-	unsigned int n;
+	struct gl2_saved_reg *select;
 
 	gl2_assert_locked(block->gpu);
 
@@ -149,17 +210,23 @@ bool gl2_selects_verify(struct gl2_block *block, bool disown)
 		return true;
 
 	gl2_index_select(block->gpu, block->first_index);
-	for (n = 0; n < block->desc->counters; n++)
-		if (!gl2_saved_verify(block->gpu, &block->selects.reg[n], block->first_index,
-				      block->opens, disown))
+	for_each_select(select, block)
+		if (!gl2_saved_verify(block->gpu, select, block->first_index, block->opens, disown))
 			return false;
-	return true;
+	return !block->desc->style || gl2_saved_verify(block->gpu, &block->control.reg,
+						       block->first_index, block->opens, disown);
 }
 
+/* Put back the selects, and around them the control register if the block has one. */
 void gl2_selects_restore(struct gl2_block *block)
 {
-	unsigned int n;
+	bool has_control = gl2_saved_is_written(&block->control.reg);
+	struct gl2_saved_reg *select;
 
-	for (n = 0; n < block->desc->counters; n++)
-		gl2_saved_restore(block->gpu, &block->selects.reg[n]);
+	if (has_control)
+		gl2_control_stop(block);
+	for_each_select(select, block)
+		gl2_saved_restore(block->gpu, select);
+	if (has_control)
+		gl2_saved_restore(block->gpu, &block->control.reg);
 }

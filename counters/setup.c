@@ -5,6 +5,27 @@
  */
 #include "counters/setup.h"
 
+/* With the enables, so many keep interrupts off for under 100 accesses. */
+#define PIECE_ACCESSES	72
+
+/* Take from a set of created @blocks as many as can be verified in one hold of the lock. */
+u64 gl2_setup_next_piece(struct gl2_counters *c, u64 *blocks)
+{
+	int room = PIECE_ACCESSES;
+	struct gl2_block *block;
+	u64 piece = 0;
+
+	gl2_for_each_block(block, c, *blocks) {
+		/* The selects, the index, and perhaps a control register. */
+		room -= gl2_nr_selects(block) + 2;
+		if (room < 0)
+			break;
+		piece |= gl2_block_bit(block);
+	}
+	*blocks &= ~piece;
+	return piece;
+}
+
 /* Look at the enables, and at the selects that we have written in these @blocks. */
 static int verify_registers(struct gl2_counters *c, u64 blocks, bool disown)
 {

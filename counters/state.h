@@ -5,8 +5,9 @@
  * The GPU's lock guards whatever can change.  A function that takes that lock itself is
  * declared in counters.h, is a callback of the lease, or ends in _unlocked.
  *
- * The files that access registers for the others (saved_reg.c, enables.c, selects.c, setup.c
- * and read.c) return what happened.  Their callers change the claim and record lost time:
+ * The files that access registers for the others (saved_reg.c, enables.c, control.c,
+ * selects.c, setup.c and read.c) return what happened.  Their callers change the claim and
+ * record lost time:
  *
  * -EBUSY	another profiler has changed the registers
  * -EIO		the GPU does not answer, or what it answers cannot be confirmed

@@ -66,12 +66,15 @@ void gl2_accept(struct gl2_counters *c, const struct gl2_read_part *part, u64 no
 bool gl2_read_and_accept(struct gl2_counters *c, const struct gl2_read_set *set,
 			 unsigned int flags, struct gl2_read_times *times)
 {
+	int err = gl2_read_counters(c, set, flags, times);
 	const struct gl2_read_part *part;
 
-	if (gl2_claim_check(c, gl2_read_counters(c, set, flags, times)))
+	gl2_for_each_part(part, set)
+		gl2_lose_stopped(c, part->block);
+	if (gl2_claim_check(c, err))
 		return false;
 
-	/* The only reset is global, so it also hit counters that have since caught up. */
+	/* A profiler's reset is global, so it also hit counters that have since caught up. */
 	gl2_for_each_part(part, set) {
 		if (was_restarted(part, times->strobe)) {
 			follow_restart(c, part->block);

@@ -14,21 +14,39 @@ const char * const gl2_block_names[GL2_NR_BLOCKS] = {
 #include "gl2_blocks.h"
 };
 
+/* As PAL does, every write to RSLT_CNTL clears STOP_ALL_ON_SATURATE. */
+const struct gl2_style gl2_cfg_style = {
+	.clear = RSLT_CNTL_CLEAR_ALL,
+	.run = RSLT_CNTL_ENABLE_ANY,
+	.counter_field = RSLT_CNTL_COUNTER_SELECT,
+	.mask = RSLT_CNTL_ENABLE_ANY | RSLT_CNTL_COUNTER_SELECT,
+	.reset = RSLT_CNTL_STOP_ALL_ON_SATURATE,
+	.enable = PERFCOUNTER_CFG_ENABLE,
+};
+
+const struct gl2_style gl2_rlc_style = {
+	.stop = CP_PERFMON_STOP,
+	.clear = CP_PERFMON_RESET,
+	.run = CP_PERFMON_COUNT,
+	.latch = CP_PERFMON_SAMPLE,
+	.mask = RLC_PERFMON_STATE,
+};
+
 const struct gl2_chip gl2_chips[] = {
 	{ GL2_GC_VERSION(11, 0, 0), "gfx1100", &gl2_gfx11, GL2_NAVI31_MAP },
 	{ GL2_GC_VERSION(11, 0, 3), "gfx1101", &gl2_gfx11, GL2_NAVI31_MAP },	/* Navi32 */
 	{ GL2_GC_VERSION(11, 0, 2), "gfx1102", &gl2_gfx11, GL2_NAVI33_MAP },
-	{ GL2_GC_VERSION(11, 0, 1), "gfx1103", &gl2_gfx11, GL2_PHOENIX_MAP },
-	{ GL2_GC_VERSION(11, 0, 4), "gfx1103", &gl2_gfx11, GL2_PHOENIX_MAP },	/* Phoenix 2 */
-	{ GL2_GC_VERSION(11, 5, 0), "gfx1150", &gl2_gfx11, GL2_PHOENIX_MAP },	/* Strix */
-	{ GL2_GC_VERSION(11, 5, 1), "gfx1151", &gl2_gfx11, GL2_STRIX_HALO_MAP },
-	{ GL2_GC_VERSION(11, 5, 2), "gfx1152", &gl2_gfx11, GL2_COMMON_MAP },	/* Krackan */
-	{ GL2_GC_VERSION(11, 5, 3), "gfx1153", &gl2_gfx11, GL2_COMMON_MAP },
-	{ GL2_GC_VERSION(11, 5, 4), "gfx1154", &gl2_gfx11, GL2_COMMON_MAP },
-	{ GL2_GC_VERSION(11, 5, 6), "gfx1154", &gl2_gfx11, GL2_COMMON_MAP },
-	{ GL2_GC_VERSION(11, 7, 0), "gfx1170", &gl2_gfx11, GL2_COMMON_MAP },
-	{ GL2_GC_VERSION(11, 7, 1), "gfx1171", &gl2_gfx11, GL2_COMMON_MAP },
-	{ GL2_GC_VERSION(12, 0, 0), "gfx1200", &gl2_gfx12, GL2_NAVI44_MAP },
+	{ GL2_GC_VERSION(11, 0, 1), "gfx1103", &gl2_gfx11_apu, GL2_PHOENIX_MAP },
+	{ GL2_GC_VERSION(11, 0, 4), "gfx1103", &gl2_gfx11_apu, GL2_PHOENIX_MAP }, /* Phoenix 2 */
+	{ GL2_GC_VERSION(11, 5, 0), "gfx1150", &gl2_gfx11_apu, GL2_PHOENIX_MAP }, /* Strix */
+	{ GL2_GC_VERSION(11, 5, 1), "gfx1151", &gl2_gfx11_apu, GL2_STRIX_HALO_MAP },
+	{ GL2_GC_VERSION(11, 5, 2), "gfx1152", &gl2_gfx11_apu, GL2_COMMON_MAP }, /* Krackan */
+	{ GL2_GC_VERSION(11, 5, 3), "gfx1153", &gl2_gfx11_apu, GL2_COMMON_MAP },
+	{ GL2_GC_VERSION(11, 5, 4), "gfx1154", &gl2_gfx11_apu, GL2_COMMON_MAP },
+	{ GL2_GC_VERSION(11, 5, 6), "gfx1154", &gl2_gfx11_apu, GL2_COMMON_MAP },
+	{ GL2_GC_VERSION(11, 7, 0), "gfx1170", &gl2_gfx11_apu, GL2_COMMON_MAP },
+	{ GL2_GC_VERSION(11, 7, 1), "gfx1171", &gl2_gfx11_apu, GL2_COMMON_MAP },
+	{ GL2_GC_VERSION(12, 0, 0), "gfx1200", &gl2_gfx12_navi44, GL2_NAVI44_MAP },
 	{ GL2_GC_VERSION(12, 0, 1), "gfx1201", &gl2_gfx12, GL2_NAVI48_MAP },
 	{}
 };
@@ -43,7 +61,7 @@ const struct gl2_chip *gl2_chip_find(u32 gc_version)
 	return NULL;
 }
 
-/* The set of blocks that the chip's generation has. */
+/* The set of blocks that the chip has. */
 u64 gl2_chip_blocks(const struct gl2_chip *chip)
 {
 	unsigned int id;

@@ -14,7 +14,7 @@ enum gl2_harvest_kind {
 };
 
 /**
- * struct gl2_generation - what the chips of a generation share
+ * struct gl2_generation - what the chips of a generation, or of a part of one, share
  * @blocks: by enum gl2_block_id
  * @events: the names of their events
  * @harvest: what @harvest_regs describe
@@ -47,7 +47,7 @@ struct gl2_chip {
 	enum gl2_numbering numbering;
 };
 
-extern const struct gl2_generation gl2_gfx11, gl2_gfx12;
+extern const struct gl2_generation gl2_gfx11, gl2_gfx11_apu, gl2_gfx12, gl2_gfx12_navi44;
 
 /* The last entry has no name.  Chips that share a name have the same events. */
 extern const struct gl2_chip gl2_chips[];

@@ -4,103 +4,47 @@
  * Documentation/reference/hardware.rst gives the source of each number.
  */
 #include "hw/events.h"
+#include "hw/table.h"
 
-#define ONE	GL2_RESET_ONE_FIELD
-#define TWO	GL2_RESET_TWO_FIELDS
+/* APUs number CHA's events differently. */
+const struct gl2_generation gl2_gfx11_apu = {
+#include "hw/gfx11_blocks.h"
 
-const struct gl2_generation gl2_gfx11 = {
-	.events = &gl2_gfx11_events,
-
-	/* The CU map of older amdgpus, such as Linux 6.1's, includes arrays that are fused off. */
-	.harvest = GL2_HARVEST_ARRAYS,
-	.harvest_regs = { CC_GC_SA_UNIT_DISABLE, GC_USER_SA_UNIT_DISABLE },
-	.nr_harvest_regs = 2,
-
-	.blocks[GL2_GL2C] = {
-		.scope = GL2_PER_CHANNEL, .counters = 4, .bits = 48, .high = GL2_HIGH_ABOVE,
-		.select_mask = 0x3ff, .select = { 0x3b80, 0x3b82, 0x3b84, 0x3b85 },
-		.select_reset = { TWO, TWO, ONE, ONE },
-		.low = { 0x3380, 0x3382, 0x3384, 0x3386 },
-		.clock_ref = 1, .filler = 1,	/* cycle */
-		.busy_reg = GRBM_STATUS3, .busy_bit = GRBM_STATUS3_GL2CC_BUSY,
-	},
-
-	/* The command processor alone can set GUI_ACTIVE, so GRBM goes by the shaders' bit. */
-	.blocks[GL2_GRBM] = {
-		.scope = GL2_PER_GPU, .counters = 2, .bits = 48, .high = GL2_HIGH_ABOVE,
-		.select_mask = 0x3f, .select = { 0x3840, 0x3841 }, .quiet = 0x3f,
-		.low = { 0x3040, 0x3043 },
-		.clock_ref = 0, .filler = 0,	/* grbm_count */
-		.busy_reg = GRBM_STATUS, .busy_bit = GRBM_STATUS_SPI_BUSY,
-	},
-
-	/* The select registers in between these serve only streaming counters. */
-	.blocks[GL2_SQ] = {
-		.scope = GL2_PER_WGP, .units = 1, .counters = 8, .bits = 32, .saturates = true,
-		.select_mask = 0x1ff, .accum_prev = 1, .last_odd_select = 473,
-		.select = { 0x39c0, 0x39c2, 0x39c4, 0x39c6, 0x39c8, 0x39ca, 0x39cc, 0x39ce },
-		.select_reset = { [0 ... 7] = GL2_RESET_SQ_FIELD },
-		.low = { 0x31c0, 0x31c2, 0x31c4, 0x31c6, 0x31c8, 0x31ca, 0x31cc, 0x31ce },
-		.clock_ref = 24, .filler = 4,	/* sq_wave_cycles, sq_waves */
-		.busy_reg = GRBM_STATUS, .busy_bit = GRBM_STATUS_SPI_BUSY,
-	},
-
-	.blocks[GL2_SQG] = {
-		.scope = GL2_PER_ENGINE, .counters = 8, .bits = 48, .high = GL2_HIGH_ABOVE,
-		.select_mask = 0x1ff, .accum_prev = 14,
-		.select = { 0x39d0, 0x39d1, 0x39d2, 0x39d3, 0x39d4, 0x39d5, 0x39d6, 0x39d7 },
-		.select_reset = { [0 ... 7] = GL2_RESET_SQ_FIELD },
-		.low = { 0x31e4, 0x31e6, 0x31e8, 0x31ea, 0x31ec, 0x31ee, 0x31f0, 0x31f2 },
-		.clock_ref = 17, .filler = 17,	/* sqg_wave_cycles */
-		.busy_reg = GRBM_STATUS, .busy_bit = GRBM_STATUS_SPI_BUSY,
-	},
-
-	/* GL2A has no busy bit, but every request that GL2C works on has passed through it. */
-	.blocks[GL2_GL2A] = {
-		.scope = GL2_PER_ARBITER, .counters = 4, .bits = 48, .high = GL2_HIGH_ABOVE,
-		.select_mask = 0x3ff, .select = { 0x3b90, 0x3b92, 0x3b94, 0x3b95 },
-		.select_reset = { TWO, TWO, ONE, ONE },
-		.low = { 0x3390, 0x3392, 0x3394, 0x3396 },
-		.clock_ref = 1, .filler = 1,	/* gl2a_cycle */
-		.busy_reg = GRBM_STATUS3, .busy_bit = GRBM_STATUS3_GL2CC_BUSY,
-	},
-
-	.blocks[GL2_GL1C] = {
-		.scope = GL2_PER_ARRAY, .units = 4, .counters = 4,
-		.bits = 48, .high = GL2_HIGH_ABOVE,
-		.select_mask = 0x3ff, .select = { 0x3ba0, 0x3ba2, 0x3ba3, 0x3ba4 },
+	.blocks[GL2_CHA] = {
+		.scope = GL2_PER_GPU, .counters = 4, .bits = 48, .high = GL2_HIGH_ABOVE,
+		.select_mask = 0x3ff, .select = { 0x3de0, 0x3de2, 0x3de3, 0x3de4 },
 		.select_reset = { TWO, ONE, ONE, ONE }, .quiet = 0x3ff,
-		.low = { 0x33a0, 0x33a2, 0x33a4, 0x33a6 },
-		.clock_ref = 0, .filler = 0,	/* gl1c_cycle */
-		.busy_reg = GRBM_STATUS3, .busy_bit = GRBM_STATUS3_GL1CC_BUSY,
+		.low = { 0x3600, 0x3602, 0x3604, 0x3606 },
+		.clock_ref = 31, .filler = 31,	/* cha_cycle */
+		.busy_reg = GRBM_STATUS3, .busy_bit = GRBM_STATUS3_CH_BUSY,
+		WITNESSES(25),	/* cha_arb_requests */
+		.work.status3 = GRBM_STATUS3_CH_BUSY,
+	},
+};
+
+/* Navi31, Navi32 and Navi33. */
+const struct gl2_generation gl2_gfx11 = {
+#include "hw/gfx11_blocks.h"
+
+	.blocks[GL2_CHA] = {
+		.scope = GL2_PER_GPU, .counters = 4, .bits = 48, .high = GL2_HIGH_ABOVE,
+		.select_mask = 0x3ff, .select = { 0x3de0, 0x3de2, 0x3de3, 0x3de4 },
+		.select_reset = { TWO, ONE, ONE, ONE }, .quiet = 0x3ff,
+		.low = { 0x3600, 0x3602, 0x3604, 0x3606 },
+		.clock_ref = 39, .filler = 39,	/* cha_cycle */
+		.busy_reg = GRBM_STATUS3, .busy_bit = GRBM_STATUS3_CH_BUSY,
+		WITNESSES(32),	/* cha_arb_requests */
+		.work.status3 = GRBM_STATUS3_CH_BUSY,
 	},
 
-	.blocks[GL2_TCP] = {
-		.scope = GL2_PER_WGP, .units = 2, .counters = 4,
-		.bits = 48, .high = GL2_HIGH_ABOVE,
-		.select_mask = 0x3ff, .select = { 0x3b40, 0x3b42, 0x3b44, 0x3b45 },
-		.select_reset = { TWO, TWO, ONE, ONE }, .quiet = 0x3ff,
-		.low = { 0x3340, 0x3342, 0x3344, 0x3346 },
-		.clock_ref = 9, .filler = 9,	/* tcp_req */
-		.busy_reg = GRBM_STATUS2, .busy_bit = GRBM_STATUS2_TCP_BUSY,
-	},
-
-	.blocks[GL2_TA] = {
-		.scope = GL2_PER_WGP, .units = 2, .counters = 2,
-		.bits = 48, .high = GL2_HIGH_ABOVE,
-		.select_mask = 0x3ff, .select = { 0x3ac0, 0x3ac2 }, .select_reset = { TWO, ONE },
-		.low = { 0x32c0, 0x32c2 },
-		.clock_ref = 15, .filler = 15,	/* ta_busy */
-		.busy_reg = GRBM_STATUS, .busy_bit = GRBM_STATUS_TA_BUSY,
-	},
-
-	/* SPI has no NONE at select 0, and no event that counts every clock. */
-	.blocks[GL2_SPI] = {
-		.scope = GL2_PER_ENGINE, .counters = 6, .bits = 48, .high = GL2_HIGH_BELOW,
-		.select_mask = 0x3ff, .select = { 0x3980, 0x3981, 0x3982, 0x3983, 0x3988, 0x3989 },
-		.select_reset = { TWO, TWO, TWO, TWO, ONE, ONE }, .quiet = 0x3ff,
-		.low = { 0x3181, 0x3183, 0x3185, 0x3187, 0x3189, 0x318b },
-		.clock_ref = 283, .filler = 283,	/* spi_busy */
-		.busy_reg = GRBM_STATUS, .busy_bit = GRBM_STATUS_SPI_BUSY,
+	/* CHCG joins the hub to GUS, which only these chips have. */
+	.blocks[GL2_CHCG] = {
+		.scope = GL2_PER_GPU, .counters = 4, .bits = 48, .high = GL2_HIGH_ABOVE,
+		.select_mask = 0x3ff, .select = { 0x3bc6, 0x3bc8, 0x3bc9, 0x3bca },
+		.select_reset = { TWO, ONE, ONE, ONE }, .quiet = 0x3ff,
+		.low = { 0x33c8, 0x33ca, 0x33cc, 0x33ce },
+		.clock_ref = 0, .filler = 0,	/* chcg_cycle */
+		WITNESSES(6),	/* chcg_req */
+		.work.status3 = GRBM_STATUS3_CH_BUSY | GRBM_STATUS3_GUS_BUSY,
 	},
 };

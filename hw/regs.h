@@ -14,20 +14,45 @@
 #define GL2_REG_SEGMENT(reg)		((reg) >> 16)
 #define GL2_REG_OFFSET(reg)		((reg) & 0xffff)
 
-/* Every register that the module uses lies in the first GL2_SEGMENT_DWORDS of its segment. */
-#define GL2_SEGMENTS			2
+/* The graphics core has segments 0 and 1.  ATHUB's first segment is numbered after them. */
+#define GL2_GC_SEGMENTS			2
+#define GL2_ATHUB_SEGMENT		GL2_GC_SEGMENTS
+#define GL2_SEGMENTS			(GL2_ATHUB_SEGMENT + 1)
+
+/* Every register that the module uses lies within so many dwords of the start of its segment. */
 #define GL2_SEGMENT_DWORDS		0x6000
+#define GL2_ATHUB_DWORDS		0x100
 
 #define GRBM_STATUS			GL2_REG(0, 0x0da4)
 #define GRBM_STATUS_TA_BUSY		BIT(14)
+#define GRBM_STATUS_GDS_BUSY		BIT(15)		/* gfx11 */
+#define GRBM_STATUS_SX_BUSY		BIT(20)
+#define GRBM_STATUS_GE_BUSY		BIT(21)
 #define GRBM_STATUS_SPI_BUSY		BIT(22)
+#define GRBM_STATUS_SC_BUSY		BIT(24)
+#define GRBM_STATUS_PA_BUSY		BIT(25)
+#define GRBM_STATUS_DB_BUSY		BIT(26)
+#define GRBM_STATUS_CB_BUSY		BIT(30)
 
 #define GRBM_STATUS2			GL2_REG(0, 0x0da2)
+#define GRBM_STATUS2_UTCL2_BUSY		BIT(15)
+#define GRBM_STATUS2_EA_BUSY		BIT(16)
+#define GRBM_STATUS2_SDMA_BUSY		BIT(21)
 #define GRBM_STATUS2_TCP_BUSY		BIT(27)
+#define GRBM_STATUS2_CPF_BUSY		BIT(28)
+#define GRBM_STATUS2_CPC_BUSY		BIT(29)
+#define GRBM_STATUS2_CPG_BUSY		BIT(30)
 
 #define GRBM_STATUS3			GL2_REG(0, 0x0da7)
+#define GRBM_STATUS3_PH_BUSY		BIT(13)		/* gfx11 */
+#define GRBM_STATUS3_CH_BUSY		BIT(14)
 #define GRBM_STATUS3_GL2CC_BUSY		BIT(15)
 #define GRBM_STATUS3_GL1CC_BUSY		BIT(16)
+#define GRBM_STATUS3_PC_BUSY		BIT(26)
+#define GRBM_STATUS3_GL1XCC_BUSY	BIT(27)		/* gfx12 */
+#define GRBM_STATUS3_GUS_BUSY		BIT(29)		/* gfx11 */
+#define GRBM_STATUS3_UTCL1_BUSY		BIT(30)
+#define GRBM_STATUS3_PMM_BUSY		BIT(31)
 
 #define GRBM_GFX_INDEX			GL2_REG(1, 0x2200)
 #define GRBM_INDEX_INSTANCE		GENMASK(6, 0)
@@ -59,6 +84,16 @@
 #define SQ_PERFCOUNTER_CTRL2		GL2_REG(1, 0x39e2)
 #define SQ_CTRL2_FORCE_EN		BIT(0)
 #define SQ_CTRL2_VMID_EN		GENMASK(16, 1)
+
+/* The fields of any block's PERFCOUNTERn_CFG and PERFCOUNTER_RSLT_CNTL. */
+#define PERFCOUNTER_CFG_ENABLE		BIT(28)
+#define RSLT_CNTL_COUNTER_SELECT	GENMASK(3, 0)
+#define RSLT_CNTL_ENABLE_ANY		BIT(24)
+#define RSLT_CNTL_CLEAR_ALL		BIT(25)
+#define RSLT_CNTL_STOP_ALL_ON_SATURATE	BIT(26)
+
+/* RLC_PERFMON_CNTL takes the states and the strobe of CP_PERFMON_CNTL. */
+#define RLC_PERFMON_STATE		GENMASK(2, 0)
 
 #define RLC_CGTT_MGCG_OVERRIDE		GL2_REG(1, 0x4c48)
 #define RLC_PERFMON_CLOCK_STATE		BIT(10)

@@ -9,6 +9,8 @@
 #define GL2_MAX_WGPS		8	/* the bits of a u8 */
 #define GL2_MAX_GL2CS		32
 #define GL2_MAX_GL2AS		16
+#define GL2_MAX_BACKENDS	32	/* the bits of a u32 */
+#define GL2_MAX_SDMAS		2
 
 /**
  * struct gl2_topology - the die, and what is fused off
@@ -17,7 +19,11 @@
  * @wgps: workgroup processors in an array
  * @gl2cs: GL2C instances
  * @gl2as: GL2A instances, or 0 if amdgpu does not say
+ * @backends: render backends in an array, or 0 if amdgpu does not say
+ * @sdmas: copy engines, or 0 if amdgpu does not say
+ * @has_athub: ATHUB's registers are within reach, and have the layout that we know
  * @gl2c_fused: a mask of the GL2C instances that are fused off
+ * @live_backends: a mask of the render backends that are not
  * @live_wgps: for each array, a mask of the WGPs that are not
  */
 struct gl2_topology {
@@ -26,7 +32,11 @@ struct gl2_topology {
 	u32 wgps;
 	u32 gl2cs;
 	u32 gl2as;
+	u32 backends;
+	u32 sdmas;
+	bool has_athub;
 	u32 gl2c_fused;
+	u32 live_backends;
 	u8 live_wgps[GL2_MAX_ENGINES][GL2_MAX_ARRAYS];
 };
 

@@ -28,12 +28,13 @@ tap_run()
 	return 1
 }
 
-# block_table GENERATION: print "BLOCK FIELD VALUE" for each plain number in hw/GENERATION.c.
+# block_table GENERATION: print "BLOCK FIELD VALUE" for each plain number in its tables.
 block_table()
 {
 	local block field value
 
-	grep -oE '\.blocks\[GL2_\w+|\.\w+ = (0x[0-9a-f]+|[0-9]+),' "$top/hw/$1.c" |
+	grep -oE '\.blocks\[GL2_\w+|\.\w+ = (0x[0-9a-f]+|[0-9]+),' -h \
+	     "$top/hw/"{common_blocks.h,"$1_blocks.h","$1.c"} |
 		while read -r field _ value; do
 			case $field in
 			.blocks*)	block=${field#*GL2_} ;;
@@ -182,7 +183,8 @@ gauges_flagged()
 # Documentation/reference/hardware.rst has the evidence for each.
 gated_flagged()
 {
-	each_event "$1" '(flags ~ /GATED/) != ($3 == table[block, "clock_ref"] ||
+	each_event "$1" '(flags ~ /GATED/) != \
+		(((block, "clock_ref") in table && $3 == table[block, "clock_ref"]) ||
 		name ~ /^(req|hit|miss|(ea|mc)_(rd|wr)req((_compressed|_dram)?_[0-9]+b)?)$/ ||
 		name == "sq_insts_valu") { print name }'
 }

@@ -86,7 +86,7 @@ const struct gl2_chip *catalog_chip(const char *name, enum generation *generatio
 
 	for (const struct gl2_chip *chip = gl2_chips; chip->name; chip++) {
 		for (enum generation gen = 0; gen < NR_GENERATIONS; gen++) {
-			if (chip->gen == generations[gen].hw &&
+			if (chip->gen->events == generations[gen].hw->events &&
 			    starts_with(name, generations[gen].name)) {
 				found = chip;
 				*generation = gen;
