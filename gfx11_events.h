@@ -14,7 +14,8 @@
  *              GAUGE    a level, which ACCUM_PREV on the next counter integrates
  *              GATED    needs the perfmon clock, so a count shows its block running
  *              USUAL    counts under nearly any work that keeps its block busy
- *              INFERRED the description is inferred from another chip
+ *              INFERRED a source describes it only for another generation, which the
+ *                       description names
  *              METRIC   a metric uses it, so sysfs lists it even with no description
  *              APU      Phoenix and Strix take alt_select; without this, select
  *              NOT_NAVI31  Navi31 and Navi32 lack the event
@@ -30,8 +31,13 @@
  *
  * Names and numbers are AMD's, from gfx9_plus_merged_enum.h in PAL (commit
  * c5e80007).  PAL has no table of GCEA, so that is from soc24_enum.h in Linux
- * 6.12, where it is filed under gfx12.  The descriptions rest on AMD's GPUPerfAPI
- * and ROCm profilers, which document some events only for other generations.
+ * 6.12, where it is filed under gfx12.
+ *
+ * The descriptions are ours.  Their facts are from AMD's GPUPerfAPI 4.3,
+ * rocprofiler-sdk's config.yaml (rocm-systems 012001c7) and rocprofiler-compute's
+ * definitions for gfx115x and gfx1250 (0c617893, 76e2aa6b).  What they say of one
+ * chip of this generation is taken to hold for all, and what they say of client 0
+ * for client 1.  A name alone describes nothing.
  */
 
 /* GL2C: the L2 cache */
@@ -39,15 +45,20 @@ GL2_EVENT(GL2C, "cycle", 1, 1, SLOW | GATED | USUAL, "cycles", "L2 clock cycles"
 GL2_EVENT(GL2C, "busy", 2, 2, SLOW, "cycles", "Cycles in which L2 had a request to work on")
 GL2_EVENT(GL2C, "req", 3, 3, SLOW | GATED | USUAL, "",
 	  "Requests of every kind that reached the tag lookup")
-GL2_EVENT(GL2C, "vol_req", 4, 4, 0, "", "")
-GL2_EVENT(GL2C, "high_priority_req", 5, 5, 0, "", "")
+GL2_EVENT(GL2C, "vol_req", 4, 4, SLOW | INFERRED, "",
+	  "Requests for volatile data that reached the tag lookup (inferred from gfx1250)")
+GL2_EVENT(GL2C, "high_priority_req", 5, 5, SLOW | INFERRED, "",
+	  "High-priority requests that reached the tag lookup (inferred from gfx1250)")
 GL2_EVENT(GL2C, "read", 6, 6, SLOW, "", "Read requests to L2")
 GL2_EVENT(GL2C, "write", 7, 7, SLOW, "", "Write requests to L2")
 GL2_EVENT(GL2C, "atomic", 8, 8, SLOW, "", "Atomic requests to L2")
-GL2_EVENT(GL2C, "nop_ack", 9, 9, 0, "", "")
-GL2_EVENT(GL2C, "nop_rtn0", 10, 10, 0, "", "")
+GL2_EVENT(GL2C, "nop_ack", 9, 9, SLOW | INFERRED, "",
+	  "No-op requests to L2 that ask for an acknowledgement (inferred from gfx1250)")
+GL2_EVENT(GL2C, "nop_rtn0", 10, 10, SLOW | INFERRED, "",
+	  "No-op requests to L2 that ask for a return value (inferred from gfx1250)")
 GL2_EVENT(GL2C, "probe", 11, 11, SLOW, "", "Coherence probes handled by L2")
-GL2_EVENT(GL2C, "probe_all", 12, 12, 0, "", "")
+GL2_EVENT(GL2C, "probe_all", 12, 12, SLOW | INFERRED, "",
+	  "Probes from outside L2 with their ALL bit set (inferred from gfx950)")
 GL2_EVENT(GL2C, "internal_probe", 13, 13, SLOW, "",
 	  "Probes that L2 raised itself, for coherent writes and atomics")
 GL2_EVENT(GL2C, "compressed_read_req", 14, 14, SLOW, "",
@@ -98,38 +109,60 @@ GL2_EVENT(GL2C, "shared_req", 41, 41, 0, "", "")
 GL2_EVENT(GL2C, "hit", 42, 42, SLOW | GATED | USUAL, "", "Requests that found their line in L2")
 GL2_EVENT(GL2C, "miss", 43, 43, SLOW | GATED | USUAL, "",
 	  "Requests that did not find their line in L2, uncached reads too")
-GL2_EVENT(GL2C, "full_hit", 44, 44, 0, "", "")
+GL2_EVENT(GL2C, "full_hit", 44, 44, INFERRED, "",
+	  "Hits in L2 on every sector asked for (inferred from gfx1250)")
 GL2_EVENT(GL2C, "partial_32b_hit", 45, 45, 0, "", "")
-GL2_EVENT(GL2C, "partial_64b_hit", 46, 46, 0, "", "")
+GL2_EVENT(GL2C, "partial_64b_hit", 46, 46, INFERRED, "",
+	  "Hits in L2 on 64 B that fell short of a full hit (inferred from gfx1250)")
 GL2_EVENT(GL2C, "partial_96b_hit", 47, 47, 0, "", "")
 GL2_EVENT(GL2C, "dewrite_allocate_hit", 48, 48, 0, "", "")
-GL2_EVENT(GL2C, "fully_written_hit", 49, 49, 0, "", "")
-GL2_EVENT(GL2C, "uncached_write", 50, 50, 0, "", "")
+GL2_EVENT(GL2C, "fully_written_hit", 49, 49, INFERRED, "",
+	  "Reads of 32 B from memory spared because writes had filled the sector (inferred from gfx1250)")
+GL2_EVENT(GL2C, "uncached_write", 50, 50, SLOW | INFERRED, "",
+	  "Uncached writes and atomics that L2 sent to memory (inferred from gfx1250)")
 GL2_EVENT(GL2C, "writeback", 51, 51, SLOW, "",
 	  "Lines sent out to memory: dirty ones, and uncached writes and atomics")
 GL2_EVENT(GL2C, "normal_writeback", 52, 52, SLOW, "",
 	  "Lines sent out to memory without a write-back command asking for it")
-GL2_EVENT(GL2C, "evict", 53, 53, 0, "", "")
+GL2_EVENT(GL2C, "evict", 53, 53, INFERRED, "",
+	  "Lines dropped from L2, whatever the cause (inferred from gfx1250)")
 GL2_EVENT(GL2C, "normal_evict", 54, 54, SLOW, "",
 	  "Lines dropped from L2, other than by an invalidation or a probe")
 GL2_EVENT(GL2C, "probe_evict", 55, 55, SLOW, "", "Lines that a probe dropped from L2")
-GL2_EVENT(GL2C, "req_to_miss_queue", 56, 56, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client0", 57, 57, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client1", 58, 58, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client2", 59, 59, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client3", 60, 60, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client4", 61, 61, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client5", 62, 62, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client6", 63, 63, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client7", 64, 64, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client8", 65, 65, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client9", 66, 66, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client10", 67, 67, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client11", 68, 68, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client12", 69, 69, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client13", 70, 70, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client14", 71, 71, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client15", 72, 72, 0, "", "")
+GL2_EVENT(GL2C, "req_to_miss_queue", 56, 56, SLOW | INFERRED, "",
+	  "Requests that went into L2's queue of misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client0", 57, 57, SLOW | INFERRED, "",
+	  "Hits of client 0 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client1", 58, 58, SLOW | INFERRED, "",
+	  "Hits of client 1 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client2", 59, 59, SLOW | INFERRED, "",
+	  "Hits of client 2 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client3", 60, 60, SLOW | INFERRED, "",
+	  "Hits of client 3 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client4", 61, 61, SLOW | INFERRED, "",
+	  "Hits of client 4 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client5", 62, 62, SLOW | INFERRED, "",
+	  "Hits of client 5 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client6", 63, 63, SLOW | INFERRED, "",
+	  "Hits of client 6 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client7", 64, 64, SLOW | INFERRED, "",
+	  "Hits of client 7 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client8", 65, 65, SLOW | INFERRED, "",
+	  "Hits of client 8 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client9", 66, 66, SLOW | INFERRED, "",
+	  "Hits of client 9 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client10", 67, 67, SLOW | INFERRED, "",
+	  "Hits of client 10 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client11", 68, 68, SLOW | INFERRED, "",
+	  "Hits of client 11 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client12", 69, 69, SLOW | INFERRED, "",
+	  "Hits of client 12 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client13", 70, 70, SLOW | INFERRED, "",
+	  "Hits of client 13 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client14", 71, 71, SLOW | INFERRED, "",
+	  "Hits of client 14 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client15", 72, 72, SLOW | INFERRED, "",
+	  "Hits of client 15 that overtook one of its misses (inferred from gfx1250)")
 GL2_EVENT(GL2C, "read_32_req", 73, 73, SLOW, "",
 	  "Read requests to L2 for 32 B of uncompressed data")
 GL2_EVENT(GL2C, "read_64_req", 74, 74, SLOW, "",
@@ -151,7 +184,8 @@ GL2_EVENT(GL2C, "mc_wrreq", 83, 83, SLOW | GATED, "",
 	  "Writes and atomics of any size from L2 to memory")
 GL2_EVENT(GL2C, "ea_wrreq", 83, 83, SLOW | GATED, "",
 	  "Writes and atomics of any size from L2 to memory")
-GL2_EVENT(GL2C, "ea_wrreq_snoop", 84, 84, 0, "", "")
+GL2_EVENT(GL2C, "ea_wrreq_snoop", 84, 84, SLOW | INFERRED, "",
+	  "Snooping requests of any size on the write path to memory (inferred from gfx1250)")
 GL2_EVENT(GL2C, "ea_wrreq_64b", 85, 85, SLOW | GATED, "", "Writes of 64 B from L2 to memory")
 GL2_EVENT(GL2C, "ea_wrreq_probe_command", 86, 86, SLOW, "",
 	  "Probe commands sent on the write path to memory")
@@ -177,7 +211,8 @@ GL2_EVENT(GL2C, "mc_rdreq", 96, 96, SLOW | GATED | USUAL, "",
 GL2_EVENT(GL2C, "ea_rdreq", 96, 96, SLOW | GATED | USUAL, "",
 	  "Reads of any size from memory by L2")
 GL2_EVENT(GL2C, "ea_rdreq_snoop", 97, 97, 0, "", "")
-GL2_EVENT(GL2C, "ea_rdreq_split", 98, 98, 0, "", "")
+GL2_EVENT(GL2C, "ea_rdreq_split", 98, 98, SLOW | INFERRED, "",
+	  "Reads from memory split up because their sectors lay apart (inferred from gfx1250)")
 GL2_EVENT(GL2C, "ea_rdreq_32b", 99, 99, SLOW | GATED, "", "Reads of 32 B from memory by L2")
 GL2_EVENT(GL2C, "ea_rdreq_64b", 100, 100, SLOW | GATED, "", "Reads of 64 B from memory by L2")
 GL2_EVENT(GL2C, "ea_rdreq_96b", 101, 101, SLOW | GATED, "", "Reads of 96 B from memory by L2")
@@ -209,15 +244,18 @@ GL2_EVENT(GL2C, "io_read", 116, 116, 0, "", "")
 GL2_EVENT(GL2C, "io_write", 117, 117, 0, "", "")
 GL2_EVENT(GL2C, "garlic_read", 118, 118, 0, "", "")
 GL2_EVENT(GL2C, "garlic_write", 119, 119, 0, "", "")
-GL2_EVENT(GL2C, "ea_outstanding", 120, 120, 0, "", "")
+GL2_EVENT(GL2C, "ea_outstanding", 120, 120, INFERRED, "cycles",
+	  "Cycles in which L2 had any request to memory in flight (inferred from gfx1250)")
 GL2_EVENT(GL2C, "latency_fifo_full", 121, 121, SLOW, "cycles",
 	  "Cycles in which L2's latency queue had no room")
 GL2_EVENT(GL2C, "src_fifo_full", 122, 122, SLOW, "cycles",
 	  "Cycles in which L2's input buffer took the source queue to be full")
 GL2_EVENT(GL2C, "tag_stall", 123, 123, SLOW, "cycles",
 	  "Cycles in which the tag lookup was held up, whatever the cause")
-GL2_EVENT(GL2C, "tag_writeback_fifo_full_stall", 124, 124, 0, "", "")
-GL2_EVENT(GL2C, "tag_miss_nothing_replaceable_stall", 125, 125, 0, "", "")
+GL2_EVENT(GL2C, "tag_writeback_fifo_full_stall", 124, 124, SLOW | INFERRED, "cycles",
+	  "Cycles in which a full queue to memory held up a write-back (inferred from gfx1250)")
+GL2_EVENT(GL2C, "tag_miss_nothing_replaceable_stall", 125, 125, SLOW | INFERRED, "cycles",
+	  "Cycles in which a miss waited for a line that it could replace (inferred from gfx1250)")
 GL2_EVENT(GL2C, "tag_uncached_write_atomic_fifo_full_stall", 126, 126, 0, "", "")
 GL2_EVENT(GL2C, "tag_no_uncached_write_atomic_entries_stall", 127, 127, 0, "", "")
 GL2_EVENT(GL2C, "tag_probe_stall", 128, 128, 0, "", "")
@@ -226,28 +264,39 @@ GL2_EVENT(GL2C, "tag_probe_fifo_full_stall", 130, 130, 0, "", "")
 GL2_EVENT(GL2C, "tag_read_dst_stall", 131, 131, 0, "", "")
 GL2_EVENT(GL2C, "read_return_timeout", 132, 132, 0, "", "")
 GL2_EVENT(GL2C, "writeback_read_timeout", 133, 133, 0, "", "")
-GL2_EVENT(GL2C, "read_return_full_bubble", 134, 134, 0, "", "")
+GL2_EVENT(GL2C, "read_return_full_bubble", 134, 134, INFERRED, "",
+	  "Empty slots that L2 asked of its arbiter, to keep room for read data (inferred from gfx1250)")
 GL2_EVENT(GL2C, "bubble", 135, 135, 0, "", "")
 GL2_EVENT(GL2C, "ib_req", 136, 136, SLOW, "",
 	  "Requests as they arrived from clients, at L2's input buffer")
 GL2_EVENT(GL2C, "ib_stall", 137, 137, SLOW, "cycles",
 	  "Cycles in which L2's input buffer could not pass a request on")
-GL2_EVENT(GL2C, "ib_tag_stall", 138, 138, 0, "", "")
+GL2_EVENT(GL2C, "ib_tag_stall", 138, 138, SLOW | INFERRED, "cycles",
+	  "Cycles in which the tag lookup held up L2's input buffer (inferred from gfx1250)")
 GL2_EVENT(GL2C, "ib_cm_stall", 139, 139, 0, "", "")
-GL2_EVENT(GL2C, "return_ack", 140, 140, 0, "", "")
-GL2_EVENT(GL2C, "return_data", 141, 141, 0, "", "")
-GL2_EVENT(GL2C, "ea_rdret_nack", 142, 154, 0, "", "")
-GL2_EVENT(GL2C, "ea_wrret_nack", 143, 155, 0, "", "")
-GL2_EVENT(GL2C, "gl2a_level", 144, 156, 0, "", "")
+GL2_EVENT(GL2C, "return_ack", 140, 140, INFERRED, "",
+	  "Replies from L2 with an acknowledgement and no data (inferred from gfx1250)")
+GL2_EVENT(GL2C, "return_data", 141, 141, INFERRED, "",
+	  "Replies from L2 with data and no acknowledgement (inferred from gfx1250)")
+GL2_EVENT(GL2C, "ea_rdret_nack", 142, 154, SLOW | INFERRED, "",
+	  "Reads from memory that came back refused (inferred from gfx1250)")
+GL2_EVENT(GL2C, "ea_wrret_nack", 143, 155, SLOW | INFERRED, "",
+	  "Writes to memory that came back refused (inferred from gfx1250)")
+GL2_EVENT(GL2C, "gl2a_level", 144, 156, INFERRED, "",
+	  "Replies waiting for L2's arbiter, added up each cycle (inferred from gfx1250)")
 GL2_EVENT(GL2C, "probe_filter_disable_transition", 145, 157, 0, "", "")
 GL2_EVENT(GL2C, "probe_filter_disabled", 146, 158, 0, "", "")
 GL2_EVENT(GL2C, "all_tc_op_wb_or_inv_start", 147, 159, 0, "", "")
 GL2_EVENT(GL2C, "all_tc_op_wb_or_inv_vol_start", 148, 160, 0, "", "")
-GL2_EVENT(GL2C, "gcr_inv", 149, 161, 0, "", "")
-GL2_EVENT(GL2C, "gcr_wb", 150, 162, 0, "", "")
-GL2_EVENT(GL2C, "gcr_discard", 151, 163, 0, "", "")
+GL2_EVENT(GL2C, "gcr_inv", 149, 161, INFERRED, "",
+	  "Cache-control commands that ask L2 to invalidate (inferred from gfx1250)")
+GL2_EVENT(GL2C, "gcr_wb", 150, 162, INFERRED, "",
+	  "Cache-control commands that ask L2 to write back (inferred from gfx1250)")
+GL2_EVENT(GL2C, "gcr_discard", 151, 163, INFERRED, "",
+	  "Cache-control commands that ask L2 to discard (inferred from gfx1250)")
 GL2_EVENT(GL2C, "gcr_range", 152, 164, 0, "", "")
-GL2_EVENT(GL2C, "gcr_all", 153, 165, 0, "", "")
+GL2_EVENT(GL2C, "gcr_all", 153, 165, INFERRED, "",
+	  "Cache-control commands that cover every line of L2 (inferred from gfx1250)")
 GL2_EVENT(GL2C, "gcr_vol", 154, 166, 0, "", "")
 GL2_EVENT(GL2C, "gcr_unshared", 155, 167, 0, "", "")
 GL2_EVENT(GL2C, "gcr_mdc_inv", 156, 168, 0, "", "")
@@ -261,18 +310,24 @@ GL2_EVENT(GL2C, "gcr_mdc_inv_range", 163, 175, 0, "", "")
 GL2_EVENT(GL2C, "all_gcr_inv_evict", 164, 176, 0, "",
 	  "Lines dropped from L2 by cache-control commands")
 GL2_EVENT(GL2C, "all_gcr_inv_vol_evict", 165, 177, 0, "", "")
-GL2_EVENT(GL2C, "all_gcr_wb_or_inv_cycle", 166, 178, 0, "", "")
+GL2_EVENT(GL2C, "all_gcr_wb_or_inv_cycle", 166, 178, SLOW | INFERRED, "cycles",
+	  "Cycles that the tag lookup spent on cache-control commands (inferred from gfx1250)")
 GL2_EVENT(GL2C, "all_gcr_wb_or_inv_vol_cycle", 167, 179, 0, "", "")
 GL2_EVENT(GL2C, "all_gcr_wb_writeback", 168, 180, 0, "",
 	  "Lines sent out to memory by cache-control commands")
-GL2_EVENT(GL2C, "gcr_invl2_vol_cycle", 169, 181, 0, "", "")
-GL2_EVENT(GL2C, "gcr_invl2_vol_evict", 170, 182, 0, "", "")
-GL2_EVENT(GL2C, "gcr_invl2_vol_start", 171, 183, 0, "", "")
+GL2_EVENT(GL2C, "gcr_invl2_vol_cycle", 169, 181, SLOW | INFERRED, "cycles",
+	  "Cycles that the tag lookup spent invalidating volatile lines (inferred from gfx1250)")
+GL2_EVENT(GL2C, "gcr_invl2_vol_evict", 170, 182, INFERRED, "",
+	  "Lines dropped by commands to invalidate volatile lines (inferred from gfx1250)")
+GL2_EVENT(GL2C, "gcr_invl2_vol_start", 171, 183, INFERRED, "",
+	  "Commands to invalidate L2's volatile lines (inferred from gfx1250)")
 GL2_EVENT(GL2C, "gcr_wbl2_vol_cycle", 172, 184, 0, "", "")
-GL2_EVENT(GL2C, "gcr_wbl2_vol_start", 173, 185, 0, "", "")
+GL2_EVENT(GL2C, "gcr_wbl2_vol_start", 173, 185, INFERRED, "",
+	  "Commands to write back L2's volatile lines (inferred from gfx1250)")
 GL2_EVENT(GL2C, "gcr_wbinvl2_cycle", 174, 186, 0, "", "")
 GL2_EVENT(GL2C, "gcr_wbinvl2_evict", 175, 187, 0, "", "")
-GL2_EVENT(GL2C, "gcr_wbinvl2_start", 176, 188, 0, "", "")
+GL2_EVENT(GL2C, "gcr_wbinvl2_start", 176, 188, INFERRED, "",
+	  "Commands to write back and invalidate L2 (inferred from gfx1250)")
 GL2_EVENT(GL2C, "mdc_inv_metadata", 177, 189, 0, "", "")
 GL2_EVENT(GL2C, "mdc_req", 178, 190, 0, "", "")
 GL2_EVENT(GL2C, "mdc_level", 179, 191, 0, "", "")
@@ -351,10 +406,14 @@ GL2_EVENT(GL2C, "cm_dcc_out_2x2", 251, 263, 0, "", "")
 GL2_EVENT(GL2C, "cm_dcc_out_uncomp", 252, 264, 0, "", "")
 GL2_EVENT(GL2C, "cm_dcc_out_const2single", 253, 265, 0, "", "")
 GL2_EVENT(GL2C, "cm_dcc_out_const2clear", 254, 266, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client16", 255, 267, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client17", 256, 268, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client18", 257, 269, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client19", 258, 270, 0, "", "")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client16", 255, 267, SLOW | INFERRED, "",
+	  "Hits of client 16 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client17", 256, 268, SLOW | INFERRED, "",
+	  "Hits of client 17 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client18", 257, 269, SLOW | INFERRED, "",
+	  "Hits of client 18 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client19", 258, 270, SLOW | INFERRED, "",
+	  "Hits of client 19 that overtook one of its misses (inferred from gfx1250)")
 GL2_EVENT(GL2C, "mdc_multiphase_req", ABSENT, 142, 0, "", "")
 GL2_EVENT(GL2C, "compressed_multiphase_read_96_req", ABSENT, 143, 0, "", "")
 GL2_EVENT(GL2C, "compressed_multiphase_read_128_req", ABSENT, 144, 0, "", "")
@@ -408,14 +467,18 @@ GL2_EVENT(GRBM, "grbm_ea_busy", 35, 35, SLOW, "cycles",
 	  "Cycles in which the arbiter between L2 and memory was working")
 GL2_EVENT(GRBM, "grbm_rmi_busy", 36, 36, 0, "", "")
 GL2_EVENT(GRBM, "grbm_cpaxi_busy", 37, 37, 0, "", "")
-GL2_EVENT(GRBM, "grbm_utcl1_busy", 39, 39, 0, "", "")
+GL2_EVENT(GRBM, "grbm_utcl1_busy", 39, 39, SLOW | INFERRED, "cycles",
+	  "Cycles in which the L1 TLB was working (inferred from gfx1250)")
 GL2_EVENT(GRBM, "grbm_gl2cc_busy", 40, 40, SLOW, "cycles", "Cycles in which L2 was working")
-GL2_EVENT(GRBM, "grbm_sdma_busy", 41, 41, 0, "", "")
-GL2_EVENT(GRBM, "grbm_ch_busy", 42, 42, 0, "", "")
+GL2_EVENT(GRBM, "grbm_sdma_busy", 41, 41, SLOW | INFERRED, "cycles",
+	  "Cycles in which a copy engine was working (inferred from gfx1250)")
+GL2_EVENT(GRBM, "grbm_ch_busy", 42, 42, SLOW | INFERRED, "cycles",
+	  "Cycles in which the central hub was working (inferred from gfx1250)")
 GL2_EVENT(GRBM, "grbm_ph_busy", 43, 43, 0, "", "")
 GL2_EVENT(GRBM, "grbm_pmm_busy", 44, 44, 0, "", "")
 GL2_EVENT(GRBM, "grbm_gus_busy", 45, 45, 0, "", "")
-GL2_EVENT(GRBM, "grbm_gl1cc_busy", 46, 46, 0, "", "")
+GL2_EVENT(GRBM, "grbm_gl1cc_busy", 46, 46, SLOW | INFERRED, "cycles",
+	  "Cycles in which GL1 was working (inferred from gfx1250)")
 GL2_EVENT(GRBM, "grbm_any_active_f_busy", 47, 47, 0, "", "")
 GL2_EVENT(GRBM, "grbm_gl1h_busy", 48, 48, 0, "", "")
 GL2_EVENT(GRBM, "grbm_pc_busy", 49, 49, 0, "", "")
@@ -451,24 +514,30 @@ GL2_EVENT(SQ, "sq_msg_interrupt", 22, 22, 0, "", "")
 GL2_EVENT(SQ, "sq_waves_initial_prefetch", 23, 23, 0, "", "")
 GL2_EVENT(SQ, "sq_wave_cycles", 24, 24, GATED | USUAL, "cycles",
 	  "Cycles that waves were resident, summed over waves")
-GL2_EVENT(SQ, "sq_wave_ready", 25, 25, 0, "", "")
+GL2_EVENT(SQ, "sq_wave_ready", 25, 25, INFERRED, "cycles",
+	  "Cycles that waves had an instruction ready, summed over waves (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_wait_inst_any", 26, 26, 0, "cycles",
 	  "Cycles that waves waited to issue an instruction, summed over waves")
-GL2_EVENT(SQ, "sq_wait_inst_valu", 27, 27, 0, "", "")
-GL2_EVENT(SQ, "sq_wait_inst_sca", 28, 28, 0, "", "")
+GL2_EVENT(SQ, "sq_wait_inst_valu", 27, 27, 0, "cycles",
+	  "Cycles that waves waited to issue a vector ALU instruction, summed over waves")
+GL2_EVENT(SQ, "sq_wait_inst_sca", 28, 28, 0, "cycles",
+	  "Cycles that waves waited to issue a scalar instruction, summed over waves")
 GL2_EVENT(SQ, "sq_wait_inst_lds", 29, 29, 0, "cycles",
 	  "Cycles that waves waited to issue an LDS instruction, summed over waves")
 GL2_EVENT(SQ, "sq_wait_inst_tex", 30, 30, 0, "", "")
 GL2_EVENT(SQ, "sq_wait_inst_flat", 31, 31, 0, "", "")
-GL2_EVENT(SQ, "sq_wait_inst_vmem", 32, 32, 0, "", "")
+GL2_EVENT(SQ, "sq_wait_inst_vmem", 32, 32, 0, "cycles",
+	  "Cycles that waves waited to issue a texture, flat or LDS instruction, summed over waves")
 GL2_EVENT(SQ, "sq_wait_inst_exp_gds", 33, 33, 0, "", "")
 GL2_EVENT(SQ, "sq_wait_inst_br_msg", 34, 34, 0, "", "")
 GL2_EVENT(SQ, "sq_wait_any", 35, 35, 0, "cycles",
 	  "Cycles that waves waited, for whatever reason, summed over waves")
 GL2_EVENT(SQ, "sq_wait_cnt_any", 36, 36, 0, "cycles",
 	  "Cycles that waves waited on a dependency counter, summed over waves")
-GL2_EVENT(SQ, "sq_wait_cnt_vmvs", 37, 37, 0, "", "")
-GL2_EVENT(SQ, "sq_wait_cnt_lgkm", 38, 38, 0, "", "")
+GL2_EVENT(SQ, "sq_wait_cnt_vmvs", 37, 37, 0, "cycles",
+	  "Cycles that waves waited on vmcnt or vscnt, summed over waves")
+GL2_EVENT(SQ, "sq_wait_cnt_lgkm", 38, 38, 0, "cycles",
+	  "Cycles that waves waited on lgkmcnt, summed over waves")
 GL2_EVENT(SQ, "sq_wait_cnt_exp", 39, 39, 0, "", "")
 GL2_EVENT(SQ, "sq_wait_ttrace", 40, 40, 0, "", "")
 GL2_EVENT(SQ, "sq_wait_ifetch", 41, 41, 0, "cycles",
@@ -477,14 +546,18 @@ GL2_EVENT(SQ, "sq_wait_barrier", 42, 42, 0, "cycles",
 	  "Cycles that waves waited at a barrier, summed over waves")
 GL2_EVENT(SQ, "sq_wait_exp_alloc", 43, 43, 0, "", "")
 GL2_EVENT(SQ, "sq_wait_sleep", 44, 44, 0, "", "")
-GL2_EVENT(SQ, "sq_wait_delay_alu", 45, 45, 0, "", "")
+GL2_EVENT(SQ, "sq_wait_delay_alu", 45, 45, 0, "cycles",
+	  "Cycles that s_delay_alu held waves back, summed over waves")
 GL2_EVENT(SQ, "sq_wait_depctr", 46, 46, 0, "", "")
 GL2_EVENT(SQ, "sq_wait_other", 47, 47, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_all", 48, 48, 0, "", "Instructions of every kind that waves issued")
 GL2_EVENT(SQ, "sq_insts_branch", 49, 49, SLOW, "", "Branch instructions that waves issued")
-GL2_EVENT(SQ, "sq_insts_cbranch_not_taken", 50, 50, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_cbranch_taken", 51, 51, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_cbranch_taken_hit_is", 52, 52, 0, "", "")
+GL2_EVENT(SQ, "sq_insts_cbranch_not_taken", 50, 50, SLOW | INFERRED, "",
+	  "Conditional branches that fell through (inferred from gfx1250)")
+GL2_EVENT(SQ, "sq_insts_cbranch_taken", 51, 51, SLOW | INFERRED, "",
+	  "Conditional branches that jumped (inferred from gfx1250)")
+GL2_EVENT(SQ, "sq_insts_cbranch_taken_hit_is", 52, 52, SLOW | INFERRED, "",
+	  "Branches that jumped to code already in the sequencer's IS cache (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_insts_exp_gds", 53, 53, SLOW, "",
 	  "Export and global data share instructions that waves issued")
 GL2_EVENT(SQ, "sq_insts_gds", 54, 54, SLOW, "",
@@ -496,11 +569,13 @@ GL2_EVENT(SQ, "sq_insts_flat", 56, 56, SLOW, "",
 GL2_EVENT(SQ, "sq_insts_lds", 57, 57, SLOW, "", "Indexed LDS instructions that waves issued")
 GL2_EVENT(SQ, "sq_insts_salu", 58, 58, SLOW, "", "Scalar ALU instructions that waves issued")
 GL2_EVENT(SQ, "sq_insts_smem", 59, 59, SLOW, "", "Scalar memory instructions that waves issued")
-GL2_EVENT(SQ, "sq_insts_smem_norm", 60, 60, 0, "", "")
+GL2_EVENT(SQ, "sq_insts_smem_norm", 60, 60, 0, "",
+	  "Scalar memory instructions, each counted twice, or four times if it flushes")
 GL2_EVENT(SQ, "sq_insts_sendmsg", 61, 61, SLOW, "", "Message instructions that waves issued")
 GL2_EVENT(SQ, "sq_insts_valu", 62, 62, SLOW | GATED, "",
 	  "Vector ALU instructions that waves issued and did not skip")
-GL2_EVENT(SQ, "sq_insts_valu_trans32", 63, 63, 0, "", "")
+GL2_EVENT(SQ, "sq_insts_valu_trans32", 63, 63, SLOW | INFERRED, "",
+	  "Transcendentals on 32 bits, which can run beside other ALU work (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_insts_valu_no_coexec", 64, 64, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_tex", 65, 65, SLOW, "",
 	  "Vector memory instructions that waves issued to the texture path")
@@ -508,8 +583,10 @@ GL2_EVENT(SQ, "sq_insts_tex_load", 66, 66, SLOW, "",
 	  "Vector memory loads and samples, and atomics that return a value")
 GL2_EVENT(SQ, "sq_insts_tex_store", 67, 67, SLOW, "",
 	  "Vector memory stores, and atomics that return nothing")
-GL2_EVENT(SQ, "sq_insts_delay_alu", 68, 68, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_internal", 69, 69, 0, "", "")
+GL2_EVENT(SQ, "sq_insts_delay_alu", 68, 68, INFERRED, "",
+	  "s_delay_alu instructions that waves issued (inferred from gfx1250)")
+GL2_EVENT(SQ, "sq_insts_internal", 69, 69, 0, "",
+	  "Bookkeeping instructions, internal to the sequencer")
 GL2_EVENT(SQ, "sq_insts_wave32", 70, 70, 0, "",
 	  "Vector instructions in 32-lane issues; a wave64 one takes one or two")
 GL2_EVENT(SQ, "sq_insts_wave32_flat", 71, 71, 0, "", "")
@@ -525,12 +602,14 @@ GL2_EVENT(SQ, "sq_insts_wave32_tex_load", 78, 78, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_wave32_tex_store", 79, 79, 0, "", "")
 GL2_EVENT(SQ, "sq_item_cycles_valu", 80, 80, 0, "",
 	  "As sq_inst_cycles_valu, with each cycle weighted by its active lanes")
-GL2_EVENT(SQ, "sq_valu_readwritelane_cycles", 81, 81, 0, "", "")
+GL2_EVENT(SQ, "sq_valu_readwritelane_cycles", 81, 81, INFERRED, "cycles",
+	  "Cycles spent issuing v_readlane and v_writelane (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_wave32_insts", 82, 82, 0, "",
 	  "Instructions that wave32 waves issued and did not skip")
 GL2_EVENT(SQ, "sq_wave64_insts", 83, 83, 0, "",
 	  "Instructions that wave64 waves issued and did not skip")
-GL2_EVENT(SQ, "sq_insts_valu_exec_skipped", 84, 84, 0, "", "")
+GL2_EVENT(SQ, "sq_insts_valu_exec_skipped", 84, 84, INFERRED, "",
+	  "Vector ALU instructions skipped for the whole wave (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_wave64_half_skip", 85, 85, 0, "", "")
 GL2_EVENT(SQ, "sq_inst_level_exp", 86, 86, GAUGE, "", "")
 GL2_EVENT(SQ, "sq_inst_level_gds", 87, 87, GAUGE, "",
@@ -539,10 +618,14 @@ GL2_EVENT(SQ, "sq_inst_level_lds", 88, 88, GAUGE, "",
 	  "LDS instructions in flight, added up each cycle; over sq_insts_lds, their latency")
 GL2_EVENT(SQ, "sq_inst_level_smem", 89, 89, GAUGE, "",
 	  "Scalar memory instructions in flight, added up each cycle")
-GL2_EVENT(SQ, "sq_inst_level_tex_load", 90, 90, GAUGE, "", "")
-GL2_EVENT(SQ, "sq_inst_level_tex_store", 91, 91, GAUGE, "", "")
-GL2_EVENT(SQ, "sq_ifetch_reqs", 92, 92, 0, "", "")
-GL2_EVENT(SQ, "sq_ifetch_level", 93, ABSENT, GAUGE, "", "")
+GL2_EVENT(SQ, "sq_inst_level_tex_load", 90, 90, GAUGE, "",
+	  "Vector memory loads in flight, added up each cycle")
+GL2_EVENT(SQ, "sq_inst_level_tex_store", 91, 91, GAUGE | INFERRED, "",
+	  "Vector memory stores in flight, added up each cycle (inferred from gfx1250)")
+GL2_EVENT(SQ, "sq_ifetch_reqs", 92, 92, INFERRED, "",
+	  "Fetches that the sequencer sent to the instruction cache (inferred from gfx1250)")
+GL2_EVENT(SQ, "sq_ifetch_level", 93, ABSENT, GAUGE | INFERRED, "",
+	  "Instruction fetches in flight, added up each cycle (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_lds_direct_cmd_fifo_full_stall", 94, 94, 0, "", "")
 GL2_EVENT(SQ, "sq_valu_sgather_stall", 95, 95, 0, "", "")
 GL2_EVENT(SQ, "sq_valu_fwd_buffer_full_stall", 96, 96, 0, "", "")
@@ -554,25 +637,33 @@ GL2_EVENT(SQ, "sq_salu_gather_full_stall", 101, 101, 0, "", "")
 GL2_EVENT(SQ, "sq_smem_dcache_fifo_full_stall", 102, 102, 0, "", "")
 GL2_EVENT(SQ, "sq_inst_cycles_valu", 103, 103, 0, "cycles",
 	  "Cycles spent running vector ALU instructions, summed over SIMDs")
-GL2_EVENT(SQ, "sq_inst_cycles_valu_trans32", 104, 104, 0, "", "")
+GL2_EVENT(SQ, "sq_inst_cycles_valu_trans32", 104, 104, INFERRED, "cycles",
+	  "Cycles spent on 32-bit transcendentals, summed over SIMDs (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_inst_cycles_valu_no_coexec", 105, 105, 0, "", "")
 GL2_EVENT(SQ, "sq_inst_cycles_vmem", 106, 106, 0, "cycles",
 	  "Cycles spent sending out the addresses and data of vector memory instructions")
-GL2_EVENT(SQ, "sq_inst_cycles_vmem_load", 107, 107, 0, "", "")
-GL2_EVENT(SQ, "sq_inst_cycles_vmem_store", 108, 108, 0, "", "")
+GL2_EVENT(SQ, "sq_inst_cycles_vmem_load", 107, 107, INFERRED, "cycles",
+	  "Cycles spent sending out vector memory and LDS loads (inferred from gfx1250)")
+GL2_EVENT(SQ, "sq_inst_cycles_vmem_store", 108, 108, INFERRED, "cycles",
+	  "Cycles spent sending out vector memory and LDS stores and atomics (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_inst_cycles_lds", 109, 109, 0, "cycles",
 	  "Cycles spent sending out the addresses and data of indexed LDS instructions")
-GL2_EVENT(SQ, "sq_inst_cycles_tex", 110, 110, 0, "", "")
-GL2_EVENT(SQ, "sq_inst_cycles_flat", 111, 111, 0, "", "")
+GL2_EVENT(SQ, "sq_inst_cycles_tex", 110, 110, INFERRED, "cycles",
+	  "Cycles spent sending out buffer and image instructions (inferred from gfx1250)")
+GL2_EVENT(SQ, "sq_inst_cycles_flat", 111, 111, INFERRED, "cycles",
+	  "Cycles spent sending out flat, global and scratch instructions (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_inst_cycles_exp_gds", 112, 112, 0, "", "")
 GL2_EVENT(SQ, "sq_inst_cycles_exp", 113, 113, 0, "", "")
 GL2_EVENT(SQ, "sq_inst_cycles_gds", 114, 114, 0, "", "")
-GL2_EVENT(SQ, "sq_valu_starve", 115, 115, 0, "", "")
+GL2_EVENT(SQ, "sq_valu_starve", 115, 115, 0, "cycles",
+	  "Cycles with resident waves but no work for the vector ALU")
 GL2_EVENT(SQ, "sq_vmem_arb_fifo_full", 116, 116, 0, "", "")
 GL2_EVENT(SQ, "sq_msg_fifo_full_stall", 117, 117, 0, "", "")
 GL2_EVENT(SQ, "sq_exp_req_fifo_full", 118, 118, 0, "", "")
-GL2_EVENT(SQ, "sq_vmem_bus_active", 119, 119, 0, "", "")
-GL2_EVENT(SQ, "sq_vmem_bus_stall", 120, 120, 0, "", "")
+GL2_EVENT(SQ, "sq_vmem_bus_active", 119, 119, 0, "cycles",
+	  "Cycles in which the bus to LDS and the texture addresser was in use")
+GL2_EVENT(SQ, "sq_vmem_bus_stall", 120, 120, 0, "cycles",
+	  "Cycles in which the bus to LDS and the texture addresser was held up")
 GL2_EVENT(SQ, "sq_vmem_bus_stall_ta_addr_fifo_full", 121, 121, 0, "", "")
 GL2_EVENT(SQ, "sq_vmem_bus_stall_ta_cmd_fifo_full", 122, 122, 0, "", "")
 GL2_EVENT(SQ, "sq_vmem_bus_stall_lds_addr_fifo_full", 123, 123, 0, "", "")
@@ -624,11 +715,15 @@ GL2_EVENT(SQ, "sq_valu_return_sdst", 168, 168, 0, "", "")
 GL2_EVENT(SQ, "sq_vmem_vgpr_read_stalled_by_export", 169, 169, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_valu_trans", 170, 170, SLOW, "",
 	  "Transcendental vector ALU instructions that waves issued")
-GL2_EVENT(SQ, "sq_insts_lds_direct_load", 171, 171, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_lds_param_load", 172, 172, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_wave32_lds_param_load", 173, 173, 0, "", "")
+GL2_EVENT(SQ, "sq_insts_lds_direct_load", 171, 171, 0, "",
+	  "lds_direct_load instructions that waves issued")
+GL2_EVENT(SQ, "sq_insts_lds_param_load", 172, 172, 0, "",
+	  "lds_param_load instructions that waves issued")
+GL2_EVENT(SQ, "sq_insts_wave32_lds_param_load", 173, 173, 0, "",
+	  "lds_param_load in 32-lane issues; a wave64 one takes one or two")
 GL2_EVENT(SQ, "sq_insts_valu_one_cycle_wave64", 174, 174, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_valu_vinterp", 175, 175, 0, "", "")
+GL2_EVENT(SQ, "sq_insts_valu_vinterp", 175, 175, SLOW | INFERRED, "",
+	  "Interpolation (VINTERP) instructions that waves issued (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_insts_valu_wave32_vinterp", 176, 176, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_dual_valu_wave32", 178, 178, SLOW, "",
 	  "Dual-issue (VOPD) vector ALU instructions that wave32 waves issued")
@@ -639,7 +734,8 @@ GL2_EVENT(SQ, "sq_insts_valu_dp", 182, 182, SLOW, "",
 	  "Double-precision vector ALU instructions that waves issued")
 GL2_EVENT(SQ, "sp_const_cycles", 183, 183, 0, "", "")
 GL2_EVENT(SQ, "sp_const_stall_cycles", 184, 184, 0, "", "")
-GL2_EVENT(SQ, "sq_items_valu", 185, 185, 0, "", "")
+GL2_EVENT(SQ, "sq_items_valu", 185, 185, INFERRED, "",
+	  "Active lanes, summed over vector ALU instructions (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_items_max_valu", 186, 186, 0, "", "")
 GL2_EVENT(SQ, "sq_item_cycles_vmem", 187, 187, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_delay_alu_coissue", 188, 188, 0, "", "")
@@ -651,14 +747,18 @@ GL2_EVENT(SQ, "sq_insts_valu_one_cycle_wave64_16bit", 191, 191, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_valu_one_cycle_wave64_32bit", 192, 192, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_non_valu_exec_skipped", 193, 193, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_barrier", 194, 194, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_wakeup", 195, 195, 0, "", "")
+GL2_EVENT(SQ, "sq_insts_wakeup", 195, 195, INFERRED, "",
+	  "s_wakeup instructions that waves issued (inferred from gfx1250)")
 GL2_EVENT(SQ, "sqc_lds_bank_conflict", 256, 256, SLOW, "cycles",
 	  "Cycles that LDS lost to lanes wanting the same bank")
 GL2_EVENT(SQ, "sqc_lds_addr_conflict", 257, 257, SLOW, "cycles",
 	  "Cycles that LDS lost to lanes wanting the same address")
-GL2_EVENT(SQ, "sqc_lds_unaligned_stall", 258, 258, 0, "", "")
-GL2_EVENT(SQ, "sqc_lds_mem_violations", 259, 259, 0, "", "")
-GL2_EVENT(SQ, "sqc_lds_atomic_return", 260, 260, 0, "", "")
+GL2_EVENT(SQ, "sqc_lds_unaligned_stall", 258, 258, 0, "cycles",
+	  "Cycles that LDS lost to misaligned flat accesses")
+GL2_EVENT(SQ, "sqc_lds_mem_violations", 259, 259, 0, "",
+	  "Lanes whose LDS access was a memory violation")
+GL2_EVENT(SQ, "sqc_lds_atomic_return", 260, 260, 0, "cycles",
+	  "Cycles that LDS spent returning the results of atomics")
 GL2_EVENT(SQ, "sqc_lds_idx_active", 261, 261, SLOW, "cycles",
 	  "Cycles that LDS spent on indexed accesses")
 GL2_EVENT(SQ, "sqc_lds_addr_stall", 262, 262, 0, "", "")
@@ -684,9 +784,12 @@ GL2_EVENT(SQ, "sqc_dcache_inflight_level", 276, 276, GAUGE, "",
 	  "Scalar data cache accesses in flight, added up each cycle")
 GL2_EVENT(SQ, "sqc_tc_inflight_level", 277, 277, GAUGE, "", "")
 GL2_EVENT(SQ, "sqc_icache_tc_inflight_level", 278, 278, GAUGE, "", "")
-GL2_EVENT(SQ, "sqc_dcache_tc_inflight_level", 279, 279, GAUGE, "", "")
-GL2_EVENT(SQ, "sqc_icache_input_valid_readyb", 280, 280, 0, "", "")
-GL2_EVENT(SQ, "sqc_dcache_input_valid_readyb", 281, 281, 0, "", "")
+GL2_EVENT(SQ, "sqc_dcache_tc_inflight_level", 279, 279, GAUGE | INFERRED, "",
+	  "Scalar data cache fetches in flight, added up each cycle (inferred from gfx1250)")
+GL2_EVENT(SQ, "sqc_icache_input_valid_readyb", 280, 280, 0, "cycles",
+	  "Cycles in which the instruction cache kept a request waiting")
+GL2_EVENT(SQ, "sqc_dcache_input_valid_readyb", 281, 281, 0, "cycles",
+	  "Cycles in which the scalar data cache kept a request waiting")
 GL2_EVENT(SQ, "sqc_tc_req", 282, 282, SLOW, "",
 	  "Requests from the instruction and scalar data caches to the next level")
 GL2_EVENT(SQ, "sqc_tc_inst_req", 283, 283, SLOW, "",
@@ -772,9 +875,11 @@ GL2_EVENT(SQ, "sp_valu_operand", 474, 474, 0, "", "")
 GL2_EVENT(SQ, "sp_valu_vgpr_operand", 475, 475, 0, "", "")
 GL2_EVENT(SQ, "sp_valu_operand_from_dst_buf", 476, 476, 0, "", "")
 GL2_EVENT(SQ, "sp_valu_exec_mask_change", 477, 477, 0, "", "")
-GL2_EVENT(SQ, "sp_valu_coexec_with_trans", 478, 478, 0, "", "")
+GL2_EVENT(SQ, "sp_valu_coexec_with_trans", 478, 478, INFERRED, "",
+	  "Times that a transcendental ran beside another ALU operation (inferred from gfx1250)")
 GL2_EVENT(SQ, "sp_valu_sgpr_fwd_buf_full", 479, 479, 0, "", "")
-GL2_EVENT(SQ, "sp_valu_stall", 480, 480, 0, "", "")
+GL2_EVENT(SQ, "sp_valu_stall", 480, 480, INFERRED, "",
+	  "Stalls in handing an instruction to the vector ALU (inferred from gfx1250)")
 GL2_EVENT(SQ, "sp_valu_stall_vgpr_not_ready", 481, 481, 0, "", "")
 GL2_EVENT(SQ, "sp_valu_stall_sgpr_not_ready", 482, 482, 0, "", "")
 GL2_EVENT(SQ, "sp_valu_stall_vdst_fwd", 483, 483, 0, "", "")
@@ -784,9 +889,12 @@ GL2_EVENT(SQ, "sp_valu_fast_op_stall_vgpr_not_ready", 486, 486, 0, "", "")
 GL2_EVENT(SQ, "sp_vgpr_vmem_rd", 487, 487, 0, "", "")
 GL2_EVENT(SQ, "sp_vgpr_exp_rd", 488, 488, 0, "", "")
 GL2_EVENT(SQ, "sp_vgpr_spi_wr", 489, 489, 0, "", "")
-GL2_EVENT(SQ, "sp_vgpr_tdlds_data_wr", 490, 490, 0, "", "")
-GL2_EVENT(SQ, "sp_vgpr_wr", 491, 491, 0, "", "")
-GL2_EVENT(SQ, "sp_vgpr_rd", 492, 492, 0, "", "")
+GL2_EVENT(SQ, "sp_vgpr_tdlds_data_wr", 490, 490, INFERRED, "cycles",
+	  "Cycles in which loaded texture or LDS data was written to VGPRs (inferred from gfx1250)")
+GL2_EVENT(SQ, "sp_vgpr_wr", 491, 491, INFERRED, "",
+	  "Writes to VGPRs, counted for each RAM of the register file (inferred from gfx1250)")
+GL2_EVENT(SQ, "sp_vgpr_rd", 492, 492, INFERRED, "",
+	  "Reads of VGPRs, counted for each RAM of the register file (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_is_req", ABSENT, 197, 0, "", "")
 GL2_EVENT(SQ, "sq_is_hit", ABSENT, 198, 0, "", "")
 GL2_EVENT(SQ, "sp_vgpr_wr_kill", ABSENT, 493, 0, "", "")
@@ -801,7 +909,8 @@ GL2_EVENT(SQG, "sqg_ttrace_reqs", 6, 6, 0, "", "")
 GL2_EVENT(SQG, "sqg_ttrace_inflight_reqs", 7, 7, 0, "", "")
 GL2_EVENT(SQG, "sqg_ttrace_stall", 8, 8, 0, "", "")
 GL2_EVENT(SQG, "sqg_ttrace_lost_packets", 9, 9, 0, "", "")
-GL2_EVENT(SQG, "sqg_waves_initial_prefetch", 10, 10, 0, "", "")
+GL2_EVENT(SQG, "sqg_waves_initial_prefetch", 10, 10, SLOW, "",
+	  "Waves whose first instructions were prefetched at launch")
 GL2_EVENT(SQG, "sqg_events", 11, 11, 0, "", "")
 GL2_EVENT(SQG, "sqg_waves_restored", 12, 12, SLOW, "", "Waves brought back after a context save")
 GL2_EVENT(SQG, "sqg_waves_saved", 13, 13, SLOW, "", "Waves switched out by a context save")
@@ -810,7 +919,8 @@ GL2_EVENT(SQG, "sqg_busy_cycles", 16, 16, SLOW, "cycles",
 	  "Cycles in which the shader engine's workgroup processors had work")
 GL2_EVENT(SQG, "sqg_wave_cycles", 17, 17, GATED | USUAL, "cycles",
 	  "Cycles that waves were resident, summed over waves")
-GL2_EVENT(SQG, "sqg_msg", 18, 18, 0, "", "")
+GL2_EVENT(SQG, "sqg_msg", 18, 18, 0, "",
+	  "Messages that waves sent, other than the one that ends a wave")
 GL2_EVENT(SQG, "sqg_msg_interrupt", 19, 19, 0, "", "")
 GL2_EVENT(SQG, "sqg_waves", 20, 20, SLOW, "", "Waves launched")
 GL2_EVENT(SQG, "sqg_waves_32", 21, 21, SLOW, "", "Waves launched in wave32 mode")
@@ -837,15 +947,24 @@ GL2_EVENT(SQG, "sqg_waves_ended", 35, 35, 0, "", "")
 /* GL2A: the arbiters that route requests to L2 */
 GL2_EVENT(GL2A, "gl2a_cycle", 1, 1, SLOW | GATED | USUAL, "cycles",
 	  "Clock cycles of the L2 arbiter")
-GL2_EVENT(GL2A, "gl2a_busy", 2, 2, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_gl2c0", 3, 3, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_gl2c1", 4, 4, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_gl2c2", 5, 5, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_gl2c3", 6, 6, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_gl2c4", 7, 7, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_gl2c5", 8, 8, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_gl2c6", 9, 9, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_gl2c7", 10, 10, 0, "", "")
+GL2_EVENT(GL2A, "gl2a_busy", 2, 2, SLOW | INFERRED, "cycles",
+	  "Cycles in which the L2 arbiter had a request to work on (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_gl2c0", 3, 3, INFERRED, "",
+	  "Requests that the arbiter passed to its L2 slice 0 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_gl2c1", 4, 4, INFERRED, "",
+	  "Requests that the arbiter passed to its L2 slice 1 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_gl2c2", 5, 5, INFERRED, "",
+	  "Requests that the arbiter passed to its L2 slice 2 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_gl2c3", 6, 6, INFERRED, "",
+	  "Requests that the arbiter passed to its L2 slice 3 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_gl2c4", 7, 7, INFERRED, "",
+	  "Requests that the arbiter passed to its L2 slice 4 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_gl2c5", 8, 8, INFERRED, "",
+	  "Requests that the arbiter passed to its L2 slice 5 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_gl2c6", 9, 9, INFERRED, "",
+	  "Requests that the arbiter passed to its L2 slice 6 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_gl2c7", 10, 10, INFERRED, "",
+	  "Requests that the arbiter passed to its L2 slice 7 (inferred from gfx1250)")
 GL2_EVENT(GL2A, "gl2a_req_hi_prio_gl2c0", 11, 11, 0, "", "")
 GL2_EVENT(GL2A, "gl2a_req_hi_prio_gl2c1", 12, 12, 0, "", "")
 GL2_EVENT(GL2A, "gl2a_req_hi_prio_gl2c2", 13, 13, 0, "", "")
@@ -854,119 +973,214 @@ GL2_EVENT(GL2A, "gl2a_req_hi_prio_gl2c4", 15, 15, 0, "", "")
 GL2_EVENT(GL2A, "gl2a_req_hi_prio_gl2c5", 16, 16, 0, "", "")
 GL2_EVENT(GL2A, "gl2a_req_hi_prio_gl2c6", 17, 17, 0, "", "")
 GL2_EVENT(GL2A, "gl2a_req_hi_prio_gl2c7", 18, 18, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_gl2c0", 19, 19, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_gl2c1", 20, 20, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_gl2c2", 21, 21, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_gl2c3", 22, 22, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_gl2c4", 23, 23, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_gl2c5", 24, 24, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_gl2c6", 25, 25, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_gl2c7", 26, 26, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_stall_gl2c0", 27, 27, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_stall_gl2c1", 28, 28, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_stall_gl2c2", 29, 29, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_stall_gl2c3", 30, 30, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_stall_gl2c4", 31, 31, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_stall_gl2c5", 32, 32, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_stall_gl2c6", 33, 33, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_stall_gl2c7", 34, 34, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c0", 35, 35, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c1", 36, 36, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c2", 37, 37, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c3", 38, 38, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c4", 39, 39, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c5", 40, 40, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c6", 41, 41, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c7", 42, 42, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_client0", 43, 43, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_client1", 44, 44, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_client2", 45, 45, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_client3", 46, 46, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_client4", 47, 47, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_client5", 48, 48, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_client6", 49, 49, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_client7", 50, 50, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_client8", 51, 51, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_client9", 52, 52, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_client10", 53, 53, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_client11", 54, 54, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_client12", 55, 55, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_client13", 56, 56, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_client14", 57, 57, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_client15", 58, 58, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client0", 59, 59, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client1", 60, 60, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client2", 61, 61, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client3", 62, 62, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client4", 63, 63, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client5", 64, 64, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client6", 65, 65, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client7", 66, 66, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client8", 67, 67, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client9", 68, 68, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client10", 69, 69, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client11", 70, 70, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client12", 71, 71, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client13", 72, 72, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client14", 73, 73, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client15", 74, 74, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_client0", 75, 75, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_client1", 76, 76, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_client2", 77, 77, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_client3", 78, 78, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_client4", 79, 79, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_client5", 80, 80, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_client6", 81, 81, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_client7", 82, 82, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_client8", 83, 83, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_client9", 84, 84, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_client10", 85, 85, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_client11", 86, 86, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_client12", 87, 87, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_client13", 88, 88, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_client14", 89, 89, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_client15", 90, 90, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client0", 91, 91, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client1", 92, 92, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client2", 93, 93, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client3", 94, 94, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client4", 95, 95, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client5", 96, 96, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client6", 97, 97, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client7", 98, 98, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client8", 99, 99, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client9", 100, 100, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client10", 101, 101, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client11", 103, 103, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client12", 104, 104, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client13", 105, 105, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client14", 106, 106, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client15", 107, 107, 0, "", "")
+GL2_EVENT(GL2A, "gl2a_req_burst_gl2c0", 19, 19, INFERRED, "",
+	  "Bursts of one or more requests to the arbiter's L2 slice 0 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_gl2c1", 20, 20, INFERRED, "",
+	  "Bursts of one or more requests to the arbiter's L2 slice 1 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_gl2c2", 21, 21, INFERRED, "",
+	  "Bursts of one or more requests to the arbiter's L2 slice 2 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_gl2c3", 22, 22, INFERRED, "",
+	  "Bursts of one or more requests to the arbiter's L2 slice 3 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_gl2c4", 23, 23, INFERRED, "",
+	  "Bursts of one or more requests to the arbiter's L2 slice 4 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_gl2c5", 24, 24, INFERRED, "",
+	  "Bursts of one or more requests to the arbiter's L2 slice 5 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_gl2c6", 25, 25, INFERRED, "",
+	  "Bursts of one or more requests to the arbiter's L2 slice 6 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_gl2c7", 26, 26, INFERRED, "",
+	  "Bursts of one or more requests to the arbiter's L2 slice 7 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_stall_gl2c0", 27, 27, SLOW | INFERRED, "cycles",
+	  "Cycles in which the arbiter took L2 slice 0's queues to be full (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_stall_gl2c1", 28, 28, SLOW | INFERRED, "cycles",
+	  "Cycles in which the arbiter took L2 slice 1's queues to be full (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_stall_gl2c2", 29, 29, SLOW | INFERRED, "cycles",
+	  "Cycles in which the arbiter took L2 slice 2's queues to be full (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_stall_gl2c3", 30, 30, SLOW | INFERRED, "cycles",
+	  "Cycles in which the arbiter took L2 slice 3's queues to be full (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_stall_gl2c4", 31, 31, SLOW | INFERRED, "cycles",
+	  "Cycles in which the arbiter took L2 slice 4's queues to be full (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_stall_gl2c5", 32, 32, SLOW | INFERRED, "cycles",
+	  "Cycles in which the arbiter took L2 slice 5's queues to be full (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_stall_gl2c6", 33, 33, SLOW | INFERRED, "cycles",
+	  "Cycles in which the arbiter took L2 slice 6's queues to be full (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_stall_gl2c7", 34, 34, SLOW | INFERRED, "cycles",
+	  "Cycles in which the arbiter took L2 slice 7's queues to be full (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c0", 35, 35, SLOW | INFERRED, "cycles",
+	  "Cycles in which L2 slice 0 could not reply, its RAM being in use (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c1", 36, 36, SLOW | INFERRED, "cycles",
+	  "Cycles in which L2 slice 1 could not reply, its RAM being in use (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c2", 37, 37, SLOW | INFERRED, "cycles",
+	  "Cycles in which L2 slice 2 could not reply, its RAM being in use (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c3", 38, 38, SLOW | INFERRED, "cycles",
+	  "Cycles in which L2 slice 3 could not reply, its RAM being in use (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c4", 39, 39, SLOW | INFERRED, "cycles",
+	  "Cycles in which L2 slice 4 could not reply, its RAM being in use (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c5", 40, 40, SLOW | INFERRED, "cycles",
+	  "Cycles in which L2 slice 5 could not reply, its RAM being in use (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c6", 41, 41, SLOW | INFERRED, "cycles",
+	  "Cycles in which L2 slice 6 could not reply, its RAM being in use (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c7", 42, 42, SLOW | INFERRED, "cycles",
+	  "Cycles in which L2 slice 7 could not reply, its RAM being in use (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_client0", 43, 43, INFERRED, "",
+	  "Replies that the arbiter passed to client 0 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_client1", 44, 44, INFERRED, "",
+	  "Replies that the arbiter passed to client 1 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_client2", 45, 45, INFERRED, "",
+	  "Replies that the arbiter passed to client 2 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_client3", 46, 46, INFERRED, "",
+	  "Replies that the arbiter passed to client 3 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_client4", 47, 47, INFERRED, "",
+	  "Replies that the arbiter passed to client 4 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_client5", 48, 48, INFERRED, "",
+	  "Replies that the arbiter passed to client 5 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_client6", 49, 49, INFERRED, "",
+	  "Replies that the arbiter passed to client 6 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_client7", 50, 50, INFERRED, "",
+	  "Replies that the arbiter passed to client 7 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_client8", 51, 51, INFERRED, "",
+	  "Replies that the arbiter passed to client 8 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_client9", 52, 52, INFERRED, "",
+	  "Replies that the arbiter passed to client 9 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_client10", 53, 53, INFERRED, "",
+	  "Replies that the arbiter passed to client 10 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_client11", 54, 54, INFERRED, "",
+	  "Replies that the arbiter passed to client 11 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_client12", 55, 55, INFERRED, "",
+	  "Replies that the arbiter passed to client 12 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_client13", 56, 56, INFERRED, "",
+	  "Replies that the arbiter passed to client 13 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_client14", 57, 57, INFERRED, "",
+	  "Replies that the arbiter passed to client 14 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_client15", 58, 58, INFERRED, "",
+	  "Replies that the arbiter passed to client 15 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client0", 59, 59, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 0 lost arbitration (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client1", 60, 60, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 1 lost arbitration (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client2", 61, 61, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 2 lost arbitration (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client3", 62, 62, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 3 lost arbitration (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client4", 63, 63, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 4 lost arbitration (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client5", 64, 64, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 5 lost arbitration (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client6", 65, 65, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 6 lost arbitration (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client7", 66, 66, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 7 lost arbitration (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client8", 67, 67, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 8 lost arbitration (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client9", 68, 68, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 9 lost arbitration (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client10", 69, 69, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 10 lost arbitration (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client11", 70, 70, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 11 lost arbitration (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client12", 71, 71, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 12 lost arbitration (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client13", 72, 72, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 13 lost arbitration (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client14", 73, 73, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 14 lost arbitration (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client15", 74, 74, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 15 lost arbitration (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_client0", 75, 75, INFERRED, "",
+	  "Bursts of one or more requests that client 0 sent (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_client1", 76, 76, INFERRED, "",
+	  "Bursts of one or more requests that client 1 sent (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_client2", 77, 77, INFERRED, "",
+	  "Bursts of one or more requests that client 2 sent (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_client3", 78, 78, INFERRED, "",
+	  "Bursts of one or more requests that client 3 sent (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_client4", 79, 79, INFERRED, "",
+	  "Bursts of one or more requests that client 4 sent (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_client5", 80, 80, INFERRED, "",
+	  "Bursts of one or more requests that client 5 sent (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_client6", 81, 81, INFERRED, "",
+	  "Bursts of one or more requests that client 6 sent (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_client7", 82, 82, INFERRED, "",
+	  "Bursts of one or more requests that client 7 sent (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_client8", 83, 83, INFERRED, "",
+	  "Bursts of one or more requests that client 8 sent (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_client9", 84, 84, INFERRED, "",
+	  "Bursts of one or more requests that client 9 sent (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_client10", 85, 85, INFERRED, "",
+	  "Bursts of one or more requests that client 10 sent (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_client11", 86, 86, INFERRED, "",
+	  "Bursts of one or more requests that client 11 sent (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_client12", 87, 87, INFERRED, "",
+	  "Bursts of one or more requests that client 12 sent (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_client13", 88, 88, INFERRED, "",
+	  "Bursts of one or more requests that client 13 sent (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_client14", 89, 89, INFERRED, "",
+	  "Bursts of one or more requests that client 14 sent (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_client15", 90, 90, INFERRED, "",
+	  "Bursts of one or more requests that client 15 sent (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client0", 91, 91, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 0 waited for a credit (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client1", 92, 92, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 1 waited for a credit (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client2", 93, 93, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 2 waited for a credit (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client3", 94, 94, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 3 waited for a credit (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client4", 95, 95, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 4 waited for a credit (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client5", 96, 96, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 5 waited for a credit (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client6", 97, 97, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 6 waited for a credit (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client7", 98, 98, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 7 waited for a credit (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client8", 99, 99, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 8 waited for a credit (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client9", 100, 100, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 9 waited for a credit (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client10", 101, 101, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 10 waited for a credit (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client11", 103, 103, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 11 waited for a credit (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client12", 104, 104, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 12 waited for a credit (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client13", 105, 105, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 13 waited for a credit (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client14", 106, 106, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 14 waited for a credit (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client15", 107, 107, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 15 waited for a credit (inferred from gfx1250)")
 
 /* GL1C: the level between L0 and L2 */
 GL2_EVENT(GL1C, "gl1c_cycle", 0, 0, SLOW | GATED | USUAL, "cycles", "GL1 clock cycles")
 GL2_EVENT(GL1C, "gl1c_busy", 1, 1, SLOW, "cycles", "Cycles in which GL1 was working")
 GL2_EVENT(GL1C, "gl1c_starve", 2, 2, SLOW, "cycles",
 	  "Cycles in which no request was waiting for GL1")
-GL2_EVENT(GL1C, "gl1c_arb_ret_level", 3, 3, 0, "", "")
+GL2_EVENT(GL1C, "gl1c_arb_ret_level", 3, 3, 0, "",
+	  "Replies waiting for GL1's arbiter, added up each cycle")
 GL2_EVENT(GL1C, "gl1c_gl2_req_read", 4, 4, SLOW, "", "Reads from GL1 to L2")
 GL2_EVENT(GL1C, "gl1c_gl2_req_read_128b", 5, 5, SLOW, "", "Reads of 128 B from GL1 to L2")
 GL2_EVENT(GL1C, "gl1c_gl2_req_read_32b", 6, 6, SLOW, "", "Reads of 32 B from GL1 to L2")
 GL2_EVENT(GL1C, "gl1c_gl2_req_read_64b", 7, 7, SLOW, "", "Reads of 64 B from GL1 to L2")
-GL2_EVENT(GL1C, "gl1c_gl2_req_read_latency", 8, 8, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_gl2_req_write", 9, 9, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_gl2_req_write_32b", 10, 10, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_gl2_req_write_64b", 11, 11, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_gl2_req_write_latency", 12, 12, 0, "", "")
+GL2_EVENT(GL1C, "gl1c_gl2_req_read_latency", 8, 8, 0, "",
+	  "Reads and returning atomics in flight to L2, added up each cycle")
+GL2_EVENT(GL1C, "gl1c_gl2_req_write", 9, 9, SLOW, "", "Writes from GL1 to L2")
+GL2_EVENT(GL1C, "gl1c_gl2_req_write_32b", 10, 10, SLOW, "", "Writes of 32 B from GL1 to L2")
+GL2_EVENT(GL1C, "gl1c_gl2_req_write_64b", 11, 11, SLOW, "", "Writes of 64 B from GL1 to L2")
+GL2_EVENT(GL1C, "gl1c_gl2_req_write_latency", 12, 12, 0, "",
+	  "Writes and one-way atomics in flight to L2, added up each cycle")
 GL2_EVENT(GL1C, "gl1c_gl2_req_prefetch", 13, 13, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_req", 14, 14, SLOW, "", "Requests to GL1, invalidations apart")
-GL2_EVENT(GL1C, "gl1c_req_atomic_with_ret", 15, 15, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_req_atomic_without_ret", 16, 16, 0, "", "")
+GL2_EVENT(GL1C, "gl1c_req_atomic_with_ret", 15, 15, SLOW | INFERRED, "",
+	  "Atomic requests to GL1 that return a value (inferred from gfx1250)")
+GL2_EVENT(GL1C, "gl1c_req_atomic_without_ret", 16, 16, SLOW | INFERRED, "",
+	  "Atomic requests to GL1 that return nothing (inferred from gfx1250)")
 GL2_EVENT(GL1C, "gl1c_req_shader_inv", 17, 17, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_req_miss", 18, 18, SLOW, "",
 	  "Requests that missed GL1 wholly or in part, as writes and atomics always do")
-GL2_EVENT(GL1C, "gl1c_req_nop_ack", 19, 19, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_req_nop_rtn0", 20, 20, 0, "", "")
+GL2_EVENT(GL1C, "gl1c_req_nop_ack", 19, 19, SLOW | INFERRED, "",
+	  "No-op requests to GL1 that ask for an acknowledgement (inferred from gfx1250)")
+GL2_EVENT(GL1C, "gl1c_req_nop_rtn0", 20, 20, SLOW | INFERRED, "",
+	  "No-op requests to GL1 that ask for a return value (inferred from gfx1250)")
 GL2_EVENT(GL1C, "gl1c_req_read", 21, 21, SLOW, "", "Read requests to GL1")
 GL2_EVENT(GL1C, "gl1c_req_read_128b", 22, 22, SLOW, "", "Read requests to GL1 for 128 B")
 GL2_EVENT(GL1C, "gl1c_req_read_32b", 23, 23, SLOW, "", "Read requests to GL1 for 32 B")
@@ -975,8 +1189,10 @@ GL2_EVENT(GL1C, "gl1c_req_read_policy_hit_evict", 25, 25, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_req_read_policy_hit_lru", 26, 26, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_req_read_policy_miss_evict", 27, 27, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_req_write", 28, 28, SLOW, "", "Write requests to GL1")
-GL2_EVENT(GL1C, "gl1c_req_write_32b", 29, 29, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_req_write_64b", 30, 30, 0, "", "")
+GL2_EVENT(GL1C, "gl1c_req_write_32b", 29, 29, SLOW | INFERRED, "",
+	  "Write requests to GL1 of 32 B (inferred from gfx1250)")
+GL2_EVENT(GL1C, "gl1c_req_write_64b", 30, 30, SLOW | INFERRED, "",
+	  "Write requests to GL1 of 64 B (inferred from gfx1250)")
 GL2_EVENT(GL1C, "gl1c_stall_gl2_gl1", 31, 31, SLOW, "cycles", "Cycles in which L2 held GL1 up")
 GL2_EVENT(GL1C, "gl1c_stall_lfifo_full", 32, 32, SLOW, "cycles",
 	  "Cycles in which GL1's latency queue had no room")
@@ -1036,8 +1252,9 @@ GL2_EVENT(GL1C, "gl1c_utcl0_utcl1_xnack_no_retry_fault", 83, 83, 0, "", "")
 GL2_EVENT(TCP, "tcp_gate_en1", 0, 0, SLOW, "cycles",
 	  "Cycles in which the clock of L0's interfaces ran")
 GL2_EVENT(TCP, "tcp_gate_en2", 1, 1, SLOW, "cycles", "Cycles in which the clock of L0's core ran")
-GL2_EVENT(TCP, "tcp_ta_req", 2, 2, 0, "", "")
-GL2_EVENT(TCP, "tcp_ta_req_state_read", 3, 3, 0, "", "")
+GL2_EVENT(TCP, "tcp_ta_req", 2, 2, 0, "", "Requests that the texture addresser sent to L0")
+GL2_EVENT(TCP, "tcp_ta_req_state_read", 3, 3, INFERRED, "",
+	  "Instructions that entered L0, counted as each reads its state (inferred from gfx1250)")
 GL2_EVENT(TCP, "tcp_ta_req_read", 4, 4, 0, "", "")
 GL2_EVENT(TCP, "tcp_ta_req_write", 5, 5, 0, "", "")
 GL2_EVENT(TCP, "tcp_ta_req_atomic_with_ret", 6, 6, 0, "", "")
@@ -1067,11 +1284,16 @@ GL2_EVENT(TCP, "tcp_gl1_req_read", 30, 30, SLOW, "", "Reads from L0 to GL1")
 GL2_EVENT(TCP, "tcp_gl1_req_read_128b", 31, 31, SLOW, "", "Reads of 128 B from L0 to GL1")
 GL2_EVENT(TCP, "tcp_gl1_req_read_64b", 32, 32, SLOW, "", "Reads of 64 B from L0 to GL1")
 GL2_EVENT(TCP, "tcp_gl1_req_write", 33, 33, SLOW, "", "Writes from L0 to GL1")
-GL2_EVENT(TCP, "tcp_gl1_req_atomic_with_ret", 34, 34, 0, "", "")
-GL2_EVENT(TCP, "tcp_gl1_req_atomic_without_ret", 35, 35, 0, "", "")
-GL2_EVENT(TCP, "tcp_gl1_read_latency", 36, 36, 0, "", "")
-GL2_EVENT(TCP, "tcp_gl1_write_latency", 37, 37, 0, "", "")
-GL2_EVENT(TCP, "tcp_latency", 38, 38, 0, "", "")
+GL2_EVENT(TCP, "tcp_gl1_req_atomic_with_ret", 34, 34, SLOW | INFERRED, "",
+	  "Atomics from L0 to GL1 that return a value (inferred from gfx1250)")
+GL2_EVENT(TCP, "tcp_gl1_req_atomic_without_ret", 35, 35, SLOW | INFERRED, "",
+	  "Atomics from L0 to GL1 that return nothing (inferred from gfx1250)")
+GL2_EVENT(TCP, "tcp_gl1_read_latency", 36, 36, INFERRED, "cycles",
+	  "Cycles that reads spent beyond L0, summed over tcp_gl1_req_read (inferred from gfx1250)")
+GL2_EVENT(TCP, "tcp_gl1_write_latency", 37, 37, INFERRED, "cycles",
+	  "Cycles that writes spent beyond L0, summed over tcp_gl1_req_write (inferred from gfx1250)")
+GL2_EVENT(TCP, "tcp_latency", 38, 38, INFERRED, "cycles",
+	  "Cycles that instructions spent in L0, summed over tcp_ta_req_state_read (inferred from gfx1250)")
 GL2_EVENT(TCP, "tcp_ta_req_stall", 39, 39, SLOW, "cycles",
 	  "Cycles in which L0 held up the texture addresser")
 GL2_EVENT(TCP, "tcp_ta_tcp_req_starve", 40, 40, 0, "", "")
@@ -1079,7 +1301,8 @@ GL2_EVENT(TCP, "tcp_data_fifo_stall", 41, 41, SLOW, "cycles",
 	  "Cycles in which L0 held up the texture addresser for lack of data queue room")
 GL2_EVENT(TCP, "tcp_lod_stall", 42, 42, 0, "", "")
 GL2_EVENT(TCP, "tcp_power_stall", 43, 43, 0, "", "")
-GL2_EVENT(TCP, "tcp_alloc_stall", 44, 44, 0, "", "")
+GL2_EVENT(TCP, "tcp_alloc_stall", 44, 44, SLOW | INFERRED, "cycles",
+	  "Cycles in which L0 had no room for another miss (inferred from gfx1250)")
 GL2_EVENT(TCP, "tcp_unordered_mtype_stall", 45, 45, 0, "", "")
 GL2_EVENT(TCP, "tcp_read_tagconflict_stall", 46, 46, SLOW, "cycles",
 	  "Cycles that reads lost to a conflict in L0's tags")
@@ -1087,20 +1310,29 @@ GL2_EVENT(TCP, "tcp_write_tagconflict_stall", 47, 47, SLOW, "cycles",
 	  "Cycles that writes lost to a conflict in L0's tags")
 GL2_EVENT(TCP, "tcp_atomic_tagconflict_stall", 48, 48, SLOW, "cycles",
 	  "Cycles that atomics lost to a conflict in L0's tags")
-GL2_EVENT(TCP, "tcp_lfifo_stall", 49, 49, 0, "", "")
-GL2_EVENT(TCP, "tcp_mem_req_fifo_stall", 50, 50, 0, "", "")
+GL2_EVENT(TCP, "tcp_lfifo_stall", 49, 49, SLOW | INFERRED, "cycles",
+	  "Cycles in which L0's latency queue had no room (inferred from gfx1250)")
+GL2_EVENT(TCP, "tcp_mem_req_fifo_stall", 50, 50, SLOW | INFERRED, "cycles",
+	  "Cycles in which L0's queue of requests for GL1 had no room (inferred from gfx1250)")
 GL2_EVENT(TCP, "tcp_gl1_tcp_back_pressure", 51, 51, SLOW, "cycles",
 	  "Cycles in which L0 had a request for GL1 but no credit")
-GL2_EVENT(TCP, "tcp_gl1_tcp_rdret_stall", 52, 52, 0, "", "")
-GL2_EVENT(TCP, "tcp_gl1_grant_read_stall", 53, 53, 0, "", "")
-GL2_EVENT(TCP, "tcp_gl1_pending_stall", 54, 54, 0, "", "")
+GL2_EVENT(TCP, "tcp_gl1_tcp_rdret_stall", 52, 52, SLOW | INFERRED, "cycles",
+	  "Cycles in which data arriving from GL1 held up a write to L0's RAM (inferred from gfx1250)")
+GL2_EVENT(TCP, "tcp_gl1_grant_read_stall", 53, 53, SLOW | INFERRED, "cycles",
+	  "Cycles in which data arriving from GL1 held up a read of L0's RAM (inferred from gfx1250)")
+GL2_EVENT(TCP, "tcp_gl1_pending_stall", 54, 54, SLOW, "cycles",
+	  "Cycles in which L0 stood waiting for data from the next level")
 GL2_EVENT(TCP, "tcp_ofifo_incomplete_stall", 55, ABSENT, 0, "", "")
 GL2_EVENT(TCP, "tcp_ofifo_age_order_stall", 56, ABSENT, 0, "", "")
-GL2_EVENT(TCP, "tcp_td_data_cycle_stall", 57, 55, 0, "", "")
+GL2_EVENT(TCP, "tcp_td_data_cycle_stall", 57, 55, SLOW | INFERRED, "cycles",
+	  "Cycles in which reads waited while earlier data went out to TD (inferred from gfx1250)")
 GL2_EVENT(TCP, "tcp_comp_tex_load_stall", 58, 56, 0, "", "")
-GL2_EVENT(TCP, "tcp_read_dataconflict_stall", 59, 57, 0, "", "")
-GL2_EVENT(TCP, "tcp_write_dataconflict_stall", 60, 58, 0, "", "")
-GL2_EVENT(TCP, "tcp_td_tcp_stall", 61, 59, 0, "", "")
+GL2_EVENT(TCP, "tcp_read_dataconflict_stall", 59, 57, SLOW | INFERRED, "cycles",
+	  "Cycles that reads lost to a bank conflict in L0's RAM (inferred from gfx1250)")
+GL2_EVENT(TCP, "tcp_write_dataconflict_stall", 60, 58, SLOW | INFERRED, "cycles",
+	  "Cycles that writes lost to a bank conflict in L0's RAM (inferred from gfx1250)")
+GL2_EVENT(TCP, "tcp_td_tcp_stall", 61, 59, SLOW | INFERRED, "cycles",
+	  "Cycles in which the texture data unit held up L0 (inferred from gfx950)")
 GL2_EVENT(TCP, "tcp_ta_req_buffernop", 62, 60, 0, "", "")
 GL2_EVENT(TCP, "tcp_writecombine_endclause", 63, 61, 0, "", "")
 GL2_EVENT(TCP, "tcp_tagfake_eow", 64, 62, 0, "", "")
@@ -1132,10 +1364,14 @@ GL2_EVENT(TA, "ta_gradient_busy", 7, 7, 0, "", "")
 GL2_EVENT(TA, "ta_gradient_fifo_busy", 8, 8, 0, "", "")
 GL2_EVENT(TA, "ta_lod_busy", 9, 9, 0, "", "")
 GL2_EVENT(TA, "ta_lod_fifo_busy", 10, 10, 0, "", "")
-GL2_EVENT(TA, "ta_addresser_busy", 11, 11, 0, "", "")
-GL2_EVENT(TA, "ta_addresser_fifo_busy", 12, 12, 0, "", "")
-GL2_EVENT(TA, "ta_aligner_busy", 13, 13, 0, "", "")
-GL2_EVENT(TA, "ta_write_path_busy", 14, 14, 0, "", "")
+GL2_EVENT(TA, "ta_addresser_busy", 11, 11, SLOW, "cycles",
+	  "Cycles in which the stage that computes addresses was working")
+GL2_EVENT(TA, "ta_addresser_fifo_busy", 12, 12, SLOW, "cycles",
+	  "Cycles in which the address stage's buffers, or the aligner, held work")
+GL2_EVENT(TA, "ta_aligner_busy", 13, 13, SLOW, "cycles",
+	  "Cycles in which the aligner, which feeds L0, was working")
+GL2_EVENT(TA, "ta_write_path_busy", 14, 14, SLOW, "cycles",
+	  "Cycles in which the path for data to be written was working")
 GL2_EVENT(TA, "ta_busy", 15, 15, SLOW | GATED | USUAL, "cycles",
 	  "Cycles in which the texture addresser was working")
 GL2_EVENT(TA, "ta_image_sampler_1_input_vgpr_instructions", 16, 16, 0, "", "")
@@ -1157,14 +1393,16 @@ GL2_EVENT(TA, "ta_total_wavefronts", 32, 32, SLOW, "",
 	  "Vector memory instructions of every kind, in 32-lane packets")
 GL2_EVENT(TA, "ta_gradient_cycles", 33, 33, 0, "", "")
 GL2_EVENT(TA, "ta_walker_cycles", 34, 34, 0, "", "")
-GL2_EVENT(TA, "ta_aligner_cycles", 35, 35, 0, "", "")
+GL2_EVENT(TA, "ta_aligner_cycles", 35, 35, SLOW, "cycles",
+	  "Cycles of work that the aligner sent on")
 GL2_EVENT(TA, "ta_image_wavefronts", 36, 36, 0, "", "")
 GL2_EVENT(TA, "ta_image_read_wavefronts", 37, 37, 0, "", "")
 GL2_EVENT(TA, "ta_image_store_wavefronts", 38, 38, 0, "", "")
 GL2_EVENT(TA, "ta_image_atomic_wavefronts", 39, 39, 0, "", "")
 GL2_EVENT(TA, "ta_image_sampler_total_cycles", 40, 40, 0, "", "")
 GL2_EVENT(TA, "ta_image_nosampler_total_cycles", 41, 41, 0, "", "")
-GL2_EVENT(TA, "ta_flat_total_cycles", 42, 42, 0, "", "")
+GL2_EVENT(TA, "ta_flat_total_cycles", 42, 42, SLOW, "cycles",
+	  "Cycles spent passing flat-address accesses to L0")
 GL2_EVENT(TA, "ta_bvh_total_cycles", 43, 43, 0, "", "")
 GL2_EVENT(TA, "ta_buffer_wavefronts", 44, 44, SLOW, "", "Buffer instructions, in 32-lane packets")
 GL2_EVENT(TA, "ta_buffer_load_wavefronts", 45, 45, SLOW, "", "Buffer loads, in 32-lane packets")
@@ -1183,7 +1421,8 @@ GL2_EVENT(TA, "ta_addr_stalled_by_td_cycles", 55, 55, SLOW, "cycles",
 	  "Cycles in which the texture data unit held up the addresses")
 GL2_EVENT(TA, "ta_image_sampler_wavefronts", 56, 56, 0, "", "")
 GL2_EVENT(TA, "ta_addresser_stalled_by_aligner_only_cycles", 57, 57, 0, "", "")
-GL2_EVENT(TA, "ta_addresser_stalled_cycles", 58, 58, 0, "", "")
+GL2_EVENT(TA, "ta_addresser_stalled_cycles", 58, 58, SLOW, "cycles",
+	  "Cycles in which the stage that computes addresses was held up")
 GL2_EVENT(TA, "ta_aniso_stalled_by_addresser_only_cycles", 59, 59, 0, "", "")
 GL2_EVENT(TA, "ta_aniso_stalled_cycles", 60, 60, 0, "", "")
 GL2_EVENT(TA, "ta_deriv_stalled_by_aniso_only_cycles", 61, 61, 0, "", "")
@@ -1235,8 +1474,10 @@ GL2_EVENT(TA, "ta_aniso_14_cycle_quads", 96, 96, SLOW, "",
 	  "Quads filtered with an anisotropic sample count of 14")
 GL2_EVENT(TA, "ta_aniso_16_cycle_quads", 97, 97, SLOW, "",
 	  "Quads filtered with an anisotropic sample count of 16")
-GL2_EVENT(TA, "ta_store_write_data_input_cycles", 98, 98, 0, "", "")
-GL2_EVENT(TA, "ta_store_write_data_output_cycles", 99, 99, 0, "", "")
+GL2_EVENT(TA, "ta_store_write_data_input_cycles", 98, 98, SLOW, "cycles",
+	  "Cycles spent taking in the data of stores")
+GL2_EVENT(TA, "ta_store_write_data_output_cycles", 99, 99, SLOW, "cycles",
+	  "Cycles spent passing the data of stores to L0")
 GL2_EVENT(TA, "ta_flat_wavefronts", 100, 100, SLOW, "",
 	  "Flat-address instructions, in 32-lane packets")
 GL2_EVENT(TA, "ta_flat_load_wavefronts", 101, 101, SLOW, "",
@@ -1276,8 +1517,10 @@ GL2_EVENT(TA, "ta_bf_busy", 134, 134, 0, "", "")
 GL2_EVENT(TA, "ta_ns_busy", 135, 135, 0, "", "")
 GL2_EVENT(TA, "ta_smp_busy_ns_idle", 136, 136, 0, "", "")
 GL2_EVENT(TA, "ta_smp_idle_ns_busy", 137, 137, 0, "", "")
-GL2_EVENT(TA, "ta_vmemcmd_cycles", 144, 144, 0, "", "")
-GL2_EVENT(TA, "ta_vmemreq_cycles", 145, 145, 0, "", "")
+GL2_EVENT(TA, "ta_vmemcmd_cycles", 144, 144, SLOW, "cycles",
+	  "Cycles in which a vector memory command arrived")
+GL2_EVENT(TA, "ta_vmemreq_cycles", 145, 145, SLOW, "cycles",
+	  "Cycles in which a vector memory request arrived")
 GL2_EVENT(TA, "ta_in_waiting_on_req_cycles", 146, 146, 0, "", "")
 GL2_EVENT(TA, "ta_in_addr_cycles", 150, 150, 0, "", "")
 GL2_EVENT(TA, "ta_in_data_cycles", 151, 151, 0, "", "")
@@ -1487,7 +1730,8 @@ GL2_EVENT(SPI, "spi_ra_pc_probe_stall_ps", 139, 139, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_pc_pswave_stall_ps", 140, 140, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_pipe_req_bin2", 141, 141, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_task_req_bin3", 142, 142, 0, "", "")
-GL2_EVENT(SPI, "spi_ra_wr_ctl_full", 143, 143, 0, "", "")
+GL2_EVENT(SPI, "spi_ra_wr_ctl_full", 143, 143, SLOW | INFERRED, "",
+	  "Arbiter cycles lost because the queue of waves to launch had no room (inferred from gfx1250)")
 GL2_EVENT(SPI, "spi_ra_req_no_alloc", 144, 144, SLOW, "",
 	  "Arbiter cycles in which waves asked for resources and none got them")
 GL2_EVENT(SPI, "spi_ra_req_no_alloc_ps", 145, 145, 0, "", "")
@@ -1568,7 +1812,8 @@ GL2_EVENT(SPI, "spi_ra_hs_lock", 190, 190, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_csg_lock", 191, 191, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_csn_lock", 192, 192, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_rsv_upd", 193, 193, 0, "", "")
-GL2_EVENT(SPI, "spi_ra_pre_alloc_stall", 194, 194, 0, "", "")
+GL2_EVENT(SPI, "spi_ra_pre_alloc_stall", 194, 194, SLOW | INFERRED, "cycles",
+	  "Cycles in which a compute pipe waited for room to allocate ahead (inferred from gfx1250)")
 GL2_EVENT(SPI, "spi_ra_gfx_under_tunnel", 195, 195, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_csc_under_tunnel", 196, 196, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_wvalloc_stall", 197, 197, 0, "", "")
@@ -1646,26 +1891,35 @@ GL2_EVENT(SPI, "spi_swc_ps_wr", 268, 268, 0, "", "")
 GL2_EVENT(SPI, "spi_swc_gs_wr", 269, 269, 0, "", "")
 GL2_EVENT(SPI, "spi_swc_hs_wr", 270, 270, 0, "", "")
 GL2_EVENT(SPI, "spi_swc_csgn_wr", 271, 271, 0, "", "")
-GL2_EVENT(SPI, "spi_swc_csn_wr", 272, 272, 0, "", "")
+GL2_EVENT(SPI, "spi_swc_csn_wr", 272, 272, SLOW | INFERRED, "cycles",
+	  "Cycles spent setting up new waves' SGPRs, for one compute pipe only (inferred from gfx1250)")
 GL2_EVENT(SPI, "spi_vwc_ps_wr", 273, 273, 0, "", "")
 GL2_EVENT(SPI, "spi_vwc_es_wr", 274, 274, 0, "", "")
 GL2_EVENT(SPI, "spi_vwc_gs_wr", 275, 275, 0, "", "")
 GL2_EVENT(SPI, "spi_vwc_ls_wr", 276, 276, 0, "", "")
 GL2_EVENT(SPI, "spi_vwc_hs_wr", 277, 277, 0, "", "")
 GL2_EVENT(SPI, "spi_vwc_csgn_wr", 278, 278, 0, "", "")
-GL2_EVENT(SPI, "spi_vwc_csn_wr", 279, 279, 0, "", "")
+GL2_EVENT(SPI, "spi_vwc_csn_wr", 279, 279, SLOW | INFERRED, "",
+	  "Time spent setting up new waves' VGPRs, in fours of cycles, for one compute pipe only (inferred from gfx1250)")
 GL2_EVENT(SPI, "spi_exp_throt_upstep", 280, 280, 0, "", "")
 GL2_EVENT(SPI, "spi_exp_throt_downstep", 281, 281, 0, "", "")
 GL2_EVENT(SPI, "spi_exp_throt_causality_detected", 282, 282, 0, "", "")
-GL2_EVENT(SPI, "spi_busy", 283, 283, GATED | USUAL, "", "")
+GL2_EVENT(SPI, "spi_busy", 283, 283, SLOW | GATED | USUAL, "cycles",
+	  "Cycles in which the wave scheduler was working")
 
 /* TD: texture data and ray intersection */
-GL2_EVENT(TD, "td_busy", 1, 1, GATED | USUAL | METRIC, "", "")
-GL2_EVENT(TD, "td_input_busy", 2, 2, METRIC, "", "")
-GL2_EVENT(TD, "td_sampler_lerp_busy", 3, 3, METRIC, "", "")
-GL2_EVENT(TD, "td_sampler_out_busy", 4, 4, METRIC, "", "")
-GL2_EVENT(TD, "td_nofilter_busy", 5, 5, METRIC, "", "")
-GL2_EVENT(TD, "td_ray_tracing_bvh4_busy", 6, 6, METRIC, "", "")
+GL2_EVENT(TD, "td_busy", 1, 1, SLOW | GATED | USUAL | METRIC, "cycles",
+	  "Cycles in which the texture data unit had work, even if it waited")
+GL2_EVENT(TD, "td_input_busy", 2, 2, SLOW | METRIC, "cycles",
+	  "Cycles in which the input stage had work, even if it waited")
+GL2_EVENT(TD, "td_sampler_lerp_busy", 3, 3, SLOW | METRIC, "cycles",
+	  "Cycles in which the texture filter was working")
+GL2_EVENT(TD, "td_sampler_out_busy", 4, 4, SLOW | METRIC, "cycles",
+	  "Cycles in which filtered texels were being packed for the shader")
+GL2_EVENT(TD, "td_nofilter_busy", 5, 5, SLOW | METRIC, "cycles",
+	  "Cycles in which the path for unfiltered data was working")
+GL2_EVENT(TD, "td_ray_tracing_bvh4_busy", 6, 6, SLOW | METRIC, "cycles",
+	  "Cycles in which rays were being tested against boxes or triangles")
 GL2_EVENT(TD, "td_sampler_core_sclk_en", 7, 7, 0, "", "")
 GL2_EVENT(TD, "td_sampler_preformatter_sclk_en", 8, 8, 0, "", "")
 GL2_EVENT(TD, "td_sampler_bilerp_sclk_en", 9, 9, 0, "", "")
@@ -1696,10 +1950,14 @@ GL2_EVENT(TD, "td_tc_td_ram_fifo_full", 36, 36, 0, "", "")
 GL2_EVENT(TD, "td_tc_td_ram_fifo_max_cnt", 37, 37, 0, "", "")
 GL2_EVENT(TD, "td_tc_td_data_fifo_full", 38, 38, 0, "", "")
 GL2_EVENT(TD, "td_input_state_fifo_full", 39, 39, 0, "", "")
-GL2_EVENT(TD, "td_ta_data_stall", 40, 40, METRIC, "", "")
-GL2_EVENT(TD, "td_tc_data_stall", 41, 41, METRIC, "", "")
-GL2_EVENT(TD, "td_tc_ram_stall", 42, 42, METRIC, "", "")
-GL2_EVENT(TD, "td_lds_stall", 43, 43, METRIC, "", "")
+GL2_EVENT(TD, "td_ta_data_stall", 40, 40, SLOW | METRIC, "cycles",
+	  "Cycles spent waiting for the texture addresser")
+GL2_EVENT(TD, "td_tc_data_stall", 41, 41, SLOW | METRIC, "cycles",
+	  "Cycles spent waiting for data from L0")
+GL2_EVENT(TD, "td_tc_ram_stall", 42, 42, SLOW | METRIC, "cycles",
+	  "Cycles spent waiting on a request to L0's RAM")
+GL2_EVENT(TD, "td_lds_stall", 43, 43, SLOW | METRIC, "cycles",
+	  "Cycles with results to send through LDS but no credit")
 GL2_EVENT(TD, "td_sampler_pkr_full", 44, 44, 0, "", "")
 GL2_EVENT(TD, "td_sampler_pkr_full_due_to_arb", 45, 45, 0, "", "")
 GL2_EVENT(TD, "td_nofilter_pkr_full", 46, 46, 0, "", "")
@@ -1735,7 +1993,8 @@ GL2_EVENT(TD, "td_total_num_sampler_instr", 78, 78, 0, "", "")
 GL2_EVENT(TD, "td_total_num_sampler_instr_with_perf_wdw", 79, 79, 0, "", "")
 GL2_EVENT(TD, "td_total_num_nofilter_instr", 80, 80, 0, "", "")
 GL2_EVENT(TD, "td_total_num_nofilter_instr_with_perf_wdw", 81, 81, 0, "", "")
-GL2_EVENT(TD, "td_total_num_ray_tracing_bvh4_instr", 82, 82, METRIC, "", "")
+GL2_EVENT(TD, "td_total_num_ray_tracing_bvh4_instr", 82, 82, METRIC, "",
+	  "Ray intersection instructions")
 GL2_EVENT(TD, "td_total_num_ray_tracing_bvh4_instr_with_perf_wdw", 83, 83, 0, "", "")
 GL2_EVENT(TD, "td_mixmode_instr", 84, ABSENT, 0, "", "")
 GL2_EVENT(TD, "td_mixmode_resource", 85, ABSENT, 0, "", "")
@@ -1767,9 +2026,12 @@ GL2_EVENT(TD, "td_ray_tracing_bvh4_threads_per_instruction_is_5to8", 112, 112, 0
 GL2_EVENT(TD, "td_ray_tracing_bvh4_threads_per_instruction_is_9to16", 113, 113, 0, "", "")
 GL2_EVENT(TD, "td_ray_tracing_bvh4_threads_per_instruction_is_17to31", 114, 114, 0, "", "")
 GL2_EVENT(TD, "td_ray_tracing_bvh4_threads_per_instruction_is_32", 115, 115, 0, "", "")
-GL2_EVENT(TD, "td_ray_tracing_bvh4_fp16_box_node", 116, 116, METRIC, "", "")
-GL2_EVENT(TD, "td_ray_tracing_bvh4_fp32_box_node", 117, 117, METRIC, "", "")
-GL2_EVENT(TD, "td_ray_tracing_bvh4_tri_node", 118, 118, METRIC, "", "")
+GL2_EVENT(TD, "td_ray_tracing_bvh4_fp16_box_node", 116, 116, METRIC, "",
+	  "Tests of an active lane's ray against a node of FP16 boxes")
+GL2_EVENT(TD, "td_ray_tracing_bvh4_fp32_box_node", 117, 117, METRIC, "",
+	  "Tests of an active lane's ray against a node of FP32 boxes")
+GL2_EVENT(TD, "td_ray_tracing_bvh4_tri_node", 118, 118, METRIC, "",
+	  "Tests of an active lane's ray against a triangle node")
 GL2_EVENT(TD, "td_ray_tracing_bvh4_dropped_box_node", 119, 119, 0, "", "")
 GL2_EVENT(TD, "td_ray_tracing_bvh4_dropped_tri_node", 120, 120, 0, "", "")
 GL2_EVENT(TD, "td_ray_tracing_bvh4_invalid_box_node", 121, 121, 0, "", "")
@@ -1864,15 +2126,24 @@ GL2_EVENT(TD, "td_2x_sampler_op_with_1_unlit_quad", ABSENT, 206, 0, "", "")
 GL2_EVENT(TD, "td_2x_sampler_op_with_both_quads_unlit", ABSENT, 207, 0, "", "")
 
 /* GL1A: the arbiters in front of GL1C */
-GL2_EVENT(GL1A, "gl1a_busy", 0, 0, 0, "", "")
-GL2_EVENT(GL1A, "gl1a_stall_gl1c0", 1, 1, 0, "", "")
-GL2_EVENT(GL1A, "gl1a_stall_gl1c1", 2, 2, 0, "", "")
-GL2_EVENT(GL1A, "gl1a_stall_gl1c2", 3, 3, 0, "", "")
-GL2_EVENT(GL1A, "gl1a_stall_gl1c3", 4, 4, 0, "", "")
-GL2_EVENT(GL1A, "gl1a_request_gl1c0", 5, 5, 0, "", "")
-GL2_EVENT(GL1A, "gl1a_request_gl1c1", 6, 6, 0, "", "")
-GL2_EVENT(GL1A, "gl1a_request_gl1c2", 7, 7, 0, "", "")
-GL2_EVENT(GL1A, "gl1a_request_gl1c3", 8, 8, 0, "", "")
+GL2_EVENT(GL1A, "gl1a_busy", 0, 0, SLOW | INFERRED, "cycles",
+	  "Cycles in which the GL1 arbiter had a request to work on (inferred from gfx1250)")
+GL2_EVENT(GL1A, "gl1a_stall_gl1c0", 1, 1, SLOW | INFERRED, "cycles",
+	  "Cycles in which the path to GL1C 0 was held up (inferred from gfx1250)")
+GL2_EVENT(GL1A, "gl1a_stall_gl1c1", 2, 2, SLOW | INFERRED, "cycles",
+	  "Cycles in which the path to GL1C 1 was held up (inferred from gfx1250)")
+GL2_EVENT(GL1A, "gl1a_stall_gl1c2", 3, 3, SLOW | INFERRED, "cycles",
+	  "Cycles in which the path to GL1C 2 was held up (inferred from gfx1250)")
+GL2_EVENT(GL1A, "gl1a_stall_gl1c3", 4, 4, SLOW | INFERRED, "cycles",
+	  "Cycles in which the path to GL1C 3 was held up (inferred from gfx1250)")
+GL2_EVENT(GL1A, "gl1a_request_gl1c0", 5, 5, SLOW | INFERRED, "cycles",
+	  "Cycles with a request for GL1C 0 (inferred from gfx1250)")
+GL2_EVENT(GL1A, "gl1a_request_gl1c1", 6, 6, SLOW | INFERRED, "cycles",
+	  "Cycles with a request for GL1C 1 (inferred from gfx1250)")
+GL2_EVENT(GL1A, "gl1a_request_gl1c2", 7, 7, SLOW | INFERRED, "cycles",
+	  "Cycles with a request for GL1C 2 (inferred from gfx1250)")
+GL2_EVENT(GL1A, "gl1a_request_gl1c3", 8, 8, SLOW | INFERRED, "cycles",
+	  "Cycles with a request for GL1C 3 (inferred from gfx1250)")
 GL2_EVENT(GL1A, "gl1a_wds_32b_gl1c0", 9, 9, 0, "", "")
 GL2_EVENT(GL1A, "gl1a_wds_32b_gl1c1", 10, 10, 0, "", "")
 GL2_EVENT(GL1A, "gl1a_wds_32b_gl1c2", 11, 11, 0, "", "")
@@ -1881,29 +2152,45 @@ GL2_EVENT(GL1A, "gl1a_burst_count_gl1c0", 13, 13, 0, "", "")
 GL2_EVENT(GL1A, "gl1a_burst_count_gl1c1", 14, 14, 0, "", "")
 GL2_EVENT(GL1A, "gl1a_burst_count_gl1c2", 15, 15, 0, "", "")
 GL2_EVENT(GL1A, "gl1a_burst_count_gl1c3", 16, 16, 0, "", "")
-GL2_EVENT(GL1A, "gl1a_arb_requests", 17, 17, 0, "", "")
-GL2_EVENT(GL1A, "gl1a_req_inflight_level", 18, 18, 0, "", "")
-GL2_EVENT(GL1A, "gl1a_stall_ret_conflict_gl1c0", 19, 19, 0, "", "")
-GL2_EVENT(GL1A, "gl1a_stall_ret_conflict_gl1c1", 20, 20, 0, "", "")
-GL2_EVENT(GL1A, "gl1a_stall_ret_conflict_gl1c2", 21, 21, 0, "", "")
-GL2_EVENT(GL1A, "gl1a_stall_ret_conflict_gl1c3", 22, 22, 0, "", "")
-GL2_EVENT(GL1A, "gl1a_cycle", 23, 23, GATED | USUAL, "", "")
+GL2_EVENT(GL1A, "gl1a_arb_requests", 17, 17, INFERRED, "",
+	  "Requests that passed the GL1 arbiter (inferred from gfx1250)")
+GL2_EVENT(GL1A, "gl1a_req_inflight_level", 18, 18, INFERRED, "",
+	  "Requests in the GL1 arbiter, added up each cycle (inferred from gfx1250)")
+GL2_EVENT(GL1A, "gl1a_stall_ret_conflict_gl1c0", 19, 19, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply from GL1C 0 was held up (inferred from gfx1250)")
+GL2_EVENT(GL1A, "gl1a_stall_ret_conflict_gl1c1", 20, 20, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply from GL1C 1 was held up (inferred from gfx1250)")
+GL2_EVENT(GL1A, "gl1a_stall_ret_conflict_gl1c2", 21, 21, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply from GL1C 2 was held up (inferred from gfx1250)")
+GL2_EVENT(GL1A, "gl1a_stall_ret_conflict_gl1c3", 22, 22, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply from GL1C 3 was held up (inferred from gfx1250)")
+GL2_EVENT(GL1A, "gl1a_cycle", 23, 23, SLOW | GATED | USUAL, "cycles",
+	  "Clock cycles of the GL1 arbiter")
 
 /* UTCL1: the L1 TLB */
-GL2_EVENT(UTCL1, "utcl1_reqs", 1, 1, GATED | USUAL | METRIC, "", "")
-GL2_EVENT(UTCL1, "utcl1_hits", 2, 2, METRIC, "", "")
+GL2_EVENT(UTCL1, "utcl1_reqs", 1, 1, GATED | USUAL | INFERRED | METRIC, "",
+	  "Translations that the L0 TLBs asked for (inferred from gfx1250)")
+GL2_EVENT(UTCL1, "utcl1_hits", 2, 2, INFERRED | METRIC, "",
+	  "Lookups that found their page in the L1 TLB (inferred from gfx1250)")
 GL2_EVENT(UTCL1, "utcl1_misses", 3, 3, 0, "", "")
 GL2_EVENT(UTCL1, "utcl1_mh_recent_buf_hit", 4, 4, 0, "", "")
 GL2_EVENT(UTCL1, "utcl1_mh_duplicate_detect", 5, 5, 0, "", "")
-GL2_EVENT(UTCL1, "utcl1_utcl2_reqs", 6, 6, METRIC, "", "")
+GL2_EVENT(UTCL1, "utcl1_utcl2_reqs", 6, 6, INFERRED | METRIC, "",
+	  "Misses passed on to the L2 TLB (inferred from gfx1250)")
 GL2_EVENT(UTCL1, "utcl1_utcl2_ret_xnack_retry", 7, 7, 0, "", "")
 GL2_EVENT(UTCL1, "utcl1_utcl2_ret_fault", 8, 8, 0, "", "")
-GL2_EVENT(UTCL1, "utcl1_stall_utcl2_credits", 9, 9, METRIC, "", "")
-GL2_EVENT(UTCL1, "utcl1_stall_mh_full", 10, 10, METRIC, "", "")
-GL2_EVENT(UTCL1, "utcl1_utcl2_reqs_outstanding_accum", 11, 11, METRIC, "", "")
-GL2_EVENT(UTCL1, "utcl1_utcl2_ret_cnt", 12, 12, 0, "", "")
-GL2_EVENT(UTCL1, "utcl1_rtns", 13, 13, 0, "", "")
-GL2_EVENT(UTCL1, "utcl1_xlat_req_busy", 14, 14, METRIC, "", "")
+GL2_EVENT(UTCL1, "utcl1_stall_utcl2_credits", 9, 9, INFERRED | METRIC, "cycles",
+	  "Cycles in which a miss could not be sent to the L2 TLB (inferred from gfx1250)")
+GL2_EVENT(UTCL1, "utcl1_stall_mh_full", 10, 10, INFERRED | METRIC, "cycles",
+	  "Cycles in which the queue of misses had no room (inferred from gfx1250)")
+GL2_EVENT(UTCL1, "utcl1_utcl2_reqs_outstanding_accum", 11, 11, INFERRED | METRIC, "",
+	  "Misses in flight to the L2 TLB, added up each cycle (inferred from gfx1250)")
+GL2_EVENT(UTCL1, "utcl1_utcl2_ret_cnt", 12, 12, INFERRED, "",
+	  "Translations that came back from the L2 TLB (inferred from gfx1250)")
+GL2_EVENT(UTCL1, "utcl1_rtns", 13, 13, INFERRED, "",
+	  "Translations handed back to the L0 TLBs (inferred from gfx1250)")
+GL2_EVENT(UTCL1, "utcl1_xlat_req_busy", 14, 14, INFERRED | METRIC, "cycles",
+	  "Cycles in which the L1 TLB was working (inferred from gfx1250)")
 GL2_EVENT(UTCL1, "utcl1_range_invreqs", 15, 15, 0, "", "")
 GL2_EVENT(UTCL1, "utcl1_inv_all_vmid_invreqs", 16, 16, 0, "", "")
 GL2_EVENT(UTCL1, "utcl1_bypass_reqs", 17, 17, 0, "", "")
@@ -1957,18 +2244,24 @@ GL2_EVENT(UTCL1, "utcl1_alog_cache_hit", 64, 64, 0, "", "")
 GL2_EVENT(UTCL1, "utcl1_alog_stall_pmm_credits", 65, 65, 0, "", "")
 
 /* CPC: the command processor for compute queues */
-GL2_EVENT(CPC, "cpc_always_count", 0, 0, GATED | USUAL | METRIC, "", "")
+GL2_EVENT(CPC, "cpc_always_count", 0, 0, SLOW | GATED | USUAL | METRIC, "cycles",
+	  "Clock cycles of the compute command processor")
 GL2_EVENT(CPC, "cpc_rciu_stall_wait_on_free", 1, 1, 0, "", "")
 GL2_EVENT(CPC, "cpc_rciu_stall_priv_violation", 2, 2, 0, "", "")
 GL2_EVENT(CPC, "cpc_tciu_stall_wait_on_free", 5, 5, 0, "", "")
-GL2_EVENT(CPC, "cpc_me1_stall_wait_on_rciu_ready", 6, 6, 0, "", "")
+GL2_EVENT(CPC, "cpc_me1_stall_wait_on_rciu_ready", 6, 6, SLOW, "cycles",
+	  "Cycles in which the register interface held up micro engine 1")
 GL2_EVENT(CPC, "cpc_me1_stall_wait_on_rciu_ready_perf", 7, 7, 0, "", "")
 GL2_EVENT(CPC, "cpc_me1_stall_wait_on_rciu_read", 8, 8, 0, "", "")
-GL2_EVENT(CPC, "cpc_me1_stall_wait_on_mem_read", 9, 9, 0, "", "")
-GL2_EVENT(CPC, "cpc_me1_stall_wait_on_mem_write", 10, 10, 0, "", "")
-GL2_EVENT(CPC, "cpc_me1_stall_on_data_from_roq", 11, 11, 0, "", "")
+GL2_EVENT(CPC, "cpc_me1_stall_wait_on_mem_read", 9, 9, SLOW, "cycles",
+	  "Cycles in which a read in memory held up micro engine 1")
+GL2_EVENT(CPC, "cpc_me1_stall_wait_on_mem_write", 10, 10, SLOW, "cycles",
+	  "Cycles in which a write in memory held up micro engine 1")
+GL2_EVENT(CPC, "cpc_me1_stall_on_data_from_roq", 11, 11, SLOW, "cycles",
+	  "Cycles in which micro engine 1 lacked data from its command queue")
 GL2_EVENT(CPC, "cpc_me1_stall_on_data_from_roq_perf", 12, 12, 0, "", "")
-GL2_EVENT(CPC, "cpc_me1_busy_for_packet_decode", 13, 13, 0, "", "")
+GL2_EVENT(CPC, "cpc_me1_busy_for_packet_decode", 13, 13, SLOW, "cycles",
+	  "Cycles that micro engine 1 spent decoding packets")
 GL2_EVENT(CPC, "cpc_me2_stall_wait_on_rciu_ready", 14, 14, 0, "", "")
 GL2_EVENT(CPC, "cpc_me2_stall_wait_on_rciu_ready_perf", 15, 15, 0, "", "")
 GL2_EVENT(CPC, "cpc_me2_stall_wait_on_rciu_read", 16, 16, 0, "", "")
@@ -1979,18 +2272,29 @@ GL2_EVENT(CPC, "cpc_me2_stall_on_data_from_roq_perf", 20, 20, 0, "", "")
 GL2_EVENT(CPC, "cpc_me2_busy_for_packet_decode", 21, 21, 0, "", "")
 GL2_EVENT(CPC, "cpc_utcl2iu_stall_wait_on_free", 22, 22, 0, "", "")
 GL2_EVENT(CPC, "cpc_utcl2iu_stall_wait_on_tags", 23, 23, 0, "", "")
-GL2_EVENT(CPC, "cpc_utcl1_stall_on_translation", 24, 24, 0, "", "")
-GL2_EVENT(CPC, "cpc_stat_busy", 25, 25, METRIC, "", "")
-GL2_EVENT(CPC, "cpc_stat_idle", 26, 26, 0, "", "")
-GL2_EVENT(CPC, "cpc_stat_stall", 27, 27, METRIC, "", "")
-GL2_EVENT(CPC, "cpc_tciu_busy", 28, 28, 0, "", "")
-GL2_EVENT(CPC, "cpc_tciu_idle", 29, 29, 0, "", "")
-GL2_EVENT(CPC, "cpc_utcl2iu_busy", 30, 30, 0, "", "")
-GL2_EVENT(CPC, "cpc_utcl2iu_idle", 31, 31, 0, "", "")
-GL2_EVENT(CPC, "cpc_utcl2iu_stall", 32, 32, 0, "", "")
-GL2_EVENT(CPC, "cpc_me1_dc0_spi_busy", 33, 33, 0, "", "")
+GL2_EVENT(CPC, "cpc_utcl1_stall_on_translation", 24, 24, SLOW, "cycles",
+	  "Cycles in which one of the block's TLBs waited for a translation")
+GL2_EVENT(CPC, "cpc_stat_busy", 25, 25, SLOW | METRIC, "cycles",
+	  "Cycles in which the compute command processor was working")
+GL2_EVENT(CPC, "cpc_stat_idle", 26, 26, SLOW, "cycles",
+	  "Cycles in which the compute command processor had nothing to do")
+GL2_EVENT(CPC, "cpc_stat_stall", 27, 27, SLOW | METRIC, "cycles",
+	  "Cycles in which the compute command processor was held up")
+GL2_EVENT(CPC, "cpc_tciu_busy", 28, 28, SLOW, "cycles",
+	  "Cycles in which the interface to the caches was working")
+GL2_EVENT(CPC, "cpc_tciu_idle", 29, 29, SLOW, "cycles",
+	  "Cycles in which the interface to the caches had nothing to do")
+GL2_EVENT(CPC, "cpc_utcl2iu_busy", 30, 30, SLOW, "cycles",
+	  "Cycles in which the interface to the L2 TLB was working")
+GL2_EVENT(CPC, "cpc_utcl2iu_idle", 31, 31, SLOW, "cycles",
+	  "Cycles in which the interface to the L2 TLB had nothing to do")
+GL2_EVENT(CPC, "cpc_utcl2iu_stall", 32, 32, SLOW, "cycles",
+	  "Cycles in which the interface to the L2 TLB was held up")
+GL2_EVENT(CPC, "cpc_me1_dc0_spi_busy", 33, 33, SLOW | INFERRED, "cycles",
+	  "Cycles that micro engine 1 spent handing dispatches to SPI (inferred from gfx1250)")
 GL2_EVENT(CPC, "cpc_me2_dc1_spi_busy", 34, 34, 0, "", "")
-GL2_EVENT(CPC, "cpc_gcriu_busy", 35, 35, 0, "", "")
+GL2_EVENT(CPC, "cpc_gcriu_busy", 35, 35, SLOW, "cycles",
+	  "Cycles in which the interface for cache flushes was working")
 GL2_EVENT(CPC, "cpc_gcriu_idle", 36, 36, 0, "", "")
 GL2_EVENT(CPC, "cpc_gcriu_stall", 37, 37, 0, "", "")
 GL2_EVENT(CPC, "cpc_gcriu_stall_wait_on_free", 38, 38, 0, "", "")
@@ -1998,16 +2302,23 @@ GL2_EVENT(CPC, "cpc_me1_stall_wait_on_tciu_read", 39, 39, 0, "", "")
 GL2_EVENT(CPC, "cpc_me2_stall_wait_on_tciu_read", 40, 40, 0, "", "")
 GL2_EVENT(CPC, "cpc_utcl2iu_xack", 41, 41, 0, "", "")
 GL2_EVENT(CPC, "cpc_utcl2iu_xnack", 42, 42, 0, "", "")
-GL2_EVENT(CPC, "cpc_mec_instr_cache_hit", 43, 43, METRIC, "", "")
-GL2_EVENT(CPC, "cpc_mec_instr_cache_miss", 44, 44, METRIC, "", "")
+GL2_EVENT(CPC, "cpc_mec_instr_cache_hit", 43, 43, METRIC, "",
+	  "Fetches of firmware that hit the micro engine's cache")
+GL2_EVENT(CPC, "cpc_mec_instr_cache_miss", 44, 44, METRIC, "",
+	  "Fetches of firmware that missed the micro engine's cache")
 GL2_EVENT(CPC, "cpc_tciu_stall_wait_on_tags", 47, 47, 0, "", "")
-GL2_EVENT(CPC, "cpc_tciu_write_request_sent", 48, 48, 0, "", "")
-GL2_EVENT(CPC, "cpc_tciu_read_request_sent", 49, 49, 0, "", "")
-GL2_EVENT(CPC, "cpc_gus_write_request_sent", 50, 50, 0, "", "")
-GL2_EVENT(CPC, "cpc_gus_read_request_sent", 51, 51, 0, "", "")
+GL2_EVENT(CPC, "cpc_tciu_write_request_sent", 48, 48, 0, "",
+	  "Writes sent through the interface to the caches")
+GL2_EVENT(CPC, "cpc_tciu_read_request_sent", 49, 49, 0, "",
+	  "Reads sent through the interface to the caches")
+GL2_EVENT(CPC, "cpc_gus_write_request_sent", 50, 50, 0, "",
+	  "Writes sent straight to memory, through GUS")
+GL2_EVENT(CPC, "cpc_gus_read_request_sent", 51, 51, 0, "",
+	  "Reads sent straight to memory, through GUS")
 
 /* CPF: the command processor's fetcher */
-GL2_EVENT(CPF, "cpf_always_count", 0, 0, GATED | USUAL | METRIC, "", "")
+GL2_EVENT(CPF, "cpf_always_count", 0, 0, SLOW | GATED | USUAL | METRIC, "cycles",
+	  "Clock cycles of the command fetcher")
 GL2_EVENT(CPF, "cpf_tciu_stalled_waiting_on_free", 2, 2, 0, "", "")
 GL2_EVENT(CPF, "cpf_tciu_stalled_waiting_on_tags", 3, 3, 0, "", "")
 GL2_EVENT(CPF, "cpf_csf_busy_for_fetching_ring", 4, 4, 0, "", "")
@@ -2024,16 +2335,23 @@ GL2_EVENT(CPF, "cpf_gus_read_request_sent", 16, 16, 0, "", "")
 GL2_EVENT(CPF, "cpf_utcl2iu_stall_wait_on_free", 17, 17, 0, "", "")
 GL2_EVENT(CPF, "cpf_utcl2iu_stall_wait_on_tags", 18, 18, 0, "", "")
 GL2_EVENT(CPF, "cpf_gfx_utcl1_stall_on_translation", 19, 19, 0, "", "")
-GL2_EVENT(CPF, "cpf_cmp_utcl1_stall_on_translation", 20, 20, 0, "", "")
+GL2_EVENT(CPF, "cpf_cmp_utcl1_stall_on_translation", 20, 20, SLOW | INFERRED, "cycles",
+	  "Cycles in which a TLB for compute queues waited for a translation (inferred from gfx950)")
 GL2_EVENT(CPF, "cpf_rciu_stall_wait_on_free", 21, 21, 0, "", "")
 GL2_EVENT(CPF, "cpf_tciu_write_request_sent", 22, 22, 0, "", "")
 GL2_EVENT(CPF, "cpf_tciu_read_request_sent", 23, 23, 0, "", "")
-GL2_EVENT(CPF, "cpf_stat_busy", 24, 24, METRIC, "", "")
-GL2_EVENT(CPF, "cpf_stat_idle", 25, 25, 0, "", "")
-GL2_EVENT(CPF, "cpf_stat_stall", 26, 26, 0, "", "")
-GL2_EVENT(CPF, "cpf_tciu_busy", 27, 27, 0, "", "")
-GL2_EVENT(CPF, "cpf_tciu_idle", 28, 28, 0, "", "")
-GL2_EVENT(CPF, "cpf_tciu_stall", 29, 29, 0, "", "")
+GL2_EVENT(CPF, "cpf_stat_busy", 24, 24, SLOW | METRIC, "cycles",
+	  "Cycles in which the command fetcher was working")
+GL2_EVENT(CPF, "cpf_stat_idle", 25, 25, SLOW | INFERRED, "cycles",
+	  "Cycles in which the command fetcher had nothing to do (inferred from gfx950)")
+GL2_EVENT(CPF, "cpf_stat_stall", 26, 26, SLOW | INFERRED, "cycles",
+	  "Cycles in which the command fetcher was held up (inferred from gfx950)")
+GL2_EVENT(CPF, "cpf_tciu_busy", 27, 27, SLOW | INFERRED, "cycles",
+	  "Cycles in which the interface to the caches was working (inferred from gfx950)")
+GL2_EVENT(CPF, "cpf_tciu_idle", 28, 28, SLOW | INFERRED, "cycles",
+	  "Cycles in which the interface to the caches had nothing to do (inferred from gfx950)")
+GL2_EVENT(CPF, "cpf_tciu_stall", 29, 29, SLOW | INFERRED, "cycles",
+	  "Cycles in which the interface to the caches was held up (inferred from gfx950)")
 GL2_EVENT(CPF, "cpf_utcl2iu_busy", 30, 30, 0, "", "")
 GL2_EVENT(CPF, "cpf_utcl2iu_idle", 31, 31, 0, "", "")
 GL2_EVENT(CPF, "cpf_utcl2iu_stall", 32, 32, 0, "", "")
@@ -2157,13 +2475,20 @@ GL2_EVENT(GRBM_SE, "grbm_se_gl1h_busy", 19, 19, 0, "", "")
 GL2_EVENT(GRBM_SE, "grbm_se_pc_busy", 20, 20, 0, "", "")
 
 /* GCEA: the ports to the fabric */
-GL2_EVENT(GCEA, "gcea_always_count", 0, 0, GATED | USUAL | METRIC, "", "")
-GL2_EVENT(GCEA, "gcea_rdram_num_banks_vld", 1, 1, 0, "", "")
-GL2_EVENT(GCEA, "gcea_rdram_req_per_cligrp", 2, 2, 0, "", "")
-GL2_EVENT(GCEA, "gcea_rdram_chained_req_per_cligrp", 3, 3, 0, "", "")
-GL2_EVENT(GCEA, "gcea_wdram_num_banks_vld", 8, 8, 0, "", "")
-GL2_EVENT(GCEA, "gcea_wdram_req_per_cligrp", 9, 9, 0, "", "")
-GL2_EVENT(GCEA, "gcea_wdram_chained_req_per_cligrp", 10, 10, 0, "", "")
+GL2_EVENT(GCEA, "gcea_always_count", 0, 0, SLOW | GATED | USUAL | METRIC, "cycles",
+	  "Clock cycles of the port to the fabric")
+GL2_EVENT(GCEA, "gcea_rdram_num_banks_vld", 1, 1, 0, "",
+	  "Memory banks with a read waiting, 16 at most, added up each cycle")
+GL2_EVENT(GCEA, "gcea_rdram_req_per_cligrp", 2, 2, 0, "",
+	  "Reads addressed to local memory, counted by group of clients")
+GL2_EVENT(GCEA, "gcea_rdram_chained_req_per_cligrp", 3, 3, 0, "",
+	  "Reads of local memory that were chained, counted by group of clients")
+GL2_EVENT(GCEA, "gcea_wdram_num_banks_vld", 8, 8, 0, "",
+	  "Memory banks with a write waiting, 16 at most, added up each cycle")
+GL2_EVENT(GCEA, "gcea_wdram_req_per_cligrp", 9, 9, 0, "",
+	  "Writes addressed to local memory, counted by group of clients")
+GL2_EVENT(GCEA, "gcea_wdram_chained_req_per_cligrp", 10, 10, 0, "",
+	  "Writes to local memory that were chained, counted by group of clients")
 GL2_EVENT(GCEA, "gcea_rgmi_num_banks_vld", 15, 15, 0, "", "")
 GL2_EVENT(GCEA, "gcea_rgmi_req_per_cligrp", 16, 16, 0, "", "")
 GL2_EVENT(GCEA, "gcea_rgmi_chained_req_per_cligr", 17, 17, 0, "", "")
@@ -2183,21 +2508,29 @@ GL2_EVENT(GCEA, "gcea_wio_grp0_size_req", 42, 42, 0, "", "")
 GL2_EVENT(GCEA, "gcea_wio_grp1_size_req", 43, 43, 0, "", "")
 GL2_EVENT(GCEA, "gcea_wio_grp2_size_req", 44, 44, 0, "", "")
 GL2_EVENT(GCEA, "gcea_wio_grp3_size_req", 45, 45, 0, "", "")
-GL2_EVENT(GCEA, "gcea_sarb_req_per_vc", 50, 50, 0, "", "")
-GL2_EVENT(GCEA, "gcea_sarb_dram_req_per_vc", 51, 51, 0, "", "")
+GL2_EVENT(GCEA, "gcea_sarb_req_per_vc", 50, 50, 0, "",
+	  "Requests of every kind to the fabric, counted by virtual channel")
+GL2_EVENT(GCEA, "gcea_sarb_dram_req_per_vc", 51, 51, 0, "",
+	  "Requests addressed to local memory, counted by virtual channel")
 GL2_EVENT(GCEA, "gcea_sarb_gmi_req_per_vc", 52, 52, 0, "", "")
 GL2_EVENT(GCEA, "gcea_sarb_io_req_per_vc", 53, 53, 0, "", "")
 GL2_EVENT(GCEA, "gcea_sarb_size_req", 54, 54, 0, "", "")
-GL2_EVENT(GCEA, "gcea_sarb_dram_size_req", 55, 55, METRIC, "", "")
+GL2_EVENT(GCEA, "gcea_sarb_dram_size_req", 55, 55, METRIC, "",
+	  "Data moved to and from local memory, in 32 B units")
 GL2_EVENT(GCEA, "gcea_sarb_gmi_size_req", 56, 56, 0, "", "")
-GL2_EVENT(GCEA, "gcea_sarb_io_size_req", 57, 57, METRIC, "", "")
-GL2_EVENT(GCEA, "gcea_sarb_busy", 62, 62, METRIC, "", "")
-GL2_EVENT(GCEA, "gcea_sarb_stalled", 63, 63, METRIC, "", "")
-GL2_EVENT(GCEA, "gcea_sarb_starving", 64, 64, METRIC, "", "")
+GL2_EVENT(GCEA, "gcea_sarb_io_size_req", 57, 57, METRIC, "",
+	  "Data moved to and from I/O space, such as PCIe, in 32 B units")
+GL2_EVENT(GCEA, "gcea_sarb_busy", 62, 62, SLOW | METRIC, "cycles",
+	  "Cycles in which the port's arbiter was working")
+GL2_EVENT(GCEA, "gcea_sarb_stalled", 63, 63, SLOW | METRIC, "cycles",
+	  "Cycles in which the fabric held up the port's arbiter")
+GL2_EVENT(GCEA, "gcea_sarb_starving", 64, 64, SLOW | METRIC, "cycles",
+	  "Cycles in which no request was waiting for the port's arbiter")
 GL2_EVENT(GCEA, "gcea_sarb_idle", 65, 65, 0, "", "")
-GL2_EVENT(GCEA, "gcea_rret_vld", 66, 66, 0, "", "")
-GL2_EVENT(GCEA, "gcea_wret_vld", 67, 67, 0, "", "")
-GL2_EVENT(GCEA, "gcea_prb_req", 68, 68, 0, "", "")
+GL2_EVENT(GCEA, "gcea_rret_vld", 66, 66, 0, "", "Replies to reads that came back from the fabric")
+GL2_EVENT(GCEA, "gcea_wret_vld", 67, 67, 0, "",
+	  "Acknowledgements of writes that came back from the fabric")
+GL2_EVENT(GCEA, "gcea_prb_req", 68, 68, 0, "", "Coherence probes that invalidate")
 GL2_EVENT(GCEA, "gcea_mam_aram_fa_evict", 69, 69, 0, "", "")
 GL2_EVENT(GCEA, "gcea_mam_aram_req_vld", 70, 70, 0, "", "")
 GL2_EVENT(GCEA, "gcea_mam_dbit_fa_hit", 71, 71, 0, "", "")
@@ -2206,8 +2539,10 @@ GL2_EVENT(GCEA, "gcea_mam_aflush_interrupt", 73, 73, 0, "", "")
 GL2_EVENT(GCEA, "gcea_mam_aflush_interrupt_stalled", 74, 74, 0, "", "")
 GL2_EVENT(GCEA, "gcea_mam_aflush_completed", 75, 75, 0, "", "")
 GL2_EVENT(GCEA, "gcea_mam_aflush_ongoing", 76, 76, 0, "", "")
-GL2_EVENT(GCEA, "gcea_rdram_size_req", 77, 77, METRIC, "", "")
-GL2_EVENT(GCEA, "gcea_wdram_size_req", 78, 78, METRIC, "", "")
+GL2_EVENT(GCEA, "gcea_rdram_size_req", 77, 77, METRIC, "",
+	  "Data that reads asked of local memory, in 32 B units")
+GL2_EVENT(GCEA, "gcea_wdram_size_req", 78, 78, METRIC, "",
+	  "Data that writes sent to local memory, in 32 B units")
 GL2_EVENT(GCEA, "gcea_rgmi_size_req", 79, 79, 0, "", "")
 GL2_EVENT(GCEA, "gcea_wgmi_size_req", 80, 80, 0, "", "")
 GL2_EVENT(GCEA, "gcea_sarb_dram_rw_turn_around", 81, 81, 0, "", "")
@@ -2229,18 +2564,30 @@ GL2_EVENT(GCEA, "gcea_mam_dqry_ongoing", 96, 96, 0, "", "")
 GL2_EVENT(GCEA, "gcea_mam_aram_fa_hit", 97, 97, 0, "", "")
 
 /* CHA: the central hub's arbiter */
-GL2_EVENT(CHA, "cha_busy", 0, 0, 0, "", "")
-GL2_EVENT(CHA, "cha_stall_chc0", 1, 1, 0, "", "")
-GL2_EVENT(CHA, "cha_stall_chc1", 2, 2, 0, "", "")
-GL2_EVENT(CHA, "cha_stall_chc2", 3, 3, 0, "", "")
-GL2_EVENT(CHA, "cha_stall_chc3", 4, 4, 0, "", "")
-GL2_EVENT(CHA, "cha_stall_chc4", 5, ABSENT, APU, "", "")
-GL2_EVENT(CHA, "cha_stall_chc5", 6, ABSENT, APU, "", "")
-GL2_EVENT(CHA, "cha_request_chc0", 7, 5, APU, "", "")
-GL2_EVENT(CHA, "cha_request_chc1", 8, 6, APU, "", "")
-GL2_EVENT(CHA, "cha_request_chc2", 9, 7, APU, "", "")
-GL2_EVENT(CHA, "cha_request_chc3", 10, 8, APU, "", "")
-GL2_EVENT(CHA, "cha_request_chc4", 11, ABSENT, APU, "", "")
+GL2_EVENT(CHA, "cha_busy", 0, 0, SLOW | INFERRED, "cycles",
+	  "Cycles in which the hub's arbiter had a request to work on (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_stall_chc0", 1, 1, SLOW | INFERRED, "cycles",
+	  "Cycles in which the path to channel 0 was held up (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_stall_chc1", 2, 2, SLOW | INFERRED, "cycles",
+	  "Cycles in which the path to channel 1 was held up (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_stall_chc2", 3, 3, SLOW | INFERRED, "cycles",
+	  "Cycles in which the path to channel 2 was held up (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_stall_chc3", 4, 4, SLOW | INFERRED, "cycles",
+	  "Cycles in which the path to channel 3 was held up (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_stall_chc4", 5, ABSENT, SLOW | INFERRED | APU, "cycles",
+	  "Cycles in which the path to channel 4 was held up (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_stall_chc5", 6, ABSENT, SLOW | INFERRED | APU, "cycles",
+	  "Cycles in which the path to channel 5 was held up (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_request_chc0", 7, 5, SLOW | INFERRED | APU, "cycles",
+	  "Cycles with a request for channel 0 (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_request_chc1", 8, 6, SLOW | INFERRED | APU, "cycles",
+	  "Cycles with a request for channel 1 (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_request_chc2", 9, 7, SLOW | INFERRED | APU, "cycles",
+	  "Cycles with a request for channel 2 (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_request_chc3", 10, 8, SLOW | INFERRED | APU, "cycles",
+	  "Cycles with a request for channel 3 (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_request_chc4", 11, ABSENT, SLOW | INFERRED | APU, "cycles",
+	  "Cycles with a request for channel 4 (inferred from gfx1250)")
 GL2_EVENT(CHA, "cha_mem_32b_wds_chc0", 12, 9, APU, "", "")
 GL2_EVENT(CHA, "cha_mem_32b_wds_chc1", 13, 10, APU, "", "")
 GL2_EVENT(CHA, "cha_mem_32b_wds_chc2", 14, 11, APU, "", "")
@@ -2256,41 +2603,69 @@ GL2_EVENT(CHA, "cha_mem_burst_count_chc1", 23, 18, APU, "", "")
 GL2_EVENT(CHA, "cha_mem_burst_count_chc2", 24, 19, APU, "", "")
 GL2_EVENT(CHA, "cha_mem_burst_count_chc3", 25, 20, APU, "", "")
 GL2_EVENT(CHA, "cha_mem_burst_count_chc4", 26, ABSENT, APU, "", "")
-GL2_EVENT(CHA, "cha_io_burst_count_chc0", 27, 21, APU, "", "")
-GL2_EVENT(CHA, "cha_io_burst_count_chc1", 28, 22, APU, "", "")
-GL2_EVENT(CHA, "cha_io_burst_count_chc2", 29, 23, APU, "", "")
-GL2_EVENT(CHA, "cha_io_burst_count_chc3", 30, 24, APU, "", "")
-GL2_EVENT(CHA, "cha_io_burst_count_chc4", 31, ABSENT, APU, "", "")
-GL2_EVENT(CHA, "cha_arb_requests", 32, 25, APU, "", "")
-GL2_EVENT(CHA, "cha_req_inflight_level", 33, 26, APU, "", "")
-GL2_EVENT(CHA, "cha_stall_ret_conflict_chc0", 34, 27, APU, "", "")
-GL2_EVENT(CHA, "cha_stall_ret_conflict_chc1", 35, 28, APU, "", "")
-GL2_EVENT(CHA, "cha_stall_ret_conflict_chc2", 36, 29, APU, "", "")
-GL2_EVENT(CHA, "cha_stall_ret_conflict_chc3", 37, 30, APU, "", "")
-GL2_EVENT(CHA, "cha_stall_ret_conflict_chc4", 38, ABSENT, APU, "", "")
-GL2_EVENT(CHA, "cha_cycle", 39, 31, GATED | USUAL | APU, "", "")
+GL2_EVENT(CHA, "cha_io_burst_count_chc0", 27, 21, INFERRED | APU, "",
+	  "I/O requests for channel 0 (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_io_burst_count_chc1", 28, 22, INFERRED | APU, "",
+	  "I/O requests for channel 1 (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_io_burst_count_chc2", 29, 23, INFERRED | APU, "",
+	  "I/O requests for channel 2 (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_io_burst_count_chc3", 30, 24, INFERRED | APU, "",
+	  "I/O requests for channel 3 (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_io_burst_count_chc4", 31, ABSENT, INFERRED | APU, "",
+	  "I/O requests for channel 4 (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_arb_requests", 32, 25, INFERRED | APU, "",
+	  "Requests that passed the hub's arbiter (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_req_inflight_level", 33, 26, INFERRED | APU, "",
+	  "Requests in the hub's arbiter, added up each cycle (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_stall_ret_conflict_chc0", 34, 27, SLOW | INFERRED | APU, "cycles",
+	  "Cycles in which a reply from channel 0 was held up (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_stall_ret_conflict_chc1", 35, 28, SLOW | INFERRED | APU, "cycles",
+	  "Cycles in which a reply from channel 1 was held up (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_stall_ret_conflict_chc2", 36, 29, SLOW | INFERRED | APU, "cycles",
+	  "Cycles in which a reply from channel 2 was held up (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_stall_ret_conflict_chc3", 37, 30, SLOW | INFERRED | APU, "cycles",
+	  "Cycles in which a reply from channel 3 was held up (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_stall_ret_conflict_chc4", 38, ABSENT, SLOW | INFERRED | APU, "cycles",
+	  "Cycles in which a reply from channel 4 was held up (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_cycle", 39, 31, SLOW | GATED | USUAL | INFERRED | APU, "cycles",
+	  "Clock cycles of the hub's arbiter (inferred from gfx1250)")
 
 /* CHC: the central hub's channels */
-GL2_EVENT(CHC, "chc_cycle", 0, 0, GATED | USUAL, "", "")
-GL2_EVENT(CHC, "chc_busy", 1, 1, 0, "", "")
-GL2_EVENT(CHC, "chc_starve", 2, 2, 0, "", "")
-GL2_EVENT(CHC, "chc_arb_ret_level", 3, 3, 0, "", "")
+GL2_EVENT(CHC, "chc_cycle", 0, 0, SLOW | GATED | USUAL | INFERRED, "cycles",
+	  "Clock cycles of the hub's channel (inferred from gfx1250)")
+GL2_EVENT(CHC, "chc_busy", 1, 1, SLOW | INFERRED, "cycles",
+	  "Cycles in which the channel had a request to work on (inferred from gfx1250)")
+GL2_EVENT(CHC, "chc_starve", 2, 2, SLOW | INFERRED, "cycles",
+	  "Cycles in which no request was waiting for the channel (inferred from gfx1250)")
+GL2_EVENT(CHC, "chc_arb_ret_level", 3, 3, INFERRED, "",
+	  "Replies waiting for the hub's arbiter, added up each cycle (inferred from gfx1250)")
 GL2_EVENT(CHC, "chc_gl2_req_read_latency", 4, 4, 0, "", "")
 GL2_EVENT(CHC, "chc_gl2_req_write_latency", 5, 5, 0, "", "")
-GL2_EVENT(CHC, "chc_req", 6, 6, 0, "", "")
-GL2_EVENT(CHC, "chc_req_atomic_with_ret", 7, 7, 0, "", "")
-GL2_EVENT(CHC, "chc_req_atomic_without_ret", 8, 8, 0, "", "")
+GL2_EVENT(CHC, "chc_req", 6, 6, INFERRED, "",
+	  "Requests to the channel, invalidations apart (inferred from gfx1250)")
+GL2_EVENT(CHC, "chc_req_atomic_with_ret", 7, 7, INFERRED, "",
+	  "Atomic requests to the channel that return a value (inferred from gfx1250)")
+GL2_EVENT(CHC, "chc_req_atomic_without_ret", 8, 8, INFERRED, "",
+	  "Atomic requests to the channel that return nothing (inferred from gfx1250)")
 GL2_EVENT(CHC, "chc_req_nop_ack", 9, 9, 0, "", "")
 GL2_EVENT(CHC, "chc_req_nop_rtn0", 10, 10, 0, "", "")
-GL2_EVENT(CHC, "chc_req_read", 11, 11, 0, "", "")
-GL2_EVENT(CHC, "chc_req_read_128b", 12, 12, 0, "", "")
-GL2_EVENT(CHC, "chc_req_read_32b", 13, 13, 0, "", "")
-GL2_EVENT(CHC, "chc_req_read_64b", 14, 14, 0, "", "")
-GL2_EVENT(CHC, "chc_req_write", 15, 15, 0, "", "")
-GL2_EVENT(CHC, "chc_req_write_32b", 16, 16, 0, "", "")
-GL2_EVENT(CHC, "chc_req_write_64b", 17, 17, 0, "", "")
+GL2_EVENT(CHC, "chc_req_read", 11, 11, INFERRED, "",
+	  "Read requests to the channel (inferred from gfx1250)")
+GL2_EVENT(CHC, "chc_req_read_128b", 12, 12, INFERRED, "",
+	  "Read requests to the channel for 128 B (inferred from gfx1250)")
+GL2_EVENT(CHC, "chc_req_read_32b", 13, 13, INFERRED, "",
+	  "Read requests to the channel for 32 B (inferred from gfx1250)")
+GL2_EVENT(CHC, "chc_req_read_64b", 14, 14, INFERRED, "",
+	  "Read requests to the channel for 64 B (inferred from gfx1250)")
+GL2_EVENT(CHC, "chc_req_write", 15, 15, INFERRED, "",
+	  "Write requests to the channel (inferred from gfx1250)")
+GL2_EVENT(CHC, "chc_req_write_32b", 16, 16, INFERRED, "",
+	  "Write requests to the channel of 32 B (inferred from gfx1250)")
+GL2_EVENT(CHC, "chc_req_write_64b", 17, 17, INFERRED, "",
+	  "Write requests to the channel of 64 B (inferred from gfx1250)")
 GL2_EVENT(CHC, "chc_stall_gl2_gl1", 18, 18, 0, "", "")
-GL2_EVENT(CHC, "chc_stall_buffer_full", 19, 19, 0, "", "")
+GL2_EVENT(CHC, "chc_stall_buffer_full", 19, 19, SLOW | INFERRED, "cycles",
+	  "Cycles in which the channel waited for room in its buffer (inferred from gfx1250)")
 GL2_EVENT(CHC, "chc_req_client0", 20, 20, 0, "", "")
 GL2_EVENT(CHC, "chc_req_client1", 21, 21, 0, "", "")
 GL2_EVENT(CHC, "chc_req_client2", 22, 22, 0, "", "")
@@ -2622,9 +2997,11 @@ GL2_EVENT(SDMA, "sdma_mmhub_tag_delay_counter", 100, 100, 0, "", "")
 /* CB: colour output */
 GL2_EVENT(CB, "cb_busy", 1, 1, GATED | USUAL, "", "")
 GL2_EVENT(CB, "cb_drawn_busy", 2, 2, 0, "", "")
-GL2_EVENT(CB, "cb_drawn_pixel", 3, 3, 0, "", "")
+GL2_EVENT(CB, "cb_drawn_pixel", 3, 3, INFERRED, "",
+	  "Pixels drawn to colour targets (inferred from gfx12)")
 GL2_EVENT(CB, "cb_drawn_quad", 4, 4, 0, "", "")
-GL2_EVENT(CB, "cb_drawn_quad_fragment", 5, 5, 0, "", "")
+GL2_EVENT(CB, "cb_drawn_quad_fragment", 5, 5, 0, "",
+	  "Fragments drawn to colour targets, counted by the quad")
 GL2_EVENT(CB, "cb_cc_dcc_decompress_tids_in", 11, 11, 0, "", "")
 GL2_EVENT(CB, "cb_cc_dcc_decompress_tids_out", 12, 12, 0, "", "")
 GL2_EVENT(CB, "cb_cc_dcc_compress_tids_in", 13, 13, 0, "", "")
@@ -2633,17 +3010,20 @@ GL2_EVENT(CB, "cb_db_cb_export_valid_ready", 15, 15, 0, "", "")
 GL2_EVENT(CB, "cb_db_cb_export_valid_readyb", 16, 16, 0, "", "")
 GL2_EVENT(CB, "cb_db_cb_export_validb_ready", 17, 17, 0, "", "")
 GL2_EVENT(CB, "cb_db_cb_export_validb_readyb", 18, 18, 0, "", "")
-GL2_EVENT(CB, "cb_cc_ma_write_request", 19, 19, 0, "", "")
+GL2_EVENT(CB, "cb_cc_ma_write_request", 19, 19, 0, "",
+	  "Colour data written to memory, in 32 B units")
 GL2_EVENT(CB, "cb_cc_ma_write_requests_in_flight", 20, 20, 0, "", "")
-GL2_EVENT(CB, "cb_cc_ma_read_request", 21, 21, 0, "", "")
+GL2_EVENT(CB, "cb_cc_ma_read_request", 21, 21, 0, "", "Colour data read from memory, in 32 B units")
 GL2_EVENT(CB, "cb_cc_ma_read_requests_in_flight", 22, 22, 0, "", "")
 GL2_EVENT(CB, "cb_fdcc_fmask_decompress_bytes_out", 23, 23, 0, "", "")
 GL2_EVENT(CB, "cb_fdcc_fmask_compress_bytes_in", 24, 24, 0, "", "")
 GL2_EVENT(CB, "cb_cc_fdcc_compress_frag_tids_in", 25, 25, 0, "", "")
 GL2_EVENT(CB, "cb_cc_fdcc_decompress_frag_tids_out", 26, 26, 0, "", "")
-GL2_EVENT(CB, "cb_dc_ma_write_request", 30, 30, 0, "", "")
+GL2_EVENT(CB, "cb_dc_ma_write_request", 30, 30, 0, "",
+	  "Colour compression (DCC) metadata written, in 32 B units")
 GL2_EVENT(CB, "cb_dc_ma_write_requests_in_flight", 31, 31, 0, "", "")
-GL2_EVENT(CB, "cb_dc_ma_read_request", 32, 32, 0, "", "")
+GL2_EVENT(CB, "cb_dc_ma_read_request", 32, 32, 0, "",
+	  "Colour compression (DCC) metadata read, in 32 B units")
 GL2_EVENT(CB, "cb_dc_ma_read_requests_in_flight", 33, 33, 0, "", "")
 GL2_EVENT(CB, "cb_rmi_wrreq_valid_ready", 34, 34, 0, "", "")
 GL2_EVENT(CB, "cb_rmi_wrreq_valid_readyb", 35, 35, 0, "", "")
@@ -2878,7 +3258,7 @@ GL2_EVENT(DB, "db_sc_db_tile_sends", 0, 0, 0, "", "")
 GL2_EVENT(DB, "db_sc_db_tile_busy", 1, 1, 0, "", "")
 GL2_EVENT(DB, "db_sc_db_tile_stalls", 2, 2, 0, "", "")
 GL2_EVENT(DB, "db_sc_db_tile_events", 3, 3, 0, "", "")
-GL2_EVENT(DB, "db_sc_db_tile_tiles", 4, 4, METRIC, "", "")
+GL2_EVENT(DB, "db_sc_db_tile_tiles", 4, 4, METRIC, "", "Tiles that the rasterizer passed to DB")
 GL2_EVENT(DB, "db_sc_db_tile_covered", 5, 5, 0, "", "")
 GL2_EVENT(DB, "db_hiz_tc_read_starved", 6, 6, 0, "", "")
 GL2_EVENT(DB, "db_hiz_tc_write_stall", 7, 7, 0, "", "")
@@ -2889,7 +3269,7 @@ GL2_EVENT(DB, "db_sc_tile_busy", 11, 11, 0, "", "")
 GL2_EVENT(DB, "db_sc_tile_stalls", 12, 12, 0, "", "")
 GL2_EVENT(DB, "db_sc_tile_df_stalls", 13, 13, 0, "", "")
 GL2_EVENT(DB, "db_sc_tile_tiles", 14, 14, 0, "", "")
-GL2_EVENT(DB, "db_sc_tile_culled", 15, 15, METRIC, "", "")
+GL2_EVENT(DB, "db_sc_tile_culled", 15, 15, METRIC, "", "Tiles that DB rejected, whatever the cause")
 GL2_EVENT(DB, "db_sc_tile_hier_kill", 16, 16, 0, "", "")
 GL2_EVENT(DB, "db_sc_tile_fast_ops", 17, 17, 0, "", "")
 GL2_EVENT(DB, "db_sc_tile_no_ops", 18, 18, 0, "", "")
@@ -2902,7 +3282,8 @@ GL2_EVENT(DB, "db_sc_db_quad_busy", 24, 24, 0, "", "")
 GL2_EVENT(DB, "db_sc_db_quad_squads", 25, 25, 0, "", "")
 GL2_EVENT(DB, "db_sc_db_quad_tiles", 26, 26, 0, "", "")
 GL2_EVENT(DB, "db_sc_db_quad_pixels", 27, 27, 0, "", "")
-GL2_EVENT(DB, "db_sc_db_quad_killed_tiles", 28, 28, 0, "", "")
+GL2_EVENT(DB, "db_sc_db_quad_killed_tiles", 28, 28, 0, "",
+	  "Tiles dropped because their primitive covered none of them")
 GL2_EVENT(DB, "db_sc_quad_sends", 29, 29, 0, "", "")
 GL2_EVENT(DB, "db_sc_quad_busy", 30, 30, 0, "", "")
 GL2_EVENT(DB, "db_sc_quad_stalls", 31, 31, 0, "", "")
@@ -2912,30 +3293,34 @@ GL2_EVENT(DB, "db_cb_export_events", 34, 34, 0, "", "")
 GL2_EVENT(DB, "db_sx_db_quad_sends", 37, 37, 0, "", "")
 GL2_EVENT(DB, "db_sx_db_quad_busy", 38, 38, 0, "", "")
 GL2_EVENT(DB, "db_sx_db_quad_stalls", 39, 39, 0, "", "")
-GL2_EVENT(DB, "db_sx_db_quad_quads", 40, 40, 0, "", "")
+GL2_EVENT(DB, "db_sx_db_quad_quads", 40, 40, INFERRED, "",
+	  "Quads that shader export passed to DB (inferred from gfx12)")
 GL2_EVENT(DB, "db_sx_db_quad_pixels", 41, 41, 0, "", "")
 GL2_EVENT(DB, "db_sx_db_quad_exports", 42, 42, 0, "", "")
 GL2_EVENT(DB, "db_sh_quads_outstanding_sum", 43, 43, 0, "", "")
 GL2_EVENT(DB, "db_cb_export_sends", 44, 44, 0, "", "")
 GL2_EVENT(DB, "db_cb_export_busy", 45, 45, 0, "", "")
-GL2_EVENT(DB, "db_cb_export_stalls", 46, 46, METRIC, "", "")
+GL2_EVENT(DB, "db_cb_export_stalls", 46, 46, SLOW | METRIC, "cycles",
+	  "Cycles in which the path from DB to colour output was held up")
 GL2_EVENT(DB, "db_cb_export_quads", 47, 47, 0, "", "")
-GL2_EVENT(DB, "db_tile_rd_sends", 48, 48, METRIC, "", "")
+GL2_EVENT(DB, "db_tile_rd_sends", 48, 48, METRIC, "", "Reads of 256 B of depth metadata (HTILE)")
 GL2_EVENT(DB, "db_mi_tile_rd_outstanding_sum", 49, 49, 0, "", "")
 GL2_EVENT(DB, "db_quad_rd_sends", 50, 50, 0, "", "")
 GL2_EVENT(DB, "db_quad_rd_busy", 51, 51, 0, "", "")
 GL2_EVENT(DB, "db_quad_rd_mi_stall", 52, 52, 0, "", "")
 GL2_EVENT(DB, "db_quad_rd_rw_collision", 53, 53, 0, "", "")
 GL2_EVENT(DB, "db_quad_rd_tag_stall", 54, 54, 0, "", "")
-GL2_EVENT(DB, "db_quad_rd_32byte_reqs", 55, 55, METRIC, "", "")
+GL2_EVENT(DB, "db_quad_rd_32byte_reqs", 55, 55, METRIC, "",
+	  "Depth and stencil data read from memory, in 32 B units")
 GL2_EVENT(DB, "db_quad_rd_panic", 56, 56, 0, "", "")
 GL2_EVENT(DB, "db_mi_quad_rd_outstanding_sum", 57, 57, 0, "", "")
 GL2_EVENT(DB, "db_quad_rdret_sends", 58, 58, 0, "", "")
 GL2_EVENT(DB, "db_quad_rdret_busy", 59, 59, 0, "", "")
-GL2_EVENT(DB, "db_tile_wr_sends", 60, 60, METRIC, "", "")
+GL2_EVENT(DB, "db_tile_wr_sends", 60, 60, METRIC, "", "Writes of 32 B of depth metadata (HTILE)")
 GL2_EVENT(DB, "db_tile_wr_acks", 61, 61, 0, "", "")
 GL2_EVENT(DB, "db_mi_tile_wr_outstanding_sum", 62, 62, 0, "", "")
-GL2_EVENT(DB, "db_quad_wr_sends", 63, 63, METRIC, "", "")
+GL2_EVENT(DB, "db_quad_wr_sends", 63, 63, SLOW | METRIC, "cycles",
+	  "Cycles spent sending writes of depth and stencil data")
 GL2_EVENT(DB, "db_quad_wr_busy", 64, 64, 0, "", "")
 GL2_EVENT(DB, "db_quad_wr_mi_stall", 65, 65, 0, "", "")
 GL2_EVENT(DB, "db_quad_wr_coherency_stall", 66, 66, 0, "", "")
@@ -3016,7 +3401,8 @@ GL2_EVENT(DB, "db_dk_tile_stalls", 140, 140, 0, "", "")
 GL2_EVENT(DB, "db_dk_squad_sends", 141, 141, 0, "", "")
 GL2_EVENT(DB, "db_dk_squad_busy", 142, 142, 0, "", "")
 GL2_EVENT(DB, "db_dk_squad_stalls", 143, 143, 0, "", "")
-GL2_EVENT(DB, "db_op_pipe_busy", 144, 144, GATED | USUAL | METRIC, "", "")
+GL2_EVENT(DB, "db_op_pipe_busy", 144, 144, SLOW | GATED | USUAL | METRIC, "cycles",
+	  "Cycles in which depth and stencil tests had work, waits for memory included")
 GL2_EVENT(DB, "db_op_pipe_mc_read_stall", 145, 145, 0, "", "")
 GL2_EVENT(DB, "db_qc_busy", 146, 146, 0, "", "")
 GL2_EVENT(DB, "db_qc_xfc", 147, 147, 0, "", "")
@@ -3046,12 +3432,18 @@ GL2_EVENT(DB, "db_tl_in_fast_z_stall", 170, 170, 0, "", "")
 GL2_EVENT(DB, "db_tl_out_xfc", 171, 171, 0, "", "")
 GL2_EVENT(DB, "db_tl_out_squads", 172, 172, 0, "", "")
 GL2_EVENT(DB, "db_zf_plane_multicycle", 173, 173, 0, "", "")
-GL2_EVENT(DB, "db_postz_samples_passing_z", 174, 174, 0, "", "")
-GL2_EVENT(DB, "db_postz_samples_failing_z", 175, 175, 0, "", "")
-GL2_EVENT(DB, "db_postz_samples_failing_s", 176, 176, 0, "", "")
-GL2_EVENT(DB, "db_prez_samples_passing_z", 177, 177, 0, "", "")
-GL2_EVENT(DB, "db_prez_samples_failing_z", 178, 178, 0, "", "")
-GL2_EVENT(DB, "db_prez_samples_failing_s", 179, 179, 0, "", "")
+GL2_EVENT(DB, "db_postz_samples_passing_z", 174, 174, 0, "",
+	  "Samples that passed the depth test after shading")
+GL2_EVENT(DB, "db_postz_samples_failing_z", 175, 175, 0, "",
+	  "Samples that failed the depth test after shading")
+GL2_EVENT(DB, "db_postz_samples_failing_s", 176, 176, 0, "",
+	  "Samples that failed the stencil test after shading")
+GL2_EVENT(DB, "db_prez_samples_passing_z", 177, 177, 0, "",
+	  "Samples that passed the depth test before shading")
+GL2_EVENT(DB, "db_prez_samples_failing_z", 178, 178, 0, "",
+	  "Samples that failed the depth test before shading")
+GL2_EVENT(DB, "db_prez_samples_failing_s", 179, 179, 0, "",
+	  "Samples that failed the stencil test before shading")
 GL2_EVENT(DB, "db_ts_tc_update_stall", 180, 180, 0, "", "")
 GL2_EVENT(DB, "db_sc_kick_start", 181, 181, 0, "", "")
 GL2_EVENT(DB, "db_sc_kick_end", 182, 182, 0, "", "")
@@ -3135,9 +3527,11 @@ GL2_EVENT(DB, "db_cb_export_export_quads", 261, 261, 0, "", "")
 GL2_EVENT(DB, "db_cb_export_double_format", 262, 262, 0, "", "")
 GL2_EVENT(DB, "db_cb_export_fast_format", 263, 263, 0, "", "")
 GL2_EVENT(DB, "db_cb_export_slow_format", 264, 264, 0, "", "")
-GL2_EVENT(DB, "db_cb_db_rdreq_sends", 265, 265, 0, "", "")
+GL2_EVENT(DB, "db_cb_db_rdreq_sends", 265, 265, INFERRED, "",
+	  "Memory reads sent on the link between CB and DB (inferred from gfx12)")
 GL2_EVENT(DB, "db_cb_db_rdreq_prt_sends", 266, 266, 0, "", "")
-GL2_EVENT(DB, "db_cb_db_wrreq_sends", 267, 267, 0, "", "")
+GL2_EVENT(DB, "db_cb_db_wrreq_sends", 267, 267, INFERRED, "",
+	  "Memory writes sent on the link between CB and DB (inferred from gfx12)")
 GL2_EVENT(DB, "db_cb_db_wrreq_prt_sends", 268, 268, 0, "", "")
 GL2_EVENT(DB, "db_cb_rdret_ack", 269, 269, 0, "", "")
 GL2_EVENT(DB, "db_cb_rdret_nack", 270, 270, 0, "", "")
@@ -3163,7 +3557,8 @@ GL2_EVENT(DB, "db_sx_db_quad_all_pixels_killed", 289, 289, 0, "", "")
 GL2_EVENT(DB, "db_sx_db_quad_all_pixels_enabled", 290, 290, 0, "", "")
 GL2_EVENT(DB, "db_sx_db_quad_need_blending_and_dst_read", 291, 291, 0, "", "")
 GL2_EVENT(DB, "db_sc_db_tile_backface", 292, 292, 0, "", "")
-GL2_EVENT(DB, "db_sc_db_quad_quads", 293, 293, 0, "", "")
+GL2_EVENT(DB, "db_sc_db_quad_quads", 293, 293, INFERRED, "",
+	  "Quads that the rasterizer passed to DB; varies with the sample rate (inferred from gfx12)")
 GL2_EVENT(DB, "db_sc_quad_quads_with_1_pixel", 294, 294, 0, "", "")
 GL2_EVENT(DB, "db_sc_quad_quads_with_2_pixels", 295, 295, 0, "", "")
 GL2_EVENT(DB, "db_sc_quad_quads_with_3_pixels", 296, 296, 0, "", "")
@@ -3268,20 +3663,23 @@ GL2_EVENT(DB, "db_dc_zpp_failed_samples_cnt", ABSENT, 392, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_pasx_req", 0, 0, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_pasx_vtx_kill_discard", 6, 6, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_pasx_vtx_nan_discard", 7, 7, 0, "", "")
-GL2_EVENT(PA_SU, "pa_su_clpr_input_prim", 8, 8, METRIC, "", "")
+GL2_EVENT(PA_SU, "pa_su_clpr_input_prim", 8, 8, SLOW | METRIC, "",
+	  "Primitives that arrived for clipping and setup")
 GL2_EVENT(PA_SU, "pa_su_clpr_input_null_prim", 9, 9, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_clpr_input_event", 10, 10, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_clpr_input_first_of_subgroup", 11, 11, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_clpr_input_end_of_packet", 12, 12, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_clpr_input_extended_event", 13, 13, 0, "", "")
-GL2_EVENT(PA_SU, "pa_su_papc_clpr_cull_prim", 14, 14, METRIC, "", "")
+GL2_EVENT(PA_SU, "pa_su_papc_clpr_cull_prim", 14, 14, SLOW | METRIC, "",
+	  "Primitives dropped as outside the view or a clip plane, or for a killed or NaN vertex")
 GL2_EVENT(PA_SU, "pa_su_papc_clpr_vvucp_cull_prim", 15, 15, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_clpr_vv_cull_prim", 16, 16, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_clpr_ucp_cull_prim", 17, 17, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_clpr_vtx_kill_cull_prim", 18, 18, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_clpr_vtx_nan_cull_prim", 19, 19, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_clpr_cull_to_null_prim", 20, 20, 0, "", "")
-GL2_EVENT(PA_SU, "pa_su_papc_clpr_vvucp_clip_prim", 21, 21, METRIC, "", "")
+GL2_EVENT(PA_SU, "pa_su_papc_clpr_vvucp_clip_prim", 21, 21, SLOW | METRIC, "",
+	  "Primitives cut by the view volume or by a user clip plane")
 GL2_EVENT(PA_SU, "pa_su_papc_clpr_vv_clip_prim", 22, 22, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_clpr_ucp_clip_prim", 23, 23, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_clpr_point_clip_candidate", 24, 24, 0, "", "")
@@ -3313,15 +3711,21 @@ GL2_EVENT(PA_SU, "pa_su_papc_su_input_clip_prim", 50, 50, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_su_input_null_prim", 51, 51, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_su_input_prim_dual", 52, 52, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_su_input_clip_prim_dual", 53, 53, 0, "", "")
-GL2_EVENT(PA_SU, "pa_su_papc_su_zero_area_cull_prim", 54, 54, METRIC, "", "")
-GL2_EVENT(PA_SU, "pa_su_papc_su_back_face_cull_prim", 55, 55, METRIC, "", "")
-GL2_EVENT(PA_SU, "pa_su_papc_su_front_face_cull_prim", 56, 56, METRIC, "", "")
-GL2_EVENT(PA_SU, "pa_su_papc_su_polymode_face_cull", 57, 57, METRIC, "", "")
+GL2_EVENT(PA_SU, "pa_su_papc_su_zero_area_cull_prim", 54, 54, SLOW | METRIC, "",
+	  "Primitives dropped for having no area")
+GL2_EVENT(PA_SU, "pa_su_papc_su_back_face_cull_prim", 55, 55, SLOW | METRIC, "",
+	  "Primitives dropped for facing away")
+GL2_EVENT(PA_SU, "pa_su_papc_su_front_face_cull_prim", 56, 56, SLOW | METRIC, "",
+	  "Primitives dropped for facing the viewer")
+GL2_EVENT(PA_SU, "pa_su_papc_su_polymode_face_cull", 57, 57, SLOW | METRIC, "",
+	  "Primitives dropped by the facing test of polygon mode")
 GL2_EVENT(PA_SU, "pa_su_papc_su_polymode_back_cull", 58, 58, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_su_polymode_front_cull", 59, 59, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_su_polymode_invalid_fill", 60, 60, 0, "", "")
-GL2_EVENT(PA_SU, "pa_su_papc_su_output_prim", 61, 61, 0, "", "")
-GL2_EVENT(PA_SU, "pa_su_papc_su_output_clip_prim", 62, 62, 0, "", "")
+GL2_EVENT(PA_SU, "pa_su_papc_su_output_prim", 61, 61, SLOW, "",
+	  "Primitives that left triangle setup")
+GL2_EVENT(PA_SU, "pa_su_papc_su_output_clip_prim", 62, 62, SLOW, "",
+	  "Clipped primitives that left triangle setup")
 GL2_EVENT(PA_SU, "pa_su_papc_su_output_null_prim", 63, 63, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_su_output_event_flag", 64, 64, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_su_output_first_prim_slot", 65, 65, 0, "", "")
@@ -3332,8 +3736,10 @@ GL2_EVENT(PA_SU, "pa_su_papc_su_output_polymode_front", 69, 69, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_su_out_clip_polymode_face", 70, 70, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_su_out_clip_polymode_back", 71, 71, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_su_out_clip_polymode_front", 72, 72, 0, "", "")
-GL2_EVENT(PA_SU, "pa_su_papc_su_output_prim_dual", 73, 73, 0, "", "")
-GL2_EVENT(PA_SU, "pa_su_papc_su_output_clip_prim_dual", 74, 74, 0, "", "")
+GL2_EVENT(PA_SU, "pa_su_papc_su_output_prim_dual", 73, 73, SLOW, "",
+	  "Primitives with two gradients that left triangle setup")
+GL2_EVENT(PA_SU, "pa_su_papc_su_output_clip_prim_dual", 74, 74, SLOW, "",
+	  "Clipped primitives with two gradients that left triangle setup")
 GL2_EVENT(PA_SU, "pa_su_papc_su_output_polymode_dual", 75, 75, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_su_output_clip_polymode_dual", 76, 76, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_pasx_req_idle", 77, 77, 0, "", "")
@@ -3364,11 +3770,13 @@ GL2_EVENT(PA_SU, "pa_su_papc_clipga_busy", 101, 101, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_clipga_starved_vte_clip", 102, 102, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_clipga_stalled", 103, 103, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_clip_idle", 104, 104, 0, "", "")
-GL2_EVENT(PA_SU, "pa_su_papc_clip_busy", 105, 105, 0, "", "")
+GL2_EVENT(PA_SU, "pa_su_papc_clip_busy", 105, 105, SLOW, "cycles",
+	  "Cycles in which the clipper was working")
 GL2_EVENT(PA_SU, "pa_su_papc_su_idle", 106, 106, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_su_busy", 107, 107, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_su_starved_clip", 108, 108, 0, "", "")
-GL2_EVENT(PA_SU, "pa_su_papc_su_stalled_sc", 109, 109, METRIC, "", "")
+GL2_EVENT(PA_SU, "pa_su_papc_su_stalled_sc", 109, 109, SLOW | METRIC, "cycles",
+	  "Cycles in which the rasterizer held up triangle setup")
 GL2_EVENT(PA_SU, "pa_su_papc_cl_dyn_sclk_vld", 110, 110, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_su_dyn_sclk_vld", 111, 111, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_pa_reg_sclk_vld", 112, 112, 0, "", "")
@@ -3614,7 +4022,8 @@ GL2_EVENT(PA_SC, "pa_sc_qz0_quad_per_tile_h13", 104, 104, 0, "", "")
 GL2_EVENT(PA_SC, "pa_sc_qz0_quad_per_tile_h14", 105, 105, 0, "", "")
 GL2_EVENT(PA_SC, "pa_sc_qz0_quad_per_tile_h15", 106, 106, 0, "", "")
 GL2_EVENT(PA_SC, "pa_sc_qz0_quad_per_tile_h16", 107, 107, 0, "", "")
-GL2_EVENT(PA_SC, "pa_sc_qz0_quad_count", 159, 159, GATED | USUAL | METRIC, "", "")
+GL2_EVENT(PA_SC, "pa_sc_qz0_quad_count", 159, 159, GATED | USUAL | METRIC, "",
+	  "Quads in depth pipe 0, before the hierarchical depth test")
 GL2_EVENT(PA_SC, "pa_sc_p0_hiz_tile_count", 163, 163, 0, "", "")
 GL2_EVENT(PA_SC, "pa_sc_p0_hiz_quad_per_tile_h0", 167, 167, 0, "", "")
 GL2_EVENT(PA_SC, "pa_sc_p0_hiz_quad_per_tile_h1", 168, 168, 0, "", "")
@@ -3633,13 +4042,15 @@ GL2_EVENT(PA_SC, "pa_sc_p0_hiz_quad_per_tile_h13", 180, 180, 0, "", "")
 GL2_EVENT(PA_SC, "pa_sc_p0_hiz_quad_per_tile_h14", 181, 181, 0, "", "")
 GL2_EVENT(PA_SC, "pa_sc_p0_hiz_quad_per_tile_h15", 182, 182, 0, "", "")
 GL2_EVENT(PA_SC, "pa_sc_p0_hiz_quad_per_tile_h16", 183, 183, 0, "", "")
-GL2_EVENT(PA_SC, "pa_sc_p0_hiz_quad_count", 235, 235, METRIC, "", "")
+GL2_EVENT(PA_SC, "pa_sc_p0_hiz_quad_count", 235, 235, SLOW | METRIC, "",
+	  "Quads left after the hierarchical depth test")
 GL2_EVENT(PA_SC, "pa_sc_p0_detail_quad_count", 239, 239, 0, "", "")
 GL2_EVENT(PA_SC, "pa_sc_p0_detail_quad_with_1_pix", 243, 243, 0, "", "")
 GL2_EVENT(PA_SC, "pa_sc_p0_detail_quad_with_2_pix", 244, 244, 0, "", "")
 GL2_EVENT(PA_SC, "pa_sc_p0_detail_quad_with_3_pix", 245, 245, 0, "", "")
 GL2_EVENT(PA_SC, "pa_sc_p0_detail_quad_with_4_pix", 246, 246, 0, "", "")
-GL2_EVENT(PA_SC, "pa_sc_earlyz_quad_count", 259, 259, METRIC, "", "")
+GL2_EVENT(PA_SC, "pa_sc_earlyz_quad_count", 259, 259, SLOW | METRIC, "",
+	  "Quads left after the early depth test")
 GL2_EVENT(PA_SC, "pa_sc_earlyz_quad_with_1_pix", 260, 260, 0, "", "")
 GL2_EVENT(PA_SC, "pa_sc_earlyz_quad_with_2_pix", 261, 261, 0, "", "")
 GL2_EVENT(PA_SC, "pa_sc_earlyz_quad_with_3_pix", 262, 262, 0, "", "")
@@ -3941,33 +4352,39 @@ GL2_EVENT(PA_SC, "pa_sc_pbb_batch_break_due_to_nullprim_limit", ABSENT, 674, 0, 
 GL2_EVENT(SX, "sx_pa_idle_cycles", 0, 0, 0, "", "")
 GL2_EVENT(SX, "sx_pa_req", 1, 1, 0, "", "")
 GL2_EVENT(SX, "sx_pa_pos", 2, 2, 0, "", "")
-GL2_EVENT(SX, "sx_clock", 3, 3, GATED | USUAL, "", "")
+GL2_EVENT(SX, "sx_clock", 3, 3, SLOW | GATED | USUAL | INFERRED, "cycles",
+	  "Cycles in which any part of shader export was working (inferred from gfx10.3)")
 GL2_EVENT(SX, "sx_gate_en1", 4, 4, 0, "", "")
 GL2_EVENT(SX, "sx_gate_en2", 5, 5, 0, "", "")
 GL2_EVENT(SX, "sx_gate_en3", 6, 6, 0, "", "")
 GL2_EVENT(SX, "sx_gate_en4", 7, 7, 0, "", "")
 GL2_EVENT(SX, "sx_sh_pos_starve", 8, 8, 0, "", "")
 GL2_EVENT(SX, "sx_sh_color_starve", 9, 9, 0, "", "")
-GL2_EVENT(SX, "sx_sh_pos_stall", 10, 10, 0, "", "")
+GL2_EVENT(SX, "sx_sh_pos_stall", 10, 10, SLOW | INFERRED, "cycles",
+	  "Cycles in which primitive assembly held up shader export (inferred from gfx10.3)")
 GL2_EVENT(SX, "sx_sh_color_stall", 11, 11, 0, "", "")
-GL2_EVENT(SX, "sx_db0_pixels", 12, 12, METRIC, "", "")
+GL2_EVENT(SX, "sx_db0_pixels", 12, 12, METRIC, "", "Pixels exported to render backend 0")
 GL2_EVENT(SX, "sx_db0_half_quads", 13, 13, 0, "", "")
-GL2_EVENT(SX, "sx_db0_pixel_stall", 14, 14, METRIC, "", "")
+GL2_EVENT(SX, "sx_db0_pixel_stall", 14, 14, SLOW | METRIC, "cycles",
+	  "Cycles in which render backend 0 held up the export of pixels")
 GL2_EVENT(SX, "sx_db0_pixel_idle", 15, 15, 0, "", "")
 GL2_EVENT(SX, "sx_db0_pred_pixels", 16, 16, 0, "", "")
-GL2_EVENT(SX, "sx_db1_pixels", 17, 17, METRIC, "", "")
+GL2_EVENT(SX, "sx_db1_pixels", 17, 17, METRIC, "", "Pixels exported to render backend 1")
 GL2_EVENT(SX, "sx_db1_half_quads", 18, 18, 0, "", "")
-GL2_EVENT(SX, "sx_db1_pixel_stall", 19, 19, METRIC, "", "")
+GL2_EVENT(SX, "sx_db1_pixel_stall", 19, 19, SLOW | METRIC, "cycles",
+	  "Cycles in which render backend 1 held up the export of pixels")
 GL2_EVENT(SX, "sx_db1_pixel_idle", 20, 20, 0, "", "")
 GL2_EVENT(SX, "sx_db1_pred_pixels", 21, 21, 0, "", "")
-GL2_EVENT(SX, "sx_db2_pixels", 22, 22, METRIC, "", "")
+GL2_EVENT(SX, "sx_db2_pixels", 22, 22, METRIC, "", "Pixels exported to render backend 2")
 GL2_EVENT(SX, "sx_db2_half_quads", 23, 23, 0, "", "")
-GL2_EVENT(SX, "sx_db2_pixel_stall", 24, 24, METRIC, "", "")
+GL2_EVENT(SX, "sx_db2_pixel_stall", 24, 24, SLOW | METRIC, "cycles",
+	  "Cycles in which render backend 2 held up the export of pixels")
 GL2_EVENT(SX, "sx_db2_pixel_idle", 25, 25, 0, "", "")
 GL2_EVENT(SX, "sx_db2_pred_pixels", 26, 26, 0, "", "")
-GL2_EVENT(SX, "sx_db3_pixels", 27, 27, METRIC, "", "")
+GL2_EVENT(SX, "sx_db3_pixels", 27, 27, METRIC, "", "Pixels exported to render backend 3")
 GL2_EVENT(SX, "sx_db3_half_quads", 28, 28, 0, "", "")
-GL2_EVENT(SX, "sx_db3_pixel_stall", 29, 29, METRIC, "", "")
+GL2_EVENT(SX, "sx_db3_pixel_stall", 29, 29, SLOW | METRIC, "cycles",
+	  "Cycles in which render backend 3 held up the export of pixels")
 GL2_EVENT(SX, "sx_db3_pixel_idle", 30, 30, 0, "", "")
 GL2_EVENT(SX, "sx_db3_pred_pixels", 31, 31, 0, "", "")
 GL2_EVENT(SX, "sx_col_busy", 32, 32, 0, "", "")
@@ -4040,8 +4457,10 @@ GL2_EVENT(GE1, "ge1_dma_utcl1_request_event", 14, 14, 0, "", "")
 GL2_EVENT(GE1, "ge1_dma_utcl1_retry_event", 15, 15, 0, "", "")
 GL2_EVENT(GE1, "ge1_dma_utcl1_stall_event", 16, 16, 0, "", "")
 GL2_EVENT(GE1, "ge1_dma_utcl1_stall_utcl2_event", 17, 17, 0, "", "")
-GL2_EVENT(GE1, "ge1_dma_utcl1_translation_hit_event", 18, 18, 0, "", "")
-GL2_EVENT(GE1, "ge1_dma_utcl1_translation_miss_event", 19, 19, 0, "", "")
+GL2_EVENT(GE1, "ge1_dma_utcl1_translation_hit_event", 18, 18, INFERRED, "",
+	  "Lookups by the geometry engine's DMA that hit its TLB (inferred from gfx12)")
+GL2_EVENT(GE1, "ge1_dma_utcl1_translation_miss_event", 19, 19, INFERRED, "",
+	  "Lookups by the geometry engine's DMA that missed its TLB (inferred from gfx12)")
 GL2_EVENT(GE1, "ge1_assembler_dma_starved", 20, 20, 0, "", "")
 GL2_EVENT(GE1, "ge1_rbiu_di_fifo_stalled_p0", 21, 21, 0, "", "")
 GL2_EVENT(GE1, "ge1_rbiu_di_fifo_starved_p0", 22, 22, 0, "", "")
@@ -4102,7 +4521,8 @@ GL2_EVENT(GE2_DIST, "ge2_dist_tfreq_utcl1_translation_miss_event", 35, 35, 0, ""
 GL2_EVENT(GE2_DIST, "ge2_dist_pc_feorder_fifo_full", 36, 36, 0, "", "")
 GL2_EVENT(GE2_DIST, "ge2_dist_pc_ge_manager_busy", 37, 37, 0, "", "")
 GL2_EVENT(GE2_DIST, "ge2_dist_sclk_input_vld", 38, 38, 0, "", "")
-GL2_EVENT(GE2_DIST, "ge2_dist_wd_te11_busy", 39, 39, METRIC, "", "")
+GL2_EVENT(GE2_DIST, "ge2_dist_wd_te11_busy", 39, 39, SLOW | METRIC, "cycles",
+	  "Cycles in which the tessellator was working")
 GL2_EVENT(GE2_DIST, "ge2_dist_te11_starved", 40, 40, 0, "", "")
 GL2_EVENT(GE2_DIST, "ge2_dist_switch_mode_stall", 41, 41, 0, "", "")
 GL2_EVENT(GE2_DIST, "ge2_dist_all_tf_eq", 42, 42, 0, "", "")
@@ -4166,7 +4586,7 @@ GL2_EVENT(GE2_DIST, "ge2_dist_agm_gcr_req_amount", 99, 99, 0, "", "")
 GL2_EVENT(GE2_DIST, "ge2_dist_agm_gcr_combine", 100, 100, 0, "", "")
 
 /* GE2_SE: the geometry engine in each shader engine */
-GL2_EVENT(GE2_SE, "ge2_se_ds_prims", 0, 0, 0, "", "")
+GL2_EVENT(GE2_SE, "ge2_se_ds_prims", 0, 0, 0, "", "Primitives that the tessellator made")
 GL2_EVENT(GE2_SE, "ge2_se_es_thread_groups", 1, 1, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_esvert_stalled_gsprim", 2, 2, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_hs_tfm_stall", 3, 3, 0, "", "")
@@ -4178,24 +4598,26 @@ GL2_EVENT(GE2_SE, "ge2_se_sclk_te11_vld", 8, 8, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_esvert_eov", 9, 9, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_esvert_stalled", 10, 10, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_esvert_starved_busy", 11, 11, 0, "", "")
-GL2_EVENT(GE2_SE, "ge2_se_spi_esvert_valid", 12, 12, METRIC, "", "")
+GL2_EVENT(GE2_SE, "ge2_se_spi_esvert_valid", 12, 12, METRIC, "",
+	  "Vertices sent to be shaded ahead of the geometry stage (ES)")
 GL2_EVENT(GE2_SE, "ge2_se_spi_gsprim_cont", 13, 13, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_gsprim_eov", 14, 14, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_gsprim_stalled", 15, 15, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_gsprim_starved_busy", 16, 16, 0, "", "")
-GL2_EVENT(GE2_SE, "ge2_se_spi_gsprim_valid", 17, 17, 0, "", "")
+GL2_EVENT(GE2_SE, "ge2_se_spi_gsprim_valid", 17, 17, 0, "", "Primitives sent to the geometry stage")
 GL2_EVENT(GE2_SE, "ge2_se_spi_gssubgrp_is_event", 18, 18, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_gssubgrp_send", 19, 19, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_hsvert_eov", 20, 20, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_hsvert_stalled", 21, 21, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_hsvert_starved_busy", 22, 22, 0, "", "")
-GL2_EVENT(GE2_SE, "ge2_se_spi_hsvert_valid", 23, 23, 0, "", "")
+GL2_EVENT(GE2_SE, "ge2_se_spi_hsvert_valid", 23, 23, 0, "", "Vertices sent to the hull shader")
 GL2_EVENT(GE2_SE, "ge2_se_spi_hsgrp_is_event", 24, 24, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_hsgrp_send", 25, 25, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_lsvert_eov", 26, 26, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_lsvert_stalled", 27, 27, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_lsvert_starved_busy", 28, 28, 0, "", "")
-GL2_EVENT(GE2_SE, "ge2_se_spi_lsvert_valid", 29, 29, 0, "", "")
+GL2_EVENT(GE2_SE, "ge2_se_spi_lsvert_valid", 29, 29, INFERRED, "",
+	  "Vertices sent to be shaded ahead of the hull shader (LS) (inferred from gfx10.3)")
 GL2_EVENT(GE2_SE, "ge2_se_spi_hsvert_fifo_full_stall", 30, 30, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_tgrp_fifo_stall", 31, 31, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_hsgrp_spi_stall", 32, 32, 0, "", "")
@@ -4245,8 +4667,10 @@ GL2_EVENT(GE2_SE, "ge2_se_merge_hsgs_grp_switch", 75, 75, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_merge_gsgrp_rdy_pending_verts", 76, 76, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_merge_hsgrp_rdy_pending_verts", 77, 77, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_ds_cache_hits", 78, 78, 0, "", "")
-GL2_EVENT(GE2_SE, "ge2_se_api_vs_verts", 79, 79, 0, "", "")
-GL2_EVENT(GE2_SE, "ge2_se_api_ds_verts", 80, 80, 0, "", "")
+GL2_EVENT(GE2_SE, "ge2_se_api_vs_verts", 79, 79, 0, "",
+	  "Vertices for the vertex shader, with no geometry shader or tessellation")
+GL2_EVENT(GE2_SE, "ge2_se_api_ds_verts", 80, 80, 0, "",
+	  "Vertices that tessellation made for the domain shader")
 GL2_EVENT(GE2_SE, "ge2_se_combined_busy", 81, 81, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_lsvert_send", 82, 82, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_hsvert_send", 83, 83, 0, "", "")

@@ -15,7 +15,8 @@
  *              GAUGE    a level, which ACCUM_PREV on the next counter integrates
  *              GATED    needs the perfmon clock, so a count shows its block running
  *              USUAL    counts under nearly any work that keeps its block busy
- *              INFERRED the description is inferred from another chip
+ *              INFERRED a source describes it only for another generation, which the
+ *                       description names
  *              METRIC   a metric uses it, so sysfs lists it even with no description
  *              NOT_NAVI44  select is known for Navi48 only
  * unit         "cycles" or ""
@@ -29,9 +30,11 @@
  * placeholders, and which are spelled otherwise here.
  *
  * Names and numbers are AMD's, from gfx12_merged_enum.h in PAL (commit
- * c5e80007) and soc24_enum.h in Linux 6.12.  The descriptions rest on AMD's
- * GPUPerfAPI and rocprofiler-sdk, which document some events only for other
- * chips, and on the gfx1201 measurements published with rocprofiler-compute.
+ * c5e80007) and soc24_enum.h in Linux 6.12.
+ *
+ * The descriptions are ours, by the rules and from the sources that gfx11_events.h
+ * gives: GPUPerfAPI 4.3 and rocm-systems 012001c7, 0c617893 and 76e2aa6b.  They also
+ * rest on the gfx1201 measurements published with rocprofiler-compute (859576c8).
  */
 
 /* GL2C: the L2 cache */
@@ -39,7 +42,8 @@ GL2_EVENT(GL2C, "cycle", 1, 1, SLOW | GATED | USUAL, "cycles", "L2 clock cycles"
 GL2_EVENT(GL2C, "busy", 2, 2, SLOW, "cycles", "Cycles in which L2 had a request to work on")
 GL2_EVENT(GL2C, "req", 3, 3, SLOW | GATED | USUAL, "",
 	  "Requests of every kind that reached the tag lookup")
-GL2_EVENT(GL2C, "high_priority_req", 4, 5, 0, "", "")
+GL2_EVENT(GL2C, "high_priority_req", 4, 5, SLOW | INFERRED, "",
+	  "High-priority requests that reached the tag lookup (inferred from gfx1250)")
 GL2_EVENT(GL2C, "read", 5, 6, SLOW, "", "Read requests to L2")
 GL2_EVENT(GL2C, "write", 6, 7, SLOW, "", "Write requests to L2")
 GL2_EVENT(GL2C, "io_read", 7, 110, 0, "", "")
@@ -47,12 +51,18 @@ GL2_EVENT(GL2C, "io_write", 8, 111, 0, "", "")
 GL2_EVENT(GL2C, "atomic", 9, 8, SLOW, "", "Atomic requests to L2")
 GL2_EVENT(GL2C, "atomic_sectors", 10, ABSENT, 0, "",
 	  "Data touched by atomic requests to L2, in 32 B units")
-GL2_EVENT(GL2C, "blocked", 11, ABSENT, 0, "", "")
-GL2_EVENT(GL2C, "nop_ack", 12, 9, 0, "", "")
-GL2_EVENT(GL2C, "nop_rtn0", 13, 10, 0, "", "")
-GL2_EVENT(GL2C, "op_inv_start", 14, ABSENT, 0, "", "")
-GL2_EVENT(GL2C, "op_wb_start", 15, ABSENT, 0, "", "")
-GL2_EVENT(GL2C, "op_wbinv_start", 16, ABSENT, 0, "", "")
+GL2_EVENT(GL2C, "blocked", 11, ABSENT, SLOW | INFERRED, "cycles",
+	  "Cycles in which the tag lookup could take no request (inferred from gfx1250)")
+GL2_EVENT(GL2C, "nop_ack", 12, 9, SLOW | INFERRED, "",
+	  "No-op requests to L2 that ask for an acknowledgement (inferred from gfx1250)")
+GL2_EVENT(GL2C, "nop_rtn0", 13, 10, SLOW | INFERRED, "",
+	  "No-op requests to L2 that ask for a return value (inferred from gfx1250)")
+GL2_EVENT(GL2C, "op_inv_start", 14, ABSENT, SLOW | INFERRED, "",
+	  "Invalidate operations that L2 received (inferred from gfx1250)")
+GL2_EVENT(GL2C, "op_wb_start", 15, ABSENT, SLOW | INFERRED, "",
+	  "Write-back operations that L2 received (inferred from gfx1250)")
+GL2_EVENT(GL2C, "op_wbinv_start", 16, ABSENT, SLOW | INFERRED, "",
+	  "Write-back-and-invalidate operations that L2 received (inferred from gfx1250)")
 GL2_EVENT(GL2C, "client0_req", 17, 13, SLOW, "cycles",
 	  "Cycles in which client 0 sent L2 a request")
 GL2_EVENT(GL2C, "client1_req", 18, 14, SLOW, "cycles",
@@ -91,46 +101,69 @@ GL2_EVENT(GL2C, "nt_req", 35, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "fm_req", 36, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "fw_req", 37, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "lu_req", 38, ABSENT, 0, "", "")
-GL2_EVENT(GL2C, "cc_req", 39, ABSENT, 0, "", "")
+GL2_EVENT(GL2C, "cc_req", 39, ABSENT, SLOW | INFERRED, "",
+	  "Requests for coherently cached memory (inferred from gfx950)")
 GL2_EVENT(GL2C, "cc_ops_completed", 40, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "hit", 41, 39, SLOW | GATED | USUAL, "", "Requests that found their line in L2")
 GL2_EVENT(GL2C, "miss", 42, 40, SLOW | GATED | USUAL, "",
 	  "Requests that did not find their line in L2, uncached reads too")
-GL2_EVENT(GL2C, "full_hit", 43, 41, 0, "", "")
+GL2_EVENT(GL2C, "full_hit", 43, 41, INFERRED, "",
+	  "Hits in L2 on every sector asked for (inferred from gfx1250)")
 GL2_EVENT(GL2C, "partial_32b_hit", 44, 42, 0, "", "")
-GL2_EVENT(GL2C, "partial_64b_hit", 45, 43, 0, "", "")
+GL2_EVENT(GL2C, "partial_64b_hit", 45, 43, INFERRED, "",
+	  "Hits in L2 on 64 B that fell short of a full hit (inferred from gfx1250)")
 GL2_EVENT(GL2C, "partial_96b_hit", 46, 44, 0, "", "")
 GL2_EVENT(GL2C, "partial_128b_hit", 47, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "partial_160b_hit", 48, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "partial_192b_hit", 49, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "partial_224b_hit", 50, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "dewrite_allocate_hit", 51, 45, 0, "", "")
-GL2_EVENT(GL2C, "fully_written_hit", 52, 46, 0, "", "")
-GL2_EVENT(GL2C, "uncached_write", 53, 47, 0, "", "")
+GL2_EVENT(GL2C, "fully_written_hit", 52, 46, INFERRED, "",
+	  "Reads of 32 B from memory spared because writes had filled the sector (inferred from gfx1250)")
+GL2_EVENT(GL2C, "uncached_write", 53, 47, SLOW | INFERRED, "",
+	  "Uncached writes and atomics that L2 sent to memory (inferred from gfx1250)")
 GL2_EVENT(GL2C, "writeback", 54, 48, SLOW, "",
 	  "Lines sent out to memory: dirty ones, and uncached writes and atomics")
 GL2_EVENT(GL2C, "normal_writeback", 55, 49, SLOW, "",
 	  "Lines sent out to memory without a write-back command asking for it")
-GL2_EVENT(GL2C, "evict", 56, 50, 0, "", "")
+GL2_EVENT(GL2C, "evict", 56, 50, INFERRED, "",
+	  "Lines dropped from L2, whatever the cause (inferred from gfx1250)")
 GL2_EVENT(GL2C, "normal_evict", 57, 51, SLOW, "",
 	  "Lines dropped from L2, other than by an invalidation or a probe")
-GL2_EVENT(GL2C, "req_to_miss_queue", 58, 52, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client0", 59, 53, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client1", 60, 54, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client2", 61, 55, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client3", 62, 56, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client4", 63, 57, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client5", 64, 58, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client6", 65, 59, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client7", 66, 60, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client8", 67, 61, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client9", 68, 62, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client10", 69, 63, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client11", 70, 64, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client12", 71, 65, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client13", 72, 66, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client14", 73, 67, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client15", 74, 68, 0, "", "")
+GL2_EVENT(GL2C, "req_to_miss_queue", 58, 52, SLOW | INFERRED, "",
+	  "Requests that went into L2's queue of misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client0", 59, 53, SLOW | INFERRED, "",
+	  "Hits of client 0 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client1", 60, 54, SLOW | INFERRED, "",
+	  "Hits of client 1 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client2", 61, 55, SLOW | INFERRED, "",
+	  "Hits of client 2 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client3", 62, 56, SLOW | INFERRED, "",
+	  "Hits of client 3 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client4", 63, 57, SLOW | INFERRED, "",
+	  "Hits of client 4 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client5", 64, 58, SLOW | INFERRED, "",
+	  "Hits of client 5 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client6", 65, 59, SLOW | INFERRED, "",
+	  "Hits of client 6 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client7", 66, 60, SLOW | INFERRED, "",
+	  "Hits of client 7 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client8", 67, 61, SLOW | INFERRED, "",
+	  "Hits of client 8 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client9", 68, 62, SLOW | INFERRED, "",
+	  "Hits of client 9 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client10", 69, 63, SLOW | INFERRED, "",
+	  "Hits of client 10 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client11", 70, 64, SLOW | INFERRED, "",
+	  "Hits of client 11 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client12", 71, 65, SLOW | INFERRED, "",
+	  "Hits of client 12 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client13", 72, 66, SLOW | INFERRED, "",
+	  "Hits of client 13 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client14", 73, 67, SLOW | INFERRED, "",
+	  "Hits of client 14 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client15", 74, 68, SLOW | INFERRED, "",
+	  "Hits of client 15 that overtook one of its misses (inferred from gfx1250)")
 GL2_EVENT(GL2C, "hit_pass_miss_in_high_pri_queue", 75, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "hit_pass_miss_in_io_queue", 76, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "hit_pass_miss_in_uc_queue", 77, ABSENT, 0, "", "")
@@ -154,15 +187,20 @@ GL2_EVENT(GL2C, "write_compressed_128_req", 90, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "write_compressed_256_req", 91, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "write_compressed_32b_src_data_beats", 92, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "write_compressed_64b_src_data_beats", 93, ABSENT, 0, "", "")
-GL2_EVENT(GL2C, "read_sector_miss", 94, ABSENT, 0, "", "")
-GL2_EVENT(GL2C, "read_sector_miss_duplicate", 95, ABSENT, 0, "", "")
+GL2_EVENT(GL2C, "read_sector_miss", 94, ABSENT, INFERRED, "",
+	  "Data that reads did not find in L2, uncached too, in 32 B units (inferred from gfx1250)")
+GL2_EVENT(GL2C, "read_sector_miss_duplicate", 95, ABSENT, INFERRED, "",
+	  "Data that reads missed while L2 was fetching it, in 32 B units (inferred from gfx1250)")
 GL2_EVENT(GL2C, "read_sectors", 96, ABSENT, 0, "",
 	  "Data asked for by read requests to L2, in 32 B units")
-GL2_EVENT(GL2C, "read_tag_miss", 97, ABSENT, 0, "", "")
+GL2_EVENT(GL2C, "read_tag_miss", 97, ABSENT, SLOW | INFERRED, "",
+	  "Read requests that did not find their line in L2 (inferred from gfx1250)")
 GL2_EVENT(GL2C, "sectors", 98, ABSENT, 0, "",
 	  "Data touched by requests of every kind to L2, in 32 B units")
-GL2_EVENT(GL2C, "sectors_fill", 99, ABSENT, 0, "", "")
-GL2_EVENT(GL2C, "sectors_written", 100, ABSENT, 0, "", "")
+GL2_EVENT(GL2C, "sectors_fill", 99, ABSENT, INFERRED, "",
+	  "Data that L2 fetched from memory, asked for or not, in 32 B units (inferred from gfx1250)")
+GL2_EVENT(GL2C, "sectors_written", 100, ABSENT, INFERRED, "",
+	  "Data that L2 wrote back to memory, in 32 B units (inferred from gfx1250)")
 GL2_EVENT(GL2C, "write_sectors", 101, ABSENT, 0, "",
 	  "Data carried by write requests to L2, in 32 B units")
 GL2_EVENT(GL2C, "read_comp_mode_0", 102, ABSENT, 0, "", "")
@@ -176,7 +214,8 @@ GL2_EVENT(GL2C, "ea_wrreq", 108, 79, SLOW | GATED, "",
 GL2_EVENT(GL2C, "ea_wrreq_tcp", 109, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_wrreq_cb", 110, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_wrreq_db", 111, ABSENT, 0, "", "")
-GL2_EVENT(GL2C, "ea_wrreq_snoop", 112, 80, 0, "", "")
+GL2_EVENT(GL2C, "ea_wrreq_snoop", 112, 80, SLOW | INFERRED, "",
+	  "Snooping requests of any size on the write path to memory (inferred from gfx1250)")
 GL2_EVENT(GL2C, "ea_wrreq_32b", 113, ABSENT, SLOW | GATED, "", "Writes of 32 B from L2 to memory")
 GL2_EVENT(GL2C, "ea_wrreq_64b", 114, 81, SLOW | GATED, "", "Writes of 64 B from L2 to memory")
 GL2_EVENT(GL2C, "ea_wrreq_128b", 115, ABSENT, SLOW | GATED, "",
@@ -221,7 +260,8 @@ GL2_EVENT(GL2C, "ea_rdreq_tcp", 141, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_rdreq_cb", 142, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_rdreq_db", 143, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_rdreq_snoop", 144, 92, 0, "", "")
-GL2_EVENT(GL2C, "ea_rdreq_split", 145, 93, 0, "", "")
+GL2_EVENT(GL2C, "ea_rdreq_split", 145, 93, SLOW | INFERRED, "",
+	  "Reads from memory split up because their sectors lay apart (inferred from gfx1250)")
 GL2_EVENT(GL2C, "ea_rdreq_32b", 146, 94, SLOW | GATED, "", "Reads of 32 B from memory by L2")
 GL2_EVENT(GL2C, "ea_rdreq_64b", 147, 95, SLOW | GATED, "", "Reads of 64 B from memory by L2")
 GL2_EVENT(GL2C, "ea_rdreq_128b", 148, 97, SLOW | GATED, "", "Reads of 128 B from memory by L2")
@@ -233,7 +273,8 @@ GL2_EVENT(GL2C, "ea_rdreq_compressed_256b", 151, ABSENT, SLOW | GATED, "",
 	  "Compressed reads of a 256 B block from memory by L2")
 GL2_EVENT(GL2C, "ea_rddata_compressed_32b", 152, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_rddata_compressed_64b", 153, ABSENT, 0, "", "")
-GL2_EVENT(GL2C, "ea_rddata_32b", 154, ABSENT, 0, "", "")
+GL2_EVENT(GL2C, "ea_rddata_32b", 154, ABSENT, INFERRED, "",
+	  "Data that memory returned to L2, in 32 B units (inferred from gfx1250)")
 GL2_EVENT(GL2C, "ea_rd_uncached_32b", 155, 98, 0, "",
 	  "Uncached reads from memory by L2, in 32 B units")
 GL2_EVENT(GL2C, "ea_rd_compressed_32b", 156, 99, 0, "", "")
@@ -258,7 +299,8 @@ GL2_EVENT(GL2C, "ea_wrreq_dram_32b", 168, 107, GATED | INFERRED, "",
 	  "Writes from L2 addressed to DRAM, in 32 B units (inferred from gfx950)")
 GL2_EVENT(GL2C, "ea_io_read", 169, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_io_write", 170, ABSENT, 0, "", "")
-GL2_EVENT(GL2C, "ea_outstanding", 171, 114, 0, "", "")
+GL2_EVENT(GL2C, "ea_outstanding", 171, 114, INFERRED, "cycles",
+	  "Cycles in which L2 had any request to memory in flight (inferred from gfx1250)")
 GL2_EVENT(GL2C, "ea_rdret_valid", 172, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_wrret_ack", 173, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "latency_fifo_full", 174, 115, SLOW, "cycles",
@@ -267,10 +309,14 @@ GL2_EVENT(GL2C, "src_fifo_full", 175, 116, SLOW, "cycles",
 	  "Cycles in which L2's input buffer took the source queue to be full")
 GL2_EVENT(GL2C, "tag_stall", 176, 117, SLOW, "cycles",
 	  "Cycles in which the tag lookup was held up, whatever the cause")
-GL2_EVENT(GL2C, "tag_writeback_fifo_full_stall", 177, 118, 0, "", "")
-GL2_EVENT(GL2C, "tag_cached_ea_fifo_full_stall", 178, ABSENT, 0, "", "")
-GL2_EVENT(GL2C, "tag_miss_nothing_replaceable_stall", 179, 119, 0, "", "")
-GL2_EVENT(GL2C, "tag_hit_inv_dirty_stall", 180, ABSENT, 0, "", "")
+GL2_EVENT(GL2C, "tag_writeback_fifo_full_stall", 177, 118, SLOW | INFERRED, "cycles",
+	  "Cycles in which a full queue to memory held up a write-back (inferred from gfx1250)")
+GL2_EVENT(GL2C, "tag_cached_ea_fifo_full_stall", 178, ABSENT, SLOW | INFERRED, "cycles",
+	  "Cycles in which a full queue to memory held up the tag lookup (inferred from gfx1250)")
+GL2_EVENT(GL2C, "tag_miss_nothing_replaceable_stall", 179, 119, SLOW | INFERRED, "cycles",
+	  "Cycles in which a miss waited for a line that it could replace (inferred from gfx1250)")
+GL2_EVENT(GL2C, "tag_hit_inv_dirty_stall", 180, ABSENT, SLOW | INFERRED, "cycles",
+	  "Cycles in which the tag lookup waited for L2's own flush of a line (inferred from gfx1250)")
 GL2_EVENT(GL2C, "tag_uncached_write_atomic_fifo_full_stall", 181, 120, 0, "", "")
 GL2_EVENT(GL2C, "tag_no_uncached_write_atomic_entries_stall", 182, 121, 0, "", "")
 GL2_EVENT(GL2C, "tag_read_dst_stall", 183, 122, 0, "", "")
@@ -279,24 +325,36 @@ GL2_EVENT(GL2C, "self_initiated_wbinv", 185, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "self_initiated_discard", 186, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "read_return_timeout", 187, 123, 0, "", "")
 GL2_EVENT(GL2C, "writeback_read_timeout", 188, 124, 0, "", "")
-GL2_EVENT(GL2C, "read_return_full_bubble", 189, 125, 0, "", "")
+GL2_EVENT(GL2C, "read_return_full_bubble", 189, 125, INFERRED, "",
+	  "Empty slots that L2 asked of its arbiter, to keep room for read data (inferred from gfx1250)")
 GL2_EVENT(GL2C, "bubble", 190, 126, 0, "", "")
 GL2_EVENT(GL2C, "ib_req", 191, 127, SLOW, "",
 	  "Requests as they arrived from clients, at L2's input buffer")
 GL2_EVENT(GL2C, "ib_stall", 192, 128, SLOW, "cycles",
 	  "Cycles in which L2's input buffer could not pass a request on")
-GL2_EVENT(GL2C, "ib_tag_stall", 193, 129, 0, "", "")
-GL2_EVENT(GL2C, "return_ack", 194, 130, 0, "", "")
-GL2_EVENT(GL2C, "return_data", 195, 131, 0, "", "")
-GL2_EVENT(GL2C, "ea_rdret_nack", 196, 132, 0, "", "")
-GL2_EVENT(GL2C, "ea_wrret_nack", 197, 133, 0, "", "")
-GL2_EVENT(GL2C, "gl2a_level", 198, 134, 0, "", "")
-GL2_EVENT(GL2C, "all_gl2c_op_wb_or_inv_start", 199, 135, 0, "", "")
-GL2_EVENT(GL2C, "gcr_inv", 200, 137, 0, "", "")
-GL2_EVENT(GL2C, "gcr_wb", 201, 138, 0, "", "")
-GL2_EVENT(GL2C, "gcr_discard", 202, 139, 0, "", "")
+GL2_EVENT(GL2C, "ib_tag_stall", 193, 129, SLOW | INFERRED, "cycles",
+	  "Cycles in which the tag lookup held up L2's input buffer (inferred from gfx1250)")
+GL2_EVENT(GL2C, "return_ack", 194, 130, INFERRED, "",
+	  "Replies from L2 with an acknowledgement and no data (inferred from gfx1250)")
+GL2_EVENT(GL2C, "return_data", 195, 131, INFERRED, "",
+	  "Replies from L2 with data and no acknowledgement (inferred from gfx1250)")
+GL2_EVENT(GL2C, "ea_rdret_nack", 196, 132, SLOW | INFERRED, "",
+	  "Reads from memory that came back refused (inferred from gfx1250)")
+GL2_EVENT(GL2C, "ea_wrret_nack", 197, 133, SLOW | INFERRED, "",
+	  "Writes to memory that came back refused (inferred from gfx1250)")
+GL2_EVENT(GL2C, "gl2a_level", 198, 134, INFERRED, "",
+	  "Replies waiting for L2's arbiter, added up each cycle (inferred from gfx1250)")
+GL2_EVENT(GL2C, "all_gl2c_op_wb_or_inv_start", 199, 135, INFERRED, "",
+	  "Commands begun to write back or invalidate all of L2 (inferred from gfx1250)")
+GL2_EVENT(GL2C, "gcr_inv", 200, 137, INFERRED, "",
+	  "Cache-control commands that ask L2 to invalidate (inferred from gfx1250)")
+GL2_EVENT(GL2C, "gcr_wb", 201, 138, INFERRED, "",
+	  "Cache-control commands that ask L2 to write back (inferred from gfx1250)")
+GL2_EVENT(GL2C, "gcr_discard", 202, 139, INFERRED, "",
+	  "Cache-control commands that ask L2 to discard (inferred from gfx1250)")
 GL2_EVENT(GL2C, "gcr_range", 203, 140, 0, "", "")
-GL2_EVENT(GL2C, "gcr_all", 204, 141, 0, "", "")
+GL2_EVENT(GL2C, "gcr_all", 204, 141, INFERRED, "",
+	  "Cache-control commands that cover every line of L2 (inferred from gfx1250)")
 GL2_EVENT(GL2C, "gcr_vol", 205, 142, 0, "", "")
 GL2_EVENT(GL2C, "gcr_unshared", 206, 143, 0, "", "")
 GL2_EVENT(GL2C, "gcr_gl2_inv_all", 207, 144, 0, "", "")
@@ -306,14 +364,18 @@ GL2_EVENT(GL2C, "gcr_gl2_wb_range", 210, 147, 0, "", "")
 GL2_EVENT(GL2C, "gcr_gl2_wb_inv_range", 211, 148, 0, "", "")
 GL2_EVENT(GL2C, "all_gcr_inv_evict", 212, 149, 0, "",
 	  "Lines dropped from L2 by cache-control commands")
-GL2_EVENT(GL2C, "all_gcr_wb_or_inv_cycle", 213, 151, 0, "", "")
+GL2_EVENT(GL2C, "all_gcr_wb_or_inv_cycle", 213, 151, SLOW | INFERRED, "cycles",
+	  "Cycles that the tag lookup spent on cache-control commands (inferred from gfx1250)")
 GL2_EVENT(GL2C, "all_gcr_wb_writeback", 214, 153, 0, "",
 	  "Lines sent out to memory by cache-control commands")
-GL2_EVENT(GL2C, "gcr_invl2_vol_start", 215, 156, 0, "", "")
-GL2_EVENT(GL2C, "gcr_wbl2_vol_start", 216, 158, 0, "", "")
+GL2_EVENT(GL2C, "gcr_invl2_vol_start", 215, 156, INFERRED, "",
+	  "Commands to invalidate L2's volatile lines (inferred from gfx1250)")
+GL2_EVENT(GL2C, "gcr_wbl2_vol_start", 216, 158, INFERRED, "",
+	  "Commands to write back L2's volatile lines (inferred from gfx1250)")
 GL2_EVENT(GL2C, "gcr_wbinvl2_cycle", 217, 159, 0, "", "")
 GL2_EVENT(GL2C, "gcr_wbinvl2_evict", 218, 160, 0, "", "")
-GL2_EVENT(GL2C, "gcr_wbinvl2_start", 219, 161, 0, "", "")
+GL2_EVENT(GL2C, "gcr_wbinvl2_start", 219, 161, INFERRED, "",
+	  "Commands to write back and invalidate L2 (inferred from gfx1250)")
 GL2_EVENT(GL2C, "oc_compress_disable_req", 220, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "oc_bypass_req", 221, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "compress_in_xfc", 222, ABSENT, 0, "", "")
@@ -344,7 +406,8 @@ GL2_EVENT(GL2C, "input_decompress_128b_level", 246, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "input_decompress_128b_req", 247, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "input_decompress_256b_level", 248, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "input_decompress_256b_req", 249, ABSENT, 0, "", "")
-GL2_EVENT(GL2C, "vol_req", ABSENT, 4, 0, "", "")
+GL2_EVENT(GL2C, "vol_req", ABSENT, 4, SLOW | INFERRED, "",
+	  "Requests for volatile data that reached the tag lookup (inferred from gfx1250)")
 GL2_EVENT(GL2C, "compressed_read_req", ABSENT, 11, SLOW, "",
 	  "Read requests to L2 for compressed data")
 GL2_EVENT(GL2C, "metadata_read_req", ABSENT, 12, 0, "", "")
@@ -389,13 +452,19 @@ GL2_EVENT(GL2C, "all_tc_op_wb_or_inv_start", ABSENT, 135, 0, "", "")
 GL2_EVENT(GL2C, "all_tc_op_wb_or_inv_vol_start", ABSENT, 136, 0, "", "")
 GL2_EVENT(GL2C, "all_gcr_inv_vol_evict", ABSENT, 150, 0, "", "")
 GL2_EVENT(GL2C, "all_gcr_wb_or_inv_vol_cycle", ABSENT, 152, 0, "", "")
-GL2_EVENT(GL2C, "gcr_invl2_vol_cycle", ABSENT, 154, 0, "", "")
-GL2_EVENT(GL2C, "gcr_invl2_vol_evict", ABSENT, 155, 0, "", "")
+GL2_EVENT(GL2C, "gcr_invl2_vol_cycle", ABSENT, 154, SLOW | INFERRED, "cycles",
+	  "Cycles that the tag lookup spent invalidating volatile lines (inferred from gfx1250)")
+GL2_EVENT(GL2C, "gcr_invl2_vol_evict", ABSENT, 155, INFERRED, "",
+	  "Lines dropped by commands to invalidate volatile lines (inferred from gfx1250)")
 GL2_EVENT(GL2C, "gcr_wbl2_vol_cycle", ABSENT, 157, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client16", ABSENT, 162, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client17", ABSENT, 163, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client18", ABSENT, 164, 0, "", "")
-GL2_EVENT(GL2C, "hit_pass_miss_in_client19", ABSENT, 165, 0, "", "")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client16", ABSENT, 162, SLOW | INFERRED, "",
+	  "Hits of client 16 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client17", ABSENT, 163, SLOW | INFERRED, "",
+	  "Hits of client 17 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client18", ABSENT, 164, SLOW | INFERRED, "",
+	  "Hits of client 18 that overtook one of its misses (inferred from gfx1250)")
+GL2_EVENT(GL2C, "hit_pass_miss_in_client19", ABSENT, 165, SLOW | INFERRED, "",
+	  "Hits of client 19 that overtook one of its misses (inferred from gfx1250)")
 
 /* GRBM: busy signals of the whole graphics engine */
 GL2_EVENT(GRBM, "grbm_count", 0, 0, SLOW | GATED | USUAL, "cycles",
@@ -434,12 +503,16 @@ GL2_EVENT(GRBM, "grbm_utcl2_busy", 34, 34, SLOW, "cycles",
 	  "Cycles in which the second-level translation cache was working")
 GL2_EVENT(GRBM, "grbm_ea_busy", 35, 35, SLOW, "cycles",
 	  "Cycles in which the arbiter between L2 and memory was working")
-GL2_EVENT(GRBM, "grbm_utcl1_busy", 39, 39, 0, "", "")
+GL2_EVENT(GRBM, "grbm_utcl1_busy", 39, 39, SLOW | INFERRED, "cycles",
+	  "Cycles in which the L1 TLB was working (inferred from gfx1250)")
 GL2_EVENT(GRBM, "grbm_gl2cc_busy", 40, 40, SLOW, "cycles", "Cycles in which L2 was working")
-GL2_EVENT(GRBM, "grbm_sdma_busy", 41, 41, 0, "", "")
-GL2_EVENT(GRBM, "grbm_ch_busy", 42, 42, 0, "", "")
+GL2_EVENT(GRBM, "grbm_sdma_busy", 41, 41, SLOW | INFERRED, "cycles",
+	  "Cycles in which a copy engine was working (inferred from gfx1250)")
+GL2_EVENT(GRBM, "grbm_ch_busy", 42, 42, SLOW | INFERRED, "cycles",
+	  "Cycles in which the central hub was working (inferred from gfx1250)")
 GL2_EVENT(GRBM, "grbm_pmm_busy", 44, 44, 0, "", "")
-GL2_EVENT(GRBM, "grbm_gl1cc_busy", 46, 46, 0, "", "")
+GL2_EVENT(GRBM, "grbm_gl1cc_busy", 46, 46, SLOW | INFERRED, "cycles",
+	  "Cycles in which GL1 was working (inferred from gfx1250)")
 GL2_EVENT(GRBM, "grbm_any_active_f_busy", 47, 47, 0, "", "")
 GL2_EVENT(GRBM, "grbm_gl1xcc_busy", 48, 48, 0, "", "")
 GL2_EVENT(GRBM, "grbm_pc_busy", 49, 49, 0, "", "")
@@ -475,7 +548,8 @@ GL2_EVENT(SQ, "sq_msg_interrupt", 22, 22, 0, "", "")
 GL2_EVENT(SQ, "sq_waves_initial_prefetch", 23, 23, 0, "", "")
 GL2_EVENT(SQ, "sq_wave_cycles", 24, 24, GATED | USUAL, "cycles",
 	  "Cycles that waves were resident, summed over waves")
-GL2_EVENT(SQ, "sq_wave_ready", 25, 25, 0, "", "")
+GL2_EVENT(SQ, "sq_wave_ready", 25, 25, INFERRED, "cycles",
+	  "Cycles that waves had an instruction ready, summed over waves (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_wait_inst_any", 26, 26, 0, "cycles",
 	  "Cycles that waves waited to issue an instruction, summed over waves")
 GL2_EVENT(SQ, "sq_wait_any", 27, 27, 0, "cycles",
@@ -491,13 +565,16 @@ GL2_EVENT(SQ, "sq_wait_barrier", 33, 33, 0, "cycles",
 	  "Cycles that waves waited at a barrier, summed over waves")
 GL2_EVENT(SQ, "sq_wait_exp_alloc", 34, 34, 0, "", "")
 GL2_EVENT(SQ, "sq_wait_sleep", 35, 35, 0, "", "")
-GL2_EVENT(SQ, "sq_wait_delay_alu", 36, 36, 0, "", "")
+GL2_EVENT(SQ, "sq_wait_delay_alu", 36, 36, INFERRED, "cycles",
+	  "Cycles that s_delay_alu held waves back, summed over waves (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sq_wait_depctr", 37, 37, 0, "", "")
 GL2_EVENT(SQ, "sq_wait_other", 38, 38, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_all", 39, 39, 0, "", "Instructions of every kind that waves issued")
 GL2_EVENT(SQ, "sq_insts_branch", 40, 40, SLOW, "", "Branch instructions that waves issued")
-GL2_EVENT(SQ, "sq_insts_cbranch_not_taken", 41, 41, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_cbranch_taken", 42, 42, 0, "", "")
+GL2_EVENT(SQ, "sq_insts_cbranch_not_taken", 41, 41, SLOW | INFERRED, "",
+	  "Conditional branches that fell through (inferred from gfx1250)")
+GL2_EVENT(SQ, "sq_insts_cbranch_taken", 42, 42, SLOW | INFERRED, "",
+	  "Conditional branches that jumped (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_insts_exp", 43, 43, SLOW, "",
 	  "Export instructions that waves issued and did not skip")
 GL2_EVENT(SQ, "sq_insts_flat", 44, 44, SLOW, "",
@@ -506,11 +583,13 @@ GL2_EVENT(SQ, "sq_insts_lds", 45, 45, SLOW, "",
 	  "Indexed LDS and flat-address instructions that waves issued")
 GL2_EVENT(SQ, "sq_insts_salu", 46, 46, SLOW, "", "Scalar ALU instructions that waves issued")
 GL2_EVENT(SQ, "sq_insts_smem", 47, 47, SLOW, "", "Scalar memory instructions that waves issued")
-GL2_EVENT(SQ, "sq_insts_smem_norm", 48, 48, 0, "", "")
+GL2_EVENT(SQ, "sq_insts_smem_norm", 48, 48, INFERRED, "",
+	  "Scalar memory instructions, each counted twice, or four times if it flushes (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sq_insts_sendmsg", 49, 49, SLOW, "", "Message instructions that waves issued")
 GL2_EVENT(SQ, "sq_insts_valu", 50, 50, SLOW | GATED, "",
 	  "Vector ALU instructions that waves issued and did not skip")
-GL2_EVENT(SQ, "sq_insts_valu_trans32", 51, 51, 0, "", "")
+GL2_EVENT(SQ, "sq_insts_valu_trans32", 51, 51, SLOW | INFERRED, "",
+	  "Transcendentals on 32 bits, which can run beside other ALU work (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_insts_valu_no_coexec", 52, 52, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_tex", 53, 53, SLOW, "",
 	  "Vector memory instructions that waves issued to the texture path")
@@ -518,8 +597,10 @@ GL2_EVENT(SQ, "sq_insts_tex_load", 54, 54, SLOW, "",
 	  "Vector memory loads and samples, and atomics that return a value")
 GL2_EVENT(SQ, "sq_insts_tex_store", 55, 55, SLOW, "",
 	  "Vector memory stores, and atomics that return nothing")
-GL2_EVENT(SQ, "sq_insts_delay_alu", 56, 56, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_internal", 57, 57, 0, "", "")
+GL2_EVENT(SQ, "sq_insts_delay_alu", 56, 56, INFERRED, "",
+	  "s_delay_alu instructions that waves issued (inferred from gfx1250)")
+GL2_EVENT(SQ, "sq_insts_internal", 57, 57, INFERRED, "",
+	  "Bookkeeping instructions, internal to the sequencer (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sq_insts_vec32", 58, 58, 0, "",
 	  "Vector instructions in 32-lane issues; a wave64 one takes one or two")
 GL2_EVENT(SQ, "sq_insts_vec32_flat", 59, 59, 0, "", "")
@@ -535,22 +616,28 @@ GL2_EVENT(SQ, "sq_insts_vec32_tex_load", 66, 66, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_vec32_tex_store", 67, 67, 0, "", "")
 GL2_EVENT(SQ, "sq_item_cycles_valu", 68, 68, 0, "",
 	  "As sq_inst_cycles_valu, with each cycle weighted by its active lanes")
-GL2_EVENT(SQ, "sq_valu_readwritelane_cycles", 69, 69, 0, "", "")
+GL2_EVENT(SQ, "sq_valu_readwritelane_cycles", 69, 69, INFERRED, "cycles",
+	  "Cycles spent issuing v_readlane and v_writelane (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_wave32_insts", 70, 70, 0, "",
 	  "Instructions that wave32 waves issued and did not skip")
 GL2_EVENT(SQ, "sq_wave64_insts", 71, 71, 0, "",
 	  "Instructions that wave64 waves issued and did not skip")
-GL2_EVENT(SQ, "sq_insts_valu_exec_skipped", 72, 72, 0, "", "")
+GL2_EVENT(SQ, "sq_insts_valu_exec_skipped", 72, 72, INFERRED, "",
+	  "Vector ALU instructions skipped for the whole wave (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_wave64_half_skip", 73, 73, 0, "", "")
 GL2_EVENT(SQ, "sq_inst_level_exp", 74, 74, GAUGE, "", "")
 GL2_EVENT(SQ, "sq_inst_level_lds", 75, 75, GAUGE, "",
 	  "LDS instructions in flight, added up each cycle; over sq_insts_lds, their latency")
 GL2_EVENT(SQ, "sq_inst_level_smem", 76, 76, GAUGE, "",
 	  "Scalar memory instructions in flight, added up each cycle")
-GL2_EVENT(SQ, "sq_inst_level_tex_load", 77, 77, GAUGE, "", "")
-GL2_EVENT(SQ, "sq_inst_level_tex_store", 78, 78, GAUGE, "", "")
-GL2_EVENT(SQ, "sq_ifetch_reqs", 79, 79, 0, "", "")
-GL2_EVENT(SQ, "sq_ifetch_level", 80, 80, GAUGE, "", "")
+GL2_EVENT(SQ, "sq_inst_level_tex_load", 77, 77, GAUGE | INFERRED, "",
+	  "Vector memory loads in flight, added up each cycle (inferred from gfx11.5)")
+GL2_EVENT(SQ, "sq_inst_level_tex_store", 78, 78, GAUGE | INFERRED, "",
+	  "Vector memory stores in flight, added up each cycle (inferred from gfx1250)")
+GL2_EVENT(SQ, "sq_ifetch_reqs", 79, 79, INFERRED, "",
+	  "Fetches that the sequencer sent to the instruction cache (inferred from gfx1250)")
+GL2_EVENT(SQ, "sq_ifetch_level", 80, 80, GAUGE | INFERRED, "",
+	  "Instruction fetches in flight, added up each cycle (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_lds_direct_cmd_fifo_full_stall", 81, 81, 0, "", "")
 GL2_EVENT(SQ, "sq_valu_sgather_stall", 82, 82, 0, "", "")
 GL2_EVENT(SQ, "sq_valu_fwd_buffer_full_stall", 83, 83, 0, "", "")
@@ -561,7 +648,8 @@ GL2_EVENT(SQ, "sq_salu_sgpr_rd_fifo_full_stall", 87, 87, 0, "", "")
 GL2_EVENT(SQ, "sq_salu_gather_full_stall", 88, 88, 0, "", "")
 GL2_EVENT(SQ, "sq_inst_issue_smem_stall", 89, 89, 0, "", "")
 GL2_EVENT(SQ, "sq_inst_issue_all_stall", 90, 90, 0, "", "")
-GL2_EVENT(SQ, "sq_inst_issue_valu_stall", 91, 91, 0, "", "")
+GL2_EVENT(SQ, "sq_inst_issue_valu_stall", 91, 91, INFERRED, "cycles",
+	  "Cycles in which a ready vector ALU instruction lost arbitration (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_inst_issue_salu_stall", 92, 92, 0, "", "")
 GL2_EVENT(SQ, "sq_inst_issue_tex_stall", 93, 93, 0, "", "")
 GL2_EVENT(SQ, "sq_inst_issue_lds_stall", 94, 94, 0, "", "")
@@ -570,23 +658,31 @@ GL2_EVENT(SQ, "sq_inst_waitcnt_stall", 97, 97, 0, "", "")
 GL2_EVENT(SQ, "sq_inst_barrier_stall", 98, 98, 0, "", "")
 GL2_EVENT(SQ, "sq_inst_cycles_valu", 99, 99, 0, "cycles",
 	  "Cycles spent running vector ALU instructions, summed over SIMDs")
-GL2_EVENT(SQ, "sq_inst_cycles_valu_trans32", 100, 100, 0, "", "")
+GL2_EVENT(SQ, "sq_inst_cycles_valu_trans32", 100, 100, INFERRED, "cycles",
+	  "Cycles spent on 32-bit transcendentals, summed over SIMDs (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_inst_cycles_valu_no_coexec", 101, 101, 0, "", "")
 GL2_EVENT(SQ, "sq_inst_cycles_vmem", 102, 102, 0, "cycles",
 	  "Cycles spent sending out the addresses and data of vector memory instructions")
-GL2_EVENT(SQ, "sq_inst_cycles_vmem_load", 103, 103, 0, "", "")
-GL2_EVENT(SQ, "sq_inst_cycles_vmem_store", 104, 104, 0, "", "")
+GL2_EVENT(SQ, "sq_inst_cycles_vmem_load", 103, 103, INFERRED, "cycles",
+	  "Cycles spent sending out vector memory and LDS loads (inferred from gfx1250)")
+GL2_EVENT(SQ, "sq_inst_cycles_vmem_store", 104, 104, INFERRED, "cycles",
+	  "Cycles spent sending out vector memory and LDS stores and atomics (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_inst_cycles_lds", 105, 105, 0, "cycles",
 	  "Cycles spent sending out the addresses and data of indexed LDS instructions")
-GL2_EVENT(SQ, "sq_inst_cycles_tex", 106, 106, 0, "", "")
-GL2_EVENT(SQ, "sq_inst_cycles_flat", 107, 107, 0, "", "")
+GL2_EVENT(SQ, "sq_inst_cycles_tex", 106, 106, INFERRED, "cycles",
+	  "Cycles spent sending out buffer and image instructions (inferred from gfx1250)")
+GL2_EVENT(SQ, "sq_inst_cycles_flat", 107, 107, INFERRED, "cycles",
+	  "Cycles spent sending out flat, global and scratch instructions (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_inst_cycles_exp", 108, 108, 0, "", "")
-GL2_EVENT(SQ, "sq_valu_starve", 109, 109, 0, "", "")
+GL2_EVENT(SQ, "sq_valu_starve", 109, 109, INFERRED, "cycles",
+	  "Cycles with resident waves but no work for the vector ALU (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sq_vmem_arb_fifo_full", 110, 110, 0, "", "")
 GL2_EVENT(SQ, "sq_msg_fifo_full_stall", 111, 111, 0, "", "")
 GL2_EVENT(SQ, "sq_exp_req_fifo_full", 112, 112, 0, "", "")
-GL2_EVENT(SQ, "sq_vmem_bus_active", 113, 113, 0, "", "")
-GL2_EVENT(SQ, "sq_vmem_bus_stall", 114, 114, 0, "", "")
+GL2_EVENT(SQ, "sq_vmem_bus_active", 113, 113, INFERRED, "cycles",
+	  "Cycles in which the bus to LDS and the texture addresser was in use (inferred from gfx11.5)")
+GL2_EVENT(SQ, "sq_vmem_bus_stall", 114, 114, INFERRED, "cycles",
+	  "Cycles in which the bus to LDS and the texture addresser was held up (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sq_vmem_bus_stall_ta_addr_fifo_full", 115, 115, 0, "", "")
 GL2_EVENT(SQ, "sq_vmem_bus_stall_ta_cmd_fifo_full", 116, 116, 0, "", "")
 GL2_EVENT(SQ, "sq_vmem_bus_stall_lds_addr_fifo_full", 117, 117, 0, "", "")
@@ -638,11 +734,14 @@ GL2_EVENT(SQ, "sq_valu_return_sdst", 162, 162, 0, "", "")
 GL2_EVENT(SQ, "sq_vmem_vgpr_read_stalled_by_export", 163, 163, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_valu_trans", 164, 164, SLOW, "",
 	  "Transcendental vector ALU instructions that waves issued")
-GL2_EVENT(SQ, "sq_insts_lds_direct_load", 165, 165, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_lds_param_load", 166, 166, 0, "", "")
+GL2_EVENT(SQ, "sq_insts_lds_direct_load", 165, 165, INFERRED, "",
+	  "lds_direct_load instructions that waves issued (inferred from gfx11.5)")
+GL2_EVENT(SQ, "sq_insts_lds_param_load", 166, 166, INFERRED, "",
+	  "lds_param_load instructions that waves issued (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sq_insts_vec32_lds_param_direct", 167, 167, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_valu_one_cycle_wave64", 168, 168, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_valu_vinterp", 169, 169, 0, "", "")
+GL2_EVENT(SQ, "sq_insts_valu_vinterp", 169, 169, SLOW | INFERRED, "",
+	  "Interpolation (VINTERP) instructions that waves issued (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_insts_vec32_valu_vinterp", 170, 170, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_valu_1_pass", 173, 173, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_valu_2_pass", 174, 174, 0, "", "")
@@ -651,7 +750,8 @@ GL2_EVENT(SQ, "sq_insts_valu_dp", 176, 176, SLOW, "",
 	  "Double-precision vector ALU instructions that waves issued")
 GL2_EVENT(SQ, "sp_const_cycles", 177, 177, 0, "", "")
 GL2_EVENT(SQ, "sp_const_stall_cycles", 178, 178, 0, "", "")
-GL2_EVENT(SQ, "sq_items_valu", 179, 179, 0, "", "")
+GL2_EVENT(SQ, "sq_items_valu", 179, 179, INFERRED, "",
+	  "Active lanes, summed over vector ALU instructions (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_items_max_valu", 180, 180, 0, "", "")
 GL2_EVENT(SQ, "sq_item_cycles_vmem", 181, 181, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_delay_alu_coissue", 182, 182, 0, "", "")
@@ -662,9 +762,12 @@ GL2_EVENT(SQ, "sq_insts_flat_store", 184, 184, SLOW, "",
 GL2_EVENT(SQ, "sq_insts_valu_one_cycle_wave64_16bit", 185, 185, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_valu_one_cycle_wave64_32bit", 186, 186, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_non_valu_exec_skipped", 187, 187, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_barrier_lock", 188, 188, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_wakeup", 189, 189, 0, "", "")
-GL2_EVENT(SQ, "sq_is_cache_req", 190, 190, 0, "", "")
+GL2_EVENT(SQ, "sq_insts_barrier_lock", 188, 188, INFERRED, "",
+	  "Barrier and lock instructions, not counting the waits at a barrier (inferred from gfx1250)")
+GL2_EVENT(SQ, "sq_insts_wakeup", 189, 189, INFERRED, "",
+	  "s_wakeup instructions that waves issued (inferred from gfx1250)")
+GL2_EVENT(SQ, "sq_is_cache_req", 190, 190, INFERRED, "",
+	  "Lookups in the sequencer's IS cache of code, prefetches too (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_insts_salu_ps", 191, 191, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_salu_gs", 192, 192, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_salu_hs", 193, 193, 0, "", "")
@@ -686,53 +789,79 @@ GL2_EVENT(SQ, "sq_wait_cnt_bvh", 208, ABSENT, 0, "", "")
 GL2_EVENT(SQ, "sq_wait_cnt_km", 209, 209, 0, "", "")
 GL2_EVENT(SQ, "sq_wait_cnt_ds", 210, 210, 0, "", "")
 GL2_EVENT(SQ, "sq_wait_cnt_exp", 211, 211, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_salu_float", 212, 212, 0, "", "")
+GL2_EVENT(SQ, "sq_insts_salu_float", 212, 212, SLOW | INFERRED, "",
+	  "Floating-point scalar ALU instructions that waves issued (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_insts_vgpr_alloc", 213, 213, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_vgpr_alloc_fail", 214, 214, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_lock", 215, 215, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_valu_coissue", 216, 216, 0, "", "")
+GL2_EVENT(SQ, "sq_insts_valu_coissue", 216, 216, SLOW | INFERRED, "",
+	  "Vector ALU instructions that are dual-issue, or wave64 in one cycle (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_insts_vec32_level_lds_load", 217, 217, GAUGE, "", "")
 GL2_EVENT(SQ, "sq_insts_vec32_level_lds_store", 218, 218, GAUGE, "", "")
-GL2_EVENT(SQ, "sq_is_cache_miss", 219, 219, 0, "", "")
-GL2_EVENT(SQ, "sq_is_cache_dup_miss", 220, 220, 0, "", "")
+GL2_EVENT(SQ, "sq_is_cache_miss", 219, 219, INFERRED, "",
+	  "Lookups that missed the sequencer's IS cache of code (inferred from gfx1250)")
+GL2_EVENT(SQ, "sq_is_cache_dup_miss", 220, 220, INFERRED, "",
+	  "IS cache misses on code that was already being fetched (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_inst_cycles_vmem_atomic", 221, 221, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_tex_block_load", 222, 222, 0, "", "")
+GL2_EVENT(SQ, "sq_insts_tex_block_load", 222, 222, SLOW | INFERRED, "",
+	  "Instructions that load a block of VGPRs (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_insts_tex_bvh", 223, ABSENT, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_tex_sample", 224, 224, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_tex_atomic_rtn", 225, 225, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_tex_block_store", 226, 226, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_tex_atomic_nortn", 227, 227, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_global_scratch", 228, 228, 0, "", "")
+GL2_EVENT(SQ, "sq_insts_tex_atomic_rtn", 225, 225, SLOW | INFERRED, "",
+	  "Vector memory atomics that return a value (inferred from gfx1250)")
+GL2_EVENT(SQ, "sq_insts_tex_block_store", 226, 226, SLOW | INFERRED, "",
+	  "Instructions that store a block of VGPRs (inferred from gfx1250)")
+GL2_EVENT(SQ, "sq_insts_tex_atomic_nortn", 227, 227, SLOW | INFERRED, "",
+	  "Vector memory atomics that return nothing (inferred from gfx1250)")
+GL2_EVENT(SQ, "sq_insts_global_scratch", 228, 228, SLOW | INFERRED, "",
+	  "Loads, stores and atomics on global or scratch memory (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_insts_wmma_load", 229, 229, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_flat_atomic", 230, 230, 0, "", "")
+GL2_EVENT(SQ, "sq_insts_flat_atomic", 230, 230, SLOW | INFERRED, "",
+	  "Flat-address atomics that waves issued (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_insts_exp_mrt", 231, 231, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_exp_z", 232, 232, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_vec32_valu_wmma", 233, 233, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_vec32_lds_load", 234, 234, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_vec32_lds_atomic_rtn", 235, 235, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_vec32_lds_store", 236, 236, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_vec32_lds_atomic_nortn", 237, 237, 0, "", "")
+GL2_EVENT(SQ, "sq_insts_vec32_valu_wmma", 233, 233, SLOW | INFERRED, "",
+	  "Matrix (WMMA) instructions, in 32-lane issues (inferred from gfx1250)")
+GL2_EVENT(SQ, "sq_insts_vec32_lds_load", 234, 234, SLOW | INFERRED, "",
+	  "LDS loads, in 32-lane issues (inferred from gfx1250)")
+GL2_EVENT(SQ, "sq_insts_vec32_lds_atomic_rtn", 235, 235, SLOW | INFERRED, "",
+	  "LDS atomics that return a value, in 32-lane issues (inferred from gfx1250)")
+GL2_EVENT(SQ, "sq_insts_vec32_lds_store", 236, 236, SLOW | INFERRED, "",
+	  "LDS stores, in 32-lane issues (inferred from gfx1250)")
+GL2_EVENT(SQ, "sq_insts_vec32_lds_atomic_nortn", 237, 237, SLOW | INFERRED, "",
+	  "LDS atomics that return nothing, in 32-lane issues (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_insts_vec32_lds_bvh", 238, ABSENT, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_vec32_lds_other", 239, 239, 0, "", "")
+GL2_EVENT(SQ, "sq_insts_vec32_lds_other", 239, 239, SLOW | INFERRED, "",
+	  "LDS instructions of the remaining kinds, in 32-lane issues (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_insts_vec32_tex_bvh", 240, ABSENT, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_vec32_tex_sample", 241, 241, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_vec32_tex_atomic", 242, 242, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_vec32_flat_load", 243, 243, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_vec32_flat_store", 244, 244, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_vec32_flat_atomic", 245, 245, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_vec32_global_scratch", 246, 246, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_vec32_global_scratch_load", 247, 247, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_vec32_global_scratch_store", 248, 248, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_vec32_global_scratch_atomic", 249, 249, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_vec32_level_lds", 250, 250, GAUGE, "", "")
+GL2_EVENT(SQ, "sq_insts_vec32_global_scratch", 246, 246, INFERRED, "",
+	  "Global and scratch instructions, in 32-lane issues (inferred from gfx1250)")
+GL2_EVENT(SQ, "sq_insts_vec32_global_scratch_load", 247, 247, INFERRED, "",
+	  "Global and scratch loads, in 32-lane issues (inferred from gfx1250)")
+GL2_EVENT(SQ, "sq_insts_vec32_global_scratch_store", 248, 248, INFERRED, "",
+	  "Global and scratch stores, in 32-lane issues (inferred from gfx1250)")
+GL2_EVENT(SQ, "sq_insts_vec32_global_scratch_atomic", 249, 249, INFERRED, "",
+	  "Global and scratch atomics, in 32-lane issues (inferred from gfx1250)")
+GL2_EVENT(SQ, "sq_insts_vec32_level_lds", 250, 250, GAUGE, "",
+	  "LDS and flat 32-lane issues in flight, added up each cycle")
 GL2_EVENT(SQ, "sq_active_wgp_issue", 251, ABSENT, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_vec32_level_lds_param_direct", 252, ABSENT, GAUGE, "", "")
-GL2_EVENT(SQ, "sq_inst_cycles_valu_core", 253, ABSENT, 0, "", "")
-GL2_EVENT(SQ, "sq_inst_cycles_valu_side", 254, ABSENT, 0, "", "")
-GL2_EVENT(SQ, "sq_inst_cycles_valu_dp", 255, ABSENT, 0, "", "")
-GL2_EVENT(SQ, "sq_inst_cycles_valu_wmma", 256, ABSENT, 0, "", "")
+GL2_EVENT(SQ, "sq_inst_cycles_valu_core", 253, ABSENT, INFERRED, "cycles",
+	  "Cycles of work for the vector ALU's main pipe, WMMA included (inferred from gfx1250)")
+GL2_EVENT(SQ, "sq_inst_cycles_valu_side", 254, ABSENT, INFERRED, "cycles",
+	  "Cycles of work for the vector ALU's side pipe, WMMA included (inferred from gfx1250)")
+GL2_EVENT(SQ, "sq_inst_cycles_valu_dp", 255, ABSENT, INFERRED, "cycles",
+	  "Cycles of work for the double-precision pipe, WMMA included (inferred from gfx1250)")
+GL2_EVENT(SQ, "sq_inst_cycles_valu_wmma", 256, ABSENT, INFERRED, "cycles",
+	  "Cycles of work that matrix (WMMA) instructions gave the vector ALU (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_waves_wgp_takeover", 257, ABSENT, 0, "", "")
-GL2_EVENT(SQ, "sq_waves_dyn_vgpr", 258, ABSENT, 0, "", "")
+GL2_EVENT(SQ, "sq_waves_dyn_vgpr", 258, ABSENT, SLOW | INFERRED, "",
+	  "Waves launched that allocate their VGPRs dynamically (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_items_ps", 259, ABSENT, 0, "", "")
 GL2_EVENT(SQ, "sq_items_gs", 260, ABSENT, 0, "", "")
 GL2_EVENT(SQ, "sq_items_hs", 261, ABSENT, 0, "", "")
@@ -746,9 +875,12 @@ GL2_EVENT(SQ, "sqc_lds_bank_conflict", 288, 288, SLOW, "cycles",
 	  "Cycles that LDS lost to lanes wanting the same bank")
 GL2_EVENT(SQ, "sqc_lds_addr_conflict", 289, 289, SLOW, "cycles",
 	  "Cycles that LDS lost to lanes wanting the same address")
-GL2_EVENT(SQ, "sqc_lds_unaligned_stall", 290, 290, 0, "", "")
-GL2_EVENT(SQ, "sqc_lds_mem_violations", 291, 291, 0, "", "")
-GL2_EVENT(SQ, "sqc_lds_atomic_return", 292, 292, 0, "", "")
+GL2_EVENT(SQ, "sqc_lds_unaligned_stall", 290, 290, INFERRED, "cycles",
+	  "Cycles that LDS lost to misaligned flat accesses (inferred from gfx11.5)")
+GL2_EVENT(SQ, "sqc_lds_mem_violations", 291, 291, INFERRED, "",
+	  "Lanes whose LDS access was a memory violation (inferred from gfx11.5)")
+GL2_EVENT(SQ, "sqc_lds_atomic_return", 292, 292, INFERRED, "cycles",
+	  "Cycles that LDS spent returning the results of atomics (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sqc_lds_idx_active", 293, 293, SLOW, "cycles",
 	  "Cycles that LDS spent on indexed accesses")
 GL2_EVENT(SQ, "sqc_lds_addr_stall", 294, 294, 0, "", "")
@@ -774,9 +906,12 @@ GL2_EVENT(SQ, "sqc_dcache_inflight_level", 308, 308, GAUGE, "",
 	  "Scalar data cache accesses in flight, added up each cycle")
 GL2_EVENT(SQ, "sqc_tc_inflight_level", 309, 309, GAUGE, "", "")
 GL2_EVENT(SQ, "sqc_icache_tc_inflight_level", 310, 310, GAUGE, "", "")
-GL2_EVENT(SQ, "sqc_dcache_tc_inflight_level", 311, 311, GAUGE, "", "")
-GL2_EVENT(SQ, "sqc_icache_input_valid_readyb", 312, 312, 0, "", "")
-GL2_EVENT(SQ, "sqc_dcache_input_valid_readyb", 313, 313, 0, "", "")
+GL2_EVENT(SQ, "sqc_dcache_tc_inflight_level", 311, 311, GAUGE | INFERRED, "",
+	  "Scalar data cache fetches in flight, added up each cycle (inferred from gfx1250)")
+GL2_EVENT(SQ, "sqc_icache_input_valid_readyb", 312, 312, INFERRED, "cycles",
+	  "Cycles in which the instruction cache kept a request waiting (inferred from gfx11.5)")
+GL2_EVENT(SQ, "sqc_dcache_input_valid_readyb", 313, 313, INFERRED, "cycles",
+	  "Cycles in which the scalar data cache kept a request waiting (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sqc_tc_req", 314, 314, SLOW, "",
 	  "Requests from the instruction and scalar data caches to the next level")
 GL2_EVENT(SQ, "sqc_tc_inst_req", 315, 315, SLOW, "",
@@ -846,7 +981,8 @@ GL2_EVENT(SQ, "sqc_lds_store_dwords", 366, 366, 0, "", "")
 GL2_EVENT(SQ, "sqc_lds_load_dwords", 367, 367, 0, "", "")
 GL2_EVENT(SQ, "sqc_lds_atomic_dwords", 368, 368, 0, "", "")
 GL2_EVENT(SQ, "sqc_lds_execution_stall", 369, 369, 0, "", "")
-GL2_EVENT(SQ, "sqc_smem_load_dwords", 370, ABSENT, 0, "", "")
+GL2_EVENT(SQ, "sqc_smem_load_dwords", 370, ABSENT, INFERRED, "",
+	  "Data that scalar loads asked for, in units of 4 B (inferred from gfx1250)")
 GL2_EVENT(SQ, "sp_dst_buf_alloc_stall", 448, 448, 0, "", "")
 GL2_EVENT(SQ, "sp_dst_buf_wb_conf_w_td_lds", 449, 449, 0, "", "")
 GL2_EVENT(SQ, "sp_dst_buf_wb_conf_w_spi", 450, 450, 0, "", "")
@@ -877,9 +1013,11 @@ GL2_EVENT(SQ, "sp_valu_operand", 474, 474, 0, "", "")
 GL2_EVENT(SQ, "sp_valu_vgpr_operand", 475, 475, 0, "", "")
 GL2_EVENT(SQ, "sp_valu_operand_from_dst_buf", 476, 476, 0, "", "")
 GL2_EVENT(SQ, "sp_valu_exec_mask_change", 477, 477, 0, "", "")
-GL2_EVENT(SQ, "sp_valu_coexec_with_trans", 478, 478, 0, "", "")
+GL2_EVENT(SQ, "sp_valu_coexec_with_trans", 478, 478, INFERRED, "",
+	  "Times that a transcendental ran beside another ALU operation (inferred from gfx1250)")
 GL2_EVENT(SQ, "sp_valu_sgpr_fwd_buf_full", 479, 479, 0, "", "")
-GL2_EVENT(SQ, "sp_valu_stall", 480, 480, 0, "", "")
+GL2_EVENT(SQ, "sp_valu_stall", 480, 480, INFERRED, "",
+	  "Stalls in handing an instruction to the vector ALU (inferred from gfx1250)")
 GL2_EVENT(SQ, "sp_valu_stall_vgpr_not_ready", 481, 481, 0, "", "")
 GL2_EVENT(SQ, "sp_valu_stall_sgpr_not_ready", 482, 482, 0, "", "")
 GL2_EVENT(SQ, "sp_valu_stall_vdst_fwd", 483, 483, 0, "", "")
@@ -889,9 +1027,12 @@ GL2_EVENT(SQ, "sp_valu_fast_op_stall_vgpr_not_ready", 486, 486, 0, "", "")
 GL2_EVENT(SQ, "sp_vgpr_vmem_rd", 487, 487, 0, "", "")
 GL2_EVENT(SQ, "sp_vgpr_exp_rd", 488, 488, 0, "", "")
 GL2_EVENT(SQ, "sp_vgpr_spi_wr", 489, 489, 0, "", "")
-GL2_EVENT(SQ, "sp_vgpr_tdlds_data_wr", 490, 490, 0, "", "")
-GL2_EVENT(SQ, "sp_vgpr_wr", 491, 491, 0, "", "")
-GL2_EVENT(SQ, "sp_vgpr_rd", 492, 492, 0, "", "")
+GL2_EVENT(SQ, "sp_vgpr_tdlds_data_wr", 490, 490, INFERRED, "cycles",
+	  "Cycles in which loaded texture or LDS data was written to VGPRs (inferred from gfx1250)")
+GL2_EVENT(SQ, "sp_vgpr_wr", 491, 491, INFERRED, "",
+	  "Writes to VGPRs, counted for each RAM of the register file (inferred from gfx1250)")
+GL2_EVENT(SQ, "sp_vgpr_rd", 492, 492, INFERRED, "",
+	  "Reads of VGPRs, counted for each RAM of the register file (inferred from gfx1250)")
 GL2_EVENT(SQ, "sp_vgpr_wr_kill", 493, 493, 0, "", "")
 GL2_EVENT(SQ, "sp_valu_vgpr_rd_conflict_exp", 494, 494, 0, "", "")
 GL2_EVENT(SQ, "sp_valu_vgpr_rd_conflict_lds", 495, 495, 0, "", "")
@@ -912,7 +1053,8 @@ GL2_EVENT(SQG, "sqg_exp_bus1_busy", 5, 5, 0, "", "")
 GL2_EVENT(SQG, "sqg_ttrace_write_data", 6, 6, 0, "", "")
 GL2_EVENT(SQG, "sqg_ttrace_stall", 7, 7, 0, "", "")
 GL2_EVENT(SQG, "sqg_ttrace_lost_packets", 8, 8, 0, "", "")
-GL2_EVENT(SQG, "sqg_waves_initial_prefetch", 9, 9, 0, "", "")
+GL2_EVENT(SQG, "sqg_waves_initial_prefetch", 9, 9, SLOW | INFERRED, "",
+	  "Waves whose first instructions were prefetched at launch (inferred from gfx11.5)")
 GL2_EVENT(SQG, "sqg_events", 10, 10, 0, "", "")
 GL2_EVENT(SQG, "sqg_waves_restored", 11, 11, SLOW, "", "Waves brought back after a context save")
 GL2_EVENT(SQG, "sqg_waves_saved", 12, 12, SLOW, "", "Waves switched out by a context save")
@@ -921,7 +1063,8 @@ GL2_EVENT(SQG, "sqg_busy_cycles", 15, 15, SLOW, "cycles",
 	  "Cycles in which the shader engine's workgroup processors had work")
 GL2_EVENT(SQG, "sqg_wave_cycles", 16, 16, GATED | USUAL, "cycles",
 	  "Cycles that waves were resident, summed over waves")
-GL2_EVENT(SQG, "sqg_msg", 17, 17, 0, "", "")
+GL2_EVENT(SQG, "sqg_msg", 17, 17, INFERRED, "",
+	  "Messages that waves sent, other than the one that ends a wave (inferred from gfx11.5)")
 GL2_EVENT(SQG, "sqg_msg_interrupt", 18, 18, 0, "", "")
 GL2_EVENT(SQG, "sqg_waves", 19, 19, SLOW, "", "Waves launched")
 GL2_EVENT(SQG, "sqg_waves_32", 20, 20, SLOW, "", "Waves launched in wave32 mode")
@@ -940,7 +1083,8 @@ GL2_EVENT(SQG, "sqg_waves_lt_32", 30, 31, SLOW, "",
 	  "Waves launched with fewer than 32 lanes active")
 GL2_EVENT(SQG, "sqg_waves_lt_16", 31, 32, SLOW, "",
 	  "Waves launched with fewer than 16 lanes active")
-GL2_EVENT(SQG, "sqg_refclks", 32, 33, 0, "", "")
+GL2_EVENT(SQG, "sqg_refclks", 32, 33, SLOW | INFERRED, "cycles",
+	  "Cycles of the fixed reference clock; against sqg_cycles, the shader clock's speed (inferred from gfx1250)")
 GL2_EVENT(SQG, "sqg_waves_wgp_takeover", 33, 34, 0, "", "")
 GL2_EVENT(SQG, "sqg_waves_dyn_vgpr", 34, 35, 0, "", "")
 GL2_EVENT(SQG, "sqg_items_ps", 35, 36, 0, "", "")
@@ -952,110 +1096,208 @@ GL2_EVENT(SQG, "sqg_waves_ps_vec32", 40, 41, 0, "", "")
 GL2_EVENT(SQG, "sqg_waves_gs_vec32", 41, 42, 0, "", "")
 GL2_EVENT(SQG, "sqg_waves_hs_vec32", 42, 43, 0, "", "")
 GL2_EVENT(SQG, "sqg_waves_cs_vec32", 43, 44, 0, "", "")
-GL2_EVENT(SQG, "sqg_level_wgp_active", 44, 45, GAUGE, "", "")
+GL2_EVENT(SQG, "sqg_level_wgp_active", 44, 45, GAUGE | INFERRED, "",
+	  "Workgroup processors with a resident wave, added up each cycle (inferred from gfx1250)")
 GL2_EVENT(SQG, "sqg_level_waves", ABSENT, 22, GAUGE, "",
 	  "Resident waves, added up each cycle; over sqg_waves, their lifetime")
 
 /* GL2A: the arbiters that route requests to L2 */
 GL2_EVENT(GL2A, "gl2a_cycle", 1, 1, SLOW | GATED | USUAL, "cycles",
 	  "Clock cycles of the L2 arbiter")
-GL2_EVENT(GL2A, "gl2a_busy", 2, 2, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_gl2c0", 3, 3, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_gl2c1", 4, 4, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_gl2c2", 5, 5, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_gl2c3", 6, 6, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_gl2c4", 7, 7, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_gl2c5", 8, 8, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_gl2c6", 9, 9, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_gl2c7", 10, 10, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_gl2c0", 19, 19, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_gl2c1", 20, 20, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_gl2c2", 21, 21, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_gl2c3", 22, 22, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_gl2c4", 23, 23, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_gl2c5", 24, 24, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_gl2c6", 25, 25, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_gl2c7", 26, 26, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_stall_gl2c0", 27, 27, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_stall_gl2c1", 28, 28, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_stall_gl2c2", 29, 29, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_stall_gl2c3", 30, 30, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_stall_gl2c4", 31, 31, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_stall_gl2c5", 32, 32, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_stall_gl2c6", 33, 33, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_stall_gl2c7", 34, 34, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c0", 35, 35, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c1", 36, 36, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c2", 37, 37, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c3", 38, 38, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c4", 39, 39, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c5", 40, 40, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c6", 41, 41, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c7", 42, 42, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_client0", 43, 43, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_client1", 44, 44, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_client2", 45, 45, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_client3", 46, 46, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_client4", 47, 47, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_client5", 48, 48, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_client6", 49, 49, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_client7", 50, 50, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_client8", 51, 51, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_client9", 52, 52, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_client10", 53, 53, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_client11", 54, 54, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_client12", 55, 55, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_client13", 56, 56, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_client14", 57, 57, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_client15", 58, 58, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client0", 59, 59, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client1", 60, 60, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client2", 61, 61, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client3", 62, 62, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client4", 63, 63, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client5", 64, 64, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client6", 65, 65, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client7", 66, 66, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client8", 67, 67, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client9", 68, 68, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client10", 69, 69, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client11", 70, 70, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client12", 71, 71, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client13", 72, 72, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client14", 73, 73, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client15", 74, 74, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_client0", 75, 75, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_client1", 76, 76, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_client2", 77, 77, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_client3", 78, 78, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_client4", 79, 79, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_client5", 80, 80, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_client6", 81, 81, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_client7", 82, 82, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_client8", 83, 83, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_client9", 84, 84, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_client10", 85, 85, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_client11", 86, 86, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_client12", 87, 87, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_client13", 88, 88, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_client14", 89, 89, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_req_burst_client15", 90, 90, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client0", 91, 91, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client1", 92, 92, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client2", 93, 93, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client3", 94, 94, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client4", 95, 95, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client5", 96, 96, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client6", 97, 97, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client7", 98, 98, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client8", 99, 99, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client9", 100, 100, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client10", 101, 101, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client11", 102, 103, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client12", 103, 104, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client13", 104, 105, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client14", 105, 106, 0, "", "")
-GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client15", 106, 107, 0, "", "")
+GL2_EVENT(GL2A, "gl2a_busy", 2, 2, SLOW | INFERRED, "cycles",
+	  "Cycles in which the L2 arbiter had a request to work on (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_gl2c0", 3, 3, INFERRED, "",
+	  "Requests that the arbiter passed to its L2 slice 0 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_gl2c1", 4, 4, INFERRED, "",
+	  "Requests that the arbiter passed to its L2 slice 1 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_gl2c2", 5, 5, INFERRED, "",
+	  "Requests that the arbiter passed to its L2 slice 2 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_gl2c3", 6, 6, INFERRED, "",
+	  "Requests that the arbiter passed to its L2 slice 3 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_gl2c4", 7, 7, INFERRED, "",
+	  "Requests that the arbiter passed to its L2 slice 4 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_gl2c5", 8, 8, INFERRED, "",
+	  "Requests that the arbiter passed to its L2 slice 5 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_gl2c6", 9, 9, INFERRED, "",
+	  "Requests that the arbiter passed to its L2 slice 6 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_gl2c7", 10, 10, INFERRED, "",
+	  "Requests that the arbiter passed to its L2 slice 7 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_gl2c0", 19, 19, INFERRED, "",
+	  "Bursts of one or more requests to the arbiter's L2 slice 0 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_gl2c1", 20, 20, INFERRED, "",
+	  "Bursts of one or more requests to the arbiter's L2 slice 1 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_gl2c2", 21, 21, INFERRED, "",
+	  "Bursts of one or more requests to the arbiter's L2 slice 2 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_gl2c3", 22, 22, INFERRED, "",
+	  "Bursts of one or more requests to the arbiter's L2 slice 3 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_gl2c4", 23, 23, INFERRED, "",
+	  "Bursts of one or more requests to the arbiter's L2 slice 4 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_gl2c5", 24, 24, INFERRED, "",
+	  "Bursts of one or more requests to the arbiter's L2 slice 5 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_gl2c6", 25, 25, INFERRED, "",
+	  "Bursts of one or more requests to the arbiter's L2 slice 6 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_gl2c7", 26, 26, INFERRED, "",
+	  "Bursts of one or more requests to the arbiter's L2 slice 7 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_stall_gl2c0", 27, 27, SLOW | INFERRED, "cycles",
+	  "Cycles in which the arbiter took L2 slice 0's queues to be full (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_stall_gl2c1", 28, 28, SLOW | INFERRED, "cycles",
+	  "Cycles in which the arbiter took L2 slice 1's queues to be full (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_stall_gl2c2", 29, 29, SLOW | INFERRED, "cycles",
+	  "Cycles in which the arbiter took L2 slice 2's queues to be full (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_stall_gl2c3", 30, 30, SLOW | INFERRED, "cycles",
+	  "Cycles in which the arbiter took L2 slice 3's queues to be full (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_stall_gl2c4", 31, 31, SLOW | INFERRED, "cycles",
+	  "Cycles in which the arbiter took L2 slice 4's queues to be full (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_stall_gl2c5", 32, 32, SLOW | INFERRED, "cycles",
+	  "Cycles in which the arbiter took L2 slice 5's queues to be full (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_stall_gl2c6", 33, 33, SLOW | INFERRED, "cycles",
+	  "Cycles in which the arbiter took L2 slice 6's queues to be full (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_stall_gl2c7", 34, 34, SLOW | INFERRED, "cycles",
+	  "Cycles in which the arbiter took L2 slice 7's queues to be full (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c0", 35, 35, SLOW | INFERRED, "cycles",
+	  "Cycles in which L2 slice 0 could not reply, its RAM being in use (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c1", 36, 36, SLOW | INFERRED, "cycles",
+	  "Cycles in which L2 slice 1 could not reply, its RAM being in use (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c2", 37, 37, SLOW | INFERRED, "cycles",
+	  "Cycles in which L2 slice 2 could not reply, its RAM being in use (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c3", 38, 38, SLOW | INFERRED, "cycles",
+	  "Cycles in which L2 slice 3 could not reply, its RAM being in use (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c4", 39, 39, SLOW | INFERRED, "cycles",
+	  "Cycles in which L2 slice 4 could not reply, its RAM being in use (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c5", 40, 40, SLOW | INFERRED, "cycles",
+	  "Cycles in which L2 slice 5 could not reply, its RAM being in use (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c6", 41, 41, SLOW | INFERRED, "cycles",
+	  "Cycles in which L2 slice 6 could not reply, its RAM being in use (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c7", 42, 42, SLOW | INFERRED, "cycles",
+	  "Cycles in which L2 slice 7 could not reply, its RAM being in use (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_client0", 43, 43, INFERRED, "",
+	  "Replies that the arbiter passed to client 0 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_client1", 44, 44, INFERRED, "",
+	  "Replies that the arbiter passed to client 1 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_client2", 45, 45, INFERRED, "",
+	  "Replies that the arbiter passed to client 2 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_client3", 46, 46, INFERRED, "",
+	  "Replies that the arbiter passed to client 3 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_client4", 47, 47, INFERRED, "",
+	  "Replies that the arbiter passed to client 4 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_client5", 48, 48, INFERRED, "",
+	  "Replies that the arbiter passed to client 5 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_client6", 49, 49, INFERRED, "",
+	  "Replies that the arbiter passed to client 6 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_client7", 50, 50, INFERRED, "",
+	  "Replies that the arbiter passed to client 7 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_client8", 51, 51, INFERRED, "",
+	  "Replies that the arbiter passed to client 8 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_client9", 52, 52, INFERRED, "",
+	  "Replies that the arbiter passed to client 9 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_client10", 53, 53, INFERRED, "",
+	  "Replies that the arbiter passed to client 10 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_client11", 54, 54, INFERRED, "",
+	  "Replies that the arbiter passed to client 11 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_client12", 55, 55, INFERRED, "",
+	  "Replies that the arbiter passed to client 12 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_client13", 56, 56, INFERRED, "",
+	  "Replies that the arbiter passed to client 13 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_client14", 57, 57, INFERRED, "",
+	  "Replies that the arbiter passed to client 14 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_client15", 58, 58, INFERRED, "",
+	  "Replies that the arbiter passed to client 15 (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client0", 59, 59, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 0 lost arbitration (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client1", 60, 60, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 1 lost arbitration (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client2", 61, 61, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 2 lost arbitration (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client3", 62, 62, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 3 lost arbitration (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client4", 63, 63, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 4 lost arbitration (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client5", 64, 64, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 5 lost arbitration (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client6", 65, 65, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 6 lost arbitration (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client7", 66, 66, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 7 lost arbitration (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client8", 67, 67, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 8 lost arbitration (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client9", 68, 68, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 9 lost arbitration (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client10", 69, 69, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 10 lost arbitration (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client11", 70, 70, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 11 lost arbitration (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client12", 71, 71, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 12 lost arbitration (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client13", 72, 72, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 13 lost arbitration (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client14", 73, 73, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 14 lost arbitration (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_arb_collision_client15", 74, 74, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 15 lost arbitration (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_client0", 75, 75, INFERRED, "",
+	  "Bursts of one or more requests that client 0 sent (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_client1", 76, 76, INFERRED, "",
+	  "Bursts of one or more requests that client 1 sent (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_client2", 77, 77, INFERRED, "",
+	  "Bursts of one or more requests that client 2 sent (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_client3", 78, 78, INFERRED, "",
+	  "Bursts of one or more requests that client 3 sent (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_client4", 79, 79, INFERRED, "",
+	  "Bursts of one or more requests that client 4 sent (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_client5", 80, 80, INFERRED, "",
+	  "Bursts of one or more requests that client 5 sent (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_client6", 81, 81, INFERRED, "",
+	  "Bursts of one or more requests that client 6 sent (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_client7", 82, 82, INFERRED, "",
+	  "Bursts of one or more requests that client 7 sent (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_client8", 83, 83, INFERRED, "",
+	  "Bursts of one or more requests that client 8 sent (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_client9", 84, 84, INFERRED, "",
+	  "Bursts of one or more requests that client 9 sent (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_client10", 85, 85, INFERRED, "",
+	  "Bursts of one or more requests that client 10 sent (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_client11", 86, 86, INFERRED, "",
+	  "Bursts of one or more requests that client 11 sent (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_client12", 87, 87, INFERRED, "",
+	  "Bursts of one or more requests that client 12 sent (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_client13", 88, 88, INFERRED, "",
+	  "Bursts of one or more requests that client 13 sent (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_client14", 89, 89, INFERRED, "",
+	  "Bursts of one or more requests that client 14 sent (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_req_burst_client15", 90, 90, INFERRED, "",
+	  "Bursts of one or more requests that client 15 sent (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client0", 91, 91, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 0 waited for a credit (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client1", 92, 92, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 1 waited for a credit (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client2", 93, 93, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 2 waited for a credit (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client3", 94, 94, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 3 waited for a credit (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client4", 95, 95, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 4 waited for a credit (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client5", 96, 96, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 5 waited for a credit (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client6", 97, 97, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 6 waited for a credit (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client7", 98, 98, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 7 waited for a credit (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client8", 99, 99, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 8 waited for a credit (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client9", 100, 100, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 9 waited for a credit (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client10", 101, 101, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 10 waited for a credit (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client11", 102, 103, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 11 waited for a credit (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client12", 103, 104, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 12 waited for a credit (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client13", 104, 105, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 13 waited for a credit (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client14", 105, 106, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 14 waited for a credit (inferred from gfx1250)")
+GL2_EVENT(GL2A, "gl2a_rtn_credit_stall_client15", 106, 107, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply to client 15 waited for a credit (inferred from gfx1250)")
 GL2_EVENT(GL2A, "gl2a_req_hi_prio_gl2c0", 107, ABSENT, 0, "", "")
 GL2_EVENT(GL2A, "gl2a_req_hi_prio_gl2c1", 108, ABSENT, 0, "", "")
 GL2_EVENT(GL2A, "gl2a_req_hi_prio_gl2c2", 109, ABSENT, 0, "", "")
@@ -1070,50 +1312,74 @@ GL2_EVENT(GL1C, "gl1c_cycle", 0, 0, SLOW | GATED | USUAL, "cycles", "GL1 clock c
 GL2_EVENT(GL1C, "gl1c_busy", 1, 1, SLOW, "cycles", "Cycles in which GL1 was working")
 GL2_EVENT(GL1C, "gl1c_starve", 2, 2, SLOW, "cycles",
 	  "Cycles in which no request was waiting for GL1")
-GL2_EVENT(GL1C, "gl1c_arb_ret_level", 3, 3, 0, "", "")
+GL2_EVENT(GL1C, "gl1c_arb_ret_level", 3, 3, INFERRED, "",
+	  "Replies waiting for GL1's arbiter, added up each cycle (inferred from gfx11.5)")
 GL2_EVENT(GL1C, "gl1c_gl2_req_read", 4, ABSENT, SLOW, "", "Reads from GL1 to L2")
-GL2_EVENT(GL1C, "gl1c_gl2_req_read_tcp", 5, ABSENT, 0, "", "")
+GL2_EVENT(GL1C, "gl1c_gl2_req_read_tcp", 5, ABSENT, SLOW | INFERRED, "",
+	  "Reads from GL1 to L2 on behalf of L0 (inferred from gfx1250)")
 GL2_EVENT(GL1C, "gl1c_gl2_req_read_cb", 6, ABSENT, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_gl2_req_read_db", 7, ABSENT, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_gl2_req_read_32b", 8, ABSENT, SLOW, "", "Reads of 32 B from GL1 to L2")
 GL2_EVENT(GL1C, "gl1c_gl2_req_read_64b", 9, ABSENT, SLOW, "", "Reads of 64 B from GL1 to L2")
 GL2_EVENT(GL1C, "gl1c_gl2_req_read_128b", 10, ABSENT, SLOW, "", "Reads of 128 B from GL1 to L2")
 GL2_EVENT(GL1C, "gl1c_gl2_req_read_256b", 11, ABSENT, SLOW, "", "Reads of 256 B from GL1 to L2")
-GL2_EVENT(GL1C, "gl1c_gl2_req_read_level", 12, ABSENT, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_gl2_req_read_level_tcp", 13, ABSENT, 0, "", "")
+GL2_EVENT(GL1C, "gl1c_gl2_req_read_level", 12, ABSENT, INFERRED, "",
+	  "Reads and returning atomics in flight to L2, added up each cycle (inferred from gfx1250)")
+GL2_EVENT(GL1C, "gl1c_gl2_req_read_level_tcp", 13, ABSENT, INFERRED, "",
+	  "The part of gl1c_gl2_req_read_level that is due to L0 (inferred from gfx1250)")
 GL2_EVENT(GL1C, "gl1c_gl2_req_read_level_cb", 14, ABSENT, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_gl2_req_read_level_db", 15, ABSENT, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_gl2_req_write", 16, ABSENT, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_gl2_req_write_tcp", 17, ABSENT, 0, "", "")
+GL2_EVENT(GL1C, "gl1c_gl2_req_write", 16, ABSENT, SLOW | INFERRED, "",
+	  "Writes from GL1 to L2 (inferred from gfx11.5)")
+GL2_EVENT(GL1C, "gl1c_gl2_req_write_tcp", 17, ABSENT, SLOW | INFERRED, "",
+	  "Writes from GL1 to L2 on behalf of L0 (inferred from gfx1250)")
 GL2_EVENT(GL1C, "gl1c_gl2_req_write_cb", 18, ABSENT, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_gl2_req_write_db", 19, ABSENT, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_gl2_req_write_0b", 20, ABSENT, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_gl2_req_write_32b", 21, ABSENT, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_gl2_req_write_64b", 22, ABSENT, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_gl2_req_write_128b", 23, ABSENT, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_gl2_req_write_256b", 24, ABSENT, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_gl2_req_write_level", 25, ABSENT, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_gl2_req_write_level_tcp", 26, ABSENT, 0, "", "")
+GL2_EVENT(GL1C, "gl1c_gl2_req_write_0b", 20, ABSENT, SLOW | INFERRED, "",
+	  "Writes of 0 B from GL1 to L2 (inferred from gfx1250)")
+GL2_EVENT(GL1C, "gl1c_gl2_req_write_32b", 21, ABSENT, SLOW | INFERRED, "",
+	  "Writes of 32 B from GL1 to L2 (inferred from gfx11.5)")
+GL2_EVENT(GL1C, "gl1c_gl2_req_write_64b", 22, ABSENT, SLOW | INFERRED, "",
+	  "Writes of 64 B from GL1 to L2 (inferred from gfx11.5)")
+GL2_EVENT(GL1C, "gl1c_gl2_req_write_128b", 23, ABSENT, SLOW | INFERRED, "",
+	  "Writes of 128 B from GL1 to L2 (inferred from gfx1250)")
+GL2_EVENT(GL1C, "gl1c_gl2_req_write_256b", 24, ABSENT, SLOW | INFERRED, "",
+	  "Writes of 256 B from GL1 to L2 (inferred from gfx1250)")
+GL2_EVENT(GL1C, "gl1c_gl2_req_write_level", 25, ABSENT, INFERRED, "",
+	  "Writes and one-way atomics in flight to L2, added up each cycle (inferred from gfx1250)")
+GL2_EVENT(GL1C, "gl1c_gl2_req_write_level_tcp", 26, ABSENT, INFERRED, "",
+	  "The part of gl1c_gl2_req_write_level that is due to L0 (inferred from gfx1250)")
 GL2_EVENT(GL1C, "gl1c_gl2_req_write_level_cb", 27, ABSENT, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_gl2_req_write_level_db", 28, ABSENT, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_gl2_req_write_32b_data_beats", 29, ABSENT, 0, "", "")
+GL2_EVENT(GL1C, "gl1c_gl2_req_write_32b_data_beats", 29, ABSENT, INFERRED, "",
+	  "Data that GL1 wrote to L2, in 32 B units (inferred from gfx1250)")
 GL2_EVENT(GL1C, "gl1c_req", 30, 6, SLOW, "", "Requests to GL1, invalidations apart")
-GL2_EVENT(GL1C, "gl1c_req_atomic_with_ret", 31, 7, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_req_atomic_without_ret", 32, 8, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_req_nop_ack", 33, 9, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_req_nop_rtn0", 34, 10, 0, "", "")
+GL2_EVENT(GL1C, "gl1c_req_atomic_with_ret", 31, 7, SLOW | INFERRED, "",
+	  "Atomic requests to GL1 that return a value (inferred from gfx1250)")
+GL2_EVENT(GL1C, "gl1c_req_atomic_without_ret", 32, 8, SLOW | INFERRED, "",
+	  "Atomic requests to GL1 that return nothing (inferred from gfx1250)")
+GL2_EVENT(GL1C, "gl1c_req_nop_ack", 33, 9, SLOW | INFERRED, "",
+	  "No-op requests to GL1 that ask for an acknowledgement (inferred from gfx1250)")
+GL2_EVENT(GL1C, "gl1c_req_nop_rtn0", 34, 10, SLOW | INFERRED, "",
+	  "No-op requests to GL1 that ask for a return value (inferred from gfx1250)")
 GL2_EVENT(GL1C, "gl1c_req_read", 35, 11, SLOW, "", "Read requests to GL1")
 GL2_EVENT(GL1C, "gl1c_req_read_32b", 36, 13, SLOW, "", "Read requests to GL1 for 32 B")
 GL2_EVENT(GL1C, "gl1c_req_read_64b", 37, 14, SLOW, "", "Read requests to GL1 for 64 B")
 GL2_EVENT(GL1C, "gl1c_req_read_128b", 38, 12, SLOW, "", "Read requests to GL1 for 128 B")
 GL2_EVENT(GL1C, "gl1c_req_read_256b", 39, ABSENT, SLOW, "", "Read requests to GL1 for 256 B")
 GL2_EVENT(GL1C, "gl1c_req_write", 40, 15, SLOW, "", "Write requests to GL1")
-GL2_EVENT(GL1C, "gl1c_req_write_0b", 41, ABSENT, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_req_write_32b", 42, 16, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_req_write_64b", 43, 17, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_req_write_128b", 44, ABSENT, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_req_write_256b", 45, ABSENT, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_req_write_32b_data_beats", 46, ABSENT, 0, "", "")
+GL2_EVENT(GL1C, "gl1c_req_write_0b", 41, ABSENT, SLOW | INFERRED, "",
+	  "Write requests to GL1 of 0 B (inferred from gfx1250)")
+GL2_EVENT(GL1C, "gl1c_req_write_32b", 42, 16, SLOW | INFERRED, "",
+	  "Write requests to GL1 of 32 B (inferred from gfx1250)")
+GL2_EVENT(GL1C, "gl1c_req_write_64b", 43, 17, SLOW | INFERRED, "",
+	  "Write requests to GL1 of 64 B (inferred from gfx1250)")
+GL2_EVENT(GL1C, "gl1c_req_write_128b", 44, ABSENT, SLOW | INFERRED, "",
+	  "Write requests to GL1 of 128 B (inferred from gfx1250)")
+GL2_EVENT(GL1C, "gl1c_req_write_256b", 45, ABSENT, SLOW | INFERRED, "",
+	  "Write requests to GL1 of 256 B (inferred from gfx1250)")
+GL2_EVENT(GL1C, "gl1c_req_write_32b_data_beats", 46, ABSENT, INFERRED, "",
+	  "Data carried by write requests to GL1, in 32 B units (inferred from gfx1250)")
 GL2_EVENT(GL1C, "gl1c_req_load_reserve_32b", 47, ABSENT, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_req_load_reserve_64b", 48, ABSENT, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_req_read_comp_key", 49, ABSENT, 0, "", "")
@@ -1133,13 +1399,20 @@ GL2_EVENT(GL1C, "gl1c_write_32b_comp_mode_1", 62, ABSENT, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_write_64b_comp_mode_1", 63, ABSENT, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_write_128b_comp_mode_1", 64, ABSENT, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_write_256b_comp_mode_1", 65, ABSENT, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_gl2_ret_ack", 66, ABSENT, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_gl2_ret_32b", 67, ABSENT, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_gl1_ret_ack", 68, ABSENT, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_gl1_ret_32b", 69, ABSENT, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_stall_gl1_gl2_req_credits", 70, ABSENT, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_stall_gl1_gl2_data_credits", 71, ABSENT, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_stall_buffer_full", 72, 19, 0, "", "")
+GL2_EVENT(GL1C, "gl1c_gl2_ret_ack", 66, ABSENT, INFERRED, "",
+	  "Writes that L2 acknowledged to GL1 (inferred from gfx1250)")
+GL2_EVENT(GL1C, "gl1c_gl2_ret_32b", 67, ABSENT, INFERRED, "",
+	  "Data that L2 returned to GL1, in 32 B units (inferred from gfx1250)")
+GL2_EVENT(GL1C, "gl1c_gl1_ret_ack", 68, ABSENT, INFERRED, "",
+	  "Writes that GL1 acknowledged to its clients (inferred from gfx1250)")
+GL2_EVENT(GL1C, "gl1c_gl1_ret_32b", 69, ABSENT, INFERRED, "",
+	  "Data that GL1 returned to its clients, in 32 B units (inferred from gfx1250)")
+GL2_EVENT(GL1C, "gl1c_stall_gl1_gl2_req_credits", 70, ABSENT, SLOW | INFERRED, "cycles",
+	  "Cycles in which GL1 waited for a credit to send L2 a request (inferred from gfx1250)")
+GL2_EVENT(GL1C, "gl1c_stall_gl1_gl2_data_credits", 71, ABSENT, SLOW | INFERRED, "cycles",
+	  "Cycles in which GL1 waited for a credit to send L2 data (inferred from gfx1250)")
+GL2_EVENT(GL1C, "gl1c_stall_buffer_full", 72, 19, SLOW | INFERRED, "cycles",
+	  "Cycles in which GL1 waited for room in its buffer (inferred from gfx1250)")
 GL2_EVENT(GL1C, "gl1c_stall_gcr_shootdown_pending", 73, ABSENT, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_stall_vm", 74, 20, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_req_client0", 75, 21, 0, "", "")
@@ -1189,8 +1462,10 @@ GL2_EVENT(GL1C, "gl1c_utcl0_utcl1_xnack_retry_fault", 118, 65, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_utcl0_utcl1_xnack_prt_fault", 119, 66, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_utcl0_utcl1_xnack_no_retry_fault", 120, 67, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_utcl0_gpa3_request", 121, 68, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_gl2_req_read_latency", ABSENT, 4, 0, "", "")
-GL2_EVENT(GL1C, "gl1c_gl2_req_write_latency", ABSENT, 5, 0, "", "")
+GL2_EVENT(GL1C, "gl1c_gl2_req_read_latency", ABSENT, 4, INFERRED, "",
+	  "Reads and returning atomics in flight to L2, added up each cycle (inferred from gfx11.5)")
+GL2_EVENT(GL1C, "gl1c_gl2_req_write_latency", ABSENT, 5, INFERRED, "",
+	  "Writes and one-way atomics in flight to L2, added up each cycle (inferred from gfx11.5)")
 GL2_EVENT(GL1C, "gl1c_stall_gl2_gl1", ABSENT, 18, SLOW, "cycles",
 	  "Cycles in which L2 held GL1 up")
 GL2_EVENT(GL1C, "gl1c_utcl0_stall_multi_miss", ABSENT, 59, 0, "", "")
@@ -1199,8 +1474,10 @@ GL2_EVENT(GL1C, "gl1c_utcl0_stall_multi_miss", ABSENT, 59, 0, "", "")
 GL2_EVENT(TCP, "tcp_gate_en1", 0, 0, SLOW, "cycles",
 	  "Cycles in which the clock of L0's interfaces ran")
 GL2_EVENT(TCP, "tcp_gate_en2", 1, 1, SLOW, "cycles", "Cycles in which the clock of L0's core ran")
-GL2_EVENT(TCP, "tcp_ta_req", 2, 2, 0, "", "")
-GL2_EVENT(TCP, "tcp_ta_req_state_read", 3, 3, 0, "", "")
+GL2_EVENT(TCP, "tcp_ta_req", 2, 2, INFERRED, "",
+	  "Requests that the texture addresser sent to L0 (inferred from gfx11.5)")
+GL2_EVENT(TCP, "tcp_ta_req_state_read", 3, 3, INFERRED, "",
+	  "Instructions that entered L0, counted as each reads its state (inferred from gfx1250)")
 GL2_EVENT(TCP, "tcp_ta_req_read", 4, 4, 0, "", "")
 GL2_EVENT(TCP, "tcp_ta_req_write", 5, 5, 0, "", "")
 GL2_EVENT(TCP, "tcp_ta_req_atomic_with_ret", 6, 6, 0, "", "")
@@ -1231,11 +1508,16 @@ GL2_EVENT(TCP, "tcp_gl1_req_read", 30, 30, SLOW, "", "Reads from L0 to GL1")
 GL2_EVENT(TCP, "tcp_gl1_req_read_128b", 31, 31, SLOW, "", "Reads of 128 B from L0 to GL1")
 GL2_EVENT(TCP, "tcp_gl1_req_read_64b", 32, 32, SLOW, "", "Reads of 64 B from L0 to GL1")
 GL2_EVENT(TCP, "tcp_gl1_req_write", 33, 33, SLOW, "", "Writes from L0 to GL1")
-GL2_EVENT(TCP, "tcp_gl1_req_atomic_with_ret", 34, 34, 0, "", "")
-GL2_EVENT(TCP, "tcp_gl1_req_atomic_without_ret", 35, 35, 0, "", "")
-GL2_EVENT(TCP, "tcp_gl1_read_latency", 36, 36, 0, "", "")
-GL2_EVENT(TCP, "tcp_gl1_write_latency", 37, 37, 0, "", "")
-GL2_EVENT(TCP, "tcp_latency", 38, 38, 0, "", "")
+GL2_EVENT(TCP, "tcp_gl1_req_atomic_with_ret", 34, 34, SLOW | INFERRED, "",
+	  "Atomics from L0 to GL1 that return a value (inferred from gfx1250)")
+GL2_EVENT(TCP, "tcp_gl1_req_atomic_without_ret", 35, 35, SLOW | INFERRED, "",
+	  "Atomics from L0 to GL1 that return nothing (inferred from gfx1250)")
+GL2_EVENT(TCP, "tcp_gl1_read_latency", 36, 36, INFERRED, "cycles",
+	  "Cycles that reads spent beyond L0, summed over tcp_gl1_req_read (inferred from gfx1250)")
+GL2_EVENT(TCP, "tcp_gl1_write_latency", 37, 37, INFERRED, "cycles",
+	  "Cycles that writes spent beyond L0, summed over tcp_gl1_req_write (inferred from gfx1250)")
+GL2_EVENT(TCP, "tcp_latency", 38, 38, INFERRED, "cycles",
+	  "Cycles that instructions spent in L0, summed over tcp_ta_req_state_read (inferred from gfx1250)")
 GL2_EVENT(TCP, "tcp_ta_req_stall", 39, 39, SLOW, "cycles",
 	  "Cycles in which L0 held up the texture addresser")
 GL2_EVENT(TCP, "tcp_ta_tcp_req_starve", 40, 40, 0, "", "")
@@ -1243,25 +1525,35 @@ GL2_EVENT(TCP, "tcp_data_fifo_stall", 41, 41, SLOW, "cycles",
 	  "Cycles in which L0 held up the texture addresser for lack of data queue room")
 GL2_EVENT(TCP, "tcp_lod_stall", 42, 42, 0, "", "")
 GL2_EVENT(TCP, "tcp_power_stall", 43, 43, 0, "", "")
-GL2_EVENT(TCP, "tcp_alloc_stall", 44, 44, 0, "", "")
+GL2_EVENT(TCP, "tcp_alloc_stall", 44, 44, SLOW | INFERRED, "cycles",
+	  "Cycles in which L0 had no room for another miss (inferred from gfx1250)")
 GL2_EVENT(TCP, "tcp_read_tagconflict_stall", 46, 46, SLOW, "cycles",
 	  "Cycles that reads lost to a conflict in L0's tags")
 GL2_EVENT(TCP, "tcp_write_tagconflict_stall", 47, 47, SLOW, "cycles",
 	  "Cycles that writes lost to a conflict in L0's tags")
 GL2_EVENT(TCP, "tcp_atomic_tagconflict_stall", 48, 48, SLOW, "cycles",
 	  "Cycles that atomics lost to a conflict in L0's tags")
-GL2_EVENT(TCP, "tcp_lfifo_stall", 49, 49, 0, "", "")
-GL2_EVENT(TCP, "tcp_mem_req_fifo_stall", 50, 50, 0, "", "")
+GL2_EVENT(TCP, "tcp_lfifo_stall", 49, 49, SLOW | INFERRED, "cycles",
+	  "Cycles in which L0's latency queue had no room (inferred from gfx1250)")
+GL2_EVENT(TCP, "tcp_mem_req_fifo_stall", 50, 50, SLOW | INFERRED, "cycles",
+	  "Cycles in which L0's queue of requests for GL1 had no room (inferred from gfx1250)")
 GL2_EVENT(TCP, "tcp_gl1_tcp_back_pressure", 51, 51, SLOW, "cycles",
 	  "Cycles in which L0 had a request for GL1 but no credit")
-GL2_EVENT(TCP, "tcp_gl1_tcp_rdret_stall", 52, 52, 0, "", "")
-GL2_EVENT(TCP, "tcp_gl1_grant_read_stall", 53, 53, 0, "", "")
-GL2_EVENT(TCP, "tcp_gl1_pending_stall", 54, 54, 0, "", "")
-GL2_EVENT(TCP, "tcp_td_data_cycle_stall", 55, 55, 0, "", "")
+GL2_EVENT(TCP, "tcp_gl1_tcp_rdret_stall", 52, 52, SLOW | INFERRED, "cycles",
+	  "Cycles in which data arriving from GL1 held up a write to L0's RAM (inferred from gfx1250)")
+GL2_EVENT(TCP, "tcp_gl1_grant_read_stall", 53, 53, SLOW | INFERRED, "cycles",
+	  "Cycles in which data arriving from GL1 held up a read of L0's RAM (inferred from gfx1250)")
+GL2_EVENT(TCP, "tcp_gl1_pending_stall", 54, 54, SLOW | INFERRED, "cycles",
+	  "Cycles in which L0 stood waiting for data from the next level (inferred from gfx11.5)")
+GL2_EVENT(TCP, "tcp_td_data_cycle_stall", 55, 55, SLOW | INFERRED, "cycles",
+	  "Cycles in which reads waited while earlier data went out to TD (inferred from gfx1250)")
 GL2_EVENT(TCP, "tcp_comp_tex_load_stall", 56, 56, 0, "", "")
-GL2_EVENT(TCP, "tcp_read_dataconflict_stall", 57, 57, 0, "", "")
-GL2_EVENT(TCP, "tcp_write_dataconflict_stall", 58, 58, 0, "", "")
-GL2_EVENT(TCP, "tcp_td_tcp_stall", 59, 59, 0, "", "")
+GL2_EVENT(TCP, "tcp_read_dataconflict_stall", 57, 57, SLOW | INFERRED, "cycles",
+	  "Cycles that reads lost to a bank conflict in L0's RAM (inferred from gfx1250)")
+GL2_EVENT(TCP, "tcp_write_dataconflict_stall", 58, 58, SLOW | INFERRED, "cycles",
+	  "Cycles that writes lost to a bank conflict in L0's RAM (inferred from gfx1250)")
+GL2_EVENT(TCP, "tcp_td_tcp_stall", 59, 59, SLOW | INFERRED, "cycles",
+	  "Cycles in which the texture data unit held up L0 (inferred from gfx950)")
 GL2_EVENT(TCP, "tcp_ta_req_buffernop", 60, 60, 0, "", "")
 GL2_EVENT(TCP, "tcp_writecombine_endclause", 61, 61, 0, "", "")
 GL2_EVENT(TCP, "tcp_tagfake_eow", 62, 62, 0, "", "")
@@ -1289,13 +1581,19 @@ GL2_EVENT(TCP, "tcp_vec32_req", 86, ABSENT, 0, "", "")
 GL2_EVENT(TCP, "tcp_vec32_req_read", 87, ABSENT, 0, "", "")
 GL2_EVENT(TCP, "tcp_vec32_req_write", 88, ABSENT, 0, "", "")
 GL2_EVENT(TCP, "tcp_vec32_req_atomic", 89, ABSENT, 0, "", "")
-GL2_EVENT(TCP, "tcp_sectors", 90, ABSENT, 0, "", "")
-GL2_EVENT(TCP, "tcp_sectors_read", 91, ABSENT, 0, "", "")
-GL2_EVENT(TCP, "tcp_sectors_write", 92, ABSENT, 0, "", "")
-GL2_EVENT(TCP, "tcp_sector_miss", 93, ABSENT, 0, "", "")
+GL2_EVENT(TCP, "tcp_sectors", 90, ABSENT, INFERRED, "",
+	  "Sectors of L0's lines that requests of every kind touched (inferred from gfx1250)")
+GL2_EVENT(TCP, "tcp_sectors_read", 91, ABSENT, INFERRED, "",
+	  "Sectors of L0's lines that reads touched (inferred from gfx1250)")
+GL2_EVENT(TCP, "tcp_sectors_write", 92, ABSENT, INFERRED, "",
+	  "Sectors of L0's lines that writes touched (inferred from gfx1250)")
+GL2_EVENT(TCP, "tcp_sector_miss", 93, ABSENT, INFERRED, "",
+	  "Sectors that requests did not find in L0 (inferred from gfx1250)")
 GL2_EVENT(TCP, "tcp_sector_miss_duplicate", 94, ABSENT, 0, "", "")
-GL2_EVENT(TCP, "tcp_total_conflict_stalls", 95, ABSENT, 0, "", "")
-GL2_EVENT(TCP, "tcp_busy", 96, ABSENT, 0, "", "")
+GL2_EVENT(TCP, "tcp_total_conflict_stalls", 95, ABSENT, INFERRED, "cycles",
+	  "Cycles that L0 lost to conflicts of every kind (inferred from gfx1250)")
+GL2_EVENT(TCP, "tcp_busy", 96, ABSENT, SLOW | INFERRED, "cycles",
+	  "Cycles in which L0 was working (inferred from gfx1250)")
 GL2_EVENT(TCP, "tcp_req_read_miss_lru", 97, ABSENT, 0, "", "")
 GL2_EVENT(TCP, "tcp_req_write_miss_lru", 98, ABSENT, 0, "", "")
 GL2_EVENT(TCP, "tcp_req_write_miss_inval", 99, ABSENT, 0, "", "")
@@ -1312,10 +1610,14 @@ GL2_EVENT(TA, "ta_gradient_busy", 7, 7, 0, "", "")
 GL2_EVENT(TA, "ta_gradient_fifo_busy", 8, 8, 0, "", "")
 GL2_EVENT(TA, "ta_lod_busy", 9, 9, 0, "", "")
 GL2_EVENT(TA, "ta_lod_fifo_busy", 10, 10, 0, "", "")
-GL2_EVENT(TA, "ta_addresser_busy", 11, 11, 0, "", "")
-GL2_EVENT(TA, "ta_addresser_fifo_busy", 12, 12, 0, "", "")
-GL2_EVENT(TA, "ta_aligner_busy", 13, 13, 0, "", "")
-GL2_EVENT(TA, "ta_write_path_busy", 14, 14, 0, "", "")
+GL2_EVENT(TA, "ta_addresser_busy", 11, 11, SLOW | INFERRED, "cycles",
+	  "Cycles in which the stage that computes addresses was working (inferred from gfx11.5)")
+GL2_EVENT(TA, "ta_addresser_fifo_busy", 12, 12, SLOW | INFERRED, "cycles",
+	  "Cycles in which the address stage's buffers, or the aligner, held work (inferred from gfx11.5)")
+GL2_EVENT(TA, "ta_aligner_busy", 13, 13, SLOW | INFERRED, "cycles",
+	  "Cycles in which the aligner, which feeds L0, was working (inferred from gfx11.5)")
+GL2_EVENT(TA, "ta_write_path_busy", 14, 14, SLOW | INFERRED, "cycles",
+	  "Cycles in which the path for data to be written was working (inferred from gfx11.5)")
 GL2_EVENT(TA, "ta_busy", 15, 15, SLOW | GATED | USUAL, "cycles",
 	  "Cycles in which the texture addresser was working")
 GL2_EVENT(TA, "ta_image_sampler_1_input_vgpr_instructions", 16, 16, 0, "", "")
@@ -1337,14 +1639,16 @@ GL2_EVENT(TA, "ta_total_wavefronts", 32, 32, SLOW, "",
 	  "Vector memory instructions of every kind, in 32-lane packets")
 GL2_EVENT(TA, "ta_gradient_cycles", 33, 33, 0, "", "")
 GL2_EVENT(TA, "ta_walker_cycles", 34, 34, 0, "", "")
-GL2_EVENT(TA, "ta_aligner_cycles", 35, 35, 0, "", "")
+GL2_EVENT(TA, "ta_aligner_cycles", 35, 35, SLOW | INFERRED, "cycles",
+	  "Cycles of work that the aligner sent on (inferred from gfx11.5)")
 GL2_EVENT(TA, "ta_image_wavefronts", 36, 36, 0, "", "")
 GL2_EVENT(TA, "ta_image_read_wavefronts", 37, 37, 0, "", "")
 GL2_EVENT(TA, "ta_image_store_wavefronts", 38, 38, 0, "", "")
 GL2_EVENT(TA, "ta_image_atomic_wavefronts", 39, 39, 0, "", "")
 GL2_EVENT(TA, "ta_image_sampler_total_cycles", 40, 40, 0, "", "")
 GL2_EVENT(TA, "ta_image_nosampler_total_cycles", 41, 41, 0, "", "")
-GL2_EVENT(TA, "ta_flat_total_cycles", 42, 42, 0, "", "")
+GL2_EVENT(TA, "ta_flat_total_cycles", 42, 42, SLOW | INFERRED, "cycles",
+	  "Cycles spent passing flat-address accesses to L0 (inferred from gfx11.5)")
 GL2_EVENT(TA, "ta_bvh_total_cycles", 43, ABSENT, 0, "", "")
 GL2_EVENT(TA, "ta_buffer_wavefronts", 44, 44, SLOW, "", "Buffer instructions, in 32-lane packets")
 GL2_EVENT(TA, "ta_buffer_load_wavefronts", 45, 45, SLOW, "", "Buffer loads, in 32-lane packets")
@@ -1364,7 +1668,8 @@ GL2_EVENT(TA, "ta_addr_stalled_by_td_cycles", 55, 55, SLOW, "cycles",
 	  "Cycles in which the texture data unit held up the addresses")
 GL2_EVENT(TA, "ta_image_sampler_wavefronts", 56, 56, 0, "", "")
 GL2_EVENT(TA, "ta_addresser_stalled_by_aligner_only_cycles", 57, 57, 0, "", "")
-GL2_EVENT(TA, "ta_addresser_stalled_cycles", 58, 58, 0, "", "")
+GL2_EVENT(TA, "ta_addresser_stalled_cycles", 58, 58, SLOW | INFERRED, "cycles",
+	  "Cycles in which the stage that computes addresses was held up (inferred from gfx11.5)")
 GL2_EVENT(TA, "ta_aniso_stalled_by_addresser_only_cycles", 59, 59, 0, "", "")
 GL2_EVENT(TA, "ta_aniso_stalled_cycles", 60, 60, 0, "", "")
 GL2_EVENT(TA, "ta_deriv_stalled_by_aniso_only_cycles", 61, 61, 0, "", "")
@@ -1416,8 +1721,10 @@ GL2_EVENT(TA, "ta_aniso_14_cycle_quads", 96, 96, SLOW, "",
 	  "Quads filtered with an anisotropic sample count of 14")
 GL2_EVENT(TA, "ta_aniso_16_cycle_quads", 97, 97, SLOW, "",
 	  "Quads filtered with an anisotropic sample count of 16")
-GL2_EVENT(TA, "ta_store_write_data_input_cycles", 98, 98, 0, "", "")
-GL2_EVENT(TA, "ta_store_write_data_output_cycles", 99, 99, 0, "", "")
+GL2_EVENT(TA, "ta_store_write_data_input_cycles", 98, 98, SLOW | INFERRED, "cycles",
+	  "Cycles spent taking in the data of stores (inferred from gfx11.5)")
+GL2_EVENT(TA, "ta_store_write_data_output_cycles", 99, 99, SLOW | INFERRED, "cycles",
+	  "Cycles spent passing the data of stores to L0 (inferred from gfx11.5)")
 GL2_EVENT(TA, "ta_flat_wavefronts", 100, 100, SLOW, "",
 	  "Flat-address instructions, in 32-lane packets")
 GL2_EVENT(TA, "ta_flat_load_wavefronts", 101, 101, SLOW, "",
@@ -1459,8 +1766,10 @@ GL2_EVENT(TA, "ta_bf_busy", 134, 134, 0, "", "")
 GL2_EVENT(TA, "ta_ns_busy", 135, 135, 0, "", "")
 GL2_EVENT(TA, "ta_smp_busy_ns_idle", 136, 136, 0, "", "")
 GL2_EVENT(TA, "ta_smp_idle_ns_busy", 137, 137, 0, "", "")
-GL2_EVENT(TA, "ta_vmemcmd_cycles", 144, 144, 0, "", "")
-GL2_EVENT(TA, "ta_vmemreq_cycles", 145, 145, 0, "", "")
+GL2_EVENT(TA, "ta_vmemcmd_cycles", 144, 144, SLOW | INFERRED, "cycles",
+	  "Cycles in which a vector memory command arrived (inferred from gfx11.5)")
+GL2_EVENT(TA, "ta_vmemreq_cycles", 145, 145, SLOW | INFERRED, "cycles",
+	  "Cycles in which a vector memory request arrived (inferred from gfx11.5)")
 GL2_EVENT(TA, "ta_in_waiting_on_req_cycles", 146, 146, 0, "", "")
 GL2_EVENT(TA, "ta_in_addr_cycles", 150, 150, 0, "", "")
 GL2_EVENT(TA, "ta_in_data_cycles", 151, 151, 0, "", "")
@@ -1688,7 +1997,8 @@ GL2_EVENT(SPI, "spi_ra_pc_probe_stall_ps", 139, 139, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_pc_pswave_stall_ps", 140, 140, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_pipe_req_bin2", 141, 141, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_task_req_bin3", 142, 142, 0, "", "")
-GL2_EVENT(SPI, "spi_ra_wr_ctl_full", 143, 143, 0, "", "")
+GL2_EVENT(SPI, "spi_ra_wr_ctl_full", 143, 143, SLOW | INFERRED, "",
+	  "Arbiter cycles lost because the queue of waves to launch had no room (inferred from gfx1250)")
 GL2_EVENT(SPI, "spi_ra_req_no_alloc", 144, 144, SLOW, "",
 	  "Arbiter cycles in which waves asked for resources and none got them")
 GL2_EVENT(SPI, "spi_ra_req_no_alloc_ps", 145, 145, 0, "", "")
@@ -1765,7 +2075,8 @@ GL2_EVENT(SPI, "spi_ra_wvlim_stall_csg", 187, 187, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_wvlim_stall_csn", 188, 188, SLOW, "cycles",
 	  "Cycles in which the limit on waves held back a compute pipe's wave")
 GL2_EVENT(SPI, "spi_ra_rsv_upd", 193, 193, 0, "", "")
-GL2_EVENT(SPI, "spi_ra_pre_alloc_stall", 194, 194, 0, "", "")
+GL2_EVENT(SPI, "spi_ra_pre_alloc_stall", 194, 194, SLOW | INFERRED, "cycles",
+	  "Cycles in which a compute pipe waited for room to allocate ahead (inferred from gfx1250)")
 GL2_EVENT(SPI, "spi_ra_gfx_under_tunnel", 195, 195, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_csc_under_tunnel", 196, 196, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_wvalloc_stall", 197, 197, 0, "", "")
@@ -1843,23 +2154,29 @@ GL2_EVENT(SPI, "spi_swc_ps_wr", 268, 268, 0, "", "")
 GL2_EVENT(SPI, "spi_swc_gs_wr", 269, 269, 0, "", "")
 GL2_EVENT(SPI, "spi_swc_hs_wr", 270, 270, 0, "", "")
 GL2_EVENT(SPI, "spi_swc_csgn_wr", 271, 271, 0, "", "")
-GL2_EVENT(SPI, "spi_swc_csn_wr", 272, 272, 0, "", "")
+GL2_EVENT(SPI, "spi_swc_csn_wr", 272, 272, SLOW | INFERRED, "cycles",
+	  "Cycles spent setting up new waves' SGPRs, for one compute pipe only (inferred from gfx1250)")
 GL2_EVENT(SPI, "spi_vwc_ps_wr", 273, 273, 0, "", "")
 GL2_EVENT(SPI, "spi_vwc_es_wr", 274, 274, 0, "", "")
 GL2_EVENT(SPI, "spi_vwc_gs_wr", 275, 275, 0, "", "")
 GL2_EVENT(SPI, "spi_vwc_ls_wr", 276, 276, 0, "", "")
 GL2_EVENT(SPI, "spi_vwc_hs_wr", 277, 277, 0, "", "")
 GL2_EVENT(SPI, "spi_vwc_csgn_wr", 278, 278, 0, "", "")
-GL2_EVENT(SPI, "spi_vwc_csn_wr", 279, 279, 0, "", "")
+GL2_EVENT(SPI, "spi_vwc_csn_wr", 279, 279, SLOW | INFERRED, "",
+	  "Time spent setting up new waves' VGPRs, in fours of cycles, for one compute pipe only (inferred from gfx1250)")
 GL2_EVENT(SPI, "spi_exp_throt_upstep", 280, 280, 0, "", "")
 GL2_EVENT(SPI, "spi_exp_throt_downstep", 281, 281, 0, "", "")
 GL2_EVENT(SPI, "spi_exp_throt_causality_detected", 282, 282, 0, "", "")
-GL2_EVENT(SPI, "spi_busy", 283, 283, GATED | USUAL, "", "")
+GL2_EVENT(SPI, "spi_busy", 283, 283, SLOW | GATED | USUAL | INFERRED, "cycles",
+	  "Cycles in which the wave scheduler was working (inferred from gfx11.5)")
 GL2_EVENT(SPI, "spi_all_ps_wave", 284, 284, 0, "", "")
 GL2_EVENT(SPI, "spi_all_ps_wave_in_flight", 285, 285, 0, "", "")
-GL2_EVENT(SPI, "spi_all_wave", 286, 286, 0, "", "")
-GL2_EVENT(SPI, "spi_all_wave_in_flight", 287, 287, 0, "", "")
-GL2_EVENT(SPI, "spi_ra_req_alloc", 288, 288, 0, "", "")
+GL2_EVENT(SPI, "spi_all_wave", 286, 286, SLOW | INFERRED, "cycles",
+	  "Cycles in which a wave of any kind was launched (inferred from gfx1250)")
+GL2_EVENT(SPI, "spi_all_wave_in_flight", 287, 287, INFERRED, "",
+	  "Unfinished waves of every kind, added up each cycle (inferred from gfx1250)")
+GL2_EVENT(SPI, "spi_ra_req_alloc", 288, 288, SLOW | INFERRED, "",
+	  "Arbiter cycles in which waves asked for resources and got them (inferred from gfx1250)")
 GL2_EVENT(SPI, "spi_vgpr_init", 289, 289, 0, "", "")
 GL2_EVENT(SPI, "spi_sgpr_init", 290, 290, 0, "", "")
 GL2_EVENT(SPI, "spi_vgpr_alloc_level", 291, 291, 0, "", "")
@@ -1867,11 +2184,14 @@ GL2_EVENT(SPI, "spi_lds_alloc_level", 292, 292, 0, "", "")
 GL2_EVENT(SPI, "spi_gfx_temp_alloc_level", 293, 293, 0, "", "")
 GL2_EVENT(SPI, "spi_csg_temp_alloc_level", 294, 294, 0, "", "")
 GL2_EVENT(SPI, "spi_csn_temp_alloc_level", 295, 295, 0, "", "")
-GL2_EVENT(SPI, "spi_all_wave_restored", 296, 296, 0, "", "")
-GL2_EVENT(SPI, "spi_all_wave_saved", 297, 297, 0, "", "")
+GL2_EVENT(SPI, "spi_all_wave_restored", 296, 296, SLOW | INFERRED, "cycles",
+	  "Cycles in which a saved compute wave was put up for launch again (inferred from gfx1250)")
+GL2_EVENT(SPI, "spi_all_wave_saved", 297, 297, SLOW | INFERRED, "cycles",
+	  "Cycles in which a compute wave was switched out by a context save (inferred from gfx1250)")
 GL2_EVENT(SPI, "spi_all_wave_w32", 298, 298, 0, "", "")
 GL2_EVENT(SPI, "spi_all_wave_w64", 299, 299, 0, "", "")
-GL2_EVENT(SPI, "spi_all_wave_items", 300, 300, 0, "", "")
+GL2_EVENT(SPI, "spi_all_wave_items", 300, 300, INFERRED, "",
+	  "Work-items in the waves launched, of every kind (inferred from gfx1250)")
 GL2_EVENT(SPI, "spi_all_wave_items_w32", 301, 301, 0, "", "")
 GL2_EVENT(SPI, "spi_all_wave_items_w64", 302, 302, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_req_alloc_wgp_takeover_stall", 303, 303, 0, "", "")
@@ -1892,12 +2212,18 @@ GL2_EVENT(SPI, "spi_glg_num_gs_activate", 317, ABSENT, 0, "", "")
 GL2_EVENT(SPI, "spi_glg_num_mrt_activate", 318, ABSENT, 0, "", "")
 
 /* TD: texture data and ray intersection */
-GL2_EVENT(TD, "td_busy", 1, 1, GATED | USUAL, "", "")
-GL2_EVENT(TD, "td_input_busy", 2, 2, 0, "", "")
-GL2_EVENT(TD, "td_sampler_lerp_busy", 3, 3, 0, "", "")
-GL2_EVENT(TD, "td_sampler_out_busy", 4, 4, 0, "", "")
-GL2_EVENT(TD, "td_nofilter_busy", 5, 5, 0, "", "")
-GL2_EVENT(TD, "td_ray_tracing_bvh4_busy", 6, ABSENT, 0, "", "")
+GL2_EVENT(TD, "td_busy", 1, 1, SLOW | GATED | USUAL | INFERRED, "cycles",
+	  "Cycles in which the texture data unit had work, even if it waited (inferred from gfx11.5)")
+GL2_EVENT(TD, "td_input_busy", 2, 2, SLOW | INFERRED, "cycles",
+	  "Cycles in which the input stage had work, even if it waited (inferred from gfx11.5)")
+GL2_EVENT(TD, "td_sampler_lerp_busy", 3, 3, SLOW | INFERRED, "cycles",
+	  "Cycles in which the texture filter was working (inferred from gfx11.5)")
+GL2_EVENT(TD, "td_sampler_out_busy", 4, 4, SLOW | INFERRED, "cycles",
+	  "Cycles in which filtered texels were being packed for the shader (inferred from gfx11.5)")
+GL2_EVENT(TD, "td_nofilter_busy", 5, 5, SLOW | INFERRED, "cycles",
+	  "Cycles in which the path for unfiltered data was working (inferred from gfx11.5)")
+GL2_EVENT(TD, "td_ray_tracing_bvh4_busy", 6, ABSENT, SLOW | INFERRED, "cycles",
+	  "Cycles in which rays were being tested against boxes or triangles (inferred from gfx11.5)")
 GL2_EVENT(TD, "td_sampler_core_sclk_en", 7, 7, 0, "", "")
 GL2_EVENT(TD, "td_sampler_preformatter_sclk_en", 8, 8, 0, "", "")
 GL2_EVENT(TD, "td_sampler_bilerp_sclk_en", 9, 9, 0, "", "")
@@ -1928,10 +2254,14 @@ GL2_EVENT(TD, "td_tc_td_ram_fifo_full", 36, 36, 0, "", "")
 GL2_EVENT(TD, "td_tc_td_ram_fifo_max_cnt", 37, 37, 0, "", "")
 GL2_EVENT(TD, "td_tc_td_data_fifo_full", 38, 38, 0, "", "")
 GL2_EVENT(TD, "td_input_state_fifo_full", 39, 39, 0, "", "")
-GL2_EVENT(TD, "td_ta_data_stall", 40, 40, 0, "", "")
-GL2_EVENT(TD, "td_tc_data_stall", 41, 41, 0, "", "")
-GL2_EVENT(TD, "td_tc_ram_stall", 42, 42, 0, "", "")
-GL2_EVENT(TD, "td_lds_stall", 43, 43, 0, "", "")
+GL2_EVENT(TD, "td_ta_data_stall", 40, 40, SLOW | INFERRED, "cycles",
+	  "Cycles spent waiting for the texture addresser (inferred from gfx11.5)")
+GL2_EVENT(TD, "td_tc_data_stall", 41, 41, SLOW | INFERRED, "cycles",
+	  "Cycles spent waiting for data from L0 (inferred from gfx11.5)")
+GL2_EVENT(TD, "td_tc_ram_stall", 42, 42, SLOW | INFERRED, "cycles",
+	  "Cycles spent waiting on a request to L0's RAM (inferred from gfx11.5)")
+GL2_EVENT(TD, "td_lds_stall", 43, 43, SLOW | INFERRED, "cycles",
+	  "Cycles with results to send through LDS but no credit (inferred from gfx11.5)")
 GL2_EVENT(TD, "td_sampler_pkr_full", 44, 44, 0, "", "")
 GL2_EVENT(TD, "td_sampler_pkr_full_due_to_arb", 45, 45, 0, "", "")
 GL2_EVENT(TD, "td_nofilter_pkr_full", 46, 46, 0, "", "")
@@ -1969,7 +2299,8 @@ GL2_EVENT(TD, "td_total_num_sampler_instr", 78, 78, 0, "", "")
 GL2_EVENT(TD, "td_total_num_sampler_instr_with_perf_wdw", 79, 79, 0, "", "")
 GL2_EVENT(TD, "td_total_num_nofilter_instr", 80, 80, 0, "", "")
 GL2_EVENT(TD, "td_total_num_nofilter_instr_with_perf_wdw", 81, 81, 0, "", "")
-GL2_EVENT(TD, "td_total_num_ray_tracing_bvh4_instr", 82, ABSENT, METRIC, "", "")
+GL2_EVENT(TD, "td_total_num_ray_tracing_bvh4_instr", 82, ABSENT, METRIC, "",
+	  "Ray intersection instructions")
 GL2_EVENT(TD, "td_total_num_ray_tracing_bvh4_instr_with_perf_wdw", 83, ABSENT, 0, "", "")
 GL2_EVENT(TD, "td_mixmode_instr", 84, 84, 0, "", "")
 GL2_EVENT(TD, "td_mixmode_resource", 85, 85, 0, "", "")
@@ -1998,9 +2329,12 @@ GL2_EVENT(TD, "td_ray_tracing_bvh4_threads_per_instruction_is_5to8_slot0", 112, 
 GL2_EVENT(TD, "td_ray_tracing_bvh4_threads_per_instruction_is_9to16_slot0", 113, ABSENT, 0, "", "")
 GL2_EVENT(TD, "td_ray_tracing_bvh4_threads_per_instruction_is_17to31_slot0", 114, ABSENT, 0, "", "")
 GL2_EVENT(TD, "td_ray_tracing_bvh4_threads_per_instruction_is_32_slot0", 115, ABSENT, 0, "", "")
-GL2_EVENT(TD, "td_ray_tracing_bvh4_fp16_box_node", 116, ABSENT, METRIC, "", "")
-GL2_EVENT(TD, "td_ray_tracing_bvh4_fp32_box_node", 117, ABSENT, METRIC, "", "")
-GL2_EVENT(TD, "td_ray_tracing_bvh4_tri_node", 118, ABSENT, METRIC, "", "")
+GL2_EVENT(TD, "td_ray_tracing_bvh4_fp16_box_node", 116, ABSENT, METRIC, "",
+	  "Tests of an active lane's ray against a node of FP16 boxes")
+GL2_EVENT(TD, "td_ray_tracing_bvh4_fp32_box_node", 117, ABSENT, METRIC, "",
+	  "Tests of an active lane's ray against a node of FP32 boxes")
+GL2_EVENT(TD, "td_ray_tracing_bvh4_tri_node", 118, ABSENT, METRIC, "",
+	  "Tests of an active lane's ray against a triangle node")
 GL2_EVENT(TD, "td_ray_tracing_bvh4_dropped_box_node", 119, ABSENT, 0, "", "")
 GL2_EVENT(TD, "td_ray_tracing_bvh4_dropped_tri_node", 120, ABSENT, 0, "", "")
 GL2_EVENT(TD, "td_ray_tracing_bvh4_invalid_box_node", 121, ABSENT, 0, "", "")
@@ -2159,48 +2493,75 @@ GL2_EVENT(TD, "td_done_scoreboard_bp_due_to_ooo", ABSENT, 93, 0, "", "")
 GL2_EVENT(TD, "td_done_scoreboard_bp_due_to_lds", ABSENT, 94, 0, "", "")
 
 /* GL1A: the arbiters in front of GL1C */
-GL2_EVENT(GL1A, "gl1a_busy", 0, 0, 0, "", "")
-GL2_EVENT(GL1A, "gl1a_stall_gl1c0", 1, 1, 0, "", "")
-GL2_EVENT(GL1A, "gl1a_stall_gl1c1", 2, 2, 0, "", "")
-GL2_EVENT(GL1A, "gl1a_stall_gl1c2", 3, 3, 0, "", "")
-GL2_EVENT(GL1A, "gl1a_stall_gl1c3", 4, 4, 0, "", "")
-GL2_EVENT(GL1A, "gl1a_request_gl1c0", 5, 5, 0, "", "")
-GL2_EVENT(GL1A, "gl1a_request_gl1c1", 6, 6, 0, "", "")
-GL2_EVENT(GL1A, "gl1a_request_gl1c2", 7, 7, 0, "", "")
-GL2_EVENT(GL1A, "gl1a_request_gl1c3", 8, 8, 0, "", "")
+GL2_EVENT(GL1A, "gl1a_busy", 0, 0, SLOW | INFERRED, "cycles",
+	  "Cycles in which the GL1 arbiter had a request to work on (inferred from gfx1250)")
+GL2_EVENT(GL1A, "gl1a_stall_gl1c0", 1, 1, SLOW | INFERRED, "cycles",
+	  "Cycles in which the path to GL1C 0 was held up (inferred from gfx1250)")
+GL2_EVENT(GL1A, "gl1a_stall_gl1c1", 2, 2, SLOW | INFERRED, "cycles",
+	  "Cycles in which the path to GL1C 1 was held up (inferred from gfx1250)")
+GL2_EVENT(GL1A, "gl1a_stall_gl1c2", 3, 3, SLOW | INFERRED, "cycles",
+	  "Cycles in which the path to GL1C 2 was held up (inferred from gfx1250)")
+GL2_EVENT(GL1A, "gl1a_stall_gl1c3", 4, 4, SLOW | INFERRED, "cycles",
+	  "Cycles in which the path to GL1C 3 was held up (inferred from gfx1250)")
+GL2_EVENT(GL1A, "gl1a_request_gl1c0", 5, 5, SLOW | INFERRED, "cycles",
+	  "Cycles with a request for GL1C 0 (inferred from gfx1250)")
+GL2_EVENT(GL1A, "gl1a_request_gl1c1", 6, 6, SLOW | INFERRED, "cycles",
+	  "Cycles with a request for GL1C 1 (inferred from gfx1250)")
+GL2_EVENT(GL1A, "gl1a_request_gl1c2", 7, 7, SLOW | INFERRED, "cycles",
+	  "Cycles with a request for GL1C 2 (inferred from gfx1250)")
+GL2_EVENT(GL1A, "gl1a_request_gl1c3", 8, 8, SLOW | INFERRED, "cycles",
+	  "Cycles with a request for GL1C 3 (inferred from gfx1250)")
 GL2_EVENT(GL1A, "gl1a_burst_count_gl1c0", 9, 13, 0, "", "")
 GL2_EVENT(GL1A, "gl1a_burst_count_gl1c1", 10, 14, 0, "", "")
 GL2_EVENT(GL1A, "gl1a_burst_count_gl1c2", 11, 15, 0, "", "")
 GL2_EVENT(GL1A, "gl1a_burst_count_gl1c3", 12, 16, 0, "", "")
-GL2_EVENT(GL1A, "gl1a_arb_requests", 13, 17, 0, "", "")
-GL2_EVENT(GL1A, "gl1a_req_inflight_level", 14, 18, 0, "", "")
-GL2_EVENT(GL1A, "gl1a_stall_ret_conflict_gl1c0", 15, 19, 0, "", "")
-GL2_EVENT(GL1A, "gl1a_stall_ret_conflict_gl1c1", 16, 20, 0, "", "")
-GL2_EVENT(GL1A, "gl1a_stall_ret_conflict_gl1c2", 17, 21, 0, "", "")
-GL2_EVENT(GL1A, "gl1a_stall_ret_conflict_gl1c3", 18, 22, 0, "", "")
-GL2_EVENT(GL1A, "gl1a_req_path_busy", 19, ABSENT, 0, "", "")
-GL2_EVENT(GL1A, "gl1a_ret_path_busy", 20, ABSENT, 0, "", "")
-GL2_EVENT(GL1A, "gl1a_cycle", 21, 23, GATED | USUAL, "", "")
+GL2_EVENT(GL1A, "gl1a_arb_requests", 13, 17, INFERRED, "",
+	  "Requests that passed the GL1 arbiter (inferred from gfx1250)")
+GL2_EVENT(GL1A, "gl1a_req_inflight_level", 14, 18, INFERRED, "",
+	  "Requests in the GL1 arbiter, added up each cycle (inferred from gfx1250)")
+GL2_EVENT(GL1A, "gl1a_stall_ret_conflict_gl1c0", 15, 19, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply from GL1C 0 was held up (inferred from gfx1250)")
+GL2_EVENT(GL1A, "gl1a_stall_ret_conflict_gl1c1", 16, 20, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply from GL1C 1 was held up (inferred from gfx1250)")
+GL2_EVENT(GL1A, "gl1a_stall_ret_conflict_gl1c2", 17, 21, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply from GL1C 2 was held up (inferred from gfx1250)")
+GL2_EVENT(GL1A, "gl1a_stall_ret_conflict_gl1c3", 18, 22, SLOW | INFERRED, "cycles",
+	  "Cycles in which a reply from GL1C 3 was held up (inferred from gfx1250)")
+GL2_EVENT(GL1A, "gl1a_req_path_busy", 19, ABSENT, SLOW | INFERRED, "cycles",
+	  "Cycles in which the bus from L0 carried a request (inferred from gfx1250)")
+GL2_EVENT(GL1A, "gl1a_ret_path_busy", 20, ABSENT, SLOW | INFERRED, "cycles",
+	  "Cycles in which the bus to L0 carried a reply (inferred from gfx1250)")
+GL2_EVENT(GL1A, "gl1a_cycle", 21, 23, SLOW | GATED | USUAL | INFERRED, "cycles",
+	  "Clock cycles of the GL1 arbiter (inferred from gfx11.5)")
 GL2_EVENT(GL1A, "gl1a_wds_32b_gl1c0", ABSENT, 9, 0, "", "")
 GL2_EVENT(GL1A, "gl1a_wds_32b_gl1c1", ABSENT, 10, 0, "", "")
 GL2_EVENT(GL1A, "gl1a_wds_32b_gl1c2", ABSENT, 11, 0, "", "")
 GL2_EVENT(GL1A, "gl1a_wds_32b_gl1c3", ABSENT, 12, 0, "", "")
 
 /* UTCL1: the L1 TLB */
-GL2_EVENT(UTCL1, "utcl1_reqs", 1, 1, GATED | USUAL | METRIC, "", "")
-GL2_EVENT(UTCL1, "utcl1_hits", 2, 2, METRIC, "", "")
+GL2_EVENT(UTCL1, "utcl1_reqs", 1, 1, GATED | USUAL | INFERRED | METRIC, "",
+	  "Translations that the L0 TLBs asked for (inferred from gfx1250)")
+GL2_EVENT(UTCL1, "utcl1_hits", 2, 2, INFERRED | METRIC, "",
+	  "Lookups that found their page in the L1 TLB (inferred from gfx1250)")
 GL2_EVENT(UTCL1, "utcl1_misses", 3, 3, 0, "", "")
 GL2_EVENT(UTCL1, "utcl1_mh_recent_buf_hit", 4, 4, 0, "", "")
 GL2_EVENT(UTCL1, "utcl1_mh_duplicate_detect", 5, 5, 0, "", "")
-GL2_EVENT(UTCL1, "utcl1_utcl2_reqs", 6, 6, METRIC, "", "")
+GL2_EVENT(UTCL1, "utcl1_utcl2_reqs", 6, 6, INFERRED | METRIC, "",
+	  "Misses passed on to the L2 TLB (inferred from gfx1250)")
 GL2_EVENT(UTCL1, "utcl1_utcl2_ret_xnack_retry", 7, 7, 0, "", "")
 GL2_EVENT(UTCL1, "utcl1_utcl2_ret_fault", 8, 8, 0, "", "")
-GL2_EVENT(UTCL1, "utcl1_stall_utcl2_credits", 9, 9, METRIC, "", "")
-GL2_EVENT(UTCL1, "utcl1_stall_mh_full", 10, 10, METRIC, "", "")
-GL2_EVENT(UTCL1, "utcl1_utcl2_reqs_outstanding_accum", 11, 11, METRIC, "", "")
-GL2_EVENT(UTCL1, "utcl1_utcl2_ret_cnt", 12, 12, 0, "", "")
-GL2_EVENT(UTCL1, "utcl1_rtns", 13, 13, 0, "", "")
-GL2_EVENT(UTCL1, "utcl1_xlat_req_busy", 14, 14, METRIC, "", "")
+GL2_EVENT(UTCL1, "utcl1_stall_utcl2_credits", 9, 9, INFERRED | METRIC, "cycles",
+	  "Cycles in which a miss could not be sent to the L2 TLB (inferred from gfx1250)")
+GL2_EVENT(UTCL1, "utcl1_stall_mh_full", 10, 10, INFERRED | METRIC, "cycles",
+	  "Cycles in which the queue of misses had no room (inferred from gfx1250)")
+GL2_EVENT(UTCL1, "utcl1_utcl2_reqs_outstanding_accum", 11, 11, INFERRED | METRIC, "",
+	  "Misses in flight to the L2 TLB, added up each cycle (inferred from gfx1250)")
+GL2_EVENT(UTCL1, "utcl1_utcl2_ret_cnt", 12, 12, INFERRED, "",
+	  "Translations that came back from the L2 TLB (inferred from gfx1250)")
+GL2_EVENT(UTCL1, "utcl1_rtns", 13, 13, INFERRED, "",
+	  "Translations handed back to the L0 TLBs (inferred from gfx1250)")
+GL2_EVENT(UTCL1, "utcl1_xlat_req_busy", 14, 14, INFERRED | METRIC, "cycles",
+	  "Cycles in which the L1 TLB was working (inferred from gfx1250)")
 GL2_EVENT(UTCL1, "utcl1_range_invreqs", 15, 15, 0, "", "")
 GL2_EVENT(UTCL1, "utcl1_inv_all_vmid_invreqs", 16, 16, 0, "", "")
 GL2_EVENT(UTCL1, "utcl1_bypass_reqs", 17, 17, 0, "", "")
@@ -2269,18 +2630,24 @@ GL2_EVENT(UTCL1, "utcl1_num_utcl2_rtn_size_8m_16m", ABSENT, 30, 0, "", "")
 GL2_EVENT(UTCL1, "utcl1_num_utcl2_rtn_size_16m_32m", ABSENT, 31, 0, "", "")
 
 /* CPC: the command processor for compute queues */
-GL2_EVENT(CPC, "cpc_always_count", 0, 0, GATED | USUAL | METRIC, "", "")
+GL2_EVENT(CPC, "cpc_always_count", 0, 0, SLOW | GATED | USUAL | INFERRED | METRIC, "cycles",
+	  "Clock cycles of the compute command processor (inferred from gfx11.5)")
 GL2_EVENT(CPC, "cpc_rciu_stall_wait_on_free", 1, 1, 0, "", "")
 GL2_EVENT(CPC, "cpc_rciu_stall_priv_violation", 2, 2, 0, "", "")
 GL2_EVENT(CPC, "cpc_tciu_stall_wait_on_free", 5, 5, 0, "", "")
-GL2_EVENT(CPC, "cpc_me1_stall_wait_on_rciu_ready", 6, 6, 0, "", "")
+GL2_EVENT(CPC, "cpc_me1_stall_wait_on_rciu_ready", 6, 6, SLOW | INFERRED, "cycles",
+	  "Cycles in which the register interface held up micro engine 1 (inferred from gfx11.5)")
 GL2_EVENT(CPC, "cpc_me1_stall_wait_on_rciu_ready_perf", 7, 7, 0, "", "")
 GL2_EVENT(CPC, "cpc_me1_stall_wait_on_rciu_read", 8, 8, 0, "", "")
-GL2_EVENT(CPC, "cpc_me1_stall_wait_on_mem_read", 9, 9, 0, "", "")
-GL2_EVENT(CPC, "cpc_me1_stall_wait_on_mem_write", 10, 10, 0, "", "")
-GL2_EVENT(CPC, "cpc_me1_stall_on_data_from_roq", 11, 11, 0, "", "")
+GL2_EVENT(CPC, "cpc_me1_stall_wait_on_mem_read", 9, 9, SLOW | INFERRED, "cycles",
+	  "Cycles in which a read in memory held up micro engine 1 (inferred from gfx11.5)")
+GL2_EVENT(CPC, "cpc_me1_stall_wait_on_mem_write", 10, 10, SLOW | INFERRED, "cycles",
+	  "Cycles in which a write in memory held up micro engine 1 (inferred from gfx11.5)")
+GL2_EVENT(CPC, "cpc_me1_stall_on_data_from_roq", 11, 11, SLOW | INFERRED, "cycles",
+	  "Cycles in which micro engine 1 lacked data from its command queue (inferred from gfx11.5)")
 GL2_EVENT(CPC, "cpc_me1_stall_on_data_from_roq_perf", 12, 12, 0, "", "")
-GL2_EVENT(CPC, "cpc_me1_busy_for_packet_decode", 13, 13, 0, "", "")
+GL2_EVENT(CPC, "cpc_me1_busy_for_packet_decode", 13, 13, SLOW | INFERRED, "cycles",
+	  "Cycles that micro engine 1 spent decoding packets (inferred from gfx11.5)")
 GL2_EVENT(CPC, "cpc_me2_stall_wait_on_rciu_ready", 14, 14, 0, "", "")
 GL2_EVENT(CPC, "cpc_me2_stall_wait_on_rciu_ready_perf", 15, 15, 0, "", "")
 GL2_EVENT(CPC, "cpc_me2_stall_wait_on_rciu_read", 16, 16, 0, "", "")
@@ -2291,18 +2658,29 @@ GL2_EVENT(CPC, "cpc_me2_stall_on_data_from_roq_perf", 20, 20, 0, "", "")
 GL2_EVENT(CPC, "cpc_me2_busy_for_packet_decode", 21, 21, 0, "", "")
 GL2_EVENT(CPC, "cpc_utcl2iu_stall_wait_on_free", 22, 22, 0, "", "")
 GL2_EVENT(CPC, "cpc_utcl2iu_stall_wait_on_tags", 23, 23, 0, "", "")
-GL2_EVENT(CPC, "cpc_utcl1_stall_on_translation", 24, 24, 0, "", "")
-GL2_EVENT(CPC, "cpc_stat_busy", 25, 25, METRIC, "", "")
-GL2_EVENT(CPC, "cpc_stat_idle", 26, 26, 0, "", "")
-GL2_EVENT(CPC, "cpc_stat_stall", 27, 27, METRIC, "", "")
-GL2_EVENT(CPC, "cpc_tciu_busy", 28, 28, 0, "", "")
-GL2_EVENT(CPC, "cpc_tciu_idle", 29, 29, 0, "", "")
-GL2_EVENT(CPC, "cpc_utcl2iu_busy", 30, 30, 0, "", "")
-GL2_EVENT(CPC, "cpc_utcl2iu_idle", 31, 31, 0, "", "")
-GL2_EVENT(CPC, "cpc_utcl2iu_stall", 32, 32, 0, "", "")
-GL2_EVENT(CPC, "cpc_me1_dc0_spi_busy", 33, 33, 0, "", "")
+GL2_EVENT(CPC, "cpc_utcl1_stall_on_translation", 24, 24, SLOW | INFERRED, "cycles",
+	  "Cycles in which one of the block's TLBs waited for a translation (inferred from gfx11.5)")
+GL2_EVENT(CPC, "cpc_stat_busy", 25, 25, SLOW | INFERRED | METRIC, "cycles",
+	  "Cycles in which the compute command processor was working (inferred from gfx11.5)")
+GL2_EVENT(CPC, "cpc_stat_idle", 26, 26, SLOW | INFERRED, "cycles",
+	  "Cycles in which the compute command processor had nothing to do (inferred from gfx11.5)")
+GL2_EVENT(CPC, "cpc_stat_stall", 27, 27, SLOW | INFERRED | METRIC, "cycles",
+	  "Cycles in which the compute command processor was held up (inferred from gfx11.5)")
+GL2_EVENT(CPC, "cpc_tciu_busy", 28, 28, SLOW | INFERRED, "cycles",
+	  "Cycles in which the interface to the caches was working (inferred from gfx11.5)")
+GL2_EVENT(CPC, "cpc_tciu_idle", 29, 29, SLOW | INFERRED, "cycles",
+	  "Cycles in which the interface to the caches had nothing to do (inferred from gfx11.5)")
+GL2_EVENT(CPC, "cpc_utcl2iu_busy", 30, 30, SLOW | INFERRED, "cycles",
+	  "Cycles in which the interface to the L2 TLB was working (inferred from gfx11.5)")
+GL2_EVENT(CPC, "cpc_utcl2iu_idle", 31, 31, SLOW | INFERRED, "cycles",
+	  "Cycles in which the interface to the L2 TLB had nothing to do (inferred from gfx11.5)")
+GL2_EVENT(CPC, "cpc_utcl2iu_stall", 32, 32, SLOW | INFERRED, "cycles",
+	  "Cycles in which the interface to the L2 TLB was held up (inferred from gfx11.5)")
+GL2_EVENT(CPC, "cpc_me1_dc0_spi_busy", 33, 33, SLOW | INFERRED, "cycles",
+	  "Cycles that micro engine 1 spent handing dispatches to SPI (inferred from gfx1250)")
 GL2_EVENT(CPC, "cpc_me2_dc1_spi_busy", 34, 34, 0, "", "")
-GL2_EVENT(CPC, "cpc_gcriu_busy", 35, 35, 0, "", "")
+GL2_EVENT(CPC, "cpc_gcriu_busy", 35, 35, SLOW | INFERRED, "cycles",
+	  "Cycles in which the interface for cache flushes was working (inferred from gfx11.5)")
 GL2_EVENT(CPC, "cpc_gcriu_idle", 36, 36, 0, "", "")
 GL2_EVENT(CPC, "cpc_gcriu_stall", 37, 37, 0, "", "")
 GL2_EVENT(CPC, "cpc_gcriu_stall_wait_on_free", 38, 38, 0, "", "")
@@ -2310,16 +2688,23 @@ GL2_EVENT(CPC, "cpc_me1_stall_wait_on_tciu_read", 39, 39, 0, "", "")
 GL2_EVENT(CPC, "cpc_me2_stall_wait_on_tciu_read", 40, 40, 0, "", "")
 GL2_EVENT(CPC, "cpc_utcl2iu_xack", 41, 41, 0, "", "")
 GL2_EVENT(CPC, "cpc_utcl2iu_xnack", 42, 42, 0, "", "")
-GL2_EVENT(CPC, "cpc_mec_instr_cache_hit", 43, 43, 0, "", "")
-GL2_EVENT(CPC, "cpc_mec_instr_cache_miss", 44, 44, 0, "", "")
+GL2_EVENT(CPC, "cpc_mec_instr_cache_hit", 43, 43, INFERRED, "",
+	  "Fetches of firmware that hit the micro engine's cache (inferred from gfx11.5)")
+GL2_EVENT(CPC, "cpc_mec_instr_cache_miss", 44, 44, INFERRED, "",
+	  "Fetches of firmware that missed the micro engine's cache (inferred from gfx11.5)")
 GL2_EVENT(CPC, "cpc_tciu_stall_wait_on_tags", 47, 47, 0, "", "")
-GL2_EVENT(CPC, "cpc_tciu_write_request_sent", 48, 48, 0, "", "")
-GL2_EVENT(CPC, "cpc_tciu_read_request_sent", 49, 49, 0, "", "")
-GL2_EVENT(CPC, "cpc_gus_write_request_sent", ABSENT, 50, 0, "", "")
-GL2_EVENT(CPC, "cpc_gus_read_request_sent", ABSENT, 51, 0, "", "")
+GL2_EVENT(CPC, "cpc_tciu_write_request_sent", 48, 48, INFERRED, "",
+	  "Writes sent through the interface to the caches (inferred from gfx11.5)")
+GL2_EVENT(CPC, "cpc_tciu_read_request_sent", 49, 49, INFERRED, "",
+	  "Reads sent through the interface to the caches (inferred from gfx11.5)")
+GL2_EVENT(CPC, "cpc_gus_write_request_sent", ABSENT, 50, INFERRED, "",
+	  "Writes sent straight to memory, through GUS (inferred from gfx11.5)")
+GL2_EVENT(CPC, "cpc_gus_read_request_sent", ABSENT, 51, INFERRED, "",
+	  "Reads sent straight to memory, through GUS (inferred from gfx11.5)")
 
 /* CPF: the command processor's fetcher */
-GL2_EVENT(CPF, "cpf_always_count", 0, 0, GATED | USUAL | METRIC, "", "")
+GL2_EVENT(CPF, "cpf_always_count", 0, 0, SLOW | GATED | USUAL | METRIC, "cycles",
+	  "Clock cycles of the command fetcher")
 GL2_EVENT(CPF, "cpf_tciu_stalled_waiting_on_free", 2, 2, 0, "", "")
 GL2_EVENT(CPF, "cpf_tciu_stalled_waiting_on_tags", 3, 3, 0, "", "")
 GL2_EVENT(CPF, "cpf_csf_busy_for_fetching_ring", 4, 4, 0, "", "")
@@ -2334,16 +2719,23 @@ GL2_EVENT(CPF, "cpf_register_clock_valid", 14, 14, 0, "", "")
 GL2_EVENT(CPF, "cpf_utcl2iu_stall_wait_on_free", 17, 17, 0, "", "")
 GL2_EVENT(CPF, "cpf_utcl2iu_stall_wait_on_tags", 18, 18, 0, "", "")
 GL2_EVENT(CPF, "cpf_gfx_utcl1_stall_on_translation", 19, 19, 0, "", "")
-GL2_EVENT(CPF, "cpf_cmp_utcl1_stall_on_translation", 20, 20, 0, "", "")
+GL2_EVENT(CPF, "cpf_cmp_utcl1_stall_on_translation", 20, 20, SLOW | INFERRED, "cycles",
+	  "Cycles in which a TLB for compute queues waited for a translation (inferred from gfx950)")
 GL2_EVENT(CPF, "cpf_rciu_stall_wait_on_free", 21, 21, 0, "", "")
 GL2_EVENT(CPF, "cpf_tciu_write_request_sent", 22, 22, 0, "", "")
 GL2_EVENT(CPF, "cpf_tciu_read_request_sent", 23, 23, 0, "", "")
-GL2_EVENT(CPF, "cpf_stat_busy", 24, 24, METRIC, "", "")
-GL2_EVENT(CPF, "cpf_stat_idle", 25, 25, 0, "", "")
-GL2_EVENT(CPF, "cpf_stat_stall", 26, 26, 0, "", "")
-GL2_EVENT(CPF, "cpf_tciu_busy", 27, 27, 0, "", "")
-GL2_EVENT(CPF, "cpf_tciu_idle", 28, 28, 0, "", "")
-GL2_EVENT(CPF, "cpf_tciu_stall", 29, 29, 0, "", "")
+GL2_EVENT(CPF, "cpf_stat_busy", 24, 24, SLOW | METRIC, "cycles",
+	  "Cycles in which the command fetcher was working")
+GL2_EVENT(CPF, "cpf_stat_idle", 25, 25, SLOW | INFERRED, "cycles",
+	  "Cycles in which the command fetcher had nothing to do (inferred from gfx950)")
+GL2_EVENT(CPF, "cpf_stat_stall", 26, 26, SLOW | INFERRED, "cycles",
+	  "Cycles in which the command fetcher was held up (inferred from gfx950)")
+GL2_EVENT(CPF, "cpf_tciu_busy", 27, 27, SLOW | INFERRED, "cycles",
+	  "Cycles in which the interface to the caches was working (inferred from gfx950)")
+GL2_EVENT(CPF, "cpf_tciu_idle", 28, 28, SLOW | INFERRED, "cycles",
+	  "Cycles in which the interface to the caches had nothing to do (inferred from gfx950)")
+GL2_EVENT(CPF, "cpf_tciu_stall", 29, 29, SLOW | INFERRED, "cycles",
+	  "Cycles in which the interface to the caches was held up (inferred from gfx950)")
 GL2_EVENT(CPF, "cpf_utcl2iu_busy", 30, 30, 0, "", "")
 GL2_EVENT(CPF, "cpf_utcl2iu_idle", 31, 31, 0, "", "")
 GL2_EVENT(CPF, "cpf_utcl2iu_stall", 32, 32, 0, "", "")
@@ -2451,7 +2843,8 @@ GL2_EVENT(CPG, "cpg_gus_write_request_sent", ABSENT, 34, 0, "", "")
 GL2_EVENT(CPG, "cpg_gus_read_request_sent", ABSENT, 35, 0, "", "")
 
 /* GRBMH: busy signals of each shader engine */
-GL2_EVENT(GRBMH, "grbmh_count", 0, 0, GATED | USUAL, "", "")
+GL2_EVENT(GRBMH, "grbmh_count", 0, 0, SLOW | GATED | USUAL | INFERRED, "cycles",
+	  "Shader engine clock cycles, busy or idle (inferred from gfx1250)")
 GL2_EVENT(GRBMH, "grbmh_user_defined", 1, 1, 0, "", "")
 GL2_EVENT(GRBMH, "grbmh_cb_busy", 2, 2, 0, "", "")
 GL2_EVENT(GRBMH, "grbmh_cb_clean", 3, 3, 0, "", "")
@@ -2460,7 +2853,8 @@ GL2_EVENT(GRBMH, "grbmh_db_clean", 5, 5, 0, "", "")
 GL2_EVENT(GRBMH, "grbmh_sc_busy", 6, 6, 0, "", "")
 GL2_EVENT(GRBMH, "grbmh_sc_clean", 7, 7, 0, "", "")
 GL2_EVENT(GRBMH, "grbmh_wgs_busy", 8, ABSENT, 0, "", "")
-GL2_EVENT(GRBMH, "grbmh_spi_busy", 9, 9, 0, "", "")
+GL2_EVENT(GRBMH, "grbmh_spi_busy", 9, 9, SLOW | INFERRED, "cycles",
+	  "Cycles in which the shader engine's SPI or SQG was working (inferred from gfx1250)")
 GL2_EVENT(GRBMH, "grbmh_sx_busy", 10, 10, 0, "", "")
 GL2_EVENT(GRBMH, "grbmh_ta_busy", 11, 11, 0, "", "")
 GL2_EVENT(GRBMH, "grbmh_ea_busy", 12, 12, 0, "", "")
@@ -2479,30 +2873,46 @@ GL2_EVENT(GRBMH, "grbmh_ge_busy", 24, 24, 0, "", "")
 GL2_EVENT(GRBMH, "grbmh_rlc_busy", 25, 25, 0, "", "")
 
 /* GCEA_SE: L2's ports to the fabric */
-GL2_EVENT(GCEA_SE, "gcea_se_sarb_io_rd_size_req", 1, 1, METRIC, "", "")
-GL2_EVENT(GCEA_SE, "gcea_se_sarb_io_wr_size_req", 2, 2, METRIC, "", "")
-GL2_EVENT(GCEA_SE, "gcea_se_sarb_dram_rd_size_req", 3, 3, METRIC, "", "")
-GL2_EVENT(GCEA_SE, "gcea_se_sarb_dram_wr_size_req", 4, 4, METRIC, "", "")
+GL2_EVENT(GCEA_SE, "gcea_se_sarb_io_rd_size_req", 1, 1, METRIC, "",
+	  "Data that reads asked of I/O space, such as PCIe, in 32 B units")
+GL2_EVENT(GCEA_SE, "gcea_se_sarb_io_wr_size_req", 2, 2, METRIC, "",
+	  "Data that writes sent to I/O space, such as PCIe, in 32 B units")
+GL2_EVENT(GCEA_SE, "gcea_se_sarb_dram_rd_size_req", 3, 3, INFERRED | METRIC, "",
+	  "Data that reads asked of local memory, in 32 B units (inferred from gfx1250)")
+GL2_EVENT(GCEA_SE, "gcea_se_sarb_dram_wr_size_req", 4, 4, INFERRED | METRIC, "",
+	  "Data that writes sent to local memory, in 32 B units (inferred from gfx1250)")
 GL2_EVENT(GCEA_SE, "gcea_se_sarb_mam_wr_size_req", 5, 5, 0, "", "")
-GL2_EVENT(GCEA_SE, "gcea_se_sarb_outstanding_io_rd", 6, 6, 0, "", "")
+GL2_EVENT(GCEA_SE, "gcea_se_sarb_outstanding_io_rd", 6, 6, INFERRED, "",
+	  "Reads of I/O space in flight, added up each cycle (inferred from gfx1250)")
 GL2_EVENT(GCEA_SE, "gcea_se_io_rd_cmd_pop", 7, 7, 0, "", "")
-GL2_EVENT(GCEA_SE, "gcea_se_sarb_outstanding_io_wr", 8, 8, 0, "", "")
+GL2_EVENT(GCEA_SE, "gcea_se_sarb_outstanding_io_wr", 8, 8, INFERRED, "",
+	  "Writes to I/O space in flight, added up each cycle (inferred from gfx1250)")
 GL2_EVENT(GCEA_SE, "gcea_se_io_wr_cmd_pop", 9, 9, 0, "", "")
-GL2_EVENT(GCEA_SE, "gcea_se_sarb_outstanding_dram_rd", 10, 10, METRIC, "", "")
+GL2_EVENT(GCEA_SE, "gcea_se_sarb_outstanding_dram_rd", 10, 10, INFERRED | METRIC, "",
+	  "Reads of local memory in flight, added up each cycle (inferred from gfx1250)")
 GL2_EVENT(GCEA_SE, "gcea_se_dram_rd_cmd_pop", 11, 11, METRIC, "", "")
-GL2_EVENT(GCEA_SE, "gcea_se_sarb_outstanding_dram_wr", 12, 12, 0, "", "")
+GL2_EVENT(GCEA_SE, "gcea_se_sarb_outstanding_dram_wr", 12, 12, INFERRED, "",
+	  "Writes to local memory in flight, added up each cycle (inferred from gfx1250)")
 GL2_EVENT(GCEA_SE, "gcea_se_dram_wr_cmd_pop", 13, 13, 0, "", "")
-GL2_EVENT(GCEA_SE, "gcea_se_sarb_outstanding_all", 14, 14, 0, "", "")
+GL2_EVENT(GCEA_SE, "gcea_se_sarb_outstanding_all", 14, 14, INFERRED, "",
+	  "Requests in flight in the fabric, added up each cycle (inferred from gfx1250)")
 GL2_EVENT(GCEA_SE, "gcea_se_cmd_pop", 15, 15, 0, "", "")
-GL2_EVENT(GCEA_SE, "gcea_se_sarb_stalled", 16, 16, 0, "", "")
-GL2_EVENT(GCEA_SE, "gcea_se_sarb_starving", 17, 17, 0, "", "")
+GL2_EVENT(GCEA_SE, "gcea_se_sarb_stalled", 16, 16, SLOW | INFERRED, "cycles",
+	  "Cycles in which the fabric held up the port's arbiter (inferred from gfx1250)")
+GL2_EVENT(GCEA_SE, "gcea_se_sarb_starving", 17, 17, SLOW | INFERRED, "cycles",
+	  "Cycles in which no request was waiting for the port's arbiter (inferred from gfx11.5)")
 GL2_EVENT(GCEA_SE, "gcea_se_sarb_idle", 18, 18, GATED | USUAL, "", "")
-GL2_EVENT(GCEA_SE, "gcea_se_rret_vld", 19, 19, 0, "", "")
-GL2_EVENT(GCEA_SE, "gcea_se_wret_vld", 20, 20, 0, "", "")
+GL2_EVENT(GCEA_SE, "gcea_se_rret_vld", 19, 19, INFERRED, "",
+	  "Replies to reads that came back from the fabric (inferred from gfx11.5)")
+GL2_EVENT(GCEA_SE, "gcea_se_wret_vld", 20, 20, INFERRED, "",
+	  "Acknowledgements of writes that came back from the fabric (inferred from gfx11.5)")
 GL2_EVENT(GCEA_SE, "gcea_se_sarb_coherent_size_req", 21, 21, 0, "", "")
-GL2_EVENT(GCEA_SE, "gcea_se_stall_io_rd", 22, 22, 0, "", "")
-GL2_EVENT(GCEA_SE, "gcea_se_stall_io_wr", 23, 23, 0, "", "")
-GL2_EVENT(GCEA_SE, "gcea_se_stall_dram", 24, 24, 0, "", "")
+GL2_EVENT(GCEA_SE, "gcea_se_stall_io_rd", 22, 22, SLOW | INFERRED, "cycles",
+	  "Cycles in which the fabric held up reads of I/O space (inferred from gfx1250)")
+GL2_EVENT(GCEA_SE, "gcea_se_stall_io_wr", 23, 23, SLOW | INFERRED, "cycles",
+	  "Cycles in which the fabric held up writes to I/O space (inferred from gfx1250)")
+GL2_EVENT(GCEA_SE, "gcea_se_stall_dram", 24, 24, SLOW | INFERRED, "cycles",
+	  "Cycles in which the fabric held up traffic for local memory (inferred from gfx1250)")
 GL2_EVENT(GCEA_SE, "gcea_se_stall_mam_wr", 25, 25, 0, "", "")
 GL2_EVENT(GCEA_SE, "gcea_se_mam_aram_req_vld", 26, 26, 0, "", "")
 GL2_EVENT(GCEA_SE, "gcea_se_mam_flush_req", 27, 27, 0, "", "")
@@ -2515,8 +2925,10 @@ GL2_EVENT(GCEA_SE, "gcea_se_mam_aflush_ongoing", 32, 32, 0, "", "")
 /* GCEA_CPWD: the central hub's port to the fabric */
 GL2_EVENT(GCEA_CPWD, "gcea_cpwd_sarb_io_rd_size_req", 1, 1, 0, "", "")
 GL2_EVENT(GCEA_CPWD, "gcea_cpwd_sarb_io_wr_size_req", 2, 2, 0, "", "")
-GL2_EVENT(GCEA_CPWD, "gcea_cpwd_sarb_dram_rd_size_req", 3, 3, METRIC, "", "")
-GL2_EVENT(GCEA_CPWD, "gcea_cpwd_sarb_dram_wr_size_req", 4, 4, METRIC, "", "")
+GL2_EVENT(GCEA_CPWD, "gcea_cpwd_sarb_dram_rd_size_req", 3, 3, METRIC, "",
+	  "Data that reads asked of local memory, in 32 B units")
+GL2_EVENT(GCEA_CPWD, "gcea_cpwd_sarb_dram_wr_size_req", 4, 4, METRIC, "",
+	  "Data that writes sent to local memory, in 32 B units")
 GL2_EVENT(GCEA_CPWD, "gcea_cpwd_sarb_mam_wr_size_req", 5, 5, 0, "", "")
 GL2_EVENT(GCEA_CPWD, "gcea_cpwd_sarb_outstanding_io_rd", 6, 6, 0, "", "")
 GL2_EVENT(GCEA_CPWD, "gcea_cpwd_io_rd_cmd_pop", 7, 7, 0, "", "")
@@ -2691,32 +3103,54 @@ GL2_EVENT(GL1XC, "gl1xc_stall_gl2_gl1", ABSENT, 18, 0, "", "")
 GL2_EVENT(GL1XC, "gl1xc_utcl0_stall_multi_miss", ABSENT, 59, 0, "", "")
 
 /* CHA: the central hub's arbiter */
-GL2_EVENT(CHA, "cha_busy", 0, 0, 0, "", "")
-GL2_EVENT(CHA, "cha_stall_chc0", 1, 1, 0, "", "")
-GL2_EVENT(CHA, "cha_stall_chc1", 2, 2, 0, "", "")
-GL2_EVENT(CHA, "cha_stall_chc2", 3, 3, NOT_NAVI44, "", "")
-GL2_EVENT(CHA, "cha_stall_chc3", 4, 4, NOT_NAVI44, "", "")
-GL2_EVENT(CHA, "cha_request_chc0", 5, 5, NOT_NAVI44, "", "")
-GL2_EVENT(CHA, "cha_request_chc1", 6, 6, NOT_NAVI44, "", "")
-GL2_EVENT(CHA, "cha_request_chc2", 7, 7, NOT_NAVI44, "", "")
-GL2_EVENT(CHA, "cha_request_chc3", 8, 8, NOT_NAVI44, "", "")
+GL2_EVENT(CHA, "cha_busy", 0, 0, SLOW | INFERRED, "cycles",
+	  "Cycles in which the hub's arbiter had a request to work on (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_stall_chc0", 1, 1, SLOW | INFERRED, "cycles",
+	  "Cycles in which the path to channel 0 was held up (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_stall_chc1", 2, 2, SLOW | INFERRED, "cycles",
+	  "Cycles in which the path to channel 1 was held up (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_stall_chc2", 3, 3, SLOW | INFERRED | NOT_NAVI44, "cycles",
+	  "Cycles in which the path to channel 2 was held up (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_stall_chc3", 4, 4, SLOW | INFERRED | NOT_NAVI44, "cycles",
+	  "Cycles in which the path to channel 3 was held up (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_request_chc0", 5, 5, SLOW | INFERRED | NOT_NAVI44, "cycles",
+	  "Cycles with a request for channel 0 (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_request_chc1", 6, 6, SLOW | INFERRED | NOT_NAVI44, "cycles",
+	  "Cycles with a request for channel 1 (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_request_chc2", 7, 7, SLOW | INFERRED | NOT_NAVI44, "cycles",
+	  "Cycles with a request for channel 2 (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_request_chc3", 8, 8, SLOW | INFERRED | NOT_NAVI44, "cycles",
+	  "Cycles with a request for channel 3 (inferred from gfx1250)")
 GL2_EVENT(CHA, "cha_mem_burst_count_chc0", 9, 17, NOT_NAVI44, "", "")
 GL2_EVENT(CHA, "cha_mem_burst_count_chc1", 10, 18, NOT_NAVI44, "", "")
 GL2_EVENT(CHA, "cha_mem_burst_count_chc2", 11, 19, NOT_NAVI44, "", "")
 GL2_EVENT(CHA, "cha_mem_burst_count_chc3", 12, 20, NOT_NAVI44, "", "")
-GL2_EVENT(CHA, "cha_io_burst_count_chc0", 13, 21, NOT_NAVI44, "", "")
-GL2_EVENT(CHA, "cha_io_burst_count_chc1", 14, 22, NOT_NAVI44, "", "")
-GL2_EVENT(CHA, "cha_io_burst_count_chc2", 15, 23, NOT_NAVI44, "", "")
-GL2_EVENT(CHA, "cha_io_burst_count_chc3", 16, 24, NOT_NAVI44, "", "")
-GL2_EVENT(CHA, "cha_arb_requests", 17, 25, NOT_NAVI44, "", "")
-GL2_EVENT(CHA, "cha_req_inflight_level", 18, 26, NOT_NAVI44, "", "")
-GL2_EVENT(CHA, "cha_stall_ret_conflict_chc0", 19, 27, NOT_NAVI44, "", "")
-GL2_EVENT(CHA, "cha_stall_ret_conflict_chc1", 20, 28, NOT_NAVI44, "", "")
-GL2_EVENT(CHA, "cha_stall_ret_conflict_chc2", 21, 29, NOT_NAVI44, "", "")
-GL2_EVENT(CHA, "cha_stall_ret_conflict_chc3", 22, 30, NOT_NAVI44, "", "")
-GL2_EVENT(CHA, "cha_req_path_busy", 23, ABSENT, NOT_NAVI44, "", "")
-GL2_EVENT(CHA, "cha_ret_path_busy", 24, ABSENT, NOT_NAVI44, "", "")
-GL2_EVENT(CHA, "cha_cycle", 25, 31, GATED | USUAL | NOT_NAVI44, "", "")
+GL2_EVENT(CHA, "cha_io_burst_count_chc0", 13, 21, INFERRED | NOT_NAVI44, "",
+	  "I/O requests for channel 0 (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_io_burst_count_chc1", 14, 22, INFERRED | NOT_NAVI44, "",
+	  "I/O requests for channel 1 (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_io_burst_count_chc2", 15, 23, INFERRED | NOT_NAVI44, "",
+	  "I/O requests for channel 2 (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_io_burst_count_chc3", 16, 24, INFERRED | NOT_NAVI44, "",
+	  "I/O requests for channel 3 (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_arb_requests", 17, 25, INFERRED | NOT_NAVI44, "",
+	  "Requests that passed the hub's arbiter (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_req_inflight_level", 18, 26, INFERRED | NOT_NAVI44, "",
+	  "Requests in the hub's arbiter, added up each cycle (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_stall_ret_conflict_chc0", 19, 27, SLOW | INFERRED | NOT_NAVI44, "cycles",
+	  "Cycles in which a reply from channel 0 was held up (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_stall_ret_conflict_chc1", 20, 28, SLOW | INFERRED | NOT_NAVI44, "cycles",
+	  "Cycles in which a reply from channel 1 was held up (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_stall_ret_conflict_chc2", 21, 29, SLOW | INFERRED | NOT_NAVI44, "cycles",
+	  "Cycles in which a reply from channel 2 was held up (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_stall_ret_conflict_chc3", 22, 30, SLOW | INFERRED | NOT_NAVI44, "cycles",
+	  "Cycles in which a reply from channel 3 was held up (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_req_path_busy", 23, ABSENT, SLOW | INFERRED | NOT_NAVI44, "cycles",
+	  "Cycles in which the path for requests was in use (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_ret_path_busy", 24, ABSENT, SLOW | INFERRED | NOT_NAVI44, "cycles",
+	  "Cycles in which the path for replies was in use (inferred from gfx1250)")
+GL2_EVENT(CHA, "cha_cycle", 25, 31, SLOW | GATED | USUAL | INFERRED | NOT_NAVI44, "cycles",
+	  "Clock cycles of the hub's arbiter (inferred from gfx1250)")
 GL2_EVENT(CHA, "cha_mem_32b_wds_chc0", ABSENT, 9, 0, "", "")
 GL2_EVENT(CHA, "cha_mem_32b_wds_chc1", ABSENT, 10, 0, "", "")
 GL2_EVENT(CHA, "cha_mem_32b_wds_chc2", ABSENT, 11, 0, "", "")
@@ -2727,28 +3161,46 @@ GL2_EVENT(CHA, "cha_io_32b_wds_chc2", ABSENT, 15, 0, "", "")
 GL2_EVENT(CHA, "cha_io_32b_wds_chc3", ABSENT, 16, 0, "", "")
 
 /* CHC: the central hub's channels */
-GL2_EVENT(CHC, "chc_cycle", 0, 0, GATED | USUAL, "", "")
-GL2_EVENT(CHC, "chc_busy", 1, 1, 0, "", "")
-GL2_EVENT(CHC, "chc_starve", 2, 2, 0, "", "")
-GL2_EVENT(CHC, "chc_arb_ret_level", 3, 3, 0, "", "")
+GL2_EVENT(CHC, "chc_cycle", 0, 0, SLOW | GATED | USUAL | INFERRED, "cycles",
+	  "Clock cycles of the hub's channel (inferred from gfx1250)")
+GL2_EVENT(CHC, "chc_busy", 1, 1, SLOW | INFERRED, "cycles",
+	  "Cycles in which the channel had a request to work on (inferred from gfx1250)")
+GL2_EVENT(CHC, "chc_starve", 2, 2, SLOW | INFERRED, "cycles",
+	  "Cycles in which no request was waiting for the channel (inferred from gfx1250)")
+GL2_EVENT(CHC, "chc_arb_ret_level", 3, 3, INFERRED, "",
+	  "Replies waiting for the hub's arbiter, added up each cycle (inferred from gfx1250)")
 GL2_EVENT(CHC, "chc_ea_req_read_level", 4, ABSENT, 0, "", "")
 GL2_EVENT(CHC, "chc_ea_req_write_level", 5, ABSENT, 0, "", "")
-GL2_EVENT(CHC, "chc_req", 6, 6, 0, "", "")
-GL2_EVENT(CHC, "chc_req_atomic_with_ret", 7, 7, 0, "", "")
-GL2_EVENT(CHC, "chc_req_atomic_without_ret", 8, 8, 0, "", "")
+GL2_EVENT(CHC, "chc_req", 6, 6, INFERRED, "",
+	  "Requests to the channel, invalidations apart (inferred from gfx1250)")
+GL2_EVENT(CHC, "chc_req_atomic_with_ret", 7, 7, INFERRED, "",
+	  "Atomic requests to the channel that return a value (inferred from gfx1250)")
+GL2_EVENT(CHC, "chc_req_atomic_without_ret", 8, 8, INFERRED, "",
+	  "Atomic requests to the channel that return nothing (inferred from gfx1250)")
 GL2_EVENT(CHC, "chc_req_nop_ack", 9, 9, 0, "", "")
 GL2_EVENT(CHC, "chc_req_nop_rtn0", 10, 10, 0, "", "")
-GL2_EVENT(CHC, "chc_req_read", 11, 11, 0, "", "")
-GL2_EVENT(CHC, "chc_req_read_32b", 12, 13, 0, "", "")
-GL2_EVENT(CHC, "chc_req_read_64b", 13, 14, 0, "", "")
-GL2_EVENT(CHC, "chc_req_read_128b", 14, 12, 0, "", "")
-GL2_EVENT(CHC, "chc_req_read_256b", 15, ABSENT, 0, "", "")
-GL2_EVENT(CHC, "chc_req_write", 16, 15, 0, "", "")
-GL2_EVENT(CHC, "chc_req_write_32b", 17, 16, 0, "", "")
-GL2_EVENT(CHC, "chc_req_write_64b", 18, 17, 0, "", "")
-GL2_EVENT(CHC, "chc_req_write_128b", 19, ABSENT, 0, "", "")
-GL2_EVENT(CHC, "chc_req_write_256b", 20, ABSENT, 0, "", "")
-GL2_EVENT(CHC, "chc_req_write_32b_data_beats", 21, ABSENT, 0, "", "")
+GL2_EVENT(CHC, "chc_req_read", 11, 11, INFERRED, "",
+	  "Read requests to the channel (inferred from gfx1250)")
+GL2_EVENT(CHC, "chc_req_read_32b", 12, 13, INFERRED, "",
+	  "Read requests to the channel for 32 B (inferred from gfx1250)")
+GL2_EVENT(CHC, "chc_req_read_64b", 13, 14, INFERRED, "",
+	  "Read requests to the channel for 64 B (inferred from gfx1250)")
+GL2_EVENT(CHC, "chc_req_read_128b", 14, 12, INFERRED, "",
+	  "Read requests to the channel for 128 B (inferred from gfx1250)")
+GL2_EVENT(CHC, "chc_req_read_256b", 15, ABSENT, INFERRED, "",
+	  "Read requests to the channel for 256 B (inferred from gfx1250)")
+GL2_EVENT(CHC, "chc_req_write", 16, 15, INFERRED, "",
+	  "Write requests to the channel (inferred from gfx1250)")
+GL2_EVENT(CHC, "chc_req_write_32b", 17, 16, INFERRED, "",
+	  "Write requests to the channel of 32 B (inferred from gfx1250)")
+GL2_EVENT(CHC, "chc_req_write_64b", 18, 17, INFERRED, "",
+	  "Write requests to the channel of 64 B (inferred from gfx1250)")
+GL2_EVENT(CHC, "chc_req_write_128b", 19, ABSENT, INFERRED, "",
+	  "Write requests to the channel of 128 B (inferred from gfx1250)")
+GL2_EVENT(CHC, "chc_req_write_256b", 20, ABSENT, INFERRED, "",
+	  "Write requests to the channel of 256 B (inferred from gfx1250)")
+GL2_EVENT(CHC, "chc_req_write_32b_data_beats", 21, ABSENT, INFERRED, "",
+	  "Data carried by write requests to the channel, in 32 B units (inferred from gfx1250)")
 GL2_EVENT(CHC, "chc_req_read_comp_key", 22, ABSENT, 0, "", "")
 GL2_EVENT(CHC, "chc_req_force_existing_data_decompress", 23, ABSENT, 0, "", "")
 GL2_EVENT(CHC, "chc_read_comp_mode_0", 24, ABSENT, 0, "", "")
@@ -2778,7 +3230,8 @@ GL2_EVENT(CHC, "chc_stall_oc_ea_req_credits_io", 47, ABSENT, 0, "", "")
 GL2_EVENT(CHC, "chc_stall_oc_ea_req_credits_dram", 48, ABSENT, 0, "", "")
 GL2_EVENT(CHC, "chc_stall_oc_ea_data_credits_io", 49, ABSENT, 0, "", "")
 GL2_EVENT(CHC, "chc_stall_oc_ea_data_credits_dram", 50, ABSENT, 0, "", "")
-GL2_EVENT(CHC, "chc_stall_buffer_full", 51, 19, 0, "", "")
+GL2_EVENT(CHC, "chc_stall_buffer_full", 51, 19, SLOW | INFERRED, "cycles",
+	  "Cycles in which the channel waited for room in its buffer (inferred from gfx1250)")
 GL2_EVENT(CHC, "chc_stall_loopback_fifo_full", 52, ABSENT, 0, "", "")
 GL2_EVENT(CHC, "chc_req_client0", 53, 20, 0, "", "")
 GL2_EVENT(CHC, "chc_req_client1", 54, 21, 0, "", "")
@@ -3176,18 +3629,20 @@ GL2_EVENT(SDMA, "sdma_mmhub_tag_delay_counter", ABSENT, 100, 0, "", "")
 /* CB: colour output */
 GL2_EVENT(CB, "cb_busy", 1, 1, GATED | USUAL, "", "")
 GL2_EVENT(CB, "cb_active", 2, ABSENT, 0, "", "")
-GL2_EVENT(CB, "cb_drawn_pixel", 3, 3, 0, "", "")
+GL2_EVENT(CB, "cb_drawn_pixel", 3, 3, 0, "", "Pixels drawn to colour targets")
 GL2_EVENT(CB, "cb_drawn_pixel_one_mrt", 4, ABSENT, 0, "", "")
 GL2_EVENT(CB, "cb_drawn_pixel_blend", 5, ABSENT, 0, "", "")
-GL2_EVENT(CB, "cb_drawn_fragment", 6, ABSENT, 0, "", "")
+GL2_EVENT(CB, "cb_drawn_fragment", 6, ABSENT, 0, "", "Fragments drawn to colour targets")
 GL2_EVENT(CB, "cb_drawn_quad", 7, 4, 0, "", "")
 GL2_EVENT(CB, "cb_drawn_busy", 8, 2, 0, "", "")
 GL2_EVENT(CB, "cb_drawn_quad_fragment_1ppc", 9, ABSENT, 0, "", "")
 GL2_EVENT(CB, "cb_drawn_quad_fragment_2ppc", 10, ABSENT, 0, "", "")
 GL2_EVENT(CB, "cb_drawn_quad_fragment_4ppc", 11, ABSENT, 0, "", "")
 GL2_EVENT(CB, "cb_drawn_quad_fragment_8ppc", 12, ABSENT, 0, "", "")
-GL2_EVENT(CB, "cb_total_read_request", 13, ABSENT, 0, "", "")
-GL2_EVENT(CB, "cb_total_write_request", 14, ABSENT, 0, "", "")
+GL2_EVENT(CB, "cb_total_read_request", 13, ABSENT, 0, "",
+	  "All data that CB asked to read, in 32 B units")
+GL2_EVENT(CB, "cb_total_write_request", 14, ABSENT, 0, "",
+	  "All data that CB asked to write, in 32 B units")
 GL2_EVENT(CB, "cb_db_cb_export_valid_ready", 15, 15, 0, "", "")
 GL2_EVENT(CB, "cb_db_cb_export_valid_readyb", 16, 16, 0, "", "")
 GL2_EVENT(CB, "cb_db_cb_export_validb_ready", 17, 17, 0, "", "")
@@ -3196,9 +3651,10 @@ GL2_EVENT(CB, "cb_dual_source_color_quad_fragment", 19, ABSENT, 0, "", "")
 GL2_EVENT(CB, "cb_cc_crw_lb_req_read_stall_cyc", 30, ABSENT, 0, "", "")
 GL2_EVENT(CB, "cb_cc_crw_lb_req_write_stall_cyc", 31, ABSENT, 0, "", "")
 GL2_EVENT(CB, "cb_cc_crw_glx_cred_stall", 32, ABSENT, 0, "", "")
-GL2_EVENT(CB, "cb_cc_crw_glx_req_read_request", 40, 21, METRIC, "", "")
+GL2_EVENT(CB, "cb_cc_crw_glx_req_read_request", 40, 21, METRIC, "", "Reads of 256 B of colour data")
 GL2_EVENT(CB, "cb_cc_crw_glx_read_returns", 41, ABSENT, 0, "", "")
-GL2_EVENT(CB, "cb_cc_crw_glx_req_write_request", 42, 23, METRIC, "", "")
+GL2_EVENT(CB, "cb_cc_crw_glx_req_write_request", 42, 23, METRIC, "",
+	  "Writes of 256 B of colour data")
 GL2_EVENT(CB, "cb_cc_crw_glx_write_returns", 43, ABSENT, 0, "", "")
 GL2_EVENT(CB, "cb_cc_crw_glx_src_write_cycles", 44, 24, 0, "", "")
 GL2_EVENT(CB, "cb_cc_crw_glx_read_requests_in_flight", 45, ABSENT, 0, "", "")
@@ -3363,7 +3819,8 @@ GL2_EVENT(CB, "cb_export_killed_by_color_invalid", 312, 310, 0, "", "")
 GL2_EVENT(CB, "cb_export_killed_by_discard_pixel", 313, 311, 0, "", "")
 GL2_EVENT(CB, "cb_export_killed_by_null_sample_mask", 314, 312, 0, "", "")
 GL2_EVENT(CB, "cb_export_killed_by_null_target_shader_mask", 315, 313, 0, "", "")
-GL2_EVENT(CB, "cb_drawn_quad_fragment", ABSENT, 5, 0, "", "")
+GL2_EVENT(CB, "cb_drawn_quad_fragment", ABSENT, 5, INFERRED, "",
+	  "Fragments drawn to colour targets, counted by the quad (inferred from gfx11)")
 GL2_EVENT(CB, "cb_cc_crw_glx_req_read_request_in_flight", ABSENT, 22, 0, "", "")
 GL2_EVENT(CB, "cb_cc_fdcc_compress_frag_tids_in", ABSENT, 25, 0, "", "")
 GL2_EVENT(CB, "cb_cc_fdcc_decompress_frag_tids_out", ABSENT, 26, 0, "", "")
@@ -3388,13 +3845,14 @@ GL2_EVENT(DB, "db_cb_export_events", 34, 34, 0, "", "")
 GL2_EVENT(DB, "db_sx_db_quad_sends", 37, 37, 0, "", "")
 GL2_EVENT(DB, "db_sx_db_quad_busy", 38, 38, 0, "", "")
 GL2_EVENT(DB, "db_sx_db_quad_stalls", 39, 39, 0, "", "")
-GL2_EVENT(DB, "db_sx_db_quad_quads", 40, 40, 0, "", "")
+GL2_EVENT(DB, "db_sx_db_quad_quads", 40, 40, 0, "", "Quads that shader export passed to DB")
 GL2_EVENT(DB, "db_sx_db_quad_pixels", 41, 41, 0, "", "")
 GL2_EVENT(DB, "db_sx_db_quad_exports", 42, 42, 0, "", "")
 GL2_EVENT(DB, "db_sh_quads_outstanding_sum", 43, 43, 0, "", "")
 GL2_EVENT(DB, "db_cb_export_sends", 44, 44, 0, "", "")
 GL2_EVENT(DB, "db_cb_export_busy", 45, 45, 0, "", "")
-GL2_EVENT(DB, "db_cb_export_stalls", 46, 46, METRIC, "", "")
+GL2_EVENT(DB, "db_cb_export_stalls", 46, 46, SLOW | METRIC, "cycles",
+	  "Cycles in which the path from DB to colour output was held up")
 GL2_EVENT(DB, "db_cb_export_quads", 47, 47, 0, "", "")
 GL2_EVENT(DB, "db_quad_rd_sends", 50, 50, 0, "", "")
 GL2_EVENT(DB, "db_quad_rd_busy", 51, 51, 0, "", "")
@@ -3439,7 +3897,8 @@ GL2_EVENT(DB, "db_dk_tile_stalls", 140, 140, 0, "", "")
 GL2_EVENT(DB, "db_dk_squad_sends", 141, 141, 0, "", "")
 GL2_EVENT(DB, "db_dk_squad_busy", 142, 142, 0, "", "")
 GL2_EVENT(DB, "db_dk_squad_stalls", 143, 143, 0, "", "")
-GL2_EVENT(DB, "db_op_pipe_busy", 144, 144, GATED | USUAL | METRIC, "", "")
+GL2_EVENT(DB, "db_op_pipe_busy", 144, 144, SLOW | GATED | USUAL | METRIC, "cycles",
+	  "Cycles in which depth and stencil tests had work, waits for memory included")
 GL2_EVENT(DB, "db_op_pipe_mc_read_stall", 145, 145, 0, "", "")
 GL2_EVENT(DB, "db_qc_busy", 146, 146, 0, "", "")
 GL2_EVENT(DB, "db_qc_xfc", 147, 147, 0, "", "")
@@ -3466,12 +3925,18 @@ GL2_EVENT(DB, "db_tl_in_single_stencil_expand_stall", 169, 169, 0, "", "")
 GL2_EVENT(DB, "db_tl_in_fast_z_stall", 170, 170, 0, "", "")
 GL2_EVENT(DB, "db_tl_out_xfc", 171, 171, 0, "", "")
 GL2_EVENT(DB, "db_tl_out_squads", 172, 172, 0, "", "")
-GL2_EVENT(DB, "db_postz_samples_passing_z", 174, 174, 0, "", "")
-GL2_EVENT(DB, "db_postz_samples_failing_z", 175, 175, 0, "", "")
-GL2_EVENT(DB, "db_postz_samples_failing_s", 176, 176, 0, "", "")
-GL2_EVENT(DB, "db_prez_samples_passing_z", 177, 177, 0, "", "")
-GL2_EVENT(DB, "db_prez_samples_failing_z", 178, 178, 0, "", "")
-GL2_EVENT(DB, "db_prez_samples_failing_s", 179, 179, 0, "", "")
+GL2_EVENT(DB, "db_postz_samples_passing_z", 174, 174, 0, "",
+	  "Samples that passed the depth test after shading")
+GL2_EVENT(DB, "db_postz_samples_failing_z", 175, 175, 0, "",
+	  "Samples that failed the depth test after shading")
+GL2_EVENT(DB, "db_postz_samples_failing_s", 176, 176, 0, "",
+	  "Samples that failed the stencil test after shading")
+GL2_EVENT(DB, "db_prez_samples_passing_z", 177, 177, 0, "",
+	  "Samples that passed the depth test before shading")
+GL2_EVENT(DB, "db_prez_samples_failing_z", 178, 178, 0, "",
+	  "Samples that failed the depth test before shading")
+GL2_EVENT(DB, "db_prez_samples_failing_s", 179, 179, 0, "",
+	  "Samples that failed the stencil test before shading")
 GL2_EVENT(DB, "db_ts_tc_update_stall", 180, 180, 0, "", "")
 GL2_EVENT(DB, "db_sc_kick_start", 181, 181, 0, "", "")
 GL2_EVENT(DB, "db_sc_kick_end", 182, 182, 0, "", "")
@@ -3545,9 +4010,11 @@ GL2_EVENT(DB, "db_cb_export_export_quads", 261, 261, 0, "", "")
 GL2_EVENT(DB, "db_cb_export_double_format", 262, 262, 0, "", "")
 GL2_EVENT(DB, "db_cb_export_fast_format", 263, 263, 0, "", "")
 GL2_EVENT(DB, "db_cb_export_slow_format", 264, 264, 0, "", "")
-GL2_EVENT(DB, "db_cb_db_rdreq_sends", 265, 265, 0, "", "")
+GL2_EVENT(DB, "db_cb_db_rdreq_sends", 265, 265, 0, "",
+	  "Memory reads sent on the link between CB and DB")
 GL2_EVENT(DB, "db_cb_db_rdreq_prt_sends", 266, 266, 0, "", "")
-GL2_EVENT(DB, "db_cb_db_wrreq_sends", 267, 267, 0, "", "")
+GL2_EVENT(DB, "db_cb_db_wrreq_sends", 267, 267, 0, "",
+	  "Memory writes sent on the link between CB and DB")
 GL2_EVENT(DB, "db_cb_db_wrreq_prt_sends", 268, 268, 0, "", "")
 GL2_EVENT(DB, "db_cb_rdret_ack", 269, 269, 0, "", "")
 GL2_EVENT(DB, "db_cb_rdret_nack", 270, 270, 0, "", "")
@@ -3569,7 +4036,8 @@ GL2_EVENT(DB, "db_cb_eop_dones", 288, 288, 0, "", "")
 GL2_EVENT(DB, "db_sx_db_quad_all_pixels_killed", 289, 289, 0, "", "")
 GL2_EVENT(DB, "db_sx_db_quad_all_pixels_enabled", 290, 290, 0, "", "")
 GL2_EVENT(DB, "db_sx_db_quad_need_blending_and_dst_read", 291, 291, 0, "", "")
-GL2_EVENT(DB, "db_sc_db_quad_quads", 293, 293, 0, "", "")
+GL2_EVENT(DB, "db_sc_db_quad_quads", 293, 293, 0, "",
+	  "Quads that the rasterizer passed to DB; varies with the sample rate")
 GL2_EVENT(DB, "db_sc_quad_quads_with_1_pixel", 294, 294, 0, "", "")
 GL2_EVENT(DB, "db_sc_quad_quads_with_2_pixels", 295, 295, 0, "", "")
 GL2_EVENT(DB, "db_sc_quad_quads_with_3_pixels", 296, 296, 0, "", "")
@@ -3711,7 +4179,8 @@ GL2_EVENT(DB, "db_sc_db_tile_sends", ABSENT, 0, 0, "", "")
 GL2_EVENT(DB, "db_sc_db_tile_busy", ABSENT, 1, 0, "", "")
 GL2_EVENT(DB, "db_sc_db_tile_stalls", ABSENT, 2, 0, "", "")
 GL2_EVENT(DB, "db_sc_db_tile_events", ABSENT, 3, 0, "", "")
-GL2_EVENT(DB, "db_sc_db_tile_tiles", ABSENT, 4, 0, "", "")
+GL2_EVENT(DB, "db_sc_db_tile_tiles", ABSENT, 4, INFERRED, "",
+	  "Tiles that the rasterizer passed to DB (inferred from gfx11)")
 GL2_EVENT(DB, "db_sc_db_tile_covered", ABSENT, 5, 0, "", "")
 GL2_EVENT(DB, "db_hiz_tc_read_starved", ABSENT, 6, 0, "", "")
 GL2_EVENT(DB, "db_hiz_tc_write_stall", ABSENT, 7, 0, "", "")
@@ -3722,7 +4191,8 @@ GL2_EVENT(DB, "db_sc_tile_busy", ABSENT, 11, 0, "", "")
 GL2_EVENT(DB, "db_sc_tile_stalls", ABSENT, 12, 0, "", "")
 GL2_EVENT(DB, "db_sc_tile_df_stalls", ABSENT, 13, 0, "", "")
 GL2_EVENT(DB, "db_sc_tile_tiles", ABSENT, 14, 0, "", "")
-GL2_EVENT(DB, "db_sc_tile_culled", ABSENT, 15, 0, "", "")
+GL2_EVENT(DB, "db_sc_tile_culled", ABSENT, 15, INFERRED, "",
+	  "Tiles that DB rejected, whatever the cause (inferred from gfx11)")
 GL2_EVENT(DB, "db_sc_tile_hier_kill", ABSENT, 16, 0, "", "")
 GL2_EVENT(DB, "db_sc_tile_fast_ops", ABSENT, 17, 0, "", "")
 GL2_EVENT(DB, "db_sc_tile_no_ops", ABSENT, 18, 0, "", "")
@@ -3735,17 +4205,22 @@ GL2_EVENT(DB, "db_sc_db_quad_busy", ABSENT, 24, 0, "", "")
 GL2_EVENT(DB, "db_sc_db_quad_squads", ABSENT, 25, 0, "", "")
 GL2_EVENT(DB, "db_sc_db_quad_tiles", ABSENT, 26, 0, "", "")
 GL2_EVENT(DB, "db_sc_db_quad_pixels", ABSENT, 27, 0, "", "")
-GL2_EVENT(DB, "db_sc_db_quad_killed_tiles", ABSENT, 28, 0, "", "")
-GL2_EVENT(DB, "db_tile_rd_sends", ABSENT, 48, 0, "", "")
+GL2_EVENT(DB, "db_sc_db_quad_killed_tiles", ABSENT, 28, INFERRED, "",
+	  "Tiles dropped because their primitive covered none of them (inferred from gfx11)")
+GL2_EVENT(DB, "db_tile_rd_sends", ABSENT, 48, INFERRED, "",
+	  "Reads of 256 B of depth metadata (HTILE) (inferred from gfx11)")
 GL2_EVENT(DB, "db_mi_tile_rd_outstanding_sum", ABSENT, 49, 0, "", "")
 GL2_EVENT(DB, "db_quad_rd_rw_collision", ABSENT, 53, 0, "", "")
 GL2_EVENT(DB, "db_quad_rd_tag_stall", ABSENT, 54, 0, "", "")
-GL2_EVENT(DB, "db_quad_rd_32byte_reqs", ABSENT, 55, 0, "", "")
+GL2_EVENT(DB, "db_quad_rd_32byte_reqs", ABSENT, 55, INFERRED, "",
+	  "Depth and stencil data read from memory, in 32 B units (inferred from gfx11)")
 GL2_EVENT(DB, "db_mi_quad_rd_outstanding_sum", ABSENT, 57, 0, "", "")
-GL2_EVENT(DB, "db_tile_wr_sends", ABSENT, 60, 0, "", "")
+GL2_EVENT(DB, "db_tile_wr_sends", ABSENT, 60, INFERRED, "",
+	  "Writes of 32 B of depth metadata (HTILE) (inferred from gfx11)")
 GL2_EVENT(DB, "db_tile_wr_acks", ABSENT, 61, 0, "", "")
 GL2_EVENT(DB, "db_mi_tile_wr_outstanding_sum", ABSENT, 62, 0, "", "")
-GL2_EVENT(DB, "db_quad_wr_sends", ABSENT, 63, 0, "", "")
+GL2_EVENT(DB, "db_quad_wr_sends", ABSENT, 63, SLOW | INFERRED, "cycles",
+	  "Cycles spent sending writes of depth and stencil data (inferred from gfx11)")
 GL2_EVENT(DB, "db_quad_wr_coherency_stall", ABSENT, 66, 0, "", "")
 GL2_EVENT(DB, "db_tile_cache_misses", ABSENT, 69, 0, "", "")
 GL2_EVENT(DB, "db_tile_cache_hits", ABSENT, 70, 0, "", "")
@@ -3848,13 +4323,15 @@ GL2_EVENT(DB, "db_pws_liveness_stall_tcp_cache_mgr", ABSENT, 370, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_pasx_req", 0, 0, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_pasx_vtx_kill_discard", 6, 6, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_pasx_vtx_nan_discard", 7, 7, 0, "", "")
-GL2_EVENT(PA_SU, "pa_su_clpr_input_prim", 8, 8, METRIC, "", "")
+GL2_EVENT(PA_SU, "pa_su_clpr_input_prim", 8, 8, SLOW | METRIC, "",
+	  "Primitives that arrived for clipping and setup")
 GL2_EVENT(PA_SU, "pa_su_clpr_input_null_prim", 9, 9, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_clpr_input_event", 10, 10, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_clpr_input_first_of_subgroup", 11, 11, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_clpr_input_end_of_packet", 12, 12, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_clpr_input_extended_event", 13, 13, 0, "", "")
-GL2_EVENT(PA_SU, "pa_su_papc_clpr_cull_prim", 14, 14, METRIC, "", "")
+GL2_EVENT(PA_SU, "pa_su_papc_clpr_cull_prim", 14, 14, SLOW | METRIC, "",
+	  "Primitives dropped as outside the view or a clip plane, or for a killed or NaN vertex")
 GL2_EVENT(PA_SU, "pa_su_papc_clpr_vvucp_cull_prim", 15, 15, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_clpr_vv_cull_prim", 16, 16, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_clpr_ucp_cull_prim", 17, 17, 0, "", "")
@@ -3865,14 +4342,19 @@ GL2_EVENT(PA_SU, "pa_su_papc_clipga_vte_kill_prim", 48, 48, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_su_input_prim", 49, 49, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_su_input_null_prim", 51, 51, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_su_input_prim_dual", 52, 52, 0, "", "")
-GL2_EVENT(PA_SU, "pa_su_papc_su_zero_area_cull_prim", 54, 54, METRIC, "", "")
-GL2_EVENT(PA_SU, "pa_su_papc_su_back_face_cull_prim", 55, 55, METRIC, "", "")
-GL2_EVENT(PA_SU, "pa_su_papc_su_front_face_cull_prim", 56, 56, METRIC, "", "")
-GL2_EVENT(PA_SU, "pa_su_papc_su_polymode_face_cull", 57, 57, METRIC, "", "")
+GL2_EVENT(PA_SU, "pa_su_papc_su_zero_area_cull_prim", 54, 54, SLOW | METRIC, "",
+	  "Primitives dropped for having no area")
+GL2_EVENT(PA_SU, "pa_su_papc_su_back_face_cull_prim", 55, 55, SLOW | METRIC, "",
+	  "Primitives dropped for facing away")
+GL2_EVENT(PA_SU, "pa_su_papc_su_front_face_cull_prim", 56, 56, SLOW | METRIC, "",
+	  "Primitives dropped for facing the viewer")
+GL2_EVENT(PA_SU, "pa_su_papc_su_polymode_face_cull", 57, 57, SLOW | METRIC, "",
+	  "Primitives dropped by the facing test of polygon mode")
 GL2_EVENT(PA_SU, "pa_su_papc_su_polymode_back_cull", 58, 58, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_su_polymode_front_cull", 59, 59, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_su_polymode_invalid_fill", 60, 60, 0, "", "")
-GL2_EVENT(PA_SU, "pa_su_papc_su_output_prim", 61, 61, 0, "", "")
+GL2_EVENT(PA_SU, "pa_su_papc_su_output_prim", 61, 61, SLOW, "",
+	  "Primitives that left triangle setup")
 GL2_EVENT(PA_SU, "pa_su_papc_su_output_null_prim", 63, 63, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_su_output_event_flag", 64, 64, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_su_output_first_prim_slot", 65, 65, 0, "", "")
@@ -3880,7 +4362,8 @@ GL2_EVENT(PA_SU, "pa_su_papc_su_output_end_of_packet", 66, 66, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_su_output_polymode_face", 67, 67, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_su_output_polymode_back", 68, 68, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_su_output_polymode_front", 69, 69, 0, "", "")
-GL2_EVENT(PA_SU, "pa_su_papc_su_output_prim_dual", 73, 73, 0, "", "")
+GL2_EVENT(PA_SU, "pa_su_papc_su_output_prim_dual", 73, 73, SLOW, "",
+	  "Primitives with two gradients that left triangle setup")
 GL2_EVENT(PA_SU, "pa_su_papc_su_output_polymode_dual", 75, 75, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_pasx_req_idle", 77, 77, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_pasx_req_busy", 78, 78, 0, "", "")
@@ -3899,11 +4382,13 @@ GL2_EVENT(PA_SU, "pa_su_papc_clipga_busy", 101, 101, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_clipga_starved_vte_clip", 102, 102, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_clipga_stalled", 103, 103, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_clip_idle", 104, 104, 0, "", "")
-GL2_EVENT(PA_SU, "pa_su_papc_clip_busy", 105, 105, 0, "", "")
+GL2_EVENT(PA_SU, "pa_su_papc_clip_busy", 105, 105, SLOW, "cycles",
+	  "Cycles in which the clipper was working")
 GL2_EVENT(PA_SU, "pa_su_papc_su_idle", 106, 106, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_su_busy", 107, 107, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_su_starved_clip", 108, 108, 0, "", "")
-GL2_EVENT(PA_SU, "pa_su_papc_su_stalled_sc", 109, 109, 0, "", "")
+GL2_EVENT(PA_SU, "pa_su_papc_su_stalled_sc", 109, 109, SLOW, "cycles",
+	  "Cycles in which the rasterizer held up triangle setup")
 GL2_EVENT(PA_SU, "pa_su_papc_cl_dyn_sclk_vld", 110, 110, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_su_dyn_sclk_vld", 111, 111, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_pa_reg_sclk_vld", 112, 112, 0, "", "")
@@ -4059,7 +4544,8 @@ GL2_EVENT(PA_SU, "pa_su_pab_papc_clpr_vvucp_cull_prim", 527, ABSENT, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_pab_papc_clpr_vv_cull_prim", 528, ABSENT, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_pab_papc_clpr_ucp_cull_prim", 529, ABSENT, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_pab_papc_clpr_cull_to_null_prim", 532, ABSENT, 0, "", "")
-GL2_EVENT(PA_SU, "pa_su_pab_papc_clpr_vvucp_clip_prim", 533, ABSENT, METRIC, "", "")
+GL2_EVENT(PA_SU, "pa_su_pab_papc_clpr_vvucp_clip_prim", 533, ABSENT, SLOW | METRIC, "",
+	  "Primitives cut by the view volume or by a user clip plane")
 GL2_EVENT(PA_SU, "pa_su_pab_papc_clpr_vv_clip_prim", 534, ABSENT, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_pab_papc_clpr_ucp_clip_prim", 535, ABSENT, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_pab_papc_clpr_point_clip_candidate", 536, ABSENT, 0, "", "")
@@ -4098,7 +4584,8 @@ GL2_EVENT(PA_SU, "pa_su_pab_papc_su_polymode_back_cull", 570, ABSENT, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_pab_papc_su_polymode_front_cull", 571, ABSENT, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_pab_papc_su_polymode_invalid_fill", 572, ABSENT, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_pab_papc_su_output_prim", 573, ABSENT, 0, "", "")
-GL2_EVENT(PA_SU, "pa_su_pab_papc_su_output_clip_prim", 574, ABSENT, 0, "", "")
+GL2_EVENT(PA_SU, "pa_su_pab_papc_su_output_clip_prim", 574, ABSENT, SLOW, "",
+	  "Clipped primitives that left triangle setup")
 GL2_EVENT(PA_SU, "pa_su_pab_papc_su_output_null_prim", 575, ABSENT, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_pab_papc_su_output_event_flag", 576, ABSENT, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_pab_papc_su_output_first_prim_slot", 577, ABSENT, 0, "", "")
@@ -4110,7 +4597,8 @@ GL2_EVENT(PA_SU, "pa_su_pab_papc_su_out_clip_polymode_face", 582, ABSENT, 0, "",
 GL2_EVENT(PA_SU, "pa_su_pab_papc_su_out_clip_polymode_back", 583, ABSENT, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_pab_papc_su_out_clip_polymode_front", 584, ABSENT, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_pab_papc_su_output_prim_dual", 585, ABSENT, 0, "", "")
-GL2_EVENT(PA_SU, "pa_su_pab_papc_su_output_clip_prim_dual", 586, ABSENT, 0, "", "")
+GL2_EVENT(PA_SU, "pa_su_pab_papc_su_output_clip_prim_dual", 586, ABSENT, SLOW, "",
+	  "Clipped primitives with two gradients that left triangle setup")
 GL2_EVENT(PA_SU, "pa_su_pab_papc_su_output_polymode_dual", 587, ABSENT, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_pab_papc_su_output_clip_polymode_dual", 588, ABSENT, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_pab_papc_ccgsm_idle", 598, ABSENT, 0, "", "")
@@ -4136,7 +4624,8 @@ GL2_EVENT(PA_SU, "pa_su_pab_papc_clip_busy", 617, ABSENT, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_pab_papc_su_idle", 618, ABSENT, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_pab_papc_su_busy", 619, ABSENT, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_pab_papc_su_starved_clip", 620, ABSENT, 0, "", "")
-GL2_EVENT(PA_SU, "pa_su_pab_papc_su_stalled_sc", 621, ABSENT, 0, "", "")
+GL2_EVENT(PA_SU, "pa_su_pab_papc_su_stalled_sc", 621, ABSENT, SLOW, "cycles",
+	  "Cycles in which the rasterizer held up triangle setup")
 GL2_EVENT(PA_SU, "pa_su_pab_papc_cl_dyn_sclk_vld", 622, ABSENT, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_pab_papc_su_dyn_sclk_vld", 623, ABSENT, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_pab_papc_pa_reg_sclk_vld", 624, ABSENT, 0, "", "")
@@ -4200,7 +4689,8 @@ GL2_EVENT(PA_SU, "pa_su_pab_mem_rd_tag_stall", 825, ABSENT, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_pab_mem_rd_req_tag0", 826, ABSENT, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_pab_mem_rd_inflight_tag0", 827, ABSENT, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_pab_pos_bank_conflict", 828, ABSENT, 0, "", "")
-GL2_EVENT(PA_SU, "pa_su_papc_clpr_vvucp_clip_prim", ABSENT, 21, 0, "", "")
+GL2_EVENT(PA_SU, "pa_su_papc_clpr_vvucp_clip_prim", ABSENT, 21, SLOW, "",
+	  "Primitives cut by the view volume or by a user clip plane")
 GL2_EVENT(PA_SU, "pa_su_papc_clpr_vv_clip_prim", ABSENT, 22, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_clpr_ucp_clip_prim", ABSENT, 23, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_clpr_point_clip_candidate", ABSENT, 24, 0, "", "")
@@ -4228,11 +4718,13 @@ GL2_EVENT(PA_SU, "pa_su_papc_clsm_out_prim_cnt_5_8", ABSENT, 46, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_clsm_out_prim_cnt_9_plus", ABSENT, 47, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_su_input_clip_prim", ABSENT, 50, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_su_input_clip_prim_dual", ABSENT, 53, 0, "", "")
-GL2_EVENT(PA_SU, "pa_su_papc_su_output_clip_prim", ABSENT, 62, 0, "", "")
+GL2_EVENT(PA_SU, "pa_su_papc_su_output_clip_prim", ABSENT, 62, SLOW, "",
+	  "Clipped primitives that left triangle setup")
 GL2_EVENT(PA_SU, "pa_su_papc_su_out_clip_polymode_face", ABSENT, 70, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_su_out_clip_polymode_back", ABSENT, 71, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_su_out_clip_polymode_front", ABSENT, 72, 0, "", "")
-GL2_EVENT(PA_SU, "pa_su_papc_su_output_clip_prim_dual", ABSENT, 74, 0, "", "")
+GL2_EVENT(PA_SU, "pa_su_papc_su_output_clip_prim_dual", ABSENT, 74, SLOW, "",
+	  "Clipped primitives with two gradients that left triangle setup")
 GL2_EVENT(PA_SU, "pa_su_papc_su_output_clip_polymode_dual", ABSENT, 76, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_clprim_idle", ABSENT, 89, 0, "", "")
 GL2_EVENT(PA_SU, "pa_su_papc_clprim_busy", ABSENT, 90, 0, "", "")
@@ -4425,10 +4917,14 @@ GL2_EVENT(PA_SC, "pa_sc_qz3_quad_per_tile_h13", 155, ABSENT, 0, "", "")
 GL2_EVENT(PA_SC, "pa_sc_qz3_quad_per_tile_h14", 156, ABSENT, 0, "", "")
 GL2_EVENT(PA_SC, "pa_sc_qz3_quad_per_tile_h15", 157, ABSENT, 0, "", "")
 GL2_EVENT(PA_SC, "pa_sc_qz3_quad_per_tile_h16", 158, ABSENT, 0, "", "")
-GL2_EVENT(PA_SC, "pa_sc_qz0_quad_count", 159, 159, GATED | USUAL | METRIC, "", "")
-GL2_EVENT(PA_SC, "pa_sc_qz1_quad_count", 160, ABSENT, METRIC, "", "")
-GL2_EVENT(PA_SC, "pa_sc_qz2_quad_count", 161, ABSENT, METRIC, "", "")
-GL2_EVENT(PA_SC, "pa_sc_qz3_quad_count", 162, ABSENT, METRIC, "", "")
+GL2_EVENT(PA_SC, "pa_sc_qz0_quad_count", 159, 159, GATED | USUAL | METRIC, "",
+	  "Quads in depth pipe 0, before the hierarchical depth test")
+GL2_EVENT(PA_SC, "pa_sc_qz1_quad_count", 160, ABSENT, METRIC, "",
+	  "Quads in depth pipe 1, before the hierarchical depth test")
+GL2_EVENT(PA_SC, "pa_sc_qz2_quad_count", 161, ABSENT, METRIC, "",
+	  "Quads in depth pipe 2, before the hierarchical depth test")
+GL2_EVENT(PA_SC, "pa_sc_qz3_quad_count", 162, ABSENT, METRIC, "",
+	  "Quads in depth pipe 3, before the hierarchical depth test")
 GL2_EVENT(PA_SC, "pa_sc_p0_hiz_tile_count", 163, 163, 0, "", "")
 GL2_EVENT(PA_SC, "pa_sc_p0_hiz_quad_per_tile_h0", 167, 167, 0, "", "")
 GL2_EVENT(PA_SC, "pa_sc_p0_hiz_quad_per_tile_h1", 168, 168, 0, "", "")
@@ -4447,13 +4943,15 @@ GL2_EVENT(PA_SC, "pa_sc_p0_hiz_quad_per_tile_h13", 180, 180, 0, "", "")
 GL2_EVENT(PA_SC, "pa_sc_p0_hiz_quad_per_tile_h14", 181, 181, 0, "", "")
 GL2_EVENT(PA_SC, "pa_sc_p0_hiz_quad_per_tile_h15", 182, 182, 0, "", "")
 GL2_EVENT(PA_SC, "pa_sc_p0_hiz_quad_per_tile_h16", 183, 183, 0, "", "")
-GL2_EVENT(PA_SC, "pa_sc_p0_hiz_quad_count", 235, 235, METRIC, "", "")
+GL2_EVENT(PA_SC, "pa_sc_p0_hiz_quad_count", 235, 235, SLOW | METRIC, "",
+	  "Quads left after the hierarchical depth test")
 GL2_EVENT(PA_SC, "pa_sc_p0_detail_quad_count", 239, 239, 0, "", "")
 GL2_EVENT(PA_SC, "pa_sc_p0_detail_quad_with_1_pix", 243, 243, 0, "", "")
 GL2_EVENT(PA_SC, "pa_sc_p0_detail_quad_with_2_pix", 244, 244, 0, "", "")
 GL2_EVENT(PA_SC, "pa_sc_p0_detail_quad_with_3_pix", 245, 245, 0, "", "")
 GL2_EVENT(PA_SC, "pa_sc_p0_detail_quad_with_4_pix", 246, 246, 0, "", "")
-GL2_EVENT(PA_SC, "pa_sc_earlyz_quad_count", 259, 259, METRIC, "", "")
+GL2_EVENT(PA_SC, "pa_sc_earlyz_quad_count", 259, 259, SLOW | METRIC, "",
+	  "Quads left after the early depth test")
 GL2_EVENT(PA_SC, "pa_sc_earlyz_quad_with_1_pix", 260, 260, 0, "", "")
 GL2_EVENT(PA_SC, "pa_sc_earlyz_quad_with_2_pix", 261, 261, 0, "", "")
 GL2_EVENT(PA_SC, "pa_sc_earlyz_quad_with_3_pix", 262, 262, 0, "", "")
@@ -4902,33 +5400,39 @@ GL2_EVENT(PA_SC, "pa_sc_hzc_busy", 821, ABSENT, 0, "", "")
 GL2_EVENT(SX, "sx_pa_idle_cycles", 0, 0, 0, "", "")
 GL2_EVENT(SX, "sx_pa_req", 1, 1, 0, "", "")
 GL2_EVENT(SX, "sx_pa_pos", 2, 2, 0, "", "")
-GL2_EVENT(SX, "sx_clock", 3, 3, GATED | USUAL, "", "")
+GL2_EVENT(SX, "sx_clock", 3, 3, SLOW | GATED | USUAL | INFERRED, "cycles",
+	  "Cycles in which any part of shader export was working (inferred from gfx10.3)")
 GL2_EVENT(SX, "sx_gate_en1", 4, 4, 0, "", "")
 GL2_EVENT(SX, "sx_gate_en2", 5, 5, 0, "", "")
 GL2_EVENT(SX, "sx_gate_en3", 6, 6, 0, "", "")
 GL2_EVENT(SX, "sx_gate_en4", 7, 7, 0, "", "")
 GL2_EVENT(SX, "sx_sh_pos_starve", 8, 8, 0, "", "")
 GL2_EVENT(SX, "sx_sh_color_starve", 9, 9, 0, "", "")
-GL2_EVENT(SX, "sx_sh_pos_stall", 10, 10, 0, "", "")
+GL2_EVENT(SX, "sx_sh_pos_stall", 10, 10, SLOW | INFERRED, "cycles",
+	  "Cycles in which primitive assembly held up shader export (inferred from gfx10.3)")
 GL2_EVENT(SX, "sx_sh_color_stall", 11, 11, 0, "", "")
-GL2_EVENT(SX, "sx_db0_pixels", 12, 12, METRIC, "", "")
+GL2_EVENT(SX, "sx_db0_pixels", 12, 12, METRIC, "", "Pixels exported to render backend 0")
 GL2_EVENT(SX, "sx_db0_half_quads", 13, 13, 0, "", "")
-GL2_EVENT(SX, "sx_db0_pixel_stall", 14, 14, METRIC, "", "")
+GL2_EVENT(SX, "sx_db0_pixel_stall", 14, 14, SLOW | METRIC, "cycles",
+	  "Cycles in which render backend 0 held up the export of pixels")
 GL2_EVENT(SX, "sx_db0_pixel_idle", 15, 15, 0, "", "")
 GL2_EVENT(SX, "sx_db0_pred_pixels", 16, 16, 0, "", "")
-GL2_EVENT(SX, "sx_db1_pixels", 17, 17, METRIC, "", "")
+GL2_EVENT(SX, "sx_db1_pixels", 17, 17, METRIC, "", "Pixels exported to render backend 1")
 GL2_EVENT(SX, "sx_db1_half_quads", 18, 18, 0, "", "")
-GL2_EVENT(SX, "sx_db1_pixel_stall", 19, 19, METRIC, "", "")
+GL2_EVENT(SX, "sx_db1_pixel_stall", 19, 19, SLOW | METRIC, "cycles",
+	  "Cycles in which render backend 1 held up the export of pixels")
 GL2_EVENT(SX, "sx_db1_pixel_idle", 20, 20, 0, "", "")
 GL2_EVENT(SX, "sx_db1_pred_pixels", 21, 21, 0, "", "")
-GL2_EVENT(SX, "sx_db2_pixels", 22, 22, METRIC, "", "")
+GL2_EVENT(SX, "sx_db2_pixels", 22, 22, METRIC, "", "Pixels exported to render backend 2")
 GL2_EVENT(SX, "sx_db2_half_quads", 23, 23, 0, "", "")
-GL2_EVENT(SX, "sx_db2_pixel_stall", 24, 24, METRIC, "", "")
+GL2_EVENT(SX, "sx_db2_pixel_stall", 24, 24, SLOW | METRIC, "cycles",
+	  "Cycles in which render backend 2 held up the export of pixels")
 GL2_EVENT(SX, "sx_db2_pixel_idle", 25, 25, 0, "", "")
 GL2_EVENT(SX, "sx_db2_pred_pixels", 26, 26, 0, "", "")
-GL2_EVENT(SX, "sx_db3_pixels", 27, 27, METRIC, "", "")
+GL2_EVENT(SX, "sx_db3_pixels", 27, 27, METRIC, "", "Pixels exported to render backend 3")
 GL2_EVENT(SX, "sx_db3_half_quads", 28, 28, 0, "", "")
-GL2_EVENT(SX, "sx_db3_pixel_stall", 29, 29, METRIC, "", "")
+GL2_EVENT(SX, "sx_db3_pixel_stall", 29, 29, SLOW | METRIC, "cycles",
+	  "Cycles in which render backend 3 held up the export of pixels")
 GL2_EVENT(SX, "sx_db3_pixel_idle", 30, 30, 0, "", "")
 GL2_EVENT(SX, "sx_db3_pred_pixels", 31, 31, 0, "", "")
 GL2_EVENT(SX, "sx_col_busy", 32, 32, 0, "", "")
@@ -5001,8 +5505,10 @@ GL2_EVENT(GE1, "ge1_dma_utcl1_request_event", 14, 14, 0, "", "")
 GL2_EVENT(GE1, "ge1_dma_utcl1_retry_event", 15, 15, 0, "", "")
 GL2_EVENT(GE1, "ge1_dma_utcl1_stall_event", 16, 16, 0, "", "")
 GL2_EVENT(GE1, "ge1_dma_utcl1_stall_utcl2_event", 17, 17, 0, "", "")
-GL2_EVENT(GE1, "ge1_dma_utcl1_translation_hit_event", 18, 18, 0, "", "")
-GL2_EVENT(GE1, "ge1_dma_utcl1_translation_miss_event", 19, 19, 0, "", "")
+GL2_EVENT(GE1, "ge1_dma_utcl1_translation_hit_event", 18, 18, 0, "",
+	  "Lookups by the geometry engine's DMA that hit its TLB")
+GL2_EVENT(GE1, "ge1_dma_utcl1_translation_miss_event", 19, 19, 0, "",
+	  "Lookups by the geometry engine's DMA that missed its TLB")
 GL2_EVENT(GE1, "ge1_assembler_dma_starved", 20, 20, 0, "", "")
 GL2_EVENT(GE1, "ge1_rbiu_di_fifo_stalled_p0", 21, 21, 0, "", "")
 GL2_EVENT(GE1, "ge1_rbiu_di_fifo_starved_p0", 22, 22, 0, "", "")
@@ -5079,7 +5585,8 @@ GL2_EVENT(GE2_DIST, "ge2_dist_tfreq_utcl1_translation_miss_event", 35, 35, 0, ""
 GL2_EVENT(GE2_DIST, "ge2_dist_pc_feorder_fifo_full", 36, 36, 0, "", "")
 GL2_EVENT(GE2_DIST, "ge2_dist_pc_ge_manager_busy", 37, 37, 0, "", "")
 GL2_EVENT(GE2_DIST, "ge2_dist_sclk_input_vld", 38, 38, 0, "", "")
-GL2_EVENT(GE2_DIST, "ge2_dist_wd_te11_busy", 39, 39, METRIC, "", "")
+GL2_EVENT(GE2_DIST, "ge2_dist_wd_te11_busy", 39, 39, SLOW | METRIC, "cycles",
+	  "Cycles in which the tessellator was working")
 GL2_EVENT(GE2_DIST, "ge2_dist_te11_starved", 40, 40, 0, "", "")
 GL2_EVENT(GE2_DIST, "ge2_dist_switch_mode_stall", 41, 41, 0, "", "")
 GL2_EVENT(GE2_DIST, "ge2_dist_all_tf_eq", 42, 42, 0, "", "")
@@ -5231,7 +5738,7 @@ GL2_EVENT(GE2_DIST, "ge2_dist_wd_phmq_fsm_starved_se7", 187, ABSENT, 0, "", "")
 GL2_EVENT(GE2_DIST, "ge2_dist_wd_phmq_fsm_starved_se8", 188, ABSENT, 0, "", "")
 
 /* GE2_SE: the geometry engine in each shader engine */
-GL2_EVENT(GE2_SE, "ge2_se_ds_prims", 0, 0, 0, "", "")
+GL2_EVENT(GE2_SE, "ge2_se_ds_prims", 0, 0, 0, "", "Primitives that the tessellator made")
 GL2_EVENT(GE2_SE, "ge2_se_esvert_stalled_gsprim", 1, 2, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_hs_tfm_stall", 2, 3, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_hs_tgs_active_high_water_mark", 3, 4, 0, "", "")
@@ -5242,24 +5749,26 @@ GL2_EVENT(GE2_SE, "ge2_se_sclk_te11_vld", 7, 8, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_esvert_eov", 8, 9, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_esvert_stalled", 9, 10, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_esvert_starved_busy", 10, 11, 0, "", "")
-GL2_EVENT(GE2_SE, "ge2_se_spi_esvert_valid", 11, 12, METRIC, "", "")
+GL2_EVENT(GE2_SE, "ge2_se_spi_esvert_valid", 11, 12, METRIC, "",
+	  "Vertices sent to be shaded ahead of the geometry stage (ES)")
 GL2_EVENT(GE2_SE, "ge2_se_spi_gsprim_cont", 12, 13, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_gsprim_eov", 13, 14, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_gsprim_stalled", 14, 15, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_gsprim_starved_busy", 15, 16, 0, "", "")
-GL2_EVENT(GE2_SE, "ge2_se_spi_gsprim_valid", 16, 17, 0, "", "")
+GL2_EVENT(GE2_SE, "ge2_se_spi_gsprim_valid", 16, 17, 0, "", "Primitives sent to the geometry stage")
 GL2_EVENT(GE2_SE, "ge2_se_spi_gssubgrp_is_event", 17, 18, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_gssubgrp_send", 18, 19, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_hsvert_eov", 19, 20, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_hsvert_stalled", 20, 21, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_hsvert_starved_busy", 21, 22, 0, "", "")
-GL2_EVENT(GE2_SE, "ge2_se_spi_hsvert_valid", 22, 23, 0, "", "")
+GL2_EVENT(GE2_SE, "ge2_se_spi_hsvert_valid", 22, 23, 0, "", "Vertices sent to the hull shader")
 GL2_EVENT(GE2_SE, "ge2_se_spi_hsgrp_is_event", 23, 24, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_hsgrp_send", 24, 25, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_lsvert_eov", 25, 26, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_lsvert_stalled", 26, 27, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_lsvert_starved_busy", 27, 28, 0, "", "")
-GL2_EVENT(GE2_SE, "ge2_se_spi_lsvert_valid", 28, 29, 0, "", "")
+GL2_EVENT(GE2_SE, "ge2_se_spi_lsvert_valid", 28, 29, INFERRED, "",
+	  "Vertices sent to be shaded ahead of the hull shader (LS) (inferred from gfx10.3)")
 GL2_EVENT(GE2_SE, "ge2_se_spi_hsvert_fifo_full_stall", 29, 30, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_tgrp_fifo_stall", 30, 31, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_hsgrp_spi_stall", 31, 32, 0, "", "")
@@ -5309,8 +5818,10 @@ GL2_EVENT(GE2_SE, "ge2_se_merge_hsgs_grp_switch", 74, 75, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_merge_gsgrp_rdy_pending_verts", 75, 76, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_merge_hsgrp_rdy_pending_verts", 76, 77, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_ds_cache_hits", 77, 78, 0, "", "")
-GL2_EVENT(GE2_SE, "ge2_se_api_vs_verts", 78, 79, 0, "", "")
-GL2_EVENT(GE2_SE, "ge2_se_api_ds_verts", 79, 80, 0, "", "")
+GL2_EVENT(GE2_SE, "ge2_se_api_vs_verts", 78, 79, 0, "",
+	  "Vertices for the vertex shader, with no geometry shader or tessellation")
+GL2_EVENT(GE2_SE, "ge2_se_api_ds_verts", 79, 80, 0, "",
+	  "Vertices that tessellation made for the domain shader")
 GL2_EVENT(GE2_SE, "ge2_se_combined_busy", 80, 81, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_lsvert_send", 81, 82, 0, "", "")
 GL2_EVENT(GE2_SE, "ge2_se_spi_hsvert_send", 82, 83, 0, "", "")

@@ -98,8 +98,10 @@ page()
 	CPU's raw event 0xead. perf 6.1 rejects a bare ``read``, ``write`` or ``miss``.
 
 	Names and numbers are AMD's, from PAL and the Linux headers. The meanings rest
-	on AMD's GPUPerfAPI and ROCm profilers, which document some of these events only
-	for other chips; none has been checked on a card by this project.
+	on AMD's GPUPerfAPI 4.3, and on the counter definitions and gfx1201 measurements
+	of rocprofiler-sdk and rocprofiler-compute (rocm-systems 012001c7, 0c617893,
+	76e2aa6b and 859576c8). "Inferred from" names the other generation for which
+	they describe the event. This project has checked no meaning on a card.
 
 	This page has only the events whose meaning is known. ``amdgpu-gl2 list 'td_*'``
 	shows all of a block's, and the command counts any of them by name. From SPI

@@ -159,6 +159,13 @@ described()
 	done <<< "$patterns"
 }
 
+# describes_at_least GENERATION COUNT
+# Lower a count only to withdraw a description that has turned out to be wrong.
+describes_at_least()
+{
+	each_event "$1" 'description != "" { n++ } END { if (n < '"$2"') print "only", n + 0 }'
+}
+
 # A fast event flagged SLOW would lose whole wraps of the low half, unseen.
 slow_is_safe()
 {
@@ -240,5 +247,7 @@ for generation in gfx11 gfx12; do
 	check "$generation flags just the clock references, requests and VALU as gated" \
 		gated_flagged $generation
 done
+check 'gfx11 has lost no description' describes_at_least gfx11 727
+check 'gfx12 has lost no description' describes_at_least gfx12 817
 check 'the event reference is up to date' reference_is_current
 tap_plan

@@ -61,9 +61,9 @@ soc24_leaves_gfx11_alone()
 
 all_events_lists_more()
 {
-	fails test -e $DEVICES/amdgpu_gl2_0/events/spi_busy
+	fails test -e $DEVICES/amdgpu_gl2_0/events/spi_gs_crawler_stall
 	reload_module all_events=1
-	same event=0x11b,block=0x8 "$(cat $DEVICES/amdgpu_gl2_0/events/spi_busy)"
+	same event=0x3,block=0x8 "$(cat $DEVICES/amdgpu_gl2_0/events/spi_gs_crawler_stall)"
 }
 
 keeps_its_number()
