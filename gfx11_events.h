@@ -56,54 +56,58 @@ GL2_EVENT(GL2C, "nop_ack", 9, 9, SLOW | INFERRED, "",
 	  "No-op requests to L2 that ask for an acknowledgement (inferred from gfx1250)")
 GL2_EVENT(GL2C, "nop_rtn0", 10, 10, SLOW | INFERRED, "",
 	  "No-op requests to L2 that ask for a return value (inferred from gfx1250)")
-GL2_EVENT(GL2C, "probe", 11, 11, SLOW, "", "Coherence probes handled by L2")
+GL2_EVENT(GL2C, "probe", 11, 11, SLOW | INFERRED, "",
+	  "Coherence probes handled by L2 (inferred from gfx950)")
 GL2_EVENT(GL2C, "probe_all", 12, 12, SLOW | INFERRED, "",
 	  "Probes from outside L2 with their ALL bit set (inferred from gfx950)")
-GL2_EVENT(GL2C, "internal_probe", 13, 13, SLOW, "",
-	  "Probes that L2 raised itself, for coherent writes and atomics")
+GL2_EVENT(GL2C, "internal_probe", 13, 13, SLOW | INFERRED, "",
+	  "Probes that L2 raised itself, for coherent writes and atomics (inferred from gfx950)")
 GL2_EVENT(GL2C, "compressed_read_req", 14, 14, SLOW, "",
 	  "Read requests to L2 for compressed data")
 GL2_EVENT(GL2C, "metadata_read_req", 15, 15, 0, "", "")
-GL2_EVENT(GL2C, "client0_req", 16, 16, SLOW, "cycles",
-	  "Cycles in which client 0 sent L2 a request")
-GL2_EVENT(GL2C, "client1_req", 17, 17, SLOW, "cycles",
-	  "Cycles in which client 1 sent L2 a request")
-GL2_EVENT(GL2C, "client2_req", 18, 18, SLOW, "cycles",
-	  "Cycles in which client 2 sent L2 a request")
-GL2_EVENT(GL2C, "client3_req", 19, 19, SLOW, "cycles",
-	  "Cycles in which client 3 sent L2 a request")
-GL2_EVENT(GL2C, "client4_req", 20, 20, SLOW, "cycles",
-	  "Cycles in which client 4 sent L2 a request")
-GL2_EVENT(GL2C, "client5_req", 21, 21, SLOW, "cycles",
-	  "Cycles in which client 5 sent L2 a request")
-GL2_EVENT(GL2C, "client6_req", 22, 22, SLOW, "cycles",
-	  "Cycles in which client 6 sent L2 a request")
-GL2_EVENT(GL2C, "client7_req", 23, 23, SLOW, "cycles",
-	  "Cycles in which client 7 sent L2 a request")
-GL2_EVENT(GL2C, "client8_req", 24, 24, SLOW, "cycles",
-	  "Cycles in which client 8 sent L2 a request")
-GL2_EVENT(GL2C, "client9_req", 25, 25, SLOW, "cycles",
-	  "Cycles in which client 9 sent L2 a request")
-GL2_EVENT(GL2C, "client10_req", 26, 26, SLOW, "cycles",
-	  "Cycles in which client 10 sent L2 a request")
-GL2_EVENT(GL2C, "client11_req", 27, 27, SLOW, "cycles",
-	  "Cycles in which client 11 sent L2 a request")
-GL2_EVENT(GL2C, "client12_req", 28, 28, SLOW, "cycles",
-	  "Cycles in which client 12 sent L2 a request")
-GL2_EVENT(GL2C, "client13_req", 29, 29, SLOW, "cycles",
-	  "Cycles in which client 13 sent L2 a request")
-GL2_EVENT(GL2C, "client14_req", 30, 30, SLOW, "cycles",
-	  "Cycles in which client 14 sent L2 a request")
-GL2_EVENT(GL2C, "client15_req", 31, 31, SLOW, "cycles",
-	  "Cycles in which client 15 sent L2 a request")
+GL2_EVENT(GL2C, "client0_req", 16, 16, SLOW | INFERRED, "cycles",
+	  "Cycles in which client 0 sent L2 a request (inferred from gfx1250)")
+GL2_EVENT(GL2C, "client1_req", 17, 17, SLOW | INFERRED, "cycles",
+	  "Cycles in which client 1 sent L2 a request (inferred from gfx1250)")
+GL2_EVENT(GL2C, "client2_req", 18, 18, SLOW | INFERRED, "cycles",
+	  "Cycles in which client 2 sent L2 a request (inferred from gfx1250)")
+GL2_EVENT(GL2C, "client3_req", 19, 19, SLOW | INFERRED, "cycles",
+	  "Cycles in which client 3 sent L2 a request (inferred from gfx1250)")
+GL2_EVENT(GL2C, "client4_req", 20, 20, SLOW | INFERRED, "cycles",
+	  "Cycles in which client 4 sent L2 a request (inferred from gfx1250)")
+GL2_EVENT(GL2C, "client5_req", 21, 21, SLOW | INFERRED, "cycles",
+	  "Cycles in which client 5 sent L2 a request (inferred from gfx1250)")
+GL2_EVENT(GL2C, "client6_req", 22, 22, SLOW | INFERRED, "cycles",
+	  "Cycles in which client 6 sent L2 a request (inferred from gfx1250)")
+GL2_EVENT(GL2C, "client7_req", 23, 23, SLOW | INFERRED, "cycles",
+	  "Cycles in which client 7 sent L2 a request (inferred from gfx1250)")
+GL2_EVENT(GL2C, "client8_req", 24, 24, SLOW | INFERRED, "cycles",
+	  "Cycles in which client 8 sent L2 a request (inferred from gfx1250)")
+GL2_EVENT(GL2C, "client9_req", 25, 25, SLOW | INFERRED, "cycles",
+	  "Cycles in which client 9 sent L2 a request (inferred from gfx1250)")
+GL2_EVENT(GL2C, "client10_req", 26, 26, SLOW | INFERRED, "cycles",
+	  "Cycles in which client 10 sent L2 a request (inferred from gfx1250)")
+GL2_EVENT(GL2C, "client11_req", 27, 27, SLOW | INFERRED, "cycles",
+	  "Cycles in which client 11 sent L2 a request (inferred from gfx1250)")
+GL2_EVENT(GL2C, "client12_req", 28, 28, SLOW | INFERRED, "cycles",
+	  "Cycles in which client 12 sent L2 a request (inferred from gfx1250)")
+GL2_EVENT(GL2C, "client13_req", 29, 29, SLOW | INFERRED, "cycles",
+	  "Cycles in which client 13 sent L2 a request (inferred from gfx1250)")
+GL2_EVENT(GL2C, "client14_req", 30, 30, SLOW | INFERRED, "cycles",
+	  "Cycles in which client 14 sent L2 a request (inferred from gfx1250)")
+GL2_EVENT(GL2C, "client15_req", 31, 31, SLOW | INFERRED, "cycles",
+	  "Cycles in which client 15 sent L2 a request (inferred from gfx1250)")
 GL2_EVENT(GL2C, "c_rw_s_req", 32, 32, 0, "", "")
 GL2_EVENT(GL2C, "c_rw_us_req", 33, 33, 0, "", "")
 GL2_EVENT(GL2C, "c_ro_s_req", 34, 34, 0, "", "")
 GL2_EVENT(GL2C, "c_ro_us_req", 35, 35, 0, "", "")
-GL2_EVENT(GL2C, "uc_req", 36, 36, SLOW, "", "Requests for uncached memory")
+GL2_EVENT(GL2C, "uc_req", 36, 36, SLOW | INFERRED, "",
+	  "Requests for uncached memory (inferred from gfx950)")
 GL2_EVENT(GL2C, "lru_req", 37, 37, 0, "", "")
-GL2_EVENT(GL2C, "stream_req", 38, 38, SLOW, "", "Requests with the streaming cache policy")
-GL2_EVENT(GL2C, "bypass_req", 39, 39, SLOW, "", "Requests with the bypass cache policy")
+GL2_EVENT(GL2C, "stream_req", 38, 38, SLOW | INFERRED, "",
+	  "Requests with the streaming cache policy (inferred from gfx1250)")
+GL2_EVENT(GL2C, "bypass_req", 39, 39, SLOW | INFERRED, "",
+	  "Requests with the bypass cache policy (inferred from gfx1250)")
 GL2_EVENT(GL2C, "noa_req", 40, 40, 0, "", "")
 GL2_EVENT(GL2C, "shared_req", 41, 41, 0, "", "")
 GL2_EVENT(GL2C, "hit", 42, 42, SLOW | GATED | USUAL, "", "Requests that found their line in L2")
@@ -120,15 +124,16 @@ GL2_EVENT(GL2C, "fully_written_hit", 49, 49, INFERRED, "",
 	  "Reads of 32 B from memory spared because writes had filled the sector (inferred from gfx1250)")
 GL2_EVENT(GL2C, "uncached_write", 50, 50, SLOW | INFERRED, "",
 	  "Uncached writes and atomics that L2 sent to memory (inferred from gfx1250)")
-GL2_EVENT(GL2C, "writeback", 51, 51, SLOW, "",
-	  "Lines sent out to memory: dirty ones, and uncached writes and atomics")
-GL2_EVENT(GL2C, "normal_writeback", 52, 52, SLOW, "",
-	  "Lines sent out to memory without a write-back command asking for it")
+GL2_EVENT(GL2C, "writeback", 51, 51, SLOW | INFERRED, "",
+	  "Dirty lines sent out to memory (inferred from gfx1250)")
+GL2_EVENT(GL2C, "normal_writeback", 52, 52, SLOW | INFERRED, "",
+	  "Lines sent out to memory without a write-back command asking for it (inferred from gfx1250)")
 GL2_EVENT(GL2C, "evict", 53, 53, INFERRED, "",
 	  "Lines dropped from L2, whatever the cause (inferred from gfx1250)")
-GL2_EVENT(GL2C, "normal_evict", 54, 54, SLOW, "",
-	  "Lines dropped from L2, other than by an invalidation or a probe")
-GL2_EVENT(GL2C, "probe_evict", 55, 55, SLOW, "", "Lines that a probe dropped from L2")
+GL2_EVENT(GL2C, "normal_evict", 54, 54, SLOW | INFERRED, "",
+	  "Lines dropped from L2, other than by an invalidation or a probe (inferred from gfx1250)")
+GL2_EVENT(GL2C, "probe_evict", 55, 55, SLOW | INFERRED, "",
+	  "Lines that a probe dropped from L2 (inferred from gfx950)")
 GL2_EVENT(GL2C, "req_to_miss_queue", 56, 56, SLOW | INFERRED, "",
 	  "Requests that went into L2's queue of misses (inferred from gfx1250)")
 GL2_EVENT(GL2C, "hit_pass_miss_in_client0", 57, 57, SLOW | INFERRED, "",
@@ -169,8 +174,10 @@ GL2_EVENT(GL2C, "read_64_req", 74, 74, SLOW, "",
 	  "Read requests to L2 for 64 B of uncompressed data")
 GL2_EVENT(GL2C, "read_128_req", 75, 75, SLOW, "",
 	  "Read requests to L2 for 128 B of uncompressed data")
-GL2_EVENT(GL2C, "write_32_req", 76, 76, SLOW, "", "Write requests to L2 of 32 B")
-GL2_EVENT(GL2C, "write_64_req", 77, 77, SLOW, "", "Write requests to L2 of 64 B")
+GL2_EVENT(GL2C, "write_32_req", 76, 76, SLOW | INFERRED, "",
+	  "Write requests to L2 of 32 B (inferred from gfx1250)")
+GL2_EVENT(GL2C, "write_64_req", 77, 77, SLOW | INFERRED, "",
+	  "Write requests to L2 of 64 B (inferred from gfx1250)")
 GL2_EVENT(GL2C, "compressed_read_0_req", 78, 78, 0, "", "")
 GL2_EVENT(GL2C, "compressed_read_32_req", 79, 79, SLOW, "",
 	  "Read requests to L2 for data compressed to 32 B")
@@ -187,25 +194,26 @@ GL2_EVENT(GL2C, "ea_wrreq", 83, 83, SLOW | GATED, "",
 GL2_EVENT(GL2C, "ea_wrreq_snoop", 84, 84, SLOW | INFERRED, "",
 	  "Snooping requests of any size on the write path to memory (inferred from gfx1250)")
 GL2_EVENT(GL2C, "ea_wrreq_64b", 85, 85, SLOW | GATED, "", "Writes of 64 B from L2 to memory")
-GL2_EVENT(GL2C, "ea_wrreq_probe_command", 86, 86, SLOW, "",
-	  "Probe commands sent on the write path to memory")
-GL2_EVENT(GL2C, "ea_wr_uncached_32b", 87, 87, 0, "",
-	  "Uncached writes and atomics from L2 to memory, in 32 B units")
+GL2_EVENT(GL2C, "ea_wrreq_probe_command", 86, 86, SLOW | INFERRED, "",
+	  "Probe commands sent on the write path to memory (inferred from gfx950)")
+GL2_EVENT(GL2C, "ea_wr_uncached_32b", 87, 87, INFERRED, "",
+	  "Uncached writes and atomics from L2 to memory, in 32 B units (inferred from gfx1250)")
 GL2_EVENT(GL2C, "mc_wrreq_stall", 88, 88, SLOW, "cycles",
 	  "Cycles in which a write to memory was held up")
-GL2_EVENT(GL2C, "ea_wrreq_io_credit_stall", 89, 89, SLOW, "cycles",
-	  "Cycles in which a write to memory waited for I/O credits")
-GL2_EVENT(GL2C, "ea_wrreq_gmi_credit_stall", 90, 90, SLOW, "cycles",
-	  "Cycles in which a write to memory waited for GMI link credits")
-GL2_EVENT(GL2C, "ea_wrreq_dram_credit_stall", 91, 91, SLOW, "cycles",
-	  "Cycles in which a write to memory waited for DRAM credits")
-GL2_EVENT(GL2C, "too_many_ea_wrreqs_stall", 92, 92, SLOW, "cycles",
-	  "Cycles in which a write to memory waited because too many were in flight")
-GL2_EVENT(GL2C, "mc_wrreq_level", 93, 93, 0, "",
-	  "Writes to memory in flight, added up each cycle; over ea_wrreq, their latency")
-GL2_EVENT(GL2C, "ea_atomic", 94, 94, SLOW, "", "Atomics that L2 passed on to memory")
-GL2_EVENT(GL2C, "ea_atomic_level", 95, 95, 0, "",
-	  "Atomics to memory in flight, added up each cycle; over ea_atomic, their latency")
+GL2_EVENT(GL2C, "ea_wrreq_io_credit_stall", 89, 89, SLOW | INFERRED, "cycles",
+	  "Cycles in which a write to memory waited for I/O credits (inferred from gfx950)")
+GL2_EVENT(GL2C, "ea_wrreq_gmi_credit_stall", 90, 90, SLOW | INFERRED, "cycles",
+	  "Cycles in which a write to memory waited for GMI link credits (inferred from gfx950)")
+GL2_EVENT(GL2C, "ea_wrreq_dram_credit_stall", 91, 91, SLOW | INFERRED, "cycles",
+	  "Cycles in which a write waited for local memory's credits (inferred from gfx950)")
+GL2_EVENT(GL2C, "too_many_ea_wrreqs_stall", 92, 92, SLOW | INFERRED, "cycles",
+	  "Cycles in which a write to memory waited because too many were in flight (inferred from gfx1250)")
+GL2_EVENT(GL2C, "mc_wrreq_level", 93, 93, INFERRED, "",
+	  "Writes to memory in flight, added up each cycle; over ea_wrreq, their latency (inferred from gfx1250)")
+GL2_EVENT(GL2C, "ea_atomic", 94, 94, SLOW | INFERRED, "",
+	  "Atomics that L2 passed on to memory (inferred from gfx1250)")
+GL2_EVENT(GL2C, "ea_atomic_level", 95, 95, INFERRED, "",
+	  "Atomics to memory in flight, added up each cycle; over ea_atomic, their latency (inferred from gfx1250)")
 GL2_EVENT(GL2C, "mc_rdreq", 96, 96, SLOW | GATED | USUAL, "",
 	  "Reads of any size from memory by L2")
 GL2_EVENT(GL2C, "ea_rdreq", 96, 96, SLOW | GATED | USUAL, "",
@@ -218,26 +226,26 @@ GL2_EVENT(GL2C, "ea_rdreq_64b", 100, 100, SLOW | GATED, "", "Reads of 64 B from 
 GL2_EVENT(GL2C, "ea_rdreq_96b", 101, 101, SLOW | GATED, "", "Reads of 96 B from memory by L2")
 GL2_EVENT(GL2C, "ea_rdreq_128b", 102, 102, SLOW | GATED | USUAL, "",
 	  "Reads of 128 B from memory by L2")
-GL2_EVENT(GL2C, "ea_rd_uncached_32b", 103, 103, 0, "",
-	  "Uncached reads from memory by L2, in 32 B units")
+GL2_EVENT(GL2C, "ea_rd_uncached_32b", 103, 103, INFERRED, "",
+	  "Uncached reads from memory by L2, in 32 B units (inferred from gfx950)")
 GL2_EVENT(GL2C, "ea_rd_mdc_32b", 104, 104, 0, "", "")
 GL2_EVENT(GL2C, "ea_rd_compressed_32b", 105, 105, 0, "", "")
-GL2_EVENT(GL2C, "ea_rdreq_io_credit_stall", 106, 106, SLOW, "cycles",
-	  "Cycles with no I/O credits for reads, even if no read was waiting")
-GL2_EVENT(GL2C, "ea_rdreq_gmi_credit_stall", 107, 107, SLOW, "cycles",
-	  "Cycles with no GMI link credits for reads, even if no read was waiting")
-GL2_EVENT(GL2C, "ea_rdreq_dram_credit_stall", 108, 108, SLOW, "cycles",
-	  "Cycles with no DRAM credits for reads, even if no read was waiting")
-GL2_EVENT(GL2C, "mc_rdreq_level", 109, 109, 0, "",
-	  "Reads from memory in flight, added up each cycle; over ea_rdreq, their latency")
+GL2_EVENT(GL2C, "ea_rdreq_io_credit_stall", 106, 106, SLOW | INFERRED, "cycles",
+	  "Cycles with no I/O credits for reads, even if no read was waiting (inferred from gfx950)")
+GL2_EVENT(GL2C, "ea_rdreq_gmi_credit_stall", 107, 107, SLOW | INFERRED, "cycles",
+	  "Cycles with no GMI link credits for reads, even if no read was waiting (inferred from gfx950)")
+GL2_EVENT(GL2C, "ea_rdreq_dram_credit_stall", 108, 108, SLOW | INFERRED, "cycles",
+	  "Cycles with no credits to read local memory, even if no read was waiting (inferred from gfx950)")
+GL2_EVENT(GL2C, "mc_rdreq_level", 109, 109, INFERRED, "",
+	  "Reads from memory in flight, added up each cycle; over ea_rdreq, their latency (inferred from gfx1250)")
 GL2_EVENT(GL2C, "ea_rdreq_dram", 110, 110, SLOW, "",
-	  "Reads of any size by L2 that were addressed to DRAM")
+	  "Reads of any size by L2 that were addressed to local memory")
 GL2_EVENT(GL2C, "ea_wrreq_dram", 111, 111, SLOW, "",
-	  "Writes of any size from L2 that were addressed to DRAM")
+	  "Writes of any size from L2 that were addressed to local memory")
 GL2_EVENT(GL2C, "ea_rdreq_dram_32b", 112, 112, GATED | USUAL | INFERRED, "",
-	  "Reads by L2 addressed to DRAM, in 32 B units (inferred from gfx950)")
+	  "Reads by L2 addressed to local memory, in 32 B units (inferred from gfx950)")
 GL2_EVENT(GL2C, "ea_wrreq_dram_32b", 113, 113, GATED | INFERRED, "",
-	  "Writes from L2 addressed to DRAM, in 32 B units (inferred from gfx950)")
+	  "Writes from L2 addressed to local memory, in 32 B units (inferred from gfx950)")
 GL2_EVENT(GL2C, "onion_read", 114, 114, 0, "", "")
 GL2_EVENT(GL2C, "onion_write", 115, 115, 0, "", "")
 GL2_EVENT(GL2C, "io_read", 116, 116, 0, "", "")
@@ -246,12 +254,12 @@ GL2_EVENT(GL2C, "garlic_read", 118, 118, 0, "", "")
 GL2_EVENT(GL2C, "garlic_write", 119, 119, 0, "", "")
 GL2_EVENT(GL2C, "ea_outstanding", 120, 120, INFERRED, "cycles",
 	  "Cycles in which L2 had any request to memory in flight (inferred from gfx1250)")
-GL2_EVENT(GL2C, "latency_fifo_full", 121, 121, SLOW, "cycles",
-	  "Cycles in which L2's latency queue had no room")
-GL2_EVENT(GL2C, "src_fifo_full", 122, 122, SLOW, "cycles",
-	  "Cycles in which L2's input buffer took the source queue to be full")
-GL2_EVENT(GL2C, "tag_stall", 123, 123, SLOW, "cycles",
-	  "Cycles in which the tag lookup was held up, whatever the cause")
+GL2_EVENT(GL2C, "latency_fifo_full", 121, 121, SLOW | INFERRED, "cycles",
+	  "Cycles in which L2's latency queue had no room (inferred from gfx1250)")
+GL2_EVENT(GL2C, "src_fifo_full", 122, 122, SLOW | INFERRED, "cycles",
+	  "Cycles in which L2's input buffer took the source queue to be full (inferred from gfx1250)")
+GL2_EVENT(GL2C, "tag_stall", 123, 123, SLOW | INFERRED, "cycles",
+	  "Cycles in which the tag lookup was held up, whatever the cause (inferred from gfx1250)")
 GL2_EVENT(GL2C, "tag_writeback_fifo_full_stall", 124, 124, SLOW | INFERRED, "cycles",
 	  "Cycles in which a full queue to memory held up a write-back (inferred from gfx1250)")
 GL2_EVENT(GL2C, "tag_miss_nothing_replaceable_stall", 125, 125, SLOW | INFERRED, "cycles",
@@ -267,10 +275,10 @@ GL2_EVENT(GL2C, "writeback_read_timeout", 133, 133, 0, "", "")
 GL2_EVENT(GL2C, "read_return_full_bubble", 134, 134, INFERRED, "",
 	  "Empty slots that L2 asked of its arbiter, to keep room for read data (inferred from gfx1250)")
 GL2_EVENT(GL2C, "bubble", 135, 135, 0, "", "")
-GL2_EVENT(GL2C, "ib_req", 136, 136, SLOW, "",
-	  "Requests as they arrived from clients, at L2's input buffer")
-GL2_EVENT(GL2C, "ib_stall", 137, 137, SLOW, "cycles",
-	  "Cycles in which L2's input buffer could not pass a request on")
+GL2_EVENT(GL2C, "ib_req", 136, 136, SLOW | INFERRED, "",
+	  "Requests as they arrived from clients, at L2's input buffer (inferred from gfx1250)")
+GL2_EVENT(GL2C, "ib_stall", 137, 137, SLOW | INFERRED, "cycles",
+	  "Cycles in which L2's input buffer could not pass a request on (inferred from gfx1250)")
 GL2_EVENT(GL2C, "ib_tag_stall", 138, 138, SLOW | INFERRED, "cycles",
 	  "Cycles in which the tag lookup held up L2's input buffer (inferred from gfx1250)")
 GL2_EVENT(GL2C, "ib_cm_stall", 139, 139, 0, "", "")
@@ -307,14 +315,14 @@ GL2_EVENT(GL2C, "gcr_gl2_inv_range", 160, 172, 0, "", "")
 GL2_EVENT(GL2C, "gcr_gl2_wb_range", 161, 173, 0, "", "")
 GL2_EVENT(GL2C, "gcr_gl2_wb_inv_range", 162, 174, 0, "", "")
 GL2_EVENT(GL2C, "gcr_mdc_inv_range", 163, 175, 0, "", "")
-GL2_EVENT(GL2C, "all_gcr_inv_evict", 164, 176, 0, "",
-	  "Lines dropped from L2 by cache-control commands")
+GL2_EVENT(GL2C, "all_gcr_inv_evict", 164, 176, INFERRED, "",
+	  "Lines dropped from L2 by cache-control commands (inferred from gfx1250)")
 GL2_EVENT(GL2C, "all_gcr_inv_vol_evict", 165, 177, 0, "", "")
 GL2_EVENT(GL2C, "all_gcr_wb_or_inv_cycle", 166, 178, SLOW | INFERRED, "cycles",
 	  "Cycles that the tag lookup spent on cache-control commands (inferred from gfx1250)")
 GL2_EVENT(GL2C, "all_gcr_wb_or_inv_vol_cycle", 167, 179, 0, "", "")
-GL2_EVENT(GL2C, "all_gcr_wb_writeback", 168, 180, 0, "",
-	  "Lines sent out to memory by cache-control commands")
+GL2_EVENT(GL2C, "all_gcr_wb_writeback", 168, 180, INFERRED, "",
+	  "Lines sent out to memory by cache-control commands (inferred from gfx1250)")
 GL2_EVENT(GL2C, "gcr_invl2_vol_cycle", 169, 181, SLOW | INFERRED, "cycles",
 	  "Cycles that the tag lookup spent invalidating volatile lines (inferred from gfx1250)")
 GL2_EVENT(GL2C, "gcr_invl2_vol_evict", 170, 182, INFERRED, "",
@@ -562,8 +570,8 @@ GL2_EVENT(SQ, "sq_insts_exp_gds", 53, 53, SLOW, "",
 	  "Export and global data share instructions that waves issued")
 GL2_EVENT(SQ, "sq_insts_gds", 54, 54, SLOW, "",
 	  "Global data share instructions that waves issued")
-GL2_EVENT(SQ, "sq_insts_exp", 55, 55, SLOW, "",
-	  "Export instructions that waves issued and did not skip")
+GL2_EVENT(SQ, "sq_insts_exp", 55, 55, SLOW | INFERRED, "",
+	  "Export instructions that waves issued and did not skip (inferred from gfx950)")
 GL2_EVENT(SQ, "sq_insts_flat", 56, 56, SLOW, "",
 	  "Flat-address memory instructions that waves issued")
 GL2_EVENT(SQ, "sq_insts_lds", 57, 57, SLOW, "", "Indexed LDS instructions that waves issued")
@@ -577,12 +585,11 @@ GL2_EVENT(SQ, "sq_insts_valu", 62, 62, SLOW | GATED, "",
 GL2_EVENT(SQ, "sq_insts_valu_trans32", 63, 63, SLOW | INFERRED, "",
 	  "Transcendentals on 32 bits, which can run beside other ALU work (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_insts_valu_no_coexec", 64, 64, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_tex", 65, 65, SLOW, "",
-	  "Vector memory instructions that waves issued to the texture path")
+GL2_EVENT(SQ, "sq_insts_tex", 65, 65, SLOW, "", "Buffer and image instructions that waves issued")
 GL2_EVENT(SQ, "sq_insts_tex_load", 66, 66, SLOW, "",
-	  "Vector memory loads and samples, and atomics that return a value")
+	  "Buffer and image loads, samples, and atomics that return a value")
 GL2_EVENT(SQ, "sq_insts_tex_store", 67, 67, SLOW, "",
-	  "Vector memory stores, and atomics that return nothing")
+	  "Buffer and image stores, and atomics that return nothing")
 GL2_EVENT(SQ, "sq_insts_delay_alu", 68, 68, INFERRED, "",
 	  "s_delay_alu instructions that waves issued (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_insts_internal", 69, 69, 0, "",
@@ -641,7 +648,7 @@ GL2_EVENT(SQ, "sq_inst_cycles_valu_trans32", 104, 104, INFERRED, "cycles",
 	  "Cycles spent on 32-bit transcendentals, summed over SIMDs (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_inst_cycles_valu_no_coexec", 105, 105, 0, "", "")
 GL2_EVENT(SQ, "sq_inst_cycles_vmem", 106, 106, 0, "cycles",
-	  "Cycles spent sending out the addresses and data of vector memory instructions")
+	  "Cycles spent sending out the addresses and data of vector memory and LDS instructions")
 GL2_EVENT(SQ, "sq_inst_cycles_vmem_load", 107, 107, INFERRED, "cycles",
 	  "Cycles spent sending out vector memory and LDS loads (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_inst_cycles_vmem_store", 108, 108, INFERRED, "cycles",
@@ -751,8 +758,8 @@ GL2_EVENT(SQ, "sq_insts_wakeup", 195, 195, INFERRED, "",
 	  "s_wakeup instructions that waves issued (inferred from gfx1250)")
 GL2_EVENT(SQ, "sqc_lds_bank_conflict", 256, 256, SLOW, "cycles",
 	  "Cycles that LDS lost to lanes wanting the same bank")
-GL2_EVENT(SQ, "sqc_lds_addr_conflict", 257, 257, SLOW, "cycles",
-	  "Cycles that LDS lost to lanes wanting the same address")
+GL2_EVENT(SQ, "sqc_lds_addr_conflict", 257, 257, SLOW | INFERRED, "cycles",
+	  "Cycles that LDS lost to lanes wanting the same address (inferred from gfx950)")
 GL2_EVENT(SQ, "sqc_lds_unaligned_stall", 258, 258, 0, "cycles",
 	  "Cycles that LDS lost to misaligned flat accesses")
 GL2_EVENT(SQ, "sqc_lds_mem_violations", 259, 259, 0, "",
@@ -917,8 +924,8 @@ GL2_EVENT(SQG, "sqg_waves_saved", 13, 13, SLOW, "", "Waves switched out by a con
 GL2_EVENT(SQG, "sqg_cycles", 15, 15, SLOW, "cycles", "Shader engine clock cycles")
 GL2_EVENT(SQG, "sqg_busy_cycles", 16, 16, SLOW, "cycles",
 	  "Cycles in which the shader engine's workgroup processors had work")
-GL2_EVENT(SQG, "sqg_wave_cycles", 17, 17, GATED | USUAL, "cycles",
-	  "Cycles that waves were resident, summed over waves")
+GL2_EVENT(SQG, "sqg_wave_cycles", 17, 17, GATED | USUAL | INFERRED, "cycles",
+	  "Cycles that waves were resident, summed over waves (inferred from gfx1250)")
 GL2_EVENT(SQG, "sqg_msg", 18, 18, 0, "",
 	  "Messages that waves sent, other than the one that ends a wave")
 GL2_EVENT(SQG, "sqg_msg_interrupt", 19, 19, 0, "", "")
@@ -945,8 +952,8 @@ GL2_EVENT(SQG, "sqg_waves_started", 34, 34, 0, "", "")
 GL2_EVENT(SQG, "sqg_waves_ended", 35, 35, 0, "", "")
 
 /* GL2A: the arbiters that route requests to L2 */
-GL2_EVENT(GL2A, "gl2a_cycle", 1, 1, SLOW | GATED | USUAL, "cycles",
-	  "Clock cycles of the L2 arbiter")
+GL2_EVENT(GL2A, "gl2a_cycle", 1, 1, SLOW | GATED | USUAL | INFERRED, "cycles",
+	  "Clock cycles of the L2 arbiter (inferred from gfx1250)")
 GL2_EVENT(GL2A, "gl2a_busy", 2, 2, SLOW | INFERRED, "cycles",
 	  "Cycles in which the L2 arbiter had a request to work on (inferred from gfx1250)")
 GL2_EVENT(GL2A, "gl2a_req_gl2c0", 3, 3, INFERRED, "",
@@ -1282,7 +1289,8 @@ GL2_EVENT(TCP, "tcp_req_miss_tagbank2", 28, 28, 0, "", "")
 GL2_EVENT(TCP, "tcp_req_miss_tagbank3", 29, 29, 0, "", "")
 GL2_EVENT(TCP, "tcp_gl1_req_read", 30, 30, SLOW, "", "Reads from L0 to GL1")
 GL2_EVENT(TCP, "tcp_gl1_req_read_128b", 31, 31, SLOW, "", "Reads of 128 B from L0 to GL1")
-GL2_EVENT(TCP, "tcp_gl1_req_read_64b", 32, 32, SLOW, "", "Reads of 64 B from L0 to GL1")
+GL2_EVENT(TCP, "tcp_gl1_req_read_64b", 32, 32, SLOW | INFERRED, "",
+	  "Reads of 64 B from L0 to GL1 (inferred from gfx1250)")
 GL2_EVENT(TCP, "tcp_gl1_req_write", 33, 33, SLOW, "", "Writes from L0 to GL1")
 GL2_EVENT(TCP, "tcp_gl1_req_atomic_with_ret", 34, 34, SLOW | INFERRED, "",
 	  "Atomics from L0 to GL1 that return a value (inferred from gfx1250)")
@@ -1389,8 +1397,8 @@ GL2_EVENT(TA, "ta_image_sampler_12_input_vgpr_instructions", 27, 27, 0, "", "")
 GL2_EVENT(TA, "ta_image_sampler_has_t_instructions", 28, 28, 0, "", "")
 GL2_EVENT(TA, "ta_image_sampler_has_r_instructions", 29, 29, 0, "", "")
 GL2_EVENT(TA, "ta_image_sampler_has_q_instructions", 30, 30, 0, "", "")
-GL2_EVENT(TA, "ta_total_wavefronts", 32, 32, SLOW, "",
-	  "Vector memory instructions of every kind, in 32-lane packets")
+GL2_EVENT(TA, "ta_total_wavefronts", 32, 32, SLOW | INFERRED, "",
+	  "Vector memory instructions of every kind, in 32-lane packets (inferred from gfx12)")
 GL2_EVENT(TA, "ta_gradient_cycles", 33, 33, 0, "", "")
 GL2_EVENT(TA, "ta_walker_cycles", 34, 34, 0, "", "")
 GL2_EVENT(TA, "ta_aligner_cycles", 35, 35, SLOW, "cycles",
@@ -1404,11 +1412,12 @@ GL2_EVENT(TA, "ta_image_nosampler_total_cycles", 41, 41, 0, "", "")
 GL2_EVENT(TA, "ta_flat_total_cycles", 42, 42, SLOW, "cycles",
 	  "Cycles spent passing flat-address accesses to L0")
 GL2_EVENT(TA, "ta_bvh_total_cycles", 43, 43, 0, "", "")
-GL2_EVENT(TA, "ta_buffer_wavefronts", 44, 44, SLOW, "", "Buffer instructions, in 32-lane packets")
+GL2_EVENT(TA, "ta_buffer_wavefronts", 44, 44, SLOW | INFERRED, "",
+	  "Buffer instructions, in 32-lane packets (inferred from gfx1250)")
 GL2_EVENT(TA, "ta_buffer_load_wavefronts", 45, 45, SLOW, "", "Buffer loads, in 32-lane packets")
 GL2_EVENT(TA, "ta_buffer_store_wavefronts", 46, 46, SLOW, "", "Buffer stores, in 32-lane packets")
-GL2_EVENT(TA, "ta_buffer_atomic_wavefronts", 47, 47, SLOW, "",
-	  "Buffer atomics, in 32-lane packets")
+GL2_EVENT(TA, "ta_buffer_atomic_wavefronts", 47, 47, SLOW | INFERRED, "",
+	  "Buffer atomics, in 32-lane packets (inferred from gfx1250)")
 GL2_EVENT(TA, "ta_buffer_total_cycles", 49, 49, SLOW, "cycles",
 	  "Cycles spent passing buffer accesses to L0")
 GL2_EVENT(TA, "ta_buffer_1_address_input_vgpr_instructions", 50, 50, 0, "", "")
@@ -1478,14 +1487,14 @@ GL2_EVENT(TA, "ta_store_write_data_input_cycles", 98, 98, SLOW, "cycles",
 	  "Cycles spent taking in the data of stores")
 GL2_EVENT(TA, "ta_store_write_data_output_cycles", 99, 99, SLOW, "cycles",
 	  "Cycles spent passing the data of stores to L0")
-GL2_EVENT(TA, "ta_flat_wavefronts", 100, 100, SLOW, "",
-	  "Flat-address instructions, in 32-lane packets")
-GL2_EVENT(TA, "ta_flat_load_wavefronts", 101, 101, SLOW, "",
-	  "Flat-address loads, in 32-lane packets")
-GL2_EVENT(TA, "ta_flat_store_wavefronts", 102, 102, SLOW, "",
-	  "Flat-address stores, in 32-lane packets")
-GL2_EVENT(TA, "ta_flat_atomic_wavefronts", 103, 103, SLOW, "",
-	  "Flat-address atomics, in 32-lane packets")
+GL2_EVENT(TA, "ta_flat_wavefronts", 100, 100, SLOW | INFERRED, "",
+	  "Flat-address instructions, in 32-lane packets (inferred from gfx1250)")
+GL2_EVENT(TA, "ta_flat_load_wavefronts", 101, 101, SLOW | INFERRED, "",
+	  "Flat-address loads, in 32-lane packets (inferred from gfx1250)")
+GL2_EVENT(TA, "ta_flat_store_wavefronts", 102, 102, SLOW | INFERRED, "",
+	  "Flat-address stores, in 32-lane packets (inferred from gfx1250)")
+GL2_EVENT(TA, "ta_flat_atomic_wavefronts", 103, 103, SLOW | INFERRED, "",
+	  "Flat-address atomics, in 32-lane packets (inferred from gfx1250)")
 GL2_EVENT(TA, "ta_flat_1_address_input_vgpr_instructions", 104, 104, 0, "", "")
 GL2_EVENT(TA, "ta_register_clk_valid_cycles", 105, 105, 0, "", "")
 GL2_EVENT(TA, "ta_non_harvestable_clk_enabled_cycles", 106, 106, 0, "", "")

@@ -44,13 +44,14 @@ GL2_EVENT(GL2C, "req", 3, 3, SLOW | GATED | USUAL, "",
 	  "Requests of every kind that reached the tag lookup")
 GL2_EVENT(GL2C, "high_priority_req", 4, 5, SLOW | INFERRED, "",
 	  "High-priority requests that reached the tag lookup (inferred from gfx1250)")
-GL2_EVENT(GL2C, "read", 5, 6, SLOW, "", "Read requests to L2")
-GL2_EVENT(GL2C, "write", 6, 7, SLOW, "", "Write requests to L2")
+GL2_EVENT(GL2C, "read", 5, 6, SLOW | INFERRED, "", "Read requests to L2 (inferred from gfx11.5)")
+GL2_EVENT(GL2C, "write", 6, 7, SLOW | INFERRED, "", "Write requests to L2 (inferred from gfx11.5)")
 GL2_EVENT(GL2C, "io_read", 7, 110, 0, "", "")
 GL2_EVENT(GL2C, "io_write", 8, 111, 0, "", "")
-GL2_EVENT(GL2C, "atomic", 9, 8, SLOW, "", "Atomic requests to L2")
-GL2_EVENT(GL2C, "atomic_sectors", 10, ABSENT, 0, "",
-	  "Data touched by atomic requests to L2, in 32 B units")
+GL2_EVENT(GL2C, "atomic", 9, 8, SLOW | INFERRED, "",
+	  "Atomic requests to L2 (inferred from gfx11.5)")
+GL2_EVENT(GL2C, "atomic_sectors", 10, ABSENT, INFERRED, "",
+	  "Data touched by atomic requests to L2, in 32 B units (inferred from gfx1250)")
 GL2_EVENT(GL2C, "blocked", 11, ABSENT, SLOW | INFERRED, "cycles",
 	  "Cycles in which the tag lookup could take no request (inferred from gfx1250)")
 GL2_EVENT(GL2C, "nop_ack", 12, 9, SLOW | INFERRED, "",
@@ -63,39 +64,40 @@ GL2_EVENT(GL2C, "op_wb_start", 15, ABSENT, SLOW | INFERRED, "",
 	  "Write-back operations that L2 received (inferred from gfx1250)")
 GL2_EVENT(GL2C, "op_wbinv_start", 16, ABSENT, SLOW | INFERRED, "",
 	  "Write-back-and-invalidate operations that L2 received (inferred from gfx1250)")
-GL2_EVENT(GL2C, "client0_req", 17, 13, SLOW, "cycles",
-	  "Cycles in which client 0 sent L2 a request")
-GL2_EVENT(GL2C, "client1_req", 18, 14, SLOW, "cycles",
-	  "Cycles in which client 1 sent L2 a request")
-GL2_EVENT(GL2C, "client2_req", 19, 15, SLOW, "cycles",
-	  "Cycles in which client 2 sent L2 a request")
-GL2_EVENT(GL2C, "client3_req", 20, 16, SLOW, "cycles",
-	  "Cycles in which client 3 sent L2 a request")
-GL2_EVENT(GL2C, "client4_req", 21, 17, SLOW, "cycles",
-	  "Cycles in which client 4 sent L2 a request")
-GL2_EVENT(GL2C, "client5_req", 22, 18, SLOW, "cycles",
-	  "Cycles in which client 5 sent L2 a request")
-GL2_EVENT(GL2C, "client6_req", 23, 19, SLOW, "cycles",
-	  "Cycles in which client 6 sent L2 a request")
-GL2_EVENT(GL2C, "client7_req", 24, 20, SLOW, "cycles",
-	  "Cycles in which client 7 sent L2 a request")
-GL2_EVENT(GL2C, "client8_req", 25, 21, SLOW, "cycles",
-	  "Cycles in which client 8 sent L2 a request")
-GL2_EVENT(GL2C, "client9_req", 26, 22, SLOW, "cycles",
-	  "Cycles in which client 9 sent L2 a request")
-GL2_EVENT(GL2C, "client10_req", 27, 23, SLOW, "cycles",
-	  "Cycles in which client 10 sent L2 a request")
-GL2_EVENT(GL2C, "client11_req", 28, 24, SLOW, "cycles",
-	  "Cycles in which client 11 sent L2 a request")
-GL2_EVENT(GL2C, "client12_req", 29, 25, SLOW, "cycles",
-	  "Cycles in which client 12 sent L2 a request")
-GL2_EVENT(GL2C, "client13_req", 30, 26, SLOW, "cycles",
-	  "Cycles in which client 13 sent L2 a request")
-GL2_EVENT(GL2C, "client14_req", 31, 27, SLOW, "cycles",
-	  "Cycles in which client 14 sent L2 a request")
-GL2_EVENT(GL2C, "client15_req", 32, 28, SLOW, "cycles",
-	  "Cycles in which client 15 sent L2 a request")
-GL2_EVENT(GL2C, "uc_req", 33, 33, SLOW, "", "Requests for uncached memory")
+GL2_EVENT(GL2C, "client0_req", 17, 13, SLOW | INFERRED, "cycles",
+	  "Cycles in which client 0 sent L2 a request (inferred from gfx1250)")
+GL2_EVENT(GL2C, "client1_req", 18, 14, SLOW | INFERRED, "cycles",
+	  "Cycles in which client 1 sent L2 a request (inferred from gfx1250)")
+GL2_EVENT(GL2C, "client2_req", 19, 15, SLOW | INFERRED, "cycles",
+	  "Cycles in which client 2 sent L2 a request (inferred from gfx1250)")
+GL2_EVENT(GL2C, "client3_req", 20, 16, SLOW | INFERRED, "cycles",
+	  "Cycles in which client 3 sent L2 a request (inferred from gfx1250)")
+GL2_EVENT(GL2C, "client4_req", 21, 17, SLOW | INFERRED, "cycles",
+	  "Cycles in which client 4 sent L2 a request (inferred from gfx1250)")
+GL2_EVENT(GL2C, "client5_req", 22, 18, SLOW | INFERRED, "cycles",
+	  "Cycles in which client 5 sent L2 a request (inferred from gfx1250)")
+GL2_EVENT(GL2C, "client6_req", 23, 19, SLOW | INFERRED, "cycles",
+	  "Cycles in which client 6 sent L2 a request (inferred from gfx1250)")
+GL2_EVENT(GL2C, "client7_req", 24, 20, SLOW | INFERRED, "cycles",
+	  "Cycles in which client 7 sent L2 a request (inferred from gfx1250)")
+GL2_EVENT(GL2C, "client8_req", 25, 21, SLOW | INFERRED, "cycles",
+	  "Cycles in which client 8 sent L2 a request (inferred from gfx1250)")
+GL2_EVENT(GL2C, "client9_req", 26, 22, SLOW | INFERRED, "cycles",
+	  "Cycles in which client 9 sent L2 a request (inferred from gfx1250)")
+GL2_EVENT(GL2C, "client10_req", 27, 23, SLOW | INFERRED, "cycles",
+	  "Cycles in which client 10 sent L2 a request (inferred from gfx1250)")
+GL2_EVENT(GL2C, "client11_req", 28, 24, SLOW | INFERRED, "cycles",
+	  "Cycles in which client 11 sent L2 a request (inferred from gfx1250)")
+GL2_EVENT(GL2C, "client12_req", 29, 25, SLOW | INFERRED, "cycles",
+	  "Cycles in which client 12 sent L2 a request (inferred from gfx1250)")
+GL2_EVENT(GL2C, "client13_req", 30, 26, SLOW | INFERRED, "cycles",
+	  "Cycles in which client 13 sent L2 a request (inferred from gfx1250)")
+GL2_EVENT(GL2C, "client14_req", 31, 27, SLOW | INFERRED, "cycles",
+	  "Cycles in which client 14 sent L2 a request (inferred from gfx1250)")
+GL2_EVENT(GL2C, "client15_req", 32, 28, SLOW | INFERRED, "cycles",
+	  "Cycles in which client 15 sent L2 a request (inferred from gfx1250)")
+GL2_EVENT(GL2C, "uc_req", 33, 33, SLOW | INFERRED, "",
+	  "Requests for uncached memory (inferred from gfx950)")
 GL2_EVENT(GL2C, "rt_req", 34, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "nt_req", 35, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "fm_req", 36, ABSENT, 0, "", "")
@@ -122,14 +124,14 @@ GL2_EVENT(GL2C, "fully_written_hit", 52, 46, INFERRED, "",
 	  "Reads of 32 B from memory spared because writes had filled the sector (inferred from gfx1250)")
 GL2_EVENT(GL2C, "uncached_write", 53, 47, SLOW | INFERRED, "",
 	  "Uncached writes and atomics that L2 sent to memory (inferred from gfx1250)")
-GL2_EVENT(GL2C, "writeback", 54, 48, SLOW, "",
-	  "Lines sent out to memory: dirty ones, and uncached writes and atomics")
-GL2_EVENT(GL2C, "normal_writeback", 55, 49, SLOW, "",
-	  "Lines sent out to memory without a write-back command asking for it")
+GL2_EVENT(GL2C, "writeback", 54, 48, SLOW | INFERRED, "",
+	  "Dirty lines sent out to memory (inferred from gfx1250)")
+GL2_EVENT(GL2C, "normal_writeback", 55, 49, SLOW | INFERRED, "",
+	  "Lines sent out to memory without a write-back command asking for it (inferred from gfx1250)")
 GL2_EVENT(GL2C, "evict", 56, 50, INFERRED, "",
 	  "Lines dropped from L2, whatever the cause (inferred from gfx1250)")
-GL2_EVENT(GL2C, "normal_evict", 57, 51, SLOW, "",
-	  "Lines dropped from L2, other than by an invalidation or a probe")
+GL2_EVENT(GL2C, "normal_evict", 57, 51, SLOW | INFERRED, "",
+	  "Lines dropped from L2, other than by an invalidation or a probe (inferred from gfx1250)")
 GL2_EVENT(GL2C, "req_to_miss_queue", 58, 52, SLOW | INFERRED, "",
 	  "Requests that went into L2's queue of misses (inferred from gfx1250)")
 GL2_EVENT(GL2C, "hit_pass_miss_in_client0", 59, 53, SLOW | INFERRED, "",
@@ -175,10 +177,14 @@ GL2_EVENT(GL2C, "read_128_req", 80, 71, SLOW, "",
 	  "Read requests to L2 for 128 B of uncompressed data")
 GL2_EVENT(GL2C, "read_256_req", 81, ABSENT, SLOW, "",
 	  "Read requests to L2 for 256 B of uncompressed data")
-GL2_EVENT(GL2C, "write_32_req", 82, 72, SLOW, "", "Write requests to L2 of 32 B")
-GL2_EVENT(GL2C, "write_64_req", 83, 73, SLOW, "", "Write requests to L2 of 64 B")
-GL2_EVENT(GL2C, "write_128_req", 84, ABSENT, SLOW, "", "Write requests to L2 of 128 B")
-GL2_EVENT(GL2C, "write_256_req", 85, ABSENT, SLOW, "", "Write requests to L2 of 256 B")
+GL2_EVENT(GL2C, "write_32_req", 82, 72, SLOW | INFERRED, "",
+	  "Write requests to L2 of 32 B (inferred from gfx1250)")
+GL2_EVENT(GL2C, "write_64_req", 83, 73, SLOW | INFERRED, "",
+	  "Write requests to L2 of 64 B (inferred from gfx1250)")
+GL2_EVENT(GL2C, "write_128_req", 84, ABSENT, SLOW | INFERRED, "",
+	  "Write requests to L2 of 128 B (inferred from gfx1250)")
+GL2_EVENT(GL2C, "write_256_req", 85, ABSENT, SLOW | INFERRED, "",
+	  "Write requests to L2 of 256 B (inferred from gfx1250)")
 GL2_EVENT(GL2C, "read_compressed_32_req", 86, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "read_compressed_64_req", 87, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "read_compressed_128_req", 88, ABSENT, 0, "", "")
@@ -191,8 +197,8 @@ GL2_EVENT(GL2C, "read_sector_miss", 94, ABSENT, INFERRED, "",
 	  "Data that reads did not find in L2, uncached too, in 32 B units (inferred from gfx1250)")
 GL2_EVENT(GL2C, "read_sector_miss_duplicate", 95, ABSENT, INFERRED, "",
 	  "Data that reads missed while L2 was fetching it, in 32 B units (inferred from gfx1250)")
-GL2_EVENT(GL2C, "read_sectors", 96, ABSENT, 0, "",
-	  "Data asked for by read requests to L2, in 32 B units")
+GL2_EVENT(GL2C, "read_sectors", 96, ABSENT, INFERRED, "",
+	  "Data asked for by read requests to L2, in 32 B units (inferred from gfx1250)")
 GL2_EVENT(GL2C, "read_tag_miss", 97, ABSENT, SLOW | INFERRED, "",
 	  "Read requests that did not find their line in L2 (inferred from gfx1250)")
 GL2_EVENT(GL2C, "sectors", 98, ABSENT, 0, "",
@@ -201,8 +207,8 @@ GL2_EVENT(GL2C, "sectors_fill", 99, ABSENT, INFERRED, "",
 	  "Data that L2 fetched from memory, asked for or not, in 32 B units (inferred from gfx1250)")
 GL2_EVENT(GL2C, "sectors_written", 100, ABSENT, INFERRED, "",
 	  "Data that L2 wrote back to memory, in 32 B units (inferred from gfx1250)")
-GL2_EVENT(GL2C, "write_sectors", 101, ABSENT, 0, "",
-	  "Data carried by write requests to L2, in 32 B units")
+GL2_EVENT(GL2C, "write_sectors", 101, ABSENT, INFERRED, "",
+	  "Data carried by write requests to L2, in 32 B units (inferred from gfx1250)")
 GL2_EVENT(GL2C, "read_comp_mode_0", 102, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "read_comp_mode_1", 103, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "read_comp_mode_2", 104, ABSENT, 0, "", "")
@@ -228,29 +234,30 @@ GL2_EVENT(GL2C, "ea_wrreq_compressed_256b", 118, ABSENT, SLOW | GATED, "",
 	  "Compressed writes of a 256 B block from L2 to memory")
 GL2_EVENT(GL2C, "ea_wrdata_compressed_32b", 119, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_wrdata_compressed_64b", 120, ABSENT, 0, "", "")
-GL2_EVENT(GL2C, "ea_wr_uncached_32b", 121, 82, 0, "",
-	  "Uncached writes and atomics from L2 to memory, in 32 B units")
+GL2_EVENT(GL2C, "ea_wr_uncached_32b", 121, 82, INFERRED, "",
+	  "Uncached writes and atomics from L2 to memory, in 32 B units (inferred from gfx1250)")
 GL2_EVENT(GL2C, "ea_wrreq_stall", 122, 83, SLOW, "cycles",
 	  "Cycles in which a write to memory was held up")
-GL2_EVENT(GL2C, "ea_wrreq_io_credit_stall", 123, 84, SLOW, "cycles",
-	  "Cycles in which a write to memory waited for I/O credits")
-GL2_EVENT(GL2C, "ea_wrreq_dram_credit_stall", 124, 86, SLOW, "cycles",
-	  "Cycles in which a write to memory waited for DRAM credits")
+GL2_EVENT(GL2C, "ea_wrreq_io_credit_stall", 123, 84, SLOW | INFERRED, "cycles",
+	  "Cycles in which a write to memory waited for I/O credits (inferred from gfx950)")
+GL2_EVENT(GL2C, "ea_wrreq_dram_credit_stall", 124, 86, SLOW | INFERRED, "cycles",
+	  "Cycles in which a write waited for local memory's credits (inferred from gfx950)")
 GL2_EVENT(GL2C, "ea_data_io_credit_stall", 125, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_data_dram_credit_stall", 126, ABSENT, 0, "", "")
-GL2_EVENT(GL2C, "too_many_ea_wrreqs_stall", 127, 87, SLOW, "cycles",
-	  "Cycles in which a write to memory waited because too many were in flight")
-GL2_EVENT(GL2C, "ea_wrreq_level", 128, 88, 0, "",
-	  "Writes to memory in flight, added up each cycle; over ea_wrreq, their latency")
+GL2_EVENT(GL2C, "too_many_ea_wrreqs_stall", 127, 87, SLOW | INFERRED, "cycles",
+	  "Cycles in which a write to memory waited because too many were in flight (inferred from gfx1250)")
+GL2_EVENT(GL2C, "ea_wrreq_level", 128, 88, INFERRED, "",
+	  "Writes to memory in flight, added up each cycle; over ea_wrreq, their latency (inferred from gfx1250)")
 GL2_EVENT(GL2C, "ea_wrreq_level_tcp", 129, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_wrreq_level_cb", 130, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_wrreq_level_db", 131, ABSENT, 0, "", "")
-GL2_EVENT(GL2C, "ea_atomic", 132, 89, SLOW, "", "Atomics that L2 passed on to memory")
+GL2_EVENT(GL2C, "ea_atomic", 132, 89, SLOW | INFERRED, "",
+	  "Atomics that L2 passed on to memory (inferred from gfx1250)")
 GL2_EVENT(GL2C, "ea_atomic_tcp", 133, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_atomic_cb", 134, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_atomic_db", 135, ABSENT, 0, "", "")
-GL2_EVENT(GL2C, "ea_atomic_level", 136, 90, 0, "",
-	  "Atomics to memory in flight, added up each cycle; over ea_atomic, their latency")
+GL2_EVENT(GL2C, "ea_atomic_level", 136, 90, INFERRED, "",
+	  "Atomics to memory in flight, added up each cycle; over ea_atomic, their latency (inferred from gfx1250)")
 GL2_EVENT(GL2C, "ea_atomic_level_tcp", 137, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_atomic_level_cb", 138, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_atomic_level_db", 139, ABSENT, 0, "", "")
@@ -275,40 +282,40 @@ GL2_EVENT(GL2C, "ea_rddata_compressed_32b", 152, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_rddata_compressed_64b", 153, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_rddata_32b", 154, ABSENT, INFERRED, "",
 	  "Data that memory returned to L2, in 32 B units (inferred from gfx1250)")
-GL2_EVENT(GL2C, "ea_rd_uncached_32b", 155, 98, 0, "",
-	  "Uncached reads from memory by L2, in 32 B units")
+GL2_EVENT(GL2C, "ea_rd_uncached_32b", 155, 98, INFERRED, "",
+	  "Uncached reads from memory by L2, in 32 B units (inferred from gfx950)")
 GL2_EVENT(GL2C, "ea_rd_compressed_32b", 156, 99, 0, "", "")
-GL2_EVENT(GL2C, "ea_rdreq_io_credit_stall", 157, 100, SLOW, "cycles",
-	  "Cycles with no I/O credits for reads, even if no read was waiting")
-GL2_EVENT(GL2C, "ea_rdreq_dram_credit_stall", 158, 102, SLOW, "cycles",
-	  "Cycles with no DRAM credits for reads, even if no read was waiting")
+GL2_EVENT(GL2C, "ea_rdreq_io_credit_stall", 157, 100, SLOW | INFERRED, "cycles",
+	  "Cycles with no I/O credits for reads, even if no read was waiting (inferred from gfx950)")
+GL2_EVENT(GL2C, "ea_rdreq_dram_credit_stall", 158, 102, SLOW | INFERRED, "cycles",
+	  "Cycles with no credits to read local memory, even if no read was waiting (inferred from gfx950)")
 GL2_EVENT(GL2C, "ea_req_io_credit_stall", 159, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_req_dram_credit_stall", 160, ABSENT, 0, "", "")
-GL2_EVENT(GL2C, "ea_rdreq_level", 161, 103, 0, "",
-	  "Reads from memory in flight, added up each cycle; over ea_rdreq, their latency")
+GL2_EVENT(GL2C, "ea_rdreq_level", 161, 103, INFERRED, "",
+	  "Reads from memory in flight, added up each cycle; over ea_rdreq, their latency (inferred from gfx1250)")
 GL2_EVENT(GL2C, "ea_rdreq_level_tcp", 162, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_rdreq_level_cb", 163, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_rdreq_level_db", 164, ABSENT, 0, "", "")
-GL2_EVENT(GL2C, "ea_rdreq_dram", 165, 104, SLOW, "",
-	  "Reads of any size by L2 that were addressed to DRAM")
-GL2_EVENT(GL2C, "ea_wrreq_dram", 166, 105, SLOW, "",
-	  "Writes of any size from L2 that were addressed to DRAM")
+GL2_EVENT(GL2C, "ea_rdreq_dram", 165, 104, SLOW | INFERRED, "",
+	  "Reads of any size by L2 that were addressed to local memory (inferred from gfx11.5)")
+GL2_EVENT(GL2C, "ea_wrreq_dram", 166, 105, SLOW | INFERRED, "",
+	  "Writes of any size from L2 that were addressed to local memory (inferred from gfx11.5)")
 GL2_EVENT(GL2C, "ea_rdreq_dram_32b", 167, 106, GATED | USUAL | INFERRED, "",
-	  "Reads by L2 addressed to DRAM, in 32 B units (inferred from gfx950)")
+	  "Reads by L2 addressed to local memory, in 32 B units (inferred from gfx950)")
 GL2_EVENT(GL2C, "ea_wrreq_dram_32b", 168, 107, GATED | INFERRED, "",
-	  "Writes from L2 addressed to DRAM, in 32 B units (inferred from gfx950)")
+	  "Writes from L2 addressed to local memory, in 32 B units (inferred from gfx950)")
 GL2_EVENT(GL2C, "ea_io_read", 169, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_io_write", 170, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_outstanding", 171, 114, INFERRED, "cycles",
 	  "Cycles in which L2 had any request to memory in flight (inferred from gfx1250)")
 GL2_EVENT(GL2C, "ea_rdret_valid", 172, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_wrret_ack", 173, ABSENT, 0, "", "")
-GL2_EVENT(GL2C, "latency_fifo_full", 174, 115, SLOW, "cycles",
-	  "Cycles in which L2's latency queue had no room")
-GL2_EVENT(GL2C, "src_fifo_full", 175, 116, SLOW, "cycles",
-	  "Cycles in which L2's input buffer took the source queue to be full")
-GL2_EVENT(GL2C, "tag_stall", 176, 117, SLOW, "cycles",
-	  "Cycles in which the tag lookup was held up, whatever the cause")
+GL2_EVENT(GL2C, "latency_fifo_full", 174, 115, SLOW | INFERRED, "cycles",
+	  "Cycles in which L2's latency queue had no room (inferred from gfx1250)")
+GL2_EVENT(GL2C, "src_fifo_full", 175, 116, SLOW | INFERRED, "cycles",
+	  "Cycles in which L2's input buffer took the source queue to be full (inferred from gfx1250)")
+GL2_EVENT(GL2C, "tag_stall", 176, 117, SLOW | INFERRED, "cycles",
+	  "Cycles in which the tag lookup was held up, whatever the cause (inferred from gfx1250)")
 GL2_EVENT(GL2C, "tag_writeback_fifo_full_stall", 177, 118, SLOW | INFERRED, "cycles",
 	  "Cycles in which a full queue to memory held up a write-back (inferred from gfx1250)")
 GL2_EVENT(GL2C, "tag_cached_ea_fifo_full_stall", 178, ABSENT, SLOW | INFERRED, "cycles",
@@ -328,10 +335,10 @@ GL2_EVENT(GL2C, "writeback_read_timeout", 188, 124, 0, "", "")
 GL2_EVENT(GL2C, "read_return_full_bubble", 189, 125, INFERRED, "",
 	  "Empty slots that L2 asked of its arbiter, to keep room for read data (inferred from gfx1250)")
 GL2_EVENT(GL2C, "bubble", 190, 126, 0, "", "")
-GL2_EVENT(GL2C, "ib_req", 191, 127, SLOW, "",
-	  "Requests as they arrived from clients, at L2's input buffer")
-GL2_EVENT(GL2C, "ib_stall", 192, 128, SLOW, "cycles",
-	  "Cycles in which L2's input buffer could not pass a request on")
+GL2_EVENT(GL2C, "ib_req", 191, 127, SLOW | INFERRED, "",
+	  "Requests as they arrived from clients, at L2's input buffer (inferred from gfx1250)")
+GL2_EVENT(GL2C, "ib_stall", 192, 128, SLOW | INFERRED, "cycles",
+	  "Cycles in which L2's input buffer could not pass a request on (inferred from gfx1250)")
 GL2_EVENT(GL2C, "ib_tag_stall", 193, 129, SLOW | INFERRED, "cycles",
 	  "Cycles in which the tag lookup held up L2's input buffer (inferred from gfx1250)")
 GL2_EVENT(GL2C, "return_ack", 194, 130, INFERRED, "",
@@ -362,12 +369,12 @@ GL2_EVENT(GL2C, "gcr_gl2_wb_all", 208, 145, 0, "", "")
 GL2_EVENT(GL2C, "gcr_gl2_inv_range", 209, 146, 0, "", "")
 GL2_EVENT(GL2C, "gcr_gl2_wb_range", 210, 147, 0, "", "")
 GL2_EVENT(GL2C, "gcr_gl2_wb_inv_range", 211, 148, 0, "", "")
-GL2_EVENT(GL2C, "all_gcr_inv_evict", 212, 149, 0, "",
-	  "Lines dropped from L2 by cache-control commands")
+GL2_EVENT(GL2C, "all_gcr_inv_evict", 212, 149, INFERRED, "",
+	  "Lines dropped from L2 by cache-control commands (inferred from gfx1250)")
 GL2_EVENT(GL2C, "all_gcr_wb_or_inv_cycle", 213, 151, SLOW | INFERRED, "cycles",
 	  "Cycles that the tag lookup spent on cache-control commands (inferred from gfx1250)")
-GL2_EVENT(GL2C, "all_gcr_wb_writeback", 214, 153, 0, "",
-	  "Lines sent out to memory by cache-control commands")
+GL2_EVENT(GL2C, "all_gcr_wb_writeback", 214, 153, INFERRED, "",
+	  "Lines sent out to memory by cache-control commands (inferred from gfx1250)")
 GL2_EVENT(GL2C, "gcr_invl2_vol_start", 215, 156, INFERRED, "",
 	  "Commands to invalidate L2's volatile lines (inferred from gfx1250)")
 GL2_EVENT(GL2C, "gcr_wbl2_vol_start", 216, 158, INFERRED, "",
@@ -416,34 +423,36 @@ GL2_EVENT(GL2C, "c_rw_us_req", ABSENT, 30, 0, "", "")
 GL2_EVENT(GL2C, "c_ro_s_req", ABSENT, 31, 0, "", "")
 GL2_EVENT(GL2C, "c_ro_us_req", ABSENT, 32, 0, "", "")
 GL2_EVENT(GL2C, "lru_req", ABSENT, 34, 0, "", "")
-GL2_EVENT(GL2C, "stream_req", ABSENT, 35, SLOW, "", "Requests with the streaming cache policy")
-GL2_EVENT(GL2C, "bypass_req", ABSENT, 36, SLOW, "", "Requests with the bypass cache policy")
+GL2_EVENT(GL2C, "stream_req", ABSENT, 35, SLOW | INFERRED, "",
+	  "Requests with the streaming cache policy (inferred from gfx1250)")
+GL2_EVENT(GL2C, "bypass_req", ABSENT, 36, SLOW | INFERRED, "",
+	  "Requests with the bypass cache policy (inferred from gfx1250)")
 GL2_EVENT(GL2C, "noa_req", ABSENT, 37, 0, "", "")
 GL2_EVENT(GL2C, "shared_req", ABSENT, 38, 0, "", "")
 GL2_EVENT(GL2C, "compressed_read_0_req", ABSENT, 74, 0, "", "")
-GL2_EVENT(GL2C, "compressed_read_32_req", ABSENT, 75, SLOW, "",
-	  "Read requests to L2 for data compressed to 32 B")
-GL2_EVENT(GL2C, "compressed_read_64_req", ABSENT, 76, SLOW, "",
-	  "Read requests to L2 for data compressed to 64 B")
-GL2_EVENT(GL2C, "compressed_read_96_req", ABSENT, 77, SLOW, "",
-	  "Read requests to L2 for data compressed to 96 B")
-GL2_EVENT(GL2C, "compressed_read_128_req", ABSENT, 78, SLOW, "",
-	  "Read requests to L2 for data compressed to 128 B")
+GL2_EVENT(GL2C, "compressed_read_32_req", ABSENT, 75, SLOW | INFERRED, "",
+	  "Read requests to L2 for data compressed to 32 B (inferred from gfx11.5)")
+GL2_EVENT(GL2C, "compressed_read_64_req", ABSENT, 76, SLOW | INFERRED, "",
+	  "Read requests to L2 for data compressed to 64 B (inferred from gfx11.5)")
+GL2_EVENT(GL2C, "compressed_read_96_req", ABSENT, 77, SLOW | INFERRED, "",
+	  "Read requests to L2 for data compressed to 96 B (inferred from gfx11.5)")
+GL2_EVENT(GL2C, "compressed_read_128_req", ABSENT, 78, SLOW | INFERRED, "",
+	  "Read requests to L2 for data compressed to 128 B (inferred from gfx11.5)")
 GL2_EVENT(GL2C, "mc_wrreq", ABSENT, 79, SLOW | GATED, "",
 	  "Writes and atomics of any size from L2 to memory")
 GL2_EVENT(GL2C, "mc_wrreq_stall", ABSENT, 83, SLOW, "cycles",
 	  "Cycles in which a write to memory was held up")
-GL2_EVENT(GL2C, "ea_wrreq_gmi_credit_stall", ABSENT, 85, SLOW, "cycles",
-	  "Cycles in which a write to memory waited for GMI link credits")
-GL2_EVENT(GL2C, "mc_wrreq_level", ABSENT, 88, 0, "",
-	  "Writes to memory in flight, added up each cycle; over ea_wrreq, their latency")
+GL2_EVENT(GL2C, "ea_wrreq_gmi_credit_stall", ABSENT, 85, SLOW | INFERRED, "cycles",
+	  "Cycles in which a write to memory waited for GMI link credits (inferred from gfx950)")
+GL2_EVENT(GL2C, "mc_wrreq_level", ABSENT, 88, INFERRED, "",
+	  "Writes to memory in flight, added up each cycle; over ea_wrreq, their latency (inferred from gfx1250)")
 GL2_EVENT(GL2C, "mc_rdreq", ABSENT, 91, SLOW | GATED | USUAL, "",
 	  "Reads of any size from memory by L2")
 GL2_EVENT(GL2C, "ea_rdreq_96b", ABSENT, 96, SLOW | GATED, "", "Reads of 96 B from memory by L2")
-GL2_EVENT(GL2C, "ea_rdreq_gmi_credit_stall", ABSENT, 101, SLOW, "cycles",
-	  "Cycles with no GMI link credits for reads, even if no read was waiting")
-GL2_EVENT(GL2C, "mc_rdreq_level", ABSENT, 103, 0, "",
-	  "Reads from memory in flight, added up each cycle; over ea_rdreq, their latency")
+GL2_EVENT(GL2C, "ea_rdreq_gmi_credit_stall", ABSENT, 101, SLOW | INFERRED, "cycles",
+	  "Cycles with no GMI link credits for reads, even if no read was waiting (inferred from gfx950)")
+GL2_EVENT(GL2C, "mc_rdreq_level", ABSENT, 103, INFERRED, "",
+	  "Reads from memory in flight, added up each cycle; over ea_rdreq, their latency (inferred from gfx1250)")
 GL2_EVENT(GL2C, "onion_read", ABSENT, 108, 0, "", "")
 GL2_EVENT(GL2C, "onion_write", ABSENT, 109, 0, "", "")
 GL2_EVENT(GL2C, "garlic_read", ABSENT, 112, 0, "", "")
@@ -472,19 +481,19 @@ GL2_EVENT(GRBM, "grbm_count", 0, 0, SLOW | GATED | USUAL, "cycles",
 GL2_EVENT(GRBM, "grbm_user_defined", 1, 1, 0, "", "")
 GL2_EVENT(GRBM, "grbm_gui_active", 2, 2, SLOW, "cycles",
 	  "Cycles in which the graphics engine had work, compute included")
-GL2_EVENT(GRBM, "grbm_cp_busy", 3, 3, SLOW, "cycles",
-	  "Cycles in which any part of the command processor was working")
+GL2_EVENT(GRBM, "grbm_cp_busy", 3, 3, SLOW | INFERRED, "cycles",
+	  "Cycles in which any part of the command processor was working (inferred from gfx11.5)")
 GL2_EVENT(GRBM, "grbm_cp_coher_busy", 4, 4, 0, "", "")
 GL2_EVENT(GRBM, "grbm_cp_dma_busy", 5, 5, 0, "", "")
 GL2_EVENT(GRBM, "grbm_cb_busy", 6, 6, 0, "", "")
 GL2_EVENT(GRBM, "grbm_db_busy", 7, 7, 0, "", "")
 GL2_EVENT(GRBM, "grbm_pa_busy", 8, 8, 0, "", "")
 GL2_EVENT(GRBM, "grbm_sc_busy", 9, 9, 0, "", "")
-GL2_EVENT(GRBM, "grbm_spi_busy", 11, 11, SLOW, "cycles",
-	  "Cycles in which any wave launcher (SPI) was working")
+GL2_EVENT(GRBM, "grbm_spi_busy", 11, 11, SLOW | INFERRED, "cycles",
+	  "Cycles in which any wave launcher (SPI) was working (inferred from gfx11.5)")
 GL2_EVENT(GRBM, "grbm_sx_busy", 12, 12, 0, "", "")
-GL2_EVENT(GRBM, "grbm_ta_busy", 13, 13, SLOW, "cycles",
-	  "Cycles in which any texture addresser was working")
+GL2_EVENT(GRBM, "grbm_ta_busy", 13, 13, SLOW | INFERRED, "cycles",
+	  "Cycles in which any texture addresser was working (inferred from gfx11.5)")
 GL2_EVENT(GRBM, "grbm_cb_clean", 14, 14, 0, "", "")
 GL2_EVENT(GRBM, "grbm_db_clean", 15, 15, 0, "", "")
 GL2_EVENT(GRBM, "grbm_sc_clean", 16, ABSENT, 0, "", "")
@@ -493,19 +502,20 @@ GL2_EVENT(GRBM, "grbm_rlc_busy", 27, 27, 0, "", "")
 GL2_EVENT(GRBM, "grbm_tcp_busy", 28, 28, SLOW, "cycles",
 	  "Cycles in which any L0 vector cache was working")
 GL2_EVENT(GRBM, "grbm_cpg_busy", 29, 29, 0, "", "")
-GL2_EVENT(GRBM, "grbm_cpc_busy", 30, 30, SLOW, "cycles",
-	  "Cycles in which the compute command processor was working")
-GL2_EVENT(GRBM, "grbm_cpf_busy", 31, 31, SLOW, "cycles",
-	  "Cycles in which the command fetcher was working")
+GL2_EVENT(GRBM, "grbm_cpc_busy", 30, 30, SLOW | INFERRED, "cycles",
+	  "Cycles in which the compute command processor was working (inferred from gfx11.5)")
+GL2_EVENT(GRBM, "grbm_cpf_busy", 31, 31, SLOW | INFERRED, "cycles",
+	  "Cycles in which the command fetcher was working (inferred from gfx11.5)")
 GL2_EVENT(GRBM, "grbm_ge_busy", 32, 32, 0, "", "")
 GL2_EVENT(GRBM, "grbm_ge_no_dma_busy", 33, 33, 0, "", "")
-GL2_EVENT(GRBM, "grbm_utcl2_busy", 34, 34, SLOW, "cycles",
-	  "Cycles in which the second-level translation cache was working")
-GL2_EVENT(GRBM, "grbm_ea_busy", 35, 35, SLOW, "cycles",
-	  "Cycles in which the arbiter between L2 and memory was working")
+GL2_EVENT(GRBM, "grbm_utcl2_busy", 34, 34, SLOW | INFERRED, "cycles",
+	  "Cycles in which the second-level translation cache was working (inferred from gfx11.5)")
+GL2_EVENT(GRBM, "grbm_ea_busy", 35, 35, SLOW | INFERRED, "cycles",
+	  "Cycles in which the arbiter between L2 and memory was working (inferred from gfx11.5)")
 GL2_EVENT(GRBM, "grbm_utcl1_busy", 39, 39, SLOW | INFERRED, "cycles",
 	  "Cycles in which the L1 TLB was working (inferred from gfx1250)")
-GL2_EVENT(GRBM, "grbm_gl2cc_busy", 40, 40, SLOW, "cycles", "Cycles in which L2 was working")
+GL2_EVENT(GRBM, "grbm_gl2cc_busy", 40, 40, SLOW | INFERRED, "cycles",
+	  "Cycles in which L2 was working (inferred from gfx11.5)")
 GL2_EVENT(GRBM, "grbm_sdma_busy", 41, 41, SLOW | INFERRED, "cycles",
 	  "Cycles in which a copy engine was working (inferred from gfx1250)")
 GL2_EVENT(GRBM, "grbm_ch_busy", 42, 42, SLOW | INFERRED, "cycles",
@@ -519,7 +529,8 @@ GL2_EVENT(GRBM, "grbm_pc_busy", 49, 49, 0, "", "")
 GL2_EVENT(GRBM, "grbm_wgs_busy", 51, ABSENT, 0, "", "")
 
 /* SQ: shader cores, one instance per workgroup processor */
-GL2_EVENT(SQ, "sq_cycles", 2, 2, SLOW, "cycles", "Shader clock cycles")
+GL2_EVENT(SQ, "sq_cycles", 2, 2, SLOW | INFERRED, "cycles",
+	  "Shader clock cycles (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sq_busy_cycles", 3, 3, SLOW, "cycles",
 	  "Cycles in which the workgroup processor had work")
 GL2_EVENT(SQ, "sq_waves", 4, 4, SLOW, "", "Waves launched")
@@ -532,17 +543,20 @@ GL2_EVENT(SQ, "sq_wave32_items", 9, 9, 0, "", "")
 GL2_EVENT(SQ, "sq_wave64_items", 10, 10, 0, "", "")
 GL2_EVENT(SQ, "sq_ps_quads", 11, 11, 0, "", "")
 GL2_EVENT(SQ, "sq_events", 12, 12, 0, "", "")
-GL2_EVENT(SQ, "sq_waves_eq_32", 13, 13, SLOW, "", "Waves launched with just 32 lanes active")
-GL2_EVENT(SQ, "sq_waves_eq_64", 14, 14, SLOW, "", "Waves launched with just 64 lanes active")
-GL2_EVENT(SQ, "sq_waves_lt_64", 15, 15, SLOW, "",
-	  "Waves launched with fewer than 64 lanes active")
-GL2_EVENT(SQ, "sq_waves_lt_48", 16, 16, SLOW, "",
-	  "Waves launched with fewer than 48 lanes active")
-GL2_EVENT(SQ, "sq_waves_lt_32", 17, 17, SLOW, "",
-	  "Waves launched with fewer than 32 lanes active")
-GL2_EVENT(SQ, "sq_waves_lt_16", 18, 18, SLOW, "",
-	  "Waves launched with fewer than 16 lanes active")
-GL2_EVENT(SQ, "sq_waves_saved", 20, 20, SLOW, "", "Waves switched out by a context save")
+GL2_EVENT(SQ, "sq_waves_eq_32", 13, 13, SLOW | INFERRED, "",
+	  "Waves launched with just 32 lanes active (inferred from gfx11.5)")
+GL2_EVENT(SQ, "sq_waves_eq_64", 14, 14, SLOW | INFERRED, "",
+	  "Waves launched with just 64 lanes active (inferred from gfx11.5)")
+GL2_EVENT(SQ, "sq_waves_lt_64", 15, 15, SLOW | INFERRED, "",
+	  "Waves launched with fewer than 64 lanes active (inferred from gfx11.5)")
+GL2_EVENT(SQ, "sq_waves_lt_48", 16, 16, SLOW | INFERRED, "",
+	  "Waves launched with fewer than 48 lanes active (inferred from gfx11.5)")
+GL2_EVENT(SQ, "sq_waves_lt_32", 17, 17, SLOW | INFERRED, "",
+	  "Waves launched with fewer than 32 lanes active (inferred from gfx11.5)")
+GL2_EVENT(SQ, "sq_waves_lt_16", 18, 18, SLOW | INFERRED, "",
+	  "Waves launched with fewer than 16 lanes active (inferred from gfx11.5)")
+GL2_EVENT(SQ, "sq_waves_saved", 20, 20, SLOW | INFERRED, "",
+	  "Waves switched out by a context save (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sq_msg", 21, 21, 0, "", "")
 GL2_EVENT(SQ, "sq_msg_interrupt", 22, 22, 0, "", "")
 GL2_EVENT(SQ, "sq_waves_initial_prefetch", 23, 23, 0, "", "")
@@ -554,45 +568,49 @@ GL2_EVENT(SQ, "sq_wait_inst_any", 26, 26, 0, "cycles",
 	  "Cycles that waves waited to issue an instruction, summed over waves")
 GL2_EVENT(SQ, "sq_wait_any", 27, 27, 0, "cycles",
 	  "Cycles that waves waited, for whatever reason, summed over waves")
-GL2_EVENT(SQ, "sq_wait_cnt_any", 28, 28, 0, "cycles",
-	  "Cycles that waves waited on a dependency counter, summed over waves")
+GL2_EVENT(SQ, "sq_wait_cnt_any", 28, 28, INFERRED, "cycles",
+	  "Cycles that waves waited on a dependency counter, summed over waves (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sq_wait_cnt_load", 29, 29, 0, "", "")
 GL2_EVENT(SQ, "sq_wait_cnt_store", 30, 30, 0, "", "")
 GL2_EVENT(SQ, "sq_wait_ttrace", 31, 31, 0, "", "")
-GL2_EVENT(SQ, "sq_wait_ifetch", 32, 32, 0, "cycles",
-	  "Cycles that waves waited for an instruction fetch, summed over waves")
-GL2_EVENT(SQ, "sq_wait_barrier", 33, 33, 0, "cycles",
-	  "Cycles that waves waited at a barrier, summed over waves")
+GL2_EVENT(SQ, "sq_wait_ifetch", 32, 32, INFERRED, "cycles",
+	  "Cycles that waves waited for an instruction fetch, summed over waves (inferred from gfx11.5)")
+GL2_EVENT(SQ, "sq_wait_barrier", 33, 33, INFERRED, "cycles",
+	  "Cycles that waves waited at a barrier, summed over waves (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sq_wait_exp_alloc", 34, 34, 0, "", "")
 GL2_EVENT(SQ, "sq_wait_sleep", 35, 35, 0, "", "")
 GL2_EVENT(SQ, "sq_wait_delay_alu", 36, 36, INFERRED, "cycles",
 	  "Cycles that s_delay_alu held waves back, summed over waves (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sq_wait_depctr", 37, 37, 0, "", "")
 GL2_EVENT(SQ, "sq_wait_other", 38, 38, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_all", 39, 39, 0, "", "Instructions of every kind that waves issued")
-GL2_EVENT(SQ, "sq_insts_branch", 40, 40, SLOW, "", "Branch instructions that waves issued")
+GL2_EVENT(SQ, "sq_insts_all", 39, 39, INFERRED, "",
+	  "Instructions of every kind that waves issued (inferred from gfx11.5)")
+GL2_EVENT(SQ, "sq_insts_branch", 40, 40, SLOW | INFERRED, "",
+	  "Branch instructions that waves issued (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sq_insts_cbranch_not_taken", 41, 41, SLOW | INFERRED, "",
 	  "Conditional branches that fell through (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_insts_cbranch_taken", 42, 42, SLOW | INFERRED, "",
 	  "Conditional branches that jumped (inferred from gfx1250)")
-GL2_EVENT(SQ, "sq_insts_exp", 43, 43, SLOW, "",
-	  "Export instructions that waves issued and did not skip")
+GL2_EVENT(SQ, "sq_insts_exp", 43, 43, SLOW | INFERRED, "",
+	  "Export instructions that waves issued and did not skip (inferred from gfx950)")
 GL2_EVENT(SQ, "sq_insts_flat", 44, 44, SLOW, "",
 	  "Flat-address memory instructions that waves issued")
 GL2_EVENT(SQ, "sq_insts_lds", 45, 45, SLOW, "",
 	  "Indexed LDS and flat-address instructions that waves issued")
 GL2_EVENT(SQ, "sq_insts_salu", 46, 46, SLOW, "", "Scalar ALU instructions that waves issued")
-GL2_EVENT(SQ, "sq_insts_smem", 47, 47, SLOW, "", "Scalar memory instructions that waves issued")
+GL2_EVENT(SQ, "sq_insts_smem", 47, 47, SLOW, "",
+	  "Scalar memory instructions that waves issued, prefetches too")
 GL2_EVENT(SQ, "sq_insts_smem_norm", 48, 48, INFERRED, "",
 	  "Scalar memory instructions, each counted twice, or four times if it flushes (inferred from gfx11.5)")
-GL2_EVENT(SQ, "sq_insts_sendmsg", 49, 49, SLOW, "", "Message instructions that waves issued")
+GL2_EVENT(SQ, "sq_insts_sendmsg", 49, 49, SLOW | INFERRED, "",
+	  "Message instructions that waves issued (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sq_insts_valu", 50, 50, SLOW | GATED, "",
 	  "Vector ALU instructions that waves issued and did not skip")
 GL2_EVENT(SQ, "sq_insts_valu_trans32", 51, 51, SLOW | INFERRED, "",
 	  "Transcendentals on 32 bits, which can run beside other ALU work (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_insts_valu_no_coexec", 52, 52, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_tex", 53, 53, SLOW, "",
-	  "Vector memory instructions that waves issued to the texture path")
+GL2_EVENT(SQ, "sq_insts_tex", 53, 53, SLOW | INFERRED, "",
+	  "Vector memory instructions that waves issued to the texture path (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sq_insts_tex_load", 54, 54, SLOW, "",
 	  "Vector memory loads and samples, and atomics that return a value")
 GL2_EVENT(SQ, "sq_insts_tex_store", 55, 55, SLOW, "",
@@ -628,8 +646,8 @@ GL2_EVENT(SQ, "sq_wave64_half_skip", 73, 73, 0, "", "")
 GL2_EVENT(SQ, "sq_inst_level_exp", 74, 74, GAUGE, "", "")
 GL2_EVENT(SQ, "sq_inst_level_lds", 75, 75, GAUGE, "",
 	  "LDS instructions in flight, added up each cycle; over sq_insts_lds, their latency")
-GL2_EVENT(SQ, "sq_inst_level_smem", 76, 76, GAUGE, "",
-	  "Scalar memory instructions in flight, added up each cycle")
+GL2_EVENT(SQ, "sq_inst_level_smem", 76, 76, GAUGE | INFERRED, "",
+	  "Scalar memory instructions in flight, added up each cycle (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sq_inst_level_tex_load", 77, 77, GAUGE | INFERRED, "",
 	  "Vector memory loads in flight, added up each cycle (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sq_inst_level_tex_store", 78, 78, GAUGE | INFERRED, "",
@@ -662,13 +680,13 @@ GL2_EVENT(SQ, "sq_inst_cycles_valu_trans32", 100, 100, INFERRED, "cycles",
 	  "Cycles spent on 32-bit transcendentals, summed over SIMDs (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_inst_cycles_valu_no_coexec", 101, 101, 0, "", "")
 GL2_EVENT(SQ, "sq_inst_cycles_vmem", 102, 102, 0, "cycles",
-	  "Cycles spent sending out the addresses and data of vector memory instructions")
+	  "Cycles spent sending out the addresses and data of vector memory and LDS instructions")
 GL2_EVENT(SQ, "sq_inst_cycles_vmem_load", 103, 103, INFERRED, "cycles",
 	  "Cycles spent sending out vector memory and LDS loads (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_inst_cycles_vmem_store", 104, 104, INFERRED, "cycles",
 	  "Cycles spent sending out vector memory and LDS stores and atomics (inferred from gfx1250)")
-GL2_EVENT(SQ, "sq_inst_cycles_lds", 105, 105, 0, "cycles",
-	  "Cycles spent sending out the addresses and data of indexed LDS instructions")
+GL2_EVENT(SQ, "sq_inst_cycles_lds", 105, 105, INFERRED, "cycles",
+	  "Cycles spent sending out the addresses and data of indexed LDS instructions (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sq_inst_cycles_tex", 106, 106, INFERRED, "cycles",
 	  "Cycles spent sending out buffer and image instructions (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_inst_cycles_flat", 107, 107, INFERRED, "cycles",
@@ -732,8 +750,8 @@ GL2_EVENT(SQ, "sq_user_level14", 160, 160, GAUGE, "", "")
 GL2_EVENT(SQ, "sq_user_level15", 161, 161, GAUGE, "", "")
 GL2_EVENT(SQ, "sq_valu_return_sdst", 162, 162, 0, "", "")
 GL2_EVENT(SQ, "sq_vmem_vgpr_read_stalled_by_export", 163, 163, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_valu_trans", 164, 164, SLOW, "",
-	  "Transcendental vector ALU instructions that waves issued")
+GL2_EVENT(SQ, "sq_insts_valu_trans", 164, 164, SLOW | INFERRED, "",
+	  "Transcendental vector ALU instructions that waves issued (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sq_insts_lds_direct_load", 165, 165, INFERRED, "",
 	  "lds_direct_load instructions that waves issued (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sq_insts_lds_param_load", 166, 166, INFERRED, "",
@@ -746,8 +764,8 @@ GL2_EVENT(SQ, "sq_insts_vec32_valu_vinterp", 170, 170, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_valu_1_pass", 173, 173, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_valu_2_pass", 174, 174, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_valu_4_pass", 175, 175, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_valu_dp", 176, 176, SLOW, "",
-	  "Double-precision vector ALU instructions that waves issued")
+GL2_EVENT(SQ, "sq_insts_valu_dp", 176, 176, SLOW | INFERRED, "",
+	  "Double-precision vector ALU instructions that waves issued (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sp_const_cycles", 177, 177, 0, "", "")
 GL2_EVENT(SQ, "sp_const_stall_cycles", 178, 178, 0, "", "")
 GL2_EVENT(SQ, "sq_items_valu", 179, 179, INFERRED, "",
@@ -755,10 +773,10 @@ GL2_EVENT(SQ, "sq_items_valu", 179, 179, INFERRED, "",
 GL2_EVENT(SQ, "sq_items_max_valu", 180, 180, 0, "", "")
 GL2_EVENT(SQ, "sq_item_cycles_vmem", 181, 181, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_delay_alu_coissue", 182, 182, 0, "", "")
-GL2_EVENT(SQ, "sq_insts_flat_load", 183, 183, SLOW, "",
-	  "Flat-address loads, and atomics that return a value")
-GL2_EVENT(SQ, "sq_insts_flat_store", 184, 184, SLOW, "",
-	  "Flat-address stores, and atomics that return nothing")
+GL2_EVENT(SQ, "sq_insts_flat_load", 183, 183, SLOW | INFERRED, "",
+	  "Flat-address loads, and atomics that return a value (inferred from gfx11.5)")
+GL2_EVENT(SQ, "sq_insts_flat_store", 184, 184, SLOW | INFERRED, "",
+	  "Flat-address stores, and atomics that return nothing (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sq_insts_valu_one_cycle_wave64_16bit", 185, 185, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_valu_one_cycle_wave64_32bit", 186, 186, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_non_valu_exec_skipped", 187, 187, 0, "", "")
@@ -873,8 +891,8 @@ GL2_EVENT(SQ, "sq_waves_hs_vec32", 266, ABSENT, 0, "", "")
 GL2_EVENT(SQ, "sq_waves_cs_vec32", 267, ABSENT, 0, "", "")
 GL2_EVENT(SQ, "sqc_lds_bank_conflict", 288, 288, SLOW, "cycles",
 	  "Cycles that LDS lost to lanes wanting the same bank")
-GL2_EVENT(SQ, "sqc_lds_addr_conflict", 289, 289, SLOW, "cycles",
-	  "Cycles that LDS lost to lanes wanting the same address")
+GL2_EVENT(SQ, "sqc_lds_addr_conflict", 289, 289, SLOW | INFERRED, "cycles",
+	  "Cycles that LDS lost to lanes wanting the same address (inferred from gfx950)")
 GL2_EVENT(SQ, "sqc_lds_unaligned_stall", 290, 290, INFERRED, "cycles",
 	  "Cycles that LDS lost to misaligned flat accesses (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sqc_lds_mem_violations", 291, 291, INFERRED, "",
@@ -889,8 +907,8 @@ GL2_EVENT(SQ, "sqc_lds_pc_lds_write_stall_td", 296, 296, 0, "", "")
 GL2_EVENT(SQ, "sqc_lds_spi_vgpr_write_stall_td", 297, 297, 0, "", "")
 GL2_EVENT(SQ, "sqc_lds_lds_vgpr_write_stall", 298, 298, 0, "", "")
 GL2_EVENT(SQ, "sqc_lds_fp_add_cycles", 299, 299, 0, "", "")
-GL2_EVENT(SQ, "sqc_icache_busy_cycles", 300, 300, SLOW, "cycles",
-	  "Cycles in which the instruction cache was working")
+GL2_EVENT(SQ, "sqc_icache_busy_cycles", 300, 300, SLOW | INFERRED, "cycles",
+	  "Cycles in which the instruction cache was working (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sqc_icache_req", 301, 301, SLOW, "", "Lookups in the instruction cache")
 GL2_EVENT(SQ, "sqc_icache_hits", 302, 302, SLOW, "",
 	  "Lookups that found their line in the instruction cache")
@@ -900,10 +918,10 @@ GL2_EVENT(SQ, "sqc_icache_misses_duplicate", 304, 304, SLOW, "",
 	  "Instruction cache misses on a line that was already being fetched")
 GL2_EVENT(SQ, "sqc_icache_inval_inst", 305, 305, 0, "", "")
 GL2_EVENT(SQ, "sqc_icache_inval_async", 306, 306, 0, "", "")
-GL2_EVENT(SQ, "sqc_icache_inflight_level", 307, 307, GAUGE, "",
-	  "Instruction cache accesses in flight, added up each cycle")
-GL2_EVENT(SQ, "sqc_dcache_inflight_level", 308, 308, GAUGE, "",
-	  "Scalar data cache accesses in flight, added up each cycle")
+GL2_EVENT(SQ, "sqc_icache_inflight_level", 307, 307, GAUGE | INFERRED, "",
+	  "Instruction cache accesses in flight, added up each cycle (inferred from gfx11.5)")
+GL2_EVENT(SQ, "sqc_dcache_inflight_level", 308, 308, GAUGE | INFERRED, "",
+	  "Scalar data cache accesses in flight, added up each cycle (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sqc_tc_inflight_level", 309, 309, GAUGE, "", "")
 GL2_EVENT(SQ, "sqc_icache_tc_inflight_level", 310, 310, GAUGE, "", "")
 GL2_EVENT(SQ, "sqc_dcache_tc_inflight_level", 311, 311, GAUGE | INFERRED, "",
@@ -912,22 +930,22 @@ GL2_EVENT(SQ, "sqc_icache_input_valid_readyb", 312, 312, INFERRED, "cycles",
 	  "Cycles in which the instruction cache kept a request waiting (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sqc_dcache_input_valid_readyb", 313, 313, INFERRED, "cycles",
 	  "Cycles in which the scalar data cache kept a request waiting (inferred from gfx11.5)")
-GL2_EVENT(SQ, "sqc_tc_req", 314, 314, SLOW, "",
-	  "Requests from the instruction and scalar data caches to the next level")
+GL2_EVENT(SQ, "sqc_tc_req", 314, 314, SLOW | INFERRED, "",
+	  "Requests from the instruction and scalar data caches to the next level (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sqc_tc_inst_req", 315, 315, SLOW, "",
 	  "Requests from the instruction cache to the next level")
-GL2_EVENT(SQ, "sqc_tc_data_read_req", 316, 316, SLOW, "",
-	  "Reads from the scalar data cache to the next level")
-GL2_EVENT(SQ, "sqc_tc_stall", 317, 317, SLOW, "cycles",
-	  "Cycles in which those caches had a request for the next level but no credit")
+GL2_EVENT(SQ, "sqc_tc_data_read_req", 316, 316, SLOW | INFERRED, "",
+	  "Reads from the scalar data cache to the next level (inferred from gfx11.5)")
+GL2_EVENT(SQ, "sqc_tc_stall", 317, 317, SLOW | INFERRED, "cycles",
+	  "Cycles in which those caches had a request for the next level but no credit (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sqc_tc_starve", 318, 318, 0, "", "")
 GL2_EVENT(SQ, "sqc_icache_input_stall_arb_no_grant", 319, 319, 0, "", "")
 GL2_EVENT(SQ, "sqc_icache_input_stall_bank_readyb", 320, 320, 0, "", "")
 GL2_EVENT(SQ, "sqc_icache_cache_stalled", 321, 321, 0, "", "")
 GL2_EVENT(SQ, "sqc_icache_cache_stall_inflight_max", 322, 322, 0, "", "")
 GL2_EVENT(SQ, "sqc_icache_stall_outxbar_arb_no_grant", 323, 323, 0, "", "")
-GL2_EVENT(SQ, "sqc_dcache_busy_cycles", 324, 324, SLOW, "cycles",
-	  "Cycles in which the scalar data cache was working")
+GL2_EVENT(SQ, "sqc_dcache_busy_cycles", 324, 324, SLOW | INFERRED, "cycles",
+	  "Cycles in which the scalar data cache was working (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sqc_dcache_req", 325, 325, SLOW, "", "Lookups in the scalar data cache")
 GL2_EVENT(SQ, "sqc_dcache_hits", 326, 326, SLOW, "",
 	  "Lookups that found their line in the scalar data cache")
@@ -944,16 +962,16 @@ GL2_EVENT(SQ, "sqc_dcache_cache_stalled", 334, 334, 0, "", "")
 GL2_EVENT(SQ, "sqc_dcache_cache_stall_inflight_max", 335, 335, 0, "", "")
 GL2_EVENT(SQ, "sqc_dcache_cache_stall_output", 336, 336, 0, "", "")
 GL2_EVENT(SQ, "sqc_dcache_stall_outxbar_arb_no_grant", 337, 337, 0, "", "")
-GL2_EVENT(SQ, "sqc_dcache_req_read_1", 338, 338, SLOW, "",
-	  "Reads of 1 x 4 B from the scalar data cache")
-GL2_EVENT(SQ, "sqc_dcache_req_read_2", 339, 339, SLOW, "",
-	  "Reads of 2 x 4 B from the scalar data cache")
-GL2_EVENT(SQ, "sqc_dcache_req_read_4", 340, 340, SLOW, "",
-	  "Reads of 4 x 4 B from the scalar data cache")
-GL2_EVENT(SQ, "sqc_dcache_req_read_8", 341, 341, SLOW, "",
-	  "Reads of 8 x 4 B from the scalar data cache")
-GL2_EVENT(SQ, "sqc_dcache_req_read_16", 342, 342, SLOW, "",
-	  "Reads of 16 x 4 B from the scalar data cache")
+GL2_EVENT(SQ, "sqc_dcache_req_read_1", 338, 338, SLOW | INFERRED, "",
+	  "Reads of 1 x 4 B from the scalar data cache (inferred from gfx11.5)")
+GL2_EVENT(SQ, "sqc_dcache_req_read_2", 339, 339, SLOW | INFERRED, "",
+	  "Reads of 2 x 4 B from the scalar data cache (inferred from gfx11.5)")
+GL2_EVENT(SQ, "sqc_dcache_req_read_4", 340, 340, SLOW | INFERRED, "",
+	  "Reads of 4 x 4 B from the scalar data cache (inferred from gfx11.5)")
+GL2_EVENT(SQ, "sqc_dcache_req_read_8", 341, 341, SLOW | INFERRED, "",
+	  "Reads of 8 x 4 B from the scalar data cache (inferred from gfx11.5)")
+GL2_EVENT(SQ, "sqc_dcache_req_read_16", 342, 342, SLOW | INFERRED, "",
+	  "Reads of 16 x 4 B from the scalar data cache (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sqc_dcache_req_atc_probe", 343, 343, 0, "", "")
 GL2_EVENT(SQ, "sqc_sq_dcache_reqs", 344, 344, 0, "", "")
 GL2_EVENT(SQ, "sqc_dcache_flat_req", 345, 345, 0, "", "")
@@ -1056,13 +1074,16 @@ GL2_EVENT(SQG, "sqg_ttrace_lost_packets", 8, 8, 0, "", "")
 GL2_EVENT(SQG, "sqg_waves_initial_prefetch", 9, 9, SLOW | INFERRED, "",
 	  "Waves whose first instructions were prefetched at launch (inferred from gfx11.5)")
 GL2_EVENT(SQG, "sqg_events", 10, 10, 0, "", "")
-GL2_EVENT(SQG, "sqg_waves_restored", 11, 11, SLOW, "", "Waves brought back after a context save")
-GL2_EVENT(SQG, "sqg_waves_saved", 12, 12, SLOW, "", "Waves switched out by a context save")
-GL2_EVENT(SQG, "sqg_cycles", 14, 14, SLOW, "cycles", "Shader engine clock cycles")
-GL2_EVENT(SQG, "sqg_busy_cycles", 15, 15, SLOW, "cycles",
-	  "Cycles in which the shader engine's workgroup processors had work")
-GL2_EVENT(SQG, "sqg_wave_cycles", 16, 16, GATED | USUAL, "cycles",
-	  "Cycles that waves were resident, summed over waves")
+GL2_EVENT(SQG, "sqg_waves_restored", 11, 11, SLOW | INFERRED, "",
+	  "Waves brought back after a context save (inferred from gfx11.5)")
+GL2_EVENT(SQG, "sqg_waves_saved", 12, 12, SLOW | INFERRED, "",
+	  "Waves switched out by a context save (inferred from gfx11.5)")
+GL2_EVENT(SQG, "sqg_cycles", 14, 14, SLOW | INFERRED, "cycles",
+	  "Shader engine clock cycles (inferred from gfx11.5)")
+GL2_EVENT(SQG, "sqg_busy_cycles", 15, 15, SLOW | INFERRED, "cycles",
+	  "Cycles in which the shader engine's workgroup processors had work (inferred from gfx11.5)")
+GL2_EVENT(SQG, "sqg_wave_cycles", 16, 16, GATED | USUAL | INFERRED, "cycles",
+	  "Cycles that waves were resident, summed over waves (inferred from gfx1250)")
 GL2_EVENT(SQG, "sqg_msg", 17, 17, INFERRED, "",
 	  "Messages that waves sent, other than the one that ends a wave (inferred from gfx11.5)")
 GL2_EVENT(SQG, "sqg_msg_interrupt", 18, 18, 0, "", "")
@@ -1102,8 +1123,8 @@ GL2_EVENT(SQG, "sqg_level_waves", ABSENT, 22, GAUGE, "",
 	  "Resident waves, added up each cycle; over sqg_waves, their lifetime")
 
 /* GL2A: the arbiters that route requests to L2 */
-GL2_EVENT(GL2A, "gl2a_cycle", 1, 1, SLOW | GATED | USUAL, "cycles",
-	  "Clock cycles of the L2 arbiter")
+GL2_EVENT(GL2A, "gl2a_cycle", 1, 1, SLOW | GATED | USUAL | INFERRED, "cycles",
+	  "Clock cycles of the L2 arbiter (inferred from gfx1250)")
 GL2_EVENT(GL2A, "gl2a_busy", 2, 2, SLOW | INFERRED, "cycles",
 	  "Cycles in which the L2 arbiter had a request to work on (inferred from gfx1250)")
 GL2_EVENT(GL2A, "gl2a_req_gl2c0", 3, 3, INFERRED, "",
@@ -1310,11 +1331,12 @@ GL2_EVENT(GL2A, "gl2a_req_hi_prio_gl2c7", 114, ABSENT, 0, "", "")
 /* GL1C: the level between L0 and L2 */
 GL2_EVENT(GL1C, "gl1c_cycle", 0, 0, SLOW | GATED | USUAL, "cycles", "GL1 clock cycles")
 GL2_EVENT(GL1C, "gl1c_busy", 1, 1, SLOW, "cycles", "Cycles in which GL1 was working")
-GL2_EVENT(GL1C, "gl1c_starve", 2, 2, SLOW, "cycles",
-	  "Cycles in which no request was waiting for GL1")
+GL2_EVENT(GL1C, "gl1c_starve", 2, 2, SLOW | INFERRED, "cycles",
+	  "Cycles in which no request was waiting for GL1 (inferred from gfx11.5)")
 GL2_EVENT(GL1C, "gl1c_arb_ret_level", 3, 3, INFERRED, "",
 	  "Replies waiting for GL1's arbiter, added up each cycle (inferred from gfx11.5)")
-GL2_EVENT(GL1C, "gl1c_gl2_req_read", 4, ABSENT, SLOW, "", "Reads from GL1 to L2")
+GL2_EVENT(GL1C, "gl1c_gl2_req_read", 4, ABSENT, SLOW | INFERRED, "",
+	  "Reads from GL1 to L2 (inferred from gfx11.5)")
 GL2_EVENT(GL1C, "gl1c_gl2_req_read_tcp", 5, ABSENT, SLOW | INFERRED, "",
 	  "Reads from GL1 to L2 on behalf of L0 (inferred from gfx1250)")
 GL2_EVENT(GL1C, "gl1c_gl2_req_read_cb", 6, ABSENT, 0, "", "")
@@ -1362,12 +1384,14 @@ GL2_EVENT(GL1C, "gl1c_req_nop_ack", 33, 9, SLOW | INFERRED, "",
 	  "No-op requests to GL1 that ask for an acknowledgement (inferred from gfx1250)")
 GL2_EVENT(GL1C, "gl1c_req_nop_rtn0", 34, 10, SLOW | INFERRED, "",
 	  "No-op requests to GL1 that ask for a return value (inferred from gfx1250)")
-GL2_EVENT(GL1C, "gl1c_req_read", 35, 11, SLOW, "", "Read requests to GL1")
+GL2_EVENT(GL1C, "gl1c_req_read", 35, 11, SLOW | INFERRED, "",
+	  "Read requests to GL1 (inferred from gfx11.5)")
 GL2_EVENT(GL1C, "gl1c_req_read_32b", 36, 13, SLOW, "", "Read requests to GL1 for 32 B")
 GL2_EVENT(GL1C, "gl1c_req_read_64b", 37, 14, SLOW, "", "Read requests to GL1 for 64 B")
 GL2_EVENT(GL1C, "gl1c_req_read_128b", 38, 12, SLOW, "", "Read requests to GL1 for 128 B")
 GL2_EVENT(GL1C, "gl1c_req_read_256b", 39, ABSENT, SLOW, "", "Read requests to GL1 for 256 B")
-GL2_EVENT(GL1C, "gl1c_req_write", 40, 15, SLOW, "", "Write requests to GL1")
+GL2_EVENT(GL1C, "gl1c_req_write", 40, 15, SLOW | INFERRED, "",
+	  "Write requests to GL1 (inferred from gfx11.5)")
 GL2_EVENT(GL1C, "gl1c_req_write_0b", 41, ABSENT, SLOW | INFERRED, "",
 	  "Write requests to GL1 of 0 B (inferred from gfx1250)")
 GL2_EVENT(GL1C, "gl1c_req_write_32b", 42, 16, SLOW | INFERRED, "",
@@ -1466,14 +1490,15 @@ GL2_EVENT(GL1C, "gl1c_gl2_req_read_latency", ABSENT, 4, INFERRED, "",
 	  "Reads and returning atomics in flight to L2, added up each cycle (inferred from gfx11.5)")
 GL2_EVENT(GL1C, "gl1c_gl2_req_write_latency", ABSENT, 5, INFERRED, "",
 	  "Writes and one-way atomics in flight to L2, added up each cycle (inferred from gfx11.5)")
-GL2_EVENT(GL1C, "gl1c_stall_gl2_gl1", ABSENT, 18, SLOW, "cycles",
-	  "Cycles in which L2 held GL1 up")
+GL2_EVENT(GL1C, "gl1c_stall_gl2_gl1", ABSENT, 18, SLOW | INFERRED, "cycles",
+	  "Cycles in which L2 held GL1 up (inferred from gfx11.5)")
 GL2_EVENT(GL1C, "gl1c_utcl0_stall_multi_miss", ABSENT, 59, 0, "", "")
 
 /* TCP: the L0 vector cache, one instance per compute unit */
-GL2_EVENT(TCP, "tcp_gate_en1", 0, 0, SLOW, "cycles",
-	  "Cycles in which the clock of L0's interfaces ran")
-GL2_EVENT(TCP, "tcp_gate_en2", 1, 1, SLOW, "cycles", "Cycles in which the clock of L0's core ran")
+GL2_EVENT(TCP, "tcp_gate_en1", 0, 0, SLOW | INFERRED, "cycles",
+	  "Cycles in which the clock of L0's interfaces ran (inferred from gfx11.5)")
+GL2_EVENT(TCP, "tcp_gate_en2", 1, 1, SLOW | INFERRED, "cycles",
+	  "Cycles in which the clock of L0's core ran (inferred from gfx11.5)")
 GL2_EVENT(TCP, "tcp_ta_req", 2, 2, INFERRED, "",
 	  "Requests that the texture addresser sent to L0 (inferred from gfx11.5)")
 GL2_EVENT(TCP, "tcp_ta_req_state_read", 3, 3, INFERRED, "",
@@ -1504,10 +1529,14 @@ GL2_EVENT(TCP, "tcp_req_miss_tagbank0", 26, 26, 0, "", "")
 GL2_EVENT(TCP, "tcp_req_miss_tagbank1", 27, 27, 0, "", "")
 GL2_EVENT(TCP, "tcp_req_miss_tagbank2", 28, 28, 0, "", "")
 GL2_EVENT(TCP, "tcp_req_miss_tagbank3", 29, 29, 0, "", "")
-GL2_EVENT(TCP, "tcp_gl1_req_read", 30, 30, SLOW, "", "Reads from L0 to GL1")
-GL2_EVENT(TCP, "tcp_gl1_req_read_128b", 31, 31, SLOW, "", "Reads of 128 B from L0 to GL1")
-GL2_EVENT(TCP, "tcp_gl1_req_read_64b", 32, 32, SLOW, "", "Reads of 64 B from L0 to GL1")
-GL2_EVENT(TCP, "tcp_gl1_req_write", 33, 33, SLOW, "", "Writes from L0 to GL1")
+GL2_EVENT(TCP, "tcp_gl1_req_read", 30, 30, SLOW | INFERRED, "",
+	  "Reads from L0 to GL1 (inferred from gfx11.5)")
+GL2_EVENT(TCP, "tcp_gl1_req_read_128b", 31, 31, SLOW | INFERRED, "",
+	  "Reads of 128 B from L0 to GL1 (inferred from gfx11.5)")
+GL2_EVENT(TCP, "tcp_gl1_req_read_64b", 32, 32, SLOW | INFERRED, "",
+	  "Reads of 64 B from L0 to GL1 (inferred from gfx1250)")
+GL2_EVENT(TCP, "tcp_gl1_req_write", 33, 33, SLOW | INFERRED, "",
+	  "Writes from L0 to GL1 (inferred from gfx11.5)")
 GL2_EVENT(TCP, "tcp_gl1_req_atomic_with_ret", 34, 34, SLOW | INFERRED, "",
 	  "Atomics from L0 to GL1 that return a value (inferred from gfx1250)")
 GL2_EVENT(TCP, "tcp_gl1_req_atomic_without_ret", 35, 35, SLOW | INFERRED, "",
@@ -1521,8 +1550,8 @@ GL2_EVENT(TCP, "tcp_latency", 38, 38, INFERRED, "cycles",
 GL2_EVENT(TCP, "tcp_ta_req_stall", 39, 39, SLOW, "cycles",
 	  "Cycles in which L0 held up the texture addresser")
 GL2_EVENT(TCP, "tcp_ta_tcp_req_starve", 40, 40, 0, "", "")
-GL2_EVENT(TCP, "tcp_data_fifo_stall", 41, 41, SLOW, "cycles",
-	  "Cycles in which L0 held up the texture addresser for lack of data queue room")
+GL2_EVENT(TCP, "tcp_data_fifo_stall", 41, 41, SLOW | INFERRED, "cycles",
+	  "Cycles in which L0 held up the texture addresser for lack of data queue room (inferred from gfx11.5)")
 GL2_EVENT(TCP, "tcp_lod_stall", 42, 42, 0, "", "")
 GL2_EVENT(TCP, "tcp_power_stall", 43, 43, 0, "", "")
 GL2_EVENT(TCP, "tcp_alloc_stall", 44, 44, SLOW | INFERRED, "cycles",
@@ -1537,8 +1566,8 @@ GL2_EVENT(TCP, "tcp_lfifo_stall", 49, 49, SLOW | INFERRED, "cycles",
 	  "Cycles in which L0's latency queue had no room (inferred from gfx1250)")
 GL2_EVENT(TCP, "tcp_mem_req_fifo_stall", 50, 50, SLOW | INFERRED, "cycles",
 	  "Cycles in which L0's queue of requests for GL1 had no room (inferred from gfx1250)")
-GL2_EVENT(TCP, "tcp_gl1_tcp_back_pressure", 51, 51, SLOW, "cycles",
-	  "Cycles in which L0 had a request for GL1 but no credit")
+GL2_EVENT(TCP, "tcp_gl1_tcp_back_pressure", 51, 51, SLOW | INFERRED, "cycles",
+	  "Cycles in which L0 had a request for GL1 but no credit (inferred from gfx11.5)")
 GL2_EVENT(TCP, "tcp_gl1_tcp_rdret_stall", 52, 52, SLOW | INFERRED, "cycles",
 	  "Cycles in which data arriving from GL1 held up a write to L0's RAM (inferred from gfx1250)")
 GL2_EVENT(TCP, "tcp_gl1_grant_read_stall", 53, 53, SLOW | INFERRED, "cycles",
@@ -1650,22 +1679,23 @@ GL2_EVENT(TA, "ta_image_nosampler_total_cycles", 41, 41, 0, "", "")
 GL2_EVENT(TA, "ta_flat_total_cycles", 42, 42, SLOW | INFERRED, "cycles",
 	  "Cycles spent passing flat-address accesses to L0 (inferred from gfx11.5)")
 GL2_EVENT(TA, "ta_bvh_total_cycles", 43, ABSENT, 0, "", "")
-GL2_EVENT(TA, "ta_buffer_wavefronts", 44, 44, SLOW, "", "Buffer instructions, in 32-lane packets")
+GL2_EVENT(TA, "ta_buffer_wavefronts", 44, 44, SLOW | INFERRED, "",
+	  "Buffer instructions, in 32-lane packets (inferred from gfx1250)")
 GL2_EVENT(TA, "ta_buffer_load_wavefronts", 45, 45, SLOW, "", "Buffer loads, in 32-lane packets")
 GL2_EVENT(TA, "ta_buffer_store_wavefronts", 46, 46, SLOW, "", "Buffer stores, in 32-lane packets")
-GL2_EVENT(TA, "ta_buffer_atomic_wavefronts", 47, 47, SLOW, "",
-	  "Buffer atomics, in 32-lane packets")
+GL2_EVENT(TA, "ta_buffer_atomic_wavefronts", 47, 47, SLOW | INFERRED, "",
+	  "Buffer atomics, in 32-lane packets (inferred from gfx1250)")
 GL2_EVENT(TA, "ta_image_bvh_wavefronts", 48, ABSENT, 0, "", "")
-GL2_EVENT(TA, "ta_buffer_total_cycles", 49, 49, SLOW, "cycles",
-	  "Cycles spent passing buffer accesses to L0")
+GL2_EVENT(TA, "ta_buffer_total_cycles", 49, 49, SLOW | INFERRED, "cycles",
+	  "Cycles spent passing buffer accesses to L0 (inferred from gfx11.5)")
 GL2_EVENT(TA, "ta_buffer_1_address_input_vgpr_instructions", 50, 50, 0, "", "")
 GL2_EVENT(TA, "ta_buffer_2_address_input_vgpr_instructions", 51, 51, 0, "", "")
 GL2_EVENT(TA, "ta_buffer_has_index_instructions", 52, 52, 0, "", "")
 GL2_EVENT(TA, "ta_buffer_has_offset_instructions", 53, 53, 0, "", "")
-GL2_EVENT(TA, "ta_addr_stalled_by_tc_cycles", 54, 54, SLOW, "cycles",
-	  "Cycles in which L0 held up the addresses")
-GL2_EVENT(TA, "ta_addr_stalled_by_td_cycles", 55, 55, SLOW, "cycles",
-	  "Cycles in which the texture data unit held up the addresses")
+GL2_EVENT(TA, "ta_addr_stalled_by_tc_cycles", 54, 54, SLOW | INFERRED, "cycles",
+	  "Cycles in which L0 held up the addresses (inferred from gfx11.5)")
+GL2_EVENT(TA, "ta_addr_stalled_by_td_cycles", 55, 55, SLOW | INFERRED, "cycles",
+	  "Cycles in which the texture data unit held up the addresses (inferred from gfx11.5)")
 GL2_EVENT(TA, "ta_image_sampler_wavefronts", 56, 56, 0, "", "")
 GL2_EVENT(TA, "ta_addresser_stalled_by_aligner_only_cycles", 57, 57, 0, "", "")
 GL2_EVENT(TA, "ta_addresser_stalled_cycles", 58, 58, SLOW | INFERRED, "cycles",
@@ -1725,14 +1755,14 @@ GL2_EVENT(TA, "ta_store_write_data_input_cycles", 98, 98, SLOW | INFERRED, "cycl
 	  "Cycles spent taking in the data of stores (inferred from gfx11.5)")
 GL2_EVENT(TA, "ta_store_write_data_output_cycles", 99, 99, SLOW | INFERRED, "cycles",
 	  "Cycles spent passing the data of stores to L0 (inferred from gfx11.5)")
-GL2_EVENT(TA, "ta_flat_wavefronts", 100, 100, SLOW, "",
-	  "Flat-address instructions, in 32-lane packets")
-GL2_EVENT(TA, "ta_flat_load_wavefronts", 101, 101, SLOW, "",
-	  "Flat-address loads, in 32-lane packets")
-GL2_EVENT(TA, "ta_flat_store_wavefronts", 102, 102, SLOW, "",
-	  "Flat-address stores, in 32-lane packets")
-GL2_EVENT(TA, "ta_flat_atomic_wavefronts", 103, 103, SLOW, "",
-	  "Flat-address atomics, in 32-lane packets")
+GL2_EVENT(TA, "ta_flat_wavefronts", 100, 100, SLOW | INFERRED, "",
+	  "Flat-address instructions, in 32-lane packets (inferred from gfx1250)")
+GL2_EVENT(TA, "ta_flat_load_wavefronts", 101, 101, SLOW | INFERRED, "",
+	  "Flat-address loads, in 32-lane packets (inferred from gfx1250)")
+GL2_EVENT(TA, "ta_flat_store_wavefronts", 102, 102, SLOW | INFERRED, "",
+	  "Flat-address stores, in 32-lane packets (inferred from gfx1250)")
+GL2_EVENT(TA, "ta_flat_atomic_wavefronts", 103, 103, SLOW | INFERRED, "",
+	  "Flat-address atomics, in 32-lane packets (inferred from gfx1250)")
 GL2_EVENT(TA, "ta_flat_1_address_input_vgpr_instructions", 104, 104, 0, "", "")
 GL2_EVENT(TA, "ta_register_clk_valid_cycles", 105, 105, 0, "", "")
 GL2_EVENT(TA, "ta_non_harvestable_clk_enabled_cycles", 106, 106, 0, "", "")
@@ -1905,8 +1935,8 @@ GL2_EVENT(SPI, "spi_csgn_wave", 42, 42, SLOW, "",
 	  "Compute waves launched, from one graphics pipe only (pipe 0 by default)")
 GL2_EVENT(SPI, "spi_csgn_pws_stall", 43, 43, 0, "", "")
 GL2_EVENT(SPI, "spi_csgn_wave_in_flight", 44, 44, 0, "", "")
-GL2_EVENT(SPI, "spi_csn_window_valid", 45, 45, SLOW, "cycles",
-	  "Cycles in which a start event had opened the counting window of one compute pipe")
+GL2_EVENT(SPI, "spi_csn_window_valid", 45, 45, SLOW | INFERRED, "cycles",
+	  "Cycles in which a start event had opened the counting window of one compute pipe (inferred from gfx11.5)")
 GL2_EVENT(SPI, "spi_csn_busy", 46, 46, SLOW, "cycles",
 	  "Cycles with unfinished compute waves, from one compute pipe only (pipe 0 by default)")
 GL2_EVENT(SPI, "spi_csn_num_threadgroups", 47, 47, SLOW, "",
@@ -1999,20 +2029,20 @@ GL2_EVENT(SPI, "spi_ra_pipe_req_bin2", 141, 141, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_task_req_bin3", 142, 142, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_wr_ctl_full", 143, 143, SLOW | INFERRED, "",
 	  "Arbiter cycles lost because the queue of waves to launch had no room (inferred from gfx1250)")
-GL2_EVENT(SPI, "spi_ra_req_no_alloc", 144, 144, SLOW, "",
-	  "Arbiter cycles in which waves asked for resources and none got them")
+GL2_EVENT(SPI, "spi_ra_req_no_alloc", 144, 144, SLOW | INFERRED, "",
+	  "Arbiter cycles in which waves asked for resources and none got them (inferred from gfx11.5)")
 GL2_EVENT(SPI, "spi_ra_req_no_alloc_ps", 145, 145, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_req_no_alloc_gs", 146, 146, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_req_no_alloc_hs", 147, 147, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_req_no_alloc_csg", 148, 148, 0, "", "")
-GL2_EVENT(SPI, "spi_ra_req_no_alloc_csn", 149, 149, SLOW, "",
-	  "Arbiter cycles in which compute pipes' waves asked for resources and none got them")
+GL2_EVENT(SPI, "spi_ra_req_no_alloc_csn", 149, 149, SLOW | INFERRED, "",
+	  "Arbiter cycles in which compute pipes' waves asked for resources and none got them (inferred from gfx11.5)")
 GL2_EVENT(SPI, "spi_ra_res_stall_ps", 150, 150, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_res_stall_gs", 151, 151, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_res_stall_hs", 152, 152, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_res_stall_csg", 153, 153, 0, "", "")
-GL2_EVENT(SPI, "spi_ra_res_stall_csn", 154, 154, SLOW, "",
-	  "Arbiter cycles in which compute pipes' waves asked for resources and none fitted")
+GL2_EVENT(SPI, "spi_ra_res_stall_csn", 154, 154, SLOW | INFERRED, "",
+	  "Arbiter cycles in which compute pipes' waves asked for resources and none fitted (inferred from gfx11.5)")
 GL2_EVENT(SPI, "spi_ra_tmp_stall_ps", 155, 155, SLOW, "cycles",
 	  "Cycles in which a pixel-shader wave waited for scratch space")
 GL2_EVENT(SPI, "spi_ra_tmp_stall_gs", 156, 156, SLOW, "cycles",
@@ -2021,8 +2051,8 @@ GL2_EVENT(SPI, "spi_ra_tmp_stall_hs", 157, 157, SLOW, "cycles",
 	  "Cycles in which a hull-shader wave waited for scratch space")
 GL2_EVENT(SPI, "spi_ra_tmp_stall_csg", 158, 158, SLOW, "cycles",
 	  "Cycles in which a graphics pipe's compute wave waited for scratch space")
-GL2_EVENT(SPI, "spi_ra_tmp_stall_csn", 159, 159, SLOW, "cycles",
-	  "Cycles in which a compute pipe's wave waited for scratch space")
+GL2_EVENT(SPI, "spi_ra_tmp_stall_csn", 159, 159, SLOW | INFERRED, "cycles",
+	  "Cycles in which a compute pipe's wave waited for scratch space (inferred from gfx11.5)")
 GL2_EVENT(SPI, "spi_ra_wave_simd_full_ps", 160, 160, 0, "",
 	  "SIMDs with no wave slot for a pixel-shader wave, summed over its stalls")
 GL2_EVENT(SPI, "spi_ra_wave_simd_full_gs", 161, 161, 0, "",
@@ -2031,8 +2061,8 @@ GL2_EVENT(SPI, "spi_ra_wave_simd_full_hs", 162, 162, 0, "",
 	  "SIMDs with no wave slot for a hull-shader wave, summed over its stalls")
 GL2_EVENT(SPI, "spi_ra_wave_simd_full_csg", 163, 163, 0, "",
 	  "SIMDs with no wave slot for a graphics pipe's compute wave, summed over its stalls")
-GL2_EVENT(SPI, "spi_ra_wave_simd_full_csn", 164, 164, 0, "",
-	  "SIMDs with no wave slot for a compute pipe's wave, summed over its stalls")
+GL2_EVENT(SPI, "spi_ra_wave_simd_full_csn", 164, 164, INFERRED, "",
+	  "SIMDs with no wave slot for a compute pipe's wave, summed over its stalls (inferred from gfx11.5)")
 GL2_EVENT(SPI, "spi_ra_vgpr_simd_full_ps", 165, 165, 0, "",
 	  "SIMDs with too few VGPRs for a pixel-shader wave, summed over its stalls")
 GL2_EVENT(SPI, "spi_ra_vgpr_simd_full_gs", 166, 166, 0, "",
@@ -2041,8 +2071,8 @@ GL2_EVENT(SPI, "spi_ra_vgpr_simd_full_hs", 167, 167, 0, "",
 	  "SIMDs with too few VGPRs for a hull-shader wave, summed over its stalls")
 GL2_EVENT(SPI, "spi_ra_vgpr_simd_full_csg", 168, 168, 0, "",
 	  "SIMDs with too few VGPRs for a graphics pipe's compute wave, summed over its stalls")
-GL2_EVENT(SPI, "spi_ra_vgpr_simd_full_csn", 169, 169, 0, "",
-	  "SIMDs with too few VGPRs for a compute pipe's wave, summed over its stalls")
+GL2_EVENT(SPI, "spi_ra_vgpr_simd_full_csn", 169, 169, INFERRED, "",
+	  "SIMDs with too few VGPRs for a compute pipe's wave, summed over its stalls (inferred from gfx11.5)")
 GL2_EVENT(SPI, "spi_ra_lds_cu_full_ps", 170, 170, 0, "",
 	  "CUs with too little LDS for a pixel-shader wave, summed over its stalls")
 GL2_EVENT(SPI, "spi_ra_lds_cu_full_hs", 171, 171, 0, "",
@@ -2051,29 +2081,29 @@ GL2_EVENT(SPI, "spi_ra_lds_cu_full_gs", 172, 172, 0, "",
 	  "CUs with too little LDS for a geometry-shader wave, summed over its stalls")
 GL2_EVENT(SPI, "spi_ra_lds_cu_full_csg", 173, 173, 0, "",
 	  "CUs with too little LDS for a graphics pipe's compute wave, summed over its stalls")
-GL2_EVENT(SPI, "spi_ra_lds_cu_full_csn", 174, 174, 0, "",
-	  "CUs with too little LDS for a compute pipe's wave, summed over its stalls")
+GL2_EVENT(SPI, "spi_ra_lds_cu_full_csn", 174, 174, INFERRED, "",
+	  "CUs with too little LDS for a compute pipe's wave, summed over its stalls (inferred from gfx11.5)")
 GL2_EVENT(SPI, "spi_ra_bar_cu_full_ps", 175, 175, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_bar_cu_full_gs", 176, 176, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_bar_cu_full_hs", 177, 177, 0, "",
 	  "CUs with no barrier for a hull-shader wave, summed over its stalls")
 GL2_EVENT(SPI, "spi_ra_bar_cu_full_csg", 178, 178, 0, "",
 	  "CUs with no barrier for a graphics pipe's compute wave, summed over its stalls")
-GL2_EVENT(SPI, "spi_ra_bar_cu_full_csn", 179, 179, 0, "",
-	  "CUs with no barrier for a compute pipe's wave, summed over its stalls")
+GL2_EVENT(SPI, "spi_ra_bar_cu_full_csn", 179, 179, INFERRED, "",
+	  "CUs with no barrier for a compute pipe's wave, summed over its stalls (inferred from gfx11.5)")
 GL2_EVENT(SPI, "spi_ra_bulky_cu_full_csg", 180, 180, 0, "", "")
-GL2_EVENT(SPI, "spi_ra_bulky_cu_full_csn", 181, 181, 0, "",
-	  "CUs with no BULKY resource for a compute pipe's wave, summed over its stalls")
+GL2_EVENT(SPI, "spi_ra_bulky_cu_full_csn", 181, 181, INFERRED, "",
+	  "CUs with no BULKY resource for a compute pipe's wave, summed over its stalls (inferred from gfx11.5)")
 GL2_EVENT(SPI, "spi_ra_tglim_cu_full_csg", 182, 182, 0, "",
 	  "Stalls of a graphics pipe's compute wave with every CU at its workgroup limit")
-GL2_EVENT(SPI, "spi_ra_tglim_cu_full_csn", 183, 183, 0, "",
-	  "Stalls of a compute pipe's wave with every CU at its workgroup limit")
+GL2_EVENT(SPI, "spi_ra_tglim_cu_full_csn", 183, 183, INFERRED, "",
+	  "Stalls of a compute pipe's wave with every CU at its workgroup limit (inferred from gfx11.5)")
 GL2_EVENT(SPI, "spi_ra_wvlim_stall_ps", 184, 184, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_wvlim_stall_gs", 185, 185, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_wvlim_stall_hs", 186, 186, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_wvlim_stall_csg", 187, 187, 0, "", "")
-GL2_EVENT(SPI, "spi_ra_wvlim_stall_csn", 188, 188, SLOW, "cycles",
-	  "Cycles in which the limit on waves held back a compute pipe's wave")
+GL2_EVENT(SPI, "spi_ra_wvlim_stall_csn", 188, 188, SLOW | INFERRED, "cycles",
+	  "Cycles in which the limit on waves held back a compute pipe's wave (inferred from gfx11.5)")
 GL2_EVENT(SPI, "spi_ra_rsv_upd", 193, 193, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_pre_alloc_stall", 194, 194, SLOW | INFERRED, "cycles",
 	  "Cycles in which a compute pipe waited for room to allocate ahead (inferred from gfx1250)")
