@@ -53,7 +53,7 @@ GL2_EVENT(GL2C, "read", 6, 6, SLOW, "", "Read requests to L2")
 GL2_EVENT(GL2C, "write", 7, 7, SLOW, "", "Write requests to L2")
 GL2_EVENT(GL2C, "atomic", 8, 8, SLOW, "", "Atomic requests to L2")
 GL2_EVENT(GL2C, "nop_ack", 9, 9, SLOW | INFERRED, "",
-	  "No-op requests to L2 that ask for an acknowledgement (inferred from gfx1250)")
+	  "No-op requests to L2 that ask for an acknowledgment (inferred from gfx1250)")
 GL2_EVENT(GL2C, "nop_rtn0", 10, 10, SLOW | INFERRED, "",
 	  "No-op requests to L2 that ask for a return value (inferred from gfx1250)")
 GL2_EVENT(GL2C, "probe", 11, 11, SLOW | INFERRED, "",
@@ -121,13 +121,13 @@ GL2_EVENT(GL2C, "partial_64b_hit", 46, 46, INFERRED, "",
 GL2_EVENT(GL2C, "partial_96b_hit", 47, 47, 0, "", "")
 GL2_EVENT(GL2C, "dewrite_allocate_hit", 48, 48, 0, "", "")
 GL2_EVENT(GL2C, "fully_written_hit", 49, 49, INFERRED, "",
-	  "Reads of 32 B from memory spared because writes had filled the sector (inferred from gfx1250)")
+	  "Reads of 32 B spared because writes had filled the sector (inferred from gfx1250)")
 GL2_EVENT(GL2C, "uncached_write", 50, 50, SLOW | INFERRED, "",
 	  "Uncached writes and atomics that L2 sent to memory (inferred from gfx1250)")
 GL2_EVENT(GL2C, "writeback", 51, 51, SLOW | INFERRED, "",
 	  "Dirty lines sent out to memory (inferred from gfx1250)")
 GL2_EVENT(GL2C, "normal_writeback", 52, 52, SLOW | INFERRED, "",
-	  "Lines sent out to memory without a write-back command asking for it (inferred from gfx1250)")
+	  "Lines sent out to memory with no write-back command (inferred from gfx1250)")
 GL2_EVENT(GL2C, "evict", 53, 53, INFERRED, "",
 	  "Lines dropped from L2, whatever the cause (inferred from gfx1250)")
 GL2_EVENT(GL2C, "normal_evict", 54, 54, SLOW | INFERRED, "",
@@ -207,13 +207,13 @@ GL2_EVENT(GL2C, "ea_wrreq_gmi_credit_stall", 90, 90, SLOW | INFERRED, "cycles",
 GL2_EVENT(GL2C, "ea_wrreq_dram_credit_stall", 91, 91, SLOW | INFERRED, "cycles",
 	  "Cycles in which a write waited for local memory's credits (inferred from gfx950)")
 GL2_EVENT(GL2C, "too_many_ea_wrreqs_stall", 92, 92, SLOW | INFERRED, "cycles",
-	  "Cycles in which a write to memory waited because too many were in flight (inferred from gfx1250)")
+	  "Cycles in which too many writes in flight held up another (inferred from gfx1250)")
 GL2_EVENT(GL2C, "mc_wrreq_level", 93, 93, INFERRED, "",
-	  "Writes to memory in flight, added up each cycle; over ea_wrreq, their latency (inferred from gfx1250)")
+	  "Writes to memory in flight, added up each cycle (inferred from gfx1250)")
 GL2_EVENT(GL2C, "ea_atomic", 94, 94, SLOW | INFERRED, "",
 	  "Atomics that L2 passed on to memory (inferred from gfx1250)")
 GL2_EVENT(GL2C, "ea_atomic_level", 95, 95, INFERRED, "",
-	  "Atomics to memory in flight, added up each cycle; over ea_atomic, their latency (inferred from gfx1250)")
+	  "Atomics to memory in flight, added up each cycle (inferred from gfx1250)")
 GL2_EVENT(GL2C, "mc_rdreq", 96, 96, SLOW | GATED | USUAL, "",
 	  "Reads of any size from memory by L2")
 GL2_EVENT(GL2C, "ea_rdreq", 96, 96, SLOW | GATED | USUAL, "",
@@ -231,13 +231,13 @@ GL2_EVENT(GL2C, "ea_rd_uncached_32b", 103, 103, INFERRED, "",
 GL2_EVENT(GL2C, "ea_rd_mdc_32b", 104, 104, 0, "", "")
 GL2_EVENT(GL2C, "ea_rd_compressed_32b", 105, 105, 0, "", "")
 GL2_EVENT(GL2C, "ea_rdreq_io_credit_stall", 106, 106, SLOW | INFERRED, "cycles",
-	  "Cycles with no I/O credits for reads, even if no read was waiting (inferred from gfx950)")
+	  "Cycles with no I/O credits for reads, needed or not (inferred from gfx950)")
 GL2_EVENT(GL2C, "ea_rdreq_gmi_credit_stall", 107, 107, SLOW | INFERRED, "cycles",
-	  "Cycles with no GMI link credits for reads, even if no read was waiting (inferred from gfx950)")
+	  "Cycles with no GMI link credits for reads, needed or not (inferred from gfx950)")
 GL2_EVENT(GL2C, "ea_rdreq_dram_credit_stall", 108, 108, SLOW | INFERRED, "cycles",
-	  "Cycles with no credits to read local memory, even if no read was waiting (inferred from gfx950)")
+	  "Cycles with no credits to read local memory, needed or not (inferred from gfx950)")
 GL2_EVENT(GL2C, "mc_rdreq_level", 109, 109, INFERRED, "",
-	  "Reads from memory in flight, added up each cycle; over ea_rdreq, their latency (inferred from gfx1250)")
+	  "Reads from memory in flight, added up each cycle (inferred from gfx1250)")
 GL2_EVENT(GL2C, "ea_rdreq_dram", 110, 110, SLOW, "",
 	  "Reads of any size by L2 that were addressed to local memory")
 GL2_EVENT(GL2C, "ea_wrreq_dram", 111, 111, SLOW, "",
@@ -257,7 +257,7 @@ GL2_EVENT(GL2C, "ea_outstanding", 120, 120, INFERRED, "cycles",
 GL2_EVENT(GL2C, "latency_fifo_full", 121, 121, SLOW | INFERRED, "cycles",
 	  "Cycles in which L2's latency queue had no room (inferred from gfx1250)")
 GL2_EVENT(GL2C, "src_fifo_full", 122, 122, SLOW | INFERRED, "cycles",
-	  "Cycles in which L2's input buffer took the source queue to be full (inferred from gfx1250)")
+	  "Cycles in which L2 took its source queue to be full (inferred from gfx1250)")
 GL2_EVENT(GL2C, "tag_stall", 123, 123, SLOW | INFERRED, "cycles",
 	  "Cycles in which the tag lookup was held up, whatever the cause (inferred from gfx1250)")
 GL2_EVENT(GL2C, "tag_writeback_fifo_full_stall", 124, 124, SLOW | INFERRED, "cycles",
@@ -273,7 +273,7 @@ GL2_EVENT(GL2C, "tag_read_dst_stall", 131, 131, 0, "", "")
 GL2_EVENT(GL2C, "read_return_timeout", 132, 132, 0, "", "")
 GL2_EVENT(GL2C, "writeback_read_timeout", 133, 133, 0, "", "")
 GL2_EVENT(GL2C, "read_return_full_bubble", 134, 134, INFERRED, "",
-	  "Empty slots that L2 asked of its arbiter, to keep room for read data (inferred from gfx1250)")
+	  "Empty slots that L2 asked for, to keep room for read data (inferred from gfx1250)")
 GL2_EVENT(GL2C, "bubble", 135, 135, 0, "", "")
 GL2_EVENT(GL2C, "ib_req", 136, 136, SLOW | INFERRED, "",
 	  "Requests as they arrived from clients, at L2's input buffer (inferred from gfx1250)")
@@ -283,9 +283,9 @@ GL2_EVENT(GL2C, "ib_tag_stall", 138, 138, SLOW | INFERRED, "cycles",
 	  "Cycles in which the tag lookup held up L2's input buffer (inferred from gfx1250)")
 GL2_EVENT(GL2C, "ib_cm_stall", 139, 139, 0, "", "")
 GL2_EVENT(GL2C, "return_ack", 140, 140, INFERRED, "",
-	  "Replies from L2 with an acknowledgement and no data (inferred from gfx1250)")
+	  "Replies from L2 with an acknowledgment and no data (inferred from gfx1250)")
 GL2_EVENT(GL2C, "return_data", 141, 141, INFERRED, "",
-	  "Replies from L2 with data and no acknowledgement (inferred from gfx1250)")
+	  "Replies from L2 with data and no acknowledgment (inferred from gfx1250)")
 GL2_EVENT(GL2C, "ea_rdret_nack", 142, 154, SLOW | INFERRED, "",
 	  "Reads from memory that came back refused (inferred from gfx1250)")
 GL2_EVENT(GL2C, "ea_wrret_nack", 143, 155, SLOW | INFERRED, "",
@@ -565,7 +565,7 @@ GL2_EVENT(SQ, "sq_insts_cbranch_not_taken", 50, 50, SLOW | INFERRED, "",
 GL2_EVENT(SQ, "sq_insts_cbranch_taken", 51, 51, SLOW | INFERRED, "",
 	  "Conditional branches that jumped (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_insts_cbranch_taken_hit_is", 52, 52, SLOW | INFERRED, "",
-	  "Branches that jumped to code already in the sequencer's IS cache (inferred from gfx1250)")
+	  "Branches that jumped to code in the sequencer's IS cache (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_insts_exp_gds", 53, 53, SLOW, "",
 	  "Export and global data share instructions that waves issued")
 GL2_EVENT(SQ, "sq_insts_gds", 54, 54, SLOW, "",
@@ -652,7 +652,7 @@ GL2_EVENT(SQ, "sq_inst_cycles_vmem", 106, 106, 0, "cycles",
 GL2_EVENT(SQ, "sq_inst_cycles_vmem_load", 107, 107, INFERRED, "cycles",
 	  "Cycles spent sending out vector memory and LDS loads (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_inst_cycles_vmem_store", 108, 108, INFERRED, "cycles",
-	  "Cycles spent sending out vector memory and LDS stores and atomics (inferred from gfx1250)")
+	  "Cycles spent sending out stores and atomics, LDS ones too (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_inst_cycles_lds", 109, 109, 0, "cycles",
 	  "Cycles spent sending out the addresses and data of indexed LDS instructions")
 GL2_EVENT(SQ, "sq_inst_cycles_tex", 110, 110, INFERRED, "cycles",
@@ -1013,21 +1013,21 @@ GL2_EVENT(GL2A, "gl2a_req_stall_gl2c6", 33, 33, SLOW | INFERRED, "cycles",
 GL2_EVENT(GL2A, "gl2a_req_stall_gl2c7", 34, 34, SLOW | INFERRED, "cycles",
 	  "Cycles in which the arbiter took L2 slice 7's queues to be full (inferred from gfx1250)")
 GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c0", 35, 35, SLOW | INFERRED, "cycles",
-	  "Cycles in which L2 slice 0 could not reply, its RAM being in use (inferred from gfx1250)")
+	  "Cycles in which L2 slice 0's RAM was too busy for a reply (inferred from gfx1250)")
 GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c1", 36, 36, SLOW | INFERRED, "cycles",
-	  "Cycles in which L2 slice 1 could not reply, its RAM being in use (inferred from gfx1250)")
+	  "Cycles in which L2 slice 1's RAM was too busy for a reply (inferred from gfx1250)")
 GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c2", 37, 37, SLOW | INFERRED, "cycles",
-	  "Cycles in which L2 slice 2 could not reply, its RAM being in use (inferred from gfx1250)")
+	  "Cycles in which L2 slice 2's RAM was too busy for a reply (inferred from gfx1250)")
 GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c3", 38, 38, SLOW | INFERRED, "cycles",
-	  "Cycles in which L2 slice 3 could not reply, its RAM being in use (inferred from gfx1250)")
+	  "Cycles in which L2 slice 3's RAM was too busy for a reply (inferred from gfx1250)")
 GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c4", 39, 39, SLOW | INFERRED, "cycles",
-	  "Cycles in which L2 slice 4 could not reply, its RAM being in use (inferred from gfx1250)")
+	  "Cycles in which L2 slice 4's RAM was too busy for a reply (inferred from gfx1250)")
 GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c5", 40, 40, SLOW | INFERRED, "cycles",
-	  "Cycles in which L2 slice 5 could not reply, its RAM being in use (inferred from gfx1250)")
+	  "Cycles in which L2 slice 5's RAM was too busy for a reply (inferred from gfx1250)")
 GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c6", 41, 41, SLOW | INFERRED, "cycles",
-	  "Cycles in which L2 slice 6 could not reply, its RAM being in use (inferred from gfx1250)")
+	  "Cycles in which L2 slice 6's RAM was too busy for a reply (inferred from gfx1250)")
 GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c7", 42, 42, SLOW | INFERRED, "cycles",
-	  "Cycles in which L2 slice 7 could not reply, its RAM being in use (inferred from gfx1250)")
+	  "Cycles in which L2 slice 7's RAM was too busy for a reply (inferred from gfx1250)")
 GL2_EVENT(GL2A, "gl2a_rtn_client0", 43, 43, INFERRED, "",
 	  "Replies that the arbiter passed to client 0 (inferred from gfx1250)")
 GL2_EVENT(GL2A, "gl2a_rtn_client1", 44, 44, INFERRED, "",
@@ -1185,7 +1185,7 @@ GL2_EVENT(GL1C, "gl1c_req_shader_inv", 17, 17, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_req_miss", 18, 18, SLOW, "",
 	  "Requests that missed GL1 wholly or in part, as writes and atomics always do")
 GL2_EVENT(GL1C, "gl1c_req_nop_ack", 19, 19, SLOW | INFERRED, "",
-	  "No-op requests to GL1 that ask for an acknowledgement (inferred from gfx1250)")
+	  "No-op requests to GL1 that ask for an acknowledgment (inferred from gfx1250)")
 GL2_EVENT(GL1C, "gl1c_req_nop_rtn0", 20, 20, SLOW | INFERRED, "",
 	  "No-op requests to GL1 that ask for a return value (inferred from gfx1250)")
 GL2_EVENT(GL1C, "gl1c_req_read", 21, 21, SLOW, "", "Read requests to GL1")
@@ -1297,11 +1297,11 @@ GL2_EVENT(TCP, "tcp_gl1_req_atomic_with_ret", 34, 34, SLOW | INFERRED, "",
 GL2_EVENT(TCP, "tcp_gl1_req_atomic_without_ret", 35, 35, SLOW | INFERRED, "",
 	  "Atomics from L0 to GL1 that return nothing (inferred from gfx1250)")
 GL2_EVENT(TCP, "tcp_gl1_read_latency", 36, 36, INFERRED, "cycles",
-	  "Cycles that reads spent beyond L0, summed over tcp_gl1_req_read (inferred from gfx1250)")
+	  "Cycles spent beyond L0, summed over tcp_gl1_req_read (inferred from gfx1250)")
 GL2_EVENT(TCP, "tcp_gl1_write_latency", 37, 37, INFERRED, "cycles",
-	  "Cycles that writes spent beyond L0, summed over tcp_gl1_req_write (inferred from gfx1250)")
+	  "Cycles spent beyond L0, summed over tcp_gl1_req_write (inferred from gfx1250)")
 GL2_EVENT(TCP, "tcp_latency", 38, 38, INFERRED, "cycles",
-	  "Cycles that instructions spent in L0, summed over tcp_ta_req_state_read (inferred from gfx1250)")
+	  "Cycles spent in L0, summed over tcp_ta_req_state_read (inferred from gfx1250)")
 GL2_EVENT(TCP, "tcp_ta_req_stall", 39, 39, SLOW, "cycles",
 	  "Cycles in which L0 held up the texture addresser")
 GL2_EVENT(TCP, "tcp_ta_tcp_req_starve", 40, 40, 0, "", "")
@@ -1325,9 +1325,9 @@ GL2_EVENT(TCP, "tcp_mem_req_fifo_stall", 50, 50, SLOW | INFERRED, "cycles",
 GL2_EVENT(TCP, "tcp_gl1_tcp_back_pressure", 51, 51, SLOW, "cycles",
 	  "Cycles in which L0 had a request for GL1 but no credit")
 GL2_EVENT(TCP, "tcp_gl1_tcp_rdret_stall", 52, 52, SLOW | INFERRED, "cycles",
-	  "Cycles in which data arriving from GL1 held up a write to L0's RAM (inferred from gfx1250)")
+	  "Cycles in which data from GL1 held up a write to L0's RAM (inferred from gfx1250)")
 GL2_EVENT(TCP, "tcp_gl1_grant_read_stall", 53, 53, SLOW | INFERRED, "cycles",
-	  "Cycles in which data arriving from GL1 held up a read of L0's RAM (inferred from gfx1250)")
+	  "Cycles in which data from GL1 held up a read of L0's RAM (inferred from gfx1250)")
 GL2_EVENT(TCP, "tcp_gl1_pending_stall", 54, 54, SLOW, "cycles",
 	  "Cycles in which L0 stood waiting for data from the next level")
 GL2_EVENT(TCP, "tcp_ofifo_incomplete_stall", 55, ABSENT, 0, "", "")
@@ -1740,7 +1740,7 @@ GL2_EVENT(SPI, "spi_ra_pc_pswave_stall_ps", 140, 140, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_pipe_req_bin2", 141, 141, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_task_req_bin3", 142, 142, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_wr_ctl_full", 143, 143, SLOW | INFERRED, "",
-	  "Arbiter cycles lost because the queue of waves to launch had no room (inferred from gfx1250)")
+	  "Arbiter cycles lost to a full queue of waves to launch (inferred from gfx1250)")
 GL2_EVENT(SPI, "spi_ra_req_no_alloc", 144, 144, SLOW, "",
 	  "Arbiter cycles in which waves asked for resources and none got them")
 GL2_EVENT(SPI, "spi_ra_req_no_alloc_ps", 145, 145, 0, "", "")
@@ -1822,7 +1822,7 @@ GL2_EVENT(SPI, "spi_ra_csg_lock", 191, 191, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_csn_lock", 192, 192, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_rsv_upd", 193, 193, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_pre_alloc_stall", 194, 194, SLOW | INFERRED, "cycles",
-	  "Cycles in which a compute pipe waited for room to allocate ahead (inferred from gfx1250)")
+	  "Cycles in which a compute pipe lacked room to allocate ahead (inferred from gfx1250)")
 GL2_EVENT(SPI, "spi_ra_gfx_under_tunnel", 195, 195, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_csc_under_tunnel", 196, 196, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_wvalloc_stall", 197, 197, 0, "", "")
@@ -1901,7 +1901,7 @@ GL2_EVENT(SPI, "spi_swc_gs_wr", 269, 269, 0, "", "")
 GL2_EVENT(SPI, "spi_swc_hs_wr", 270, 270, 0, "", "")
 GL2_EVENT(SPI, "spi_swc_csgn_wr", 271, 271, 0, "", "")
 GL2_EVENT(SPI, "spi_swc_csn_wr", 272, 272, SLOW | INFERRED, "cycles",
-	  "Cycles spent setting up new waves' SGPRs, for one compute pipe only (inferred from gfx1250)")
+	  "Cycles spent filling new waves' SGPRs, for one compute pipe (inferred from gfx1250)")
 GL2_EVENT(SPI, "spi_vwc_ps_wr", 273, 273, 0, "", "")
 GL2_EVENT(SPI, "spi_vwc_es_wr", 274, 274, 0, "", "")
 GL2_EVENT(SPI, "spi_vwc_gs_wr", 275, 275, 0, "", "")
@@ -1909,7 +1909,7 @@ GL2_EVENT(SPI, "spi_vwc_ls_wr", 276, 276, 0, "", "")
 GL2_EVENT(SPI, "spi_vwc_hs_wr", 277, 277, 0, "", "")
 GL2_EVENT(SPI, "spi_vwc_csgn_wr", 278, 278, 0, "", "")
 GL2_EVENT(SPI, "spi_vwc_csn_wr", 279, 279, SLOW | INFERRED, "",
-	  "Time spent setting up new waves' VGPRs, in fours of cycles, for one compute pipe only (inferred from gfx1250)")
+	  "Fours of cycles filling new waves' VGPRs, for one compute pipe (inferred from gfx1250)")
 GL2_EVENT(SPI, "spi_exp_throt_upstep", 280, 280, 0, "", "")
 GL2_EVENT(SPI, "spi_exp_throt_downstep", 281, 281, 0, "", "")
 GL2_EVENT(SPI, "spi_exp_throt_causality_detected", 282, 282, 0, "", "")
@@ -2345,7 +2345,7 @@ GL2_EVENT(CPF, "cpf_utcl2iu_stall_wait_on_free", 17, 17, 0, "", "")
 GL2_EVENT(CPF, "cpf_utcl2iu_stall_wait_on_tags", 18, 18, 0, "", "")
 GL2_EVENT(CPF, "cpf_gfx_utcl1_stall_on_translation", 19, 19, 0, "", "")
 GL2_EVENT(CPF, "cpf_cmp_utcl1_stall_on_translation", 20, 20, SLOW | INFERRED, "cycles",
-	  "Cycles in which a TLB for compute queues waited for a translation (inferred from gfx950)")
+	  "Cycles in which a compute queue waited for a translation (inferred from gfx950)")
 GL2_EVENT(CPF, "cpf_rciu_stall_wait_on_free", 21, 21, 0, "", "")
 GL2_EVENT(CPF, "cpf_tciu_write_request_sent", 22, 22, 0, "", "")
 GL2_EVENT(CPF, "cpf_tciu_read_request_sent", 23, 23, 0, "", "")
@@ -2538,7 +2538,7 @@ GL2_EVENT(GCEA, "gcea_sarb_starving", 64, 64, SLOW | METRIC, "cycles",
 GL2_EVENT(GCEA, "gcea_sarb_idle", 65, 65, 0, "", "")
 GL2_EVENT(GCEA, "gcea_rret_vld", 66, 66, 0, "", "Replies to reads that came back from the fabric")
 GL2_EVENT(GCEA, "gcea_wret_vld", 67, 67, 0, "",
-	  "Acknowledgements of writes that came back from the fabric")
+	  "Acknowledgments of writes that came back from the fabric")
 GL2_EVENT(GCEA, "gcea_prb_req", 68, 68, 0, "", "Coherence probes that invalidate")
 GL2_EVENT(GCEA, "gcea_mam_aram_fa_evict", 69, 69, 0, "", "")
 GL2_EVENT(GCEA, "gcea_mam_aram_req_vld", 70, 70, 0, "", "")
@@ -3567,7 +3567,7 @@ GL2_EVENT(DB, "db_sx_db_quad_all_pixels_enabled", 290, 290, 0, "", "")
 GL2_EVENT(DB, "db_sx_db_quad_need_blending_and_dst_read", 291, 291, 0, "", "")
 GL2_EVENT(DB, "db_sc_db_tile_backface", 292, 292, 0, "", "")
 GL2_EVENT(DB, "db_sc_db_quad_quads", 293, 293, INFERRED, "",
-	  "Quads that the rasterizer passed to DB; varies with the sample rate (inferred from gfx12)")
+	  "Quads from the rasterizer to DB; varies with the sample rate (inferred from gfx12)")
 GL2_EVENT(DB, "db_sc_quad_quads_with_1_pixel", 294, 294, 0, "", "")
 GL2_EVENT(DB, "db_sc_quad_quads_with_2_pixels", 295, 295, 0, "", "")
 GL2_EVENT(DB, "db_sc_quad_quads_with_3_pixels", 296, 296, 0, "", "")

@@ -55,7 +55,7 @@ GL2_EVENT(GL2C, "atomic_sectors", 10, ABSENT, INFERRED, "",
 GL2_EVENT(GL2C, "blocked", 11, ABSENT, SLOW | INFERRED, "cycles",
 	  "Cycles in which the tag lookup could take no request (inferred from gfx1250)")
 GL2_EVENT(GL2C, "nop_ack", 12, 9, SLOW | INFERRED, "",
-	  "No-op requests to L2 that ask for an acknowledgement (inferred from gfx1250)")
+	  "No-op requests to L2 that ask for an acknowledgment (inferred from gfx1250)")
 GL2_EVENT(GL2C, "nop_rtn0", 13, 10, SLOW | INFERRED, "",
 	  "No-op requests to L2 that ask for a return value (inferred from gfx1250)")
 GL2_EVENT(GL2C, "op_inv_start", 14, ABSENT, SLOW | INFERRED, "",
@@ -121,13 +121,13 @@ GL2_EVENT(GL2C, "partial_192b_hit", 49, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "partial_224b_hit", 50, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "dewrite_allocate_hit", 51, 45, 0, "", "")
 GL2_EVENT(GL2C, "fully_written_hit", 52, 46, INFERRED, "",
-	  "Reads of 32 B from memory spared because writes had filled the sector (inferred from gfx1250)")
+	  "Reads of 32 B spared because writes had filled the sector (inferred from gfx1250)")
 GL2_EVENT(GL2C, "uncached_write", 53, 47, SLOW | INFERRED, "",
 	  "Uncached writes and atomics that L2 sent to memory (inferred from gfx1250)")
 GL2_EVENT(GL2C, "writeback", 54, 48, SLOW | INFERRED, "",
 	  "Dirty lines sent out to memory (inferred from gfx1250)")
 GL2_EVENT(GL2C, "normal_writeback", 55, 49, SLOW | INFERRED, "",
-	  "Lines sent out to memory without a write-back command asking for it (inferred from gfx1250)")
+	  "Lines sent out to memory with no write-back command (inferred from gfx1250)")
 GL2_EVENT(GL2C, "evict", 56, 50, INFERRED, "",
 	  "Lines dropped from L2, whatever the cause (inferred from gfx1250)")
 GL2_EVENT(GL2C, "normal_evict", 57, 51, SLOW | INFERRED, "",
@@ -204,7 +204,7 @@ GL2_EVENT(GL2C, "read_tag_miss", 97, ABSENT, SLOW | INFERRED, "",
 GL2_EVENT(GL2C, "sectors", 98, ABSENT, 0, "",
 	  "Data touched by requests of every kind to L2, in 32 B units")
 GL2_EVENT(GL2C, "sectors_fill", 99, ABSENT, INFERRED, "",
-	  "Data that L2 fetched from memory, asked for or not, in 32 B units (inferred from gfx1250)")
+	  "Data that L2 fetched, asked for or not, in 32 B units (inferred from gfx1250)")
 GL2_EVENT(GL2C, "sectors_written", 100, ABSENT, INFERRED, "",
 	  "Data that L2 wrote back to memory, in 32 B units (inferred from gfx1250)")
 GL2_EVENT(GL2C, "write_sectors", 101, ABSENT, INFERRED, "",
@@ -245,9 +245,9 @@ GL2_EVENT(GL2C, "ea_wrreq_dram_credit_stall", 124, 86, SLOW | INFERRED, "cycles"
 GL2_EVENT(GL2C, "ea_data_io_credit_stall", 125, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_data_dram_credit_stall", 126, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "too_many_ea_wrreqs_stall", 127, 87, SLOW | INFERRED, "cycles",
-	  "Cycles in which a write to memory waited because too many were in flight (inferred from gfx1250)")
+	  "Cycles in which too many writes in flight held up another (inferred from gfx1250)")
 GL2_EVENT(GL2C, "ea_wrreq_level", 128, 88, INFERRED, "",
-	  "Writes to memory in flight, added up each cycle; over ea_wrreq, their latency (inferred from gfx1250)")
+	  "Writes to memory in flight, added up each cycle (inferred from gfx1250)")
 GL2_EVENT(GL2C, "ea_wrreq_level_tcp", 129, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_wrreq_level_cb", 130, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_wrreq_level_db", 131, ABSENT, 0, "", "")
@@ -257,7 +257,7 @@ GL2_EVENT(GL2C, "ea_atomic_tcp", 133, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_atomic_cb", 134, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_atomic_db", 135, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_atomic_level", 136, 90, INFERRED, "",
-	  "Atomics to memory in flight, added up each cycle; over ea_atomic, their latency (inferred from gfx1250)")
+	  "Atomics to memory in flight, added up each cycle (inferred from gfx1250)")
 GL2_EVENT(GL2C, "ea_atomic_level_tcp", 137, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_atomic_level_cb", 138, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_atomic_level_db", 139, ABSENT, 0, "", "")
@@ -286,13 +286,13 @@ GL2_EVENT(GL2C, "ea_rd_uncached_32b", 155, 98, INFERRED, "",
 	  "Uncached reads from memory by L2, in 32 B units (inferred from gfx950)")
 GL2_EVENT(GL2C, "ea_rd_compressed_32b", 156, 99, 0, "", "")
 GL2_EVENT(GL2C, "ea_rdreq_io_credit_stall", 157, 100, SLOW | INFERRED, "cycles",
-	  "Cycles with no I/O credits for reads, even if no read was waiting (inferred from gfx950)")
+	  "Cycles with no I/O credits for reads, needed or not (inferred from gfx950)")
 GL2_EVENT(GL2C, "ea_rdreq_dram_credit_stall", 158, 102, SLOW | INFERRED, "cycles",
-	  "Cycles with no credits to read local memory, even if no read was waiting (inferred from gfx950)")
+	  "Cycles with no credits to read local memory, needed or not (inferred from gfx950)")
 GL2_EVENT(GL2C, "ea_req_io_credit_stall", 159, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_req_dram_credit_stall", 160, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_rdreq_level", 161, 103, INFERRED, "",
-	  "Reads from memory in flight, added up each cycle; over ea_rdreq, their latency (inferred from gfx1250)")
+	  "Reads from memory in flight, added up each cycle (inferred from gfx1250)")
 GL2_EVENT(GL2C, "ea_rdreq_level_tcp", 162, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_rdreq_level_cb", 163, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "ea_rdreq_level_db", 164, ABSENT, 0, "", "")
@@ -313,7 +313,7 @@ GL2_EVENT(GL2C, "ea_wrret_ack", 173, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "latency_fifo_full", 174, 115, SLOW | INFERRED, "cycles",
 	  "Cycles in which L2's latency queue had no room (inferred from gfx1250)")
 GL2_EVENT(GL2C, "src_fifo_full", 175, 116, SLOW | INFERRED, "cycles",
-	  "Cycles in which L2's input buffer took the source queue to be full (inferred from gfx1250)")
+	  "Cycles in which L2 took its source queue to be full (inferred from gfx1250)")
 GL2_EVENT(GL2C, "tag_stall", 176, 117, SLOW | INFERRED, "cycles",
 	  "Cycles in which the tag lookup was held up, whatever the cause (inferred from gfx1250)")
 GL2_EVENT(GL2C, "tag_writeback_fifo_full_stall", 177, 118, SLOW | INFERRED, "cycles",
@@ -323,7 +323,7 @@ GL2_EVENT(GL2C, "tag_cached_ea_fifo_full_stall", 178, ABSENT, SLOW | INFERRED, "
 GL2_EVENT(GL2C, "tag_miss_nothing_replaceable_stall", 179, 119, SLOW | INFERRED, "cycles",
 	  "Cycles in which a miss waited for a line that it could replace (inferred from gfx1250)")
 GL2_EVENT(GL2C, "tag_hit_inv_dirty_stall", 180, ABSENT, SLOW | INFERRED, "cycles",
-	  "Cycles in which the tag lookup waited for L2's own flush of a line (inferred from gfx1250)")
+	  "Cycles in which a flush of L2's own held up the tag lookup (inferred from gfx1250)")
 GL2_EVENT(GL2C, "tag_uncached_write_atomic_fifo_full_stall", 181, 120, 0, "", "")
 GL2_EVENT(GL2C, "tag_no_uncached_write_atomic_entries_stall", 182, 121, 0, "", "")
 GL2_EVENT(GL2C, "tag_read_dst_stall", 183, 122, 0, "", "")
@@ -333,7 +333,7 @@ GL2_EVENT(GL2C, "self_initiated_discard", 186, ABSENT, 0, "", "")
 GL2_EVENT(GL2C, "read_return_timeout", 187, 123, 0, "", "")
 GL2_EVENT(GL2C, "writeback_read_timeout", 188, 124, 0, "", "")
 GL2_EVENT(GL2C, "read_return_full_bubble", 189, 125, INFERRED, "",
-	  "Empty slots that L2 asked of its arbiter, to keep room for read data (inferred from gfx1250)")
+	  "Empty slots that L2 asked for, to keep room for read data (inferred from gfx1250)")
 GL2_EVENT(GL2C, "bubble", 190, 126, 0, "", "")
 GL2_EVENT(GL2C, "ib_req", 191, 127, SLOW | INFERRED, "",
 	  "Requests as they arrived from clients, at L2's input buffer (inferred from gfx1250)")
@@ -342,9 +342,9 @@ GL2_EVENT(GL2C, "ib_stall", 192, 128, SLOW | INFERRED, "cycles",
 GL2_EVENT(GL2C, "ib_tag_stall", 193, 129, SLOW | INFERRED, "cycles",
 	  "Cycles in which the tag lookup held up L2's input buffer (inferred from gfx1250)")
 GL2_EVENT(GL2C, "return_ack", 194, 130, INFERRED, "",
-	  "Replies from L2 with an acknowledgement and no data (inferred from gfx1250)")
+	  "Replies from L2 with an acknowledgment and no data (inferred from gfx1250)")
 GL2_EVENT(GL2C, "return_data", 195, 131, INFERRED, "",
-	  "Replies from L2 with data and no acknowledgement (inferred from gfx1250)")
+	  "Replies from L2 with data and no acknowledgment (inferred from gfx1250)")
 GL2_EVENT(GL2C, "ea_rdret_nack", 196, 132, SLOW | INFERRED, "",
 	  "Reads from memory that came back refused (inferred from gfx1250)")
 GL2_EVENT(GL2C, "ea_wrret_nack", 197, 133, SLOW | INFERRED, "",
@@ -445,14 +445,14 @@ GL2_EVENT(GL2C, "mc_wrreq_stall", ABSENT, 83, SLOW, "cycles",
 GL2_EVENT(GL2C, "ea_wrreq_gmi_credit_stall", ABSENT, 85, SLOW | INFERRED, "cycles",
 	  "Cycles in which a write to memory waited for GMI link credits (inferred from gfx950)")
 GL2_EVENT(GL2C, "mc_wrreq_level", ABSENT, 88, INFERRED, "",
-	  "Writes to memory in flight, added up each cycle; over ea_wrreq, their latency (inferred from gfx1250)")
+	  "Writes to memory in flight, added up each cycle (inferred from gfx1250)")
 GL2_EVENT(GL2C, "mc_rdreq", ABSENT, 91, SLOW | GATED | USUAL, "",
 	  "Reads of any size from memory by L2")
 GL2_EVENT(GL2C, "ea_rdreq_96b", ABSENT, 96, SLOW | GATED, "", "Reads of 96 B from memory by L2")
 GL2_EVENT(GL2C, "ea_rdreq_gmi_credit_stall", ABSENT, 101, SLOW | INFERRED, "cycles",
-	  "Cycles with no GMI link credits for reads, even if no read was waiting (inferred from gfx950)")
+	  "Cycles with no GMI link credits for reads, needed or not (inferred from gfx950)")
 GL2_EVENT(GL2C, "mc_rdreq_level", ABSENT, 103, INFERRED, "",
-	  "Reads from memory in flight, added up each cycle; over ea_rdreq, their latency (inferred from gfx1250)")
+	  "Reads from memory in flight, added up each cycle (inferred from gfx1250)")
 GL2_EVENT(GL2C, "onion_read", ABSENT, 108, 0, "", "")
 GL2_EVENT(GL2C, "onion_write", ABSENT, 109, 0, "", "")
 GL2_EVENT(GL2C, "garlic_read", ABSENT, 112, 0, "", "")
@@ -569,12 +569,12 @@ GL2_EVENT(SQ, "sq_wait_inst_any", 26, 26, 0, "cycles",
 GL2_EVENT(SQ, "sq_wait_any", 27, 27, 0, "cycles",
 	  "Cycles that waves waited, for whatever reason, summed over waves")
 GL2_EVENT(SQ, "sq_wait_cnt_any", 28, 28, INFERRED, "cycles",
-	  "Cycles that waves waited on a dependency counter, summed over waves (inferred from gfx11.5)")
+	  "Cycles spent on a dependency counter, summed over waves (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sq_wait_cnt_load", 29, 29, 0, "", "")
 GL2_EVENT(SQ, "sq_wait_cnt_store", 30, 30, 0, "", "")
 GL2_EVENT(SQ, "sq_wait_ttrace", 31, 31, 0, "", "")
 GL2_EVENT(SQ, "sq_wait_ifetch", 32, 32, INFERRED, "cycles",
-	  "Cycles that waves waited for an instruction fetch, summed over waves (inferred from gfx11.5)")
+	  "Cycles that waves waited for code, summed over waves (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sq_wait_barrier", 33, 33, INFERRED, "cycles",
 	  "Cycles that waves waited at a barrier, summed over waves (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sq_wait_exp_alloc", 34, 34, 0, "", "")
@@ -601,7 +601,7 @@ GL2_EVENT(SQ, "sq_insts_salu", 46, 46, SLOW, "", "Scalar ALU instructions that w
 GL2_EVENT(SQ, "sq_insts_smem", 47, 47, SLOW, "",
 	  "Scalar memory instructions that waves issued, prefetches too")
 GL2_EVENT(SQ, "sq_insts_smem_norm", 48, 48, INFERRED, "",
-	  "Scalar memory instructions, each counted twice, or four times if it flushes (inferred from gfx11.5)")
+	  "Scalar memory instructions, weighted by 2, or 4 for a flush (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sq_insts_sendmsg", 49, 49, SLOW | INFERRED, "",
 	  "Message instructions that waves issued (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sq_insts_valu", 50, 50, SLOW | GATED, "",
@@ -610,7 +610,7 @@ GL2_EVENT(SQ, "sq_insts_valu_trans32", 51, 51, SLOW | INFERRED, "",
 	  "Transcendentals on 32 bits, which can run beside other ALU work (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_insts_valu_no_coexec", 52, 52, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_tex", 53, 53, SLOW | INFERRED, "",
-	  "Vector memory instructions that waves issued to the texture path (inferred from gfx11.5)")
+	  "Buffer and image instructions that waves issued (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sq_insts_tex_load", 54, 54, SLOW, "",
 	  "Vector memory loads and samples, and atomics that return a value")
 GL2_EVENT(SQ, "sq_insts_tex_store", 55, 55, SLOW, "",
@@ -684,9 +684,9 @@ GL2_EVENT(SQ, "sq_inst_cycles_vmem", 102, 102, 0, "cycles",
 GL2_EVENT(SQ, "sq_inst_cycles_vmem_load", 103, 103, INFERRED, "cycles",
 	  "Cycles spent sending out vector memory and LDS loads (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_inst_cycles_vmem_store", 104, 104, INFERRED, "cycles",
-	  "Cycles spent sending out vector memory and LDS stores and atomics (inferred from gfx1250)")
+	  "Cycles spent sending out stores and atomics, LDS ones too (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_inst_cycles_lds", 105, 105, INFERRED, "cycles",
-	  "Cycles spent sending out the addresses and data of indexed LDS instructions (inferred from gfx11.5)")
+	  "Cycles spent sending out indexed LDS instructions (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sq_inst_cycles_tex", 106, 106, INFERRED, "cycles",
 	  "Cycles spent sending out buffer and image instructions (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_inst_cycles_flat", 107, 107, INFERRED, "cycles",
@@ -698,9 +698,9 @@ GL2_EVENT(SQ, "sq_vmem_arb_fifo_full", 110, 110, 0, "", "")
 GL2_EVENT(SQ, "sq_msg_fifo_full_stall", 111, 111, 0, "", "")
 GL2_EVENT(SQ, "sq_exp_req_fifo_full", 112, 112, 0, "", "")
 GL2_EVENT(SQ, "sq_vmem_bus_active", 113, 113, INFERRED, "cycles",
-	  "Cycles in which the bus to LDS and the texture addresser was in use (inferred from gfx11.5)")
+	  "Cycles in which the bus to LDS and TA was in use (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sq_vmem_bus_stall", 114, 114, INFERRED, "cycles",
-	  "Cycles in which the bus to LDS and the texture addresser was held up (inferred from gfx11.5)")
+	  "Cycles in which the bus to LDS and TA was held up (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sq_vmem_bus_stall_ta_addr_fifo_full", 115, 115, 0, "", "")
 GL2_EVENT(SQ, "sq_vmem_bus_stall_ta_cmd_fifo_full", 116, 116, 0, "", "")
 GL2_EVENT(SQ, "sq_vmem_bus_stall_lds_addr_fifo_full", 117, 117, 0, "", "")
@@ -781,7 +781,7 @@ GL2_EVENT(SQ, "sq_insts_valu_one_cycle_wave64_16bit", 185, 185, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_valu_one_cycle_wave64_32bit", 186, 186, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_non_valu_exec_skipped", 187, 187, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_barrier_lock", 188, 188, INFERRED, "",
-	  "Barrier and lock instructions, not counting the waits at a barrier (inferred from gfx1250)")
+	  "Barrier and lock instructions, the waits at a barrier apart (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_insts_wakeup", 189, 189, INFERRED, "",
 	  "s_wakeup instructions that waves issued (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_is_cache_req", 190, 190, INFERRED, "",
@@ -813,7 +813,7 @@ GL2_EVENT(SQ, "sq_insts_vgpr_alloc", 213, 213, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_vgpr_alloc_fail", 214, 214, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_lock", 215, 215, 0, "", "")
 GL2_EVENT(SQ, "sq_insts_valu_coissue", 216, 216, SLOW | INFERRED, "",
-	  "Vector ALU instructions that are dual-issue, or wave64 in one cycle (inferred from gfx1250)")
+	  "Dual-issue and one-cycle wave64 vector ALU instructions (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_insts_vec32_level_lds_load", 217, 217, GAUGE, "", "")
 GL2_EVENT(SQ, "sq_insts_vec32_level_lds_store", 218, 218, GAUGE, "", "")
 GL2_EVENT(SQ, "sq_is_cache_miss", 219, 219, INFERRED, "",
@@ -876,7 +876,7 @@ GL2_EVENT(SQ, "sq_inst_cycles_valu_side", 254, ABSENT, INFERRED, "cycles",
 GL2_EVENT(SQ, "sq_inst_cycles_valu_dp", 255, ABSENT, INFERRED, "cycles",
 	  "Cycles of work for the double-precision pipe, WMMA included (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_inst_cycles_valu_wmma", 256, ABSENT, INFERRED, "cycles",
-	  "Cycles of work that matrix (WMMA) instructions gave the vector ALU (inferred from gfx1250)")
+	  "Cycles of work that matrix (WMMA) instructions gave the ALU (inferred from gfx1250)")
 GL2_EVENT(SQ, "sq_waves_wgp_takeover", 257, ABSENT, 0, "", "")
 GL2_EVENT(SQ, "sq_waves_dyn_vgpr", 258, ABSENT, SLOW | INFERRED, "",
 	  "Waves launched that allocate their VGPRs dynamically (inferred from gfx1250)")
@@ -931,13 +931,13 @@ GL2_EVENT(SQ, "sqc_icache_input_valid_readyb", 312, 312, INFERRED, "cycles",
 GL2_EVENT(SQ, "sqc_dcache_input_valid_readyb", 313, 313, INFERRED, "cycles",
 	  "Cycles in which the scalar data cache kept a request waiting (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sqc_tc_req", 314, 314, SLOW | INFERRED, "",
-	  "Requests from the instruction and scalar data caches to the next level (inferred from gfx11.5)")
+	  "Requests from the instruction and scalar data caches to GL1 (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sqc_tc_inst_req", 315, 315, SLOW, "",
 	  "Requests from the instruction cache to the next level")
 GL2_EVENT(SQ, "sqc_tc_data_read_req", 316, 316, SLOW | INFERRED, "",
 	  "Reads from the scalar data cache to the next level (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sqc_tc_stall", 317, 317, SLOW | INFERRED, "cycles",
-	  "Cycles in which those caches had a request for the next level but no credit (inferred from gfx11.5)")
+	  "Cycles in which SQC had a request to pass on but no credit (inferred from gfx11.5)")
 GL2_EVENT(SQ, "sqc_tc_starve", 318, 318, 0, "", "")
 GL2_EVENT(SQ, "sqc_icache_input_stall_arb_no_grant", 319, 319, 0, "", "")
 GL2_EVENT(SQ, "sqc_icache_input_stall_bank_readyb", 320, 320, 0, "", "")
@@ -1081,7 +1081,7 @@ GL2_EVENT(SQG, "sqg_waves_saved", 12, 12, SLOW | INFERRED, "",
 GL2_EVENT(SQG, "sqg_cycles", 14, 14, SLOW | INFERRED, "cycles",
 	  "Shader engine clock cycles (inferred from gfx11.5)")
 GL2_EVENT(SQG, "sqg_busy_cycles", 15, 15, SLOW | INFERRED, "cycles",
-	  "Cycles in which the shader engine's workgroup processors had work (inferred from gfx11.5)")
+	  "Cycles in which any workgroup processor in the engine had work (inferred from gfx11.5)")
 GL2_EVENT(SQG, "sqg_wave_cycles", 16, 16, GATED | USUAL | INFERRED, "cycles",
 	  "Cycles that waves were resident, summed over waves (inferred from gfx1250)")
 GL2_EVENT(SQG, "sqg_msg", 17, 17, INFERRED, "",
@@ -1105,7 +1105,7 @@ GL2_EVENT(SQG, "sqg_waves_lt_32", 30, 31, SLOW, "",
 GL2_EVENT(SQG, "sqg_waves_lt_16", 31, 32, SLOW, "",
 	  "Waves launched with fewer than 16 lanes active")
 GL2_EVENT(SQG, "sqg_refclks", 32, 33, SLOW | INFERRED, "cycles",
-	  "Cycles of the fixed reference clock; against sqg_cycles, the shader clock's speed (inferred from gfx1250)")
+	  "Cycles of the reference clock, whose rate never changes (inferred from gfx1250)")
 GL2_EVENT(SQG, "sqg_waves_wgp_takeover", 33, 34, 0, "", "")
 GL2_EVENT(SQG, "sqg_waves_dyn_vgpr", 34, 35, 0, "", "")
 GL2_EVENT(SQG, "sqg_items_ps", 35, 36, 0, "", "")
@@ -1176,21 +1176,21 @@ GL2_EVENT(GL2A, "gl2a_req_stall_gl2c6", 33, 33, SLOW | INFERRED, "cycles",
 GL2_EVENT(GL2A, "gl2a_req_stall_gl2c7", 34, 34, SLOW | INFERRED, "cycles",
 	  "Cycles in which the arbiter took L2 slice 7's queues to be full (inferred from gfx1250)")
 GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c0", 35, 35, SLOW | INFERRED, "cycles",
-	  "Cycles in which L2 slice 0 could not reply, its RAM being in use (inferred from gfx1250)")
+	  "Cycles in which L2 slice 0's RAM was too busy for a reply (inferred from gfx1250)")
 GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c1", 36, 36, SLOW | INFERRED, "cycles",
-	  "Cycles in which L2 slice 1 could not reply, its RAM being in use (inferred from gfx1250)")
+	  "Cycles in which L2 slice 1's RAM was too busy for a reply (inferred from gfx1250)")
 GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c2", 37, 37, SLOW | INFERRED, "cycles",
-	  "Cycles in which L2 slice 2 could not reply, its RAM being in use (inferred from gfx1250)")
+	  "Cycles in which L2 slice 2's RAM was too busy for a reply (inferred from gfx1250)")
 GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c3", 38, 38, SLOW | INFERRED, "cycles",
-	  "Cycles in which L2 slice 3 could not reply, its RAM being in use (inferred from gfx1250)")
+	  "Cycles in which L2 slice 3's RAM was too busy for a reply (inferred from gfx1250)")
 GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c4", 39, 39, SLOW | INFERRED, "cycles",
-	  "Cycles in which L2 slice 4 could not reply, its RAM being in use (inferred from gfx1250)")
+	  "Cycles in which L2 slice 4's RAM was too busy for a reply (inferred from gfx1250)")
 GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c5", 40, 40, SLOW | INFERRED, "cycles",
-	  "Cycles in which L2 slice 5 could not reply, its RAM being in use (inferred from gfx1250)")
+	  "Cycles in which L2 slice 5's RAM was too busy for a reply (inferred from gfx1250)")
 GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c6", 41, 41, SLOW | INFERRED, "cycles",
-	  "Cycles in which L2 slice 6 could not reply, its RAM being in use (inferred from gfx1250)")
+	  "Cycles in which L2 slice 6's RAM was too busy for a reply (inferred from gfx1250)")
 GL2_EVENT(GL2A, "gl2a_rtn_stall_gl2c7", 42, 42, SLOW | INFERRED, "cycles",
-	  "Cycles in which L2 slice 7 could not reply, its RAM being in use (inferred from gfx1250)")
+	  "Cycles in which L2 slice 7's RAM was too busy for a reply (inferred from gfx1250)")
 GL2_EVENT(GL2A, "gl2a_rtn_client0", 43, 43, INFERRED, "",
 	  "Replies that the arbiter passed to client 0 (inferred from gfx1250)")
 GL2_EVENT(GL2A, "gl2a_rtn_client1", 44, 44, INFERRED, "",
@@ -1346,7 +1346,7 @@ GL2_EVENT(GL1C, "gl1c_gl2_req_read_64b", 9, ABSENT, SLOW, "", "Reads of 64 B fro
 GL2_EVENT(GL1C, "gl1c_gl2_req_read_128b", 10, ABSENT, SLOW, "", "Reads of 128 B from GL1 to L2")
 GL2_EVENT(GL1C, "gl1c_gl2_req_read_256b", 11, ABSENT, SLOW, "", "Reads of 256 B from GL1 to L2")
 GL2_EVENT(GL1C, "gl1c_gl2_req_read_level", 12, ABSENT, INFERRED, "",
-	  "Reads and returning atomics in flight to L2, added up each cycle (inferred from gfx1250)")
+	  "Reads and returning atomics at L2, added up each cycle (inferred from gfx1250)")
 GL2_EVENT(GL1C, "gl1c_gl2_req_read_level_tcp", 13, ABSENT, INFERRED, "",
 	  "The part of gl1c_gl2_req_read_level that is due to L0 (inferred from gfx1250)")
 GL2_EVENT(GL1C, "gl1c_gl2_req_read_level_cb", 14, ABSENT, 0, "", "")
@@ -1368,7 +1368,7 @@ GL2_EVENT(GL1C, "gl1c_gl2_req_write_128b", 23, ABSENT, SLOW | INFERRED, "",
 GL2_EVENT(GL1C, "gl1c_gl2_req_write_256b", 24, ABSENT, SLOW | INFERRED, "",
 	  "Writes of 256 B from GL1 to L2 (inferred from gfx1250)")
 GL2_EVENT(GL1C, "gl1c_gl2_req_write_level", 25, ABSENT, INFERRED, "",
-	  "Writes and one-way atomics in flight to L2, added up each cycle (inferred from gfx1250)")
+	  "Writes and one-way atomics at L2, added up each cycle (inferred from gfx1250)")
 GL2_EVENT(GL1C, "gl1c_gl2_req_write_level_tcp", 26, ABSENT, INFERRED, "",
 	  "The part of gl1c_gl2_req_write_level that is due to L0 (inferred from gfx1250)")
 GL2_EVENT(GL1C, "gl1c_gl2_req_write_level_cb", 27, ABSENT, 0, "", "")
@@ -1381,7 +1381,7 @@ GL2_EVENT(GL1C, "gl1c_req_atomic_with_ret", 31, 7, SLOW | INFERRED, "",
 GL2_EVENT(GL1C, "gl1c_req_atomic_without_ret", 32, 8, SLOW | INFERRED, "",
 	  "Atomic requests to GL1 that return nothing (inferred from gfx1250)")
 GL2_EVENT(GL1C, "gl1c_req_nop_ack", 33, 9, SLOW | INFERRED, "",
-	  "No-op requests to GL1 that ask for an acknowledgement (inferred from gfx1250)")
+	  "No-op requests to GL1 that ask for an acknowledgment (inferred from gfx1250)")
 GL2_EVENT(GL1C, "gl1c_req_nop_rtn0", 34, 10, SLOW | INFERRED, "",
 	  "No-op requests to GL1 that ask for a return value (inferred from gfx1250)")
 GL2_EVENT(GL1C, "gl1c_req_read", 35, 11, SLOW | INFERRED, "",
@@ -1487,9 +1487,9 @@ GL2_EVENT(GL1C, "gl1c_utcl0_utcl1_xnack_prt_fault", 119, 66, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_utcl0_utcl1_xnack_no_retry_fault", 120, 67, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_utcl0_gpa3_request", 121, 68, 0, "", "")
 GL2_EVENT(GL1C, "gl1c_gl2_req_read_latency", ABSENT, 4, INFERRED, "",
-	  "Reads and returning atomics in flight to L2, added up each cycle (inferred from gfx11.5)")
+	  "Reads and returning atomics at L2, added up each cycle (inferred from gfx11.5)")
 GL2_EVENT(GL1C, "gl1c_gl2_req_write_latency", ABSENT, 5, INFERRED, "",
-	  "Writes and one-way atomics in flight to L2, added up each cycle (inferred from gfx11.5)")
+	  "Writes and one-way atomics at L2, added up each cycle (inferred from gfx11.5)")
 GL2_EVENT(GL1C, "gl1c_stall_gl2_gl1", ABSENT, 18, SLOW | INFERRED, "cycles",
 	  "Cycles in which L2 held GL1 up (inferred from gfx11.5)")
 GL2_EVENT(GL1C, "gl1c_utcl0_stall_multi_miss", ABSENT, 59, 0, "", "")
@@ -1542,16 +1542,16 @@ GL2_EVENT(TCP, "tcp_gl1_req_atomic_with_ret", 34, 34, SLOW | INFERRED, "",
 GL2_EVENT(TCP, "tcp_gl1_req_atomic_without_ret", 35, 35, SLOW | INFERRED, "",
 	  "Atomics from L0 to GL1 that return nothing (inferred from gfx1250)")
 GL2_EVENT(TCP, "tcp_gl1_read_latency", 36, 36, INFERRED, "cycles",
-	  "Cycles that reads spent beyond L0, summed over tcp_gl1_req_read (inferred from gfx1250)")
+	  "Cycles spent beyond L0, summed over tcp_gl1_req_read (inferred from gfx1250)")
 GL2_EVENT(TCP, "tcp_gl1_write_latency", 37, 37, INFERRED, "cycles",
-	  "Cycles that writes spent beyond L0, summed over tcp_gl1_req_write (inferred from gfx1250)")
+	  "Cycles spent beyond L0, summed over tcp_gl1_req_write (inferred from gfx1250)")
 GL2_EVENT(TCP, "tcp_latency", 38, 38, INFERRED, "cycles",
-	  "Cycles that instructions spent in L0, summed over tcp_ta_req_state_read (inferred from gfx1250)")
+	  "Cycles spent in L0, summed over tcp_ta_req_state_read (inferred from gfx1250)")
 GL2_EVENT(TCP, "tcp_ta_req_stall", 39, 39, SLOW, "cycles",
 	  "Cycles in which L0 held up the texture addresser")
 GL2_EVENT(TCP, "tcp_ta_tcp_req_starve", 40, 40, 0, "", "")
 GL2_EVENT(TCP, "tcp_data_fifo_stall", 41, 41, SLOW | INFERRED, "cycles",
-	  "Cycles in which L0 held up the texture addresser for lack of data queue room (inferred from gfx11.5)")
+	  "Cycles in which L0's full data queue held up the addresser (inferred from gfx11.5)")
 GL2_EVENT(TCP, "tcp_lod_stall", 42, 42, 0, "", "")
 GL2_EVENT(TCP, "tcp_power_stall", 43, 43, 0, "", "")
 GL2_EVENT(TCP, "tcp_alloc_stall", 44, 44, SLOW | INFERRED, "cycles",
@@ -1569,9 +1569,9 @@ GL2_EVENT(TCP, "tcp_mem_req_fifo_stall", 50, 50, SLOW | INFERRED, "cycles",
 GL2_EVENT(TCP, "tcp_gl1_tcp_back_pressure", 51, 51, SLOW | INFERRED, "cycles",
 	  "Cycles in which L0 had a request for GL1 but no credit (inferred from gfx11.5)")
 GL2_EVENT(TCP, "tcp_gl1_tcp_rdret_stall", 52, 52, SLOW | INFERRED, "cycles",
-	  "Cycles in which data arriving from GL1 held up a write to L0's RAM (inferred from gfx1250)")
+	  "Cycles in which data from GL1 held up a write to L0's RAM (inferred from gfx1250)")
 GL2_EVENT(TCP, "tcp_gl1_grant_read_stall", 53, 53, SLOW | INFERRED, "cycles",
-	  "Cycles in which data arriving from GL1 held up a read of L0's RAM (inferred from gfx1250)")
+	  "Cycles in which data from GL1 held up a read of L0's RAM (inferred from gfx1250)")
 GL2_EVENT(TCP, "tcp_gl1_pending_stall", 54, 54, SLOW | INFERRED, "cycles",
 	  "Cycles in which L0 stood waiting for data from the next level (inferred from gfx11.5)")
 GL2_EVENT(TCP, "tcp_td_data_cycle_stall", 55, 55, SLOW | INFERRED, "cycles",
@@ -1642,7 +1642,7 @@ GL2_EVENT(TA, "ta_lod_fifo_busy", 10, 10, 0, "", "")
 GL2_EVENT(TA, "ta_addresser_busy", 11, 11, SLOW | INFERRED, "cycles",
 	  "Cycles in which the stage that computes addresses was working (inferred from gfx11.5)")
 GL2_EVENT(TA, "ta_addresser_fifo_busy", 12, 12, SLOW | INFERRED, "cycles",
-	  "Cycles in which the address stage's buffers, or the aligner, held work (inferred from gfx11.5)")
+	  "Cycles in which the address buffers or the aligner held work (inferred from gfx11.5)")
 GL2_EVENT(TA, "ta_aligner_busy", 13, 13, SLOW | INFERRED, "cycles",
 	  "Cycles in which the aligner, which feeds L0, was working (inferred from gfx11.5)")
 GL2_EVENT(TA, "ta_write_path_busy", 14, 14, SLOW | INFERRED, "cycles",
@@ -1936,7 +1936,7 @@ GL2_EVENT(SPI, "spi_csgn_wave", 42, 42, SLOW, "",
 GL2_EVENT(SPI, "spi_csgn_pws_stall", 43, 43, 0, "", "")
 GL2_EVENT(SPI, "spi_csgn_wave_in_flight", 44, 44, 0, "", "")
 GL2_EVENT(SPI, "spi_csn_window_valid", 45, 45, SLOW | INFERRED, "cycles",
-	  "Cycles in which a start event had opened the counting window of one compute pipe (inferred from gfx11.5)")
+	  "Cycles in which one compute pipe's counting window was open (inferred from gfx11.5)")
 GL2_EVENT(SPI, "spi_csn_busy", 46, 46, SLOW, "cycles",
 	  "Cycles with unfinished compute waves, from one compute pipe only (pipe 0 by default)")
 GL2_EVENT(SPI, "spi_csn_num_threadgroups", 47, 47, SLOW, "",
@@ -2028,21 +2028,21 @@ GL2_EVENT(SPI, "spi_ra_pc_pswave_stall_ps", 140, 140, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_pipe_req_bin2", 141, 141, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_task_req_bin3", 142, 142, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_wr_ctl_full", 143, 143, SLOW | INFERRED, "",
-	  "Arbiter cycles lost because the queue of waves to launch had no room (inferred from gfx1250)")
+	  "Arbiter cycles lost to a full queue of waves to launch (inferred from gfx1250)")
 GL2_EVENT(SPI, "spi_ra_req_no_alloc", 144, 144, SLOW | INFERRED, "",
-	  "Arbiter cycles in which waves asked for resources and none got them (inferred from gfx11.5)")
+	  "Arbiter cycles in which waves asked for resources in vain (inferred from gfx11.5)")
 GL2_EVENT(SPI, "spi_ra_req_no_alloc_ps", 145, 145, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_req_no_alloc_gs", 146, 146, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_req_no_alloc_hs", 147, 147, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_req_no_alloc_csg", 148, 148, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_req_no_alloc_csn", 149, 149, SLOW | INFERRED, "",
-	  "Arbiter cycles in which compute pipes' waves asked for resources and none got them (inferred from gfx11.5)")
+	  "Arbiter cycles that served no waiting compute-pipe wave (inferred from gfx11.5)")
 GL2_EVENT(SPI, "spi_ra_res_stall_ps", 150, 150, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_res_stall_gs", 151, 151, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_res_stall_hs", 152, 152, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_res_stall_csg", 153, 153, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_res_stall_csn", 154, 154, SLOW | INFERRED, "",
-	  "Arbiter cycles in which compute pipes' waves asked for resources and none fitted (inferred from gfx11.5)")
+	  "Arbiter cycles in which no waiting compute-pipe wave fitted (inferred from gfx11.5)")
 GL2_EVENT(SPI, "spi_ra_tmp_stall_ps", 155, 155, SLOW, "cycles",
 	  "Cycles in which a pixel-shader wave waited for scratch space")
 GL2_EVENT(SPI, "spi_ra_tmp_stall_gs", 156, 156, SLOW, "cycles",
@@ -2062,7 +2062,7 @@ GL2_EVENT(SPI, "spi_ra_wave_simd_full_hs", 162, 162, 0, "",
 GL2_EVENT(SPI, "spi_ra_wave_simd_full_csg", 163, 163, 0, "",
 	  "SIMDs with no wave slot for a graphics pipe's compute wave, summed over its stalls")
 GL2_EVENT(SPI, "spi_ra_wave_simd_full_csn", 164, 164, INFERRED, "",
-	  "SIMDs with no wave slot for a compute pipe's wave, summed over its stalls (inferred from gfx11.5)")
+	  "SIMDs with no wave slot, summed over compute pipes' stalls (inferred from gfx11.5)")
 GL2_EVENT(SPI, "spi_ra_vgpr_simd_full_ps", 165, 165, 0, "",
 	  "SIMDs with too few VGPRs for a pixel-shader wave, summed over its stalls")
 GL2_EVENT(SPI, "spi_ra_vgpr_simd_full_gs", 166, 166, 0, "",
@@ -2072,7 +2072,7 @@ GL2_EVENT(SPI, "spi_ra_vgpr_simd_full_hs", 167, 167, 0, "",
 GL2_EVENT(SPI, "spi_ra_vgpr_simd_full_csg", 168, 168, 0, "",
 	  "SIMDs with too few VGPRs for a graphics pipe's compute wave, summed over its stalls")
 GL2_EVENT(SPI, "spi_ra_vgpr_simd_full_csn", 169, 169, INFERRED, "",
-	  "SIMDs with too few VGPRs for a compute pipe's wave, summed over its stalls (inferred from gfx11.5)")
+	  "SIMDs with too few VGPRs, summed over compute pipes' stalls (inferred from gfx11.5)")
 GL2_EVENT(SPI, "spi_ra_lds_cu_full_ps", 170, 170, 0, "",
 	  "CUs with too little LDS for a pixel-shader wave, summed over its stalls")
 GL2_EVENT(SPI, "spi_ra_lds_cu_full_hs", 171, 171, 0, "",
@@ -2082,7 +2082,7 @@ GL2_EVENT(SPI, "spi_ra_lds_cu_full_gs", 172, 172, 0, "",
 GL2_EVENT(SPI, "spi_ra_lds_cu_full_csg", 173, 173, 0, "",
 	  "CUs with too little LDS for a graphics pipe's compute wave, summed over its stalls")
 GL2_EVENT(SPI, "spi_ra_lds_cu_full_csn", 174, 174, INFERRED, "",
-	  "CUs with too little LDS for a compute pipe's wave, summed over its stalls (inferred from gfx11.5)")
+	  "CUs with too little LDS, summed over compute pipes' stalls (inferred from gfx11.5)")
 GL2_EVENT(SPI, "spi_ra_bar_cu_full_ps", 175, 175, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_bar_cu_full_gs", 176, 176, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_bar_cu_full_hs", 177, 177, 0, "",
@@ -2090,23 +2090,23 @@ GL2_EVENT(SPI, "spi_ra_bar_cu_full_hs", 177, 177, 0, "",
 GL2_EVENT(SPI, "spi_ra_bar_cu_full_csg", 178, 178, 0, "",
 	  "CUs with no barrier for a graphics pipe's compute wave, summed over its stalls")
 GL2_EVENT(SPI, "spi_ra_bar_cu_full_csn", 179, 179, INFERRED, "",
-	  "CUs with no barrier for a compute pipe's wave, summed over its stalls (inferred from gfx11.5)")
+	  "CUs with no barrier free, summed over compute pipes' stalls (inferred from gfx11.5)")
 GL2_EVENT(SPI, "spi_ra_bulky_cu_full_csg", 180, 180, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_bulky_cu_full_csn", 181, 181, INFERRED, "",
-	  "CUs with no BULKY resource for a compute pipe's wave, summed over its stalls (inferred from gfx11.5)")
+	  "CUs with no BULKY slot, summed over compute pipes' stalls (inferred from gfx11.5)")
 GL2_EVENT(SPI, "spi_ra_tglim_cu_full_csg", 182, 182, 0, "",
 	  "Stalls of a graphics pipe's compute wave with every CU at its workgroup limit")
 GL2_EVENT(SPI, "spi_ra_tglim_cu_full_csn", 183, 183, INFERRED, "",
-	  "Stalls of a compute pipe's wave with every CU at its workgroup limit (inferred from gfx11.5)")
+	  "Compute pipes' stalls with every CU at its workgroup limit (inferred from gfx11.5)")
 GL2_EVENT(SPI, "spi_ra_wvlim_stall_ps", 184, 184, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_wvlim_stall_gs", 185, 185, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_wvlim_stall_hs", 186, 186, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_wvlim_stall_csg", 187, 187, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_wvlim_stall_csn", 188, 188, SLOW | INFERRED, "cycles",
-	  "Cycles in which the limit on waves held back a compute pipe's wave (inferred from gfx11.5)")
+	  "Cycles in which the limit on waves held back a compute pipe (inferred from gfx11.5)")
 GL2_EVENT(SPI, "spi_ra_rsv_upd", 193, 193, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_pre_alloc_stall", 194, 194, SLOW | INFERRED, "cycles",
-	  "Cycles in which a compute pipe waited for room to allocate ahead (inferred from gfx1250)")
+	  "Cycles in which a compute pipe lacked room to allocate ahead (inferred from gfx1250)")
 GL2_EVENT(SPI, "spi_ra_gfx_under_tunnel", 195, 195, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_csc_under_tunnel", 196, 196, 0, "", "")
 GL2_EVENT(SPI, "spi_ra_wvalloc_stall", 197, 197, 0, "", "")
@@ -2185,7 +2185,7 @@ GL2_EVENT(SPI, "spi_swc_gs_wr", 269, 269, 0, "", "")
 GL2_EVENT(SPI, "spi_swc_hs_wr", 270, 270, 0, "", "")
 GL2_EVENT(SPI, "spi_swc_csgn_wr", 271, 271, 0, "", "")
 GL2_EVENT(SPI, "spi_swc_csn_wr", 272, 272, SLOW | INFERRED, "cycles",
-	  "Cycles spent setting up new waves' SGPRs, for one compute pipe only (inferred from gfx1250)")
+	  "Cycles spent filling new waves' SGPRs, for one compute pipe (inferred from gfx1250)")
 GL2_EVENT(SPI, "spi_vwc_ps_wr", 273, 273, 0, "", "")
 GL2_EVENT(SPI, "spi_vwc_es_wr", 274, 274, 0, "", "")
 GL2_EVENT(SPI, "spi_vwc_gs_wr", 275, 275, 0, "", "")
@@ -2193,7 +2193,7 @@ GL2_EVENT(SPI, "spi_vwc_ls_wr", 276, 276, 0, "", "")
 GL2_EVENT(SPI, "spi_vwc_hs_wr", 277, 277, 0, "", "")
 GL2_EVENT(SPI, "spi_vwc_csgn_wr", 278, 278, 0, "", "")
 GL2_EVENT(SPI, "spi_vwc_csn_wr", 279, 279, SLOW | INFERRED, "",
-	  "Time spent setting up new waves' VGPRs, in fours of cycles, for one compute pipe only (inferred from gfx1250)")
+	  "Fours of cycles filling new waves' VGPRs, for one compute pipe (inferred from gfx1250)")
 GL2_EVENT(SPI, "spi_exp_throt_upstep", 280, 280, 0, "", "")
 GL2_EVENT(SPI, "spi_exp_throt_downstep", 281, 281, 0, "", "")
 GL2_EVENT(SPI, "spi_exp_throt_causality_detected", 282, 282, 0, "", "")
@@ -2215,9 +2215,9 @@ GL2_EVENT(SPI, "spi_gfx_temp_alloc_level", 293, 293, 0, "", "")
 GL2_EVENT(SPI, "spi_csg_temp_alloc_level", 294, 294, 0, "", "")
 GL2_EVENT(SPI, "spi_csn_temp_alloc_level", 295, 295, 0, "", "")
 GL2_EVENT(SPI, "spi_all_wave_restored", 296, 296, SLOW | INFERRED, "cycles",
-	  "Cycles in which a saved compute wave was put up for launch again (inferred from gfx1250)")
+	  "Cycles in which a saved compute wave came up for launch (inferred from gfx1250)")
 GL2_EVENT(SPI, "spi_all_wave_saved", 297, 297, SLOW | INFERRED, "cycles",
-	  "Cycles in which a compute wave was switched out by a context save (inferred from gfx1250)")
+	  "Cycles in which a context save switched out a compute wave (inferred from gfx1250)")
 GL2_EVENT(SPI, "spi_all_wave_w32", 298, 298, 0, "", "")
 GL2_EVENT(SPI, "spi_all_wave_w64", 299, 299, 0, "", "")
 GL2_EVENT(SPI, "spi_all_wave_items", 300, 300, INFERRED, "",
@@ -2243,17 +2243,17 @@ GL2_EVENT(SPI, "spi_glg_num_mrt_activate", 318, ABSENT, 0, "", "")
 
 /* TD: texture data and ray intersection */
 GL2_EVENT(TD, "td_busy", 1, 1, SLOW | GATED | USUAL | INFERRED, "cycles",
-	  "Cycles in which the texture data unit had work, even if it waited (inferred from gfx11.5)")
+	  "Cycles in which the texture data unit worked or awaited data (inferred from gfx11.5)")
 GL2_EVENT(TD, "td_input_busy", 2, 2, SLOW | INFERRED, "cycles",
 	  "Cycles in which the input stage had work, even if it waited (inferred from gfx11.5)")
 GL2_EVENT(TD, "td_sampler_lerp_busy", 3, 3, SLOW | INFERRED, "cycles",
 	  "Cycles in which the texture filter was working (inferred from gfx11.5)")
 GL2_EVENT(TD, "td_sampler_out_busy", 4, 4, SLOW | INFERRED, "cycles",
-	  "Cycles in which filtered texels were being packed for the shader (inferred from gfx11.5)")
+	  "Cycles spent packing filtered texels for the shader (inferred from gfx11.5)")
 GL2_EVENT(TD, "td_nofilter_busy", 5, 5, SLOW | INFERRED, "cycles",
 	  "Cycles in which the path for unfiltered data was working (inferred from gfx11.5)")
 GL2_EVENT(TD, "td_ray_tracing_bvh4_busy", 6, ABSENT, SLOW | INFERRED, "cycles",
-	  "Cycles in which rays were being tested against boxes or triangles (inferred from gfx11.5)")
+	  "Cycles spent testing rays against boxes or triangles (inferred from gfx11.5)")
 GL2_EVENT(TD, "td_sampler_core_sclk_en", 7, 7, 0, "", "")
 GL2_EVENT(TD, "td_sampler_preformatter_sclk_en", 8, 8, 0, "", "")
 GL2_EVENT(TD, "td_sampler_bilerp_sclk_en", 9, 9, 0, "", "")
@@ -2674,7 +2674,7 @@ GL2_EVENT(CPC, "cpc_me1_stall_wait_on_mem_read", 9, 9, SLOW | INFERRED, "cycles"
 GL2_EVENT(CPC, "cpc_me1_stall_wait_on_mem_write", 10, 10, SLOW | INFERRED, "cycles",
 	  "Cycles in which a write in memory held up micro engine 1 (inferred from gfx11.5)")
 GL2_EVENT(CPC, "cpc_me1_stall_on_data_from_roq", 11, 11, SLOW | INFERRED, "cycles",
-	  "Cycles in which micro engine 1 lacked data from its command queue (inferred from gfx11.5)")
+	  "Cycles in which micro engine 1 waited on its command queue (inferred from gfx11.5)")
 GL2_EVENT(CPC, "cpc_me1_stall_on_data_from_roq_perf", 12, 12, 0, "", "")
 GL2_EVENT(CPC, "cpc_me1_busy_for_packet_decode", 13, 13, SLOW | INFERRED, "cycles",
 	  "Cycles that micro engine 1 spent decoding packets (inferred from gfx11.5)")
@@ -2689,7 +2689,7 @@ GL2_EVENT(CPC, "cpc_me2_busy_for_packet_decode", 21, 21, 0, "", "")
 GL2_EVENT(CPC, "cpc_utcl2iu_stall_wait_on_free", 22, 22, 0, "", "")
 GL2_EVENT(CPC, "cpc_utcl2iu_stall_wait_on_tags", 23, 23, 0, "", "")
 GL2_EVENT(CPC, "cpc_utcl1_stall_on_translation", 24, 24, SLOW | INFERRED, "cycles",
-	  "Cycles in which one of the block's TLBs waited for a translation (inferred from gfx11.5)")
+	  "Cycles in which a TLB of CPC's waited for a translation (inferred from gfx11.5)")
 GL2_EVENT(CPC, "cpc_stat_busy", 25, 25, SLOW | INFERRED | METRIC, "cycles",
 	  "Cycles in which the compute command processor was working (inferred from gfx11.5)")
 GL2_EVENT(CPC, "cpc_stat_idle", 26, 26, SLOW | INFERRED, "cycles",
@@ -2750,7 +2750,7 @@ GL2_EVENT(CPF, "cpf_utcl2iu_stall_wait_on_free", 17, 17, 0, "", "")
 GL2_EVENT(CPF, "cpf_utcl2iu_stall_wait_on_tags", 18, 18, 0, "", "")
 GL2_EVENT(CPF, "cpf_gfx_utcl1_stall_on_translation", 19, 19, 0, "", "")
 GL2_EVENT(CPF, "cpf_cmp_utcl1_stall_on_translation", 20, 20, SLOW | INFERRED, "cycles",
-	  "Cycles in which a TLB for compute queues waited for a translation (inferred from gfx950)")
+	  "Cycles in which a compute queue waited for a translation (inferred from gfx950)")
 GL2_EVENT(CPF, "cpf_rciu_stall_wait_on_free", 21, 21, 0, "", "")
 GL2_EVENT(CPF, "cpf_tciu_write_request_sent", 22, 22, 0, "", "")
 GL2_EVENT(CPF, "cpf_tciu_read_request_sent", 23, 23, 0, "", "")
@@ -2935,7 +2935,7 @@ GL2_EVENT(GCEA_SE, "gcea_se_sarb_idle", 18, 18, GATED | USUAL, "", "")
 GL2_EVENT(GCEA_SE, "gcea_se_rret_vld", 19, 19, INFERRED, "",
 	  "Replies to reads that came back from the fabric (inferred from gfx11.5)")
 GL2_EVENT(GCEA_SE, "gcea_se_wret_vld", 20, 20, INFERRED, "",
-	  "Acknowledgements of writes that came back from the fabric (inferred from gfx11.5)")
+	  "Acknowledgments of writes that came back from the fabric (inferred from gfx11.5)")
 GL2_EVENT(GCEA_SE, "gcea_se_sarb_coherent_size_req", 21, 21, 0, "", "")
 GL2_EVENT(GCEA_SE, "gcea_se_stall_io_rd", 22, 22, SLOW | INFERRED, "cycles",
 	  "Cycles in which the fabric held up reads of I/O space (inferred from gfx1250)")
