@@ -36,6 +36,13 @@ struct smu_answer {
 	u32 value;
 };
 
+/* Bytes into the SMU's table of metrics; 0 for a figure that it lacks. */
+struct metrics_layout {
+	u32 table;			/* its number */
+	u16 awake_clock, mean_clock;	/* without and with the time in deep sleep */
+	u16 activity, memory_activity, power, temperature;
+};
+
 /* The power management firmware's messages that matter. */
 struct smu_interface {
 	u32 flags_address;		/* beyond BAR5 */
@@ -44,6 +51,8 @@ struct smu_interface {
 	u32 allow_gfxoff, disallow_gfxoff;
 	const u32 *clock_messages;	/* ends with 0 */
 	u32 platform_caps_at;		/* bytes into the power table; an APU has none */
+	u32 table_address_high, table_address_low, fetch_table;	/* 0 if no table is modelled */
+	struct metrics_layout metrics;
 };
 
 /* The dword positions in the scheduler's packets that differ by generation. */
@@ -112,6 +121,18 @@ const struct chip *chip_find(const char *name);
 
 /* boot/families.c */
 extern const struct family gfx12_family, gfx11_family, gfx11_apu_family, gfx10_apu_family;
+
+/* boot/memory_info.c */
+struct memory {
+	u16 device_id;
+	u8 revision;
+	u8 type;
+	u16 bits, mhz;
+};
+
+const struct memory *chip_memory(const struct chip *chip);
+double chip_peak(const struct chip *chip);
+int memory_info_build(const struct chip *chip, u8 *table);
 
 /* boot/firmware.c */
 void firmware_write(const char *dir);

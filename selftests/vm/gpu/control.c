@@ -226,6 +226,13 @@ static void do_foreign(const struct request *rq)
 		answer(rq, "error usage: foreign start|stop|reset|perfcounter_stop");
 }
 
+static void do_sensors(const struct request *rq)
+{
+	if (strcmp(rq->arg[0], "work") && strcmp(rq->arg[0], "ones"))
+		return answer(rq, "error usage: sensors work|ones");
+	rq->gpu->sensors_give_ones = !strcmp(rq->arg[0], "ones");
+}
+
 static void do_violations(const struct request *rq)
 {
 	struct gpu *gpu = rq->gpu;
@@ -249,6 +256,7 @@ static const struct command {
 	{ "get", " KEY", 1, 2, false, do_get },
 	{ "set", " SWITCH VALUE", 2, 2, true, do_set },
 	{ "foreign", " start|stop|reset|perfcounter_stop", 1, 1, true, do_foreign },
+	{ "sensors", " work|ones", 1, 1, true, do_sensors },
 	{ "violations", "", 0, 0, false, do_violations },
 };
 

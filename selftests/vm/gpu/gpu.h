@@ -247,6 +247,7 @@ struct gpu {
 	struct queue queues[NR_QUEUES + 1];
 	u32 smu_table[2];			/* the address of amdgpu's buffer */
 	bool smu_refused;			/* the SMU failed amdgpu's last message */
+	bool sensors_give_ones;			/* in all of the SMU's table of metrics */
 	bool gfxoff, in_reset, asleep;
 
 	struct fuses fuses;
@@ -310,6 +311,10 @@ void engines_write(struct gpu *gpu, u32 reg, u32 value);
 
 /* boot/mes.c */
 u32 mes_execute(struct gpu *gpu, struct queue *queue);
+
+/* boot/sensors.c */
+#define SMU_TABLE_SIZE	392			/* as much of a table as is modelled */
+void sensors_build(struct gpu *gpu, u8 *table);
 
 /* boot/smu.c */
 bool smu_read(const struct gpu *gpu, u32 reg, u32 *value);

@@ -39,12 +39,13 @@ static const u32 apu_clock_messages[] = { 0x09, 0x13, 0x14, 0x1b, 0x1c, 0x1d, 0x
 /* Enough for amdgpu to ask for clocks when the performance level changes. */
 static const struct smu_answer card_answers[] = {
 	{ 0x02, 0x004e2900 },	/* GetSmuVersion: Navi31's first with mode 1 reset */
-	{ 0x0c, BIT(1) },	/* GetRunningSmuFeaturesLow: the graphics clock varies */
-	{ 0x1f, 2 },		/* GetDpmFreqByIndex: two levels, and 2 MHz for each */
+	{ 0x0c, 0xa },		/* GetRunningSmuFeaturesLow: the graphics and memory clocks vary */
+	{ 0x1f, 2 },		/* GetDpmFreqByIndex: two levels, of 2 MHz but for the memory's top */
 	{}
 };
 
 static const struct smu_answer apu_answers[] = {
+	{ 0x02, 0x005d5a00 },	/* GetPmfwVersion: one that gives its activity in whole percent */
 	{ 0x12, ~0U },		/* GetEnabledSmuFeatures */
 	{}
 };
@@ -56,6 +57,11 @@ static const struct smu_interface smu_14_0_3 = {
 	.disallow_gfxoff = 0x29,
 	.clock_messages = card_clock_messages,
 	.platform_caps_at = 32,
+	.table_address_high = 0x0e,
+	.table_address_low = 0x0f,
+	.fetch_table = 0x12,
+	.metrics = { .table = 5, .awake_clock = 46, .mean_clock = 48, .activity = 124,
+		     .memory_activity = 126, .power = 136, .temperature = 140 },
 };
 
 static const struct smu_interface smu_13_0_0 = {
@@ -66,6 +72,11 @@ static const struct smu_interface smu_13_0_0 = {
 	.disallow_gfxoff = 0x29,
 	.clock_messages = card_clock_messages,
 	.platform_caps_at = 18,
+	.table_address_high = 0x0e,
+	.table_address_low = 0x0f,
+	.fetch_table = 0x12,
+	.metrics = { .table = 5, .awake_clock = 54, .mean_clock = 56, .activity = 104,
+		     .memory_activity = 106, .power = 116, .temperature = 120 },
 };
 
 static const struct smu_interface smu_14_0_0 = {
@@ -75,6 +86,11 @@ static const struct smu_interface smu_14_0_0 = {
 	.allow_gfxoff = 0x19,
 	.disallow_gfxoff = 0x1a,
 	.clock_messages = apu_clock_messages,
+	.table_address_high = 0x0d,
+	.table_address_low = 0x0e,
+	.fetch_table = 0x0f,
+	.metrics = { .table = 7, .awake_clock = 110, .activity = 114, .power = 192,
+		     .temperature = 96 },
 };
 
 static const struct smu_interface smu_13_0_8 = {

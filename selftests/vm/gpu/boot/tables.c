@@ -20,6 +20,7 @@
 #define VBIOS_FIRMWARE_INFO	0x500
 #define VBIOS_ASIC_INIT		0x580
 #define VBIOS_BOARD_INFO	0x600
+#define VBIOS_MEMORY_INFO	0xe00
 #define VBIOS_SIZE		0x1000
 
 /* Where the parts of the discovery table are put. */
@@ -105,7 +106,7 @@ static const u8 asic_init[] = {
 	0x5b,					/* end */
 };
 
-static void build_vbios(u8 *rom)
+static void build_vbios(const struct chip *chip, u8 *rom)
 {
 	u8 *header = rom + VBIOS_HEADER, *info = rom + VBIOS_FIRMWARE_INFO;
 
@@ -122,6 +123,8 @@ static void build_vbios(u8 *rom)
 	put16(rom + VBIOS_COMMAND_LIST + 4, VBIOS_ASIC_INIT);	/* command table 0 */
 	put16(rom + VBIOS_DATA_LIST + 8, VBIOS_BOARD_INFO);	/* data table 2, all zero */
 	put16(rom + VBIOS_DATA_LIST + 12, VBIOS_FIRMWARE_INFO);	/* data table 4 */
+	put16(rom + VBIOS_DATA_LIST + 4 + 2 * memory_info_build(chip, rom + VBIOS_MEMORY_INFO),
+	      VBIOS_MEMORY_INFO);
 	memcpy(rom + VBIOS_ASIC_INIT, asic_init, sizeof(asic_init));
 
 	put16(info, 108);			/* size of version 3.4 */
@@ -232,7 +235,7 @@ static void build_discovery(const struct gpu *gpu, u8 *table)
 
 void tables_build(struct gpu *gpu)
 {
-	build_vbios(gpu->vram);
+	build_vbios(gpu->chip, gpu->vram);
 	build_discovery(gpu, gpu->vram + DISCOVERY_AT);
 }
 
@@ -262,7 +265,7 @@ int tables_open_vfct(struct gpu *const *gpus, int count, int first_slot)
 			.size = VBIOS_SIZE,
 		};
 
-		build_vbios(image.vbios);
+		build_vbios(gpus[i]->chip, image.vbios);
 		write_all(fd, &image, sizeof(image));
 	}
 	return fd;
