@@ -14,7 +14,7 @@ declare -A groups=(
 	[compile]="make:make gcc:gcc objcopy:binutils libc.a:libc6-dev"
 	[unpack]="xz:xz-utils zstd:zstd"
 	[module]="compile unpack pahole:pahole modinfo:kmod"
-	[tool]="compile pkg-config:pkgconf json-c.pc:libjson-c-dev
+	[tool]="compile pkg-config:pkgconf json-c.pc:libjson-c-dev libdrm.pc:libdrm-dev
 		libmicrohttpd.pc:libmicrohttpd-dev ncursesw.pc:libncurses-dev vulkan"
 	[vulkan]="vulkan/vulkan_core.h:libvulkan-dev glslangValidator:glslang-tools"
 	[lavapipe]="libvulkan_lvp.so:mesa-vulkan-drivers libvulkan.so.1:libvulkan1

@@ -15,8 +15,8 @@ GLSLANG ?= glslangValidator
 CFLAGS ?= -O2 -g
 
 version := $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' ../dkms.conf)
-libraries := json-c libmicrohttpd ncursesw
-packages := pkgconf libjson-c-dev libmicrohttpd-dev libncurses-dev
+libraries := json-c libdrm libmicrohttpd ncursesw
+packages := pkgconf libdrm-dev libjson-c-dev libmicrohttpd-dev libncurses-dev
 
 COMMON_CFLAGS = -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Wshadow -Wmissing-prototypes \
 		-Wno-unused-parameter -Wno-missing-field-initializers -I lib/include

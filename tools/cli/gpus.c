@@ -33,3 +33,12 @@ void gpus_close(struct gpus *gpus)
 	while (gpus->count)
 		gpus_drop(gpus, gpus->count - 1);
 }
+
+/* Has runtime PM suspended the GPU at this PCI address?  Asking does not wake it. */
+bool gpu_is_asleep(const char *address)
+{
+	char status[WORD_MAX];
+
+	read_line(status, sizeof(status), PCI_DEVICES "/%s/power/runtime_status", address);
+	return starts_with(status, "suspend");
+}

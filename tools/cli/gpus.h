@@ -23,6 +23,7 @@ void gpus_scan(struct gpus *gpus);
 void gpus_drop(struct gpus *gpus, int n);
 void gpus_close(struct gpus *gpus);
 
+bool gpu_is_asleep(const char *address);
 int ok_or_die(int result);
 
 #endif

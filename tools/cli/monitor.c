@@ -14,15 +14,6 @@
 /* About half a percent of a GPU's clock. */
 #define BUSY_CYCLES_PER_NS	0.01
 
-static bool is_asleep(const struct gl2_gpu *gpu)
-{
-	char status[WORD_MAX];
-
-	read_line(status, sizeof(status), PCI_DEVICES "/%s/power/runtime_status",
-		  gl2_gpu_pci_address(gpu));
-	return starts_with(status, "suspend");
-}
-
 /*
  * Each probe restarts the autosuspend timer, so the next waits until that has run
  * out.  Probes fall on multiples of the period, so that two programs cannot keep
@@ -129,6 +120,7 @@ static void read_counters(struct monitor *m)
 		m->busy_at = m->read_at;
 	if (m->state == MONITOR_COUNTING) {
 		m->lost += gl2_interval_lost_ns(m->counting.interval);
+		sampler_end_interval(m->sampler, &m->readings);
 		options->consume(options->context, m->number, m->counting.interval);
 		announce(m);
 	}
@@ -138,6 +130,8 @@ static void close_session(struct monitor *m)
 {
 	if (!m->counting.plan)
 		return;
+	sampler_free(m->sampler);
+	m->sampler = NULL;
 	enter_perf(m, CALL_OTHER);
 	counting_close(&m->counting);
 	leave_perf(m, 0);
@@ -203,6 +197,22 @@ static struct gl2_plan *make_plan(const struct monitor *m, enum monitor_state st
 	return plan;
 }
 
+/* Call while open events hold the GPU awake, so that neither of these wakes it. */
+static void ask_amdgpu(struct monitor *m)
+{
+	const struct monitor_options *options = m->shared->options;
+	struct peak peak;
+
+	if (!m->peak.bandwidth) {
+		enter_perf(m, CALL_OTHER);
+		peak_find(&peak, gl2_plan_gpu(m->counting.plan), options->peak);
+		leave_perf(m, 0);
+		m->peak = peak;
+	}
+	m->sampler = sampler_new(gl2_gpu_pci_address(m->gpu), options->interval);
+	sampler_enable(m->sampler, true);
+}
+
 /* @state is MONITOR_PROBING or MONITOR_COUNTING. */
 static void open_session(struct monitor *m, enum monitor_state state)
 {
@@ -218,9 +228,13 @@ static void open_session(struct monitor *m, enum monitor_state state)
 	plan = make_plan(m, state);
 	enter_perf(m, CALL_OPEN);
 	err = counting_open(&m->counting, plan);
-	leave_perf(m, err ? 0 : gl2_session_start(m->counting.session));
+	leave_perf(m, 0);
 	if (err)
 		return fail(m, err);
+	if (counting && m->shared->options->with_sensors)
+		ask_amdgpu(m);
+	enter_perf(m, CALL_OPEN);
+	leave_perf(m, gl2_session_start(m->counting.session));
 
 	set_state(m, state);
 	m->status = GL2_STATUS_COUNTING;
@@ -260,7 +274,7 @@ static void poll_closed(struct monitor *m)
 {
 	if (!find_gpu_again(m->gpu) || gl2_gpu_status(m->gpu) == GL2_STATUS_UNBOUND)
 		fail(m, -ENODEV);
-	else if (is_asleep(m->gpu))
+	else if (gpu_is_asleep(gl2_gpu_pci_address(m->gpu)))
 		set_state(m, MONITOR_ASLEEP);
 	else if (m->state == MONITOR_ASLEEP || m->state == MONITOR_PAUSED)
 		open_session(m, MONITOR_COUNTING);

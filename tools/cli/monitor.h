@@ -13,6 +13,8 @@
 
 #include "counting.h"
 #include "names.h"
+#include "peak.h"
+#include "sampler.h"
 
 #define DEFAULT_IDLE_MS		10000
 /* How often sysfs is read, which disturbs no GPU. */
@@ -24,6 +26,8 @@ struct monitor_options {
 	struct names names;
 	struct gpu_choice choice;
 	u64 interval, idle;		/* an @idle of 0 never lets go */
+	bool with_sensors;		/* also find each GPU's peak, and read its sensors */
+	double peak;			/* from --peak; or 0 */
 	/* Gets each interval of monitor @n.  The plan ends with a quantity that has no name. */
 	void (*consume)(void *context, int n, const struct gl2_interval *interval);
 	void *context;
@@ -52,11 +56,14 @@ struct monitor {
 	u64 lost;			/* to faults and pauses */
 	u64 released;			/* awake, but let go */
 	bool started;			/* the first step is over */
+	struct peak peak;
+	struct readings readings;	/* of the last interval */
 
 	/* The rest is private. */
 	struct monitor_shared *shared;
 	int number;
 	struct counting counting;	/* zero while no events are open */
+	struct sampler *sampler;	/* NULL unless the monitor counts */
 	enum gl2_status status;		/* the PMU's, at the last read */
 	u64 due, busy_at, read_at;
 	u64 accounted_until;		/* for @lost and @released */

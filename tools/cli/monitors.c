@@ -6,20 +6,11 @@
 #include "messages.h"
 #include "monitors.h"
 #include "process.h"
+#include "thread.h"
 
 #define SCAN_NS		(5 * NSEC_PER_SEC)
 /* How long a page waits for fresh counts, before it makes do with the last ones. */
 #define FRESH_WAIT_NS	(300 * NSEC_PER_MSEC)
-
-static void wait_until(struct monitors *all, pthread_cond_t *cond, u64 deadline)
-{
-	struct timespec at = { deadline / NSEC_PER_SEC, deadline % NSEC_PER_SEC };
-
-	if (deadline == NEVER)
-		pthread_cond_wait(cond, &all->shared.lock);
-	else
-		pthread_cond_clockwait(cond, &all->shared.lock, CLOCK_MONOTONIC, &at);
-}
 
 static void *run_thread(void *argument)
 {
@@ -37,7 +28,7 @@ static void *run_thread(void *argument)
 		deadline = monitor_step(t->monitor, all->paused);
 		pthread_cond_signal(&all->progress);
 		if (!t->woken)
-			wait_until(all, &t->wake, deadline);
+			wait_until(&t->wake, &all->shared.lock, deadline);
 	}
 	monitor_end(t->monitor);
 	t->ended = true;
@@ -52,18 +43,12 @@ static void wake_thread(struct monitor_thread *t)
 	pthread_cond_signal(&t->wake);
 }
 
-/* Signals are for the main thread, whose poll() a resize of the terminal must interrupt. */
-static void start_thread(struct monitor_thread *t)
+static void start_monitor(struct monitor_thread *t)
 {
-	sigset_t every, before;
-
-	sigfillset(&every);
-	pthread_sigmask(SIG_SETMASK, &every, &before);
 	pthread_cond_init(&t->wake, NULL);
-	errno = pthread_create(&t->id, NULL, run_thread, t);
+	errno = start_thread(&t->id, run_thread, t);
 	if (errno)
 		die("cannot start a thread: %m");
-	pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 static bool has_monitor(const struct monitors *all, const struct gl2_gpu *gpu)
@@ -87,7 +72,7 @@ static void add_gpus(struct monitors *all, const struct gpus *gpus)
 		monitor_init(&all->monitor[n], &all->shared, n, gpus->gpu[i]);
 		all->thread[n] = (struct monitor_thread){ all, &all->monitor[n] };
 		all->count++;
-		start_thread(&all->thread[n]);
+		start_monitor(&all->thread[n]);
 	}
 	all->scan_at = options->choice.count ? NEVER : now_ns() + SCAN_NS;
 }
@@ -123,7 +108,7 @@ void monitors_wait_started(struct monitors *all)
 
 	for (int i = 0; i < all->count; i++)
 		while (!all->monitor[i].started && now_ns() < deadline)
-			wait_until(all, &all->progress, deadline);
+			wait_until(&all->progress, &all->shared.lock, deadline);
 }
 
 /**
@@ -172,7 +157,8 @@ void monitors_refresh(struct monitors *all)
 	}
 	for (t = all->thread; t < end; t++)
 		while (t->asked_at && now_ns() < t->asked_at + FRESH_WAIT_NS)
-			wait_until(all, &all->progress, t->asked_at + FRESH_WAIT_NS);
+			wait_until(&all->progress, &all->shared.lock,
+				   t->asked_at + FRESH_WAIT_NS);
 	update_times(all);
 }
 
@@ -207,7 +193,7 @@ void monitors_stop(struct monitors *all)
 		wake_thread(&all->thread[i]);
 	for (struct monitor_thread *t = all->thread; t < all->thread + all->count; t++)
 		while (!t->ended && now_ns() < deadline)
-			wait_until(all, &all->progress, deadline);
+			wait_until(&all->progress, &all->shared.lock, deadline);
 }
 
 /* The process could not end before its threads have left the kernel anyway. */

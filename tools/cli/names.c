@@ -146,7 +146,8 @@ struct gl2_plan *names_make_plan(const struct names *names, const struct gl2_gpu
 	ok_or_die(gl2_plan_new(gpu, &options, &plan));
 	for (const struct name *name = names->name; name < names->name + names->count; name++) {
 		gl2_resolve(gpu, name->text, &quantity);
-		if (name_is_for(name, gpu) && (quantity.available || !name->optional))
+		if (name_is_for(name, gpu) &&
+		    (!name->optional || (quantity.available && (options.peak || !quantity.uses_peak))))
 			ok_or_die(gl2_plan_add(plan, name->text));
 	}
 	return plan;

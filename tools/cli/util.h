@@ -36,6 +36,11 @@ static inline u64 min_u64(u64 a, u64 b)
 	return a < b ? a : b;
 }
 
+static inline u64 max_u64(u64 a, u64 b)
+{
+	return a > b ? a : b;
+}
+
 static inline bool starts_with(const char *text, const char *prefix)
 {
 	return !__builtin_strncmp(text, prefix, __builtin_strlen(prefix));

@@ -73,9 +73,9 @@ echo "==> Counting while the emulated GPU runs a mix of reads and writes"
 count read_bytes
 count ea_rdreq_32b
 
-printf '\n[emulated GPU] # amdgpu-gl2 stat --peak 640 -- sleep 3\n'
+printf '\n[emulated GPU] # amdgpu-gl2 stat -- sleep 3\n'
 gpuctl load mixed ms=600000 > /dev/null
-amdgpu-gl2 stat --peak 640 -o /tmp/stat.out -- sleep 3
+amdgpu-gl2 stat -o /tmp/stat.out -- sleep 3
 gpuctl stop > /dev/null
 cat /tmp/stat.out
 if grep -q missing /tmp/stat.out; then

@@ -96,6 +96,31 @@ static void add_value(struct json_object *to, const struct result *result)
 		json_add_bool(o, "shared", true);
 }
 
+static void add_peak(struct json_object *to, const struct peak *peak)
+{
+	struct json_object *o = json_add_object(to, "peak");
+
+	json_add_real(o, "value", peak->bandwidth ?: NAN);
+	json_add_string(o, "unit", "GB/s");
+	json_add_string(o, peak->bandwidth ? "source" : "reason", peak->source);
+}
+
+static void add_readings(struct json_object *to, const struct readings *readings)
+{
+	struct json_object *all = NULL, *o;
+
+	for (int sensor = 0; sensor < NR_SENSORS; sensor++) {
+		double value = readings_value(readings, sensor);
+
+		if (isnan(value))
+			continue;
+		all = all ?: json_add_object(to, "sensors");
+		o = json_add_object(all, sensor_name(sensor));
+		json_add_real(o, "value", round(value * 100) / 100);
+		json_add_string(o, "unit", sensor_unit(sensor));
+	}
+}
+
 void report_json(FILE *out, const struct report *report)
 {
 	struct json_object *o = json_new(), *metrics, *events;
@@ -119,6 +144,9 @@ void report_json(FILE *out, const struct report *report)
 
 		add_value(is_event ? events : metrics, result);
 	}
+	if (report->peak)
+		add_peak(o, report->peak);
+	add_readings(o, &report->readings);
 	json_print(out, o, false);
 	fputc('\n', out);
 }

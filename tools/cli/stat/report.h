@@ -4,6 +4,8 @@
 #define REPORT_H
 
 #include "names.h"
+#include "peak.h"
+#include "readings.h"
 
 /* One GPU over one interval. */
 struct report {
@@ -14,6 +16,8 @@ struct report {
 	u64 start, end;		/* CLOCK_MONOTONIC */
 	u64 enabled, lost;
 	bool opened;		/* if not, @lost means nothing */
+	const struct peak *peak;	/* NULL if nothing needs it */
+	struct readings readings;
 	int count;
 	struct result {
 		const struct gl2_quantity *quantity;

@@ -10,6 +10,7 @@
 #include "messages.h"
 #include "process.h"
 #include "report.h"
+#include "sampler.h"
 #include "stat_options.h"
 
 #define TRACE_INTERVAL_MS	100
@@ -19,6 +20,9 @@ struct counter {
 	struct counting counting;
 	const char *failure;		/* why the plan could not be opened; or NULL */
 	u64 last_time;			/* the end of the last interval */
+	struct peak peak;
+	bool wants_peak;
+	struct sampler *sampler;
 };
 
 struct run {
@@ -33,28 +37,60 @@ struct run {
 	u64 origin, interval;
 };
 
-static struct gl2_plan *make_plan(const struct run *run, const struct gl2_gpu *gpu)
+static const struct name *name_with_peak(const struct names *names, const struct gl2_gpu *gpu,
+					 bool optional)
 {
-	struct gl2_plan_options options = { .interval_ns = run->interval, .peak = run->opt.peak };
-	struct gl2_plan *plan = names_make_plan(&run->opt.names, gpu, options);
+	struct gl2_quantity quantity;
 
-	for (int i = 0; i < gl2_plan_nr_quantities(plan); i++)
-		if (gl2_plan_quantity(plan, i)->uses_peak && !options.peak)
-			die_usage("%s needs --peak GB/s", gl2_plan_quantity(plan, i)->name);
-	return plan;
+	for (const struct name *name = names->name; name < names->name + names->count; name++)
+		if (name->optional == optional && name_is_for(name, gpu) &&
+		    !gl2_resolve(gpu, name->text, &quantity) && quantity.uses_peak)
+			return name;
+	return NULL;
 }
 
-static void open_counter(struct counter *c, struct gl2_plan *plan)
+static void find_peak(const struct run *run, struct counter *c, const struct gl2_gpu *gpu)
 {
-	const struct gl2_gpu *gpu = gl2_plan_gpu(plan);
-	int err = gl2_gpu_check_permission(gpu);
+	const struct name *needy = name_with_peak(&run->opt.names, gpu, false);
 
+	c->wants_peak = needy || name_with_peak(&run->opt.names, gpu, true);
+	if (c->wants_peak)
+		peak_find(&c->peak, gpu, run->opt.peak);
+	if (needy && !c->peak.bandwidth && !c->peak.asleep)
+		die_usage("%s needs --peak GB/s for %s: %s", needy->text, gl2_gpu_pci_address(gpu),
+			  c->peak.source);
+}
+
+static int open_plan(const struct run *run, struct counter *c, const struct gl2_gpu *gpu)
+{
+	struct gl2_plan_options options = { 0, run->interval, c->peak.bandwidth };
+
+	return counting_open(&c->counting, names_make_plan(&run->opt.names, gpu, options));
+}
+
+static void open_counter(const struct run *run, struct counter *c, const struct gl2_gpu *gpu)
+{
+	int err;
+
+	find_peak(run, c, gpu);
+	err = gl2_gpu_check_permission(gpu);
 	if (err)
 		die("%s", explain_open_error(gpu, err));
-	err = counting_open(&c->counting, plan);
+	err = open_plan(run, c, gpu);
+
+	/* Counting has woken the GPU, so now it can be asked, and the plan made with its peak. */
+	if (!err && c->peak.asleep) {
+		struct counting first = c->counting;
+
+		find_peak(run, c, gpu);
+		err = open_plan(run, c, gpu);
+		counting_close(&first);
+	}
 	if (err) {
 		c->failure = explain_open_error(gpu, err);
 		complain("%s: %s", gl2_gpu_pci_address(gpu), c->failure);
+	} else if (run->opt.format != FORMAT_CSV) {
+		c->sampler = sampler_new(gl2_gpu_pci_address(gpu), run->interval);
 	}
 }
 
@@ -67,7 +103,7 @@ static void open_counters(struct run *run)
 	names_choose_gpus(&gpus, &run->opt.names, &run->opt.gpus);
 	run->count = gpus.count;
 	for (int i = 0; i < run->count; i++) {
-		open_counter(&run->counter[i], make_plan(run, gpus.gpu[i]));
+		open_counter(run, &run->counter[i], gpus.gpu[i]);
 		any |= !run->counter[i].failure;
 	}
 	gpus_close(&gpus);
@@ -83,6 +119,13 @@ static void apply(struct run *run, int (*action)(struct gl2_session *session))
 			counting_or_die(&c->counting, action(c->counting.session));
 }
 
+static void enable(struct run *run, bool on)
+{
+	apply(run, on ? gl2_session_start : gl2_session_stop);
+	for (int i = 0; i < run->count; i++)
+		sampler_enable(run->counter[i].sampler, on);
+}
+
 static u64 next_rotation(const struct run *run)
 {
 	u64 deadline = NEVER;
@@ -94,12 +137,14 @@ static u64 next_rotation(const struct run *run)
 }
 
 static void make_report(const struct run *run, const struct counter *c, u64 start,
-			struct report *report)
+			const struct readings *readings, struct report *report)
 {
 	if (!c->failure)
 		report_fill(report, &run->opt.names, c->counting.interval, start);
 	else
 		report_fill_failed(report, &run->opt.names, c->counting.plan, start, c->failure);
+	report->peak = c->wants_peak ? &c->peak : NULL;
+	report->readings = *readings;
 }
 
 static void print_report(struct run *run, const struct report *report, bool totals)
@@ -118,6 +163,7 @@ static void print_report(struct run *run, const struct report *report, bool tota
 
 static void end_interval(struct run *run, bool last)
 {
+	struct readings readings;
 	struct report report;
 
 	for (int i = 0; i < run->count; i++) {
@@ -125,7 +171,8 @@ static void end_interval(struct run *run, bool last)
 
 		if (!c->failure)
 			counting_or_die(&c->counting, counting_read(&c->counting));
-		make_report(run, c, c->last_time ?: run->origin, &report);
+		sampler_end_interval(c->sampler, &readings);
+		make_report(run, c, c->last_time ?: run->origin, &readings, &report);
 		c->last_time = report.end;
 		if (run->opt.interval_ms)
 			print_report(run, &report, false);
@@ -138,6 +185,7 @@ static void end_interval(struct run *run, bool last)
 /* Programs that get intervals add them up themselves. */
 static void print_totals(struct run *run)
 {
+	struct readings readings;
 	struct report report;
 
 	if (run->opt.interval_ms && run->opt.format != FORMAT_TEXT)
@@ -145,7 +193,8 @@ static void print_totals(struct run *run)
 	for (struct counter *c = run->counter; c < run->counter + run->count; c++) {
 		if (!c->failure)
 			counting_since_start(&c->counting);
-		make_report(run, c, run->origin, &report);
+		sampler_total(c->sampler, &readings);
+		make_report(run, c, run->origin, &readings, &report);
 		print_report(run, &report, true);
 	}
 }
@@ -183,8 +232,7 @@ static void count(struct run *run)
 
 		if (command == CONTROL_ENABLE || command == CONTROL_DISABLE ||
 		    now_ns() >= enable_at) {
-			apply(run, command == CONTROL_DISABLE ? gl2_session_stop :
-								gl2_session_start);
+			enable(run, command != CONTROL_DISABLE);
 			enable_at = NEVER;
 		}
 		if (command)
@@ -213,7 +261,7 @@ static bool start(struct run *run)
 
 	run->origin = now_ns();
 	if (!opt->delay_ms)
-		apply(run, gl2_session_start);
+		enable(run, true);
 	if (opt->command && !child_start(&run->child, opt->command, false))
 		return false;
 
@@ -238,8 +286,10 @@ static void finish(struct run *run)
 		trace_end(&run->trace);
 	fflush(NULL);
 
-	for (int i = 0; i < run->count; i++)
+	for (int i = 0; i < run->count; i++) {
+		sampler_free(run->counter[i].sampler);
 		counting_close(&run->counter[i].counting);
+	}
 	while (run->child.pid) {
 		wait_for_input(run, NEVER);
 		/* The command may say "disable" as it cleans up, and wait for the answer. */

@@ -20,7 +20,8 @@ static const char help[] =
 "  -i, --input FILE        take them from rocprofv3's 'pmc:' lines\n"
 "  -I, --interval MS       report every MS milliseconds, or such as 1s\n"
 "      --gpu GPU,...       count on these only: N, a PCI address or cardN\n"
-"      --peak GB/s         add bandwidth as a percentage of this\n"
+"      --peak GB/s         add bandwidth as a percentage of this; the default\n"
+"                          is the peak of each GPU's memory\n"
 "  -j, --json              print a line of JSON for each GPU and interval\n"
 "      --csv               print a CSV row for each value\n"
 "  -o, --output FILE       print to FILE, not to standard output\n"
@@ -176,14 +177,15 @@ static bool spells(const struct name *name, const char *ours)
 	return metric ? !strcmp(metric, ours) : gl2_name_means_event(name->text, ours);
 }
 
-static void add_peak_shares(struct names *names)
+/* If they are @optional, a GPU whose peak is unknown does without them. */
+static void add_peak_shares(struct names *names, bool optional)
 {
 	int given = names->count;
 	bool used = false;
 
 	for (const struct name *name = names->name; name < names->name + given; name++) {
 		for (int i = 0; i < ARRAY_SIZE(peak_shares); i++) {
-			struct name share = { .gpus = name->gpus };
+			struct name share = { .optional = optional, .gpus = name->gpus };
 
 			used |= spells(name, peak_shares[i].percent);
 			if (!spells(name, peak_shares[i].name))
@@ -211,8 +213,8 @@ static void complete_options(struct stat_options *opt)
 	opt->summary = !opt->names.count;
 	if (opt->summary)
 		namelist_read_defaults(&opt->names, summary_names, NAMES_METRICS);
-	if (opt->peak)
-		add_peak_shares(&opt->names);
+	if (opt->peak || opt->summary)
+		add_peak_shares(&opt->names, !opt->peak);
 }
 
 /* Returns false if all that was wanted is help, which has then been printed. */

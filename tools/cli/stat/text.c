@@ -87,6 +87,7 @@ static u64 lost_to_values(const struct report *report)
 static void print_heading(FILE *out, const struct report *report)
 {
 	const struct gl2_gpu *gpu = report->gpu;
+	char sensors[TEXT_MAX];
 
 	fprintf(out, "\nGPU %d: %s at %s, %.3f s", gl2_gpu_number(gpu), gl2_gpu_chip(gpu),
 		gl2_gpu_pci_address(gpu),
@@ -95,7 +96,11 @@ static void print_heading(FILE *out, const struct report *report)
 		fprintf(out, ", %.1f ms lost", 1.0 * lost_to_values(report) / NSEC_PER_MSEC);
 	if (strcmp(gl2_gpu_select_map(gpu), "amd"))
 		fprintf(out, ", select map %s", gl2_gpu_select_map(gpu));
-	fputs("\n\n", out);
+	if (report->peak && report->peak->bandwidth)
+		fprintf(out, ", peak %.*f GB/s", report->peak->bandwidth < 100,
+			report->peak->bandwidth);
+	readings_format(sensors, &report->readings);
+	fprintf(out, "\n%s%s\n", *sensors ? "  " : "", sensors);
 }
 
 static void print_notes(FILE *out, const struct report *report)
@@ -120,6 +125,8 @@ static void print_notes(FILE *out, const struct report *report)
 	if (inferred)
 		fprintf(out, "  * inferred: AMD does not define it for %s\n",
 			gl2_gpu_chip(report->gpu));
+	if (report->peak && !report->peak->bandwidth)
+		fprintf(out, "  no peak: %s; give --peak\n", report->peak->source);
 	if (gated)
 		fputs("  gated: write profile_standard to " LEVEL_FILE "\n", out);
 	else if (lost)

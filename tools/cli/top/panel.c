@@ -95,6 +95,7 @@ void panel_skip(struct panel *panel)
 		*g->error = '\0';
 	}
 	panel->shared = false;
+	*panel->sensors = '\0';
 	panel->history = min_u64(panel->history + 1, HISTORY);
 	panel->reads = (struct mix){ .reason = "-" };
 	panel->writes = panel->reads;
@@ -118,4 +119,11 @@ void panel_add(struct panel *panel, const struct gl2_interval *interval)
 	fill_mix(&panel->reads, interval, "read");
 	fill_mix(&panel->writes, interval, "write");
 	fill_channels(panel, interval);
+}
+
+/* Call after panel_add(), with the readings of the same interval. */
+void panel_set_sensors(struct panel *panel, const struct readings *readings, double peak)
+{
+	readings_format(panel->sensors, readings);
+	panel->peak = peak;
 }

@@ -15,13 +15,15 @@
 
 static const char help[] =
 "Usage: amdgpu-gl2 top [OPTION...]\n"
-"Show the bandwidth, L2 hit rate, request sizes and L2 channels of every GPU.\n"
+"Show the bandwidth, L2 hit rate, request sizes, L2 channels and sensors of\n"
+"every GPU.\n"
 "q quits.  p, or SIGUSR1 and SIGUSR2, pause and resume for another profiler.\n"
 "\n"
 "  -I, --interval MS   update this often (1000), or such as 2s\n"
 "      --idle SECONDS  let go of a GPU that has been idle this long (10);\n"
 "                      with 0, keep a GPU awake once it is\n"
 "      --gpu GPU,...   show these only: N, a PCI address or cardN\n"
+"      --peak GB/s     take this as the peak, not what amdgpu's figures give\n"
 "  -h, --help          print this\n";
 
 struct top {
@@ -35,11 +37,12 @@ struct top {
 /* Returns false if all that was wanted is help. */
 static bool parse_options(struct monitor_options *opt, int argc, char **argv)
 {
-	enum { IDLE = FIRST_LONG_OPTION };
+	enum { IDLE = FIRST_LONG_OPTION, PEAK };
 	static const struct option options[] = {
 		{ "interval", required_argument, NULL, 'I' },
 		{ "idle", required_argument, NULL, IDLE },
 		{ "gpu", required_argument, NULL, OPTION_GPU },
+		{ "peak", required_argument, NULL, PEAK },
 		{ "help", no_argument, NULL, 'h' },
 		{}
 	};
@@ -54,6 +57,8 @@ static bool parse_options(struct monitor_options *opt, int argc, char **argv)
 			idle_ms = option_ms(&line, "--idle", MSEC_PER_SEC, 0);
 		else if (option == OPTION_GPU)
 			option_gpus(&line, &opt->choice);
+		else if (option == PEAK)
+			opt->peak = option_bandwidth(&line, "--peak");
 		else
 			return false;
 	}
@@ -69,8 +74,10 @@ static bool parse_options(struct monitor_options *opt, int argc, char **argv)
 static void consume(void *context, int n, const struct gl2_interval *interval)
 {
 	struct top *top = context;
+	const struct monitor *monitor = &top->all.monitor[n];
 
 	panel_add(&top->panel[n], interval);
+	panel_set_sensors(&top->panel[n], &monitor->readings, monitor->peak.bandwidth);
 	top->moved[n] = now_ns();
 	top->stale = true;
 }
@@ -133,7 +140,9 @@ static void show(struct top *top, int signals)
 
 int top_main(int argc, char **argv)
 {
-	static struct top top = { .options = { .consume = consume, .context = &top } };
+	static struct top top = {
+		.options = { .with_sensors = true, .consume = consume, .context = &top },
+	};
 	static struct gpus gpus;
 	int signals;
 

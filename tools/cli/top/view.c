@@ -12,7 +12,7 @@
 #include "view.h"
 
 #define MIN_COLUMNS	40
-#define PANEL_ROWS	11
+#define PANEL_ROWS	12
 #define VALUE_COLUMN	13
 #define ERROR_COLUMN	26
 #define GRAPH_COLUMN	33
@@ -173,6 +173,21 @@ static void draw_channels(int y, const struct panel *panel)
 	}
 }
 
+/* At the right of the heading, if the text up to @x leaves room. */
+static void draw_peak(int y, int x, const struct panel *panel)
+{
+	double share = 100 * (newest(panel, 0) + newest(panel, 1)) / panel->peak;
+	char text[TEXT_MAX] = "";
+
+	if (!panel->peak)
+		return;
+	if (!isnan(share))
+		format_to(text, sizeof(text), "%.0f%% of ", share);
+	append_to(text, sizeof(text), "peak %.0f GB/s ", panel->peak);
+	if (x + (int)strlen(text) < COLS)
+		put(y, COLS - strlen(text), A_REVERSE, "%s", text);
+}
+
 static void draw_panel(int y, const struct panel *panel)
 {
 	const struct gl2_gpu *gpu = panel->gpu;
@@ -185,7 +200,8 @@ static void draw_panel(int y, const struct panel *panel)
 	if (panel->shared)
 		x = put(y, x, A_REVERSE, "  shared");
 	if (panel->lost_seconds >= 0.05)
-		put(y, x, A_REVERSE, "  %.1f s lost", panel->lost_seconds);
+		x = put(y, x, A_REVERSE, "  %.1f s lost", panel->lost_seconds);
+	draw_peak(y, x, panel);
 
 	for (int n = 0; n < NR_GRAPHS; n++)
 		draw_graph(y + 1 + n, panel, n);
@@ -195,6 +211,7 @@ static void draw_panel(int y, const struct panel *panel)
 		draw_mix(y, "Read sizes", &panel->reads);
 		draw_mix(y + 1, "Write sizes", &panel->writes);
 		draw_channels(y + 2, panel);
+		put(y + 5, 1, A_NORMAL, "%s", panel->sensors);
 		return;
 	}
 	for (const char *text = panel->note; *text && y++ < LINES;) {

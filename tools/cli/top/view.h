@@ -4,6 +4,7 @@
 #define VIEW_H
 
 #include "gpus.h"
+#include "readings.h"
 
 #define HISTORY		256
 #define NR_GRAPHS	4
@@ -16,6 +17,8 @@ struct panel {
 	const char *note;		/* why the GPU is not being counted; or NULL */
 	double lost_seconds;
 	bool shared;			/* other programs use the counters too */
+	double peak;			/* in GB/s; 0 if unknown */
+	char sensors[TEXT_MAX];
 
 	struct graph {
 		double value[HISTORY];	/* the newest first */
@@ -44,6 +47,7 @@ extern const int request_sizes[NR_SIZES];
 void panel_set_heading(struct panel *panel, const struct gl2_gpu *gpu, const char *state,
 		       const char *note, u64 lost_ns);
 void panel_add(struct panel *panel, const struct gl2_interval *interval);
+void panel_set_sensors(struct panel *panel, const struct readings *readings, double peak);
 void panel_skip(struct panel *panel);
 
 /* view.c */
