@@ -77,6 +77,8 @@ void fake_remove(const char *path_prefix)
 	for (struct file *file = files; file < files + nr_files; file++)
 		if (starts_with(file->path + strlen(DEVICES "/"), path_prefix))
 			memset(file, 0, sizeof(*file));
+	while (nr_files && !*files[nr_files - 1].path)
+		nr_files--;
 }
 
 static void __printf(3, 4) put(int number, const char *text, const char *name_fmt, ...)
