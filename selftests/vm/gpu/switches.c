@@ -117,7 +117,6 @@ static const struct setting {
 	{ SW_CB_STICKS, STICKS_FOR_GOOD },
 	{ SW_CFG_RUNNING_READ, RUNNING_TORN },
 	{ SW_CFG_COMPARE, 0xa5a5 },
-	{ SW_RLC_CONTROL, RLC_BY_OWN_CONTROL },
 	{ SW_SDMA_GATING, 1 },
 };
 

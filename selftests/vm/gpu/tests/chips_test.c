@@ -2,8 +2,8 @@
 /* On every chip: which instances exist, where their registers are, and what selects mean. */
 #include "fixture.h"
 
-/* Every block has ordinary events from here up. */
-#define PLAIN_SELECT	25
+/* A run of ordinary events. */
+#define PLAIN_SELECT(block, n)	(((block) < BLOCKS ? 25 : 4) + (n))
 
 FIXTURE_VARIANT_ADD(gpu, navi31) { "navi31" };
 FIXTURE_VARIANT_ADD(gpu, rx7900xt) { "rx7900xt" };
@@ -33,7 +33,7 @@ TEST(every_chip_with_counters_is_tested)
 
 TEST_F(gpu, has_the_instances_of_its_die)
 {
-	for (int block = 0; block < BLOCKS; block++) {
+	for (int block = 0; block < ALL_BLOCKS; block++) {
 		u64 mask[2] = {};
 
 		for (int i = 0; i < positions(block); i++)
@@ -48,19 +48,21 @@ TEST_F(gpu, has_the_instances_of_its_die)
 TEST_F(gpu, every_counter_of_every_instance_counts_its_own_truth)
 {
 	start_counting();
-	for (int block = 0; block < BLOCKS; block++)
-		for (int n = 0; n < blocks[block].counters; n++)
-			program(block, n, PLAIN_SELECT + n);
+	for_each_block(block) {
+		for (int n = 0; n < counters(block); n++)
+			program(block, n, PLAIN_SELECT(block, n));
+		start_block(block);
+	}
 	run_load("heavy", 20);
 	strobe();
 
-	for (int block = 0; block < BLOCKS; block++) {
+	for_each_block(block) {
 		u64 seen[128][8] = {};
 
 		for (int i = 0; i < positions(block); i++) {
-			for (int n = 0; present(block, i) && n < blocks[block].counters; n++) {
+			for (int n = 0; present(block, i) && n < counters(block); n++) {
 				seen[i][n] = read_at(block, i, n);
-				ASSERT_EQ(true_count(block, PLAIN_SELECT + n, i), seen[i][n])
+				ASSERT_EQ(true_count(block, PLAIN_SELECT(block, n), i), seen[i][n])
 					TH_LOG("%s %d, counter %d", blocks[block].name, i, n);
 				ASSERT_NE(0, seen[i][n]);
 				for (int other = 0; other < i; other++)
@@ -137,6 +139,7 @@ TEST_F(gpu, harvest_registers_show_the_fuses)
 		gl2cs = gl2cs >> 16 | (gl2cs & 0xff00) << 8;
 	}
 	EXPECT_EQ(this_die->fused_gl2cs, gl2cs);
+	EXPECT_EQ(this_die->fused_backends, (rd(0x263d) | rd(0xfb94)) >> 4);
 	EXPECT_EQ(this_die->fused_arrays, (rd(0x2249) | rd(0xfb92)) >> 8);
 
 	for (int array = 0; array < arrays_per_engine() * this_die->engines; array++) {
@@ -193,6 +196,40 @@ TEST_F(gpu, names_have_amds_numbers)
 		EXPECT_NE(0, total);
 		EXPECT_EQ(total, ask("truth %s %u", events[i].block, select))
 			TH_LOG("%s %s", events[i].block, events[i].name);
+	}
+}
+
+/* The last select on Navi31 and, if it differs, on Navi33, the APUs, Strix Halo and gfx12. */
+TEST_F(gpu, selects_end_where_pals_tables_do)
+{
+	static const u32 lasts[ALL_BLOCKS][5] = {
+		[TD] = { 196, 0, 0, 207, 271 }, [GL1A] = { 23, 0, 0, 0, 21 },
+		[UTCL1] = { 65, 0, 0, 0, 71 }, [CPC] = { 55 }, [CPF] = { 43 },
+		[CPG] = { 91, 0, 0, 0, 95 }, [GRBM_SE] = { 20 }, [GRBMH] = { 25 },
+		[GCEA] = { 97 }, [GCEA_SE] = { 32 }, [GCEA_CPWD] = { 32 }, [GL1XA] = { 21 },
+		[GL1XC] = { 109 }, [CHA] = { 39, 0, 31, 31, 25 }, [CHC] = { 43, 0, 0, 0, 94 },
+		[CHCG] = { 43 }, [GCR] = { 154, 0, 125, 125, 151 },
+		[SDMA] = { 100, 0, 0, 0, 125 }, [CB] = { 313, 0, 0, 0, 315 },
+		[DB] = { 387, 0, 0, 392, 441 }, [PA_SU] = { 310, 0, 0, 0, 828 },
+		[PA_SC] = { 664, 666, 666, 674, 821 }, [SX] = { 81 }, [GE1] = { 39, 0, 0, 0, 54 },
+		[GE2_DIST] = { 100, 0, 0, 0, 188 }, [GE2_SE] = { 87, 0, 0, 0, 103 },
+		[PC] = { 44, 46, 46, 46, 164 }, [PA_PH] = { 1023 }, [GDS] = { 147 },
+		[GCMC_VM_L2] = { 90 }, [GCVML2] = { 90 }, [GCUTCL2] = { 36 }, [RLC] = { 6 },
+		[RPB] = { 63 },
+	};
+	int column = is_gfx12() ? 4 : !strcmp(variant->chip, "strix-halo") ? 3 :
+		     is_apu() ? 2 : !strcmp(variant->chip, "navi33");
+
+	run_load("heavy", 1);
+	for (int block = next_block(SPI); block < ALL_BLOCKS; block = next_block(block)) {
+		u32 last = lasts[block][column] ?: lasts[block][0];
+
+		EXPECT_NE(0, true_count(block, last, 0))
+			TH_LOG("%s", blocks[block].name);
+		if (block != PA_PH) {
+			EXPECT_EQ(0, true_count(block, last + 1, 0))
+				TH_LOG("%s", blocks[block].name);
+		}
 	}
 }
 

@@ -153,6 +153,31 @@ TEST_F(gpu, stop_ends_the_load)
 	EXPECT_EQ(3 * CLOCKS_PER_MS, true_count(GRBM, GRBM_GUI_ACTIVE, 0));
 }
 
+TEST_F(gpu, truth_takes_several_selects)
+{
+	u64 hit, select_25;
+
+	run_load("mixed", 1);
+	hit = ask("truth gl2c HIT 3");
+	select_25 = ask("truth gl2c 25 3");
+	EXPECT_STREQ(format("ok %llu 0 %llu", hit, select_25), ctl("truth gl2c HIT,0,25 3"));
+}
+
+TEST_F(gpu, truth_does_not_depend_on_when_it_was_asked_for)
+{
+	bench_add_gpu("rx9070");
+	for (int i = 0; i < 50; i++) {
+		const char *load = i % 2 ? "load stream ms=3" : "load heavy ms=1";
+
+		ask("%s", load);
+		send_line(format("0000:00:05.0 %s", load));
+		pass_ms(2);
+		ASSERT_NE(0, ask("truth gl2c HIT"));
+	}
+	EXPECT_STREQ(format("ok %llu", ask("truth gl2c HIT")),
+		     send_line("0000:00:05.0 truth gl2c HIT"));
+}
+
 TEST_F(gpu, largest_load_does_not_overflow)
 {
 	run_load("stream mib=0x40000000", 86400000);
@@ -183,6 +208,7 @@ TEST_F(gpu, state_covers_all_that_must_be_put_back)
 	static const u32 registers[] = {
 		GRBM_GFX_INDEX, MGCG_OVERRIDE, CP_PERFMON_CNTL, SQ_CTRL, SQ_CTRL2, SQG_CTRL,
 		SQG_CTRL2, 0xdb86, 0xd841, 0xd9ce, 0xd9d7, 0xdb96, 0xdba6, 0xdb45, 0xdac2,
+		0xde32, 0xdcc0, 0xdd37, 0xdd38, 0xc96,
 	};
 	u64 state = ask("get state");
 

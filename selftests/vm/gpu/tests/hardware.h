@@ -25,6 +25,11 @@
 #define BROADCAST		0xe0000000
 #define ONE_GL2C		0xa0000000
 #define PERFMON_CLOCK		0x400
+#define CFG_ENABLE		0x10000000
+#define CFG_CLEAR		0x20000000
+#define ENABLE_ANY		0x01000000
+#define CLEAR_ALL		0x02000000
+#define STOP_ON_SATURATE	0x04000000
 
 /* Selects that both generations share. */
 #define GL2C_CYCLE		1
@@ -45,7 +50,16 @@
 /* The model's clock, which no source fixes. */
 #define CLOCKS_PER_MS		2500000ULL
 
-enum block { GL2C, GRBM, SQ, SQG, GL2A, GL1C, TCP, TA, SPI, BLOCKS };
+/* Every chip has the first BLOCKS, and CP_PERFMON_CNTL runs them all. */
+enum block {
+	GL2C, GRBM, SQ, SQG, GL2A, GL1C, TCP, TA, SPI, BLOCKS, TD = BLOCKS, GL1A, UTCL1, CPC, CPF,
+	CPG, GRBM_SE, GRBMH, GCEA, GCEA_SE, GCEA_CPWD, GL1XA, GL1XC, CHA, CHC, CHCG, GCR, SDMA, CB,
+	DB, PA_SU, PA_SC, SX, GE1, GE2_DIST, GE2_SE, PC, PA_PH, GDS, GCMC_VM_L2, GCVML2, GCUTCL2,
+	RLC, RPB, ALL_BLOCKS
+};
+
+/* Those that the chip has. */
+#define for_each_block(b)	for (int b = 0; (b) < ALL_BLOCKS; (b) = next_block(b))
 
 struct registers {
 	const char *name;
@@ -53,9 +67,12 @@ struct registers {
 	u32 low[8];
 	u32 select[8];
 	u32 gfx11_select[8];	/* only the offsets that differ from gfx12's */
+	int only;		/* 11 or 12, if the other generation lacks the block */
+	int high;		/* dwords from a low half, if not 1 */
+	u32 control;		/* RLC_PERFMON_CNTL or PERFCOUNTER_RSLT_CNTL */
 };
 
-extern const struct registers blocks[BLOCKS];
+extern const struct registers blocks[ALL_BLOCKS];
 
 /* The masks are of what is fused off; those of WGPs run engine, then array, then WGP. */
 struct die {
@@ -64,6 +81,7 @@ struct die {
 	int engines, wgps, gl2cs, gl2as;
 	u32 fused_gl2cs, fused_arrays;
 	u64 fused_wgps;
+	u32 fused_backends;
 };
 
 extern const struct die dies[];		/* ends with a NULL chip */
@@ -73,13 +91,18 @@ void open_chip(const char *chip);
 bool is_gfx12(void);
 
 int arrays_per_engine(void);
+bool is_apu(void);
+bool is_cfg(enum block block);
+int counters(enum block block);
 int positions(enum block block);
+int next_block(int block);
 bool present(enum block block, int position);
 u32 index_of(enum block block, int position);
 u32 select_reg(enum block block, int n);
 
 u32 index_now(void);
 void start_counting(void);
+void start_block(enum block block);
 void program(enum block block, int n, u32 select);
 void strobe(void);
 u64 read_at(enum block block, int position, int n);

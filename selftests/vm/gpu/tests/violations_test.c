@@ -10,9 +10,10 @@
 FIXTURE_VARIANT_ADD(gpu, gfx11) { "rx7900xt" };
 FIXTURE_VARIANT_ADD(gpu, gfx12) { "rx9070" };
 
-/* One register of each kind: index, status, clock, harvest, control, select, low and high. */
+/* One of each kind: index, status, clock, harvest, control, select, low, high and own control. */
 static const u32 core_registers[] = {
 	GRBM_GFX_INDEX, GRBM_STATUS, MGCG_OVERRIDE, 0x2249, SQ_CTRL, 0xd840, 0xd040, 0xd041,
+	0xdd38,
 };
 
 /* Read and write each. Returns how many of the accesses were reported as @when. */
@@ -152,9 +153,9 @@ TEST_F(gpu, control_write_under_a_narrowed_index)
 
 TEST_F(gpu, read_of_an_absent_instance)
 {
-	for (int block = 0; block < BLOCKS; block++) {
+	for_each_block(block) {
 		/* One past the last is absent too. */
-		for (int i = 0; block != GRBM && i <= positions(block); i++) {
+		for (int i = 0; index_of(block, 0) != BROADCAST && i <= positions(block); i++) {
 			bool absent = i == positions(block) || !present(block, i);
 			char *text = format("ok 1 read of an absent %s instance, %s %#x",
 					    blocks[block].name, "GRBM_GFX_INDEX",
@@ -163,16 +164,70 @@ TEST_F(gpu, read_of_an_absent_instance)
 			wr(GRBM_GFX_INDEX, index_of(block, i));
 			rd(blocks[block].low[0]);
 			ASSERT_STREQ(absent ? text : "ok 0", ctl("violations"));
+			program(block, 0, 1);
+			ASSERT_EQ(absent, !!strstr(ctl("violations"), "write of an absent"));
 		}
+	}
+}
+
+TEST_F(gpu, access_to_a_block_that_the_chip_lacks)
+{
+	enum block block = is_gfx12() ? GDS : GRBMH;
+
+	rd(blocks[block].low[0]);
+	EXPECT_NE(NULL, strstr(ctl("violations"), "that this chip lacks"));
+	program(block, 0, 1);
+	EXPECT_NE(NULL, strstr(ctl("violations"), "that this chip lacks"));
+}
+
+TEST(access_to_what_an_apu_lacks)
+{
+	/* The selects of CHCG, of SDMA1 and of GRBM_SE1. */
+	static const u32 selects[] = { 0xdbc6, 0xde30, 0xd843 };
+
+	for (size_t i = 0; i < ARRAY_SIZE(selects); i++) {
+		open_chip("navi33");
+		rd(selects[i]);
+		EXPECT_EQ(0, ask("violations"));
+		open_chip("phoenix");
+		rd(selects[i]);
+		EXPECT_NE(NULL, strstr(ctl("violations"), "that this chip lacks"));
+	}
+}
+
+TEST(rpb_is_outside_the_graphics_core)
+{
+	open_chip("navi48");
+	wr(SMU_MESSAGE, ALLOW_GFXOFF);
+	rd(blocks[RPB].low[0]);
+	EXPECT_EQ(0, ask("violations"));
+	mode1_reset();
+	rd(blocks[RPB].low[0]);
+	EXPECT_NE(NULL, strstr(ctl("violations"), "during a reset"));
+}
+
+TEST_F(gpu, own_control_with_a_value_that_no_profiler_uses)
+{
+	const u32 writes[][3] = {
+		{ blocks[GCUTCL2].control, 3 | ENABLE_ANY | CLEAR_ALL | STOP_ON_SATURATE, 4 },
+		{ blocks[GCUTCL2].control, 0, 0x100 },
+		{ blocks[RLC].control, 0x402, 3 },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(writes); i++) {
+		wr(writes[i][0], writes[i][1]);
+		EXPECT_EQ(0, ask("violations"));
+		wr(writes[i][0], writes[i][2]);
+		EXPECT_NE(NULL, strstr(ctl("violations"), "which no profiler uses"));
 	}
 }
 
 TEST_F(gpu, broadcast_read_of_a_counter)
 {
-	for (int block = 0; block < BLOCKS; block++) {
+	for_each_block(block) {
 		rd(select_reg(block, 0));
 		rd(blocks[block].low[0]);
-		EXPECT_STREQ(block == GRBM ? "ok 0" :
+		EXPECT_STREQ(index_of(block, 1) == BROADCAST || block == GCEA_CPWD ? "ok 0" :
 			     format("ok 1 broadcast read of a %s counter, GRBM_GFX_INDEX %#x",
 				    blocks[block].name, BROADCAST),
 			     ctl("violations"));
@@ -181,18 +236,18 @@ TEST_F(gpu, broadcast_read_of_a_counter)
 
 TEST_F(gpu, select_with_bits_outside_its_field)
 {
-	static const int bits[BLOCKS] = {
-		[GL2C] = 10, [GRBM] = 6, [SQ] = 9, [SQG] = 9,
-		[GL2A] = 10, [GL1C] = 10, [TCP] = 10, [TA] = 10, [SPI] = 10,
+	static const int other_bits[ALL_BLOCKS] = {
+		[GRBM] = 6, [SQ] = 9, [SQG] = 9, [GRBM_SE] = 6, [GRBMH] = 6, [RLC] = 8,
 	};
 
-	for (int block = 0; block < BLOCKS; block++) {
+	for_each_block(block) {
+		int bits = is_cfg(block) ? 8 : other_bits[block] ?: 10;
 		u32 idle = rd(select_reg(block, 0));
 
-		program(block, 0, LOW_BITS(bits[block]));
+		program(block, 0, LOW_BITS(bits));
 		program(block, 0, idle);
 		EXPECT_EQ(0, ask("violations"));
-		program(block, 0, BIT(bits[block]));
+		program(block, 0, BIT(bits));
 		EXPECT_NE(NULL, strstr(ctl("violations"), "has bits outside PERF_SEL"));
 	}
 }
