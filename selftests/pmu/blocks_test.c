@@ -46,33 +46,6 @@ TEST_F(blocks, all_count_together)
 	}
 }
 
-TEST_F(blocks, every_counter_works)
-{
-	NEEDS_EMULATOR();
-	event_open("lost_ns");
-	for_each_block(b) {
-		int count = pmu_counters(b), fd[MAX_COUNTERS];
-		u64 before[MAX_COUNTERS];
-
-		/* No block has a gauge or a hole among these selects. */
-		for (int n = 0; n < count; n++) {
-			const char *spec = strdupa(text("block=%d,event=%d", b, 25 + n));
-
-			fd[n] = event_join(spec, n ? fd[0] : NO_GROUP);
-			before[n] = gpu_truth_of(spec);
-		}
-		gpu_load("mixed ms=5");
-		for (int n = count - 1; n >= 0; n--) {
-			u64 truth = gpu_truth(text("%s %d", block_name(b), 25 + n)) - before[n];
-
-			EXPECT_GT(truth, 0);
-			EXPECT_EQ(truth, event_count(fd[n]))
-				TH_LOG("%s counter %d", block_name(b), n);
-			close(fd[n]);
-		}
-	}
-}
-
 static u64 part_truth(enum block b, int position)
 {
 	return gpu_truth(text("%s %s %d", block_name(b), typical[b][1], position));

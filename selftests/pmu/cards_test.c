@@ -146,20 +146,6 @@ TEST_F(cards, opens_and_closes_leave_no_hole)
 	open_and_close_at_random(_metadata, SQ);
 }
 
-TEST_F(cards, a_lone_event_counts_in_every_block)
-{
-	NEEDS_EMULATOR();
-	for_each_block(b) {
-		struct audit a;
-
-		audit_open(&a, text("block=%d,event=25", b), "mixed");
-		gpu_load("mixed ms=1");
-		EXPECT_TRUE(audit_exact(&a) && a.count);
-		close(a.fd);
-		close(a.lost_fd);
-	}
-}
-
 /* The open probes SQ on counter 0, which is below the event's, and then frees that counter. */
 TEST_F(cards, a_probe_leaves_no_hole)
 {
@@ -258,8 +244,12 @@ TEST_F(cards, no_counter_is_borrowed_while_all_move)
 
 static void open_every_block(struct __test_metadata *_metadata)
 {
-	int lost = event_open("lost_ns,pinned");
+	u64 lossless = 0;
+	int lost;
 
+	for_each_block(b)
+		lossless |= BIT(b) & lossless_blocks();
+	lost = event_open(text("lost_ns,pinned,instances=%#llx", lossless));
 	for_each_block(b) {
 		EXPECT_GE(event_try(text("block=%d,event=15", b), NO_GROUP), 0)
 			TH_LOG("%s", block_name(b));
@@ -301,39 +291,6 @@ TEST_F(cards, an_all_ones_harvest_register_fuses_nothing)
 	EXPECT_TRUE(audit_exact(&a));
 	EXPECT_STREQ("no", pmu_text("hardware/harvest_readable"));
 	EXPECT_EQ(1, kernel_log_count("which instances are fused off", since));
-}
-
-static u64 accesses_in(enum block block)
-{
-	return gpu_get(text("accesses %s", block_name(block)));
-}
-
-static u64 accesses_outside(int open)
-{
-	u64 sum = 0;
-
-	for_each_block(b)
-		if (b != open)
-			sum += accesses_in(b);
-	return sum;
-}
-
-TEST_F(cards, a_block_that_nobody_opened_is_left_alone)
-{
-	NEEDS_EMULATOR();
-	/* The first open after a bind tries GRBM's counters. */
-	close(event_open("lost_ns"));
-	gpu_do("load mixed " FOR_EVER);
-	for_each_block(b) {
-		u64 before = accesses_outside(b), own = accesses_in(b);
-		int fd = event_open(text("block=%d,event=25", b));
-
-		sleep_ms(300);
-		close(fd);
-		EXPECT_GT(accesses_in(b), own);
-		EXPECT_EQ(before, accesses_outside(b))
-			TH_LOG("with %s open", block_name(b));
-	}
 }
 
 TEST_F(cards, a_block_that_was_closed_cannot_stop_the_others)

@@ -1,8 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Every listed event. */
+/* Every listed event.  Each round counts as many as fit, in all blocks at once. */
 #include "lib/fixture.h"
+#include "lib/tally.h"
 
 PMU_FIXTURE(events);
+
+/* The events of one block that have yet to be counted. */
+struct queue {
+	char **names;
+	int length, at_once;
+	int positions[MAX_INSTANCES], instances;
+};
 
 /* Even if they all need two counters, or an even one, this many fit. */
 static int batch_size(enum block block)
@@ -12,64 +20,36 @@ static int batch_size(enum block block)
 	return block == SQ || block == SQG ? counters / 2 : counters;
 }
 
-static u64 truth(const char *name, enum block block, int position)
+static void enqueue(struct queue *queue, char *name)
 {
-	return gpu_truth(text("%s %u %d", block_name(block), event_select(name), position));
+	queue->names = reallocarray(queue->names, queue->length + 1, sizeof(name));
+	if (!queue->names)
+		err(1, "reallocarray");
+	queue->names[queue->length++] = name;
 }
 
-/* On one instance, because each costs as much again.  Returns how many events moved. */
-static int count_batch(struct __test_metadata *_metadata, char **names, int count,
-		       enum block block, int position)
+/* On one instance, because each costs as much again.  Each round takes another. */
+static bool open_round(struct tally *tally, struct queue *queues, int round)
 {
-	u64 before[MAX_COUNTERS], opened[MAX_COUNTERS];
-	int fd[MAX_COUNTERS], moved = 0;
-
-	for (int i = 0; i < count; i++) {
-		before[i] = emulated() ? truth(names[i], block, position) : 0;
-		fd[i] = event_open(text("%s,%s", names[i], instance_term(position)));
-	}
-	/* Only GRBM has events that run on between loads.  For the rest, both bounds are one. */
-	for (int i = 0; i < count && emulated(); i++)
-		opened[i] = block == GRBM ? truth(names[i], block, position) : before[i];
-	if (emulated())
-		gpu_load("mixed ms=1");
-
-	for (int i = 0; i < count; i++) {
-		u64 loaded = emulated() ? truth(names[i], block, position) : 0;
-		struct reading r = event_read(fd[i]);
-
-		EXPECT_GT(r.running, 0)
-			TH_LOG("%s never ran", names[i]);
-		if (emulated()) {
-			u64 after = block == GRBM ? truth(names[i], block, position) : loaded;
-
-			EXPECT_GE(r.value, loaded - opened[i])
-				TH_LOG("%s", names[i]);
-			EXPECT_LE(r.value, after - before[i])
-				TH_LOG("%s", names[i]);
-		}
-		moved += !!r.value;
-		close(fd[i]);
-	}
-	return moved;
+	for (struct queue *q = queues; q < queues + MAX_BLOCKS; q++)
+		for (int n = 0; n < q->at_once && q->length; n++)
+			tally_add(tally, q->names[--q->length],
+				  q->positions[q->instances - 1 - round % q->instances]);
+	return tally->size;
 }
 
 TEST_F(events, every_event_opens_and_counts)
 {
-	char **names = pmu_events(), *batch[MAX_BLOCKS][MAX_COUNTERS];
-	int last[MAX_BLOCKS], waiting[MAX_BLOCKS] = {}, size[MAX_BLOCKS];
-	int positions[MAX_INSTANCES], listed = 0, moved = 0;
+	static struct queue queues[MAX_BLOCKS];
+	static struct tally tally;
+	int listed = 0;
 
 	event_open("lost_ns");	/* keeps the GPU set up in between */
 	for_each_block(b) {
-		int count = pmu_instances(b, positions);
-
-		last[b] = count ? positions[count - 1] : 0;
-		size[b] = batch_size(b);
+		queues[b].instances = pmu_instances(b, queues[b].positions);
+		queues[b].at_once = batch_size(b);
 	}
-
-	ASSERT_NE(NULL, names[0]);
-	for (; *names; names++) {
+	for (char **names = pmu_events(); *names; names++) {
 		enum block b = event_block(*names);
 
 		if (b == COMPUTED) {
@@ -79,22 +59,27 @@ TEST_F(events, every_event_opens_and_counts)
 			close(fd);
 			continue;
 		}
-		ASSERT_NE(NULL, block_name(b))
+		ASSERT_TRUE(b < MAX_BLOCKS && queues[b].instances)
 			TH_LOG("the block of %s is not in caps/", *names);
+		enqueue(&queues[b], *names);
 		listed++;
-		batch[b][waiting[b]++] = *names;
-		if (waiting[b] == size[b]) {
-			moved += count_batch(_metadata, batch[b], waiting[b], b, last[b]);
-			waiting[b] = 0;
-		}
 	}
-	for_each_block(b)
-		moved += count_batch(_metadata, batch[b], waiting[b], b, last[b]);
+	ASSERT_GT(listed, 0);
 
-	/* A zero that equals a true zero shows nothing. */
-	TH_LOG("%d of %d events moved", moved, listed);
-	if (emulated())
-		EXPECT_GT(moved, listed * 9 / 10);
+	for (int round = 0; open_round(&tally, queues, round); round++) {
+		if (emulated()) {
+			tally_start(&tally);
+			EXPECT_TRUE(tally_counts(&tally, "mixed ms=1"));
+			EXPECT_TRUE(tally_all_moved(&tally));
+		} else {
+			for_each_tallied(e, &tally) {
+				EXPECT_GT(event_read(e->fd).running, 0)
+					TH_LOG("%s never ran", e->name);
+			}
+		}
+		tally_close(&tally);
+	}
+	TH_LOG("%d events", listed);
 }
 
 TEST_HARNESS_MAIN

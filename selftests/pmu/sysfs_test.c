@@ -18,18 +18,33 @@ TEST_F(sysfs, format)
 
 TEST_F(sysfs, counters)
 {
-	static const u64 counters[NR_KNOWN_BLOCKS] = { 4, 2, 8, 8, 4, 4, 4, 2 };
+	static const u64 counters[MAX_BLOCKS] = {
+		4, 2, 8, 8, 4, 4, 4, 2, [SPI] = 6, [TD] = 2, [GL1A] = 4, [CPC ... CPG] = 2,
+		[GRBM_SE] = 1, [GRBMH ... GCEA_CPWD] = 2, [GL1XA ... CHCG] = 4, [GCR ... SDMA] = 2,
+		[CB ... PA_SU] = 4, [PA_SC] = 8, [SX ... PC] = 4, [PA_PH] = 8, [GDS] = 4,
+		[GCMC_VM_L2] = 8, [GCVML2] = 2, [GCUTCL2] = 4, [RLC] = 2, [RPB] = 4,
+	};
+	glob_t in_caps;
 
-	for (int b = 0; b < NR_KNOWN_BLOCKS; b++)
-		EXPECT_EQ(counters[b], pmu_counters(b));
+	ASSERT_EQ(0, glob(pmu_path("caps/*_counters"), 0, NULL, &in_caps));
+	for_each_block(b) {
+		EXPECT_EQ(b == UTCL1 ? (pmu_is_gfx12() ? 4 : 2) : counters[b], pmu_counters(b))
+			TH_LOG("%s", block_name(b));
+		in_caps.gl_pathc--;
+	}
+	EXPECT_EQ(0, in_caps.gl_pathc)
+		TH_LOG("lib/blocks.c does not know every block in caps/");
 }
 
 TEST_F(sysfs, instances_are_the_devices)
 {
 	NEEDS_EMULATOR();
-	for_each_block(b)
+	for (int b = 0; block_name(b); b++) {
 		EXPECT_STREQ(gpu_do("get instances %s", block_name(b)),
-			     pmu_text(text("caps/%s_instances", block_name(b))));
+			     pmu_has_block(b) ? pmu_text(text("caps/%s_instances", block_name(b))) :
+						"0x0")
+			TH_LOG("%s", block_name(b));
+	}
 }
 
 TEST_F(sysfs, identifier)

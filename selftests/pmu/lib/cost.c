@@ -148,11 +148,12 @@ void open_eight_fast_sq(void)
 
 void open_every_counter(void)
 {
+	open_eight_fast_sq();
 	for_each_block(b) {
-		if (!pmu_has_block(b))
+		if (b == SQ || !pmu_has_block(b))
 			continue;
 		for (int n = pmu_counters(b); n--;)
-			event_open(text("block=%d,event=%d", b, 25 + n));
+			event_open(plain_event(b, n));
 	}
 }
 

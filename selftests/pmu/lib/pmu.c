@@ -8,10 +8,6 @@
 
 #define TIMES	(PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING)
 
-static const char *block_names[MAX_BLOCKS] = {
-	"gl2c", "grbm", "sq", "sqg", "gl2a", "gl1c", "tcp", "ta"
-};
-
 const char *pmu_name(void)
 {
 	return getenv("GL2_PMU") ?: "amdgpu_gl2_0";
@@ -48,65 +44,12 @@ bool pmu_changes_selects_freely(void)
 	return pmu_found("select_change", "running");
 }
 
-/* caps/ does not give a block's number, so take it from an event with the block's prefix. */
-static void learn_block(const char *name)
-{
-	glob_t events;
-
-	for (int b = 0; b < NR_KNOWN_BLOCKS; b++)
-		if (same(name, block_names[b]))
-			return;
-	if (glob(pmu_path(text("events/%s_*", name)), 0, NULL, &events))
-		return;
-	for (size_t i = 0; i < events.gl_pathc; i++) {
-		const char *event = strrchr(events.gl_pathv[i], '/') + 1;
-		enum block block = strchr(event, '.') ? COMPUTED : event_block(event);
-
-		if (block < MAX_BLOCKS && !block_names[block]) {
-			block_names[block] = strdup(name);
-			break;
-		}
-	}
-	globfree(&events);
-}
-
-static void learn_blocks(void)
-{
-	glob_t caps;
-
-	if (glob(pmu_path("caps/*_counters"), 0, NULL, &caps))
-		errx(1, "caps/ lists no block");
-	for (size_t i = 0; i < caps.gl_pathc; i++) {
-		*strrchr(caps.gl_pathv[i], '_') = '\0';
-		learn_block(strrchr(caps.gl_pathv[i], '/') + 1);
-	}
-	globfree(&caps);
-}
-
-/* The name in caps/ and in the emulated GPU, or NULL if there is no such block. */
-const char *block_name(enum block block)
-{
-	static bool learnt;
-
-	if (block >= NR_KNOWN_BLOCKS && !learnt) {
-		learn_blocks();
-		learnt = true;
-	}
-	return block < MAX_BLOCKS ? block_names[block] : NULL;
-}
-
-/* Returns MAX_BLOCKS after the last block. */
-enum block next_block(enum block block)
-{
-	while (++block < MAX_BLOCKS && !block_name(block))
-		continue;
-	return block;
-}
-
 /* The module leaves GL2A out if it doubts the card's discovery table. */
 bool pmu_has_block(enum block block)
 {
-	return !same(pmu_text(text("caps/%s_instances", block_name(block))), "0x0");
+	const char *file = text("caps/%s_instances", block_name(block));
+
+	return pmu_has(file) && !same(pmu_text(file), "0x0");
 }
 
 int pmu_counters(enum block block)
@@ -236,14 +179,28 @@ struct perf_event_attr event_attr(const char *spec)
 	return attr;
 }
 
+enum block attr_block(const struct perf_event_attr *attr)
+{
+	return attr->config >> 16;
+}
+
+unsigned int attr_select(const struct perf_event_attr *attr)
+{
+	return attr->config & 0x3ff;
+}
+
 enum block event_block(const char *spec)
 {
-	return event_attr(spec).config >> 16;
+	struct perf_event_attr attr = event_attr(spec);
+
+	return attr_block(&attr);
 }
 
 unsigned int event_select(const char *spec)
 {
-	return event_attr(spec).config & 0x3ff;
+	struct perf_event_attr attr = event_attr(spec);
+
+	return attr_select(&attr);
 }
 
 int attr_open(struct perf_event_attr *attr, int leader)

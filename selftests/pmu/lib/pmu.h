@@ -5,21 +5,12 @@
 
 #include <linux/perf_event.h>
 
-#include "util.h"
+#include "blocks.h"
 
 #define MAX_INSTANCES	128
 #define MAX_GROUP	64
 #define NO_GROUP	(-1)
 #define MAX_COUNTERS	16
-
-/* The blocks whose events the tests know by name.  The PMU may have more. */
-enum block {
-	GL2C, GRBM, SQ, SQG, GL2A, GL1C, TCP, TA, NR_KNOWN_BLOCKS,
-	NO_SUCH_BLOCK = 63, MAX_BLOCKS, COMPUTED = 255
-};
-
-/* Every block in caps/, even one that has no instances. */
-#define for_each_block(b)	for (int b = 0; (b) < MAX_BLOCKS; (b) = next_block(b))
 
 struct reading {
 	u64 value, enabled, running;
@@ -40,8 +31,6 @@ u64 pmu_number(const char *file);
 bool pmu_is_gfx12(void);
 bool pmu_found(const char *question, const char *answer);
 bool pmu_changes_selects_freely(void);
-const char *block_name(enum block block);
-enum block next_block(enum block block);
 bool pmu_has_block(enum block block);
 int pmu_counters(enum block block);
 const char *fast_event(void);
@@ -57,6 +46,8 @@ pid_t lease_thread_pid(void);
  * makes a leader that group_read() can read.
  */
 struct perf_event_attr event_attr(const char *spec);
+enum block attr_block(const struct perf_event_attr *attr);
+unsigned int attr_select(const struct perf_event_attr *attr);
 enum block event_block(const char *spec);
 unsigned int event_select(const char *spec);
 

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=dash
-# Several GPUs in one guest, with amdgpu bound to them all.
-# gpus: rx7900xt unsupported rx9070|navi33 strix-halo|navi32
+# Several GPUs in one guest, with amdgpu bound to them all.  The RX 9070 lacks a whole shader
+# engine, one more array and an SDMA engine.
+# gpus: rx7900xt unsupported rx9070,arrays_fused=0x2c,sdma_engines=1|navi33 strix-halo|navi32
 # timeout: 1500
 
 # shellcheck source=selftests/vm/suites/common.lib
@@ -22,18 +23,20 @@ numbered_in_address_order()
 }
 
 # The figure includes a share of the module itself, and would include BTF that was not freed.
-under_a_mebibyte_each()
+# keeps_under KIB [PARAMS]
+keeps_under()
 {
-	local before each
+	local limit="$1" before each
 
+	shift
 	rmmod amdgpu_gl2
 	before=$(kernel_memory_kb)
-	load_module
+	load_module "$@"
 	each=$((($(kernel_memory_kb) - before) / 3))
 	echo "# $each KiB for each GPU" > "$RESULTS"
 	same 3 "$(pmus | wc -w)"
 	[ $each -gt 0 ]
-	[ $each -lt 1024 ]
+	[ $each -lt "$limit" ]
 }
 
 only_its_own_card()
@@ -107,9 +110,10 @@ load_amdgpu
 check "PMUs are numbered in address order, and an unsupported GPU is left alone" \
 	numbered_in_address_order
 if [ -e /sys/kernel/debug/kmemleak ]; then
-	skip "under 1 MiB is kept for each GPU" "the debug kernel's allocations are larger"
+	skip "under 2 MiB is kept for each GPU" "the debug kernel's allocations are larger"
 else
-	check "under 1 MiB is kept for each GPU" under_a_mebibyte_each
+	check "under 5 MiB is kept for each GPU with all_events=1" keeps_under 5120 all_events=1
+	check "under 2 MiB is kept for each GPU" keeps_under 2048
 fi
 check "each PMU counts only its own card" only_its_own_card
 
@@ -123,6 +127,7 @@ for GL2_PMU in $(pmus); do
 		run_selftests "$chip" sysfs_test
 		run_selftests "$chip" open_test -t absent_instances
 		run_selftests "$chip" blocks_test
+		run_selftests "$chip" every_block_test -t a_lone_event_counts_all_instances
 	fi
 done
 export GL2_PMU=amdgpu_gl2_0 GL2_OTHER_PMU=amdgpu_gl2_1

@@ -4,6 +4,7 @@
 # gpus: navi31 navi32 navi33 navi44
 # gpus: phoenix phoenix2 strix krackan
 # gpus: rx7900xt strix-halo rx9070
+# gpus: navi31,arrays_fused=0xc1,backends_fused=0x800010,sdma_engines=1
 # gpus: gc11.5.3
 # gpus: gc11.5.4 gc11.5.6 gc11.7.0 gc11.7.1
 # timeout: 2400

@@ -27,4 +27,8 @@ run_selftests faults cards_test
 run_selftests faults sharing_test -v gl2c
 run_selftests faults zeros_test -v small_requests_in_a_stream -v rare_events_and_no_clock \
 	-f gated -t a_probe_adds_no_cycles_to_an_event
+# Here too.  The every-block suite has them all.
+run_selftests faults every_block_test -v compute -v another_profiler
+run_selftests faults windows_test -v graphics_busy_only -v a_running_read_tears \
+	-t a_closed_one_is_named_and_refuses_more_events
 finish
