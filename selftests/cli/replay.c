@@ -43,6 +43,8 @@ static void use_interval(int n, const struct gl2_interval *interval, u64 start, 
 		report_json(stdout, &report);
 	else if (is("csv"))
 		report_csv(stdout, &report);
+	else if (is("table") && names.groups)
+		report_groups(stdout, &report);
 	else if (is("table"))
 		report_table(stdout, &report);
 	else if (is("summary"))

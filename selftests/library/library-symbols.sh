@@ -9,7 +9,7 @@ export LC_ALL=C
 HEADER=$TOP/tools/lib/include/amdgpu-gl2.h
 # Memory, text and arithmetic.  None of these prints, exits, or makes a system call of its own.
 HARMLESS='malloc|calloc|free|mem(cpy|set|cmp)|str(n?(case)?cmp|r?chr|chrnul|cpy|len|spn|pbrk)'
-HARMLESS+='|v?snprintf|(__isoc[0-9]+_)?(sscanf|strtoul|strtold|strtol)|atoi|tolower|rand_r'
+HARMLESS+='|v?snprintf|(__isoc[0-9]+_)?(sscanf|strtoull?|strtol)|atoi|tolower|rand_r'
 HARMLESS+='|__ctype_(b|tolower)_loc|(fm(ax|in)|pow|sqrt|lround)l?|__stack_chk_fail'
 HARMLESS+='|_GLOBAL_OFFSET_TABLE_'
 

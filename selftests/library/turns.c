@@ -9,7 +9,7 @@
 struct turns {
 	struct gl2_snapshot *from, *to;
 	struct gl2_interval *interval;
-	struct wait waits[GL2_QUANTITY_LIMIT];
+	struct wait waits[MAX_QUANTITIES];
 	u64 time;
 };
 
@@ -153,7 +153,7 @@ void turns_add_second(struct turns *turns, char **settings)
 		s.turns = ROUNDS * (plan->nr_passes - 1 ?: 1);
 	share_work_out(&s);
 
-	snapshot_set_status(turns->to, status_named(setting(settings, "fault") ?: "counting"),
+	snapshot_set_status(turns->to, status_named(setting(settings, "fault") ?: "counting"), 0,
 			    turns->time + 1);
 	for (int t = 0; t < s.turns; t++)
 		add_turn(&s, turns, t);

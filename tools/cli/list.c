@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* amdgpu-gl2 list: search the metrics and events. */
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,6 +18,7 @@ static const char help[] =
 "Usage: amdgpu-gl2 list [OPTION...] [PATTERN...]\n"
 "List the metrics and events of this machine's GPUs, or else of every chip.\n"
 "PATTERN is part of a name or description, or a whole name with * and ? in it.\n"
+"A group's name lists its metrics too, and 'groups' lists the groups.\n"
 "\n"
 "      --gpu GPU,...  list what these have: N, a PCI address or cardN\n"
 "      --names        print only the names\n"
@@ -53,6 +55,8 @@ static void print_entry(struct listing *l, const struct gl2_entry *entry)
 	l->heading = heading;
 
 	printf("  %s  [%s", entry->name, entry->formula ? entry->unit : entry->block);
+	if (entry->group)
+		printf(", -M %s", entry->group);
 	if (entry->formula && entry->inferred)
 		fputs(", inferred", stdout);
 	for (int i = 0; i < ARRAY_SIZE(entry->amd_names) && entry->amd_names[i]; i++)
@@ -81,6 +85,8 @@ static void add_entry(struct listing *l, const struct gl2_entry *entry)
 	if (entry->formula) {
 		json_add_string(o, "formula", entry->formula);
 		json_add_bool(o, "inferred", entry->inferred);
+		json_add_string(o, "group", entry->group);
+		json_add_string(o, "section", entry->section);
 		o = json_add_array(o, "amd_names");
 		for (int i = 0; i < ARRAY_SIZE(entry->amd_names) && entry->amd_names[i]; i++)
 			json_add_string(o, NULL, entry->amd_names[i]);
@@ -141,6 +147,19 @@ static void list_chips(struct listing *l, const struct gpus *gpus)
 		begin_chip(l, gl2_generation_name(i), gl2_generation_name(i));
 		gl2_generation_list(l->generation, list_entry, l);
 	}
+}
+
+static void print_groups(void)
+{
+	puts("Groups of metrics, for stat -M:");
+	for (int i = 0; gl2_group_name(i); i++)
+		printf("  %-12s%s\n", gl2_group_name(i), gl2_group_description(i));
+}
+
+/* perf's word is "metricgroups". */
+static bool asks_for_groups(const char *phrase)
+{
+	return !fnmatch("?(metric?([ _-]))group?(s)", phrase, FNM_EXTMATCH | FNM_CASEFOLD);
 }
 
 /* Say what RDNA has for each of CDNA's names.  Returns whether there was any. */
@@ -213,10 +232,18 @@ int list_main(int argc, char **argv)
 		fputs(help, stdout);
 		return EXIT_SUCCESS;
 	}
+	if (!l.json && !l.names_only && asks_for_groups(l.search.phrase)) {
+		print_groups();
+		return EXIT_SUCCESS;
+	}
 	if (choice.count)
 		gpus_choose(&gpus, &choice);
 	else
 		gpus_scan(&gpus);
+	if (!l.json && !l.names_only && !*l.search.phrase) {
+		print_groups();
+		putchar('\n');
+	}
 	do {
 		list_chips(&l, &gpus);
 	} while (!l.found && search_widen(&l.search));

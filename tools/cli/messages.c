@@ -50,6 +50,9 @@ static double ms(u64 ns)
 
 static void explain_loss(char *text, const struct gl2_gpu *gpu, const struct gl2_value *value)
 {
+	if (value->window_closed)
+		return format_to(text, TEXT_MAX, "%s has work but counts none: its window is closed",
+				 gl2_gpu_block(gpu, value->block)->name);
 	format_to(text, TEXT_MAX, "%s lost %.1f of %.0f ms", gl2_gpu_block(gpu, value->block)->name,
 		  ms(value->missed_ns), ms(value->enabled_ns));
 	if (gl2_status_is_fault(value->fault))
@@ -100,6 +103,8 @@ void explain_missing(char text[TEXT_MAX], const struct gl2_plan *plan,
 		return explain_turns(text, "a burst may have been missed", value);
 	case GL2_MISSING_ZERO_DIVISOR:
 		return format_to(text, TEXT_MAX, "%s is zero", value->divisor);
+	case GL2_MISSING_OUT_OF_RANGE:
+		return format_to(text, TEXT_MAX, "the result is too large for a number");
 	}
 }
 

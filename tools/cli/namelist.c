@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cdna.h"
+#include "definition.h"
 #include "namelist.h"
 
 /* Braces are perf's groups.  Quotes come along when a list is pasted. */
@@ -118,7 +119,7 @@ static void take_perf_event(struct name *name, char *word)
 
 	if (fnmatch(PMU_NAME "?(?(_)\\*|_[0-9]|_[1-5][0-9])", pmu, FNM_EXTMATCH | FNM_CASEFOLD))
 		name_refuse(name,
-			    "no event or metric is called '%s/%s': '%s' is not one of our PMUs, amdgpu_gl2_N",
+			    "no event or metric is called '%s/%s': '%s' is not one of our PMUs, amdgpu_gl2_N; a formula is -m NAME=FORMULA",
 			    pmu, terms, pmu);
 	if (word && *word)
 		name_refuse(name,
@@ -146,9 +147,42 @@ void namelist_unwrap(struct name *name, const char *word, size_t length)
 		format_to(name->text, GL2_NAME_SIZE, "%s", text);
 }
 
+/* Returns the group's index, or -1. */
+static int find_group(const char *name)
+{
+	for (int i = 0; gl2_group_name(i); i++)
+		if (!strcasecmp(gl2_group_name(i), name))
+			return i;
+	return -1;
+}
+
+static void add_member(const struct gl2_entry *entry, void *names)
+{
+	struct name name = { .optional = true };
+
+	format_to(name.text, GL2_NAME_SIZE, "%s", entry->name);
+	names_append(names, &name);
+}
+
+static void add_name(struct names *names, struct name *name, enum name_kind kind)
+{
+	bool is_metric = gl2_name_of_metric(name->text);
+	int group = name->formula || name->gpus ? -1 : find_group(name->text);
+
+	if (group >= 0 && (kind == NAMES_GROUPS || (kind == NAMES_METRICS && !is_metric))) {
+		names->groups |= BIT(group);
+		gl2_group_list(gl2_group_name(group), add_member, names);
+		return;
+	}
+	name->is_event = kind == NAMES_MIXED ? !is_metric : kind == NAMES_EVENTS;
+	name->may_be_group = kind == NAMES_GROUPS;
+	names_append(names, name);
+}
+
 /* Nothing at all, or nothing between two commas, is fatal: a variable may not have been set. */
 void namelist_read(struct names *names, const char *list, const struct name_source *source)
 {
+	bool may_define = source->kind == NAMES_METRICS || source->kind == NAMES_GROUPS;
 	size_t length = namelist_next(&list);
 
 	do {
@@ -156,10 +190,13 @@ void namelist_read(struct names *names, const char *list, const struct name_sour
 			.optional = source->optional, .file = source->file, .line = source->line,
 		};
 
-		namelist_unwrap(&name, list, length);
-		name.is_event = source->kind == NAMES_MIXED ? !gl2_name_of_metric(name.text) :
-							      source->kind == NAMES_EVENTS;
-		names_append(names, &name);
+		if (may_define && definition_length(list)) {
+			length = definition_length(list);
+			name.formula = definition_split(list, length, name.text);
+		} else {
+			namelist_unwrap(&name, list, length);
+		}
+		add_name(names, &name, source->kind);
 		list += length;
 		length = namelist_next(&list);
 	} while (*list);
@@ -181,12 +218,14 @@ static bool is_known(const char *word, size_t length)
 	       !fnmatch(PMU_NAME "*([_*0-9])/*", text, FNM_EXTMATCH | FNM_CASEFOLD);
 }
 
-/* Does @list begin with a name that some chip has?  The answer needs no GPU. */
+/* Does @list begin with a group, or a name that some chip has?  The answer needs no GPU. */
 bool namelist_looks_like(const char *list)
 {
 	size_t length = namelist_next(&list);
+	char word[GL2_NAME_SIZE];
 
-	return is_known(list, length) || !*list;
+	format_to(word, sizeof(word), "%.*s", (int)length, list);
+	return is_known(list, length) || !*list || find_group(word) >= 0;
 }
 
 bool namelist_is_all_known(const char *list)

@@ -5,7 +5,8 @@
 
 #include "names.h"
 
-enum name_kind { NAMES_METRICS, NAMES_EVENTS, NAMES_MIXED };
+/* A group can be named among metrics too, but "occupancy" is both, and there means the metric. */
+enum name_kind { NAMES_METRICS, NAMES_EVENTS, NAMES_MIXED, NAMES_GROUPS };
 
 struct name_source {
 	enum name_kind kind;

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <assert.h>
+#include <errno.h>
 #include <stdarg.h>
 #include <string.h>
 
+#include "definition.h"
 #include "names.h"
 #include "suggest.h"
 
@@ -35,6 +37,11 @@ void names_append(struct names *names, const struct name *name)
 	for (struct name *old = names->name; old < names->name + names->count; old++) {
 		if (strcmp(old->text, name->text))
 			continue;
+		if (old->formula && name->formula && strcmp(old->formula, name->formula))
+			name_refuse(name, "%s is defined twice; give each formula its own name",
+				    name->text);
+		old->formula = old->formula ?: name->formula;
+		old->optional &= name->optional;
 		old->gpus = old->gpus && name->gpus ? old->gpus | name->gpus : 0;
 		return;
 	}
@@ -71,6 +78,13 @@ static void __noreturn die_unknown(const struct gl2_gpu *gpu, const struct name 
 	if (!strcasecmp(name->text, "lost_ns"))
 		name_refuse(name, "lost_ns is always watched and reported; leave it out");
 	suggest_remedy(gl2_gpu_generation(gpu), name->text, remedy);
+	for (int i = 0; gl2_group_name(i); i++) {
+		if (!strcasecmp(name->text, gl2_group_name(i)))
+			name_refuse(name, "%s is a group of metrics; give it with -M", name->text);
+		if (name->may_be_group)
+			append_to(remedy, sizeof(remedy), "%s%s", i ? ", " : "; the groups are: ",
+				  gl2_group_name(i));
+	}
 	name_refuse(name, "no event or metric is called '%s'; %s", name->text, remedy);
 }
 
@@ -94,12 +108,65 @@ static void check_countable(const struct name *name, const struct gpus *gpus)
 		    gl2_gpu_chip(gpu), gl2_gpu_select_map(gpu), name->text);
 }
 
-/* A name of the user's that none of these GPUs can count is fatal. */
+/* Each GPU gets a plan of the definitions alone, since one may use those before it. */
+static void check_definitions(const struct names *names, const struct gpus *gpus)
+{
+	const struct gl2_plan_options options = { GL2_PLAN_ANY_NAME };
+	struct gl2_plan *plan[MAX_GPUS];
+
+	for (int i = 0; i < gpus->count; i++)
+		ok_or_die(gl2_plan_new(gpus->gpu[i], &options, &plan[i]));
+	for (const struct name *name = names->name; name < names->name + names->count; name++) {
+		struct gl2_formula_error error = {};
+		bool countable = !name->formula;
+
+		for (int i = gpus->count - 1; i >= 0 && name->formula; i--) {
+			if (gl2_plan_define(plan[i], name->text, name->formula, &error) < 0)
+				definition_refuse(name->text, name->formula, gpus->gpu[i], &error);
+			countable |= !error.cause;
+		}
+		if (!countable)
+			definition_refuse(name->text, name->formula, gpus->gpu[0], &error);
+	}
+	for (int i = 0; i < gpus->count; i++)
+		gl2_plan_free(plan[i]);
+}
+
+struct group_search {
+	const struct gpus *gpus;
+	bool found;
+};
+
+static void find_countable(const struct gl2_entry *entry, void *arg)
+{
+	struct group_search *search = arg;
+	struct gl2_quantity quantity;
+
+	for (int i = 0; i < search->gpus->count && !search->found; i++)
+		search->found = !gl2_resolve(search->gpus->gpu[i], entry->name, &quantity) &&
+				quantity.available;
+}
+
+static void check_group(const char *group, const struct gpus *gpus)
+{
+	struct group_search search = { gpus };
+
+	gl2_group_list(group, find_countable, &search);
+	if (!search.found)
+		die_usage("%s can count nothing in the group %s; is the loaded module an older one?",
+			  gl2_gpu_chip(gpus->gpu[0]), group);
+}
+
+/* A name or a group of the user's that none of these GPUs can count is fatal. */
 void names_check(const struct names *names, const struct gpus *gpus)
 {
 	for (int i = 0; i < names->count; i++)
-		if (!names->name[i].optional)
+		if (!names->name[i].optional && !names->name[i].formula)
 			check_countable(&names->name[i], gpus);
+	for (int i = 0; gl2_group_name(i); i++)
+		if (names->groups & BIT(i))
+			check_group(gl2_group_name(i), gpus);
+	check_definitions(names, gpus);
 }
 
 static void check_pmus(const struct name *name, const struct gpus *gpus, bool by_choice)
@@ -139,16 +206,24 @@ void names_choose_gpus(struct gpus *gpus, const struct names *names,
 struct gl2_plan *names_make_plan(const struct names *names, const struct gl2_gpu *gpu,
 				 struct gl2_plan_options options)
 {
+	struct gl2_formula_error error;
 	struct gl2_quantity quantity;
 	struct gl2_plan *plan;
 
 	options.flags |= GL2_PLAN_ANY_NAME;
 	ok_or_die(gl2_plan_new(gpu, &options, &plan));
 	for (const struct name *name = names->name; name < names->name + names->count; name++) {
+		int index;
+
 		gl2_resolve(gpu, name->text, &quantity);
-		if (name_is_for(name, gpu) &&
-		    (!name->optional || (quantity.available && (options.peak || !quantity.uses_peak))))
-			ok_or_die(gl2_plan_add(plan, name->text));
+		if (!name_is_for(name, gpu) ||
+		    (name->optional && (!quantity.available || (quantity.uses_peak && !options.peak))))
+			continue;
+		index = name->formula ? gl2_plan_define(plan, name->text, name->formula, &error) :
+					gl2_plan_add(plan, name->text);
+		if (index == -E2BIG)
+			die_usage("the formulas have too many events between them; ask for fewer");
+		ok_or_die(index);
 	}
 	return plan;
 }

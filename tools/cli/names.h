@@ -5,11 +5,13 @@
 
 #include "choice.h"
 
-#define MAX_NAMES	64
+#define MAX_NAMES	200
 
 struct name {
 	char text[GL2_NAME_SIZE];
+	const char *formula;	/* if the user defined the metric; or NULL */
 	bool is_event;		/* given with -e */
+	bool may_be_group;	/* given with -M */
 	bool optional;		/* left out where the chip lacks it */
 	u64 gpus;		/* a mask of the PMUs that the name was given with; 0 for all */
 	const char *file;	/* where the name was read; NULL for the command line */
@@ -18,6 +20,7 @@ struct name {
 
 struct names {
 	int count;
+	u32 groups;		/* a mask of those whose metrics are among the names */
 	struct name name[MAX_NAMES];
 };
 

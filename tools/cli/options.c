@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "definition.h"
 #include "options.h"
 #include "pmc_file.h"
 #include "process.h"
@@ -144,6 +145,8 @@ static bool continues_names(const struct command_line *line, int option, const c
 
 	if (*line->letters != '+')
 		return true;
+	if ((option == 'm' || option == 'M') && definition_length(word) && !is_program(word))
+		return true;
 	if (!namelist_looks_like(word))
 		return !strchr(word, '/') && !is_program(word) &&
 		       (expected || option == OPTION_PMC);
@@ -151,6 +154,17 @@ static bool continues_names(const struct command_line *line, int option, const c
 		die_usage("'%.40s' is both a counter and a program; put -- or a comma before it",
 			  word);
 	return true;
+}
+
+/* The shell has cut a formula into words, and the first alone may well be a formula. */
+static void check_quoted(const struct command_line *line)
+{
+	const char *word = optind < line->argc ? line->argv[optind] : "";
+
+	if (*word == '=' || (definition_length(optarg) && *word &&
+			     (strchr("+*", *word) || !strcmp(word, "/") || !strcmp(word, "-"))))
+		die_usage("'%.40s' follows '%.40s' as a word of its own; put a formula in quotes",
+			  word, optarg);
 }
 
 /* Take an option that gives names, with those that follow it.  Returns false for any other. */
@@ -167,9 +181,12 @@ bool option_names(struct command_line *line, int option, struct names *names)
 		source.kind = NAMES_EVENTS;
 	else if (option == OPTION_PMC)
 		source.kind = NAMES_MIXED;
-	else if (option != 'm' && option != 'M')
+	else if (option == 'M')
+		source.kind = NAMES_GROUPS;
+	else if (option != 'm')
 		return false;
 
+	check_quoted(line);
 	namelist_read(names, optarg, &source);
 	for (; (word = next_word(line)) && continues_names(line, option, word); optind++)
 		if (strcmp(word, ","))

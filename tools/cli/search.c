@@ -85,7 +85,8 @@ static bool matches(const char *pattern, const struct gl2_entry *entry)
 		return true;
 	if (!entry->formula)
 		return amd_event_matches(joined, entry);
-	return name_matches(joined, entry->amd_names[0]) ||
+	return (entry->group && !strcasecmp(pattern, entry->group)) ||
+	       name_matches(joined, entry->amd_names[0]) ||
 	       name_matches(joined, entry->amd_names[1]);
 }
 

@@ -100,6 +100,7 @@ static const struct {
 	{ "*:+([ukhIGHpPSDWeb])",
 	  "perf's modifiers do not apply, so leave out the colon and what follows" },
 	{ "*\\[*\\]", "for one instance use perf's instances=; NAME_max and NAME_min work here" },
+	{ "@(*[=+()]*|[0-9]*\\**)", "to define a metric, give it a name and quotes: -m 'mine=hit+miss'" },
 	{ "*[*?]*", "to count a pattern's matches, give \"$(amdgpu-gl2 list --names PATTERN)\"" },
 	{ "r[0-9]*([0-9a-f])", "a raw event is BLOCK:SELECT here, such as gl2c:0x92" },
 };

@@ -24,6 +24,14 @@ static inline bool starts_with(const char *text, const char *prefix)
 	return !strncmp(text, prefix, strlen(prefix));
 }
 
+/* Names are ASCII, whatever the locale. */
+static inline void lower_case(char *text)
+{
+	for (; *text; text++)
+		if (*text >= 'A' && *text <= 'Z')
+			*text += 'a' - 'A';
+}
+
 /* Like snprintf(), but returns whether all of the text had room. */
 static inline bool __printf(3, 4) format_to(char *buf, size_t size, const char *fmt, ...)
 {

@@ -76,23 +76,13 @@ static long double column_value(const struct sums *s, int column)
 	return s->overall * (exact + s->scale * in_turns);
 }
 
-static long double value_of_name(void *context, const char *name, enum reduction how)
+static long double value_of_event(void *context, int input, enum reduction how)
 {
 	long double best = 0;
 	const struct sums *s = context;
 	const struct input *inputs = s->plan->quantity[s->index].input;
-	int input = 0, column, instances;
+	int column, instances;
 
-	/* A pass is read just after the clock, so it may have run for a little longer. */
-	if (!strcmp(name, "seconds"))
-		return fmaxl(s->tally->enabled, tally_running(s->tally, s->columns)) / NSEC_PER_SEC;
-	if (!strcmp(name, "peak"))
-		return s->plan->options.peak;
-	if (!strcmp(name, "cus"))
-		return s->plan->gpu->nr_cus;
-
-	while (strcmp(inputs[input].name, name))
-		input++;
 	column = tally_column(s->plan, s->index, input, GL2_ALL_INSTANCES);
 	instances = s->plan->gpu->block[inputs[input].event.block].info.nr_instances;
 	if (how == REDUCE_SUM || how == REDUCE_MEAN)
@@ -109,13 +99,14 @@ static long double value_of_name(void *context, const char *name, enum reduction
 
 static struct formula_result evaluate(struct sums *s, long double scale, int without)
 {
-	struct formula_names names = { value_of_name, s };
-	struct formula_result result;
+	struct formula_values values = { value_of_event, s };
 
 	s->scale = scale;
 	s->without = without;
-	formula_evaluate(s->plan->quantity[s->index].info.formula, &names, &result);
-	return result;
+	/* A pass is read just after the clock, so it may have run for a little longer. */
+	plan_set_variables(s->plan, max(s->tally->enabled, tally_running(s->tally, s->columns)),
+			   &values);
+	return formula_evaluate(&s->plan->quantity[s->index].formula, &values);
 }
 
 static long double weight(const struct sums *s, enum measure by, int row)
@@ -154,7 +145,7 @@ static long double jackknife(struct sums *s, enum measure by)
 		if (!row_of(s, row)->running)
 			continue;
 		result = evaluate(s, all / (seen(s, by) - weight(s, by, row)), row);
-		if (*result.zero)
+		if (result.zero)
 			return INFINITY;
 		mean += result.value;
 		value[n++] = result.value;

@@ -1,120 +1,71 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-#include <ctype.h>
-
 #include "formula.h"
 
-#define NAME_CHARACTERS	"abcdefghijklmnopqrstuvwxyz0123456789_:"
-
-struct parser {
-	const char *at;
-	const struct formula_names *names;
-	struct formula_result *result;
-	bool malformed;
-};
-
-static long double parse_sum(struct parser *p);
-
-static bool take(struct parser *p, const char *token)
+static long double combine(enum operation operation, long double a, long double b)
 {
-	const char *next = p->at + strspn(p->at, " ");
-
-	if (!starts_with(next, token))
-		return false;
-	p->at = next + strlen(token);
-	return true;
-}
-
-static void expect(struct parser *p, bool ok)
-{
-	p->malformed |= !ok;
-}
-
-static long double parse_name(struct parser *p, enum reduction how)
-{
-	int length = strspn(p->at, NAME_CHARACTERS);
-	char name[GL2_NAME_SIZE];
-
-	expect(p, length && length < GL2_NAME_SIZE);
-	format_to(name, sizeof(name), "%.*s", length, p->at);
-	p->at += length;
-	return p->malformed ? 0 : p->names->value(p->names->context, name, how);
-}
-
-static long double parse_operand(struct parser *p)
-{
-	static const char *const openings[NR_REDUCTIONS] = {
-		[REDUCE_SUM] = "(", [REDUCE_MAX] = "max(", [REDUCE_MIN] = "min(",
-		[REDUCE_MEAN] = "mean(",
-	};
-	long double value;
-	char *end;
-
-	for (enum reduction how = 0; how < NR_REDUCTIONS; how++) {
-		if (!take(p, openings[how]))
-			continue;
-		value = how == REDUCE_SUM ? parse_sum(p) : parse_name(p, how);
-		expect(p, take(p, ")"));
-		return value;
-	}
-
-	p->at += strspn(p->at, " ");
-	if (!isdigit((unsigned char)*p->at))
-		return parse_name(p, REDUCE_SUM);
-	value = strtold(p->at, &end);
-	p->at = end;
-	return value;
-}
-
-static long double divide(struct parser *p, long double dividend)
-{
-	long double divisor;
-	const char *start = p->at + strspn(p->at, " ");
-	int brackets = *start == '(';
-
-	divisor = parse_operand(p);
-	if (divisor)
-		return dividend / divisor;
-	if (!*p->result->zero)
-		format_to(p->result->zero, sizeof(p->result->zero), "%.*s",
-			  (int)(p->at - start) - 2 * brackets, start + brackets);
-	return 0;
-}
-
-static long double parse_product(struct parser *p)
-{
-	long double value = parse_operand(p);
-
-	for (;;) {
-		if (take(p, "*"))
-			value *= parse_operand(p);
-		else if (take(p, "/"))
-			value = divide(p, value);
-		else
-			return value;
+	switch (operation) {
+	case OP_ADD:
+		return a + b;
+	case OP_SUBTRACT:
+		return a - b;
+	case OP_MULTIPLY:
+		return a * b;
+	case OP_DIVIDE:
+		return b ? a / b : 0;
+	case OP_MAX:
+		return max(a, b);
+	default:
+		return min(a, b);
 	}
 }
 
-static long double parse_sum(struct parser *p)
+struct formula_result formula_evaluate(const struct formula *formula,
+				       const struct formula_values *values)
 {
-	long double value = parse_product(p);
+	long double stack[MAX_STEPS + 1], *top = stack;
+	struct formula_result result = {};
 
-	for (;;) {
-		if (take(p, "+"))
-			value += parse_product(p);
-		else if (take(p, "-"))
-			value -= parse_product(p);
-		else
-			return value;
+	*top = 0;
+	for_each_step(step, formula) {
+		if (step->operation == OP_NUMBER) {
+			*++top = step->number;
+		} else if (step->operation == OP_EVENT) {
+			*++top = values->event(values->context, step->index, step->how);
+		} else if (step->operation == OP_VARIABLE) {
+			*++top = values->variable[step->index];
+		} else {
+			if (step->operation == OP_DIVIDE && !*top && !result.zero)
+				result.zero = formula->divisors + step->index;
+			top--;
+			*top = combine(step->operation, top[0], top[1]);
+		}
 	}
+	/* A negative zero would be printed with its sign. */
+	result.value = *top ?: 0;
+	return result;
 }
 
-/* Returns -EINVAL for a malformed formula. */
-int formula_evaluate(const char *formula, const struct formula_names *names,
-		     struct formula_result *result)
+/* Is the formula one event's sum, times or over what is not an event? */
+bool formula_only_scales(const struct formula *formula)
 {
-	struct parser p = { formula, names, result };
+	int events = 0;
 
-	*result->zero = '\0';
-	result->value = parse_sum(&p);
-	return p.malformed || *p.at ? -EINVAL : 0;
+	for_each_step(step, formula) {
+		switch (step->operation) {
+		case OP_NUMBER:
+		case OP_VARIABLE:
+		case OP_MULTIPLY:
+			break;
+		case OP_EVENT:
+			events += step->how == REDUCE_SUM ? 1 : 2;
+			break;
+		case OP_DIVIDE:
+			if (step[-1].operation == OP_NUMBER || step[-1].operation == OP_VARIABLE)
+				break;
+			return false;
+		default:
+			return false;
+		}
+	}
+	return events == 1;
 }

@@ -5,7 +5,6 @@
 #define PMU_DEVICES	"/sys/bus/event_source/devices"
 #define PMU_PREFIX	"amdgpu_gl2_"
 #define COUNTERS_SUFFIX	"_counters"
-#define CUS_PER_WGP	2
 
 static_assert(GL2_NR_BLOCKS <= GL2_BLOCK_LIMIT && GL2_MAX_INSTANCES <= GL2_POSITION_LIMIT,
 	      "the public header has room for all that the module has");
@@ -105,6 +104,8 @@ static void describe_block(struct gl2_gpu *gpu, int id, const struct gl2_block_d
 	block->info.is_global = desc->scope == GL2_PER_GPU;
 	if (gl2_is_32_bit(desc))
 		gpu->polled_blocks |= BIT_ULL(id);
+	if (desc->style)
+		gpu->stopped_blocks |= BIT_ULL(id);
 	block->info.follows_shaders = desc->busy_reg == GRBM_STATUS &&
 				      desc->busy_bit == GRBM_STATUS_SPI_BUSY;
 	if (block->info.follows_shaders)
@@ -432,4 +433,13 @@ bool gpu_starts_late(const struct gl2_gpu *gpu)
 	return !hardware_is(gpu, "select_change", "running") ||
 	       hardware_is(gpu, "counters_latch", "no") ||
 	       hardware_is(gpu, "selects_share_latch", "no");
+}
+
+/* The blocks that the module has seen to have work, and not to count it. */
+u64 gpu_closed_windows(const struct gl2_gpu *gpu)
+{
+	char mask[GL2_WORD_SIZE];
+
+	gpu_read_file(gpu, mask, sizeof(mask), "hardware/windows_closed");
+	return strtoull(mask, NULL, 16);
 }

@@ -6,6 +6,8 @@
 #include "catalog.h"
 
 #define PATH_SIZE	256
+#define CUS_PER_WGP	2
+#define SIMDS_PER_CU	2
 
 /* The library holds a config in the layout of hw/events.h, until it opens the event. */
 #define CONFIG(block, event) \
@@ -38,6 +40,7 @@ struct gl2_gpu {
 	u64 blocks;		/* those in caps/ */
 	u64 empty_blocks;	/* known to have no instance */
 	u64 polled_blocks;	/* with 32-bit counters, which the module polls */
+	u64 stopped_blocks;	/* that the module stops for a moment to read them */
 	u64 shader_blocks;	/* busy while shaders run, where others follow memory traffic */
 	struct block block[GL2_BLOCK_LIMIT];
 };
@@ -48,6 +51,7 @@ int gpu_list_files(const struct gl2_gpu *gpu, const char *dir,
 		   int (*fn)(const char *name, void *arg), void *arg);
 int gpu_read_config(const struct gl2_gpu *gpu, const char *event, u64 *config);
 int gpu_refresh(struct gl2_gpu *gpu);
+u64 gpu_closed_windows(const struct gl2_gpu *gpu);
 bool gpu_starts_late(const struct gl2_gpu *gpu);
 
 #endif

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Listing the metrics and events of a GPU, or of a generation. */
+#include <strings.h>
+
 #include "metrics.h"
 #include "resolve.h"
 
@@ -10,21 +12,28 @@ struct listing {
 	void *arg;
 };
 
-static void list_metric(const struct listing *listing, const struct metric *metric)
+static struct gl2_entry entry_of(const struct metric_group *group, const struct section *section,
+				 const struct metric *metric, enum generation generation)
 {
-	struct gl2_quantity quantity;
-	struct gl2_entry entry = {
+	return (struct gl2_entry) {
 		.name = metric->name,
 		.unit = metric->unit,
 		.description = metric->description,
-		.inferred = metric->inferred & BIT(listing->generation),
-		.formula = metric->formula[listing->generation],
+		.inferred = metric->inferred & BIT(generation),
+		.formula = metric->formula[generation],
 		.amd_names = { metric->amd_names[0], metric->amd_names[1] },
 		.select = -1,
+		.group = group->name,
+		.section = section->title,
 	};
+}
+
+static void list_metric(const struct listing *listing, struct gl2_entry entry)
+{
+	struct gl2_quantity quantity;
 
 	if (listing->gpu) {
-		gl2_resolve(listing->gpu, metric->name, &quantity);
+		gl2_resolve(listing->gpu, entry.name, &quantity);
 		entry.formula = quantity.available ? quantity.formula : NULL;
 	}
 	if (entry.formula)
@@ -58,8 +67,9 @@ static void list_built_in(const struct listing *listing)
 {
 	const struct event_text *text;
 
-	for (const struct metric *metric = metrics; metric->name; metric++)
-		list_metric(listing, metric);
+	for (const struct metric_group *group = metric_groups; group->sections; group++)
+		for_each_metric(section, metric, group)
+			list_metric(listing, entry_of(group, section, metric, listing->generation));
 	for (int i = 0; (text = catalog_at(listing->generation, i)); i++)
 		list_event(listing, text);
 }
@@ -94,4 +104,21 @@ int gl2_generation_list(const char *name, gl2_entry_fn *fn, void *arg)
 		}
 	}
 	return -ENOENT;
+}
+
+int gl2_group_list(const char *name, gl2_entry_fn *fn, void *arg)
+{
+	const struct metric_group *group = metric_groups;
+
+	while (group->name && strcasecmp(group->name, name))
+		group++;
+	if (!group->name)
+		return -ENOENT;
+	for_each_metric(section, metric, group) {
+		struct gl2_entry entry =
+			entry_of(group, section, metric, metric->formula[GFX12] ? GFX12 : GFX11);
+
+		fn(&entry, arg);
+	}
+	return 0;
 }

@@ -1,5 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
+#include "parse.h"
 #include "plan.h"
+
+/* The command processor and the graphics pipeline work while waves run, with or without traffic. */
+#define BLOCKS_AROUND_SHADERS	(BIT_ULL(GL2_CPC) | BIT_ULL(GL2_CPF) | BIT_ULL(GL2_CPG) | \
+				 BIT_ULL(GL2_GRBM_SE) | BIT_ULL(GL2_GRBMH) | \
+				 GENMASK_ULL(GL2_GDS, GL2_CB))
 
 static const char *const activity_events[NR_ACTIVITIES] = {
 	[ACTIVITY_MEMORY] = "gl2a_busy",
@@ -46,28 +52,124 @@ void gl2_plan_free(struct gl2_plan *plan)
 	free(plan);
 }
 
-static int add_quantity(struct gl2_plan *plan, const char *text, typeof(resolve_name) *resolve)
+/* Returns false if no block has so many counters. */
+static bool add_keys(const struct quantity *quantity, int block, struct gl2_request *request)
 {
-	int err;
+	for_each_input(input, quantity)
+		if (input->event.block == block && !event_add_keys(&input->event, request))
+			return false;
+	return true;
+}
+
+/* Ask the module's own allocator. */
+static bool has_room(const struct gl2_gpu *gpu, int block, const struct gl2_request *request)
+{
+	struct gl2_slots slots = { .count = min(gpu->block[block].info.nr_counters, GL2_MAX_COUNTERS) };
+
+	return gl2_slots_place(&slots, request, GL2_PLACE_EVICT);
+}
+
+/* Returns the index of the part that counts an input of a split quantity, or -1. */
+int plan_find_part(const struct gl2_plan *plan, const struct input *input, enum reduction how)
+{
+	char formula[GL2_FORMULA_SIZE];
+
+	formula_of_event(formula, input->name, how);
+	for (int i = plan->nr_given; i < plan->nr_quantities; i++)
+		if (!strcmp(plan->quantity[i].info.formula, formula))
+			return i;
+	return -1;
+}
+
+static bool fits_one_pass(const struct gl2_gpu *gpu, const struct quantity *quantity)
+{
+	for_each_block(block, quantity->blocks) {
+		struct gl2_request request = {};
+
+		if (!add_keys(quantity, block, &request) || !has_room(gpu, block, &request))
+			return false;
+	}
+	return true;
+}
+
+/* Returns false if the plan is full. */
+static bool add_parts(struct gl2_plan *plan, const struct quantity *quantity)
+{
+	struct gl2_formula_error error;
+	char formula[GL2_FORMULA_SIZE];
+
+	for_each_step(step, &quantity->formula) {
+		if (step->operation != OP_EVENT ||
+		    plan_find_part(plan, &quantity->input[step->index], step->how) >= 0)
+			continue;
+		if (plan->nr_quantities == MAX_QUANTITIES)
+			return false;
+		formula_of_event(formula, quantity->input[step->index].name, step->how);
+		resolve_formula(&plan->quantity[plan->nr_quantities++], &(struct scope){ plan->gpu },
+				formula, &error);
+	}
+	return true;
+}
+
+/* @err is from resolving @quantity.  Returns its index, or changes nothing. */
+static int add_quantity(struct gl2_plan *plan, struct quantity *quantity, int err)
+{
+	struct quantity *place = &plan->quantity[plan->nr_given];
+	int before = plan->nr_quantities;
 
 	if (plan->state != PLAN_GROWING)
 		return -EINVAL;
-	if (plan->nr_quantities == GL2_QUANTITY_LIMIT)
-		return -E2BIG;
-	err = resolve(&plan->quantity[plan->nr_quantities], plan->gpu, text);
 	if (err && !(err == -ENOENT && plan_is(plan, GL2_PLAN_ANY_NAME)))
 		return err;
-	return plan->nr_quantities++;
+	if (!fits_one_pass(plan->gpu, quantity))
+		quantity_make_split(quantity);
+	if (plan->nr_given == GL2_QUANTITY_LIMIT ||
+	    (quantity->is_split && !add_parts(plan, quantity)) ||
+	    plan->nr_quantities == MAX_QUANTITIES) {
+		plan->nr_quantities = before;
+		return -E2BIG;
+	}
+	plan->quantity[plan->nr_quantities++] = *place;
+	*place = *quantity;
+	return plan->nr_given++;
+}
+
+static struct scope scope_of(const struct gl2_plan *plan)
+{
+	return (struct scope){ plan->gpu, plan->quantity, plan->nr_given };
 }
 
 int gl2_plan_add(struct gl2_plan *plan, const char *name)
 {
-	return add_quantity(plan, name, resolve_name);
+	struct scope scope = scope_of(plan);
+	struct quantity quantity;
+
+	return add_quantity(plan, &quantity, resolve_name(&quantity, &scope, name));
 }
 
 int gl2_plan_add_formula(struct gl2_plan *plan, const char *formula)
 {
-	return add_quantity(plan, formula, resolve_formula);
+	struct scope scope = scope_of(plan);
+	struct gl2_formula_error error;
+	struct quantity quantity;
+	int err = resolve_formula(&quantity, &scope, formula, &error);
+
+	return add_quantity(plan, &quantity, err == -ENOENT ? 0 : err);
+}
+
+int gl2_plan_define(struct gl2_plan *plan, const char *name, const char *formula,
+		    struct gl2_formula_error *error)
+{
+	struct scope scope = scope_of(plan);
+	struct quantity quantity;
+
+	return add_quantity(plan, &quantity,
+			    resolve_definition(&quantity, &scope, name, formula, error));
+}
+
+void gl2_plan_set_clock(struct gl2_plan *plan, double hz)
+{
+	plan->clock = hz;
 }
 
 const struct gl2_gpu *gl2_plan_gpu(const struct gl2_plan *plan)
@@ -77,17 +179,17 @@ const struct gl2_gpu *gl2_plan_gpu(const struct gl2_plan *plan)
 
 int gl2_plan_nr_quantities(const struct gl2_plan *plan)
 {
-	return plan->nr_quantities;
+	return plan->nr_given;
 }
 
 const struct gl2_quantity *gl2_plan_quantity(const struct gl2_plan *plan, int index)
 {
-	return index >= 0 && index < plan->nr_quantities ? &plan->quantity[index].info : NULL;
+	return index >= 0 && index < plan->nr_given ? &plan->quantity[index].info : NULL;
 }
 
 int gl2_plan_find(const struct gl2_plan *plan, const char *name)
 {
-	for (int i = 0; i < plan->nr_quantities; i++)
+	for (int i = 0; i < plan->nr_given; i++)
 		if (!strcmp(plan->quantity[i].info.name, name))
 			return i;
 	return -ENOENT;
@@ -96,6 +198,20 @@ int gl2_plan_find(const struct gl2_plan *plan, const char *name)
 int gl2_plan_nr_turns(const struct gl2_plan *plan)
 {
 	return takes_turns(plan) ? plan->nr_passes - 1 : 0;
+}
+
+/* @ns is the time that the counts cover. */
+void plan_set_variables(const struct gl2_plan *plan, u64 ns, struct formula_values *values)
+{
+	const struct gl2_gpu *gpu = plan->gpu;
+
+	values->variable[VAR_SECONDS] = (long double)ns / NSEC_PER_SEC;
+	values->variable[VAR_PEAK] = plan->options.peak;
+	values->variable[VAR_CLOCK] = plan->clock;
+	values->variable[VAR_CUS] = gpu->nr_cus;
+	values->variable[VAR_SIMDS] = gpu->nr_cus * SIMDS_PER_CU;
+	values->variable[VAR_WGPS] = gpu->nr_cus / CUS_PER_WGP;
+	values->variable[VAR_SES] = gpu->block[GL2_SQG].info.nr_instances;
 }
 
 /* An input is counted as a sum, and then in each instance if the formula needs that. */
@@ -115,8 +231,9 @@ int quantity_columns(const struct gl2_plan *plan, int index)
 
 enum activity quantity_activity(const struct gl2_plan *plan, int index)
 {
-	return plan->quantity[index].blocks & ~plan->gpu->shader_blocks ? ACTIVITY_MEMORY :
-									  ACTIVITY_SHADERS;
+	u64 shader_blocks = plan->gpu->shader_blocks | BLOCKS_AROUND_SHADERS;
+
+	return plan->quantity[index].blocks & ~shader_blocks ? ACTIVITY_MEMORY : ACTIVITY_SHADERS;
 }
 
 static bool is_fast(const struct quantity *quantity)
@@ -137,28 +254,24 @@ static int nr_keys(const struct quantity *quantity)
 }
 
 /*
- * Ask the module's own allocator whether a block can count the quantities in @has, and
- * @extra unless that is NULL.  Returns the number of distinct selects, or -1 if it cannot.
+ * Can a block count the quantities in @has, and @extra unless that is NULL?  Returns the
+ * number of distinct selects, or -1 if it cannot.
  */
 static int count_selects(const struct gl2_plan *plan, const bool *has, int block,
 			 const struct event *extra)
 {
-	struct gl2_slots slots = { .count = plan->gpu->block[block].info.nr_counters };
 	struct gl2_request request = {};
 	bool fits = !extra || event_add_keys(extra, &request);
 
-	for (int i = 0; i < plan->nr_quantities; i++)
-		for_each_input(input, &plan->quantity[i])
-			if (has[i] && input->event.block == block)
-				fits &= event_add_keys(&input->event, &request);
-	slots.count = min(slots.count, GL2_MAX_COUNTERS);
-	return fits && gl2_slots_place(&slots, &request, GL2_PLACE_EVICT) ? request.count : -1;
+	for (int i = 0; i < plan->nr_quantities && fits; i++)
+		fits = !has[i] || add_keys(&plan->quantity[i], block, &request);
+	return fits && has_room(plan->gpu, block, &request) ? request.count : -1;
 }
 
 /* The blocks that have too few counters for all the quantities at once. */
 static u64 full_blocks(const struct gl2_plan *plan)
 {
-	bool all[GL2_QUANTITY_LIMIT];
+	bool all[MAX_QUANTITIES];
 	u64 full = 0;
 
 	memset(all, true, sizeof(all));
@@ -210,8 +323,8 @@ static void use_spare_counters(const struct gl2_plan *plan, struct pass *pass, u
 	for (int i = 0; i < plan->nr_quantities; i++) {
 		const struct quantity *quantity = &plan->quantity[i];
 
-		if (quantity->blocks & full && !(quantity->blocks & unread) &&
-		    may_join(pass, quantity))
+		if (is_counted(quantity) && quantity->blocks & full &&
+		    !(quantity->blocks & unread) && may_join(pass, quantity))
 			pass_add(plan, pass, i);
 	}
 }
@@ -219,12 +332,15 @@ static void use_spare_counters(const struct gl2_plan *plan, struct pass *pass, u
 static void assign_passes(struct gl2_plan *plan)
 {
 	u64 full = full_blocks(plan);
+	int most_keys = 0;
 
+	for (int i = 0; i < plan->nr_quantities; i++)
+		most_keys = max(most_keys, nr_keys(&plan->quantity[i]));
 	plan->nr_passes = 1;
 	/* The largest go first, so that small ones do not open passes of their own. */
-	for (int keys = MAX_INPUTS * MAX_KEYS; keys; keys--) {
+	for (int keys = most_keys; keys; keys--) {
 		for (int i = 0; i < plan->nr_quantities; i++) {
-			if (nr_keys(&plan->quantity[i]) != keys)
+			if (!is_counted(&plan->quantity[i]) || nr_keys(&plan->quantity[i]) != keys)
 				continue;
 			if (plan->quantity[i].blocks & full)
 				place(plan, i);

@@ -5,6 +5,9 @@
  * A pass is one perf group.  All the events of a quantity are in the same pass, so both
  * sides of a ratio cover the same time.  The steady pass has the quantities whose blocks
  * have counters enough for all, and always runs.  The other passes take turns.
+ *
+ * A quantity that no one pass has room for is split.  Each event in it becomes a part: a
+ * quantity that the caller does not see.  The formula is then applied to the parts' estimates.
  */
 #ifndef PLAN_H
 #define PLAN_H
@@ -13,7 +16,9 @@
 #include "resolve.h"
 
 #define STEADY		0
-#define MAX_PASSES	(GL2_QUANTITY_LIMIT + 1)
+/* The caller's, and the parts. */
+#define MAX_QUANTITIES	(GL2_QUANTITY_LIMIT + 128)
+#define MAX_PASSES	(MAX_QUANTITIES + 1)
 
 /*
  * An activity event is counted all the time, and again in each pass.  The two
@@ -25,7 +30,7 @@ enum activity { ACTIVITY_MEMORY, ACTIVITY_SHADERS, NR_ACTIVITIES };
 enum { ACTIVITY_COUNT, ACTIVITY_LOST_NS, NR_ACTIVITY_MEMBERS };
 
 struct pass {
-	bool has[GL2_QUANTITY_LIMIT];
+	bool has[MAX_QUANTITIES];
 	u64 blocks;
 	bool fast;			/* the module must poll some of the events */
 	int nr_reads;			/* of registers, for one read of the quantities' events */
@@ -37,8 +42,9 @@ struct pass {
 struct gl2_plan {
 	struct gl2_gpu *gpu;
 	struct gl2_plan_options options;
-	int nr_quantities;
-	struct quantity quantity[GL2_QUANTITY_LIMIT];
+	double clock;			/* in Hz */
+	int nr_given, nr_quantities;	/* the parts follow the caller's quantities */
+	struct quantity quantity[MAX_QUANTITIES];
 
 	/* Set by plan_arrange(). */
 	enum { PLAN_GROWING, PLAN_ARRANGED } state;
@@ -60,6 +66,8 @@ static inline bool plan_is(const struct gl2_plan *plan, enum gl2_plan_flags flag
 }
 
 int plan_arrange(struct gl2_plan *plan);
+int plan_find_part(const struct gl2_plan *plan, const struct input *input, enum reduction how);
+void plan_set_variables(const struct gl2_plan *plan, u64 ns, struct formula_values *values);
 int member_find(const struct member_list *list, u64 config, int position);
 int input_columns(const struct gl2_plan *plan, const struct input *input);
 int quantity_columns(const struct gl2_plan *plan, int index);

@@ -1,64 +1,91 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-#include <ctype.h>
 #include <strings.h>
 
-#include "formula.h"
 #include "metrics.h"
+#include "parse.h"
 #include "resolve.h"
-
-/* AMD puts this before the names of the L2 cache's events, and sysfs does not. */
-#define AMD_L2_PREFIX	"gl2c_"
-
-/* What AMD's tables call an event, where no rule gives it. */
-static const struct {
-	const char *amd, *ours;
-} event_aliases[] = {
-	{ "ta_ta_busy", "ta_busy" },
-	{ "wavefronts", "sq_waves" },
-	{ "wrreq_stall", "mc_wrreq_stall" },
-	{ "wrreq_stall", "ea_wrreq_stall" },
-};
-
-static const struct suffix {
-	const char *text, *function;
-	bool is_count;
-} suffixes[] = {
-	{ "", NULL, true }, { "_sum", NULL, true }, { "_max", "max", true },
-	{ "_min", "min", true }, { "_avr", "mean", false },
-};
+#include "spelling.h"
 
 /* While a formula's events are collected. */
-struct definition {
+struct collection {
 	struct quantity *quantity;
-	const struct gl2_gpu *gpu;
-	bool lacks_event, too_many;
+	const struct scope *scope;
 };
 
-static long double note_input(void *context, const char *name, enum reduction how)
+static int define(struct quantity *quantity, const struct scope *scope, const char *formula,
+		  struct gl2_formula_error *error);
+
+static bool can_count(const struct gl2_gpu *gpu, const char *formula, u64 *blocks)
 {
-	struct definition *def = context;
-	struct quantity *quantity = def->quantity;
-	struct input *input = quantity->input;
+	struct gl2_formula_error error;
+	struct quantity trial = {};
 
-	quantity->info.uses_peak |= !strcmp(name, "peak");
-	if (!strcmp(name, "peak") || !strcmp(name, "seconds") || !strcmp(name, "cus"))
-		return 1;
+	if (!formula || define(&trial, &(struct scope){ gpu }, formula, &error))
+		return false;
+	*blocks = trial.blocks;
+	return true;
+}
 
-	while (input < quantity->input + quantity->nr_inputs && strcmp(input->name, name))
-		input++;
-	if (input == quantity->input + MAX_INPUTS) {
-		def->too_many = true;
-		return 1;
+/* NULL if the generation lacks the metric.  soc24_enum.h gives gfx12 the L2 events of gfx11. */
+static const char *formula_on(const struct gl2_gpu *gpu, const struct metric *metric)
+{
+	const char *own = metric->formula[gpu->generation], *older = metric->formula[GFX11];
+	u64 blocks;
+
+	if (gpu->catalog.soc24 && !can_count(gpu, own, &blocks) && can_count(gpu, older, &blocks) &&
+	    blocks & BIT_ULL(GL2_GL2C))
+		return older;
+	return own;
+}
+
+static const struct quantity *find_definition(const struct scope *scope, const char *name)
+{
+	for (int i = 0; i < scope->nr_earlier; i++)
+		if (scope->earlier[i].is_definition && !strcasecmp(scope->earlier[i].info.name, name))
+			return &scope->earlier[i];
+	return NULL;
+}
+
+static struct meaning add_input(struct quantity *quantity, const struct named_event *found)
+{
+	int i = 0;
+
+	while (i < quantity->nr_inputs && strcmp(quantity->input[i].name, found->name))
+		i++;
+	if (i == GL2_EVENT_LIMIT)
+		return (struct meaning){ MEANS_TOO_MANY };
+	if (i == quantity->nr_inputs) {
+		quantity->input[quantity->nr_inputs++] = (struct input){ .event = found->event };
+		memcpy(quantity->input[i].name, found->name, GL2_NAME_SIZE);
+		quantity->blocks |= BIT_ULL(found->event.block);
 	}
-	if (input == quantity->input + quantity->nr_inputs) {
-		*input = (struct input){};
-		format_to(input->name, sizeof(input->name), "%s", name);
-		def->lacks_event |= !event_find(def->gpu, name, &input->event);
-		quantity->blocks |= BIT_ULL(input->event.block);
-		quantity->nr_inputs++;
+	quantity->info.inferred |= found->inferred;
+	return (struct meaning){ MEANS_EVENT, i, found->how };
+}
+
+static struct meaning look_up(void *context, const char *name)
+{
+	const struct collection *c = context;
+	const struct quantity *definition = find_definition(c->scope, name);
+	const struct metric *metric = metric_find(name);
+	const struct gl2_gpu *gpu = c->scope->gpu;
+	struct meaning meaning = { MEANS_FORMULA };
+	struct named_event found;
+	int err;
+
+	if (metric) {
+		c->quantity->info.inferred |= metric->inferred & BIT(gpu->generation);
+		meaning.formula = formula_on(gpu, metric);
+	} else if (definition) {
+		meaning.formula = definition->info.available ? definition->info.formula : NULL;
+	} else {
+		err = spelling_find(gpu, name, &found);
+		if (!err)
+			return add_input(c->quantity, &found);
+		if (err == -ENOENT)
+			return (struct meaning){ MEANS_NOTHING };
 	}
-	input->by_instance |= how == REDUCE_MAX || how == REDUCE_MIN;
-	return 1;
+	return meaning.formula ? meaning : (struct meaning){ MEANS_ABSENT };
 }
 
 void quantity_make_unavailable(struct quantity *quantity)
@@ -69,174 +96,152 @@ void quantity_make_unavailable(struct quantity *quantity)
 	quantity->blocks = 0;
 }
 
-/* Give a quantity its formula, and find the events in that. */
-static int define(struct quantity *quantity, const struct gl2_gpu *gpu, const char *formula)
+void quantity_make_split(struct quantity *quantity)
 {
-	struct definition def = { quantity, gpu };
-	struct formula_names names = { note_input, &def };
+	quantity->is_split = true;
+}
+
+/* Give a quantity its formula, and find the events in that.  Returns as formula_parse(). */
+static int define(struct quantity *quantity, const struct scope *scope, const char *formula,
+		  struct gl2_formula_error *error)
+{
+	struct collection collection = { quantity, scope };
+	struct formula_names names = { look_up, &collection };
 	struct gl2_quantity *info = &quantity->info;
-	struct formula_result ignored;
+	int err = formula_parse(&quantity->formula, formula, &names, error);
 
-	quantity_make_unavailable(quantity);
-	if (!format_to(info->formula, sizeof(info->formula), "%s", formula) ||
-	    formula_evaluate(formula, &names, &ignored))
-		return -EINVAL;
-	if (def.too_many)
-		return -E2BIG;
+	format_to(info->formula, sizeof(info->formula), "%s", formula);
+	for_each_step(step, &quantity->formula) {
+		info->uses_peak |= step->operation == OP_VARIABLE && step->index == VAR_PEAK;
+		info->uses_clock |= step->operation == OP_VARIABLE && step->index == VAR_CLOCK;
+		if (step->operation == OP_EVENT && (step->how == REDUCE_MAX || step->how == REDUCE_MIN))
+			quantity->input[step->index].by_instance = true;
+	}
 
-	info->available = quantity->nr_inputs && !def.lacks_event;
-	if (!info->available)
+	info->available = !err;
+	if (err)
 		quantity_make_unavailable(quantity);
-	else if (quantity->nr_inputs == 1 && !info->uses_peak && !strpbrk(formula, "(+-"))
-		format_to(info->event, sizeof(info->event), "%s", quantity->input->name);
-	return 0;
-}
-
-int resolve_formula(struct quantity *quantity, const struct gl2_gpu *gpu, const char *formula)
-{
-	*quantity = (struct quantity){ .info.description = "" };
-	return define(quantity, gpu, formula);
-}
-
-static int resolve_metric(struct quantity *quantity, const struct gl2_gpu *gpu,
-			  const struct metric *metric)
-{
-	const char *formula = metric->formula[gpu->generation];
-	int err = formula ? define(quantity, gpu, formula) : 0;
-
-	format_to(quantity->info.unit, sizeof(quantity->info.unit), "%s", metric->unit);
-	quantity->info.description = metric->description;
-	quantity->info.inferred = metric->inferred & BIT(gpu->generation);
-
-	/* soc24_enum.h gives gfx12 the request sizes of gfx11. */
-	if (!quantity->info.available && gpu->catalog.soc24 && metric->formula[GFX11])
-		err = define(quantity, gpu, metric->formula[GFX11]);
+	else if (!info->uses_peak && formula_only_scales(&quantity->formula))
+		memcpy(info->event, quantity->input->name, GL2_NAME_SIZE);
 	return err;
 }
 
-/* Returns whether any chip has the event.  If this one does, the quantity is available. */
-static bool try_event(struct quantity *quantity, const struct gl2_gpu *gpu, const char *name,
-		      const struct suffix *suffix)
+/* Returns as formula_parse(), but 0 if the formula is only not available. */
+int resolve_formula(struct quantity *quantity, const struct scope *scope, const char *formula,
+		    struct gl2_formula_error *error)
 {
-	const struct event_text *text = catalog_find(gpu->generation, name);
-	struct gl2_quantity *info = &quantity->info;
-	char formula[GL2_FORMULA_SIZE];
-	struct event event;
+	int err;
 
-	if (!event_find(gpu, name, &event)) {
-		for (enum generation generation = 0; generation < NR_GENERATIONS; generation++)
-			if (catalog_find(generation, name))
-				return true;
-		return false;
+	*quantity = (struct quantity){ .info.description = "" };
+	*error = (struct gl2_formula_error){};
+	err = define(quantity, scope, formula, error);
+	return err == -ENODEV ? 0 : err;
+}
+
+static bool is_taken(const struct scope *scope, const char *name)
+{
+	struct gl2_quantity ignored;
+
+	for (int i = 0; gl2_group_name(i); i++)
+		if (!strcasecmp(gl2_group_name(i), name))
+			return true;
+	return formula_reserves(name) || gl2_name_is_known(name) || find_definition(scope, name) ||
+	       !gl2_resolve(scope->gpu, name, &ignored);
+}
+
+static int refuse_name(struct gl2_formula_error *error, int number, const char *cause)
+{
+	*error = (struct gl2_formula_error){ .offset = -1, .number = number, .cause = cause };
+	return number;
+}
+
+int resolve_definition(struct quantity *quantity, const struct scope *scope, const char *name,
+		       const char *formula, struct gl2_formula_error *error)
+{
+	int err;
+
+	if (!formula_is_name(name))
+		return refuse_name(error, -EINVAL,
+				   "a name has only letters, digits and _, and no digit first");
+	if (is_taken(scope, name))
+		return refuse_name(error, -EEXIST,
+				   "an event, metric, group or function has that name; choose another");
+	err = resolve_formula(quantity, scope, formula, error);
+	format_to(quantity->info.name, sizeof(quantity->info.name), "%s", name);
+	quantity->is_definition = true;
+	return err;
+}
+
+/* The SQ level event that the plan had last, which is what rocprofv3's ACCUM_PREV adds up. */
+static const char *last_level(const struct scope *scope)
+{
+	for (int i = scope->nr_earlier - 1; i >= 0; i--) {
+		const struct quantity *quantity = &scope->earlier[i];
+		const struct event *event = &quantity->input->event;
+
+		if (quantity->info.is_count && *quantity->info.event && event->block == GL2_SQ &&
+		    event->key->flags & GL2_GAUGE)
+			return quantity->info.event;
 	}
+	return NULL;
+}
 
-	if (suffix->function)
-		format_to(formula, sizeof(formula), "%s(%s)", suffix->function, name);
-	define(quantity, gpu, suffix->function ? formula : name);
-	event_unit(gpu, name, info->unit);
-	info->description = text ? text->description : "";
-	info->inferred = text && text->inferred;
-	info->is_count = suffix->is_count;
-	return true;
+static void resolve_metric(struct quantity *quantity, const struct scope *scope,
+			   const struct metric *metric)
+{
+	const char *formula = formula_on(scope->gpu, metric);
+	struct gl2_formula_error error;
+
+	if (!strcmp(metric->name, ACCUM_PREV_METRIC))
+		formula = last_level(scope) ?: formula;
+	if (formula)
+		define(quantity, &(struct scope){ scope->gpu }, formula, &error);
+	format_to(quantity->info.unit, sizeof(quantity->info.unit), "%s", metric->unit);
+	quantity->info.description = metric->description;
+	quantity->info.inferred = metric->inferred & BIT(scope->gpu->generation);
 }
 
 static int resolve_event(struct quantity *quantity, const struct gl2_gpu *gpu, const char *name)
 {
-	bool known = false;
+	struct gl2_quantity *info = &quantity->info;
+	struct gl2_formula_error error;
+	char formula[GL2_FORMULA_SIZE];
+	struct named_event found;
+	int err = spelling_find(gpu, name, &found);
 
-	if (starts_with(name, AMD_L2_PREFIX) && !catalog_find(gpu->generation, name))
-		name += strlen(AMD_L2_PREFIX);
-
-	for (int s = 0; s < ARRAY_SIZE(suffixes) && !quantity->info.available; s++) {
-		int length = strlen(name) - strlen(suffixes[s].text);
-		char stem[GL2_NAME_SIZE];
-
-		if (length <= 0 || strcmp(name + length, suffixes[s].text))
-			continue;
-		format_to(stem, sizeof(stem), "%.*s", length, name);
-		known |= try_event(quantity, gpu, stem, &suffixes[s]);
-		for (int a = 0; a < ARRAY_SIZE(event_aliases) && !quantity->info.available; a++)
-			if (!strcmp(stem, event_aliases[a].amd))
-				known |= try_event(quantity, gpu, event_aliases[a].ours,
-						   &suffixes[s]);
-	}
-	return known ? 0 : -ENOENT;
+	if (err)
+		return err == -ENODEV ? 0 : err;
+	formula_of_event(formula, found.name, found.how);
+	define(quantity, &(struct scope){ gpu }, formula, &error);
+	event_unit(gpu, found.name, info->unit);
+	info->description = found.description;
+	info->inferred = found.inferred;
+	info->is_count = found.how != REDUCE_MEAN;
+	return 0;
 }
 
-int resolve_name(struct quantity *quantity, const struct gl2_gpu *gpu, const char *name)
+int resolve_name(struct quantity *quantity, const struct scope *scope, const char *name)
 {
 	const struct metric *metric = metric_find(name);
-	char lower[GL2_NAME_SIZE] = "";
+	char lower[GL2_NAME_SIZE];
 
 	*quantity = (struct quantity){ .info.description = "" };
 	if (!format_to(quantity->info.name, sizeof(quantity->info.name), "%s", name))
 		return -ENOENT;
-	if (metric)
-		return resolve_metric(quantity, gpu, metric);
-
-	for (int i = 0; name[i]; i++)
-		lower[i] = tolower((unsigned char)name[i]);
-	return resolve_event(quantity, gpu, lower);
+	if (metric) {
+		resolve_metric(quantity, scope, metric);
+		return 0;
+	}
+	memcpy(lower, quantity->info.name, sizeof(lower));
+	lower_case(lower);
+	return resolve_event(quantity, scope->gpu, lower);
 }
 
 int gl2_resolve(const struct gl2_gpu *gpu, const char *name, struct gl2_quantity *info)
 {
 	struct quantity quantity;
-	int err = resolve_name(&quantity, gpu, name);
+	int err = resolve_name(&quantity, &(struct scope){ gpu }, name);
 
 	*info = quantity.info;
 	return err;
-}
-
-const char *gl2_name_of_metric(const char *name)
-{
-	const struct metric *metric = metric_find(name);
-
-	return metric ? metric->name : NULL;
-}
-
-static bool is_stem_of(const char *stem, const char *name)
-{
-	for (int s = 0; s < ARRAY_SIZE(suffixes) && !strncasecmp(name, stem, strlen(stem)); s++)
-		if (!strcasecmp(name + strlen(stem), suffixes[s].text))
-			return true;
-	return false;
-}
-
-bool gl2_name_means_event(const char *name, const char *event)
-{
-	if (!strncasecmp(name, AMD_L2_PREFIX, strlen(AMD_L2_PREFIX)))
-		name += strlen(AMD_L2_PREFIX);
-	for (int a = 0; a < ARRAY_SIZE(event_aliases); a++)
-		if (!strcmp(event_aliases[a].ours, event) && is_stem_of(event_aliases[a].amd, name))
-			return true;
-	return is_stem_of(event, name);
-}
-
-const char *gl2_name_reduction(const char *name)
-{
-	const char *ending = strrchr(name, '_');
-
-	for (int s = 0; ending && s < ARRAY_SIZE(suffixes); s++)
-		if (!strcasecmp(ending, suffixes[s].text))
-			return ending;
-	return "";
-}
-
-bool gl2_name_is_known(const char *name)
-{
-	const struct event_text *text;
-
-	for (int block = 0; block < GL2_BLOCK_LIMIT; block++) {
-		const char *prefix = gl2_block_name(block);
-
-		if (prefix && !strncasecmp(name, prefix, strlen(prefix)) &&
-		    name[strlen(prefix)] == ':')
-			return true;
-	}
-	for (enum generation generation = 0; generation < NR_GENERATIONS; generation++)
-		for (int i = 0; (text = catalog_at(generation, i)); i++)
-			if (gl2_name_means_event(name, text->name))
-				return true;
-	return metric_find(name) || !strcasecmp(name, "lost_ns");
 }

@@ -28,7 +28,7 @@ struct gl2_session {
 	enum session_state state;
 	struct group pass[MAX_PASSES], lost, activity[NR_ACTIVITIES];
 	struct gl2_snapshot *now;
-	struct wait wait[GL2_QUANTITY_LIMIT];
+	struct wait wait[MAX_QUANTITIES];
 	u64 recorded_until;		/* @now is complete up to this time */
 
 	/* Turns */
@@ -50,6 +50,7 @@ struct gl2_session {
 
 	bool delayed;			/* this process was held up between the last reads */
 	u64 gated;			/* the blocks whose events could not be opened */
+	u64 closed;			/* those that were refused for a closed window */
 	u64 reopen_at;
 };
 
@@ -70,6 +71,17 @@ static bool is_gpu_fault(enum gl2_status status)
 	return gl2_status_is_fault(status) && status != GL2_STATUS_GATED;
 }
 
+/* An event of @block, which is a mask, has been refused with EIO. */
+static bool can_do_without(struct gl2_session *s, u64 block)
+{
+	const struct gl2_gpu *gpu = s->plan->gpu;
+
+	s->closed |= gpu_closed_windows(gpu) & block;
+	/* With no fault of the whole GPU, EIO means that this block is gated. */
+	return s->closed & block || (plan_is(s->plan, GL2_PLAN_PARTIAL) &&
+				     (s->gated & block || !is_gpu_fault(gl2_gpu_status(gpu))));
+}
+
 /* Open the quantities' events that are not open yet.  On success, set the blocks left @gated. */
 static int open_passes(struct gl2_session *s, u64 *gated)
 {
@@ -82,9 +94,7 @@ static int open_passes(struct gl2_session *s, u64 *gated)
 			u64 block = BIT_ULL(pass->members.member[i].block);
 			int err = refused & block ? 0 : group_open(&s->pass[p], i);
 
-			/* With no fault of the whole GPU, EIO means that this block is gated. */
-			if (err == -EIO && plan_is(s->plan, GL2_PLAN_PARTIAL) &&
-			    (s->gated & block || !is_gpu_fault(gl2_gpu_status(s->plan->gpu))))
+			if (err == -EIO && can_do_without(s, block))
 				refused |= block;
 			else if (err)
 				return err;
@@ -103,7 +113,7 @@ static bool has_something_to_count(const struct gl2_session *s)
 		if (*quantity->info.name && quantity->blocks && !(quantity->blocks & s->gated))
 			return true;
 	}
-	return !s->gated;
+	return !(s->gated & ~s->closed);
 }
 
 static bool counts_activity(const struct gl2_session *s, int pass, enum activity kind)
@@ -215,13 +225,17 @@ void gl2_session_close(struct gl2_session *s)
 	free(s);
 }
 
+/* "gated" is also the status while a window is closed, be it of another program's block. */
 static void read_status(struct gl2_session *s)
 {
 	enum gl2_status status = gl2_gpu_status(s->plan->gpu);
+	u64 closed = 0;
 
 	if (s->gated && !gl2_status_is_fault(status))
 		status = GL2_STATUS_GATED;
-	snapshot_set_status(s->now, status, sys_now_ns());
+	if (status == GL2_STATUS_GATED && !(s->gated & ~s->closed))
+		closed = s->gated | gpu_closed_windows(s->plan->gpu);
+	snapshot_set_status(s->now, status, closed, sys_now_ns());
 }
 
 static void read_pass(struct gl2_session *s, int pass)
@@ -304,6 +318,7 @@ static bool record_turn(struct gl2_session *s, enum boundary boundary)
 	read_losses(s, &turn);
 	read_status(s);
 	turn.fault = gl2_status_is_fault(s->now->status);
+	turn.closed = s->now->closed;
 
 	/* A delay between those reads falls in this turn for some groups, the next for others. */
 	turn.overdue = s->delayed || turn.time > 2 * s->slice + LONG_WAIT_NS;

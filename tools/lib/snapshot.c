@@ -134,12 +134,14 @@ void snapshot_set_starts_late(struct gl2_snapshot *snapshot, bool starts_late)
 	snapshot->starts_late = starts_late;
 }
 
-void snapshot_set_status(struct gl2_snapshot *snapshot, enum gl2_status status, u64 time)
+void snapshot_set_status(struct gl2_snapshot *snapshot, enum gl2_status status, u64 closed,
+			 u64 time)
 {
 	snapshot->status = status;
 	if (gl2_status_is_fault(status)) {
 		snapshot->fault = status;
 		snapshot->fault_time = time;
+		snapshot->closed = closed;
 	}
 }
 
@@ -153,7 +155,7 @@ struct entry {
 	const struct pass *pass;	/* NULL, as is @delta, without a turn */
 	const struct group_delta *delta;
 	u64 time, running, activity, lost;
-	bool blind;
+	bool blind, fault;
 };
 
 static void add_counts(const struct entry *e, int number)
@@ -236,7 +238,7 @@ static bool is_overflow(const struct entry *e)
 /* Such a loss may reach back into earlier turns, so discarding this turn is not enough. */
 static bool is_serious(const struct entry *e)
 {
-	if (e->turn->fault)
+	if (e->fault)
 		return e->lost > e->time * SLIGHT_LOSS;
 	return e->lost > e->time * (1 + SLIGHT_LOSS) && !is_overflow(e);
 }
@@ -257,7 +259,7 @@ static bool add_entry(struct entry *e)
 	struct tally *tally = e->tally;
 
 	tally->enabled += e->time;
-	if (e->delta && e->delta->running < e->delta->enabled && !(turn->fault && e->lost)) {
+	if (e->delta && e->delta->running < e->delta->enabled && !(e->fault && e->lost)) {
 		tally->shared += e->delta->enabled - e->delta->running;
 		e->wait->cause = WAIT_CROWDED_OUT;
 	}
@@ -304,6 +306,7 @@ static void fill_entry(struct entry *e)
 	const struct turn *turn = e->turn;
 
 	e->time = turn->time;
+	e->fault = turn->fault && fault_reaches(turn->closed, &e->plan->quantity[e->index]);
 	e->blind = !turn->activity[kind].known;
 	if (e->plan->pass[STEADY].has[e->index]) {
 		e->pass = &e->plan->pass[STEADY];
@@ -345,7 +348,7 @@ bool snapshot_add_turn(struct gl2_snapshot *snapshot, struct wait *waits, const 
 		struct entry e = { plan, turn, i, (struct tally *)word, &waits[i] };
 
 		word += tally_size(quantity_columns(plan, i)) / sizeof(u64);
-		if (!plan->quantity[i].info.available)
+		if (!is_counted(&plan->quantity[i]))
 			continue;
 		fill_entry(&e);
 		used &= add_entry(&e) || plan->pass[STEADY].has[i];

@@ -51,6 +51,7 @@ struct gl2_snapshot {
 	enum gl2_status status;
 	enum gl2_status fault;		/* the latest status that was one */
 	u64 fault_time;
+	u64 closed;			/* the blocks whose closed windows were all of that fault */
 	u64 enabled;
 	u64 lost[GL2_BLOCK_LIMIT];
 	u64 word[];			/* the tallies */
@@ -65,6 +66,7 @@ struct turn {
 	bool shared;			/* perf has been rotating the steady pass */
 	bool pmu_taken;			/* another program had the whole PMU */
 	bool fault;			/* the status showed one */
+	u64 closed;			/* the blocks whose closed windows were all of that fault */
 	u64 longest_wait;		/* that may be scaled across */
 	u64 lost[GL2_BLOCK_LIMIT];
 	const struct group_delta *steady, *current;
@@ -82,9 +84,16 @@ struct wait {
 	int row;			/* for the next turn's counts */
 };
 
+/* A closed window is a fault only to the quantities that use its block. */
+static inline bool fault_reaches(u64 closed, const struct quantity *quantity)
+{
+	return !closed || closed & quantity->blocks;
+}
+
 void snapshot_set_running(struct gl2_snapshot *snapshot, bool running);
 void snapshot_set_starts_late(struct gl2_snapshot *snapshot, bool starts_late);
-void snapshot_set_status(struct gl2_snapshot *snapshot, enum gl2_status status, u64 time);
+void snapshot_set_status(struct gl2_snapshot *snapshot, enum gl2_status status, u64 closed,
+			 u64 time);
 bool snapshot_add_turn(struct gl2_snapshot *snapshot, struct wait *waits, const struct turn *turn);
 void snapshot_take(struct gl2_snapshot *to, const struct gl2_snapshot *from, u64 time);
 void snapshot_subtract(struct gl2_snapshot *result, const struct gl2_snapshot *from,

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* What happened between two snapshots: each quantity's value, or why it is missing. */
+#include <float.h>
 #include <math.h>
 
 #include "estimate.h"
@@ -8,10 +9,11 @@
 /*
  * A healthy GPU loses a little time.  The module borrows a counter to check a block whose
  * counts all stand still.  The module also clears 32-bit counters one instance at a time, and
- * reports each gap as lost by the whole block.
+ * reports each gap as lost by the whole block.  It does the same for the blocks that it has to
+ * stop for a read.
  */
 #define ROUTINE_LOSS		0.001
-#define ROUTINE_32BIT_LOSS	0.05
+#define ROUTINE_GAPS		0.05
 
 int gl2_interval_new(const struct gl2_plan *plan, struct gl2_interval **result)
 {
@@ -88,7 +90,8 @@ __u64 gl2_interval_count(const struct gl2_interval *interval, int index, int pos
 {
 	const struct gl2_plan *plan = interval->gain->plan;
 	const struct gl2_quantity *info = gl2_plan_quantity(plan, index);
-	int column = info && info->available ? tally_column(plan, index, 0, position) : -1;
+	bool counted = info && is_counted(&plan->quantity[index]);
+	int column = counted ? tally_column(plan, index, 0, position) : -1;
 
 	if (column < 0)
 		return 0;
@@ -113,8 +116,21 @@ static enum gl2_missing blame_loss(const struct gl2_snapshot *gain, int block, u
 	value->enabled_ns = gain->enabled;
 	value->missed_ns = min(lost, gain->enabled);
 	value->block = block;
-	value->fault = gain->fault;
+	value->fault = gain->closed ? GL2_STATUS_IDLE : gain->fault;
+	value->window_closed = gl2_status_is_fault(gain->fault) && gain->closed & BIT_ULL(block);
 	return GL2_MISSING_LOST;
+}
+
+static enum gl2_missing take_result(struct formula_result result, struct gl2_value *value)
+{
+	if (result.zero) {
+		format_to(value->divisor, sizeof(value->divisor), "%s", result.zero);
+		return GL2_MISSING_ZERO_DIVISOR;
+	}
+	if (!(fabsl(result.value) <= DBL_MAX))
+		return GL2_MISSING_OUT_OF_RANGE;
+	value->number = result.value;
+	return GL2_NOT_MISSING;
 }
 
 /* Fill in all of @value but whether it is missing, and return that. */
@@ -124,13 +140,13 @@ static enum gl2_missing evaluate(const struct gl2_snapshot *gain, int index,
 	const struct tally *tally = snapshot_tally(gain, index);
 	const struct gl2_plan *plan = gain->plan;
 	int block = worst_block(gain, &plan->quantity[index]);
-	bool fault = gl2_status_is_fault(gain->fault);
-	bool is_32bit = plan->gpu->polled_blocks & BIT_ULL(block);
+	bool fault = gl2_status_is_fault(gain->fault) &&
+		     fault_reaches(gain->closed, &plan->quantity[index]);
+	bool has_gaps = (plan->gpu->polled_blocks | plan->gpu->stopped_blocks) & BIT_ULL(block);
 	u64 running = min(tally_running(tally, quantity_columns(plan, index)), tally->enabled);
 	u64 lost = min(tally->lost + tally->slight, tally->enabled);
 	u64 serious = tally->lost + (fault ? tally->slight : 0);
-	double routine = fmax(is_32bit ? ROUTINE_32BIT_LOSS : ROUTINE_LOSS,
-			      plan->options.loss_allowed);
+	double routine = fmax(has_gaps ? ROUTINE_GAPS : ROUTINE_LOSS, plan->options.loss_allowed);
 	struct estimate estimate;
 
 	if (!tally->enabled)
@@ -154,23 +170,107 @@ static enum gl2_missing evaluate(const struct gl2_snapshot *gain, int index,
 		return blame_loss(gain, block, tally->discarded, value);
 	if (estimate.missing)
 		return estimate.missing;
-	if (*estimate.result.zero) {
-		memcpy(value->divisor, estimate.result.zero, sizeof(value->divisor));
-		return GL2_MISSING_ZERO_DIVISOR;
-	}
+	estimate.missing = take_result(estimate.result, value);
+	if (estimate.missing)
+		return estimate.missing;
 
-	value->number = estimate.result.value;
 	value->estimate = tally->skipped > 0 || tally->slight > routine * running;
 	value->error = value->estimate ? estimate.error : 0;
 	return GL2_NOT_MISSING;
 }
 
+/* The values of a split quantity's parts. */
+struct parts {
+	struct part {
+		long double number, error;
+	} of[GL2_EVENT_LIMIT][NR_REDUCTIONS];
+};
+
+static long double value_of_part(void *context, int input, enum reduction how)
+{
+	return ((const struct parts *)context)->of[input][how].number;
+}
+
+/* Returns false if a part is missing, and @value is then that part's. */
+static bool gather_parts(const struct gl2_snapshot *gain, const struct quantity *quantity,
+			 struct parts *parts, struct gl2_value *value)
+{
+	for_each_step(step, &quantity->formula) {
+		struct gl2_value part = { .missing = GL2_MISSING_UNAVAILABLE };
+		int index;
+
+		if (step->operation != OP_EVENT)
+			continue;
+		index = plan_find_part(gain->plan, &quantity->input[step->index], step->how);
+		if (is_counted(&gain->plan->quantity[index]))
+			part.missing = evaluate(gain, index, &part);
+		if (part.missing) {
+			*value = part;
+			return false;
+		}
+		parts->of[step->index][step->how] = (struct part){ part.number, part.error };
+		value->counted = fmin(value->counted, part.counted);
+		value->lost_ns = max(value->lost_ns, part.lost_ns);
+		value->estimate |= part.estimate;
+		value->shared |= part.shared;
+		value->takes_turns |= part.takes_turns;
+	}
+	return true;
+}
+
+/* How far the result moves if one part is off by its error, whichever way is worse. */
+static long double effect_of(const struct formula *formula, const struct formula_values *values,
+			     struct part *part, long double result)
+{
+	long double number = part->number, effect = 0;
+
+	for (int sign = -1; sign <= 1 && part->error; sign += 2) {
+		part->number = number + sign * part->error;
+		effect = fmaxl(effect, fabsl(formula_evaluate(formula, values).value - result));
+	}
+	part->number = number;
+	return effect;
+}
+
+/*
+ * As evaluate(), for a split quantity or a constant.  Work that one part's turns missed is work
+ * that another's saw, so their errors are not independent, and are added up in full.
+ */
+static enum gl2_missing combine_parts(const struct gl2_snapshot *gain,
+				      const struct quantity *quantity, struct gl2_value *value)
+{
+	struct parts parts = {};
+	struct formula_values values = { value_of_part, &parts };
+	enum gl2_missing missing;
+
+	if (!gain->enabled)
+		return GL2_MISSING_NOT_STARTED;
+	value->enabled_ns = gain->enabled;
+	value->counted = 1;
+	if (!gather_parts(gain, quantity, &parts, value))
+		return value->missing;
+
+	plan_set_variables(gain->plan, gain->enabled, &values);
+	missing = take_result(formula_evaluate(&quantity->formula, &values), value);
+	value->estimate &= !missing;
+	for (int i = 0; i < quantity->nr_inputs && value->estimate; i++)
+		for (enum reduction how = 0; how < NR_REDUCTIONS; how++)
+			value->error += effect_of(&quantity->formula, &values, &parts.of[i][how],
+						  value->number);
+	return missing;
+}
+
 int gl2_interval_value(const struct gl2_interval *interval, int index, struct gl2_value *value)
 {
-	const struct gl2_quantity *info = gl2_plan_quantity(interval->gain->plan, index);
+	const struct gl2_snapshot *gain = interval->gain;
+	const struct gl2_quantity *info = gl2_plan_quantity(gain->plan, index);
 
 	*value = (struct gl2_value){ .missing = GL2_MISSING_UNAVAILABLE };
-	if (info && info->available)
-		value->missing = evaluate(interval->gain, index, value);
-	return info ? 0 : -EINVAL;
+	if (!info || !info->available)
+		return info ? 0 : -EINVAL;
+	if (is_counted(&gain->plan->quantity[index]))
+		value->missing = evaluate(gain, index, value);
+	else
+		value->missing = combine_parts(gain, &gain->plan->quantity[index], value);
+	return 0;
 }

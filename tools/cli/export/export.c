@@ -108,6 +108,9 @@ static void reduce_to_event(struct names *names, int n, const struct gl2_gpu *gp
 	const struct name *name = &names->name[n];
 	struct gl2_quantity quantity;
 
+	if (name->formula)
+		name_refuse(name, "%s is a formula; export its events, and write it in PromQL",
+			    name->text);
 	gl2_resolve(gpu, name->text, &quantity);
 	if (!quantity.available || !strcmp(quantity.formula, quantity.event))
 		return;

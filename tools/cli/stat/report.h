@@ -43,9 +43,16 @@ void report_csv(FILE *out, const struct report *report);
 /* text.c */
 extern const char *const summary_names[];
 
+void format_number(char *text, size_t size, const struct result *result);
+const char *unit_symbol(const char *unit);
+void print_heading(FILE *out, const struct report *report);
+void print_notes(FILE *out, const struct report *report);
 void report_summary(FILE *out, const struct report *report);
 void report_table(FILE *out, const struct report *report);
 void report_lines(FILE *out, const struct report *report, u64 origin);
+
+/* groups.c */
+void report_groups(FILE *out, const struct report *report);
 
 /* trace.c */
 struct trace {

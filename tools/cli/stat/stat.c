@@ -157,6 +157,8 @@ static void print_report(struct run *run, const struct report *report, bool tota
 		report_lines(run->out, report, run->origin);
 	else if (run->opt.summary)
 		report_summary(run->out, report);
+	else if (run->opt.names.groups)
+		report_groups(run->out, report);
 	else
 		report_table(run->out, report);
 }

@@ -15,6 +15,9 @@ static const char help[] =
 "Without names to report, print a summary.\n"
 "\n"
 "  -m, --metrics NAME,...  the metrics to report; see 'amdgpu-gl2 list'\n"
+"                          NAME=FORMULA defines one: 'mine=100*miss/req'\n"
+"  -M, --groups GROUP,...  groups of metrics: memory, compute, occupancy, tlb,\n"
+"                          graphics and raytracing\n"
 "  -e, --events NAME,...   the events to report, by name or as BLOCK:SELECT\n"
 "      --pmc NAME...       metrics and events, as rocprofv3 takes them\n"
 "  -i, --input FILE        take them from rocprofv3's 'pmc:' lines\n"
@@ -35,6 +38,7 @@ enum { PEAK = FIRST_LONG_OPTION, CSV, FORMAT, CONTROL, TRACE };
 
 static const struct option options[] = {
 	{ "metrics", required_argument, NULL, 'm' },
+	{ "groups", required_argument, NULL, 'M' },
 	{ "events", required_argument, NULL, 'e' },
 	{ "pmc", required_argument, NULL, OPTION_PMC },
 	{ "input", required_argument, NULL, 'i' },
@@ -58,6 +62,7 @@ static const struct option options[] = {
 	{ "output-format", required_argument, NULL, FORMAT },
 	/* Scripts may have these abbreviations, which other options also begin with. */
 	{ "i", required_argument, NULL, 'I' },
+	{ "g", required_argument, NULL, OPTION_GPU },
 	{ "in", required_argument, NULL, 'I' },
 	{ "p", required_argument, NULL, PEAK },
 	{ "o", required_argument, NULL, 'o' },

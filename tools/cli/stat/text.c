@@ -52,12 +52,14 @@ static const struct row {
 };
 
 /* Three digits or more, so that something small is not taken for nothing. */
-static void format_number(char *text, size_t size, const struct result *result)
+void format_number(char *text, size_t size, const struct result *result)
 {
 	long double number = result->value.number;
 
 	if (result->quantity->is_count)
 		format_to(text, size, "%.0Lf", number);
+	else if (fabsl(number) >= 1e15)
+		format_to(text, size, "%.4Lg", number);
 	else if (number && fabsl(number) < 0.01)
 		format_to(text, size, "%.2Lg", number);
 	else
@@ -65,7 +67,7 @@ static void format_number(char *text, size_t size, const struct result *result)
 }
 
 /* A unit as people see it. */
-static const char *unit_symbol(const char *unit)
+const char *unit_symbol(const char *unit)
 {
 	return strcmp(unit, "percent") ? unit : "%";
 }
@@ -84,7 +86,7 @@ static u64 lost_to_values(const struct report *report)
 	return min_u64(most, report->lost);
 }
 
-static void print_heading(FILE *out, const struct report *report)
+void print_heading(FILE *out, const struct report *report)
 {
 	const struct gl2_gpu *gpu = report->gpu;
 	char sensors[TEXT_MAX];
@@ -103,7 +105,7 @@ static void print_heading(FILE *out, const struct report *report)
 	fprintf(out, "\n%s%s\n", *sensors ? "  " : "", sensors);
 }
 
-static void print_notes(FILE *out, const struct report *report)
+void print_notes(FILE *out, const struct report *report)
 {
 	bool inferred = false, lost = false, gated = false, estimate = false, shared = false;
 

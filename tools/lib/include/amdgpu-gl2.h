@@ -19,7 +19,9 @@ extern "C" {
 
 #define GL2_BLOCK_LIMIT		64	/* block numbers are below this */
 #define GL2_POSITION_LIMIT	128	/* and the positions of a block's instances below this */
-#define GL2_QUANTITY_LIMIT	128	/* in one plan */
+#define GL2_QUANTITY_LIMIT	256	/* in one plan */
+#define GL2_EVENT_LIMIT		16	/* in one formula, with those of the metrics in it */
+#define GL2_NESTING_LIMIT	16	/* of brackets, functions and metrics in a formula */
 #define GL2_WORD_SIZE		24
 #define GL2_NAME_SIZE		64
 #define GL2_FORMULA_SIZE	256
@@ -104,6 +106,8 @@ struct gl2_entry {
 	const char *block;			/* NULL for a metric */
 	int select;				/* -1 if computed, or in a generation's listing */
 	const char *only_on;			/* in a generation's listing, who has it; or NULL */
+
+	const char *group, *section;		/* of a metric; or NULL */
 };
 
 typedef void gl2_entry_fn(const struct gl2_entry *entry, void *arg);
@@ -112,6 +116,13 @@ typedef void gl2_entry_fn(const struct gl2_entry *entry, void *arg);
 int gl2_gpu_list(const struct gl2_gpu *gpu, gl2_entry_fn *fn, void *arg);
 /* ...or that some chip of a generation can. */
 int gl2_generation_list(const char *generation, gl2_entry_fn *fn, void *arg);
+
+/* ...or for each metric of a group, as the newest generation that has it.  -ENOENT if unknown. */
+int gl2_group_list(const char *group, gl2_entry_fn *fn, void *arg);
+
+/* The groups of metrics, from 0.  NULL after the last. */
+const char *gl2_group_name(int index);
+const char *gl2_group_description(int index);
 
 /* The generations and blocks that the library was built with, from 0.  NULL after the last. */
 const char *gl2_generation_name(int index);
@@ -136,7 +147,7 @@ struct gl2_quantity {
 	bool available;			/* this GPU can count it */
 	bool inferred;
 	bool is_count;			/* a whole number that only rises */
-	bool uses_peak;
+	bool uses_peak, uses_clock;
 };
 
 /*
@@ -172,10 +183,32 @@ void gl2_plan_free(struct gl2_plan *plan);
 /*
  * Add a quantity, and return its index.  One that is not available is added, and its value is
  * always missing.  -ENOENT: as gl2_resolve().  -EINVAL: a malformed formula, or the plan has
- * been opened.  -E2BIG: too many quantities, or too many events in a formula.
+ * been opened.  -E2BIG: too many quantities, or a formula is past a limit.
+ *
+ * A formula that needs more counters than a block has is worked out from an estimate of each
+ * event.  Its events are then quantities too, which the caller does not see.
  */
 int gl2_plan_add(struct gl2_plan *plan, const char *name);
 int gl2_plan_add_formula(struct gl2_plan *plan, const char *formula);
+
+/* What is wrong with a definition. */
+struct gl2_formula_error {
+	int offset;		/* in the formula, in bytes; -1 if the metric's name is at fault */
+	int length;		/* of the name that is at @offset, or 0 */
+	int number;		/* a negative errno; -ENODEV if only other chips have that name */
+	const char *cause;	/* NULL if nothing is wrong */
+};
+
+/*
+ * Add a metric of the caller's own, which later formulas of the plan can use.  As
+ * gl2_plan_add_formula(), but -ENOENT if no chip has a name in @formula, and -EEXIST if @name
+ * is taken.  If the metric is added but is not available, @error says why.
+ */
+int gl2_plan_define(struct gl2_plan *plan, const char *name, const char *formula,
+		    struct gl2_formula_error *error);
+
+/* Set "clock" in formulas: the shader clock while the GPU is busy, in Hz.  Call at any time. */
+void gl2_plan_set_clock(struct gl2_plan *plan, double hz);
 
 const struct gl2_gpu *gl2_plan_gpu(const struct gl2_plan *plan);
 int gl2_plan_nr_quantities(const struct gl2_plan *plan);
@@ -247,6 +280,7 @@ enum gl2_missing {
 	GL2_MISSING_BURSTS,		/* the turns disagree, or the work fell between them */
 	GL2_MISSING_UNSURE_ZERO,	/* the turns saw nothing, but may have missed a burst */
 	GL2_MISSING_ZERO_DIVISOR,	/* @divisor came to zero */
+	GL2_MISSING_OUT_OF_RANGE,	/* the formula's result is too large for a double */
 };
 
 struct gl2_value {
@@ -258,6 +292,7 @@ struct gl2_value {
 	bool estimate;
 	bool shared;		/* other programs had its counters for some of the time */
 	bool takes_turns;	/* with other quantities of the plan */
+	bool window_closed;	/* for GL2_MISSING_LOST: @block had work, and did not count it */
 
 	enum gl2_missing missing;
 	__u64 missed_ns;
