@@ -63,7 +63,8 @@ static void do_load(const struct request *rq)
 			return answer(rq, "error only stream and copy take mib");
 		if (!kind->writes && !strncmp(*arg, "waves=", 6))
 			return answer(rq, "error only copy takes waves");
-		if (!parse_option(*arg, "ms=", 1, MAX_MS, &ms) &&
+		if (!workload_take_option(&load, *arg) &&
+		    !parse_option(*arg, "ms=", 1, MAX_MS, &ms) &&
 		    !parse_option(*arg, "mib=", 1, MAX_MIB, &load.mib) &&
 		    !parse_option(*arg, "waves=", 0, ~0U, &load.waves) &&
 		    !parse_option(*arg, "wgps=", 1, ~0ULL, &load.wgps) &&

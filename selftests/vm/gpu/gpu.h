@@ -128,6 +128,12 @@ struct load_kind {
 	bool heavy, reads, writes;
 };
 
+/* What keeps a load from having more waves resident. */
+enum limit {
+	LIMIT_VGPR, LIMIT_LDS, LIMIT_SCRATCH, LIMIT_BARRIERS, LIMIT_WORKGROUPS, LIMIT_SLOTS,
+	LIMIT_NONE, NR_LIMITS
+};
+
 struct load {
 	const struct load_kind *kind;
 	u64 mib;
@@ -136,6 +142,8 @@ struct load {
 	u64 wgps;				/* the WGPs that run the waves */
 	u64 waves;				/* that a copy launches */
 	bool opted_in;				/* the load's queue asked to be counted */
+	enum limit limit;			/* of the load "latency" */
+	bool on_graphics_queue;			/* a workload's compute shaders run there */
 	/* Filled in by load_start(). */
 	u64 start, end;
 	u64 mhz;
@@ -350,6 +358,7 @@ struct bank target_bank(const struct gpu *gpu, struct target target);
 
 /* perfmon/workloads.c */
 extern const struct load_kind workloads[];	/* ends with a NULL name */
+bool workload_take_option(struct load *load, const char *word);
 
 /* perfmon/load.c */
 const struct load_kind *load_find_kind(const char *name);

@@ -39,8 +39,6 @@
 #define STREAM_EXTRA_READS	2
 #define SECTOR_BYTES		32
 
-#define COMPUTE_BLOCKS		(SHADER_BLOCKS | MEMORY_BLOCKS)
-
 static const struct load_kind kinds[] = {
 	{ "stream", COMPUTE_BLOCKS, .reads = true },
 	{ "copy", COMPUTE_BLOCKS, .reads = true, .writes = true },
