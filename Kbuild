@@ -8,11 +8,11 @@ amdgpu_gl2-y += $(addprefix sysfs/, counting.o events.o common.o)
 amdgpu_gl2-y += amdgpu_gl2_pmu.o
 amdgpu_gl2-y += $(addprefix perf/, base.o internals.o)
 amdgpu_gl2-y += $(addprefix counters/, counters.o open.o schedule.o poll.o commit.o losses.o \
-				       assign.o event.o judge.o probe.o handover.o clock_ref.o \
-				       reselect.o refresh.o busy.o program.o update.o claim.o \
-				       health.o setup.o read.o read_set.o blocks.o block.o \
-				       selects.o control.o enables.o saved_reg.o lost.o total.o \
-				       slots.o)
+				       watch.o assign.o event.o judge.o probe.o handover.o \
+				       clock_ref.o reselect.o refresh.o busy.o program.o update.o \
+				       claim.o health.o setup.o read.o read_set.o blocks.o window.o \
+				       block.o selects.o control.o enables.o saved_reg.o lost.o \
+				       total.o slots.o)
 amdgpu_gl2-y += $(addprefix gpu/, gpu.o lease.o clock.o harvest.o perfmon.o index.o log.o lock.o)
 amdgpu_gl2-y += $(addprefix binding/, probe.o host.o locks.o power.o clock.o contention.o \
 				      hook.o state.o validate.o symbols.o builtin_btf.o \

@@ -6,6 +6,11 @@
 #include "counters/program.h"
 #include "counters/update.h"
 
+static bool is_wanted(const struct gl2_block *block, u16 select)
+{
+	return block->select_opens[select] || gl2_is_resident_witness(block, select);
+}
+
 /* Undo the evictions that only the order of a batch caused. */
 void gl2_keep_selects(struct gl2_counters *c)
 {
@@ -18,7 +23,7 @@ void gl2_keep_selects(struct gl2_counters *c)
 		struct gl2_key programmed[GL2_MAX_COUNTERS] = {};
 
 		for (n = 0; n < block->desc->counters; n++)
-			if (block->select_opens[block->counter[n].programmed.select])
+			if (is_wanted(block, block->counter[n].programmed.select))
 				programmed[n] = block->counter[n].programmed;
 		gl2_slots_keep(&block->slots, programmed);
 	}
@@ -27,6 +32,7 @@ void gl2_keep_selects(struct gl2_counters *c)
 static void take_new_key(struct gl2_block *block, unsigned int n)
 {
 	gl2_health_note_eviction(block, n);
+	gl2_window_note_eviction(block, n);
 	gl2_block_follow_slot(block, n);
 }
 
@@ -39,6 +45,16 @@ static void follow_slot(struct gl2_counters *c, struct gl2_block *block, unsigne
 	gl2_block_set_dirty(block, BIT(n), gl2_is_programmed(block, n));
 	if (!gl2_is_programmed(block, n))
 		gl2_block_clear_stale(block, BIT(n));
+}
+
+/* As gl2_follow_slots(), for one block, but leave its new selects for gl2_program(). */
+void gl2_follow_block_slots(struct gl2_counters *c, struct gl2_block *block)
+{
+	unsigned int n;
+
+	for (n = 0; n < block->desc->counters; n++)
+		if (gl2_slot_differs(block, n))
+			follow_slot(c, block, n);
 }
 
 static void update_in_use(struct gl2_counters *c, struct gl2_block *block)
@@ -68,14 +84,11 @@ void gl2_follow_slots(struct gl2_counters *c)
 {
 	bool resets = false, fills = false;
 	struct gl2_block *block;
-	unsigned int n;
 
 	gl2_assert_locked(c->gpu);
 
 	gl2_for_each_block(block, c, c->blocks.active) {
-		for (n = 0; n < block->desc->counters; n++)
-			if (gl2_slot_differs(block, n))
-				follow_slot(c, block, n);
+		gl2_follow_block_slots(c, block);
 		if (block->desc->style)
 			continue;
 		resets |= block->dirty && gl2_way_resets(c->reselect.way);

@@ -180,10 +180,11 @@ void gl2_block_set_dirty(struct gl2_block *block, unsigned long counters, bool d
 }
 
 /* @counter is a set of one counter, or of none. */
-void gl2_block_set_probing(struct gl2_block *block, unsigned long counter)
+void gl2_block_set_probing(struct gl2_block *block, unsigned long counter, u16 select)
 {
 	gl2_assert_locked(block->gpu);
 	block->probing = counter;
+	block->probe_select = select;
 }
 
 /* Drop a counter's baselines on every instance.  Returns since when its readers lose counts. */

@@ -12,6 +12,7 @@
 #include "counters/selects.h"
 #include "counters/slots.h"
 #include "counters/total.h"
+#include "counters/window.h"
 
 /* A set of a block's counters: bit N is counter N. */
 #define GL2_EVERY_COUNTER	GENMASK(GL2_MAX_COUNTERS - 1, 0)
@@ -42,12 +43,14 @@ struct gl2_counter {
  * @counter: the counters
  * @dirty: counters whose select has yet to be written
  * @probing: the counter, if any, that a probe has borrowed
+ * @probe_select: what the probe counts on it
  * @has_stale: some totals may be stale
  * @zeroing_works: since the claim, a counter has taken a zero while it ran
  * @slots: which select each counter is assigned
  * @selects: the select registers
  * @control: the control register, if the block has one
  * @health: whether the block's clock runs
+ * @window: whether the block counts its work, if it is windowed
  * @handover: whether one latch can end a counter's old select and start its new one
  * @poll_slow: for a block of 32-bit counters, the next update of all that events read
  * @poll_fast: likewise for those that are not slow; disarmed while there are none
@@ -67,6 +70,7 @@ struct gl2_block {
 	struct gl2_counter counter[GL2_MAX_COUNTERS];
 	unsigned long dirty;
 	unsigned long probing;
+	u16 probe_select;
 	bool has_stale;
 	bool zeroing_works;
 
@@ -74,6 +78,7 @@ struct gl2_block {
 	struct gl2_selects selects;
 	struct gl2_control control;
 	struct gl2_health health;
+	struct gl2_window window;
 	struct gl2_handover handover;
 	struct gl2_deadline poll_slow;
 	struct gl2_deadline poll_fast;
@@ -96,7 +101,7 @@ unsigned int gl2_block_spare_counter(const struct gl2_block *block);
 
 void gl2_block_follow_slot(struct gl2_block *block, unsigned int n);
 void gl2_block_set_dirty(struct gl2_block *block, unsigned long counters, bool dirty);
-void gl2_block_set_probing(struct gl2_block *block, unsigned long counter);
+void gl2_block_set_probing(struct gl2_block *block, unsigned long counter, u16 select);
 u64 gl2_block_drop_baselines(struct gl2_block *block, unsigned int n, u64 now);
 bool gl2_block_add_reader(struct gl2_block *block, unsigned int n, const unsigned long *instances,
 			  u64 since);

@@ -17,6 +17,7 @@ struct gl2_block *gl2_blocks_get_unlocked(struct gl2_counters *c, enum gl2_block
 	fresh = gl2_block_create(c->gpu, id, positions);
 	if (!fresh)
 		return NULL;
+	gl2_window_init(fresh, &c->catalog);
 
 	/* Another open may have created the block meanwhile. */
 	flags = gl2_lock(c->gpu);

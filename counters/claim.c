@@ -130,11 +130,21 @@ void gl2_claim_give_back_unlocked(struct gl2_counters *c)
 	} while (ours && blocks);
 
 	flags = gl2_lock(gpu);
-	if (ours && gl2_lease_usable(gpu))
-		gl2_setup_restore(c);
+	blocks = c->blocks.created;
+	ours = ours && gl2_lease_usable(gpu) &&
+	       !gl2_setup_restore(c, gl2_setup_next_piece(c, &blocks));
 	if (gl2_claimed(c))
 		set_state(c, GL2_CLAIM_IDLE);
 	gl2_unlock(gpu, flags);
+
+	/* An open may claim the counters again meanwhile, and then has the rest to put back. */
+	while (ours && blocks) {
+		flags = gl2_lock(gpu);
+		ours = !gl2_claimed(c) && gl2_lease_usable(gpu);
+		if (ours)
+			gl2_setup_restore_more(c, gl2_setup_next_piece(c, &blocks));
+		gl2_unlock(gpu, flags);
+	}
 }
 
 /* Act on an outage now, so that a read or a stop need not wait for the lease thread to see it. */

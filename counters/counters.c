@@ -20,6 +20,7 @@ static void on_attached(struct gl2_client *client)
 	gl2_enables_forget_tests(c->gpu, &c->enables);
 	gl2_reselect_forget(c);
 	gl2_health_forget(c);
+	gl2_windows_forget(c);
 	gl2_for_each_block(block, c, c->blocks.created) {
 		gl2_selects_forget_tests(block);
 		gl2_handover_forget(block);
@@ -80,6 +81,7 @@ struct gl2_counters *gl2_counters_create(struct gl2_gpu *gpu, bool soc24)
 
 	c->gpu = gpu;
 	c->chip_blocks = gl2_chip_blocks(gpu->chip);
+	c->windowed_blocks = gl2_chip_blocks_with(gpu->chip, gl2_is_windowed);
 	gl2_catalog_init(&c->catalog, gpu->chip, soc24);
 	gl2_enables_init(&c->enables);
 	gl2_batch_init(&c->batch);
@@ -130,7 +132,9 @@ static const char *status_word(struct gl2_counters *c)
 		return losing[gl2_claim_state_in(outage)];
 	if (c->claim.state > GL2_CLAIM_COUNTING)
 		return losing[c->claim.state];
-	return c->health.gated & c->blocks.open ? "gated" : "counting";
+	if (c->health.gated & c->blocks.open || c->lost.down[GL2_DOWN_CLOSED])
+		return "gated";
+	return "counting";
 }
 
 /* The word for the status file. */
@@ -186,6 +190,15 @@ enum gl2_answer gl2_counters_answer(struct gl2_counters *c, enum gl2_question qu
 
 	gl2_unlock(c->gpu, flags);
 	return answer;
+}
+
+struct gl2_gpu_windows gl2_counters_windows(struct gl2_counters *c)
+{
+	unsigned long flags = gl2_lock(c->gpu);
+	struct gl2_gpu_windows windows = c->windows;
+
+	gl2_unlock(c->gpu, flags);
+	return windows;
 }
 
 enum gl2_reselect_way gl2_counters_reselect_way(const struct gl2_counters *c)

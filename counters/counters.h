@@ -6,6 +6,7 @@
 #include "counters/event.h"
 #include "counters/reselect.h"
 #include "counters/slots.h"
+#include "counters/window.h"
 #include "gpu/gpu.h"
 
 /* What the module finds out about a GPU, each time that amdgpu is bound to it. */
@@ -36,6 +37,7 @@ void gl2_counters_set_migrating(struct gl2_counters *c, bool migrating);
 const struct gl2_catalog *gl2_counters_catalog(const struct gl2_counters *c);
 const char *gl2_counters_status(struct gl2_counters *c);
 enum gl2_answer gl2_counters_answer(struct gl2_counters *c, enum gl2_question question);
+struct gl2_gpu_windows gl2_counters_windows(struct gl2_counters *c);
 enum gl2_reselect_way gl2_counters_reselect_way(const struct gl2_counters *c);
 
 bool gl2_request_add_event(struct gl2_request *request, const struct gl2_block *block,

@@ -56,8 +56,10 @@ int gl2_event_register(struct gl2_counters *c, struct gl2_event *event)
 	if (!event->block && gl2_lost_get(&c->lost, lost_blocks(c, event), gl2_now()))
 		return -ENOSPC;
 	gl2_blocks_open(c, &event->spec);
-	if (event->block)
+	if (event->block) {
 		gl2_health_opened(c, event->block);
+		gl2_window_opened(c, event->block);
+	}
 	return 0;
 }
 

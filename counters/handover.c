@@ -164,14 +164,14 @@ void gl2_handover_try(struct gl2_counters *c, struct gl2_block *block)
 	n = __fls(counters);
 
 	position = position_to_test(block, n);
-	if (position == GL2_MAX_INSTANCES || !gl2_block_busy(c, block) ||
+	if (position == GL2_MAX_INSTANCES || !gl2_block_has_work(c, block) ||
 	    gl2_claim_check(c, take_readings(c, block, n, position, values)))
 		return;
 
 	if (values[LATCH_AFTER_WRITE] != values[BEFORE] || values[FIRST_QUIET] < values[BEFORE] ||
 	    values[SECOND_QUIET] != values[FIRST_QUIET])
 		block->handover.works = GL2_NO;
-	else if (values[FIRST_QUIET] > values[EARLIER] && gl2_block_busy(c, block))
+	else if (values[FIRST_QUIET] > values[EARLIER] && gl2_block_has_work(c, block))
 		block->handover.works = GL2_YES;
 }
 

@@ -97,7 +97,7 @@ void gl2_health_record(struct gl2_counters *c, struct gl2_block *block, enum gl2
 		set_state(c, block, GL2_HEALTH_GATED);
 	} else if (verdict == GL2_VERDICT_RUNNING) {
 		set_state(c, block, GL2_HEALTH_RUNNING);
-	} else if (verdict == GL2_VERDICT_EXCUSED && health->state == GL2_HEALTH_UNKNOWN) {
+	} else if (verdict == GL2_VERDICT_EXCUSED && health->state != GL2_HEALTH_RUNNING) {
 		set_state(c, block, GL2_HEALTH_EXCUSED);
 	}
 

@@ -39,6 +39,18 @@ static bool usual_event_stands_still(const struct gl2_block *block)
 	return false;
 }
 
+/* No probe could show a block that has no busy bit to be gated, but it shares GRBM's clock. */
+static enum gl2_verdict judge_by_grbm(struct gl2_counters *c)
+{
+	bool was_busy = gl2_shaders_busy(c);
+	enum gl2_answer runs = gl2_perfmon_clock_runs(c);
+
+	if (runs == GL2_YES)
+		return GL2_VERDICT_EXCUSED;
+	return runs == GL2_NO && was_busy && gl2_shaders_busy(c) ? GL2_VERDICT_GATED :
+								   GL2_VERDICT_RESTING;
+}
+
 /* Does the block need a probe?  If not, *@verdict may be set. */
 static enum plan plan_probe_unlocked(struct gl2_counters *c, struct gl2_block *block, bool doubt,
 				     enum gl2_verdict *verdict)
@@ -54,9 +66,7 @@ static enum plan plan_probe_unlocked(struct gl2_counters *c, struct gl2_block *b
 	else if (avoid && every_event_moves(block))
 		*verdict = GL2_VERDICT_EXCUSED;
 	else if (!block->desc->busy_bit)
-		/* No probe could show such a block to be gated. */
-		*verdict = gl2_perfmon_clock_runs(c) == GL2_YES ? GL2_VERDICT_EXCUSED :
-								  GL2_VERDICT_RESTING;
+		*verdict = judge_by_grbm(c);
 	else if (!gl2_block_busy(c, block))
 		/* While shaders run, the block may only have been between two requests. */
 		*verdict = gl2_shaders_busy(c) ? GL2_VERDICT_NONE : GL2_VERDICT_RESTING;

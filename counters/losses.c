@@ -5,6 +5,7 @@
  */
 #include "counters/losses.h"
 #include "counters/update.h"
+#include "counters/watch.h"
 
 /* Record the losses that show without a look at the registers. */
 void gl2_follow_losses(struct gl2_counters *c)
@@ -30,4 +31,7 @@ void gl2_look_for_losses(struct gl2_counters *c, const struct gl2_event *event)
 		gl2_set_add(&set, block, part.counters, part.instances);
 	}
 	gl2_update(c, &set, 0);
+
+	gl2_for_each_block(block, c, c->blocks.open & c->windowed_blocks & event->instances[0])
+		gl2_lose_if_suspect(c, block);
 }

@@ -10,6 +10,7 @@
 #include "counters/counters.h"
 #include "counters/judge.h"
 #include "counters/update.h"
+#include "counters/watch.h"
 
 struct opening {
 	struct gl2_counters *c;
@@ -105,12 +106,12 @@ static bool needs_select(const struct gl2_event *event, u16 select)
 	for (t = 0; t < event->spec.terms; t++)
 		if (event->spec.key[t].select == select)
 			return true;
-	return false;
+	return gl2_is_resident_witness(event->block, select);
 }
 
 /*
  * Put the event's selects on empty counters, if there are any, and take their baselines.
- * The event can then be added even while amdgpu has the lease.
+ * The event can then be added even while amdgpu has the lease.  A witness gets what is left.
  */
 static void preload(struct gl2_counters *c, const struct gl2_event *event)
 {
@@ -125,7 +126,9 @@ static void preload(struct gl2_counters *c, const struct gl2_event *event)
 		return;
 
 	gl2_request_add_event(&request, block, event);
+	gl2_window_drop_witness(block);
 	gl2_slots_place(&block->slots, &request, GL2_PLACE_EMPTY);
+	gl2_window_place_witness(block, block->window.resident);
 	gl2_follow_slots(c);
 
 	readable = gl2_block_readable(block);
@@ -141,10 +144,14 @@ static void preload(struct gl2_counters *c, const struct gl2_event *event)
 
 static void dismiss(struct gl2_counters *c, struct gl2_event *event)
 {
+	if (event->block)
+		gl2_lose_if_suspect(c, event->block);
 	gl2_event_unregister(c, event);
 	if (!event->block)
 		return;
 
+	if (!event->block->opens)
+		gl2_window_closed(c, event->block);
 	if (list_empty(&c->batch.events))
 		gl2_follow_slots(c);
 	if (!event->block->opens)
@@ -168,6 +175,10 @@ static int admit(void *arg)
 		gl2_log(c->gpu, GL2_LOG_GATED);
 		return -EIO;
 	}
+	if (event->block && event->block->window.state == GL2_WINDOW_CLOSED) {
+		gl2_log(c->gpu, GL2_LOG_WINDOW);
+		return -EIO;
+	}
 
 	err = gl2_event_register(c, event);
 	if (err || !event->block)
@@ -182,6 +193,24 @@ static int admit(void *arg)
 	return c->claim.state == GL2_CLAIM_PREEMPTED ? -EBUSY : -EIO;
 }
 
+/* Learn what can be learnt of the block before this event takes one more of its counters. */
+static void judge_unlocked(struct gl2_counters *c, struct gl2_block *block)
+{
+	bool judge = READ_ONCE(block->health.state) != GL2_HEALTH_RUNNING;
+	bool watch = gl2_is_windowed(block->desc) &&
+		     READ_ONCE(block->window.state) != GL2_WINDOW_OPEN;
+
+	if (!judge && !watch)
+		return;
+
+	mutex_lock(&c->probe_mutex);
+	if (judge)
+		gl2_judge_unlocked(c, gl2_block_bit(block));
+	if (watch)
+		gl2_watch_unlocked(c, gl2_block_bit(block));
+	mutex_unlock(&c->probe_mutex);
+}
+
 /* Each step has its own hold of the lock, so that interrupts are not off for all of them. */
 static int open_unlocked(struct opening *o)
 {
@@ -194,11 +223,8 @@ static int open_unlocked(struct opening *o)
 	if (err)
 		return err;
 
-	if (block && READ_ONCE(block->health.state) != GL2_HEALTH_RUNNING) {
-		mutex_lock(&c->probe_mutex);
-		gl2_judge_unlocked(c, gl2_block_bit(block));
-		mutex_unlock(&c->probe_mutex);
-	}
+	if (block)
+		judge_unlocked(c, block);
 	return gl2_lease_run(c->gpu, o->may_wait, admit, o);
 }
 

@@ -5,6 +5,7 @@
 #include "counters/program.h"
 #include "counters/refresh.h"
 #include "counters/setup.h"
+#include "counters/watch.h"
 
 /* Often enough that a read of a slow event can do without the high halves. */
 #define UPDATE_NS		(250 * NSEC_PER_MSEC)
@@ -17,7 +18,7 @@
 /* An update this recent serves as the last one before a yield. */
 #define FRESH_NS		(50 * NSEC_PER_USEC)
 #define CHECK_NS		(250 * NSEC_PER_MSEC)
-/* While a block's health is unknown, look for a busy moment this often. */
+/* While a block's health or window is unknown, look for a busy moment this often. */
 #define JUDGE_NS		(20 * NSEC_PER_MSEC)
 
 /**
@@ -26,50 +27,44 @@
  * @update: update every total of @blocks
  * @check: verify the registers of @blocks, and judge them all
  * @judge: failing @check, the blocks to judge
+ * @watch: and those whose windows to look at
  */
 struct jobs {
 	u64 blocks;
 	bool update;
 	bool check;
 	u64 judge;
+	u64 watch;
 };
 
-static u64 blocks_of_unknown_health(struct gl2_counters *c)
+static void plan_looks(struct gl2_counters *c, struct gl2_round *round, struct jobs *jobs)
 {
+	u64 unknown = 0, unsettled = 0;
 	struct gl2_block *block;
-	u64 blocks = 0;
 
-	gl2_for_each_block(block, c, c->blocks.open)
+	gl2_for_each_block(block, c, c->blocks.open) {
 		if (block->health.state == GL2_HEALTH_UNKNOWN)
-			blocks |= gl2_block_bit(block);
-	return blocks;
+			unknown |= gl2_block_bit(block);
+		if (gl2_window_is_unsettled(block))
+			unsettled |= gl2_block_bit(block);
+	}
+	if ((unknown || unsettled) && gl2_deadline_due(&c->poll.judge, round, JUDGE_NS)) {
+		jobs->judge = unknown;
+		jobs->watch = unsettled;
+	}
 }
 
 static struct jobs plan_jobs(struct gl2_counters *c, struct gl2_round *round)
 {
 	struct jobs jobs = { .blocks = c->blocks.open };
-	u64 unknown = blocks_of_unknown_health(c);
 
 	jobs.check = gl2_deadline_due(&c->poll.check, round, CHECK_NS);
 	/* A check needs an update, so keep the two in step. */
 	if (jobs.check)
 		gl2_deadline_disarm(&c->poll.update);
 	jobs.update = gl2_deadline_due(&c->poll.update, round, UPDATE_NS);
-	if (unknown && gl2_deadline_due(&c->poll.judge, round, JUDGE_NS))
-		jobs.judge = unknown;
+	plan_looks(c, round, &jobs);
 	return jobs;
-}
-
-static void program_unlocked(struct gl2_counters *c, struct gl2_block *block)
-{
-	unsigned long flags;
-
-	if (!READ_ONCE(block->dirty))
-		return;
-
-	flags = gl2_lock(c->gpu);
-	gl2_program(c, block);
-	gl2_unlock(c->gpu, flags);
 }
 
 /* The 32-bit counters that must be updated in this round, or they could overflow. */
@@ -109,11 +104,12 @@ static void poll_block_unlocked(struct gl2_counters *c, struct gl2_block *block,
 }
 
 /* The lease thread must not sleep.  If an open is probing, these blocks wait for the next round. */
-static bool try_to_judge_unlocked(struct gl2_counters *c, u64 blocks)
+static bool try_to_judge_unlocked(struct gl2_counters *c, u64 judged, u64 watched)
 {
 	if (!mutex_trylock(&c->probe_mutex))
 		return false;
-	gl2_judge_unlocked(c, blocks);
+	gl2_judge_unlocked(c, judged);
+	gl2_watch_unlocked(c, watched);
 	mutex_unlock(&c->probe_mutex);
 	return true;
 }
@@ -137,7 +133,7 @@ static void check_unlocked(struct gl2_counters *c, u64 blocks, u64 began)
 		gl2_unlock(c->gpu, flags);
 	} while (unverified);
 
-	if (!try_to_judge_unlocked(c, blocks))
+	if (!try_to_judge_unlocked(c, blocks, blocks))
 		return;
 
 	flags = gl2_lock(c->gpu);
@@ -163,7 +159,7 @@ u64 gl2_poll_unlocked(struct gl2_counters *c)
 
 	/* A new select may reset every counter, so all are written before any total is updated. */
 	gl2_for_each_block(block, c, jobs.blocks)
-		program_unlocked(c, block);
+		gl2_program_unlocked(c, block);
 	gl2_for_each_block(block, c, jobs.blocks)
 		poll_block_unlocked(c, block, &round, jobs.update);
 	if (jobs.update)
@@ -171,8 +167,8 @@ u64 gl2_poll_unlocked(struct gl2_counters *c)
 
 	if (jobs.check)
 		check_unlocked(c, jobs.blocks, round.now);
-	else if (jobs.judge)
-		try_to_judge_unlocked(c, jobs.judge);
+	else if (jobs.judge || jobs.watch)
+		try_to_judge_unlocked(c, jobs.judge, jobs.watch);
 
 	gl2_log_flush(c->gpu);
 	return round.next;

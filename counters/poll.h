@@ -10,7 +10,7 @@ struct gl2_counters;
  * struct gl2_poll - the lease thread's jobs for all of a GPU's blocks
  * @update: the next update of every total
  * @check: the next check of the registers and of every open block's health
- * @judge: the next look for a busy moment, in blocks whose health is unknown
+ * @judge: the next look for a busy moment, in blocks whose health or window is unknown
  * @updated_at: when the thread last finished updating every total
  */
 struct gl2_poll {

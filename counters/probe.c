@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Put a block's clock reference on one of its counters, and see whether it moves.
+ * Put a block's clock reference or a witness on one of its counters, and see whether it moves.
  *
  * Work may be on any one instance, and pass from one to another.  So the counter is
  * held while all instances are read twice, a few at a time, and the busy bit is
@@ -24,7 +24,7 @@
 #define MARGIN_US	5
 
 /**
- * struct pass - one reading of the clock reference on some instances
+ * struct pass - one reading of the probed select on some instances
  * @sum: of their values.  Counters only rise, so the sum moves if any of them does
  * @stuck: a counter is at its maximum, and may be unable to move
  */
@@ -34,10 +34,11 @@ struct pass {
 };
 
 /* A select is written even if it is in place, where that is free: it shows that writes land. */
-static bool must_write(const struct gl2_counters *c, const struct gl2_block *block, unsigned int n)
+static bool must_write(const struct gl2_counters *c, const struct gl2_block *block, unsigned int n,
+		       u16 select)
 {
 	return gl2_reselect_is_free(c, block) || gl2_is_programmed(block, n) ||
-	       !gl2_holds_clock_ref(block, n);
+	       !gl2_holds_select(block, n, select);
 }
 
 /* Would a probe take time from an event? */
@@ -47,12 +48,12 @@ bool gl2_probe_costs_time(const struct gl2_counters *c, const struct gl2_block *
 
 	if (gl2_reselect_is_free(c, block))
 		return block->counter[n].readers;
-	return must_write(c, block, n);
+	return must_write(c, block, n, block->desc->clock_ref);
 }
 
 /*
  * Give the counter back, if a probe has one, and leave its select for gl2_program().
- * Unless the reference has @moved, what the probe counted may be missing from the latch.
+ * Unless its select has @moved, what the probe counted may be missing from the latch.
  */
 void gl2_probe_end(struct gl2_counters *c, struct gl2_block *block, bool moved)
 {
@@ -69,7 +70,7 @@ void gl2_probe_end(struct gl2_counters *c, struct gl2_block *block, bool moved)
 		gl2_block_mark_stale(block, BIT(n), block->present);
 	if (gl2_reselect_is_free(c, block) || gl2_is_programmed(block, n))
 		gl2_block_set_dirty(block, BIT(n), true);
-	gl2_block_set_probing(block, 0);
+	gl2_block_set_probing(block, 0, 0);
 }
 
 static bool is_stuck(const struct gl2_block_desc *desc, u64 value)
@@ -113,7 +114,8 @@ static int read_pass_unlocked(struct gl2_counters *c, struct gl2_block *block, b
 			      struct pass *pass)
 {
 	unsigned int piece = block->desc->style ? STOPPED_PIECE_INSTANCES : PIECE_INSTANCES;
-	unsigned int position = 0, room = all ? piece : FIRST_INSTANCES;
+	unsigned int position = gl2_window_lowest_position(block);
+	unsigned int room = all ? piece : FIRST_INSTANCES;
 	unsigned long flags;
 	int err;
 
@@ -144,9 +146,9 @@ static enum gl2_verdict verdict_after(int err)
 	return err == -EAGAIN ? GL2_VERDICT_NONE : GL2_VERDICT_FAULT;
 }
 
-/* Read the clock reference twice, on the first instances or on @all. */
+/* Read the select twice, on the first instances or on @all. */
 static enum gl2_verdict compare_passes_unlocked(struct gl2_counters *c, struct gl2_block *block,
-						bool all)
+						bool all, bool known_busy)
 {
 	struct pass before = {}, after = {};
 	unsigned long flags;
@@ -156,7 +158,7 @@ static enum gl2_verdict compare_passes_unlocked(struct gl2_counters *c, struct g
 	err = read_pass_unlocked(c, block, all, &before);
 	if (err)
 		return verdict_after(err);
-	busy = busy_meanwhile_unlocked(c, block);
+	busy = busy_meanwhile_unlocked(c, block) || known_busy;
 	err = read_pass_unlocked(c, block, all, &after);
 	if (err)
 		return verdict_after(err);
@@ -174,46 +176,35 @@ static enum gl2_verdict compare_passes_unlocked(struct gl2_counters *c, struct g
 	return GL2_VERDICT_NONE;
 }
 
-/* Update the totals that a new select on these @counters leaves without a baseline. */
-static void refresh_disturbed_unlocked(struct gl2_counters *c, struct gl2_block *block,
-				       unsigned long counters)
-{
-	if (!counters)
-		return;
-	if (block->desc->style)
-		gl2_refresh_unlocked(c, block, GL2_EVERY_COUNTER);
-	else if (gl2_way_resets(READ_ONCE(c->reselect.way)))
-		gl2_refresh_all_unlocked(c);
-	else
-		gl2_refresh_unlocked(c, block, counters);
-}
-
 /* The counter whose select a probe would write now, if any. */
-static unsigned long counter_to_write(struct gl2_counters *c, const struct gl2_block *block)
+static unsigned long counter_to_write(struct gl2_counters *c, const struct gl2_block *block,
+				      u16 select)
 {
 	unsigned int n = gl2_block_spare_counter(block);
 
-	return must_write(c, block, n) ? BIT(n) : 0;
+	return must_write(c, block, n, select) ? BIT(n) : 0;
 }
 
 /* Borrow a counter.  Returns -EAGAIN if no probe can begin now, or -EIO if the claim is lost. */
-static int begin(struct gl2_counters *c, struct gl2_block *block, unsigned long *written)
+static int begin(struct gl2_counters *c, struct gl2_block *block, u16 select,
+		 unsigned long *written)
 {
 	unsigned int n = gl2_block_spare_counter(block);
 
 	if (!gl2_ready(c))
 		return -EAGAIN;
 
-	*written = counter_to_write(c, block);
+	*written = counter_to_write(c, block, select);
 	gl2_drop_baselines(c, block, n);
-	gl2_block_set_probing(block, BIT(n));
+	gl2_block_set_probing(block, BIT(n), select);
 	gl2_block_set_dirty(block, *written, true);
 	gl2_program(c, block);
 	return gl2_claimed(c) ? 0 : -EIO;
 }
 
 /* Time on a counter that is borrowed from an event is lost. */
-enum gl2_verdict gl2_probe_unlocked(struct gl2_counters *c, struct gl2_block *block)
+static enum gl2_verdict probe_unlocked(struct gl2_counters *c, struct gl2_block *block, u16 select,
+				       bool known_busy)
 {
 	unsigned long flags, expected, written = 0;
 	enum gl2_verdict verdict;
@@ -222,28 +213,45 @@ enum gl2_verdict gl2_probe_unlocked(struct gl2_counters *c, struct gl2_block *bl
 	lockdep_assert_held(&c->probe_mutex);
 
 	flags = gl2_lock(c->gpu);
-	expected = counter_to_write(c, block);
+	expected = counter_to_write(c, block, select);
 	gl2_unlock(c->gpu, flags);
-	refresh_disturbed_unlocked(c, block, expected);
+	gl2_refresh_disturbed_unlocked(c, block, expected);
 
 	flags = gl2_lock(c->gpu);
-	err = begin(c, block, &written);
+	err = begin(c, block, select, &written);
 	gl2_unlock(c->gpu, flags);
 
 	if (err) {
 		verdict = verdict_after(err);
 	} else {
-		refresh_disturbed_unlocked(c, block, written);
-		verdict = compare_passes_unlocked(c, block, false);
+		gl2_refresh_disturbed_unlocked(c, block, written);
+		verdict = compare_passes_unlocked(c, block, false, known_busy);
 		if (verdict == GL2_VERDICT_GATED)
-			verdict = compare_passes_unlocked(c, block, true);
-		refresh_disturbed_unlocked(c, block, written);
+			verdict = compare_passes_unlocked(c, block, true, known_busy);
+		gl2_refresh_disturbed_unlocked(c, block, written);
 	}
 
 	flags = gl2_lock(c->gpu);
 	gl2_probe_end(c, block, verdict == GL2_VERDICT_RUNNING);
 	gl2_program(c, block);
 	gl2_unlock(c->gpu, flags);
-	refresh_disturbed_unlocked(c, block, written);
+	gl2_refresh_disturbed_unlocked(c, block, written);
 	return verdict;
+}
+
+/* Does the block's clock run? */
+enum gl2_verdict gl2_probe_unlocked(struct gl2_counters *c, struct gl2_block *block)
+{
+	return probe_unlocked(c, block, block->desc->clock_ref, false);
+}
+
+/* Does @select move, in a block that the caller has seen to have work? */
+enum gl2_answer gl2_probe_moves_unlocked(struct gl2_counters *c, struct gl2_block *block,
+					 u16 select)
+{
+	enum gl2_verdict verdict = probe_unlocked(c, block, select, true);
+
+	if (verdict == GL2_VERDICT_RUNNING)
+		return GL2_YES;
+	return verdict == GL2_VERDICT_GATED ? GL2_NO : GL2_UNTESTED;
 }

@@ -6,6 +6,8 @@
 
 bool gl2_probe_costs_time(const struct gl2_counters *c, const struct gl2_block *block);
 enum gl2_verdict gl2_probe_unlocked(struct gl2_counters *c, struct gl2_block *block);
+enum gl2_answer gl2_probe_moves_unlocked(struct gl2_counters *c, struct gl2_block *block,
+					 u16 select);
 void gl2_probe_end(struct gl2_counters *c, struct gl2_block *block, bool moved);
 
 #endif

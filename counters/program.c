@@ -67,7 +67,7 @@ static u16 wanted_select(const struct gl2_block *block, unsigned int n)
 	struct gl2_key key = block->counter[n].programmed;
 
 	if (block->probing & BIT(n))
-		return block->desc->clock_ref;
+		return block->probe_select;
 	if (!gl2_is_programmed(block, n))
 		return block->desc->select_mask;
 	return key.flags & GL2_GAUGE_SUM ? block->desc->accum_prev : key.select;
@@ -93,7 +93,8 @@ void gl2_program(struct gl2_counters *c, struct gl2_block *block)
 
 	/* Where each change costs every event time, save the probes a change of their own. */
 	spare = gl2_block_spare_counter(block);
-	if (!gl2_reselect_is_free(c, block) && !gl2_is_programmed(block, spare)) {
+	if (!gl2_reselect_is_free(c, block) && !gl2_is_programmed(block, spare) &&
+	    !(block->probing & BIT(spare))) {
 		selects[spare] = desc->clock_ref;
 		if (!gl2_holds_clock_ref(block, spare))
 			counters |= BIT(spare);
@@ -112,4 +113,16 @@ void gl2_program(struct gl2_counters *c, struct gl2_block *block)
 	err = gl2_change_selects(c, block, counters, selects, c->reselect.way);
 	if (!gl2_claim_check(c, err))
 		gl2_block_set_dirty(block, GL2_EVERY_COUNTER, false);
+}
+
+void gl2_program_unlocked(struct gl2_counters *c, struct gl2_block *block)
+{
+	unsigned long flags;
+
+	if (!READ_ONCE(block->dirty))
+		return;
+
+	flags = gl2_lock(c->gpu);
+	gl2_program(c, block);
+	gl2_unlock(c->gpu, flags);
 }

@@ -190,3 +190,17 @@ void gl2_refresh_all_unlocked(struct gl2_counters *c)
 	gl2_for_each_block(block, c, gl2_open_blocks_unlocked(c))
 		gl2_refresh_unlocked(c, block, GL2_EVERY_COUNTER);
 }
+
+/* Update the totals that a new select on these @counters leaves without a baseline. */
+void gl2_refresh_disturbed_unlocked(struct gl2_counters *c, struct gl2_block *block,
+				    unsigned long counters)
+{
+	if (!counters)
+		return;
+	if (block->desc->style)
+		gl2_refresh_unlocked(c, block, GL2_EVERY_COUNTER);
+	else if (gl2_way_resets(READ_ONCE(c->reselect.way)))
+		gl2_refresh_all_unlocked(c);
+	else
+		gl2_refresh_unlocked(c, block, counters);
+}

@@ -93,18 +93,30 @@ void gl2_selects_forget(struct gl2_block *block, unsigned long counters)
 	block->selects.enabled &= ~counters;
 }
 
+/* Leave it to the block's next use to find out which of its registers are still ours. */
+void gl2_selects_outdate(struct gl2_block *block)
+{
+	gl2_assert_locked(block->gpu);
+	block->selects.outdated = true;
+}
+
 const struct gl2_saved_reg *gl2_select_at(const struct gl2_block *block, unsigned int n,
 					  unsigned int position)
 {
 	return &block->selects.reg[slot_of(block, n, position)];
 }
 
-bool gl2_holds_clock_ref(const struct gl2_block *block, unsigned int n)
+bool gl2_holds_select(const struct gl2_block *block, unsigned int n, u16 select)
 {
 	gl2_assert_locked(block->gpu);
 	return block->selects.enabled & BIT(n) &&
 	       gl2_select_at(block, n, gl2_first_position(block))->ours ==
-	       value_of(block->desc, block->desc->clock_ref);
+	       value_of(block->desc, select);
+}
+
+bool gl2_holds_clock_ref(const struct gl2_block *block, unsigned int n)
+{
+	return gl2_holds_select(block, n, block->desc->clock_ref);
 }
 
 /* Note what these counters' selects and the control register hold, before they are written. */
@@ -113,6 +125,8 @@ void gl2_selects_save(struct gl2_block *block, unsigned long counters)
 	struct gl2_saved_reg *select;
 	unsigned int n;
 
+	if (block->selects.outdated)
+		gl2_selects_verify(block, true);
 	for_each_set_bit(n, &counters, GL2_MAX_COUNTERS)
 		for_each_select_of(select, block, n)
 			gl2_saved_save(block->gpu, select, block->first_index);
@@ -206,6 +220,8 @@ bool gl2_selects_verify(struct gl2_block *block, bool disown)
 
 	gl2_assert_locked(block->gpu);
 
+	disown |= block->selects.outdated;
+	block->selects.outdated = false;
 	if (!any_written(block))
 		return true;
 
@@ -223,6 +239,8 @@ void gl2_selects_restore(struct gl2_block *block)
 	bool has_control = gl2_saved_is_written(&block->control.reg);
 	struct gl2_saved_reg *select;
 
+	if (block->selects.outdated)
+		return;
 	if (has_control)
 		gl2_control_stop(block);
 	for_each_select(select, block)

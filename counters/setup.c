@@ -41,6 +41,17 @@ static int verify_registers(struct gl2_counters *c, u64 blocks, bool disown)
 	return gl2_gpu_answers(c->gpu) ? -EBUSY : -EIO;
 }
 
+/* Give up the registers that have changed.  Blocks beyond one piece do so at their next use. */
+static void disown_changed(struct gl2_counters *c)
+{
+	u64 later = c->blocks.created;
+	struct gl2_block *block;
+
+	verify_registers(c, gl2_setup_next_piece(c, &later), true);
+	gl2_for_each_block(block, c, later)
+		gl2_selects_outdate(block);
+}
+
 /* Are the counters running with our enables, and with our selects in these @blocks? */
 int gl2_setup_verify(struct gl2_counters *c, u64 blocks)
 {
@@ -93,12 +104,13 @@ int gl2_setup_take(struct gl2_counters *c, bool takeover)
 
 	/* Counters that run are ours only if we started them and all is as we left it. */
 	state = gl2_perfmon_read(gpu);
-	if (!takeover && gl2_perfmon_is_running(state))
+	if (!takeover && gl2_perfmon_is_running(state)) {
 		err = gl2_setup_verify(c, GL2_ALL_BLOCKS);
-	else
-		err = verify_registers(c, GL2_ALL_BLOCKS, true);
-	if (err)
-		return err;
+		if (err)
+			return err;
+	} else {
+		disown_changed(c);
+	}
 
 	gl2_index_test(gpu);
 	gl2_enables_save(gpu, &c->enables);
@@ -112,20 +124,37 @@ int gl2_setup_take(struct gl2_counters *c, bool takeover)
 	/* Counters left running with half our enables would pass for another profiler's. */
 	err = start(c);
 	if (err)
-		gl2_setup_restore(c);
+		gl2_setup_restore(c, GL2_ALL_BLOCKS);
 	return err;
 }
 
-/* Stop counting and put every register back.  They must just have been seen to be ours. */
-void gl2_setup_restore(struct gl2_counters *c)
+static void restore_blocks(struct gl2_counters *c, u64 blocks)
 {
 	struct gl2_block *block;
 
+	gl2_for_each_block(block, c, blocks & c->blocks.created)
+		gl2_selects_restore(block);
+}
+
+/*
+ * Stop counting, and put back the shared registers and those of these @blocks.  They must just
+ * have been seen to be ours.  Returns -EIO if the counters will not stop.
+ */
+int gl2_setup_restore(struct gl2_counters *c, u64 blocks)
+{
 	if (gl2_perfmon_stop(c->gpu))
-		return;
+		return -EIO;
 
 	gl2_enables_restore(c->gpu, &c->enables);
-	gl2_for_each_block(block, c, c->blocks.created)
-		gl2_selects_restore(block);
+	restore_blocks(c, blocks);
 	gl2_perfmon_restore(c->gpu);
+	return 0;
+}
+
+/* Put back the registers of further @blocks, straight after gl2_setup_restore(). */
+void gl2_setup_restore_more(struct gl2_counters *c, u64 blocks)
+{
+	restore_blocks(c, blocks);
+	/* The writes must land before GFXOFF is allowed again. */
+	gl2_read(c->gpu, GRBM_STATUS);
 }

@@ -32,10 +32,12 @@
  * @client: on the GPU's lease
  * @catalog: the chip's events
  * @chip_blocks: the set of blocks that the chip has
+ * @windowed_blocks: those of them that are windowed
  * @blocks: those that have been used
  * @enables: the registers that all blocks depend on
  * @claim: whether the counters are ours
  * @health: which blocks are gated
+ * @windows: which windows were found open or closed
  * @reselect: what it takes to change a select on this GPU
  * @batch: the events that perf has added or deleted since the last commit
  * @poll: when the lease thread next does each of its jobs
@@ -50,10 +52,12 @@ struct gl2_counters {
 	struct gl2_client client;
 	struct gl2_catalog catalog;
 	u64 chip_blocks;
+	u64 windowed_blocks;
 	struct gl2_blocks blocks;
 	struct gl2_enables enables;
 	struct gl2_claim claim;
 	struct gl2_gpu_health health;
+	struct gl2_gpu_windows windows;
 	struct gl2_reselect reselect;
 	struct gl2_batch batch;
 	struct gl2_poll poll;

@@ -55,8 +55,10 @@ void gl2_accept(struct gl2_counters *c, const struct gl2_read_part *part, u64 no
 			}
 			/* A late step may be from long before the block was last judged. */
 			if (gl2_total_accept(total, bits, step, now) &&
-			    (step != GL2_STEP_LATE || total->readers))
+			    (step != GL2_STEP_LATE || total->readers)) {
 				gl2_health_note_count(block, n);
+				gl2_window_note_count(block, n, i);
+			}
 		}
 	}
 	gl2_lost_add(&c->lost, gl2_block_bit(block), lost_from, now);

@@ -11,6 +11,8 @@
 static const char * const texts[GL2_NR_MESSAGES] = {
 	[GL2_LOG_GATED] =
 		"counters stand still on a busy GPU; write profile_standard to power_dpm_force_performance_level",
+	[GL2_LOG_WINDOW] =
+		"a block does not count the work that it has; see hardware/windows_closed and lost_ns",
 	[GL2_LOG_PREEMPTED] =
 		"another profiler has the counters; wait for it to end, or if it died set takeover=1 and open an event",
 	[GL2_LOG_UNRESPONSIVE] =

@@ -9,6 +9,7 @@ struct gl2_gpu;
 /* What the module logs: mostly, causes of lost time. */
 enum gl2_message {
 	GL2_LOG_GATED,
+	GL2_LOG_WINDOW,
 	GL2_LOG_PREEMPTED,
 	GL2_LOG_UNRESPONSIVE,
 	GL2_LOG_RESETTING,

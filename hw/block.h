@@ -104,6 +104,8 @@ struct gl2_busy_bits {
  * @witness: selects that count only while the block's window is open.  The first is the likeliest
  * @witnesses: how many
  * @may_only_stream: the counters may always read as zero, so any count is the witness
+ * @index_in_doubt: the index may reach only the lower half of the instances, so the first
+ *	count of a witness must come from the upper half
  * @work: when these bits are all set, the block has work that a witness will soon count
  */
 struct gl2_block_desc {
@@ -132,6 +134,7 @@ struct gl2_block_desc {
 	u16 witness[GL2_MAX_WITNESSES];
 	u8 witnesses;
 	bool may_only_stream;
+	bool index_in_doubt;
 	struct gl2_busy_bits work;
 };
 

@@ -61,14 +61,21 @@ const struct gl2_chip *gl2_chip_find(u32 gc_version)
 	return NULL;
 }
 
-/* The set of blocks that the chip has. */
-u64 gl2_chip_blocks(const struct gl2_chip *chip)
+/* The set of the chip's blocks that have a @property, or of all of them if that is NULL. */
+u64 gl2_chip_blocks_with(const struct gl2_chip *chip,
+			 bool (*property)(const struct gl2_block_desc *desc))
 {
+	const struct gl2_block_desc *descs = chip->gen->blocks;
 	unsigned int id;
 	u64 blocks = 0;
 
 	for (id = 0; id < GL2_NR_BLOCKS; id++)
-		if (chip->gen->blocks[id].counters)
+		if (descs[id].counters && (!property || property(&descs[id])))
 			blocks |= BIT_ULL(id);
 	return blocks;
+}
+
+u64 gl2_chip_blocks(const struct gl2_chip *chip)
+{
+	return gl2_chip_blocks_with(chip, NULL);
 }

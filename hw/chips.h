@@ -54,5 +54,7 @@ extern const struct gl2_chip gl2_chips[];
 
 const struct gl2_chip *gl2_chip_find(u32 gc_version);
 u64 gl2_chip_blocks(const struct gl2_chip *chip);
+u64 gl2_chip_blocks_with(const struct gl2_chip *chip,
+			 bool (*property)(const struct gl2_block_desc *desc));
 
 #endif

@@ -136,6 +136,7 @@
 	.busy_reg = GRBM_STATUS, .busy_bit = GRBM_STATUS_SPI_BUSY,
 },
 
+/* The index is PAL's.  aqlprofile addresses these instances engine by engine. */
 .blocks[GL2_GCEA_SE] = {
 	.scope = GL2_PER_CHANNEL, .counters = 2, .bits = 48, .high = GL2_HIGH_ABOVE,
 	.select_mask = 0x3ff, .select = { 0x3a20, 0x3a22 },
@@ -143,6 +144,7 @@
 	.low = { 0x3270, 0x3272 },
 	.clock_ref = 18, .filler = 18,	/* gcea_se_sarb_idle */
 	WITNESSES(19, 20),	/* gcea_se_rret_vld, gcea_se_wret_vld */
+	.index_in_doubt = true,
 	.work.status2 = GRBM_STATUS2_EA_BUSY, .work.status3 = GRBM_STATUS3_GL2CC_BUSY,
 },
 

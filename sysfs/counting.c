@@ -89,12 +89,31 @@ static ssize_t select_map_show(struct device *dev, struct device_attribute *attr
 }
 static DEVICE_ATTR_RO(select_map);
 
+static ssize_t emit_blocks(char *buf, u64 blocks)
+{
+	return sysfs_emit(buf, "0x%llx\n", blocks);
+}
+
+static ssize_t windowed_blocks_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	return emit_blocks(buf, gl2_chip_blocks_with(gl2_gpu_of(dev)->chip, gl2_is_windowed));
+}
+static DEVICE_ATTR_RO(windowed_blocks);
+
+static ssize_t unchecked_blocks_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	return emit_blocks(buf, gl2_chip_blocks_with(gl2_gpu_of(dev)->chip, gl2_is_unchecked));
+}
+static DEVICE_ATTR_RO(unchecked_blocks);
+
 #define BLOCK_ATTR(file, fn, block) \
 	(&((struct block_attr){ { .attr = { .name = file, .mode = 0444 }, .show = fn }, \
 				block }).attr.attr)
 
 static struct attribute *caps_attrs[] = {
 	&dev_attr_select_map.attr,
+	&dev_attr_windowed_blocks.attr,
+	&dev_attr_unchecked_blocks.attr,
 #define GL2_BLOCK(id, number, name, ...)				\
 	BLOCK_ATTR(name "_counters", counters_show, number),		\
 	BLOCK_ATTR(name "_instances", instances_show, number),
@@ -102,15 +121,15 @@ static struct attribute *caps_attrs[] = {
 	NULL
 };
 
-/* A block that the chip's generation lacks has no files. */
+/* A block that the chip lacks has no files. */
 static umode_t caps_visible(struct kobject *kobj, struct attribute *attr, int n)
 {
 	struct device_attribute *dev_attr = container_of(attr, struct device_attribute, attr);
 	const struct gl2_chip *chip = gl2_gpu_of(kobj_to_dev(kobj))->chip;
 
-	if (dev_attr != &dev_attr_select_map && !chip->gen->blocks[block_of(dev_attr)].counters)
-		return 0;
-	return attr->mode;
+	if (dev_attr->show != counters_show && dev_attr->show != instances_show)
+		return attr->mode;
+	return chip->gen->blocks[block_of(dev_attr)].counters ? attr->mode : 0;
 }
 
 static const struct attribute_group caps_group = {
@@ -149,6 +168,18 @@ static ssize_t select_change_show(struct device *dev, struct device_attribute *a
 }
 static DEVICE_ATTR_RO(select_change);
 
+static ssize_t windows_open_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	return emit_blocks(buf, gl2_counters_windows(counters_of(dev)).open);
+}
+static DEVICE_ATTR_RO(windows_open);
+
+static ssize_t windows_closed_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	return emit_blocks(buf, gl2_counters_windows(counters_of(dev)).closed);
+}
+static DEVICE_ATTR_RO(windows_closed);
+
 #define QUESTION_ATTR(name, question) \
 	(&((struct question_attr){ __ATTR(name, 0444, answer_show, NULL), question }).attr.attr)
 
@@ -163,6 +194,8 @@ static struct attribute *hardware_attrs[] = {
 	QUESTION_ATTR(index_moved, GL2_INDEX_MOVED),
 	QUESTION_ATTR(selects_share_latch, GL2_SELECTS_HAND_OVER),
 	&dev_attr_select_change.attr,
+	&dev_attr_windows_open.attr,
+	&dev_attr_windows_closed.attr,
 	NULL
 };
 

@@ -18,6 +18,9 @@ const struct fake_member fake_members[GL2_NR_MEMBERS] = {
 	[GL2_ADEV_CUS]		= { ADEV(gfx.config.max_cu_per_sh), 1 },
 	[GL2_ADEV_GL2CS]	= { ADEV(gfx.config.max_texture_channel_caches), 1 },
 	[GL2_ADEV_GL2C_DISABLED] = { ADEV(gfx.config.tcc_disabled_mask), 1 },
+	[GL2_ADEV_BACKENDS]	= { ADEV(gfx.config.max_backends_per_se), 1, .optional = true },
+	[GL2_ADEV_BACKEND_MASK]	= { ADEV(gfx.config.backend_enable_mask), 1, .optional = true },
+	[GL2_ADEV_SDMAS]	= { ADEV(sdma.num_instances), 1, .optional = true },
 	[GL2_ADEV_DISCOVERY]	= { ADEV(discovery.bin), 1, .optional = true },
 	[GL2_ADEV_OLD_DISCOVERY] = { ADEV(mman.discovery_bin), 1, .optional = true },
 	[GL2_ADEV_CU_COUNT]	= { ADEV(gfx.cu_info.number), 1 },
@@ -81,6 +84,8 @@ static u32 draft_gfx(struct draft *d, const struct basics *b)
 	MEMBER(d, config, fake_config, max_sh_per_se, b->u32);
 	MEMBER(d, config, fake_config, max_texture_channel_caches, b->u32);
 	MEMBER(d, config, fake_config, tcc_disabled_mask, b->u64);
+	MEMBER(d, config, fake_config, max_backends_per_se, b->u32);
+	MEMBER(d, config, fake_config, backend_enable_mask, b->u32);
 
 	MEMBER(d, cu_info, fake_cu_info, simd_per_cu, b->u32);
 	MEMBER(d, cu_info, fake_cu_info, number, b->u32);
@@ -131,6 +136,7 @@ static u32 draft_device(struct draft *d, const struct basics *b)
 	u32 drm = draft_add(d, BTF_KIND_STRUCT, "drm_device", sizeof_field(struct fake_adev, ddev));
 	u32 reset = STRUCT(d, "amdgpu_reset_domain", fake_reset_domain);
 	u32 virt = STRUCT(d, "amdgpu_virt", fake_virt);
+	u32 sdma = STRUCT(d, "amdgpu_sdma", fake_sdma);
 	u32 discovery = STRUCT(d, "amdgpu_discovery_info", fake_discovery);
 	u32 mman = STRUCT(d, "amdgpu_mman", fake_mman);
 	u32 adev = STRUCT(d, "amdgpu_device", fake_adev);
@@ -139,6 +145,7 @@ static u32 draft_device(struct draft *d, const struct basics *b)
 	MEMBER(d, reset, fake_reset_domain, sem, b->rwsem);
 	MEMBER(d, reset, fake_reset_domain, in_gpu_reset, b->atomic);
 	MEMBER(d, virt, fake_virt, caps, b->u32);
+	MEMBER(d, sdma, fake_sdma, num_instances, b->u32);
 	MEMBER(d, discovery, fake_discovery, bin, draft_pointer(d, b->u8));
 	MEMBER(d, mman, fake_mman, discovery_bin, draft_pointer(d, b->u8));
 
@@ -151,6 +158,7 @@ static u32 draft_device(struct draft *d, const struct basics *b)
 	MEMBER(d, adev, fake_adev, pm, draft_pm(d, b));
 	MEMBER(d, adev, fake_adev, kfd, draft_kfd(d));
 	MEMBER(d, adev, fake_adev, virt, virt);
+	MEMBER(d, adev, fake_adev, sdma, sdma);
 	MEMBER(d, adev, fake_adev, discovery, discovery);
 	MEMBER(d, adev, fake_adev, mman, mman);
 	MEMBER(d, adev, fake_adev, reg_offset,
@@ -176,6 +184,7 @@ void fake_draft(struct draft *d)
 	hwip = draft_add(d, BTF_KIND_ENUM, "amd_hw_ip_block_type", 4);
 	draft_item(d, hwip, "GC_HWIP", 0, FAKE_GC_HWIP);
 	draft_item(d, hwip, "HDP_HWIP", 0, FAKE_GC_HWIP + 1);
+	draft_item(d, hwip, "ATHUB_HWIP", 0, FAKE_ATHUB_HWIP);
 	draft_item(d, hwip, "MAX_HWIP", 0, FAKE_MAX_HWIP);
 
 	proto = draft_add(d, BTF_KIND_FUNC_PROTO, NULL, 0);
@@ -202,6 +211,8 @@ void fake_gpu_topology(struct fake_gpu *gpu, u32 engines, u32 arrays, u32 wgps, 
 		.max_sh_per_se = arrays,
 		.max_cu_per_sh = 2 * wgps,
 		.max_texture_channel_caches = gl2cs,
+		.max_backends_per_se = 2 * arrays,
+		.backend_enable_mask = GENMASK(2 * arrays * engines - 1, 0),
 	};
 	gpu->table.gc.gl2cs = gl2cs;
 	gfx->cu_info = (struct fake_cu_info){ .number = engines * arrays * wgps * 2 };
@@ -219,6 +230,9 @@ void fake_gpu_init(struct fake_gpu *gpu)
 			.rmmio_size = FAKE_BAR_SIZE,
 			.reg_offset[FAKE_GC_HWIP][0] = gpu->gc_bases,
 			.ip_versions[FAKE_GC_HWIP][0] = 0x0c000100,
+			.reg_offset[FAKE_ATHUB_HWIP][0] = gpu->athub_bases,
+			.ip_versions[FAKE_ATHUB_HWIP][0] = 0x04010000,
+			.sdma.num_instances = 2,
 			.reset_domain = &gpu->reset_domain,
 			.discovery.bin = &gpu->table,
 		},
@@ -228,6 +242,7 @@ void fake_gpu_init(struct fake_gpu *gpu)
 			.gc = { .major = 1, .minor = 3, .gl2as = 4 },
 		},
 		.gc_bases = { 0x1260, 0xa000, 0x1c000, 0x2402c00 },
+		.athub_bases = { 0xc00, 0x2408c00 },
 	};
 	fake_gpu_topology(gpu, 4, 2, 4, 32);
 
@@ -236,4 +251,5 @@ void fake_gpu_init(struct fake_gpu *gpu)
 	shim_map(&gpu->reset_domain, sizeof(gpu->reset_domain));
 	shim_map(&gpu->table, sizeof(gpu->table));
 	shim_map(gpu->gc_bases, sizeof(gpu->gc_bases));
+	shim_map(gpu->athub_bases, sizeof(gpu->athub_bases));
 }

@@ -10,6 +10,7 @@
 #include "draft.h"
 
 #define FAKE_GC_HWIP		1
+#define FAKE_ATHUB_HWIP		3
 #define FAKE_MAX_HWIP		5
 #define FAKE_INSTANCES		3
 #define FAKE_PROFILE_LEVELS	0xf0
@@ -21,6 +22,8 @@ struct fake_config {
 	u32 max_sh_per_se;
 	u32 max_texture_channel_caches;
 	u64 tcc_disabled_mask;
+	u32 max_backends_per_se;
+	u32 backend_enable_mask;
 };
 
 struct fake_cu_info {
@@ -45,6 +48,10 @@ struct fake_dpm {
 struct fake_pm {
 	struct fake_dpm dpm;
 	struct mutex stable_pstate_ctx_lock;	/* never locked */
+};
+
+struct fake_sdma {
+	u32 num_instances;
 };
 
 struct fake_virt {
@@ -87,6 +94,7 @@ struct fake_adev {
 	struct fake_pm pm;
 	struct fake_kfd kfd;
 	struct fake_virt virt;
+	struct fake_sdma sdma;
 	struct fake_discovery discovery;
 	struct fake_mman mman;
 	u32 *reg_offset[FAKE_MAX_HWIP][FAKE_INSTANCES + 1];
@@ -117,6 +125,7 @@ struct fake_gpu {
 	struct fake_reset_domain reset_domain;
 	struct fake_table table;
 	u32 gc_bases[4];
+	u32 athub_bases[2];
 	long pci_dev;
 };
 

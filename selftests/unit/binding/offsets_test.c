@@ -99,6 +99,9 @@ TEST(finds_what_the_compiler_laid_out)
 	}
 	EXPECT_EQ(FAKE_GC_HWIP * FAKE_INSTANCES, offsets.gc_ip);
 	EXPECT_EQ(FAKE_GC_HWIP * (FAKE_INSTANCES + 1), offsets.gc_bases);
+	EXPECT_TRUE(offsets.has_athub);
+	EXPECT_EQ(FAKE_ATHUB_HWIP * FAKE_INSTANCES, offsets.athub_ip);
+	EXPECT_EQ(FAKE_ATHUB_HWIP * (FAKE_INSTANCES + 1), offsets.athub_bases);
 	EXPECT_EQ(FAKE_PROFILE_LEVELS, offsets.profile_levels);
 }
 

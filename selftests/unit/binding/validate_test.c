@@ -296,16 +296,65 @@ TEST(doubtful_discovery_table_gives_no_gl2a)
 	EXPECT_EQ(0, gl2as());
 }
 
+TEST(an_athub_that_cannot_be_used_costs_only_its_block)
+{
+	fresh();
+	ASSERT_STREQ(ACCEPTED, verdict());
+	EXPECT_TRUE(gpu.topology.has_athub);
+	EXPECT_EQ(0xc00, gpu.base[GL2_ATHUB_SEGMENT]);
+
+	for (int fault = 0; fault < 6; fault++) {
+		fresh();
+		offsets.has_athub = fault != 0;
+		if (fault == 1)
+			fake.adev.ip_versions[FAKE_ATHUB_HWIP][0] = 0x03000000;
+		else if (fault == 2 || fault == 3)
+			fake.adev.reg_offset[FAKE_ATHUB_HWIP][0] = fault == 2 ? NULL : wild[1];
+		else if (fault == 4)
+			fake.athub_bases[0] = FAKE_BAR_SIZE / 4 - GL2_ATHUB_DWORDS + 1;
+		else if (fault == 5)
+			fake.athub_bases[0] = U32_MAX;
+		EXPECT_STREQ(ACCEPTED, verdict());
+		EXPECT_FALSE(gpu.topology.has_athub)
+			TH_LOG("fault %d", fault);
+	}
+}
+
+TEST(backends_and_copy_engines_that_are_unknown_cost_only_their_blocks)
+{
+	static const u32 implausible[] = { 3, 10, 0x80000000 };
+
+	for (size_t i = 0; i < ARRAY_SIZE(implausible); i++) {
+		fresh();
+		fake.adev.gfx.config.max_backends_per_se = implausible[i];
+		fake.adev.sdma.num_instances = implausible[i];
+		EXPECT_STREQ(ACCEPTED, verdict());
+		EXPECT_EQ(0, gpu.topology.backends | gpu.topology.sdmas);
+	}
+
+	fresh();
+	offsets.member[GL2_ADEV_BACKEND_MASK].present = false;
+	offsets.member[GL2_ADEV_SDMAS].present = false;
+	EXPECT_STREQ(ACCEPTED, verdict());
+	EXPECT_EQ(0, gpu.topology.live_backends | gpu.topology.sdmas);
+}
+
 TEST(any_topology_with_any_harvest)
 {
 	for (int round = 0; round < 2000; round++) {
-		struct gl2_topology s = { .gl2as = 4 };
+		struct gl2_topology s;
 
+		memset(&s, 0, sizeof(s));
+		s.gl2as = 4;
+		s.backends = 2;
+		s.sdmas = 2;
+		s.has_athub = true;
 		s.engines = 1 + random_below(8);
 		s.arrays = 1 + random_below(2);
 		s.wgps = 1 + random_below(8);
 		s.gl2cs = 1 + random_below(32);
 		s.gl2c_fused = random_below(BIT(s.gl2cs) - 1);
+		s.live_backends = GENMASK(s.engines * s.arrays * s.backends - 1, 0);
 		fresh();
 		fake_gpu_topology(&fake, s.engines, s.arrays, s.wgps, s.gl2cs);
 		fake.adev.gfx.config.tcc_disabled_mask = s.gl2c_fused;

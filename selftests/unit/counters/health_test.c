@@ -396,7 +396,7 @@ TEST_F(health, the_thread_neither_waits_for_an_opens_probe_nor_takes_it_for_a_ch
 	EXPECT_TRUE(is_short_by_at_most(hit, read_event(lost)));
 }
 
-TEST_F(health, a_block_with_no_busy_bit_is_never_taken_to_be_gated)
+TEST_F(health, a_resting_block_with_no_busy_bit_is_not_taken_to_be_gated)
 {
 	struct gl2_generation gen = gl2_gfx12;
 	const struct gl2_chip chip = { .gen = &gen };
@@ -421,6 +421,26 @@ TEST_F(health, a_block_with_no_busy_bit_is_never_taken_to_be_gated)
 	run(MS);
 	EXPECT_TRUE(is_short_by_at_most(busy, 2 * MS));
 	unload_module();
+}
+
+TEST_F(health, a_block_with_no_busy_bit_is_gated_while_the_clock_that_it_shares_is)
+{
+	struct event *lost = start_lost(GL2_RLC);
+	struct event *event = start_config(raw_config(GL2_RLC, FIRST_PLAIN), 0);
+
+	gpu.gated = GL2_ALL_BLOCKS;
+	gpu.busy = false;
+	run(SEC);
+	EXPECT_EQ(0, read_event(lost));
+	gpu.busy = true;
+	run(251 * MS);
+	EXPECT_STREQ("gated", status());
+	EXPECT_EQ(-EIO, try_open(NULL, raw_config(GL2_RLC, 1), 0, 0));
+
+	gpu.gated = 0;
+	run(251 * MS);
+	EXPECT_STREQ("counting", status());
+	EXPECT_TRUE(is_short_by_at_most(event, read_event(lost)));
 }
 
 TEST_F(health, a_clock_that_is_turned_off_is_restarted_and_the_time_is_lost)

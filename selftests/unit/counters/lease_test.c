@@ -260,6 +260,36 @@ TEST_F(lease, the_thread_keeps_interrupts_off_for_100_accesses_at_most)
 	EXPECT_TRUE(is_between(longest_hold, 50, 100));
 }
 
+TEST_F(lease, so_it_does_with_every_block_in_use)
+{
+	for (int i = 0; i < 4; i++) {
+		struct fake_settings found;
+		struct event *last;
+
+		change_gpu(i & 1 ? GFX11 : GFX12, 0);
+		found = gpu.settings;
+		gpu.write_only = i & 1 ? FAKE_INDEX : 0;
+		gpu.closed = i & 2 ? counters->windowed_blocks : 0;
+		gpu.busy = false;
+		for (unsigned int id = 0; id < GL2_NR_BLOCKS; id++)
+			for (unsigned int n = 0; n < gpu.chip->gen->blocks[id].counters; n++)
+				start_config(raw_config(id, FIRST_PLAIN + n), 0);
+		last = start_config(raw_config(GL2_GCVML2, FIRST_PLAIN), 0);
+		EXPECT_LT(shim_heap.live, 512 << 10);
+
+		gpu.busy = true;
+		longest_hold = 0;
+		run(300 * MS);
+		begin_reset();
+		end_reset();
+		run(50 * MS);
+		EXPECT_TRUE(i & 2 || counts_exactly_again(last));
+		close_all();
+		EXPECT_TRUE(is_between(longest_hold, 50, 100));
+		EXPECT_TRUE(settings_are(&found));
+	}
+}
+
 /* A second client, such as a sampling PMU would be. */
 static struct {
 	struct gl2_client client;

@@ -171,7 +171,8 @@ static void suffer(enum fault fault)
 		run(SETTLE_NS);
 		break;
 	case IGNORED_WRITES:
-		gpu.ignores_writes = FAKE_STATE | FAKE_ENABLES | FAKE_SELECTS | FAKE_RESULTS;
+		gpu.ignores_writes = FAKE_STATE | FAKE_ENABLES | FAKE_SELECTS | FAKE_RESULTS |
+				     FAKE_CONTROLS;
 		run(SETTLE_NS);
 		break;
 	case STARVED:

@@ -19,18 +19,35 @@ static struct event *start_from(const char *name, u64 value)
 	return event;
 }
 
+/* A block that has a style stands still while it is read, and lost_ns must cover that. */
+static bool counts_all_it_can(struct event *event, struct event *lost)
+{
+	u64 ns;
+
+	if (!lost)
+		return is_exact(event);
+	read_event(event);
+	ns = read_event(lost);
+	return is_between(ns, 1, MS) && is_short_by_at_most(event, ns);
+}
+
 TEST_F(reading, every_counter_of_every_block_of_every_chip_counts)
 {
 	for (const struct gl2_chip *chip = gl2_chips; chip->name; chip++) {
 		struct event *events[GL2_NR_BLOCKS][GL2_MAX_COUNTERS + 1] = {};
+		struct event *lost[GL2_NR_BLOCKS] = {};
 
 		change_gpu(chip, 0);
-		for (unsigned int id = 0; id < GL2_NR_BLOCKS; id++)
-			fill_block(id, events[id]);
+		for (unsigned int id = 0; id < GL2_NR_BLOCKS; id++) {
+			if (chip->gen->blocks[id].style)
+				lost[id] = start_config(config_of("lost_ns"), BIT_ULL(id));
+			for (unsigned int n = 0; n < chip->gen->blocks[id].counters; n++)
+				events[id][n] = start_config(raw_config(id, FIRST_PLAIN + n), 0);
+		}
 		run(10 * MS);
 		for (unsigned int id = 0; id < GL2_NR_BLOCKS; id++)
 			for (struct event **event = events[id]; *event; event++)
-				EXPECT_TRUE((*event)->least && is_exact(*event));
+				EXPECT_TRUE((*event)->least && counts_all_it_can(*event, lost[id]));
 	}
 	EXPECT_TRUE(nothing_logged());
 }
@@ -196,7 +213,7 @@ static void ignore_strobes_after_a_zero(bool write, u32 reg, u32 value)
 {
 	const struct gl2_block *sq = block_of(GL2_SQ);
 
-	if (write && reg == gl2_low_reg(sq->desc, __ffs(gl2_block_in_use(sq))))
+	if (write && reg == gl2_low_reg(sq->desc, __ffs(gl2_block_in_use(sq)), 0))
 		gpu.ignores_strobes = true;
 }
 

@@ -146,7 +146,9 @@ TEST_F(reselect, a_handover_saves_an_update_in_every_block)
 	for (unsigned int id = 0; id < GL2_NR_BLOCKS; id++) {
 		u64 accesses[2];
 
-		if (!GFX12->gen->blocks[id].counters || id == GL2_GL2A)
+		/* The trial needs to know that its block has work. */
+		if (!GFX12->gen->blocks[id].counters || id == GL2_GL2A ||
+		    gl2_is_unchecked(&GFX12->gen->blocks[id]))
 			continue;
 		for (int clears = 0; clears < 2; clears++) {
 			struct rotation r;

@@ -44,8 +44,11 @@ static void on_lock(void)
 	if (counters && counters->blocks.created != followed_blocks) {
 		gl2_for_each_block(block, counters, counters->blocks.created & ~followed_blocks) {
 			follow_state(HEALTH, &block->health.state);
-			for (unsigned int n = 0; n < block->desc->counters; n++)
+			follow_state(WINDOW, &block->window.state);
+			for (unsigned int n = 0; n < gl2_nr_selects(block); n++)
 				follow_state(SAVED, &block->selects.reg[n].state);
+			if (block->desc->style)
+				follow_state(SAVED, &block->control.reg.state);
 		}
 		followed_blocks = counters->blocks.created;
 	}

@@ -2,6 +2,7 @@
 /* The registers of a fake GPU. */
 #include "fake/registers.h"
 
+#define COMPARE_VALUE	0xabcd0000
 #define ENABLES_WRITTEN	GENMASK(GL2_NR_ENABLES - 1, 0)
 
 struct instance {
@@ -9,6 +10,7 @@ struct instance {
 	bool present;
 	u64 value[GL2_MAX_COUNTERS];
 	u64 latch[GL2_MAX_COUNTERS];
+	u32 control;
 };
 
 /**
@@ -16,7 +18,7 @@ struct instance {
  * @desc: the block
  * @positions: how many of @instance the die has
  * @instance: by position
- * @counting: the select that each counter follows, which may be older than its register's
+ * @counting: for each select register, the select in force, which may be an older one
  * @scale: for each select, one less than the factor on its rate
  */
 struct block {
@@ -33,6 +35,7 @@ struct reg {
 	u8 block;
 	u8 n;
 	bool high;
+	u8 set;
 };
 
 static const struct {
@@ -51,12 +54,27 @@ static struct reg regs[GL2_SEGMENTS][GL2_SEGMENT_DWORDS];
 /* A reset of the counters undoes the enables, until each is written again. */
 static unsigned long enables_written;
 static bool index_was_moved;
+static u64 touched;
 
 #define for_each_block(id)		for (unsigned int id = 0; id < GL2_NR_BLOCKS; id++)
 #define for_each_counter(n, block)	for (unsigned int n = 0; n < (block)->desc->counters; n++)
 #define for_each_instance(in, block)					\
 	for (__auto_type in = (block)->instance;			\
 	     (in) < (block)->instance + (block)->positions; (in)++)
+
+/* Where instances have registers of their own, a block has a set of them for each position. */
+#define for_each_set(set, block) \
+	for (unsigned int set = 0; set < ((block)->desc->select_stride ? (block)->positions : 1); set++)
+
+/* The place in a block's selects of the register that a counter of an instance follows. */
+static unsigned int slot(const struct block *block, unsigned int position, unsigned int n)
+{
+	return block->desc->select_stride ? position * block->desc->counters + n : n;
+}
+
+#define for_each_slot(s, block) \
+	for_each_set(set, block) \
+		for (unsigned int s = slot(block, set, 0); s < slot(block, set, (block)->desc->counters); s++)
 
 static struct reg *reg_at(u32 reg)
 {
@@ -75,14 +93,20 @@ static void build_block(enum gl2_block_id id, const struct gl2_topology *topolog
 	for_each_instance(in, block)
 		in->present = gl2_locate(topology, desc, in - block->instance, &in->index);
 
-	for_each_counter(n, block) {
-		u16 high = desc->low[n] + (desc->high == GL2_HIGH_ABOVE ? 1 : -1);
+	for_each_set(set, block) {
+		for_each_counter(n, block) {
+			struct reg reg = { FAKE_SELECTS, id, n, false, set };
 
-		*reg_at(GL2_REG(1, desc->select[n])) = (struct reg){ FAKE_SELECTS, id, n };
-		*reg_at(GL2_REG(1, desc->low[n])) = (struct reg){ FAKE_RESULTS, id, n };
-		if (desc->high != GL2_HIGH_NONE)
-			*reg_at(GL2_REG(1, high)) = (struct reg){ FAKE_RESULTS, id, n, true };
+			*reg_at(gl2_select_reg(desc, n, set)) = reg;
+			reg.kind = FAKE_RESULTS;
+			*reg_at(gl2_low_reg(desc, n, set)) = reg;
+			reg.high = true;
+			if (desc->high != GL2_HIGH_NONE)
+				*reg_at(gl2_high_reg(desc, n, set)) = reg;
+		}
 	}
+	if (desc->style)
+		*reg_at(gl2_block_reg(desc, desc->control)) = (struct reg){ FAKE_CONTROLS, id };
 }
 
 /* A busy GPU with no faults, on a die so small that tests are quick. */
@@ -91,6 +115,7 @@ void fake_build(const struct gl2_chip *chip, u32 fused)
 	const u32 harvest[GL2_MAX_HARVEST_REGS] = { fused };
 	struct gl2_topology topology = {
 		.engines = 2, .arrays = 2, .wgps = 2, .gl2cs = 8, .gl2as = 2,
+		.backends = 2, .live_backends = 0xfb, .sdmas = 2, .has_athub = true,
 		.live_wgps = { { 3, 3 }, { 3, 1 } },
 	};
 
@@ -99,6 +124,7 @@ void fake_build(const struct gl2_chip *chip, u32 fused)
 	if (fused != U32_MAX)
 		gl2_apply_harvest(&topology, chip->gen->harvest, harvest);
 
+	touched = 0;
 	memset(regs, 0, sizeof(regs));
 	reg_at(GRBM_GFX_INDEX)->kind = FAKE_INDEX;
 	reg_at(CP_PERFMON_CNTL)->kind = FAKE_STATE;
@@ -119,22 +145,75 @@ void fake_set_counters(enum gl2_block_id id, u64 value)
 static void latch_counters(void)
 {
 	for_each_block(id)
-		for_each_instance(in, &blocks[id])
-			memcpy(in->latch, in->value, sizeof(in->latch));
+		if (!blocks[id].desc->style && !(gpu.never_latched & BIT_ULL(id)))
+			for_each_instance(in, &blocks[id])
+				memcpy(in->latch, in->value, sizeof(in->latch));
 }
 
 static void reset_counters(void)
 {
 	for_each_block(id)
-		fake_set_counters(id, 0);
+		if (!blocks[id].desc->style)
+			fake_set_counters(id, 0);
 	latch_counters();
 	enables_written = 0;
 }
 
-static void set_select(enum gl2_block_id id, unsigned int n, u32 value)
+static u32 enable_bit(const struct gl2_block_desc *desc)
 {
-	gpu.settings.selects[id][n] = value;
-	blocks[id].counting[n] = value & blocks[id].desc->select_mask;
+	return desc->style == &gl2_cfg_style ? PERFCOUNTER_CFG_ENABLE : 0;
+}
+
+/* The select that a register names, or all ones for a counter that is disabled. */
+static u16 select_in(enum gl2_block_id id, u32 value)
+{
+	const struct gl2_block_desc *desc = blocks[id].desc;
+
+	return enable_bit(desc) & ~value ? desc->select_mask : value & desc->select_mask;
+}
+
+static void set_select(enum gl2_block_id id, unsigned int s, u32 value)
+{
+	gpu.settings.selects[id][s] = value;
+	blocks[id].counting[s] = select_in(id, value);
+}
+
+static bool is_running(const struct block *block, const struct instance *in)
+{
+	if (block->desc->style == &gl2_cfg_style)
+		return in->control & RSLT_CNTL_ENABLE_ANY;
+	return (in->control & RLC_PERFMON_STATE) == CP_PERFMON_COUNT;
+}
+
+/* A block that has a control register takes up new selects only when it is cleared. */
+static void set_control(enum gl2_block_id id, struct instance *in, u32 value)
+{
+	struct block *block = &blocks[id];
+	bool cfg = block->desc->style == &gl2_cfg_style;
+
+	in->control = value;
+	if (cfg ? value & RSLT_CNTL_CLEAR_ALL : value == CP_PERFMON_RESET) {
+		memset(in->value, 0, sizeof(in->value));
+		for_each_slot(s, block)
+			set_select(id, s, gpu.settings.selects[id][s]);
+	}
+	if (cfg || value & CP_PERFMON_SAMPLE)
+		memcpy(in->latch, in->value, sizeof(in->latch));
+}
+
+static void set_controls(enum gl2_block_id id, u32 value)
+{
+	gpu.settings.controls[id] = value;
+	for_each_instance(in, &blocks[id])
+		set_control(id, in, value);
+}
+
+bool fake_is_running(enum gl2_block_id id)
+{
+	for_each_instance(in, &blocks[id])
+		if (in->present && !is_running(&blocks[id], in))
+			return false;
+	return true;
 }
 
 /* As after a GPU reset, or a suspend. */
@@ -144,18 +223,30 @@ void fake_lose_state(void)
 	gpu.index = GRBM_INDEX_BROADCAST;
 	for (unsigned int i = 0; i < GL2_NR_ENABLES; i++)
 		gpu.settings.enables[i] = enables[i].reset;
-	for_each_block(id)
-		for_each_counter(n, &blocks[id])
-			set_select(id, n, blocks[id].desc->select_reset[n]);
+	for_each_block(id) {
+		const struct gl2_block_desc *desc = blocks[id].desc;
+
+		for_each_slot(s, &blocks[id])
+			set_select(id, s, desc->select_reset[s % desc->counters]);
+		fake_set_counters(id, 0);
+		if (desc->style)
+			set_controls(id, desc->style->reset);
+	}
 	reset_counters();
 }
 
 void fake_start_profiler(u16 select)
 {
 	reset_counters();
-	for_each_block(id)
-		for_each_counter(n, &blocks[id])
-			set_select(id, n, select);
+	for_each_block(id) {
+		const struct gl2_block_desc *desc = blocks[id].desc;
+
+		for_each_slot(s, &blocks[id])
+			set_select(id, s, select | enable_bit(desc));
+		fake_set_counters(id, 0);
+		if (desc->style)
+			set_controls(id, desc->style->run);
+	}
 	for (unsigned int i = 0; i < GL2_NR_ENABLES; i++)
 		gpu.settings.enables[i] = enables[i].needed;
 	enables_written = ENABLES_WRITTEN;
@@ -199,57 +290,77 @@ u64 fake_rate(enum gl2_block_id id, u16 select, const unsigned long *instances)
 }
 
 /* AMD's PAL says that counters must be enabled in register order.  All ones disables one. */
-static bool has_hole_below(enum gl2_block_id id, unsigned int n)
+static bool has_hole_below(enum gl2_block_id id, unsigned int position, unsigned int n)
 {
-	u32 mask = blocks[id].desc->select_mask;
+	const u32 *selects = &gpu.settings.selects[id][slot(&blocks[id], position, 0)];
 
 	while (n--)
-		if ((gpu.settings.selects[id][n] & mask) == mask)
+		if (select_in(id, selects[n]) == blocks[id].desc->select_mask)
 			return true;
 	return false;
 }
 
-static void count_on(enum gl2_block_id id, unsigned int n, u64 ns)
+static bool window_lets_through(enum gl2_block_id id, u16 select)
+{
+	return !(gpu.closed & BIT_ULL(id)) ||
+	       (gpu.busy_counts && select == blocks[id].desc->clock_ref &&
+		(select || blocks[id].desc->busy_bit));
+}
+
+static void count_on(enum gl2_block_id id, unsigned int position, unsigned int n, u64 ns)
 {
 	struct block *block = &blocks[id];
-	u64 top = GENMASK_ULL(block->desc->bits - 1, 0);
-	bool saturates = block->desc->saturates && !gpu.wraps;
-	u16 select = block->counting[n];
+	const struct gl2_block_desc *desc = block->desc;
+	const u16 *counting = &block->counting[slot(block, position, 0)];
+	bool saturates = (desc->saturates || desc->style) && !gpu.wraps;
+	u64 *value = &block->instance[position].value[n], top = GENMASK_ULL(desc->bits - 1, 0);
+	u16 select = counting[n];
 
-	if (n && block->desc->accum_prev && select == block->desc->accum_prev) {
-		select = block->counting[n - 1];
+	if (n && desc->accum_prev && select == desc->accum_prev) {
+		select = counting[n - 1];
 		ns *= FAKE_LEVEL_FACTOR;
 	}
 	ns *= scale_now(id, select);
-	if (!ns || has_hole_below(id, n))
+	if (!ns || has_hole_below(id, position, n) || !window_lets_through(id, select))
 		return;
 
-	for (unsigned int i = 0; i < block->positions; i++) {
-		u64 value = block->instance[i].value[n] + ns * base_rate(select, i);
-
-		block->instance[i].value[n] = saturates ? min(value, top) : value & top;
-	}
+	*value += ns * base_rate(select, position);
+	*value = saturates ? min(*value, top) : *value & top;
 }
 
-/* Let the counters run for so long. */
+/* Let the counters run for so long.  To save time, only blocks that have been touched do. */
 void fake_count(u64 ns)
 {
 	bool enabled = enables_written == ENABLES_WRITTEN;
 
-	if (gpu.settings.state != CP_PERFMON_COUNT || !gpu.settings.clock_on)
+	if (!gpu.settings.clock_on)
 		return;
 	for (unsigned int i = 0; i < GL2_NR_ENABLES; i++)
 		enabled &= !!(gpu.settings.enables[i] & enables[i].needed);
 
-	for_each_block(id)
-		if (!(gpu.gated & BIT_ULL(id)) && (enabled || id == GL2_GRBM))
-			for_each_counter(n, &blocks[id])
-				count_on(id, n, ns);
+	for (u64 left = touched & ~gpu.gated; left; left &= left - 1) {
+		enum gl2_block_id id = __builtin_ctzll(left);
+		struct block *block = &blocks[id];
+
+		if (!block->desc->style &&
+		    (gpu.settings.state != CP_PERFMON_COUNT || !(enabled || id == GL2_GRBM)))
+			continue;
+		for_each_instance(in, block)
+			if (!block->desc->style || is_running(block, in))
+				for_each_counter(n, block)
+					count_on(id, in - block->instance, n, ns);
+	}
 }
 
 /* The instance that a read reaches.  Once firmware has moved the index, that is the first. */
-static struct instance *indexed_instance(struct block *block)
+static struct instance *indexed_instance(const struct reg *reg)
 {
+	struct block *block = &blocks[reg->block];
+
+	if (block->desc->select_stride) {
+		shim_require(block->instance[reg->set].present, "a fused-off instance's register");
+		return &block->instance[reg->set];
+	}
 	for_each_instance(in, block) {
 		if (index_was_moved ? !in->present : in->index != gpu.index)
 			continue;
@@ -261,6 +372,7 @@ static struct instance *indexed_instance(struct block *block)
 
 static u32 read_result(const struct reg *reg)
 {
+	struct block *block = &blocks[reg->block];
 	struct instance *in;
 
 	if (gpu.always_moves_index || (gpu.moves_index_in && !--gpu.moves_index_in)) {
@@ -269,14 +381,23 @@ static u32 read_result(const struct reg *reg)
 	}
 	if (index_was_moved && gpu.broadcast_reads_zero)
 		return 0;
-	in = indexed_instance(&blocks[reg->block]);
+	in = indexed_instance(reg);
+	shim_require(!block->desc->style || !is_running(block, in) || index_was_moved ||
+		     gpu.dead || gpu.ignores_writes & FAKE_CONTROLS,
+		     "block %u is read while it runs", reg->block);
+
+	if (block->desc->style == &gl2_cfg_style) {
+		u64 value = in->latch[in->control & RSLT_CNTL_COUNTER_SELECT];
+
+		return reg->high ? value >> 32 | COMPARE_VALUE : value;
+	}
 	return (gpu.no_latch ? in->value : in->latch)[reg->n] >> (reg->high ? 32 : 0);
 }
 
 static u32 read_status(u32 address)
 {
 	const struct gl2_generation *gen = gpu.chip->gen;
-	u32 status = 0;
+	u32 status = 0, work = 0, resting = 0;
 
 	for (unsigned int i = 0; i < gen->nr_harvest_regs; i++)
 		if (address == gen->harvest_regs[i])
@@ -284,10 +405,26 @@ static u32 read_status(u32 address)
 
 	shim_require(address == GRBM_STATUS || address == GRBM_STATUS2 || address == GRBM_STATUS3,
 		     "a read of unknown register %#x", address);
-	for_each_block(id)
-		if (blocks[id].desc->busy_reg == address && has_work(id))
-			status |= blocks[id].desc->busy_bit;
-	return status;
+	if (!gpu.busy)
+		return 0;
+	for_each_block(id) {
+		const struct gl2_block_desc *desc = blocks[id].desc;
+
+		if (desc->busy_reg == address && has_work(id))
+			status |= desc->busy_bit;
+		else if (desc->busy_reg == address)
+			resting |= desc->busy_bit;
+		if (has_work(id))
+			work |= address == GRBM_STATUS ? desc->work.status :
+				address == GRBM_STATUS2 ? desc->work.status2 : desc->work.status3;
+	}
+	/* A bit that is a resting block's own busy bit is not set for the work of others. */
+	return status | (work & ~resting);
+}
+
+static u32 *select_reg(const struct reg *reg)
+{
+	return &gpu.settings.selects[reg->block][slot(&blocks[reg->block], reg->set, reg->n)];
 }
 
 static u32 read_reg(u32 address, const struct reg *reg)
@@ -300,8 +437,10 @@ static u32 read_reg(u32 address, const struct reg *reg)
 	case FAKE_ENABLES:
 		return gpu.settings.enables[reg->n];
 	case FAKE_SELECTS:
-		indexed_instance(&blocks[reg->block]);
-		return index_was_moved ? 0 : gpu.settings.selects[reg->block][reg->n];
+		indexed_instance(reg);
+		return index_was_moved ? 0 : *select_reg(reg);
+	case FAKE_CONTROLS:
+		return indexed_instance(reg)->control;
 	case FAKE_RESULTS:
 		return read_result(reg);
 	}
@@ -317,8 +456,9 @@ static void follow_selects(void)
 	    (state != CP_PERFMON_STOP || gpu.reselect != GL2_RESELECT_STOPPED))
 		return;
 	for_each_block(id)
-		for_each_counter(n, &blocks[id])
-			set_select(id, n, gpu.settings.selects[id][n]);
+		if (touched & BIT_ULL(id) && !blocks[id].desc->style)
+			for_each_slot(s, &blocks[id])
+				set_select(id, s, gpu.settings.selects[id][s]);
 }
 
 static void write_state(u32 value)
@@ -331,19 +471,28 @@ static void write_state(u32 value)
 	follow_selects();
 }
 
-static void write_select(enum gl2_block_id id, unsigned int n, u32 value)
+static void write_select(const struct reg *reg, u32 value)
 {
+	unsigned int id = reg->block, n = reg->n;
 	struct block *block = &blocks[id];
 	u32 mask = block->desc->select_mask, state = gpu.settings.state;
 
-	gpu.settings.selects[id][n] = value;
+	if (block->desc->select_stride)
+		indexed_instance(reg);
+	for_each_instance(in, block)
+		shim_require(!block->desc->style || !is_running(block, in) || gpu.ignores_writes,
+			     "block %u gets a select while it runs", id);
+
+	*select_reg(reg) = value;
+	touched |= BIT_ULL(id);
 	follow_selects();
-	if (gpu.select_clears)
-		for_each_instance(in, block)
+	for_each_instance(in, block)
+		if (gpu.select_clears && slot(block, in - block->instance, 0) == slot(block, reg->set, 0))
 			in->value[n] = 0;
 
 	/* Putting back what was found, with the counters in reset, may leave any pattern. */
-	shim_require(state == CP_PERFMON_RESET || (value & mask) == mask || !has_hole_below(id, n),
+	shim_require(state == CP_PERFMON_RESET || select_in(id, value) == mask ||
+		     !has_hole_below(id, reg->set, n),
 		     "counter %u of block %u is enabled above a disabled one", n, id);
 }
 
@@ -353,7 +502,7 @@ static void write_result(const struct reg *reg, u32 value)
 
 	shim_require(block->desc->saturates && !reg->high && !value, "a write to a counter");
 	if (gpu.index != GRBM_INDEX_BROADCAST)
-		indexed_instance(block)->value[reg->n] = 0;
+		indexed_instance(reg)->value[reg->n] = 0;
 	else
 		for_each_instance(in, block)
 			in->value[reg->n] = 0;
@@ -374,7 +523,13 @@ static void write_reg(const struct reg *reg, u32 value)
 		enables_written |= BIT(reg->n);
 		break;
 	case FAKE_SELECTS:
-		write_select(reg->block, reg->n, value);
+		write_select(reg, value);
+		break;
+	case FAKE_CONTROLS:
+		if (gpu.index == GRBM_INDEX_BROADCAST)
+			set_controls(reg->block, value);
+		else
+			set_control(reg->block, indexed_instance(reg), value);
 		break;
 	case FAKE_RESULTS:
 		write_result(reg, value);
@@ -386,8 +541,10 @@ static void end_access(bool write, u32 address, u32 value)
 	const struct reg *reg = reg_at(address);
 
 	gpu.accesses++;
-	if (reg->kind & (FAKE_SELECTS | FAKE_RESULTS))
+	if (reg->kind & (FAKE_SELECTS | FAKE_RESULTS | FAKE_CONTROLS)) {
 		gpu.block_accesses[reg->block]++;
+		touched |= BIT_ULL(reg->block);
+	}
 	if (gpu.on_access)
 		gpu.on_access(write, address, value);
 	shim_spend(gpu.access_ns);
@@ -411,7 +568,8 @@ void fake_write(u32 address, u32 value)
 	const struct reg *reg = reg_at(address);
 
 	shim_require(reg->kind, "a write to register %#x", address);
-	shim_require(reg->kind & (FAKE_INDEX | FAKE_RESULTS) || gpu.index == GRBM_INDEX_BROADCAST,
+	shim_require(reg->kind & (FAKE_INDEX | FAKE_RESULTS | FAKE_CONTROLS) ||
+		     gpu.index == GRBM_INDEX_BROADCAST,
 		     "a write to register %#x reaches only index %#x", address, gpu.index);
 
 	/* The index is followed even on a dead GPU, so that the rules for it still hold. */

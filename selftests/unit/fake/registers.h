@@ -20,10 +20,14 @@ struct fake_settings {
 	u32 clock_on;
 	u32 enables[GL2_NR_ENABLES];
 	u32 selects[GL2_NR_BLOCKS][GL2_MAX_COUNTERS];
+	u32 controls[GL2_NR_BLOCKS];
 };
 
 /* Kinds of register, as bits. */
-enum { FAKE_INDEX = 1, FAKE_STATE = 2, FAKE_ENABLES = 4, FAKE_SELECTS = 8, FAKE_RESULTS = 16 };
+enum {
+	FAKE_INDEX = 1, FAKE_STATE = 2, FAKE_ENABLES = 4, FAKE_SELECTS = 8, FAKE_RESULTS = 16,
+	FAKE_CONTROLS = 32,
+};
 
 /**
  * struct fake_gpu - the GPU.  A test may change any member from @busy on, at any time
@@ -40,6 +44,9 @@ enum { FAKE_INDEX = 1, FAKE_STATE = 2, FAKE_ENABLES = 4, FAKE_SELECTS = 8, FAKE_
  * @resting_instances: likewise the instances, in every block
  * @access_ns: how long each read or write takes
  * @gated: blocks whose counters stand still although the perfmon clock runs
+ * @closed: blocks whose window is closed, so that they count nothing
+ * @busy_counts: their clock references count all the same
+ * @never_latched: blocks that no strobe reaches
  * @dead: every read gives all ones, and writes are lost
  * @ignores_writes: kinds of register that lose writes
  * @ignores_strobes: counters are not latched
@@ -69,6 +76,9 @@ struct fake_gpu {
 	u64 resting_instances;
 	u64 access_ns;
 	u64 gated;
+	u64 closed;
+	bool busy_counts;
+	u64 never_latched;
 	bool dead;
 	unsigned int ignores_writes;
 	bool ignores_strobes;
@@ -95,6 +105,8 @@ void fake_write(u32 reg, u32 value);
 u64 fake_rate(enum gl2_block_id id, u16 select, const unsigned long *instances);
 void fake_set_scale(enum gl2_block_id id, u16 select, unsigned int scale);
 void fake_set_counters(enum gl2_block_id id, u64 value);
+/* Does every instance of a block that has a control register run? */
+bool fake_is_running(enum gl2_block_id id);
 
 /* Another profiler resets the counters, gives every one the same select, and starts them. */
 void fake_start_profiler(u16 select);

@@ -66,13 +66,22 @@ TEST(counters_are_of_a_kind_that_the_module_handles)
 {
 	for_each_chip(chip) {
 		for_each_desc(desc, chip) {
-			bool has_units = desc->scope == GL2_PER_ARRAY || desc->scope == GL2_PER_WGP;
+			bool own_regs = desc->scope == GL2_ENGINE_REGS ||
+					desc->scope == GL2_SDMA_REGS;
 
 			CHECK(desc->counters <= GL2_MAX_COUNTERS);
 			CHECK(desc->bits == (desc->high == GL2_HIGH_NONE ? 32 : 48));
 			CHECK(!desc->saturates || gl2_is_32_bit(desc));
 			CHECK(!desc->accum_prev || desc->counters % 2 == 0);
-			CHECK(has_units == !!desc->units);
+			CHECK(desc->units || !(own_regs || desc->scope == GL2_PER_ARRAY ||
+					       desc->scope == GL2_PER_WGP));
+			CHECK(own_regs == !!desc->select_stride && own_regs == !!desc->low_stride);
+			/* Each of their select registers takes the place of a counter's. */
+			CHECK(!own_regs || desc->units * desc->counters <= GL2_MAX_COUNTERS);
+			CHECK(!desc->style == !desc->control);
+			CHECK(!desc->style || !(own_regs || desc->accum_prev || desc->saturates));
+			CHECK(gl2_is_windowed(desc) ==
+			      (desc->work.status || desc->work.status2 || desc->work.status3));
 			/* The index has two bits for the unit in a WGP. */
 			CHECK(desc->scope != GL2_PER_WGP || desc->units <= 4);
 			CHECK(!desc->busy_bit ||
@@ -94,6 +103,8 @@ TEST(selects_are_within_the_mask)
 			CHECK(!desc->quiet || desc->quiet == mask);
 			CHECK(desc->clock_ref < mask && desc->clock_ref != desc->quiet);
 			CHECK(desc->filler < mask);
+			for (unsigned int w = 0; w < desc->witnesses; w++)
+				CHECK(desc->witness[w] < mask && desc->witness[w] != desc->quiet);
 			CHECK(!desc->accum_prev || desc->filler != desc->accum_prev);
 			for (unsigned int n = 0; n < desc->counters; n++) {
 				u16 reset = desc->select_reset[n] & mask;
@@ -110,8 +121,19 @@ static bool taken[GL2_SEGMENTS][GL2_SEGMENT_DWORDS];
 static bool take(u32 reg)
 {
 	return GL2_REG_SEGMENT(reg) < GL2_SEGMENTS && GL2_REG_OFFSET(reg) &&
-	       GL2_REG_OFFSET(reg) < GL2_SEGMENT_DWORDS &&
+	       GL2_REG_OFFSET(reg) < (GL2_REG_SEGMENT(reg) == GL2_ATHUB_SEGMENT ?
+				      GL2_ATHUB_DWORDS : GL2_SEGMENT_DWORDS) &&
 	       !xchg(&taken[GL2_REG_SEGMENT(reg)][GL2_REG_OFFSET(reg)], true);
+}
+
+static bool take_counter(const struct gl2_block_desc *desc, unsigned int n, unsigned int position)
+{
+	if (!take(gl2_select_reg(desc, n, position)))
+		return false;
+	if (n && desc->style && desc->style->counter_field)
+		return desc->low[n] == desc->low[0];
+	return take(gl2_low_reg(desc, n, position)) &&
+	       (desc->high == GL2_HIGH_NONE || take(gl2_high_reg(desc, n, position)));
 }
 
 TEST(registers_are_mapped_and_do_not_overlap)
@@ -131,13 +153,12 @@ TEST(registers_are_mapped_and_do_not_overlap)
 			EXPECT_TRUE(take(chip->gen->harvest_regs[i]));
 
 		for_each_desc(desc, chip) {
-			unsigned int n;
+			unsigned int n, sets = desc->select_stride ? desc->units : 1;
 
-			for (n = 0; n < desc->counters; n++) {
-				CHECK(take(gl2_select_reg(desc, n)));
-				CHECK(take(gl2_low_reg(desc, n)));
-				CHECK(desc->high == GL2_HIGH_NONE || take(gl2_high_reg(desc, n)));
-			}
+			CHECK(!desc->style || take(gl2_block_reg(desc, desc->control)));
+			for (n = 0; n < desc->counters; n++)
+				for (unsigned int set = 0; set < sets; set++)
+					CHECK(take_counter(desc, n, set));
 			for (; n < GL2_MAX_COUNTERS; n++)
 				CHECK(!desc->select[n] && !desc->low[n] && !desc->select_reset[n]);
 		}
@@ -147,12 +168,19 @@ TEST(registers_are_mapped_and_do_not_overlap)
 TEST(the_largest_die_fits_the_mask_of_instances)
 {
 	static const struct gl2_topology navi31 = {
-		.engines = 6, .arrays = 2, .wgps = 4, .gl2cs = 24, .gl2as = 4,
+		.engines = 6, .arrays = 2, .wgps = 4, .gl2cs = 24, .gl2as = 4, .backends = 2,
 	};
 
 	for_each_chip(chip)
 		for_each_desc(desc, chip)
 			CHECK(gl2_positions(&navi31, desc) <= GL2_MAX_INSTANCES);
+}
+
+/* AMD has published no number for cha_cycle on these chips. */
+static bool reference_is_unnamed(const struct gl2_chip *chip, enum gl2_block_id id)
+{
+	return id == GL2_CHA &&
+	       (chip->numbering == GL2_COMMON_MAP || chip->numbering == GL2_NAVI44_MAP);
 }
 
 TEST(the_clock_reference_is_an_event_that_needs_the_clock)
@@ -166,6 +194,9 @@ TEST(the_clock_reference_is_an_event_that_needs_the_clock)
 			u64 config = FIELD_PREP(GL2_CONFIG_BLOCK, ID(desc, chip)) | desc->clock_ref;
 
 			CHECK(!gl2_catalog_decode(&catalog, config, &spec));
+			/* No probe relies on the reference of a block that has no busy bit. */
+			if (!desc->busy_bit || reference_is_unnamed(chip, ID(desc, chip)))
+				continue;
 			CHECK((spec.key[0].flags & (GL2_NEEDS_CLOCK | GL2_GAUGE | GL2_EVEN)) ==
 			      GL2_NEEDS_CLOCK);
 		}

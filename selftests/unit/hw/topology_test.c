@@ -10,6 +10,7 @@
 /* The first engine is fused off, and so are one array and one WGP of the others. */
 static const struct gl2_topology die = {
 	.engines = 3, .arrays = 2, .wgps = 3, .gl2cs = 20, .gl2as = 4, .gl2c_fused = 0x3,
+	.backends = 2, .live_backends = 0xdff, .sdmas = 1, .has_athub = true,
 	.live_wgps = { { 0, 0 }, { 0, 7 }, { 7, 5 } },
 };
 
@@ -28,6 +29,13 @@ TEST(positions_include_what_is_fused_off)
 	EXPECT_EQ(3, gl2_positions(&die, DESC(GL2_PER_ENGINE, 0)));
 	EXPECT_EQ(24, gl2_positions(&die, DESC(GL2_PER_ARRAY, 4)));
 	EXPECT_EQ(36, gl2_positions(&die, DESC(GL2_PER_WGP, 2)));
+	EXPECT_EQ(4, gl2_positions(&die, DESC(GL2_PER_GPU, 4)));
+	EXPECT_EQ(6, gl2_positions(&die, DESC(GL2_PER_ENGINE, 2)));
+	EXPECT_EQ(12, gl2_positions(&die, DESC(GL2_PER_BACKEND, 0)));
+	EXPECT_EQ(1, gl2_positions(&die, DESC(GL2_IN_ATHUB, 0)));
+	EXPECT_EQ(3, gl2_positions(&die, DESC(GL2_ENGINE_REGS, 6)));
+	EXPECT_EQ(2, gl2_positions(&die, DESC(GL2_ENGINE_REGS, 2)));
+	EXPECT_EQ(1, gl2_positions(&die, DESC(GL2_SDMA_REGS, 2)));
 	EXPECT_EQ(0, gl2_positions(&die, &(struct gl2_block_desc){}));
 }
 
@@ -40,6 +48,11 @@ TEST(an_index_names_only_the_levels_that_its_block_has)
 	EXPECT_EQ(0x00020103, index_at(DESC(GL2_PER_ARRAY, 4), 23));
 	EXPECT_EQ(0x00020008, index_at(DESC(GL2_PER_WGP, 1), 14));
 	EXPECT_EQ(0x00020109, index_at(DESC(GL2_PER_WGP, 2), 35));
+	EXPECT_EQ(0xa0000000, index_at(DESC(GL2_PER_GPU, 1), 0));
+	EXPECT_EQ(0xa0000003, index_at(DESC(GL2_PER_GPU, 4), 3));
+	EXPECT_EQ(0x20020001, index_at(DESC(GL2_PER_ENGINE, 2), 5));
+	EXPECT_EQ(0x00020101, index_at(DESC(GL2_PER_BACKEND, 0), 11));
+	EXPECT_EQ(0xe0000000, index_at(DESC(GL2_ENGINE_REGS, 6), 2));
 }
 
 TEST(an_instance_goes_with_whatever_it_is_in)
@@ -49,6 +62,10 @@ TEST(an_instance_goes_with_whatever_it_is_in)
 	EXPECT_EQ(FUSED, index_at(DESC(GL2_PER_ARRAY, 4), 11));
 	EXPECT_EQ(FUSED, index_at(DESC(GL2_PER_WGP, 2), 32));
 	EXPECT_EQ(FUSED, index_at(DESC(GL2_PER_WGP, 2), 33));
+	EXPECT_EQ(FUSED, index_at(DESC(GL2_PER_ENGINE, 2), 1));
+	EXPECT_EQ(FUSED, index_at(DESC(GL2_ENGINE_REGS, 6), 0));
+	EXPECT_EQ(FUSED, index_at(DESC(GL2_PER_BACKEND, 0), 5));
+	EXPECT_EQ(FUSED, index_at(DESC(GL2_PER_BACKEND, 0), 9));
 }
 
 TEST(the_first_index_is_that_of_an_instance_that_exists)
@@ -65,7 +82,8 @@ TEST(the_first_index_is_that_of_an_instance_that_exists)
 TEST(a_die_is_the_same_whatever_is_fused_off)
 {
 	struct gl2_topology other = die;
-	u32 *sizes[] = { &other.engines, &other.arrays, &other.wgps, &other.gl2cs, &other.gl2as };
+	u32 *sizes[] = { &other.engines, &other.arrays, &other.wgps, &other.gl2cs, &other.gl2as,
+			 &other.backends, &other.sdmas };
 
 	other.gl2c_fused = 0;
 	other.live_wgps[0][0] = 1;

@@ -41,6 +41,7 @@ unsigned long shim_find_bit(const unsigned long *a, const unsigned long *b, bool
 #define find_first_bit(map, size)	find_next_bit(map, size, 0)
 #define bitmap_zero(map, size)		memset(map, 0, (size) / 8)
 #define bitmap_fill(map, size)		memset(map, 0xff, (size) / 8)
+#define bitmap_copy(to, from, size)	memcpy(to, from, (size) / 8)
 #define bitmap_from_arr64(to, from, size) memcpy(to, from, (size) / 8)
 #define bitmap_equal(a, b, size)	(!memcmp(a, b, (size) / 8))
 #define bitmap_empty(map, size)		(find_first_bit(map, size) == (size))
