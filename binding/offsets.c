@@ -25,6 +25,7 @@
  * @target: the size of the integer that the member points to
  * @elements: for an array, the least number of elements
  * @optional: some versions of amdgpu lack the member
+ * @dispensable: only some blocks need the member, so one that is not as expected counts as absent
  */
 struct expected {
 	const char *owner;
@@ -35,6 +36,7 @@ struct expected {
 	u32 target;
 	u32 elements;
 	bool optional;
+	bool dispensable;
 };
 
 #define ADEV(member)		.owner = "amdgpu_device", .path = member
@@ -56,10 +58,10 @@ static const struct expected members[GL2_NR_MEMBERS] = {
 	[GL2_ADEV_GL2CS]	= { ADEV("gfx.config.max_texture_channel_caches"), INTEGER(4) },
 	[GL2_ADEV_GL2C_DISABLED] = { ADEV("gfx.config.tcc_disabled_mask"), INTEGER(8) },
 	[GL2_ADEV_BACKENDS]	= { ADEV("gfx.config.max_backends_per_se"), INTEGER(4),
-				    .optional = true },
+				    .dispensable = true },
 	[GL2_ADEV_BACKEND_MASK]	= { ADEV("gfx.config.backend_enable_mask"), INTEGER(4),
-				    .optional = true },
-	[GL2_ADEV_SDMAS]	= { ADEV("sdma.num_instances"), INTEGER(4), .optional = true },
+				    .dispensable = true },
+	[GL2_ADEV_SDMAS]	= { ADEV("sdma.num_instances"), INTEGER(4), .dispensable = true },
 	[GL2_ADEV_DISCOVERY]	= { ADEV("discovery.bin"), POINTER_TO(u8), .optional = true },
 	[GL2_ADEV_OLD_DISCOVERY] = { ADEV("mman.discovery_bin"), POINTER_TO(u8), .optional = true },
 	[GL2_ADEV_CU_COUNT]	= { ADEV("gfx.cu_info.number"), INTEGER(4) },
@@ -279,8 +281,13 @@ int gl2_offsets_from_btf(struct gl2_offsets *offsets, const struct gl2_blob *ker
 
 	memset(offsets, 0, sizeof(*offsets));
 	err = open_blob(&base, kernel, NULL, reason) ?: open_blob(&btf, amdgpu, &base, reason);
-	for (i = 0; !err && i < GL2_NR_MEMBERS; i++)
+	for (i = 0; !err && i < GL2_NR_MEMBERS; i++) {
 		err = find_member(&btf, &members[i], &offsets->member[i], reason);
+		if (err && members[i].dispensable) {
+			offsets->member[i] = (struct gl2_offset){};
+			err = 0;
+		}
+	}
 	if (!err)
 		err = find_ip_rows(&btf, offsets, reason) ?:
 		      find_profile_levels(&btf, offsets, reason) ?: check_prototype(&btf, reason);

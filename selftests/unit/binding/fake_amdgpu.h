@@ -134,6 +134,7 @@ struct fake_member {
 	const char *owner, *path;
 	u32 offset, size, count;
 	bool optional;
+	bool dispensable;
 };
 
 extern const struct fake_member fake_members[GL2_NR_MEMBERS];

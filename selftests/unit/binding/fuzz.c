@@ -7,7 +7,8 @@
 static void check_offsets(const struct gl2_offsets *offsets)
 {
 	for (int i = 0; i < GL2_NR_MEMBERS; i++)
-		assert(offsets->member[i].present || fake_members[i].optional);
+		assert(offsets->member[i].present || fake_members[i].optional ||
+		       fake_members[i].dispensable);
 	assert(offsets->gc_ip < offsets->member[GL2_ADEV_IP_VERSIONS].count);
 	assert(offsets->gc_bases < offsets->member[GL2_ADEV_REG_OFFSET].count);
 	assert(offsets->member[GL2_ADEV_CU_BITMAP].count >= 16);

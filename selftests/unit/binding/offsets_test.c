@@ -36,10 +36,13 @@ static const char *verdict(void)
 	return text;
 }
 
+/* The verdict on BTF that has a fault in this member. */
 static const char *about(const char *format, const struct fake_member *m)
 {
 	static char text[200];
 
+	if (m->dispensable)
+		return ACCEPTED;
 	snprintf(text, sizeof(text), format, m->owner, m->path);
 	return text;
 }
@@ -111,6 +114,17 @@ TEST(missing_member)
 		fresh(m)->name = "renamed";
 		EXPECT_STREQ(m->optional ? ACCEPTED : about(LACKS, m), verdict());
 		EXPECT_FALSE(offsets.member[m - fake_members].present);
+	}
+}
+
+TEST(a_dispensable_member_with_a_fault_is_never_used)
+{
+	for (const struct fake_member *m = fake_members; m < members_end; m++) {
+		for (int twin = 0; m->dispensable && twin <= 1; twin++) {
+			(twin ? fresh_twin(m) : fresh(m))->type = 0;
+			EXPECT_STREQ(ACCEPTED, verdict());
+			EXPECT_FALSE(offsets.member[m - fake_members].present);
+		}
 	}
 }
 

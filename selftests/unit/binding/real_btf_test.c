@@ -75,10 +75,13 @@ TEST_F(real_btf, is_accepted)
 	ASSERT_LE(11, self->offsets.gc_ip);
 	EXPECT_EQ(self->offsets.gc_ip, self->offsets.gc_bases);
 	EXPECT_EQ(0, member[GL2_ADEV_IP_VERSIONS].count % self->offsets.gc_ip);
+	EXPECT_TRUE(self->offsets.has_athub);
 
 	for (int i = 0; i < GL2_NR_MEMBERS; i++) {
 		u32 size = fake_members[i].size / fake_members[i].count;
 
+		EXPECT_TRUE(member[i].present || fake_members[i].optional)
+			TH_LOG("%s was not found", fake_members[i].path);
 		if (!member[i].present)
 			continue;
 		EXPECT_EQ(0, member[i].offset % min(size, 8))
