@@ -64,12 +64,22 @@ int gl2_setup_verify(struct gl2_counters *c, u64 blocks)
 	return verify_registers(c, blocks, false);
 }
 
+/* Verify one piece.  Calls go round the blocks, but stay at a piece that has been changed. */
+static int verify_next_piece(struct gl2_counters *c)
+{
+	u64 rest = c->unverified ?: c->blocks.created;
+	int err = gl2_setup_verify(c, gl2_setup_next_piece(c, &rest));
+
+	if (!err)
+		c->unverified = rest;
+	return err;
+}
+
 /* Does somebody else have the counters? */
 bool gl2_setup_is_foreign(struct gl2_counters *c)
 {
 	return gl2_host_has_profiler(gl2_host_of(c->gpu)) ||
-	       (gl2_perfmon_is_running(gl2_perfmon_read(c->gpu)) &&
-		gl2_setup_verify(c, GL2_ALL_BLOCKS) == -EBUSY);
+	       (gl2_perfmon_is_running(gl2_perfmon_read(c->gpu)) && verify_next_piece(c) == -EBUSY);
 }
 
 /* Start the counters.  Returns -EIO if that write, or an enable, is known to have been lost. */
@@ -105,7 +115,7 @@ int gl2_setup_take(struct gl2_counters *c, bool takeover)
 	/* Counters that run are ours only if we started them and all is as we left it. */
 	state = gl2_perfmon_read(gpu);
 	if (!takeover && gl2_perfmon_is_running(state)) {
-		err = gl2_setup_verify(c, GL2_ALL_BLOCKS);
+		err = verify_next_piece(c);
 		if (err)
 			return err;
 	} else {

@@ -33,6 +33,7 @@
  * @catalog: the chip's events
  * @chip_blocks: the set of blocks that the chip has
  * @windowed_blocks: those of them that are windowed
+ * @unverified: the blocks that are next to be verified while the counters are not claimed
  * @blocks: those that have been used
  * @enables: the registers that all blocks depend on
  * @claim: whether the counters are ours
@@ -53,6 +54,7 @@ struct gl2_counters {
 	struct gl2_catalog catalog;
 	u64 chip_blocks;
 	u64 windowed_blocks;
+	u64 unverified;
 	struct gl2_blocks blocks;
 	struct gl2_enables enables;
 	struct gl2_claim claim;

@@ -283,11 +283,27 @@ TEST_F(lease, so_it_does_with_every_block_in_use)
 		begin_reset();
 		end_reset();
 		run(50 * MS);
+		/* After this fault the counters still run, and must be shown to be ours. */
+		gpu.dead = true;
+		run(260 * MS);
+		gpu.dead = false;
+		run(50 * MS);
 		EXPECT_TRUE(i & 2 || counts_exactly_again(last));
 		close_all();
 		EXPECT_TRUE(is_between(longest_hold, 50, 100));
 		EXPECT_TRUE(settings_are(&found));
 	}
+}
+
+TEST_F(lease, a_profiler_of_the_last_block_alone_keeps_the_counters)
+{
+	for (unsigned int id = 0; id < GL2_NR_BLOCKS; id++)
+		if (gpu.chip->gen->blocks[id].counters)
+			start_config(raw_config(id, FIRST_PLAIN), 0);
+	gpu.settings.selects[GL2_RLC][0] = 1;
+	run(2 * SEC);
+	EXPECT_STREQ("preempted", status());
+	EXPECT_EQ(1, gpu.settings.selects[GL2_RLC][0]);
 }
 
 /* A second client, such as a sampling PMU would be. */
