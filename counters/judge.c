@@ -95,7 +95,8 @@ static enum gl2_verdict keep_doubting_unlocked(struct gl2_counters *c, struct gl
 }
 
 /* With @doubt, what has moved before is no evidence. */
-static void judge_block_unlocked(struct gl2_counters *c, struct gl2_block *block, bool doubt)
+static void judge_block_unlocked(struct gl2_counters *c, struct gl2_block *block, bool doubt,
+				 bool clock_off)
 {
 	enum gl2_verdict verdict = GL2_VERDICT_NONE;
 	enum plan plan = plan_probe_unlocked(c, block, doubt, &verdict);
@@ -116,6 +117,9 @@ static void judge_block_unlocked(struct gl2_counters *c, struct gl2_block *block
 		gl2_refresh_unlocked(c, block, GL2_EVERY_COUNTER);
 
 	flags = gl2_lock(c->gpu);
+	/* The block's work may have ended while it waited for its turn. */
+	if (clock_off && (verdict == GL2_VERDICT_RESTING || verdict == GL2_VERDICT_NONE))
+		gl2_lose_unchecked(c, gl2_block_bit(block));
 	gl2_health_record(c, block, verdict);
 	gl2_unlock(c->gpu, flags);
 }
@@ -124,17 +128,27 @@ static void judge_block_unlocked(struct gl2_counters *c, struct gl2_block *block
 void gl2_judge_unlocked(struct gl2_counters *c, u64 blocks)
 {
 	u64 gated_before = READ_ONCE(c->health.gated);
+	bool found_gated = false, clock_off;
 	struct gl2_block *block;
+	unsigned long flags;
 
 	lockdep_assert_held(&c->probe_mutex);
 
-	gl2_for_each_block(block, c, blocks)
-		judge_block_unlocked(c, block, false);
-	if (!(READ_ONCE(c->health.gated) & ~gated_before))
+	gl2_for_each_block(block, c, blocks) {
+		judge_block_unlocked(c, block, false, false);
+		found_gated = READ_ONCE(c->health.gated) & ~gated_before;
+		if (found_gated)
+			break;
+	}
+	if (!found_gated)
 		return;
+
+	flags = gl2_lock(c->gpu);
+	clock_off = judge_by_grbm(c) == GL2_VERDICT_GATED;
+	gl2_unlock(c->gpu, flags);
 
 	/* Blocks share the perfmon clock, so when one is found gated, doubt the others. */
 	gl2_for_each_block(block, c, gl2_open_blocks_unlocked(c))
 		if (READ_ONCE(block->health.state) != GL2_HEALTH_GATED)
-			judge_block_unlocked(c, block, true);
+			judge_block_unlocked(c, block, true, clock_off);
 }

@@ -327,6 +327,24 @@ TEST_F(health, one_gated_block_casts_doubt_on_the_others)
 	EXPECT_EQ(-EIO, try_open(NULL, config_of("miss"), 0, 0));
 }
 
+TEST_F(health, work_that_ends_before_its_block_is_probed_is_lost_if_the_clock_is_off)
+{
+	struct event *lost = start_config(config_of("lost_ns"), BIT_ULL(GL2_CPF));
+
+	gpu.busy = false;
+	start_config(raw_config(GL2_TA, FIRST_PLAIN), 0);
+	start_config(raw_config(GL2_CPC, FIRST_PLAIN), 0);
+	start_config(raw_config(GL2_CPF, FIRST_PLAIN), 0);
+	run(5 * MS);
+	gpu.gated = GL2_ALL_BLOCKS;
+	gpu.busy = true;
+	run_until(block_of(GL2_CPC)->probing);
+	gpu.busy = false;
+	run(MS);
+	EXPECT_EQ(GL2_HEALTH_UNKNOWN, state_of(GL2_CPF));
+	EXPECT_TRUE(is_between(read_event(lost), 5 * MS, 300 * MS));
+}
+
 TEST_F(health, the_doubt_outlives_an_interrupted_probe)
 {
 	stop_gl2c_after_ta(0);
