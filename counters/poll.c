@@ -170,6 +170,13 @@ u64 gl2_poll_unlocked(struct gl2_counters *c)
 	else if (jobs.judge || jobs.watch)
 		try_to_judge_unlocked(c, jobs.judge, jobs.watch);
 
+	/* A doubt that this round has raised must not wait for the next check. */
+	if (jobs.blocks) {
+		flags = gl2_lock(c->gpu);
+		plan_looks(c, &round, &jobs);
+		gl2_unlock(c->gpu, flags);
+	}
+
 	gl2_log_flush(c->gpu);
 	return round.next;
 }

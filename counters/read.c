@@ -208,14 +208,32 @@ static int check_saved(struct reader *r, const struct gl2_saved_reg *saved, u32 
 	return gl2_gpu_answers(r->gpu) ? -EBUSY : -EIO;
 }
 
+/* Is the select ours on the first instance, although an index that is in doubt shows another? */
+static bool is_only_unreached(struct reader *r, struct gl2_block *block, unsigned int n,
+			      unsigned int position)
+{
+	bool ours;
+
+	if (!gl2_window_lowest_position(block))
+		return false;
+
+	gl2_index_select(r->gpu, block->first_index);
+	ours = gl2_saved_matches(r->gpu, gl2_select_at(block, n, position));
+	gl2_index_select(r->gpu, block->index[position]);
+	return ours;
+}
+
 /* Check a counter's select if @always, or if the read is careful and takes a first baseline. */
 static int check_select(struct reader *r, struct gl2_block *block, unsigned int n,
 			unsigned int position, bool always)
 {
+	int err;
+
 	if (!always &&
 	    !(r->flags & GL2_READ_CAREFUL && !block->counter[n].totals[position].has_baseline))
 		return 0;
-	return check_saved(r, gl2_select_at(block, n, position), block->index[position]);
+	err = check_saved(r, gl2_select_at(block, n, position), block->index[position]);
+	return err == -EBUSY && is_only_unreached(r, block, n, position) ? 0 : err;
 }
 
 /* Returns false if the index is seen to have moved, so that other instances may have been hit. */

@@ -21,8 +21,9 @@ static bool was_restarted(const struct gl2_read_part *part, u64 now)
 }
 
 /* Where the selects cannot be read, a restart is the only sign that another profiler has begun. */
-static void follow_restart(struct gl2_counters *c, const struct gl2_block *block)
+static void follow_restart(struct gl2_counters *c, struct gl2_block *block)
 {
+	gl2_window_doubt(c, block);
 	if (gl2_selects_read_back(block) == GL2_NO) {
 		gl2_perfmon_disown(c->gpu);
 		gl2_claim_check(c, -EBUSY);

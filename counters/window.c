@@ -32,11 +32,16 @@ static void set_state(struct gl2_counters *c, struct gl2_block *block, enum gl2_
 				  c->lost.down[GL2_DOWN_CLOSED] ^ gl2_block_bit(block), gl2_now());
 }
 
-static void forget_evidence(struct gl2_window *window)
+static void forget_movement(struct gl2_window *window)
 {
 	window->witnessed = false;
 	window->work_moved = false;
 	window->moved = 0;
+}
+
+static void forget_evidence(struct gl2_window *window)
+{
+	forget_movement(window);
 	window->evicted_still = false;
 	window->moved_since = gl2_now();
 	window->misses = 0;
@@ -73,6 +78,14 @@ void gl2_window_closed(struct gl2_counters *c, struct gl2_block *block)
 		gl2_window_record(c, block, GL2_SAW_WITNESS);
 	gl2_window_drop_witness(block);
 	set_state(c, block, GL2_WINDOW_UNKNOWN);
+}
+
+/* The block's counters have fallen, as CB's may when a client's packet closes the window. */
+void gl2_window_doubt(struct gl2_counters *c, struct gl2_block *block)
+{
+	forget_movement(&block->window);
+	if (block->window.state != GL2_WINDOW_CLOSED)
+		set_state(c, block, GL2_WINDOW_UNKNOWN);
 }
 
 void gl2_windows_forget(struct gl2_counters *c)

@@ -68,6 +68,7 @@ struct gl2_gpu_windows {
 void gl2_window_init(struct gl2_block *block, const struct gl2_catalog *catalog);
 void gl2_window_opened(struct gl2_counters *c, struct gl2_block *block);
 void gl2_window_closed(struct gl2_counters *c, struct gl2_block *block);
+void gl2_window_doubt(struct gl2_counters *c, struct gl2_block *block);
 void gl2_windows_forget(struct gl2_counters *c);
 
 /* The witness that stays in a slot.  The caller makes the counters follow. */

@@ -198,7 +198,7 @@
 	.select_reset = { TWO, TWO },
 	.low = { 0x3520, 0x3522 },
 	.clock_ref = 85, .filler = 85,	/* gcr_all_req */
-	WITNESSES(49, 33, 65, 1),	/* all_req of CPG, CPC, CPF, SDMA0 */
+	WITNESSES(85),	/* the same, which counts work and covers every client */
 	.work.status3 = GRBM_STATUS3_PMM_BUSY,
 },
 

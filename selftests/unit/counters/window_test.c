@@ -126,7 +126,8 @@ TEST_F(window, a_true_zero_loses_no_time)
 {
 	struct event *lost = start_event("lost_ns"), *events[GL2_MAX_COUNTERS], *event;
 
-	gpu.closed = gpu.resting = CB | BIT_ULL(GL2_DB);
+	gpu.resting = CB | BIT_ULL(GL2_DB);
+	gpu.closed = gpu.resting;
 	fill_block(GL2_DB, events);
 	event = start_plain(GL2_CB);
 	run(2 * SEC);
@@ -227,6 +228,18 @@ TEST_F(window, a_block_that_is_filled_under_load_lends_no_counter)
 	EXPECT_EQ(0, read_event(lost));
 }
 
+TEST_F(window, one_that_was_open_is_found_closed_soon_after_two_checks)
+{
+	struct event *lost = start_event("lost_ns"), *event = start_plain(GL2_CB);
+
+	run(2 * SEC + MS);
+	gpu.closed = CB;
+	run(770 * MS);
+	EXPECT_STREQ("gated", status());
+	EXPECT_TRUE(is_between(read_event(lost), 770 * MS, 1100 * MS));
+	EXPECT_TRUE(is_short_by_at_most(event, lost->count.value));
+}
+
 /* As CB's counters do after a client's PERFCOUNTER_STOP. */
 TEST_F(window, counters_that_stick_at_zero_lose_their_time)
 {
@@ -246,6 +259,53 @@ TEST_F(window, counters_that_stick_at_zero_lose_their_time)
 		EXPECT_TRUE(is_between(read_event(lost), 800 * MS, 1400 * MS));
 		EXPECT_TRUE(is_short_by_at_most(events[0], lost->count.value));
 		close_all();
+	}
+}
+
+TEST_F(window, so_they_do_if_the_work_ends_soon_after_the_fall_is_seen)
+{
+	struct event *lost = start_event("lost_ns"), *event = start_plain(GL2_CB);
+
+	run(2 * SEC + 100 * MS);
+	gpu.closed = CB;
+	fake_set_counters(GL2_CB, 0);
+	run(200 * MS);
+	gpu.busy = false;
+	EXPECT_TRUE(is_between(read_event(lost), 200 * MS, 800 * MS));
+	EXPECT_TRUE(is_short_by_at_most(event, lost->count.value));
+}
+
+/* Were aqlprofile right, PAL's index would reach only one engine's ports. */
+TEST_F(window, an_index_that_reaches_no_port_costs_only_its_block)
+{
+	struct event *lost = start_event("lost_ns"), *hit = start_event("hit");
+
+	gpu.unreached_ports = 0xf0;
+	start_plain(GL2_GCEA_SE);
+	run(SEC);
+	EXPECT_EQ(BIT_ULL(GL2_GCEA_SE), gl2_counters_windows(counters).closed);
+	EXPECT_TRUE(is_between(read_event(lost), SEC, SEC + MS));
+	EXPECT_TRUE(is_exact(hit));
+}
+
+/* SDMA1, RLC and others flush caches too. */
+TEST_F(window, a_flush_by_any_client_vouches_for_gcr)
+{
+	static const char * const silent[] = {
+		"gcr_sdma0_all_req", "gcr_cpc_all_req", "gcr_cpg_all_req", "gcr_cpf_all_req",
+	};
+
+	for (int gfx11 = 0; gfx11 < 2; gfx11++) {
+		struct event *lost;
+
+		change_gpu(gfx11 ? GFX11 : GFX12, 0);
+		for (size_t i = 0; i < ARRAY_SIZE(silent); i++)
+			fake_set_scale(GL2_GCR, config_of(silent[i]) & GL2_CONFIG_EVENT, 0);
+		lost = start_event("lost_ns");
+		start_event(silent[0]);
+		run(SEC);
+		EXPECT_EQ(0, read_event(lost));
+		EXPECT_STREQ("counting", status());
 	}
 }
 

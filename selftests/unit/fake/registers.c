@@ -63,8 +63,12 @@ static u64 touched;
 	     (in) < (block)->instance + (block)->positions; (in)++)
 
 /* Where instances have registers of their own, a block has a set of them for each position. */
-#define for_each_set(set, block) \
-	for (unsigned int set = 0; set < ((block)->desc->select_stride ? (block)->positions : 1); set++)
+static unsigned int nr_sets(const struct block *block)
+{
+	return block->desc->select_stride ? block->positions : 1;
+}
+
+#define for_each_set(set, block)	for (unsigned int set = 0; set < nr_sets(block); set++)
 
 /* The place in a block's selects of the register that a counter of an instance follows. */
 static unsigned int slot(const struct block *block, unsigned int position, unsigned int n)
@@ -73,8 +77,7 @@ static unsigned int slot(const struct block *block, unsigned int position, unsig
 }
 
 #define for_each_slot(s, block) \
-	for_each_set(set, block) \
-		for (unsigned int s = slot(block, set, 0); s < slot(block, set, (block)->desc->counters); s++)
+	for (unsigned int s = 0; s < nr_sets(block) * (block)->desc->counters; s++)
 
 static struct reg *reg_at(u32 reg)
 {
@@ -302,8 +305,9 @@ static bool has_hole_below(enum gl2_block_id id, unsigned int position, unsigned
 
 static bool window_lets_through(enum gl2_block_id id, u16 select)
 {
+	/* GCR's clock reference counts requests, not busy cycles. */
 	return !(gpu.closed & BIT_ULL(id)) ||
-	       (gpu.busy_counts && select == blocks[id].desc->clock_ref &&
+	       (gpu.busy_counts && select == blocks[id].desc->clock_ref && id != GL2_GCR &&
 		(select || blocks[id].desc->busy_bit));
 }
 
@@ -487,7 +491,8 @@ static void write_select(const struct reg *reg, u32 value)
 	touched |= BIT_ULL(id);
 	follow_selects();
 	for_each_instance(in, block)
-		if (gpu.select_clears && slot(block, in - block->instance, 0) == slot(block, reg->set, 0))
+		if (gpu.select_clears &&
+		    slot(block, in - block->instance, 0) == slot(block, reg->set, 0))
 			in->value[n] = 0;
 
 	/* Putting back what was found, with the counters in reset, may leave any pattern. */
@@ -555,7 +560,9 @@ u32 fake_read(u32 address)
 	const struct reg *reg = reg_at(address);
 	u32 value = read_reg(address, reg);
 
-	if (gpu.write_only & reg->kind)
+	if (gpu.write_only & reg->kind ||
+	    (reg->block == GL2_GCEA_SE && gpu.unreached_ports &&
+	     gpu.unreached_ports & BIT(gpu.index & GRBM_INDEX_INSTANCE)))
 		value = 0;
 	if (gpu.dead)
 		value = U32_MAX;

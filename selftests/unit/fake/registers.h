@@ -47,6 +47,7 @@ enum {
  * @closed: blocks whose window is closed, so that they count nothing
  * @busy_counts: their clock references count all the same
  * @never_latched: blocks that no strobe reaches
+ * @unreached_ports: instances of GCEA_SE whose registers read as zero
  * @dead: every read gives all ones, and writes are lost
  * @ignores_writes: kinds of register that lose writes
  * @ignores_strobes: counters are not latched
@@ -79,6 +80,7 @@ struct fake_gpu {
 	u64 closed;
 	bool busy_counts;
 	u64 never_latched;
+	u32 unreached_ports;
 	bool dead;
 	unsigned int ignores_writes;
 	bool ignores_strobes;
