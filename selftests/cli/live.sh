@@ -151,6 +151,8 @@ top_shows_the_load()
 	eventually shows 'busiest: 5 at 16.00x the mean'
 	eventually shows 'L2 hit rate +67.4 %'
 	eventually shows 'Read sizes +32B +4.1% +64B +5.3% +96B +2.4% +128B +88.2%'
+	eventually shows 'gfx1102.* [0-9]+% of peak 288 GB/s'
+	eventually shows '^ 2500 MHz  250 W  70 C  VRAM .* memory controller [0-9]+% busy'
 	tmux resize-window -x 80 -y 16
 	eventually shows "^> 0 $GPU0"
 

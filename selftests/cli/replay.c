@@ -5,7 +5,8 @@
  *	replay FORMAT PMU_DIR,... NAME,... [SETTING...] [/ SETTING...]...
  *
  * Each list of settings is one second, as ../library/turns.h describes.  One more setting,
- * join=1, makes the next second part of the same interval.
+ * join=1, makes the next second part of the same interval.  With NO_CLOCK in the environment,
+ * the clock is unknown.
  */
 #include <poll.h>
 #include <stdlib.h>
@@ -16,18 +17,22 @@
 #include "export/publish.h"
 #include "namelist.h"
 #include "process.h"
-#include "stat/report.h"
+#include "stat/figures.h"
 #include "top/view.h"
 #include "turns.h"
 
 #define PEAK		50
+#define CLOCK_HZ	800
 
+static const struct peak peak = { PEAK, "--peak" };
 static struct gpus gpus;
 static struct names names;
 static struct totals totals[MAX_GPUS];
 static struct panel panels[MAX_GPUS];
 static struct trace trace;
 static const char *format;
+static bool is_summary;
+static struct figure_plan figures;
 
 static bool is(const char *word)
 {
@@ -39,6 +44,10 @@ static void use_interval(int n, const struct gl2_interval *interval, u64 start, 
 	static struct report report;
 
 	report_fill(&report, &names, interval, start);
+	if (is_summary) {
+		report.peak = &peak;
+		figures_judge(&figures, interval, &report);
+	}
 	if (is("json"))
 		report_json(stdout, &report);
 	else if (is("csv"))
@@ -70,6 +79,9 @@ static void replay(int n, char **settings)
 	/* As a monitor does. */
 	if (is("top") || is("prometheus"))
 		gl2_plan_add_formula(plan, "grbm_gui_active");
+	if (is_summary)
+		figures_plan(&figures, plan, true);
+	gl2_plan_set_clock(plan, getenv("NO_CLOCK") ? 0 : CLOCK_HZ);
 	turns = turns_new(plan);
 	totals_init(&totals[n], gpu, &names);
 	totals_set_state(&totals[n], "counting", 0, 0);
@@ -134,6 +146,7 @@ int main(int argc, char **argv)
 		if (gl2_gpu_open(dir, &gpus.gpu[gpus.count++]))
 			die("%s is not a PMU", dir);
 
+	is_summary = !strcmp(argv[3], "default") && !is("top");
 	if (!strcmp(argv[3], "default"))
 		namelist_read_defaults(&names, is("top") ? panel_names : summary_names,
 				       NAMES_METRICS);

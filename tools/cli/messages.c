@@ -102,6 +102,8 @@ void explain_missing(char text[TEXT_MAX], const struct gl2_plan *plan,
 	case GL2_MISSING_UNSURE_ZERO:
 		return explain_turns(text, "a burst may have been missed", value);
 	case GL2_MISSING_ZERO_DIVISOR:
+		if (!strcmp(value->divisor, "clock"))
+			return format_to(text, TEXT_MAX, "amdgpu gave no reading of the clock");
 		return format_to(text, TEXT_MAX, "%s is zero", value->divisor);
 	case GL2_MISSING_OUT_OF_RANGE:
 		return format_to(text, TEXT_MAX, "the result is too large for a number");

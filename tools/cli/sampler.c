@@ -108,8 +108,6 @@ void sampler_enable(struct sampler *s, bool enable)
 	pthread_mutex_lock(&s->lock);
 	s->enabled_before = enabled_ns(s);
 	s->enabled_at = enable ? now_ns() : 0;
-	if (!enable)
-		s->latest = (struct readings){};
 	pthread_cond_signal(&s->changed);
 	pthread_mutex_unlock(&s->lock);
 }
@@ -124,6 +122,8 @@ void sampler_end_interval(struct sampler *s, struct readings *readings)
 	*readings = s->interval_has_sample ? s->interval : s->latest;
 	s->interval = (struct readings){};
 	s->interval_has_sample = false;
+	if (!s->enabled_at)
+		s->latest = (struct readings){};
 	pthread_mutex_unlock(&s->lock);
 }
 

@@ -60,10 +60,10 @@ loss_spoils_only_its_turn()
 	values "${TWO_PASSES[@]}" '[range(2) | "gl2c lost 20.0 of 1000 ms (gated)"]' \
 		gl2c.lost=20 lost_in=1 fault=gated
 	values "${TWO_PASSES[@]}" '[range(2) | "gl2c lost 90.0 of 1000 ms"]' gl2c.lost=90 lost_in=1
-	# The last of the summary's four passes has the fast SQ events.
+	# The third of the summary's four passes has the fast SQ events.
 	holds '.[0].metrics | [.valu_per_wave, .wave_dep_wait] | map(.value) == [2, 50]' \
 		"$replay" json gfx12_0 default sq_waves=400 sq_insts_valu=800 sq_wait_any=400 \
-		sq_wave_cycles=800 sq.lost=90 lost_in=3
+		sq_wave_cycles=800 sq.lost=90 lost_in=2
 	# A slight loss is part of the error.
 	holds '.[0].metrics.read_bytes | .value == 8000 and .error >= 0.04 * 8000' \
 		"$replay" json "${TWO_PASSES[@]}" read_bytes=8000 gl2c.lost=40
@@ -201,8 +201,8 @@ summary_keeps_sq_to_two_passes()
 {
 	"$replay" passes gfx12_0 default | tee out
 	[ "$(wc -l < out)" = 5 ]
-	grep -x 'always: gpu_busy ' out
-	grep -x 'occupancy wave_dep_wait wave_issue_wait ' out
+	grep -x 'always: gpu_busy shader_busy ' out
+	grep -x 'occupancy wave_dep_wait wave_issue_wait simd_busy *' out
 	[ "$(grep -c -e _per_wave -e wave_dep out)" = 2 ]
 }
 

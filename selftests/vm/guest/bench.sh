@@ -20,7 +20,7 @@ summary_reads()
 		       $2 * 1e9 / $1, $2 * 1e5 / $1, $3 }'
 }
 
-gpuctl load mixed ms=600000 > /dev/null
+gpuctl load balanced ms=600000 > /dev/null
 {
 	printf '\n%-44s %8s  %9s  %7s\n' "The summary of amdgpu-gl2 stat" reads/s "CPU, est." missing
 	for seconds in 1 3 10; do

@@ -73,12 +73,13 @@ echo "==> Counting while the emulated GPU runs a mix of reads and writes"
 count read_bytes
 count ea_rdreq_32b
 
+printf '\n==> Asking what limits a load that streams through memory\n'
 printf '\n[emulated GPU] # amdgpu-gl2 stat -- sleep 3\n'
-gpuctl load mixed ms=600000 > /dev/null
+gpuctl load bandwidth ms=600000 > /dev/null
 amdgpu-gl2 stat -o /tmp/stat.out -- sleep 3
 gpuctl stop > /dev/null
 cat /tmp/stat.out
-if grep -q missing /tmp/stat.out; then
+if grep -q missing /tmp/stat.out || ! grep -qx 'Likely limit: memory bandwidth' /tmp/stat.out; then
 	exit 1
 fi
 

@@ -12,9 +12,9 @@ static void set_plan(struct report *report, const struct names *names, const str
 		     u64 start)
 {
 	*report = (struct report){ plan, gl2_plan_gpu(plan), names, .start = start };
-	report->count = gl2_plan_nr_quantities(plan);
-	for (int i = 0; i < report->count; i++)
-		report->result[i].quantity = gl2_plan_quantity(plan, i);
+	/* Quantities without a name only serve the others. */
+	for (int i = 0; i < gl2_plan_nr_quantities(plan) && *gl2_plan_quantity(plan, i)->name; i++)
+		report->result[report->count++].quantity = gl2_plan_quantity(plan, i);
 }
 
 /* The interval's plan was made from @names. */
@@ -147,6 +147,8 @@ void report_json(FILE *out, const struct report *report)
 	if (report->peak)
 		add_peak(o, report->peak);
 	add_readings(o, &report->readings);
+	if (report->has_verdict)
+		verdict_add_json(o, &report->verdict);
 	json_print(out, o, false);
 	fputc('\n', out);
 }

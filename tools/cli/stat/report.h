@@ -6,6 +6,9 @@
 #include "names.h"
 #include "peak.h"
 #include "readings.h"
+#include "verdict.h"
+
+struct json_object;
 
 /* One GPU over one interval. */
 struct report {
@@ -18,6 +21,8 @@ struct report {
 	bool opened;		/* if not, @lost means nothing */
 	const struct peak *peak;	/* NULL if nothing needs it */
 	struct readings readings;
+	bool has_verdict;
+	struct verdict verdict;
 	int count;
 	struct result {
 		const struct gl2_quantity *quantity;
@@ -50,6 +55,10 @@ void print_notes(FILE *out, const struct report *report);
 void report_summary(FILE *out, const struct report *report);
 void report_table(FILE *out, const struct report *report);
 void report_lines(FILE *out, const struct report *report, u64 origin);
+
+/* verdict_report.c */
+void verdict_print(FILE *out, const struct verdict *verdict);
+void verdict_add_json(struct json_object *to, const struct verdict *verdict);
 
 /* groups.c */
 void report_groups(FILE *out, const struct report *report);

@@ -6,24 +6,10 @@
 
 #include "commands.h"
 #include "control.h"
-#include "counting.h"
-#include "messages.h"
+#include "counter.h"
 #include "process.h"
-#include "report.h"
-#include "sampler.h"
-#include "stat_options.h"
 
 #define TRACE_INTERVAL_MS	100
-
-/* One GPU. */
-struct counter {
-	struct counting counting;
-	const char *failure;		/* why the plan could not be opened; or NULL */
-	u64 last_time;			/* the end of the last interval */
-	struct peak peak;
-	bool wants_peak;
-	struct sampler *sampler;
-};
 
 struct run {
 	struct stat_options opt;
@@ -37,63 +23,6 @@ struct run {
 	u64 origin, interval;
 };
 
-static const struct name *name_with_peak(const struct names *names, const struct gl2_gpu *gpu,
-					 bool optional)
-{
-	struct gl2_quantity quantity;
-
-	for (const struct name *name = names->name; name < names->name + names->count; name++)
-		if (name->optional == optional && name_is_for(name, gpu) &&
-		    !gl2_resolve(gpu, name->text, &quantity) && quantity.uses_peak)
-			return name;
-	return NULL;
-}
-
-static void find_peak(const struct run *run, struct counter *c, const struct gl2_gpu *gpu)
-{
-	const struct name *needy = name_with_peak(&run->opt.names, gpu, false);
-
-	c->wants_peak = needy || name_with_peak(&run->opt.names, gpu, true);
-	if (c->wants_peak)
-		peak_find(&c->peak, gpu, run->opt.peak);
-	if (needy && !c->peak.bandwidth && !c->peak.asleep)
-		die_usage("%s needs --peak GB/s for %s: %s", needy->text, gl2_gpu_pci_address(gpu),
-			  c->peak.source);
-}
-
-static int open_plan(const struct run *run, struct counter *c, const struct gl2_gpu *gpu)
-{
-	struct gl2_plan_options options = { 0, run->interval, c->peak.bandwidth };
-
-	return counting_open(&c->counting, names_make_plan(&run->opt.names, gpu, options));
-}
-
-static void open_counter(const struct run *run, struct counter *c, const struct gl2_gpu *gpu)
-{
-	int err;
-
-	find_peak(run, c, gpu);
-	err = gl2_gpu_check_permission(gpu);
-	if (err)
-		die("%s", explain_open_error(gpu, err));
-	err = open_plan(run, c, gpu);
-
-	/* Counting has woken the GPU, so now it can be asked, and the plan made with its peak. */
-	if (!err && c->peak.asleep) {
-		struct counting first = c->counting;
-
-		find_peak(run, c, gpu);
-		err = open_plan(run, c, gpu);
-		counting_close(&first);
-	}
-	if (err) {
-		c->failure = explain_open_error(gpu, err);
-		complain("%s: %s", gl2_gpu_pci_address(gpu), c->failure);
-	} else if (run->opt.format != FORMAT_CSV) {
-		c->sampler = sampler_new(gl2_gpu_pci_address(gpu), run->interval);
-	}
-}
-
 /* One GPU that fails does not stop the others: its values are missing. */
 static void open_counters(struct run *run)
 {
@@ -103,7 +32,7 @@ static void open_counters(struct run *run)
 	names_choose_gpus(&gpus, &run->opt.names, &run->opt.gpus);
 	run->count = gpus.count;
 	for (int i = 0; i < run->count; i++) {
-		open_counter(run, &run->counter[i], gpus.gpu[i]);
+		counter_open(&run->counter[i], &run->opt, gpus.gpu[i], run->interval);
 		any |= !run->counter[i].failure;
 	}
 	gpus_close(&gpus);
@@ -111,19 +40,17 @@ static void open_counters(struct run *run)
 		exit(EXIT_FAILURE);
 }
 
-/* Start, stop or rotate every open session. */
-static void apply(struct run *run, int (*action)(struct gl2_session *session))
+static void enable(struct run *run, bool on)
+{
+	for (int i = 0; i < run->count; i++)
+		counter_enable(&run->counter[i], on);
+}
+
+static void rotate(struct run *run)
 {
 	for (struct counter *c = run->counter; c < run->counter + run->count; c++)
 		if (!c->failure)
-			counting_or_die(&c->counting, action(c->counting.session));
-}
-
-static void enable(struct run *run, bool on)
-{
-	apply(run, on ? gl2_session_start : gl2_session_stop);
-	for (int i = 0; i < run->count; i++)
-		sampler_enable(run->counter[i].sampler, on);
+			counting_or_die(&c->counting, gl2_session_rotate(c->counting.session));
 }
 
 static u64 next_rotation(const struct run *run)
@@ -134,17 +61,6 @@ static u64 next_rotation(const struct run *run)
 		if (!c->failure)
 			deadline = min_u64(deadline, gl2_session_deadline(c->counting.session));
 	return deadline;
-}
-
-static void make_report(const struct run *run, const struct counter *c, u64 start,
-			const struct readings *readings, struct report *report)
-{
-	if (!c->failure)
-		report_fill(report, &run->opt.names, c->counting.interval, start);
-	else
-		report_fill_failed(report, &run->opt.names, c->counting.plan, start, c->failure);
-	report->peak = c->wants_peak ? &c->peak : NULL;
-	report->readings = *readings;
 }
 
 static void print_report(struct run *run, const struct report *report, bool totals)
@@ -165,17 +81,10 @@ static void print_report(struct run *run, const struct report *report, bool tota
 
 static void end_interval(struct run *run, bool last)
 {
-	struct readings readings;
 	struct report report;
 
 	for (int i = 0; i < run->count; i++) {
-		struct counter *c = &run->counter[i];
-
-		if (!c->failure)
-			counting_or_die(&c->counting, counting_read(&c->counting));
-		sampler_end_interval(c->sampler, &readings);
-		make_report(run, c, c->last_time ?: run->origin, &readings, &report);
-		c->last_time = report.end;
+		counter_end_interval(&run->counter[i], run->origin, &report);
 		if (run->opt.interval_ms)
 			print_report(run, &report, false);
 		if (run->trace_file)
@@ -187,16 +96,12 @@ static void end_interval(struct run *run, bool last)
 /* Programs that get intervals add them up themselves. */
 static void print_totals(struct run *run)
 {
-	struct readings readings;
 	struct report report;
 
 	if (run->opt.interval_ms && run->opt.format != FORMAT_TEXT)
 		return;
 	for (struct counter *c = run->counter; c < run->counter + run->count; c++) {
-		if (!c->failure)
-			counting_since_start(&c->counting);
-		sampler_total(c->sampler, &readings);
-		make_report(run, c, run->origin, &readings, &report);
+		counter_total(c, run->origin, &report);
 		print_report(run, &report, true);
 	}
 }
@@ -246,7 +151,7 @@ static void count(struct run *run)
 			report_at += ((now_ns() - report_at) / run->interval + 1) * run->interval;
 		}
 
-		apply(run, gl2_session_rotate);
+		rotate(run);
 		wait_for_input(run, min_u64(min_u64(enable_at, report_at), next_rotation(run)));
 	}
 }
@@ -281,17 +186,15 @@ static bool start(struct run *run)
 /* The GPU is let go, and the totals are out, before any wait for a command that lingers. */
 static void finish(struct run *run)
 {
-	apply(run, gl2_session_stop);
+	enable(run, false);
 	end_interval(run, true);
 	print_totals(run);
 	if (run->trace_file)
 		trace_end(&run->trace);
 	fflush(NULL);
 
-	for (int i = 0; i < run->count; i++) {
-		sampler_free(run->counter[i].sampler);
-		counting_close(&run->counter[i].counting);
-	}
+	for (int i = 0; i < run->count; i++)
+		counter_close(&run->counter[i]);
 	while (run->child.pid) {
 		wait_for_input(run, NEVER);
 		/* The command may say "disable" as it cleans up, and wait for the answer. */

@@ -12,7 +12,7 @@
 static const char help[] =
 "Usage: amdgpu-gl2 stat [OPTION...] [-- COMMAND...]\n"
 "Count on the whole GPU while COMMAND runs, or until Ctrl-C.\n"
-"Without names to report, print a summary.\n"
+"Without names to report, print a summary, and what most likely limits COMMAND.\n"
 "\n"
 "  -m, --metrics NAME,...  the metrics to report; see 'amdgpu-gl2 list'\n"
 "                          NAME=FORMULA defines one: 'mine=100*miss/req'\n"

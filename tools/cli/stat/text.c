@@ -17,6 +17,7 @@ const char *const summary_names[] = {
 	"write_32b_share,write_64b_share,write_128b_share,write_256b_share",
 	"occupancy,valu_per_wave,salu_per_wave,vmem_per_wave,smem_per_wave,lds_per_wave",
 	"wave_dep_wait,wave_issue_wait,write_stall",
+	"shader_busy,read_bandwidth_while_busy,write_bandwidth_while_busy,simd_busy,lds_busy",
 	NULL
 };
 
@@ -26,6 +27,7 @@ static const struct row {
 	struct cell {
 		const char *name, *before, *after;
 	} cell[MAX_CELLS];
+	bool brief;		/* a cell that is missing beside others needs no reason */
 } rows[] = {
 	{ "GPU busy", { { "gpu_busy", "", " %" } } },
 	{ "L2 hit rate", { { "l2_hit_rate", "", " %" } } },
@@ -33,6 +35,9 @@ static const struct row {
 			      { "read_percent_of_peak", "", " % of peak" } } },
 	{ "Write bandwidth", { { "write_bandwidth", "", " GB/s" },
 			       { "write_percent_of_peak", "", " % of peak" } } },
+	{ "While busy", { { "read_bandwidth_while_busy", "read ", "" },
+			  { "write_bandwidth_while_busy", "write ", " GB/s" },
+			  { "shader_busy", "", " % of time" } }, true },
 	{ "Read sizes", { { "read_32b_share", "32B ", "%" }, { "read_64b_share", "64B ", "%" },
 			  { "read_96b_share", "96B ", "%" }, { "read_128b_share", "128B ", "%" },
 			  { "read_256b_share", "256B ", "%" } } },
@@ -41,6 +46,7 @@ static const struct row {
 			   { "write_256b_share", "256B ", "%" } } },
 	{ "Busiest channel", { { "channel_imbalance", "", " x the mean" } } },
 	{ "Occupancy", { { "occupancy", "", " %" } } },
+	{ "Units busy", { { "simd_busy", "vector ALUs ", " %" }, { "lds_busy", "LDS ", " %" } } },
 	{ "ALU instructions", { { "valu_per_wave", "vector ", "" },
 				{ "salu_per_wave", "scalar ", " per wave" } } },
 	{ "Mem instructions", { { "vmem_per_wave", "vector ", "" },
@@ -108,6 +114,7 @@ void print_heading(FILE *out, const struct report *report)
 void print_notes(FILE *out, const struct report *report)
 {
 	bool inferred = false, lost = false, gated = false, estimate = false, shared = false;
+	bool no_peak = report->peak && !report->peak->bandwidth;
 
 	for_each_result(result, report) {
 		const struct gl2_value *value = &result->value;
@@ -118,7 +125,8 @@ void print_notes(FILE *out, const struct report *report)
 		estimate |= value->estimate;
 		shared |= value->shared;
 	}
-	if (inferred || estimate || shared || lost)
+	/* The summary has room for only one empty line, which goes before the verdict. */
+	if ((inferred || estimate || shared || lost || no_peak) && !report->has_verdict)
 		fputc('\n', out);
 	if (estimate)
 		fputs("  +- estimated from turns on the counters, with 95% confidence\n", out);
@@ -127,7 +135,7 @@ void print_notes(FILE *out, const struct report *report)
 	if (inferred)
 		fprintf(out, "  * inferred: AMD does not define it for %s\n",
 			gl2_gpu_chip(report->gpu));
-	if (report->peak && !report->peak->bandwidth)
+	if (no_peak)
 		fprintf(out, "  no peak: %s; give --peak\n", report->peak->source);
 	if (gated)
 		fputs("  gated: write profile_standard to " LEVEL_FILE "\n", out);
@@ -160,7 +168,7 @@ static void print_row(FILE *out, const struct report *report, const struct row *
 			counted = fmin(counted, value->counted);
 			estimate |= value->estimate;
 			/* A share of the peak only repeats the bandwidth, in another unit. */
-			if (!result->quantity->uses_peak) {
+			if (!result->quantity->uses_peak && (value->estimate || !row->brief)) {
 				error = fmax(error, value->error);
 				largest = fmax(largest, value->number);
 			}
@@ -176,12 +184,12 @@ static void print_row(FILE *out, const struct report *report, const struct row *
 	if (any)
 		fprintf(out, "  %-*s %-*s%*s %3.0f%%\n", LABEL_WIDTH, row->label, CELLS_WIDTH, text,
 			ERROR_WIDTH, bar, 100 * counted);
-	if (missing)
+	if (missing && !(any && row->brief))
 		fprintf(out, "  %-*s missing: %s\n", LABEL_WIDTH, any ? "" : row->label,
 			shorten_reason(&missing->value, missing->reason));
 }
 
-/* The plan must have summary_names. */
+/* The plan must have summary_names, and the report a verdict. */
 void report_summary(FILE *out, const struct report *report)
 {
 	print_heading(out, report);
@@ -189,6 +197,7 @@ void report_summary(FILE *out, const struct report *report)
 	for (int i = 0; i < ARRAY_SIZE(rows); i++)
 		print_row(out, report, &rows[i]);
 	print_notes(out, report);
+	verdict_print(out, &report->verdict);
 }
 
 static void print_value(FILE *out, const struct result *result)
