@@ -1,10 +1,10 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Fuzz the module's parsers of BTF and of amdgpu's data, in user space.
+# Fuzz the library's parser of formulas, and the module's parsers of BTF and of amdgpu's data.
 #
 #   fuzz.sh [SECONDS]
 #
-# The corpus is kept for the next run, beside any input that fails.
+# The two fuzzers share the time.  Each corpus is kept for the next run, beside any input that fails.
 
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -15,14 +15,22 @@ has_libfuzzer()
 		'int LLVMFuzzerTestOneInput(const char *data, long size) { return 0; }'
 }
 
+# fuzz DIRECTORY SUBJECT
+fuzz()
+{
+	local out=$BUILD/selftests/$1 half=$(((seconds + 1) / 2))
+
+	say "Fuzzing $2 for $half s"
+	make -s -C "$TOP/selftests/$1" O="$out" SECONDS=$half fuzz ||
+		die "the fuzzer failed. To repeat a finding: $out/fuzz/fuzzer FILE"
+}
+
 seconds=${1:-600}
 [[ $# -le 1 && $seconds =~ ^[1-9][0-9]{0,8}$ ]] || die "'$*' is not a number of seconds"
 
 "$TOP/scripts/install-packages.sh" compile clang:clang
 has_libfuzzer || "$TOP/scripts/install-packages.sh" libclang_rt.fuzzer.a:libclang-rt-dev
 
-out=$BUILD/selftests/unit
-say "Fuzzing for $seconds s"
-make -s -C "$TOP/selftests/unit" O="$out" SECONDS="$seconds" fuzz ||
-	die "the fuzzer failed. To repeat a finding: $out/fuzz/fuzzer FILE"
-say "The fuzzer found nothing"
+fuzz library "the parser of formulas"
+fuzz unit "the module's parsers"
+say "The fuzzers found nothing"
