@@ -20,7 +20,6 @@ static const struct twin {
 	{ "TCP_TCC_ATOMIC_WITH_RET_REQ", "TCP_GL1_REQ_ATOMIC_WITH_RET" },
 	{ "TCP_TCC_ATOMIC_WITHOUT_RET_REQ", "TCP_GL1_REQ_ATOMIC_WITHOUT_RET" },
 	{ "TCP_TCC_", "TCP_GL1_" },
-	{ "FetchSize", "FETCH_SIZE" },
 	{ "WriteSize", "WRITE_SIZE" },
 };
 

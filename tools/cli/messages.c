@@ -68,6 +68,7 @@ static void explain_wait(char *text, const char *cause, const struct gl2_value *
 static void explain_turns(char *text, const char *cause, const struct gl2_value *value)
 {
 	format_to(text, TEXT_MAX, "%s; exact %s", cause,
+		  value->split ? "only with fewer events in the formula" :
 		  !value->takes_turns ? "if no other program counts" :
 		  value->shared ? "if named alone, while no other program counts" :
 				 "if named alone");

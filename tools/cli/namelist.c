@@ -197,6 +197,9 @@ void namelist_read(struct names *names, const char *list, const struct name_sour
 			namelist_unwrap(&name, list, length);
 		}
 		add_name(names, &name, source->kind);
+		/* A definition that is repeated is kept once. */
+		if (name.formula && names_find(names, name.text)->formula != name.formula)
+			free(name.formula);
 		list += length;
 		length = namelist_next(&list);
 	} while (*list);

@@ -9,7 +9,7 @@
 
 struct name {
 	char text[GL2_NAME_SIZE];
-	const char *formula;	/* if the user defined the metric; or NULL */
+	char *formula;		/* if the user defined the metric; or NULL */
 	bool is_event;		/* given with -e */
 	bool may_be_group;	/* given with -M */
 	bool optional;		/* left out where the chip lacks it */

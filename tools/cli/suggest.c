@@ -55,6 +55,10 @@ static void consider(struct nearest *n, const char *typed, const char *name)
 	/* A part of a name is as good as a slip or two. */
 	if (length > 2 && strstr(lower, typed))
 		cost = min_u64(cost, 2);
+	/* Of the many names with "bandwidth" in them, these two are the likeliest. */
+	if ((starts_with(lower, "read_") || starts_with(lower, "write_")) &&
+	    !strcmp(strchr(lower, '_') + 1, typed))
+		cost = 1;
 	if (cost > 1 + length / 3)
 		return;
 

@@ -272,5 +272,6 @@ int gl2_interval_value(const struct gl2_interval *interval, int index, struct gl
 		value->missing = evaluate(gain, index, value);
 	else
 		value->missing = combine_parts(gain, &gain->plan->quantity[index], value);
+	value->split = gain->plan->quantity[index].is_split;
 	return 0;
 }

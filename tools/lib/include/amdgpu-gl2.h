@@ -292,6 +292,7 @@ struct gl2_value {
 	bool estimate;
 	bool shared;		/* other programs had its counters for some of the time */
 	bool takes_turns;	/* with other quantities of the plan */
+	bool split;		/* its own events take turns, as no one pass has room for them */
 	bool window_closed;	/* for GL2_MISSING_LOST: @block had work, and did not count it */
 
 	enum gl2_missing missing;
