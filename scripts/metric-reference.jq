@@ -39,7 +39,17 @@ def names:
 		end
 	) | .names[];
 
+def heading($rule): "", ., $rule * length;
+
+# The headings that come before a metric, given the metric before it.
+def headings($before):
+	(select(.group != $before.group) |
+		if .group then "The group \(.group)" else "Metrics in no group" end | heading("=")),
+	(select(.section != $before.section) | .section | heading("-"));
+
 map(select(.type == "metric")) |
 (map(.chip) | unique | length) as $generations |
-names as $name |
-map(select(.name == $name)) | entry($generations)
+[names as $name | map(select(.name == $name))] as $metrics |
+range($metrics | length) as $i |
+$metrics[$i] |
+(.[0] | headings(if $i > 0 then $metrics[$i - 1][0] else {} end)), entry($generations)

@@ -47,6 +47,10 @@ _amdgpu_gl2()
 		_amdgpu_gl2_offer "${cur%"${cur##*,}"}" "${cur##*,}" \
 			"$("$command" list --names 2> /dev/null)"
 		;;
+	-M | --groups)
+		_amdgpu_gl2_offer "${cur%"${cur##*,}"}" "${cur##*,}" \
+			"$("$command" list groups 2> /dev/null | awk '/^ / { print $1 }')"
+		;;
 	--gpu)
 		_amdgpu_gl2_offer "${cur%"${cur##*,}"}" "${cur##*,}" "$(_amdgpu_gl2_gpus)"
 		__ltrim_colon_completions "$cur"

@@ -69,7 +69,7 @@ list_searches()
 	machine module pmu
 	diff <(amdgpu-gl2 list --gpu 03:00.0 l2cachehit) - <<-'END'
 		Metrics of gfx1201:
-		  l2_hit_rate  [percent, AMD's L2CacheHit]
+		  l2_hit_rate  [percent, -M memory, AMD's L2CacheHit]
 		      Requests that found their line in L2
 		      = 100 * hit / (hit + miss)
 	END
@@ -172,6 +172,7 @@ completion_works()
 	[ "$(completes 'stat --pmc gpu_busy l2_h')" = l2_hit_rate ]
 	[ "$(completes 'top --gpu 0,00')" = 0,0000:03:00.0 ]
 	[ "$(completes 'stat -m gpu_busy,l2_h')" = gpu_busy,l2_hit_rate ]
+	[ "$(completes 'stat -M memory,t')" = memory,tlb ]
 	[ "$(completes 'doctor --no')" = --no-load ]
 	[ "$(completes 'list occ')" = occupancy ]
 	[ "$(completes 'top --gpu 00')" = 0000:03:00.0 ]
