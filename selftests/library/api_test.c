@@ -14,7 +14,7 @@
 #define PER_SECOND(select)	((1 + 2 + 3 + 4) * 1000000ULL * (select))
 
 /* On gfx1201. */
-enum { GL2C = 0, SQ = 2, HIT = 41, MISS = 42 };
+enum { GL2C = 0, SQ = 2, CB = 27, HIT = 41, MISS = 42 };
 
 struct handles {
 	struct gl2_gpu *gpu;
@@ -41,11 +41,16 @@ static int make_plan(struct handles *s, unsigned int flags, const char *const *n
 	return err < 0 ? err : 0;
 }
 
+static int open_and_start(struct handles *s)
+{
+	return gl2_session_open(s->plan, &s->session) ?: gl2_snapshot_new(s->plan, &s->last) ?:
+	       gl2_snapshot_new(s->plan, &s->next) ?: gl2_interval_new(s->plan, &s->interval) ?:
+	       gl2_session_start(s->session);
+}
+
 static int start(struct handles *s, unsigned int flags, const char *const *names)
 {
-	return make_plan(s, flags, names) ?: gl2_session_open(s->plan, &s->session) ?:
-	       gl2_snapshot_new(s->plan, &s->last) ?: gl2_snapshot_new(s->plan, &s->next) ?:
-	       gl2_interval_new(s->plan, &s->interval) ?: gl2_session_start(s->session);
+	return make_plan(s, flags, names) ?: open_and_start(s);
 }
 
 static void finish(struct handles *s)
@@ -363,6 +368,68 @@ TEST_F(lib, a_partial_plan_takes_a_gated_block_up_later)
 	EXPECT_EQ(PER_SECOND(4), exact(&h, 0));
 }
 
+/* SQ loses a little time, as it does on a healthy GPU.  In a fault, that would be serious. */
+TEST_F(lib, a_closed_window_costs_only_its_block)
+{
+	for (int refused = 0; refused < 2; refused++) {
+		fake.gated_blocks = (__u64)refused << CB;
+		fake_write(PMU "status", "gated");
+		fake_write(PMU "hardware/windows_closed", "0x8000000");
+		ASSERT_EQ(0, start(&h, 0, NAMES("cb:1", "sq:4")));
+		fake.losing_blocks = 1 << CB | 1 << SQ;
+		ASSERT_EQ(0, count_for(&h, 2 * MSEC));
+		fake.losing_blocks = 1 << CB;
+		ASSERT_EQ(0, count_for(&h, SEC));
+		ASSERT_EQ(0, gl2_interval_set(h.interval, NULL, h.last));
+
+		EXPECT_EQ(GL2_MISSING_LOST, value_of(&h, 0).missing);
+		EXPECT_TRUE(value_of(&h, 0).window_closed);
+		EXPECT_EQ(GL2_STATUS_IDLE, value_of(&h, 0).fault);
+		EXPECT_EQ(PER_SECOND(4), exact(&h, 1));
+		finish(&h);
+	}
+	EXPECT_EQ(0, start(&h, 0, NAMES("cb:1")));
+}
+
+TEST_F(lib, a_formula_that_no_pass_has_room_for_is_estimated)
+{
+	struct gl2_formula_error error;
+	struct gl2_value value;
+
+	ASSERT_EQ(0, make_plan(&h, 0, NAMES("sq:4")));
+	ASSERT_EQ(1, gl2_plan_define(h.plan, "five", "gl2c:1+gl2c:2+gl2c:3+gl2c:4+gl2c:5", &error));
+	ASSERT_EQ(2, gl2_plan_define(h.plan, "per_clock", "five / clock", &error));
+	ASSERT_EQ(3, gl2_plan_add(h.plan, "sq:3"));
+	ASSERT_EQ(0, open_and_start(&h));
+	ASSERT_EQ(0, count_for(&h, 2 * SEC));
+
+	EXPECT_EQ(4, gl2_plan_nr_quantities(h.plan));
+	EXPECT_EQ(4, fake.most_selects);
+	EXPECT_EQ(2 * PER_SECOND(3), exact(&h, 3));
+	value = value_of(&h, 1);
+	EXPECT_TRUE(value.estimate && fabsl(value.number - 2 * PER_SECOND(15)) <= value.error);
+	EXPECT_LT(value.error, 0.03 * value.number);
+	EXPECT_STREQ("clock", value_of(&h, 2).divisor);
+	gl2_plan_set_clock(h.plan, 2 * PER_SECOND(5));
+	EXPECT_EQ(3, lroundl(value_of(&h, 2).number));
+}
+
+TEST_F(lib, a_plan_has_room_for_only_so_many_parts)
+{
+	char formula[GL2_FORMULA_SIZE];
+	int count = 0, index;
+
+	ASSERT_EQ(0, make_plan(&h, 0, NAMES("hit")));
+	do {
+		count++;
+		sprintf(formula, "ta:%d + ta:%d + ta:%d", 3 * count, 3 * count + 1, 3 * count + 2);
+		index = gl2_plan_add_formula(h.plan, formula);
+	} while (index == count);
+	EXPECT_EQ(-E2BIG, index);
+	EXPECT_EQ(count, gl2_plan_nr_quantities(h.plan));
+	EXPECT_EQ(count, gl2_plan_add(h.plan, "miss"));
+}
+
 TEST_F(lib, a_total_outlasts_sessions_and_never_scales_a_loss)
 {
 	struct gl2_total *total;
@@ -389,7 +456,7 @@ TEST_F(lib, mistakes_are_errors_and_change_nothing)
 	EXPECT_EQ(-ENOENT, gl2_plan_add(h.plan, "../type"));
 	EXPECT_EQ(-ENOENT, gl2_plan_add(h.plan, "gl2c:1024"));
 	EXPECT_EQ(-EINVAL, gl2_plan_add_formula(h.plan, "(hit +"));
-	EXPECT_EQ(-E2BIG, gl2_plan_add_formula(h.plan, "hit+miss+req+read+write+busy+cycle"));
+	EXPECT_EQ(-E2BIG, gl2_plan_add_formula(h.plan, "((((((((((((((((( hit )))))))))))))))))"));
 	EXPECT_EQ(-EINVAL, gl2_snapshot_new(h.plan, &h.last));
 	for (int i = 1; i < GL2_QUANTITY_LIMIT; i++)
 		ASSERT_EQ(i, gl2_plan_add(h.plan, "hit"));

@@ -115,7 +115,7 @@ static void add_turn(const struct second *s, struct turns *turns, int t)
 	for (int kind = 0; kind < NR_ACTIVITIES; kind++)
 		turn.activity[kind] = (struct turn_activity) {
 			activity_in(s, t) * (100 + skew) / 100, turn.time * (100 + skew) / 100,
-			known, true, true
+			known && plan->activity[kind].count, true, true
 		};
 	for_each_block(id, plan->blocks) {
 		format_to(key, sizeof(key), "%s.lost", plan->gpu->block[id].info.name);

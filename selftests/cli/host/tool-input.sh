@@ -178,7 +178,7 @@ bad_files_name_the_cause()
 	echo '# pmc: hit' | file_is_refused "names no counters"
 	printf 'pmc: hit\r\n\r\npmc: mis\r\n' | file_is_refused "counters:3: no event or metric is called 'mis'"
 	printf 'pmc: \e[2J\xc2\x9b' | file_is_refused "called '?[2J??'"
-	seq -f 'pmc: gl2c:%g' 65 | file_is_refused "counters:65: more than 64"
+	seq -f 'pmc: gl2c:%g' 201 | file_is_refused "counters:201: more than 200"
 	says 2 "cannot read absent: No such file" stat -i absent load
 	says 2 "cannot read programs: Is a directory" stat -i programs load
 	says 2 "over 64 KiB" stat -i /dev/zero load
@@ -356,7 +356,8 @@ list_takes_any_spelling()
 	finds "$sizes" GL2C_EA_RDREQ_32B, GL2C_EA_RDREQ_64B_sum
 	finds ea_rdreq_256b GL2C_EA_RDREQ_25
 	finds ea_rdreq_256b amdgpu_gl2_0/ea_rdreq_256b/
-	finds l2_hit_rate 'hit rate'
+	finds l2_hit_rate 'L2 hit rate'
+	finds "$(amdgpu-gl2 list --gpu 0 --names '*_hit_rate' | xargs)" 'hit rate'
 	finds l2_hit_rate L2 hit-rate
 	finds l2_hit_rate rate hit l2
 	[ "$(amdgpu-gl2 list --names sum | grep -cx hit)" = 0 ]
@@ -367,8 +368,9 @@ list_prints_json()
 {
 	holds '. == [[{name: "l2_hit_rate", type: "metric", chip: "gfx1201", unit: "percent",
 		description: "Requests that found their line in L2", inferred: false,
-		formula: "100 * hit / (hit + miss)", amd_names: ["L2CacheHit"]}]]' \
-		amdgpu-gl2 list --gpu 0 --json hit rate
+		formula: "100 * hit / (hit + miss)", amd_names: ["L2CacheHit"],
+		group: "memory", section: "L2"}]]' \
+		amdgpu-gl2 list --gpu 0 --json l2 hit rate
 	holds '.[0] | map([.type, .block, .select]) == [["event", "gl2c", null], ["event", "gl2c", 146]]' \
 		amdgpu-gl2 list --gpu 0 --json '[r]ead_bytes' GL2C_EA_RDREQ_32B
 	diff <(amdgpu-gl2 list --json | jq -r '.[].name') <(amdgpu-gl2 list --names)
@@ -379,7 +381,7 @@ cdna_names_get_their_twins()
 {
 	local pair
 
-	for pair in TCC_HIT_sum=GL2C_HIT_sum TCC_EA0_RDREQ_32B=GL2C_EA_RDREQ_32B FetchSize=FETCH_SIZE \
+	for pair in TCC_HIT_sum=GL2C_HIT_sum TCC_EA0_RDREQ_32B=GL2C_EA_RDREQ_32B WriteSize=WRITE_SIZE \
 		    TCP_TCC_READ_REQ_sum=TCP_GL1_REQ_READ_sum TCC_WRREQ_STALL_max=GL2C_WRREQ_STALL_max; do
 		says 2 "its twin on RDNA is ${pair#*=}" stat --pmc hit "${pair%=*}" load
 		says 1 "its twin on RDNA is ${pair#*=}" list "${pair%=*}"

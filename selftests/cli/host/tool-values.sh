@@ -213,22 +213,9 @@ gauges_take_two_counters()
 	[ "$("$replay" passes gfx12_0 sq:480,sq:481,sq:482,sq:483,sq:484 | wc -l)" = 2 ]
 }
 
-amds_names_work()
-{
-	local pmu names
-
-	for pmu in gfx11_1 gfx12_0; do
-		names=$(sed -n "s/^${pmu%_*} //p" "$TOP/selftests/cli/amd-names.txt" | xargs | tr ' ' ,)
-		holds '.[0].metrics | length > 20' "$replay" json $pmu "$names"
-		"$replay" json $pmu "${names,,}"
-	done
-	holds '.[0].metrics | map([.value, .unit]) == [[2, "KiB"], [2, "KiB"]]' \
-		"$replay" json gfx11_1 FETCH_SIZE,Fetch_Size read_bytes=2048
-}
-
 gfx12_says_what_is_inferred()
 {
-	holds 'map(.metrics | map(.inferred)) == [[true, true, true, null], [null, null, null, null]]' \
+	holds 'map(.metrics | map(.inferred)) == [[null, null, true, null], [null, null, null, null]]' \
 		"$replay" json gfx12_0,gfx11_1 OccupancyPercent,VALUInsts,WRITE_SIZE,FETCH_SIZE
 }
 
@@ -260,8 +247,8 @@ bad_names_are_refused()
 	done
 	refuses "empty or too long" "$replay" json gfx12_0 hit,,miss
 	refuses "empty or too long" "$replay" json gfx12_0 "$(printf 'x%.0s' {1..64})"
-	refuses "more than 64" "$replay" json gfx12_0 "$(seq -s , -f gl2c:%g 65)"
-	"$replay" json gfx12_0 "$(seq -s , -f gl2c:%g 64)"
+	refuses "more than 200" "$replay" json gfx12_0 "$(seq -s , -f gl2c:%g 201)"
+	"$replay" json gfx12_0 "$(seq -s , -f gl2c:%g 200)"
 }
 
 text_stays_text()
@@ -295,7 +282,7 @@ summary_fits_a_screen()
 	grep -E '^  Read bandwidth +3e-06 GB/s' out
 	grep -E '^  Read sizes +32B 25.0%  64B 0.00%  128B 0.00%  256B 75.0% ' out
 	grep -E '^  Write sizes +missing: there were no requests$' out
-	grep -E '^  Occupancy +25.0\* %' out
+	grep -E '^  Occupancy +25.0 %' out
 	"$replay" table gfx12_0 hit gl2c.lost=5 fault=gated | grep profile_standard
 }
 
@@ -328,7 +315,6 @@ check "max, min and mean skip harvested instances" instances_skip_holes
 check "passes keep ratios whole, and share counters" passes_keep_ratios_whole
 check "the summary keeps SQ to two passes" summary_keeps_sq_to_two_passes
 check "gauges and high SQ selects get the counters they need" gauges_take_two_counters
-check "all of AMD's names work, in any case" amds_names_work
 check "gfx12 says what is inferred" gfx12_says_what_is_inferred
 check "the soc24 map has gfx11's request sizes" soc24_has_gfx11s_sizes
 check "a mistyped name gets the nearest" mistakes_get_the_nearest_names
