@@ -32,10 +32,22 @@ static size_t name_length(const char *text)
 	return space ? min_u64(length, space - text) : length;
 }
 
+/* Is @text one white space, and then NAME=?  No formula has an equals sign. */
+static bool precedes_definition(const char *text)
+{
+	const char *end = text + 1;
+
+	if (!strchr(SPACES, *text) || !isalpha((unsigned char)*end))
+		return false;
+	while (isalnum((unsigned char)*end) || *end == '_')
+		end++;
+	return *skip_spaces(end) == '=';
+}
+
 /*
- * The length of the definition that @text begins with, or 0.  A semicolon ends it, and so does a
- * comma outside brackets.  No name begins with a digit, so the comma of "0,5" is left for the
- * parser to refuse.
+ * The length of the definition that @text begins with, or 0.  A semicolon ends it, and so do the
+ * next definition and a comma outside brackets.  No name begins with a digit, so the comma of
+ * "0,5" is left for the parser to refuse.
  */
 size_t definition_length(const char *text)
 {
@@ -44,7 +56,7 @@ size_t definition_length(const char *text)
 
 	if (*end != '=')
 		return 0;
-	for (; *end && *end != ';'; end++) {
+	for (; *end && *end != ';' && !precedes_definition(end); end++) {
 		if (*end == ',' && depth <= 0 && !isdigit((unsigned char)end[1]))
 			break;
 		depth += (*end == '(') - (*end == ')');

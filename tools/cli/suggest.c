@@ -106,6 +106,7 @@ static const struct {
 	{ "*\\[*\\]", "for one instance use perf's instances=; NAME_max and NAME_min work here" },
 	{ "@(*[=+()]*|[0-9]*\\**)", "to define a metric, give it a name and quotes: -m 'mine=hit+miss'" },
 	{ "*[*?]*", "to count a pattern's matches, give \"$(amdgpu-gl2 list --names PATTERN)\"" },
+	{ "duration_time", "the time is always reported, and in a formula it is 'seconds'" },
 	{ "r[0-9]*([0-9a-f])", "a raw event is BLOCK:SELECT here, such as gl2c:0x92" },
 };
 

@@ -145,6 +145,7 @@ definitions_mix_with_names()
 {
 	values gfx1201 'both=hit+miss,hit, top=max(req, hit) ; share = hit/BOTH' '[4, 3, 9, 0.75]' \
 		hit=3 miss=1 req@1=9
+	values gfx1201 $'a = hit +\r\n  miss\r\nb=a * 2 c = b/a\r\n' '[4, 8, 2]' hit=3 miss=1
 	machine module pmu
 	holds '.[0] | (.metrics | keys_unsorted) == ["a", "b", "gpu_busy", "c"] and .events.hit' \
 		amdgpu-gl2 stat -j -m a=hit/2 b=miss/2 gpu_busy -m '"c=a+b"' -m a=hit/2 -e hit true
@@ -176,6 +177,8 @@ mistakes_get_place_and_cause()
 	is_refused 'mean(l2_hit_rate)' "at character 6 ('l2_hit_rate)'): this function takes the name"
 	is_refused 'reduce(hit,all)' "at character 12 ('all)'): the second argument is"
 	is_refused '1e999*hit' "at character 1 ('1e999*hit'): this number is out of range"
+	is_refused 'hit/duration_time' "at character 5 ('duration_time'): no event or metric is"
+	grep -F "in a formula it is 'seconds'" err
 	is_refused 'mine+1' "at character 1 ('mine+1'): no event or metric is called 'mine'"
 	is_refused $'hit\e[0m' "at character 4 ('?[0m'): this character cannot be used"
 	says 2 "put a formula in quotes" stat -m mine=hit / miss
