@@ -9,6 +9,8 @@
 . /suites/tool-doctor.lib
 # shellcheck source=selftests/cli/guest/tool-metrics.lib
 . /suites/tool-metrics.lib
+# shellcheck source=selftests/cli/guest/tool-workloads.lib
+. /suites/tool-workloads.lib
 
 # 64 MiB in requests of 256 B, and the two more that a real stream was seen to make.
 STREAM="work $GPU0 stream mib=64 ms=100"
@@ -169,12 +171,19 @@ load_amdgpu
 wait_for_ring_tests
 check "without the module, the remedy is modprobe" refuses "modprobe amdgpu_gl2" amdgpu-gl2 stat
 load_module
-check "every gfx12 metric is exact" metrics_are_exact $GPU0 navi44 \
+check "gfx12's metrics of L2 and waves are exact" metrics_are_exact $GPU0 navi44 \
 	read_32b_share,read_64b_share,read_128b_share,read_256b_share \
 	write_32b_share,write_64b_share,write_128b_share,write_256b_share
-check "every gfx11 metric is exact on a harvested chip" metrics_are_exact $GPU1 navi33 \
+check "so are gfx11's, on a harvested chip" metrics_are_exact $GPU1 navi33 \
 	read_32b_share,read_64b_share,read_96b_share,read_128b_share \
 	write_32b_share,write_64b_share gds_per_wave,alu_stalled_by_lds
+check "gfx12's other metrics follow known loads" metrics_follow_workloads $GPU0 \
+	"gfx12 = 1; cus = 32; ses = 2; peak = 322"
+check "so do gfx11's, on a harvested chip" metrics_follow_workloads $GPU1 \
+	"gfx12 = 0; cus = 24; ses = 2; peak = 288"
+check "no gfx12 metric is left unchecked" no_metric_is_left_out $GPU0
+check "no gfx11 metric is left unchecked" no_metric_is_left_out $GPU1
+check "a closed window costs only its own rows" closed_window_costs_only_its_rows
 check "without permission, the remedy is sudo" no_permission
 check "JSON has a line for each GPU" json_for_each_gpu
 check "under sudo the command runs as the user" command_runs_as_sudos_user
