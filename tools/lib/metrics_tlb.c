@@ -20,6 +20,10 @@ static const struct metric utcl1[] = {
 		"Translations that the L1 TLB had",
 		BOTH("100 * utcl1_hits / utcl1_reqs"), ON_BOTH,
 	}, {
+		"utcl1_miss_rate", {}, "percent",
+		"Translations that the L1 TLB lacked",
+		BOTH("100 * utcl1_misses / utcl1_reqs"), ON_BOTH,
+	}, {
 		"utcl1_miss_latency", {}, "cycles",
 		"Mean time that a request to the L2 TLB was in flight",
 		BOTH("utcl1_utcl2_reqs_outstanding_accum / utcl1_utcl2_reqs"), ON_BOTH,

@@ -277,7 +277,7 @@ groups_are_chosen_as_in_perf()
 	machine module
 	whole_pmu $PMU gfx1201
 	amdgpu-gl2 list --json | jq -r '.[] | select(.group == "tlb" or .group == "raytracing").name' > both
-	[ "$(wc -l < both)" = 8 ]
+	[ "$(wc -l < both)" = 9 ]
 	metrics_of -M tlb,raytracing true | diff both -
 	metrics_of -M TLB -M 'RayTracing, tlb' -m utcl1_hit_rate -- true | diff both -
 	metrics_of --groups tlb raytracing -- true | diff both -
@@ -286,7 +286,7 @@ groups_are_chosen_as_in_perf()
 	metrics_of -M occupancy true | grep -x compute_queue_limited_by_vgpr
 	[ "$(metrics_of -M memory true | grep -c -e l1_hit_rate -e peak)" = 0 ]
 	metrics_of -M memory --peak 640 true | grep -x read_percent_of_peak
-	[ "$(amdgpu-gl2 stat --csv -M tlb -e hit -m mine=hit true | wc -l)" = 8 ]
+	[ "$(amdgpu-gl2 stat --csv -M tlb -e hit -m mine=hit true | wc -l)" = 9 ]
 	amdgpu-gl2 stat -I 50 -M tlb sleep 0.2 > out
 	[ "$(grep -c 'gpu0  utcl1_hit_rate' out)" -gt 1 ]
 	grep '^tlb: ' out
@@ -314,7 +314,7 @@ groups_take_few_passes()
 
 	machine
 	amdgpu-gl2 list --json | jq -r '.[] | select(.chip == "gfx11" and .group) | "\(.group) \(.name)"' > all
-	for limit in memory:5 compute:6 occupancy:9 tlb:4 graphics:3 raytracing:2 '[a-z]*:16'; do
+	for limit in memory:5 compute:6 occupancy:9 tlb:5 graphics:3 raytracing:2 '[a-z]*:16'; do
 		names=$(sed -n "s/^${limit%:*} //p" all | paste -s -d ,)
 		"$replay" passes gfx1100 "$names" | grep -vc ^always: | tee out
 		[ "$(< out)" -le "${limit#*:}" ]
