@@ -2181,7 +2181,7 @@ GL2_EVENT(UTCL1, "utcl1_reqs", 1, 1, GATED | USUAL | INFERRED | METRIC, "",
 	  "Translations that the L0 TLBs asked for (inferred from gfx1250)")
 GL2_EVENT(UTCL1, "utcl1_hits", 2, 2, INFERRED | METRIC, "",
 	  "Lookups that found their page in the L1 TLB (inferred from gfx1250)")
-GL2_EVENT(UTCL1, "utcl1_misses", 3, 3, 0, "", "")
+GL2_EVENT(UTCL1, "utcl1_misses", 3, 3, METRIC, "", "")
 GL2_EVENT(UTCL1, "utcl1_mh_recent_buf_hit", 4, 4, 0, "", "")
 GL2_EVENT(UTCL1, "utcl1_mh_duplicate_detect", 5, 5, 0, "", "")
 GL2_EVENT(UTCL1, "utcl1_utcl2_reqs", 6, 6, INFERRED | METRIC, "",

@@ -196,6 +196,13 @@ gated_flagged()
 		name == "sq_insts_valu") { print name }'
 }
 
+# listed_by_default NAME CHIP-PATTERN: in every map of every such chip.
+listed_by_default()
+{
+	# shellcheck disable=SC2086 # a pattern
+	grep -L "^$1 " "$work"/pinned/$2-*-listed.txt || true
+}
+
 reference_is_current()
 {
 	mkdir "$work/reference" && "$top/scripts/event-reference.sh" "$work/reference" || return
@@ -247,6 +254,12 @@ for generation in gfx11 gfx12; do
 	check "$generation flags just the clock references, requests and VALU as gated" \
 		gated_flagged $generation
 done
+"$here/pinned.sh" --all "$work/pinned"
+for name in spi_csn_wave utcl1_misses cpc_stat_busy; do
+	check "every chip lists $name by default" listed_by_default $name 'gfx*'
+done
+check 'every gfx12 chip lists gcea_se_sarb_dram_rd_size_req by default' \
+	listed_by_default gcea_se_sarb_dram_rd_size_req 'gfx12*'
 check 'gfx11 has lost no description' describes_at_least gfx11 727
 check 'gfx12 has lost no description' describes_at_least gfx12 817
 check 'the event reference is up to date' reference_is_current
