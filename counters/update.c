@@ -62,7 +62,10 @@ void gl2_accept(struct gl2_counters *c, const struct gl2_read_part *part, u64 no
 			}
 		}
 	}
-	gl2_lost_add(&c->lost, gl2_block_bit(block), lost_from, now);
+	/* A block that has a style takes its baselines when it is read, well after the strobe. */
+	if (lost_from < now)
+		gl2_lost_add(&c->lost, gl2_block_bit(block), lost_from,
+			     block->desc->style ? gl2_now() : now);
 }
 
 /* The arguments are as for gl2_read_counters().  Returns false if the values were discarded. */

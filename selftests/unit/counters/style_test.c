@@ -98,6 +98,32 @@ TEST_F(style, a_new_select_costs_other_blocks_nothing_and_its_own_a_moment)
 	}
 }
 
+static const struct gl2_block *stalled;
+
+/* An update reads the control register just before it stops the block. */
+static void stall_before_a_baseline(bool write, u32 reg, u32 value)
+{
+	if (!write && reg == stalled->control.reg.reg &&
+	    !stalled->counter[1].totals[0].has_baseline) {
+		gpu.on_access = NULL;
+		shim_spend(10 * MS);
+	}
+}
+
+TEST_F(style, a_new_select_is_lost_time_until_the_block_has_new_baselines)
+{
+	struct event *events[GL2_MAX_COUNTERS], *next;
+
+	fill_block(self->id, events);
+	next = open_config(raw_config(self->id, FIRST_PLAIN + 9), 0);
+	run(MS);
+	stalled = block_of(self->id);
+	gpu.on_access = stall_before_a_baseline;
+	rotate(events[0], next);
+	ASSERT_EQ(NULL, gpu.on_access);
+	EXPECT_TRUE(is_covered(events[1], self->lost, 11 * MS));
+}
+
 TEST_F(style, counters_are_cleared_before_they_can_saturate)
 {
 	struct event *event = START(0);
