@@ -42,6 +42,7 @@ vulkan := $(shell { $(CC) $(CPPFLAGS) -E -include vulkan/vulkan_core.h -x c /dev
 		    $(GLSLANG) --version; } > /dev/null 2>&1 && echo yes || echo no)
 vulkan_packages := libvulkan-dev glslang-tools
 vulkan_objects := $(patsubst %.c,$(O)/%.o,$(wildcard $(load)/load_*.c))
+shaders := $(patsubst %,$(O)/%.inc,load.comp draw.vert draw.frag draw.comp)
 
 all_objects := $(patsubst %.c,$(O)/%.o,$(wildcard cli/*.c cli/*/*.c $(load)/*.c))
 command_objects := $(filter-out $(if $(filter no,$(vulkan)),$(vulkan_objects)),$(all_objects))
@@ -91,10 +92,10 @@ $(O)/vulkan-$(vulkan).stamp: | libraries
 	@[ $(vulkan) = yes ] || echo "note: doctor will have no load of its own, which needs" \
 		"Vulkan's headers and glslangValidator. On Debian: $(vulkan_packages)" >&2
 
-$(O)/$(load)/load_passes.o: COMMAND_CFLAGS += -iquote $(O)
-$(O)/$(load)/load_passes.o: $(O)/load.spv.inc
+$(vulkan_objects): COMMAND_CFLAGS += -iquote $(O)
+$(vulkan_objects): $(shaders)
 
-$(O)/load.spv.inc: $(load)/load.comp $(load)/load_shader.h Makefile | libraries
+$(shaders): $(O)/%.inc: $(load)/% $(load)/tally.glsl $(load)/load_shader.h Makefile | libraries
 	@mkdir -p $(@D)
 	$(GLSLANG) --quiet --target-env vulkan1.1 -x -o $@ $<
 
@@ -116,7 +117,7 @@ uninstall:
 		"$(installed_unit)"
 
 clean:
-	rm -f $(O)/amdgpu-gl2 $(all_objects) $(O)/load.spv.inc $(O)/vulkan-*.stamp \
+	rm -f $(O)/amdgpu-gl2 $(all_objects) $(shaders) $(O)/vulkan-*.stamp \
 		$(O)/libamdgpu-gl2.a $(library_objects)
 	rm -rf $(O)/stand-ins $(O)/lib/module
 

@@ -21,9 +21,10 @@ static int runs;
 static u64 start, passes;
 static bool cut_short;
 
-enum load_status __wrap_load_open(struct load *load, const char *pci_address)
+enum load_status __wrap_load_open(struct load *load, const char *pci_address,
+				  enum load_kind kind)
 {
-	*load = (struct load){ .fd = -1, .pass_bytes = PASS_SIZE, .pass_waves = PASS_SIZE };
+	*load = (struct load){ .fd = -1, .pass = { PASS_SIZE, PASS_SIZE } };
 	if (getenv("FAKE_COUNTED")) {
 		format_to(load->device, sizeof(load->device), "fake at %s", pci_address);
 		return LOAD_OK;
@@ -78,9 +79,7 @@ enum load_status __wrap_load_wait(struct load *load, int timeout_ms, struct load
 	load->running = false;
 	*result = (struct load_result){
 		.passes = passes,
-		.bytes_read = passes * PASS_SIZE,
-		.bytes_written = passes * PASS_SIZE,
-		.waves = passes * PASS_SIZE,
+		.size = { passes * PASS_SIZE, passes * PASS_SIZE },
 		.ns = passes * NSEC_PER_MSEC * percent / 100,
 		.wrong_words = wrong,
 		.correct = !wrong,

@@ -94,8 +94,7 @@ runs_are_correct()
 	holds '.[0] as $load | ($load.driver | test("Mesa")) and $load.pass_ns > 0 and
 	       $load.pass_bytes == 1048576 and $load.pass_waves == 64 and
 	       (.[1:] | map(.passes) == [1, 70, 3] and all(.correct and .ns > 0 and
-		.bytes_read == .passes * 1048576 and .bytes_written == .bytes_read and
-		.waves == .passes * 64))' \
+		.bytes == .passes * 1048576 and .waves == .passes * 64))' \
 		on_lavapipe start=1 wait start=70 wait start=3 wait
 }
 
@@ -129,6 +128,46 @@ wrong_warm_up_fails()
 {
 	touch skip
 	holds '.[0] | .status == "failed" and (.error | test("wrong in its warm-up"))' on_lavapipe
+}
+
+# 128 x 128 cells of two triangles, twice.  The second layer shows in half of 1024 x 1024 pixels.
+# A triangle covers 28 or 36 of its cell's 64 pixels, as the diagonal falls.
+draw_is_checked()
+{
+	KIND=draw holds '.[0].pass_primitives == 65536 and .[0].pass_pixels == 1572864 and
+		(.[1] | .correct and .primitives == 3 * 65536 and .pixels == 3 * 1572864) and
+		(.[2].wrong_words | . == 28 or . == 36) and .[3].correct and (.[4].correct | not)' \
+		on_lavapipe start=3 wait 'sh=touch gap' start=1 wait start=1 wait \
+		'sh=touch skip' start=1 wait
+}
+
+draw_needs_its_depth_test()
+{
+	touch no_depth
+	KIND=draw holds '.[0] | .status == "failed" and (.error | test("524288 wrong words"))' \
+		on_lavapipe
+}
+
+draw_needs_its_dependencies()
+{
+	touch unordered
+	KIND=draw drive_lavapipe 2> messages
+	grep 'SYNC-HAZARD.*vkCmdBeginRenderPass' messages
+}
+
+# is_checked KIND: the last run is one that the GPU leaves out.
+is_checked()
+{
+	ALL_QUEUES=1 KIND=$1 holds '(.[1:3] | all(.correct and .bytes == .passes * 1048576)) and
+		(.[3] | .status == "ok" and (.correct | not))' \
+		on_lavapipe start=1 wait start=70 wait 'sh=touch skip' start=1 wait
+}
+
+# lavapipe has only a graphics queue.
+missing_queue_is_named()
+{
+	KIND=async unavailable "no queue for compute alone" mesa on_lavapipe
+	KIND=copy unavailable "no queue for transfers alone" mesa on_lavapipe
 }
 
 data_does_not_compress()
@@ -270,8 +309,8 @@ chmod +x truth
 results_are_what_the_gpu_did()
 {
 	ADDRESS=$NAVI31 holds '.[0].device == "Emulated navi31" and .[0].pass_bytes == 16777216 and
-			       .[2].passes > 2 and .[3][0] - .[1][0] == .[2].bytes_read + .[2].passes * 256 and
-			       .[3][1] - .[1][1] == .[2].bytes_written and
+			       .[2].passes > 2 and .[3][0] - .[1][0] == .[2].bytes + .[2].passes * 256 and
+			       .[3][1] - .[1][1] == .[2].bytes and
 			       .[3][2] - .[1][2] == .[2].waves' \
 		on_emulator sh=./truth start=0 'sh=sleep 0.3' cut wait sh=./truth
 }
@@ -281,7 +320,7 @@ batches_add_up()
 {
 	GL2_VULKAN_MIB_PER_S=100000 ADDRESS=$NAVI31 \
 		holds '.[2].correct and .[2].passes == 101 and .[3][2] - .[1][2] == .[2].waves and
-		       .[3][1] - .[1][1] == .[2].bytes_written' \
+		       .[3][1] - .[1][1] == .[2].bytes' \
 		on_emulator sh=./truth start=101 wait sh=./truth
 }
 
@@ -362,6 +401,12 @@ check "a GPU that did nothing is found" finds skip '.wrong_words == 0'
 check "a missing wave is found" finds short '.wrong_words == 0'
 check "a wrong word is counted once" wrong_words_count_once
 check "wrong results in the warm-up are a failure" wrong_warm_up_fails
+check "the draw is correct, and a missing triangle or draw is found" draw_is_checked
+check "a draw with no depth test is found" draw_needs_its_depth_test
+check "the layers object to a draw that waits for nothing" draw_needs_its_dependencies
+check "the load on compute queues is correct, and checked" is_checked async
+check "so is the copy" is_checked copy
+check "a kind whose queue is missing is unavailable" missing_queue_is_named
 check "the data does not compress" data_does_not_compress
 check "the buffers follow the heap, the budget and the range" size_follows_memory
 check "another PCI address has no device" wrong_address

@@ -18,15 +18,14 @@ ALL_CFLAGS := -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Wshadow -Wmissing-prototyp
 SHARED := -shared -fPIC -fvisibility=hidden
 
 with_vulkan := $(addprefix $(abspath $(O))/with/,cli/process.o cli/util.o \
-		 $(addprefix $(LOAD)/,load.o load_child.o load_device.o load_link.o load_passes.o))
+		 $(patsubst $(TOOLS)/%.c,%.o,$(wildcard $(TOOLS)/$(LOAD)/*.c)))
 without_vulkan := $(addprefix $(abspath $(O))/without/,$(LOAD)/load.o cli/process.o cli/util.o)
 sources := $(wildcard $(addprefix $(TOOLS)/,$(LOAD)/* cli/process.[ch] cli/util.[ch])) $(TOOLS)/Makefile
 
 all: $(addprefix $(O)/,emulated/libvulkan.so.1 lavapipe/libvulkan.so.1 drive \
        drive-without-vulkan control-port)
 
-$(O)/emulated/libvulkan.so.1: emulated_vulkan.c emulated_gpu.c emulated.h \
-			      $(TOOLS)/$(LOAD)/load_shader.h Makefile
+$(O)/emulated/libvulkan.so.1: $(wildcard emulated*.[ch]) $(TOOLS)/$(LOAD)/load_shader.h Makefile
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) $(SHARED) -o $@ $(filter %.c,$^)
 

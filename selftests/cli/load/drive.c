@@ -2,7 +2,7 @@
 /*
  * Run doctor's load without doctor, and print each outcome as a line of JSON.
  *
- *	drive PCI_ADDRESS STEP...
+ *	[KIND=compute|async|draw|copy] drive PCI_ADDRESS STEP...
  *
  *	start=N		begin a run of N passes, or an endless one with 0
  *	start_ms=N	begin a run of about N ms
@@ -41,13 +41,28 @@ static void begin_line(enum load_status status)
 	print_text("remedy", load.remedy);
 }
 
+static void print_size(const char *prefix, const struct load_size *size)
+{
+	printf(", \"%sbytes\": %llu, \"%swaves\": %llu", prefix, size->bytes, prefix, size->waves);
+	printf(", \"%sprimitives\": %llu, \"%spixels\": %llu", prefix, size->primitives, prefix,
+	       size->pixels);
+}
+
+static enum load_kind chosen_kind(void)
+{
+	for (int kind = 0; kind < NR_LOAD_KINDS; kind++)
+		if (!strcmp(getenv("KIND") ?: "compute", load_kind_name(kind)))
+			return kind;
+	die_usage("unknown KIND");
+}
+
 static void open_load(const char *pci_address)
 {
-	begin_line(load_open(&load, pci_address));
+	begin_line(load_open(&load, pci_address, chosen_kind()));
 	print_text("device", load.device);
 	print_text("driver", load.driver);
-	printf(", \"pass_bytes\": %llu, \"pass_waves\": %llu, \"pass_ns\": %llu}\n",
-	       load.pass_bytes, load.pass_waves, load.pass_ns);
+	print_size("pass_", &load.pass);
+	printf(", \"pass_ns\": %llu}\n", load.pass_ns);
 }
 
 static void wait_for_run(int timeout_ms, bool again)
@@ -62,8 +77,8 @@ static void wait_for_run(int timeout_ms, bool again)
 	} while (again && status == LOAD_RUNNING);
 
 	begin_line(status);
-	printf(", \"passes\": %llu, \"bytes_read\": %llu, \"bytes_written\": %llu, \"waves\": %llu",
-	       result.passes, result.bytes_read, result.bytes_written, result.waves);
+	printf(", \"passes\": %llu", result.passes);
+	print_size("", &result.size);
 	printf(", \"ns\": %llu, \"wrong_words\": %llu, \"correct\": %s, \"calls\": %llu}\n",
 	       result.ns, result.wrong_words, result.correct ? "true" : "false", calls);
 }

@@ -19,7 +19,7 @@ struct gpu {
 
 int gpus_find(struct gpu gpus[MAX_GPUS]);
 bool gpu_open(struct gpu *gpu);
-bool gpu_copy(struct gpu *gpu, u64 mib, u64 waves, u64 ms);
+bool gpu_run(struct gpu *gpu, const char *load, u64 ms);
 bool gpu_was_reset(struct gpu *gpu);
 bool gpu_is_counting(struct gpu *gpu);
 

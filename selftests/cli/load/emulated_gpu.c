@@ -147,15 +147,15 @@ static u64 now_us(void)
 }
 
 /*
- * Returns when the copy has ended, or false if the GPU refused it or was reset before it.
+ * Returns when the load has ended, or false if the GPU refused it or was reset before it.
  * A command takes a while in the guest, so the resets are asked for while the GPU works.
  */
-bool gpu_copy(struct gpu *gpu, u64 mib, u64 waves, u64 ms)
+bool gpu_run(struct gpu *gpu, const char *load, u64 ms)
 {
 	u64 end, now;
 
 	wake(gpu);
-	if (!command(gpu, "load copy mib=%llu waves=%llu ms=%llu", mib, waves, ms))
+	if (!command(gpu, "load %s ms=%llu", load, ms))
 		return false;
 	end = now_us() + ms * 1000;
 	if (gpu_was_reset(gpu))

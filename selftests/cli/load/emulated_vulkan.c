@@ -2,12 +2,14 @@
 /*
  * The guest's libvulkan.so.1: as much of Vulkan as doctor's load calls, on the emulated GPU.
  *
- * No shader runs.  A submission becomes one "load copy" of the bytes that its dispatches
- * have bound as their source, with a wave for each workgroup.  A buffer holds only the
- * seed of the pattern last written to it, from which the tallies follow.  The work is
- * done in vkWaitForFences().  As on a card, a reset of the GPU loses the device.
+ * No shader runs.  A submission becomes one load: "draw" if it has triangles, "dma" on the
+ * transfer queue, and else a "copy" of the bytes that its dispatches have bound as their
+ * source, with a wave for each workgroup.  A shader's buffer or image holds only the seed
+ * of the pattern last written to it, from which the tallies follow.  The work is done in
+ * vkWaitForFences().  As on a card, a reset of the GPU loses the device.
  *
  *	GL2_VULKAN_MIB_PER_S=N	the GPU reads this much a second; 512 by default
+ *	GL2_VULKAN_FAMILIES=N	only the first N of the graphics, compute and transfer queues
  *
  *	GL2_VULKAN_FAULT=
  *		wrong		each pass reads one wrong word
@@ -26,104 +28,18 @@
  *	GL2_VULKAN_WHEN=	which submissions have the fault; by default all, so
  *				that the load fails in its warm-up
  *		counting	those that begin while the GPU's counters run
+ *		drawing		those that draw
  *		/PATH		those that begin while this file exists
  */
-#include <err.h>
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
-#define VK_NO_PROTOTYPES
-#include <vulkan/vulkan_core.h>
+#include "emulated_vulkan.h"
 
-#include "emulated.h"
-#include "load_shader.h"
-
-#define DEFAULT_MIB_PER_S	512
-#define MAX_DISPATCHES		256
-#define MAX_QUEUED		16
 #define __exported		__attribute((visibility("default")))
 
-/* Vulkan's handles are pointers to these, which its headers leave undefined. */
-struct VkDeviceMemory_T {
-	VkDeviceSize bytes;
-	u32 *mapping;
-};
-
-struct VkBuffer_T {
-	VkDeviceSize bytes;
-	VkDeviceMemory memory;
-	u32 seed;
-};
-
-struct VkDescriptorSet_T {
-	VkBuffer buffers[NR_BINDINGS];
-};
-
-struct dispatch {
-	VkDescriptorSet set;
-	struct pass pass;
-	u64 workgroups;
-};
-
-struct VkCommandBuffer_T {
-	struct dispatch bound, dispatches[MAX_DISPATCHES];
-	int count;
-};
-
-struct VkFence_T {
-	bool signalled;
-};
-
-static struct gpu gpus[MAX_GPUS], *opened;
+static struct gpu gpus[MAX_GPUS];
 static int nr_gpus;
-
-static struct submission {
-	VkCommandBuffer commands;
-	VkFence fence;
-} queued[MAX_QUEUED];
-static unsigned int nr_submitted, nr_done;
-
-static void *new_object(size_t size)
-{
-	void *object = calloc(1, size);
-
-	if (!object)
-		err(1, "calloc");
-	return object;
-}
-
-static bool is_fault(const char *fault, const char *name)
-{
-	return fault && !strcmp(fault, name);
-}
-
-/* Returns the fault of the submission that begins now, or NULL. */
-static const char *current_fault(void)
-{
-	static const char *const known[] = {
-		"wrong", "idle", "slow", "hang", "stuck", "lost", "crash",
-	};
-	const char *fault = getenv("GL2_VULKAN_FAULT"), *when = getenv("GL2_VULKAN_WHEN") ?: "";
-	int i = 0;
-
-	if (!fault || !*fault)
-		return NULL;
-	while (i < ARRAY_SIZE(known) && !is_fault(fault, known[i]))
-		i++;
-	if (i == ARRAY_SIZE(known))
-		errx(1, "GL2_VULKAN_FAULT cannot be %s", fault);
-
-	if (!*when)
-		return fault;
-	if (*when == '/')
-		return access(when, F_OK) ? NULL : fault;
-	if (strcmp(when, "counting"))
-		errx(1, "GL2_VULKAN_WHEN cannot be %s", when);
-	return gpu_is_counting(opened) ? fault : NULL;
-}
 
 static VkResult vkCreateInstance(const VkInstanceCreateInfo *info,
 				 const VkAllocationCallbacks *allocator, VkInstance *instance)
@@ -206,9 +122,17 @@ static void vkGetPhysicalDeviceMemoryProperties2(VkPhysicalDevice device,
 static void vkGetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice device, u32 *count,
 						     VkQueueFamilyProperties *list)
 {
-	*count = 1;
+	static const VkQueueFamilyProperties families[] = {
+		[FAMILY_GRAPHICS] = {
+			VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT, 1
+		},
+		[FAMILY_COMPUTE] = { VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT, 4 },
+		[FAMILY_TRANSFER] = { VK_QUEUE_TRANSFER_BIT, 2 },
+	};
+
+	*count = min_u64(atoi(getenv("GL2_VULKAN_FAMILIES") ?: "") ?: NR_FAMILIES, NR_FAMILIES);
 	if (list)
-		*list = (VkQueueFamilyProperties) { VK_QUEUE_COMPUTE_BIT, 1 };
+		memcpy(list, families, *count * sizeof(*list));
 }
 
 static VkResult vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo *info,
@@ -216,14 +140,14 @@ static VkResult vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateIn
 {
 	if (is_fault(getenv("GL2_VULKAN_FAULT"), "refused"))
 		return VK_ERROR_INITIALIZATION_FAILED;
-	opened = (struct gpu *)physical;
-	*device = (VkDevice)opened;
-	return gpu_open(opened) ? VK_SUCCESS : VK_ERROR_INITIALIZATION_FAILED;
+	*device = (VkDevice)physical;
+	return gpu_open((struct gpu *)physical) ? VK_SUCCESS : VK_ERROR_INITIALIZATION_FAILED;
 }
 
 static void vkGetDeviceQueue(VkDevice device, u32 family, u32 index, VkQueue *queue)
 {
-	*queue = (VkQueue)queued;
+	*queue = new_object(sizeof(**queue));
+	**queue = (struct VkQueue_T){ (struct gpu *)device, family, index };
 }
 
 static VkResult vkCreateBuffer(VkDevice device, const VkBufferCreateInfo *info,
@@ -238,6 +162,30 @@ static void vkGetBufferMemoryRequirements(VkDevice device, VkBuffer buffer,
 					  VkMemoryRequirements *needs)
 {
 	*needs = (VkMemoryRequirements) { buffer->bytes, sizeof(u32), 1 };
+}
+
+static VkResult vkCreateImage(VkDevice device, const VkImageCreateInfo *info,
+			      const VkAllocationCallbacks *allocator, VkImage *image)
+{
+	const VkBufferCreateInfo buffer = {
+		.size = info->extent.width * info->extent.height * sizeof(u32),
+	};
+
+	return vkCreateBuffer(device, &buffer, allocator, (VkBuffer *)image);
+}
+
+static VkResult vkCreateImageView(VkDevice device, const VkImageViewCreateInfo *info,
+				  const VkAllocationCallbacks *allocator, VkImageView *view)
+{
+	*view = (VkImageView)info->image;
+	return VK_SUCCESS;
+}
+
+static VkResult vkCreateFramebuffer(VkDevice device, const VkFramebufferCreateInfo *info,
+				    const VkAllocationCallbacks *allocator, VkFramebuffer *buffer)
+{
+	*buffer = (VkFramebuffer)info->pAttachments[0];
+	return VK_SUCCESS;
 }
 
 static VkResult vkAllocateMemory(VkDevice device, const VkMemoryAllocateInfo *info,
@@ -276,134 +224,9 @@ static void vkUpdateDescriptorSets(VkDevice device, u32 count,
 				   const VkCopyDescriptorSet *copies)
 {
 	for (const VkWriteDescriptorSet *write = writes; write < writes + count; write++)
-		write->dstSet->buffers[write->dstBinding] = write->pBufferInfo->buffer;
-}
-
-static VkResult vkAllocateCommandBuffers(VkDevice device, const VkCommandBufferAllocateInfo *info,
-					 VkCommandBuffer *buffers)
-{
-	for (u32 i = 0; i < info->commandBufferCount; i++)
-		buffers[i] = new_object(sizeof(**buffers));
-	return VK_SUCCESS;
-}
-
-static VkResult vkBeginCommandBuffer(VkCommandBuffer commands, const VkCommandBufferBeginInfo *info)
-{
-	commands->count = 0;
-	return VK_SUCCESS;
-}
-
-static void vkCmdBindDescriptorSets(VkCommandBuffer commands, VkPipelineBindPoint point,
-				    VkPipelineLayout layout, u32 first, u32 count,
-				    const VkDescriptorSet *sets, u32 nr_offsets,
-				    const u32 *offsets)
-{
-	commands->bound.set = *sets;
-}
-
-static void vkCmdPushConstants(VkCommandBuffer commands, VkPipelineLayout layout,
-			       VkShaderStageFlags stages, u32 offset, u32 size,
-			       const void *values)
-{
-	memcpy((char *)&commands->bound.pass + offset, values, size);
-}
-
-static void vkCmdDispatch(VkCommandBuffer commands, u32 x, u32 y, u32 z)
-{
-	VkBuffer *buffers = commands->bound.set->buffers;
-	u64 workgroups = (u64)x * y * z, bytes = buffers[BINDING_SOURCE]->bytes;
-
-	if (commands->count == MAX_DISPATCHES)
-		errx(1, "a command buffer has too many dispatches");
-	if (workgroups * WAVE_BYTES != bytes || buffers[BINDING_TARGET]->bytes != bytes ||
-	    bytes % MIB)
-		errx(1, "a dispatch must cover both of its buffers, which must be whole MiB");
-	commands->bound.workgroups = workgroups;
-	commands->dispatches[commands->count++] = commands->bound;
-}
-
-static VkResult vkCreateFence(VkDevice device, const VkFenceCreateInfo *info,
-			      const VkAllocationCallbacks *allocator, VkFence *fence)
-{
-	*fence = new_object(sizeof(**fence));
-	return VK_SUCCESS;
-}
-
-static VkResult vkResetFences(VkDevice device, u32 count, const VkFence *fences)
-{
-	for (u32 i = 0; i < count; i++)
-		fences[i]->signalled = false;
-	return VK_SUCCESS;
-}
-
-static VkResult vkQueueSubmit(VkQueue queue, u32 count, const VkSubmitInfo *info,
-			      VkFence fence)
-{
-	if (count != 1 || info->commandBufferCount != 1 || nr_submitted - nr_done == MAX_QUEUED)
-		errx(1, "a submission must be one command buffer, and few may be queued");
-	queued[nr_submitted++ % MAX_QUEUED] = (struct submission){ *info->pCommandBuffers, fence };
-	return VK_SUCCESS;
-}
-
-/* Leave in the buffers what load.comp would. */
-static void compute(const struct dispatch *dispatch, bool wrong)
-{
-	VkBuffer *buffers = dispatch->set->buffers, source = buffers[BINDING_SOURCE];
-	u32 *tally = buffers[BINDING_TALLIES]->memory->mapping + dispatch->pass.tally;
-	u32 words = source->bytes / sizeof(u32);
-
-	tally[TALLY_CHECKSUM] += pattern_sum(source->seed, words) + wrong;
-	tally[TALLY_WRONG] += source->seed == dispatch->pass.source_seed ? wrong : words;
-	buffers[BINDING_TARGET]->seed = dispatch->pass.target_seed;
-}
-
-static VkResult execute(VkCommandBuffer commands, u64 timeout_ns)
-{
-	u64 rate = atoi(getenv("GL2_VULKAN_MIB_PER_S") ?: "") ?: DEFAULT_MIB_PER_S;
-	const char *fault = current_fault();
-	u64 mib = 0, waves = 0, ms;
-
-	if (is_fault(fault, "crash"))
-		raise(SIGSEGV);
-	while (is_fault(fault, "stuck"))
-		pause();
-	if (is_fault(fault, "hang")) {
-		usleep(timeout_ns / 1000);
-		return VK_TIMEOUT;
-	}
-	if (is_fault(fault, "lost"))
-		return VK_ERROR_DEVICE_LOST;
-	if (is_fault(fault, "idle"))
-		return VK_SUCCESS;
-
-	for (int i = 0; i < commands->count; i++) {
-		const struct dispatch *dispatch = &commands->dispatches[i];
-
-		compute(dispatch, is_fault(fault, "wrong"));
-		mib += dispatch->set->buffers[BINDING_SOURCE]->bytes / MIB;
-		waves += dispatch->workgroups;
-	}
-	ms = (mib * 1000 + rate - 1) / rate * (is_fault(fault, "slow") ? 2 : 1);
-	return gpu_copy(opened, mib, waves, ms) ? VK_SUCCESS : VK_ERROR_DEVICE_LOST;
-}
-
-static VkResult vkWaitForFences(VkDevice device, u32 count, const VkFence *fences,
-				VkBool32 all, u64 timeout_ns)
-{
-	while (!(*fences)->signalled) {
-		struct submission *next = &queued[nr_done % MAX_QUEUED];
-		VkResult result;
-
-		if (count != 1 || nr_done == nr_submitted)
-			errx(1, "a wait must be for one fence, which was submitted");
-		result = execute(next->commands, timeout_ns);
-		if (result != VK_SUCCESS)
-			return result;
-		next->fence->signalled = true;
-		nr_done++;
-	}
-	/* With more work queued, gpu_copy() will ask. */
-	return nr_done == nr_submitted && gpu_was_reset(opened) ? VK_ERROR_DEVICE_LOST : VK_SUCCESS;
+		write->dstSet->buffers[write->dstBinding] =
+			write->descriptorType == VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE ?
+			(VkBuffer)write->pImageInfo->imageView : write->pBufferInfo->buffer;
 }
 
 /* For the objects that nothing here looks into.  Each such function has this shape. */
@@ -414,69 +237,56 @@ static VkResult create_unused(VkDevice device, const void *info,
 	return VK_SUCCESS;
 }
 
-static VkResult vkCreateComputePipelines(VkDevice device, VkPipelineCache cache, u32 count,
-					 const VkComputePipelineCreateInfo *info,
-					 const VkAllocationCallbacks *allocator,
-					 VkPipeline *pipeline)
+static VkResult create_pipeline(VkDevice device, VkPipelineCache cache, u32 count, const void *info,
+				const VkAllocationCallbacks *allocator, VkPipeline *pipeline)
 {
 	*pipeline = new_object(1);
 	return VK_SUCCESS;
 }
 
-/* Dispatches run one after the other, and there is one shader. */
-static VkResult ignore_command(VkCommandBuffer commands)
-{
-	return VK_SUCCESS;
-}
+static const struct function object_functions[] = {
+	OWN(vkAllocateDescriptorSets),
+	OWN(vkAllocateMemory),
+	OWN(vkBindBufferMemory),
+	OWN(vkCreateBuffer),
+	OWN(vkCreateDevice),
+	OWN(vkCreateFramebuffer),
+	OWN(vkCreateImage),
+	OWN(vkCreateImageView),
+	OWN(vkCreateInstance),
+	OWN(vkEnumerateDeviceExtensionProperties),
+	OWN(vkEnumeratePhysicalDevices),
+	OWN(vkGetBufferMemoryRequirements),
+	OWN(vkGetDeviceQueue),
+	OWN(vkGetPhysicalDeviceMemoryProperties2),
+	OWN(vkGetPhysicalDeviceProperties),
+	OWN(vkGetPhysicalDeviceProperties2),
+	OWN(vkGetPhysicalDeviceQueueFamilyProperties),
+	OWN(vkMapMemory),
+	OWN(vkUpdateDescriptorSets),
+	{ "vkBindImageMemory", vkBindBufferMemory },
+	{ "vkGetImageMemoryRequirements", vkGetBufferMemoryRequirements },
+	{ "vkCreateComputePipelines", create_pipeline },
+	{ "vkCreateGraphicsPipelines", create_pipeline },
+	{ "vkCreateCommandPool", create_unused },
+	{ "vkCreateDescriptorPool", create_unused },
+	{ "vkCreateDescriptorSetLayout", create_unused },
+	{ "vkCreatePipelineLayout", create_unused },
+	{ "vkCreateRenderPass", create_unused },
+	{ "vkCreateShaderModule", create_unused },
+	{}
+};
 
-#define OWN(name)	{ #name, name }
+static void *find_function(const struct function *list, const char *name)
+{
+	while (list->name && strcmp(list->name, name))
+		list++;
+	return list->function;
+}
 
 PFN_vkVoidFunction __exported vkGetInstanceProcAddr(VkInstance instance, const char *name);
 
 PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance instance, const char *name)
 {
-	static const struct {
-		const char *name;
-		void *function;
-	} functions[] = {
-		OWN(vkAllocateCommandBuffers),
-		OWN(vkAllocateDescriptorSets),
-		OWN(vkAllocateMemory),
-		OWN(vkBeginCommandBuffer),
-		OWN(vkBindBufferMemory),
-		OWN(vkCmdBindDescriptorSets),
-		OWN(vkCmdDispatch),
-		OWN(vkCmdPushConstants),
-		OWN(vkCreateBuffer),
-		OWN(vkCreateComputePipelines),
-		OWN(vkCreateDevice),
-		OWN(vkCreateFence),
-		OWN(vkCreateInstance),
-		OWN(vkEnumerateDeviceExtensionProperties),
-		OWN(vkEnumeratePhysicalDevices),
-		OWN(vkGetBufferMemoryRequirements),
-		OWN(vkGetDeviceQueue),
-		OWN(vkGetPhysicalDeviceMemoryProperties2),
-		OWN(vkGetPhysicalDeviceProperties),
-		OWN(vkGetPhysicalDeviceProperties2),
-		OWN(vkGetPhysicalDeviceQueueFamilyProperties),
-		OWN(vkMapMemory),
-		OWN(vkQueueSubmit),
-		OWN(vkResetFences),
-		OWN(vkUpdateDescriptorSets),
-		OWN(vkWaitForFences),
-		{ "vkCreateCommandPool", create_unused },
-		{ "vkCreateDescriptorPool", create_unused },
-		{ "vkCreateDescriptorSetLayout", create_unused },
-		{ "vkCreatePipelineLayout", create_unused },
-		{ "vkCreateShaderModule", create_unused },
-		{ "vkCmdBindPipeline", ignore_command },
-		{ "vkCmdPipelineBarrier", ignore_command },
-		{ "vkEndCommandBuffer", ignore_command },
-	};
-
-	for (int i = 0; i < ARRAY_SIZE(functions); i++)
-		if (!strcmp(name, functions[i].name))
-			return functions[i].function;
-	return NULL;
+	return find_function(object_functions, name) ?: find_function(command_functions, name);
 }

@@ -6,6 +6,7 @@
  *	HEAP_MIB=N	the size of each heap
  *	FREE_MIB=N	how much of it the memory budget leaves
  *	RANGE_MIB=N	maxStorageBufferRange
+ *	ALL_QUEUES=1	pretend to have queues for compute alone and for transfers alone
  *	DEVICE_NAME=	the device's name, which is also printed to standard output
  *
  * A fault happens when a file of its name is in the current directory, and removes it:
@@ -14,8 +15,10 @@
  *	swap		the same, but exchange 2 words, which leaves their sum
  *	skip		a submission signals its fence and runs nothing
  *	short		a dispatch lacks its last workgroup
+ *	gap		a draw lacks its last triangle
+ *	no_depth	from now on, graphics pipelines get no depth test
  *	dump		before a submission, copy a large buffer to the file "buffer"
- *	unordered	from now on, leave out the barriers
+ *	unordered	from now on, leave out the barriers and a render pass's dependencies
  */
 #include <dlfcn.h>
 #include <err.h>
@@ -41,6 +44,7 @@ static VkInstance real_instance;
 
 /* All of lavapipe's memory can be mapped. */
 static u32 *large[2];
+static VkDeviceMemory large_memory[ARRAY_SIZE(large)];
 static size_t nr_large, large_words;
 
 static u64 mib_setting(const char *name, u64 fallback)
@@ -106,6 +110,89 @@ static void vkGetPhysicalDeviceMemoryProperties2(VkPhysicalDevice gpu,
 	}
 }
 
+/* Every queue is in truth lavapipe's only one. */
+static void vkGetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice gpu, u32 *count,
+						     VkQueueFamilyProperties *list)
+{
+	static const VkQueueFamilyProperties added[] = {
+		{ VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT, 4 }, { VK_QUEUE_TRANSFER_BIT, 1 },
+	};
+
+	REAL(vkGetPhysicalDeviceQueueFamilyProperties)(gpu, count, list);
+	if (!getenv("ALL_QUEUES"))
+		return;
+	if (list)
+		memcpy(list + *count, added, sizeof(added));
+	*count += ARRAY_SIZE(added);
+}
+
+static VkResult vkCreateDevice(VkPhysicalDevice gpu, const VkDeviceCreateInfo *info,
+			       const VkAllocationCallbacks *allocator, VkDevice *device)
+{
+	VkDeviceQueueCreateInfo queue = *info->pQueueCreateInfos;
+	VkDeviceCreateInfo changed = *info;
+
+	queue.queueFamilyIndex = 0;
+	queue.queueCount = 1;
+	changed.pQueueCreateInfos = &queue;
+	return REAL(vkCreateDevice)(gpu, &changed, allocator, device);
+}
+
+static void vkGetDeviceQueue(VkDevice device, u32 family, u32 index, VkQueue *queue)
+{
+	REAL(vkGetDeviceQueue)(device, 0, 0, queue);
+}
+
+static VkResult vkCreateCommandPool(VkDevice device, const VkCommandPoolCreateInfo *info,
+				    const VkAllocationCallbacks *allocator, VkCommandPool *pool)
+{
+	VkCommandPoolCreateInfo changed = *info;
+
+	changed.queueFamilyIndex = 0;
+	return REAL(vkCreateCommandPool)(device, &changed, allocator, pool);
+}
+
+static bool is_unordered(void)
+{
+	static bool unordered;
+
+	unordered |= happens("unordered");
+	return unordered;
+}
+
+static VkResult vkCreateRenderPass(VkDevice device, const VkRenderPassCreateInfo *info,
+				   const VkAllocationCallbacks *allocator, VkRenderPass *pass)
+{
+	VkRenderPassCreateInfo changed = *info;
+
+	if (is_unordered())
+		changed.dependencyCount = 0;
+	return REAL(vkCreateRenderPass)(device, &changed, allocator, pass);
+}
+
+static VkResult vkCreateGraphicsPipelines(VkDevice device, VkPipelineCache cache, u32 count,
+					  const VkGraphicsPipelineCreateInfo *info,
+					  const VkAllocationCallbacks *allocator,
+					  VkPipeline *pipeline)
+{
+	VkPipelineDepthStencilStateCreateInfo depth = *info->pDepthStencilState;
+	VkGraphicsPipelineCreateInfo changed = *info;
+	static bool no_depth;
+
+	no_depth |= happens("no_depth");
+	depth.depthTestEnable &= !no_depth;
+	changed.pDepthStencilState = &depth;
+	return REAL(vkCreateGraphicsPipelines)(device, cache, 1, &changed, allocator, pipeline);
+}
+
+static void vkCmdDraw(VkCommandBuffer commands, u32 vertices, u32 instances, u32 first_vertex,
+		      u32 layer)
+{
+	/* The last cell shows the second layer. */
+	vertices -= layer && happens("gap") ? 3 : 0;
+	REAL(vkCmdDraw)(commands, vertices, instances, first_vertex, layer);
+}
+
 static VkResult vkAllocateMemory(VkDevice device, const VkMemoryAllocateInfo *info,
 				 const VkAllocationCallbacks *allocator, VkDeviceMemory *memory)
 {
@@ -113,8 +200,21 @@ static VkResult vkAllocateMemory(VkDevice device, const VkMemoryAllocateInfo *in
 
 	if (result != VK_SUCCESS || info->allocationSize < MIB || nr_large == ARRAY_SIZE(large))
 		return result;
+	large_memory[nr_large] = *memory;
 	large_words = info->allocationSize / sizeof(u32);
 	return REAL(vkMapMemory)(device, *memory, 0, VK_WHOLE_SIZE, 0, (void **)&large[nr_large++]);
+}
+
+static VkResult vkMapMemory(VkDevice device, VkDeviceMemory memory, VkDeviceSize offset,
+			    VkDeviceSize size, VkMemoryMapFlags flags, void **mapping)
+{
+	for (size_t i = 0; i < nr_large; i++) {
+		if (large_memory[i] == memory) {
+			*mapping = large[i];
+			return VK_SUCCESS;
+		}
+	}
+	return REAL(vkMapMemory)(device, memory, offset, size, flags, mapping);
 }
 
 static void vkCmdDispatch(VkCommandBuffer commands, u32 x, u32 y, u32 z)
@@ -128,10 +228,7 @@ static void vkCmdPipelineBarrier(VkCommandBuffer commands, VkPipelineStageFlags 
 				 u32 nr_buffers, const VkBufferMemoryBarrier *buffers,
 				 u32 nr_images, const VkImageMemoryBarrier *images)
 {
-	static bool unordered;
-
-	unordered |= happens("unordered");
-	if (!unordered)
+	if (!is_unordered())
 		REAL(vkCmdPipelineBarrier)(commands, from, to, flags, count, barriers, nr_buffers,
 					   buffers, nr_images, images);
 }
@@ -183,11 +280,19 @@ PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance instance, const char *name)
 	} functions[] = {
 		OWN(vkAllocateMemory),
 		OWN(vkCmdDispatch),
+		OWN(vkCmdDraw),
 		OWN(vkCmdPipelineBarrier),
+		OWN(vkCreateCommandPool),
+		OWN(vkCreateDevice),
+		OWN(vkCreateGraphicsPipelines),
+		OWN(vkCreateRenderPass),
 		OWN(vkEnumerateDeviceExtensionProperties),
+		OWN(vkGetDeviceQueue),
 		OWN(vkGetPhysicalDeviceMemoryProperties2),
 		OWN(vkGetPhysicalDeviceProperties),
 		OWN(vkGetPhysicalDeviceProperties2),
+		OWN(vkGetPhysicalDeviceQueueFamilyProperties),
+		OWN(vkMapMemory),
 		OWN(vkQueueSubmit),
 	};
 

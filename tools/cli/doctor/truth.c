@@ -47,8 +47,7 @@ static double true_amount(const struct report *report, enum quantity quantity)
 {
 	const struct load_result *run = &report->work->own.last;
 
-	return quantity == WAVES ? run->waves :
-	       quantity == BYTES_READ ? run->bytes_read : run->bytes_written;
+	return quantity == WAVES ? run->size.waves : run->size.bytes;
 }
 
 static double rate_at_rest(struct report *report, const struct truth *t)
@@ -258,7 +257,7 @@ void check_full_speed(struct report *report)
 	facts = json_add_object(report->facts, "full_speed");
 	json_add_count(facts, "reads", reads);
 	json_add_count(facts, "load_ns", own->last.ns);
-	json_add_count(facts, "bytes_checked", own->last.bytes_read);
+	json_add_count(facts, "bytes_checked", own->last.size.bytes);
 	json_add_real(facts, "slowdown_percent", 100 * slowdown);
 	json_add_count(report->facts, "wrong_words", own->wrong_words);
 	report_record(report, "full_speed", PASSED,
@@ -266,5 +265,5 @@ void check_full_speed(struct report *report)
 		      reads, own->last.ns / 1e9, 100 * slowdown);
 	report_record(report, "results", PASSED,
 		      "all %.1f GB that the load read were right, %.1f GB of them at full speed",
-		      own->bytes_checked / 1e9, own->last.bytes_read / 1e9);
+		      own->bytes_checked / 1e9, own->last.size.bytes / 1e9);
 }

@@ -33,7 +33,7 @@ static void collect_own_load(struct own_load *own)
 
 	own->running = status == LOAD_RUNNING;
 	if (status == LOAD_OK) {
-		own->bytes_checked += own->last.bytes_read;
+		own->bytes_checked += own->last.size.bytes;
 		own->wrong_words += own->last.wrong_words;
 		own->wrong |= !own->last.correct;
 	} else if (!own->running) {
@@ -129,7 +129,7 @@ static void record_early_failure(struct report *report)
 void own_load_open(struct report *report)
 {
 	struct own_load *own = &report->work->own;
-	enum load_status status = load_open(&own->load, report->address);
+	enum load_status status = load_open(&own->load, report->address, LOAD_COMPUTE);
 	struct json_object *facts = json_add_object(report->facts, "load");
 	const struct load *load = &own->load;
 	double speed;
@@ -148,9 +148,9 @@ void own_load_open(struct report *report)
 	if (!own->ready || own->failed || own->wrong)
 		return record_early_failure(report);
 
-	speed = 1.0 * own->last.bytes_read / own->last.ns;
-	json_add_count(facts, "pass_bytes", load->pass_bytes);
-	json_add_count(facts, "pass_waves", load->pass_waves);
+	speed = 1.0 * own->last.size.bytes / own->last.ns;
+	json_add_count(facts, "pass_bytes", load->pass.bytes);
+	json_add_count(facts, "pass_waves", load->pass.waves);
 	json_add_real(facts, "read_gb_per_s", speed);
 	report_record(report, "load", PASSED, "%s reads and writes %.1f GB/s each", load->device,
 		      speed);

@@ -128,19 +128,19 @@ static enum load_status receive(struct load *load, u64 until, struct load_report
 }
 
 #ifdef HAVE_VULKAN
-static enum load_status start_child(struct load *load, const char *pci_address)
+static enum load_status start_child(struct load *load, const char *pci_address, enum load_kind kind)
 {
 	pid_t pid = worker_fork(&load->fd);
 
 	if (pid < 0)
 		return fail(load, "try again", "cannot start the load's process: %m");
 	if (!pid)
-		load_serve(load->fd, pci_address);
+		load_serve(load->fd, pci_address, kind);
 	load->pid = pid;
 	return LOAD_RUNNING;
 }
 #else
-static enum load_status start_child(struct load *load, const char *pci_address)
+static enum load_status start_child(struct load *load, const char *pci_address, enum load_kind kind)
 {
 	fail(load, "install libvulkan-dev and glslang-tools, then build amdgpu-gl2 again",
 	     "amdgpu-gl2 was built without Vulkan's headers or glslangValidator");
@@ -148,13 +148,13 @@ static enum load_status start_child(struct load *load, const char *pci_address)
 }
 #endif
 
-enum load_status load_open(struct load *load, const char *pci_address)
+enum load_status load_open(struct load *load, const char *pci_address, enum load_kind kind)
 {
 	struct load_report report;
 	enum load_status status;
 
 	*load = (struct load){ .fd = -1, .deadline = now_ns() + OPEN_MS * NSEC_PER_MSEC };
-	status = start_child(load, pci_address);
+	status = start_child(load, pci_address, kind);
 	if (status != LOAD_RUNNING)
 		return status;
 
@@ -163,11 +163,20 @@ enum load_status load_open(struct load *load, const char *pci_address)
 		return fail(load, LOAD_REMEDY_DMESG, "the load was not ready after %d s",
 			    OPEN_MS / 1000);
 	if (status == LOAD_OK) {
-		load->pass_bytes = report.pass_bytes;
-		load->pass_waves = report.pass_waves;
+		load->pass = report.pass;
 		load->pass_ns = report.pass_ns;
 	}
 	return status;
+}
+
+const char *load_kind_name(enum load_kind kind)
+{
+	static const char *const names[] = {
+		[LOAD_COMPUTE] = "compute", [LOAD_ASYNC] = "async", [LOAD_DRAW] = "draw",
+		[LOAD_COPY] = "copy",
+	};
+
+	return names[kind];
 }
 
 u64 load_passes_for(const struct load *load, unsigned int ms)
@@ -217,9 +226,10 @@ enum load_status load_wait(struct load *load, int timeout_ms, struct load_result
 	load->running = false;
 	*result = (struct load_result){
 		.passes = report.run.passes,
-		.bytes_read = report.run.passes * load->pass_bytes,
-		.bytes_written = report.run.passes * load->pass_bytes,
-		.waves = report.run.passes * load->pass_waves,
+		.size.bytes = report.run.passes * load->pass.bytes,
+		.size.waves = report.run.passes * load->pass.waves,
+		.size.primitives = report.run.passes * load->pass.primitives,
+		.size.pixels = report.run.passes * load->pass.pixels,
 		.ns = report.run.ns,
 		.wrong_words = report.run.wrong_words,
 		.correct = !report.run.wrong_words && !report.run.wrong_checksums,

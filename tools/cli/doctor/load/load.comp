@@ -4,15 +4,10 @@
 #extension GL_GOOGLE_include_directive : require
 
 #include "load_shader.h"
+#include "tally.glsl"
 
-layout(local_size_x = WAVE_LANES) in;
-
-layout(push_constant) uniform Constants { pass this_pass; };
 layout(binding = BINDING_SOURCE) restrict readonly buffer Source { uvec4 source[]; };
 layout(binding = BINDING_TARGET) restrict writeonly buffer Target { uvec4 target[]; };
-layout(binding = BINDING_TALLIES) restrict buffer Tallies { uint tallies[]; };
-
-shared uint wave_sum, wave_wrong;
 
 uvec4 pattern(uint seed, uint vector)
 {
@@ -33,12 +28,6 @@ void main()
 	uint first = gl_WorkGroupID.x * WAVE_LANES * LANE_VECTORS + lane;
 	uint sum = 0, wrong = 0;
 
-	if (lane == 0) {
-		wave_sum = 0;
-		wave_wrong = 0;
-	}
-	barrier();
-
 	// Each access of a wave covers whole cache lines, so no write has to read first.
 	// What is written does not depend on what was read, so a wrong word counts once.
 	for (uint i = 0; i < LANE_VECTORS; i++) {
@@ -49,14 +38,5 @@ void main()
 		sum += total(found);
 		wrong += total(uvec4(notEqual(found, pattern(this_pass.source_seed, vector))));
 	}
-
-	// Summing in shared memory first leaves one access to the tally for each wave.
-	atomicAdd(wave_sum, sum);
-	atomicAdd(wave_wrong, wrong);
-	barrier();
-	if (lane == 0) {
-		atomicAdd(tallies[this_pass.tally + TALLY_CHECKSUM], wave_sum);
-		if (wave_wrong != 0)
-			atomicAdd(tallies[this_pass.tally + TALLY_WRONG], wave_wrong);
-	}
+	add_to_tally(sum, wrong);
 }

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A Vulkan compute load that moves a known number of bytes in a known number of
- * waves, and checks what it reads.  The load runs in a child, with the rights of the
- * user behind sudo.  See Documentation/developer/load.rst.
+ * A Vulkan load that does a known amount of work of one kind, and checks its results.
+ * The load runs in a child, with the rights of the user behind sudo.  See
+ * Documentation/developer/load.rst.
  *
  * No call blocks for ever, whatever the GPU or the child does.  None prints.
  */
@@ -18,20 +18,35 @@
 
 #define LOAD_NAME_MAX	128
 
+enum load_kind {
+	LOAD_COMPUTE,		/* on AMD's GPUs, from the graphics queue */
+	LOAD_ASYNC,		/* the same shader, from compute queues */
+	LOAD_DRAW,
+	LOAD_COPY,		/* by a DMA engine */
+	NR_LOAD_KINDS
+};
+
+/* An amount of work.  What a kind does not make, or does not know, is 0. */
+struct load_size {
+	u64 bytes;		/* that are written, and as many that are read and checked */
+	u64 waves;
+	u64 primitives;		/* triangles, each with three vertices of its own */
+	u64 pixels;		/* that pass the depth test */
+};
+
 enum load_status {
 	LOAD_OK,
 	LOAD_RUNNING,		/* the run has not ended yet */
-	LOAD_UNAVAILABLE,	/* Vulkan is missing or will not start; no fault of the GPU */
+	LOAD_UNAVAILABLE,	/* no Vulkan, or none for this kind; no fault of the GPU */
 	LOAD_FAILED,		/* a hang, a lost device, or any error in a run */
 };
 
 /* One run, which gives the GPU no work besides these passes. */
 struct load_result {
 	u64 passes;
-	u64 bytes_read, bytes_written;
-	u64 waves;
+	struct load_size size;
 	u64 ns;			/* from the first submission to the last fence */
-	u64 wrong_words;	/* 32-bit words that were not what the pass before had written */
+	u64 wrong_words;	/* 32-bit words that were not what had been written */
 	bool correct;		/* no word was wrong, and the checksums show that all were read */
 };
 
@@ -39,8 +54,7 @@ struct load_result {
 struct load {
 	char device[LOAD_NAME_MAX];	/* Vulkan's name for the GPU; empty until it is found */
 	char driver[LOAD_NAME_MAX];	/* the Vulkan driver's name and version */
-	u64 pass_bytes;			/* a pass reads this many, and writes as many */
-	u64 pass_waves;
+	struct load_size pass;
 	u64 pass_ns;			/* as measured in the warm-up */
 
 	/* After LOAD_UNAVAILABLE or LOAD_FAILED: lower-case clauses with no full stop. */
@@ -61,7 +75,9 @@ struct load {
  * warm up for about 0.2 s.  Wrong results in the warm-up are LOAD_FAILED.  After
  * LOAD_OK the load is idle.  After anything else there is no child.
  */
-enum load_status load_open(struct load *load, const char *pci_address);
+enum load_status load_open(struct load *load, const char *pci_address, enum load_kind kind);
+
+const char *load_kind_name(enum load_kind kind);
 
 /* How many passes take about @ms; at least 1. */
 u64 load_passes_for(const struct load *load, unsigned int ms);

@@ -24,10 +24,11 @@ struct load_report {
 	unsigned int status;		/* an enum load_status */
 	char device[LOAD_NAME_MAX], driver[LOAD_NAME_MAX];
 	char error[TEXT_MAX], remedy[TEXT_MAX];
-	u64 pass_bytes, pass_waves, pass_ns;
+	struct load_size pass;
+	u64 pass_ns;
 	struct load_run run;		/* the latest */
 };
 
-void __noreturn load_serve(int fd, const char *pci_address);
+void __noreturn load_serve(int fd, const char *pci_address, enum load_kind kind);
 
 #endif

@@ -213,8 +213,8 @@ static void read_memory(struct device *device, VkPhysicalDevice gpu)
 	}
 }
 
-/* On AMD's GPUs the first family is the graphics ring, whose hangs amdgpu notices soonest. */
-static u32 first_compute_family(const struct device *device, VkPhysicalDevice gpu)
+static void choose_queues(struct device *device, VkPhysicalDevice gpu,
+			  const struct queue_choice *choice)
 {
 	VkQueueFamilyProperties *families;
 	u32 count = 0, i = 0;
@@ -222,22 +222,22 @@ static u32 first_compute_family(const struct device *device, VkPhysicalDevice gp
 	device->vkGetPhysicalDeviceQueueFamilyProperties(gpu, &count, NULL);
 	families = new_array(count, sizeof(*families));
 	device->vkGetPhysicalDeviceQueueFamilyProperties(gpu, &count, families);
-	while (i < count && !(families[i].queueFlags & VK_QUEUE_COMPUTE_BIT))
+	while (i < count && (families[i].queueFlags & (choice->has | choice->lacks)) != choice->has)
 		i++;
-	free(families);
 	if (i == count)
-		give_up(LOAD_UNAVAILABLE, REMEDY_INSTALL, "Vulkan has no compute queue on the GPU");
-	return i;
+		give_up(LOAD_UNAVAILABLE, REMEDY_INSTALL, "Vulkan has no %s on the GPU",
+			choice->name);
+	device->queue_family = i;
+	device->nr_queues = min_u64(families[i].queueCount, choice->most);
+	free(families);
 }
 
-/* Open the GPU with one queue. */
-void device_open(struct device *device, const char *pci_address)
+void device_open(struct device *device, const char *pci_address, const struct queue_choice *queues)
 {
 	VkPhysicalDevice gpu = find_gpu(device, open_instance(device, pci_address), pci_address);
 	VkDeviceQueueCreateInfo queue = {
 		.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-		.queueCount = 1,
-		.pQueuePriorities = &(float){ 0.5f },
+		.pQueuePriorities = (const float[]){ [0 ... NR_BATCHES - 1] = 0.5f },
 	};
 	const VkDeviceCreateInfo info = {
 		.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
@@ -247,8 +247,11 @@ void device_open(struct device *device, const char *pci_address)
 
 	read_names(device, gpu);
 	read_memory(device, gpu);
-	device->queue_family = first_compute_family(device, gpu);
+	choose_queues(device, gpu, queues);
 	queue.queueFamilyIndex = device->queue_family;
+	queue.queueCount = device->nr_queues;
 	MUST(device, vkCreateDevice, gpu, &info, NULL, &device->handle);
-	device->vkGetDeviceQueue(device->handle, device->queue_family, 0, &device->queue);
+	for (u32 i = 0; i < device->nr_queues; i++)
+		device->vkGetDeviceQueue(device->handle, device->queue_family, i,
+					 &device->queues[i]);
 }

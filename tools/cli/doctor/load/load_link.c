@@ -36,10 +36,9 @@ void send_progress(void)
 	send_report(LOAD_RUNNING);
 }
 
-void send_ready(u64 pass_bytes, u64 pass_waves, u64 pass_ns)
+void send_ready(struct load_size pass, u64 pass_ns)
 {
-	report.pass_bytes = pass_bytes;
-	report.pass_waves = pass_waves;
+	report.pass = pass;
 	report.pass_ns = pass_ns;
 	send_report(LOAD_OK);
 }

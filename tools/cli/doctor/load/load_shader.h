@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What load.comp and the CPU agree on.  This is both C and GLSL, which defines VULKAN. */
+/* What the shaders and the CPU agree on.  This is both C and GLSL, which defines VULKAN. */
 #ifndef LOAD_SHADER_H
 #define LOAD_SHADER_H
 
@@ -8,6 +8,11 @@
 #define LANE_VECTORS		32
 #define VECTOR_WORDS		4
 #define WAVE_BYTES		(WAVE_LANES * LANE_VECTORS * VECTOR_WORDS * 4)
+
+/* The image of the draw, in pixels and in cells of two triangles. */
+#define SIDE_PIXELS		1024
+#define SIDE_CELLS		128
+#define CELL_VERTICES		6
 
 #define BINDING_SOURCE		0
 #define BINDING_TARGET		1
@@ -43,6 +48,11 @@ static inline uint scramble(uint x)
 	x = (x ^ (x >> 16)) * 0x9e3779b1u;
 	x = (x ^ (x >> 15)) * 0x6a09e667u;
 	return x ^ (x >> 16);
+}
+
+static inline uint pattern_word(uint seed, uint n)
+{
+	return scramble(seed + n + 1) - scramble(seed + n);
 }
 
 static inline uint pattern_sum(uint seed, uint words)
