@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Whether each block is alive, and whether the GPU has work.
+ * Whether each main block is alive, and whether the GPU has work.
  *
  * Only an event that needs the perfmon clock shows that a block is alive.  Only the
  * module, which sees the block's own busy bit, can say that one is gated.  GUI_ACTIVE
@@ -16,8 +16,6 @@
 #define AT_REST_MS	10
 #define PROBE_MS	100
 #define ALIVE_MS	200
-/* The module can take a second to notice that a block has stopped. */
-#define NOTICE_MS	1200
 #define USER_LOAD_WAIT_NS	(60 * NSEC_PER_SEC)
 
 /* For each second, what a desktop at rest stays below. */
@@ -78,9 +76,11 @@ void check_start(struct report *report)
 			*report->seen.level ? report->seen.level : NULL);
 	json_add_string(report->facts, "select_map", gl2_gpu_select_map(report->gpu));
 	instances = json_add_object(report->facts, "instances");
-	for_each_block(block, report)
+	for_each_block(block, report) {
 		json_add_integer(instances, block_of(report, block)->name,
 				 block_of(report, block)->nr_instances);
+		report_set_state(report, block, BLOCK_NOT_TRIED);
+	}
 
 	report->seen.unresponsive = err == -EIO;
 	if (err)
@@ -89,20 +89,6 @@ void check_start(struct report *report)
 			     "%s", explain_open_error(report->gpu, err));
 	else
 		report_record(report, "counters", PASSED, "they are free, and take their settings");
-}
-
-/* A GPU that fails with no load gets no riskier step.  A gated block is left to its own check. */
-static void halt_on_fault(struct report *report, const struct measurement *m)
-{
-	if (!measurement_met_fault(m) || measurement_is_gated(m) ||
-	    measured(report, m, "at_rest") || report_verdict_of(report, "at_rest") != FAILED)
-		return;
-
-	/* The remedy for a fault of the GPU names the step already. */
-	if (report->progress != GPU_FAULT)
-		check_remedy(&report->check[report->checks - 1], " (it failed while %s)",
-			     report->step);
-	report_halt(report, HALTED);
 }
 
 /* This step judges no count.  If the GPU hangs here, the hang needs no load. */
@@ -115,6 +101,8 @@ void try_block_at_rest(struct report *report, int block)
 		return;
 	measure(report, &m, (const char *[]){ events.name[0], NULL }, AT_REST_MS, AT_REST);
 	halt_on_fault(report, &m);
+	if (is_halted(report))
+		report_set_state(report, block, BLOCK_FAILED);
 	measurement_free(&m);
 }
 
@@ -181,11 +169,6 @@ void wait_for_user_load(struct report *report)
 	user_load_judge_start(report, arrived);
 }
 
-static struct json_object *facts_of(struct report *report, const char *key)
-{
-	return json_object_object_get(report->facts, key) ?: json_add_object(report->facts, key);
-}
-
 /* The module refuses to open a gated block, so this takes events that were open before the load. */
 static void note_without_clock(struct report *report, const struct measurement *m,
 			       const char *const *events)
@@ -194,46 +177,62 @@ static void note_without_clock(struct report *report, const struct measurement *
 		return;
 	for (int i = 0; events[i]; i++)
 		if (gl2_plan_quantity(m->counting.plan, i)->available)
-			json_add_count(facts_of(report, "counts_without_clock"), events[i],
-				       measurement_count(m, i, GL2_ALL_INSTANCES));
+			json_add_count(json_member(report->facts, "counts_without_clock"),
+				       events[i], measurement_count(m, i, GL2_ALL_INSTANCES));
 }
 
 static void judge_block(struct report *report, int block, const char *const *events)
 {
 	const char *name = block_of(report, block)->name;
+	bool known_load = report->work->own.ready;
+	enum block_state state = BLOCK_COUNTS;
 	struct measurement m;
 
 	measure(report, &m, events, ALIVE_MS, 0);
-	if (report->work->own.ready && !measurement_met_fault(&m) &&
-	    measurement_value(&m, 0) == 0) {
+	if (known_load && !measurement_met_fault(&m) && measurement_value(&m, 0) == 0) {
 		measurement_free(&m);
 		measure(report, &m, events, NOTICE_MS, 0);
 	}
 	for (int i = 0; events[i]; i++)
-		json_add_real(facts_of(report, "witnesses"), events[i], measurement_value(&m, i));
+		json_add_real(json_member(report->facts, "witnesses"), events[i],
+			      measurement_value(&m, i));
 	note_without_clock(report, &m, events);
 
-	if (measurement_value(&m, 0) > 0)
+	if (measurement_value(&m, 0) > 0) {
 		report_record(report, name, PASSED, "%s counts", events[0]);
-	else if (measured(report, &m, name))
-		work_advise(report, report_record(report, name,
-						  report->work->own.ready ? WARNING : UNDECIDED,
+	} else if (measured(report, &m, name)) {
+		state = known_load ? BLOCK_SILENT : BLOCK_NO_WORK;
+		work_advise(report, report_record(report, name, known_load ? WARNING : UNDECIDED,
 						  "%s stayed at zero", events[0]),
 			    block_of(report, block)->follows_shaders ? "waves" : "memory requests");
-	else if (measurement_is_gated(&m))
-		report->seen.gated_blocks |= BIT(block);
+	} else {
+		state = measurement_is_gated(&m) ? BLOCK_GATED : BLOCK_FAILED;
+	}
+	report_set_state(report, block, state);
 	measurement_free(&m);
 }
 
-void check_block(struct report *report, int block)
+/* If not, this records why. */
+bool block_can_be_checked(struct report *report, int block)
 {
 	const struct gl2_block_info *info = block_of(report, block);
 	struct block_events events;
 
-	if (!info->nr_instances)
-		report_record(report, info->name, PASSED, "the module knows of none on this chip");
-	else if (!find_events(report, block, &events))
+	if (!info->nr_instances) {
+		report_record(report, info->name, SKIPPED, "the module knows of none on this chip");
+		report_set_state(report, block, BLOCK_ABSENT);
+	} else if (!find_events(report, block, &events)) {
 		report_record(report, info->name, SKIPPED, "this block is newer than this command");
-	else
+	} else {
+		return true;
+	}
+	return false;
+}
+
+void check_block(struct report *report, int block)
+{
+	struct block_events events;
+
+	if (block_can_be_checked(report, block) && find_events(report, block, &events))
 		judge_block(report, block, events.name);
 }

@@ -36,13 +36,6 @@ static bool has_enough(const struct report *report, const struct measurement *m,
 	return measurement_rate(m, index) >= STEADY_RATE;
 }
 
-static bool has_event(const struct report *report, const char *name)
-{
-	struct gl2_quantity quantity;
-
-	return !gl2_resolve(report->gpu, name, &quantity) && quantity.available;
-}
-
 /* An instance that is not there would read as zero, or as a copy of another. */
 void check_instances(struct report *report)
 {
@@ -52,7 +45,6 @@ void check_instances(struct report *report)
 	enum verdict verdict = PASSED;
 	int silent = 0, copies = 0;
 	u64 requests[GL2_POSITION_LIMIT];
-	char position[WORD_MAX];
 	struct measurement m;
 	struct check *check;
 
@@ -68,9 +60,8 @@ void check_instances(struct report *report)
 			twin++;
 		copies += twin < i && requests[i] >= FEW;
 		silent += !measurement_count(&m, 1, gl2c->position[i]);
-		format_to(position, sizeof(position), "%d", gl2c->position[i]);
-		json_add_count(facts, position, requests[i]);
 	}
+	measurement_add_instances(facts, &m, 0, gl2c);
 
 	/*
 	 * A load that is spread exactly evenly makes equal counts too, so copies prove nothing.

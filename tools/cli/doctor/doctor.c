@@ -20,12 +20,15 @@ static const char help[] =
 "\n"
 "  -j, --json         print a report for a bug, with no host or user name in it\n"
 "      --gpu GPU,...  check these only: N, a PCI address or cardN\n"
+"      --blocks BLOCK,...\n"
+"                     check only these, besides the eight main blocks; or none\n"
 "      --no-load      start no load: count whatever the GPU is doing\n"
 "  -h, --help         print this\n";
 
 struct doctor_options {
 	bool json, no_load;
 	struct gpu_choice choice;
+	u64 blocks;	/* 0 for all */
 	char **command;
 };
 
@@ -38,13 +41,39 @@ struct cards {
 
 static struct work work;
 
+/* Returns a mask that is never 0, since the main blocks are always in it. */
+static u64 parse_blocks(const char *list)
+{
+	static const char separators[] = ", \t\r\n";
+	u64 blocks = BIT(NR_MAIN_BLOCKS) - 1;
+	char word[WORD_MAX];
+
+	list += strspn(list, separators);
+	if (!*list)
+		die_usage("--blocks is empty; name blocks, such as cb,db, or give none");
+	for (size_t length; *list; list += length + strspn(list + length, separators)) {
+		int block = 0;
+
+		length = strcspn(list, separators);
+		format_to(word, sizeof(word), "%.*s", (int)length, list);
+		while (gl2_block_name(block) && strcasecmp(gl2_block_name(block), word))
+			block++;
+		if (gl2_block_name(block))
+			blocks |= BIT(block);
+		else if (strcasecmp(word, "none"))
+			die_usage("there is no block '%s'; the PMU's caps directory names them", word);
+	}
+	return blocks;
+}
+
 /* Returns false if all that was wanted is help. */
 static bool parse_options(struct doctor_options *opt, int argc, char **argv)
 {
-	enum { NO_LOAD = FIRST_LONG_OPTION };
+	enum { NO_LOAD = FIRST_LONG_OPTION, BLOCKS };
 	static const struct option options[] = {
 		{ "json", no_argument, NULL, 'j' },
 		{ "gpu", required_argument, NULL, OPTION_GPU },
+		{ "blocks", required_argument, NULL, BLOCKS },
 		{ "no-load", no_argument, NULL, NO_LOAD },
 		{ "help", no_argument, NULL, 'h' },
 		{}
@@ -57,6 +86,8 @@ static bool parse_options(struct doctor_options *opt, int argc, char **argv)
 			opt->json = true;
 		else if (option == OPTION_GPU)
 			option_gpus(&line, &opt->choice);
+		else if (option == BLOCKS)
+			opt->blocks |= parse_blocks(optarg);
 		else if (option == NO_LOAD)
 			opt->no_load = true;
 		else
@@ -143,7 +174,7 @@ int doctor_main(int argc, char **argv)
 	find_cards(&cards, &opt.choice);
 	/* run_open() may wait for another doctor, so Ctrl-C must still have its usual effect. */
 	run_open(&run, opt.json, &work.user);
-	work_init(&work, &run, &opt.choice, opt.command, opt.no_load);
+	work_init(&work, &run, &opt.choice, opt.blocks ?: ~0ULL, opt.command, opt.no_load);
 	before_dying = stop_work;
 	for (int i = 0; i < cards.count; i++)
 		check_card(run_next_card(&run, cards.address[i], cards.any_supported, &work));

@@ -15,11 +15,30 @@
 
 #define MAX_CHECKS	(32 + GL2_BLOCK_LIMIT)
 
+/* The main blocks are those numbered below this.  All others are further blocks. */
+#define NR_MAIN_BLOCKS	8
+/* The module can take a second to notice that a block has stopped. */
+#define NOTICE_MS	1200
+
 #define REPORT_IT	"report a bug with 'sudo amdgpu-gl2 doctor --json'"
 #define SEE_DMESG	"'sudo dmesg | grep amdgpu'"
 
 /* From the least to the most serious. */
 enum verdict { SKIPPED, PASSED, UNDECIDED, WARNING, FAILED };
+
+/* What doctor has seen of a block. */
+enum block_state {
+	BLOCK_NOT_TRIED,
+	BLOCK_COUNTS,
+	BLOCK_WINDOW_CLOSED,
+	BLOCK_GATED,
+	BLOCK_SILENT,		/* it missed the built-in load, and the module did not notice */
+	BLOCK_NO_WORK,
+	BLOCK_UNVOUCHED,	/* it has no event that could test it */
+	BLOCK_FAILED,		/* it could not be read, or the GPU went wrong meanwhile */
+	BLOCK_ABSENT,
+	NR_BLOCK_STATES
+};
 
 struct check {
 	char name[WORD_MAX];
@@ -38,8 +57,12 @@ struct user_load {
 
 /* The built-in load, which runs only while it is being measured. */
 struct own_load {
-	struct load load;
-	bool wanted, ready, running, failed;
+	struct load loads[NR_LOAD_KINDS];
+	enum load_kind kind;		/* of the next run */
+	unsigned int tried, usable;	/* masks of the kinds */
+	bool wanted, ready;		/* the latter if LOAD_COMPUTE is usable */
+	bool running, failed;
+	enum load_kind failed_kind;
 	struct load_result last;	/* of the latest run */
 	u64 bytes_checked, wrong_words;	/* over all runs */
 	bool wrong;
@@ -50,6 +73,7 @@ struct work {
 	struct user_load user;
 	struct own_load own;
 	const struct gpu_choice *choice;
+	u64 blocks;		/* a mask of the further blocks to check */
 	struct run *run;
 	int signals;
 };
@@ -68,7 +92,6 @@ struct observations {
 	bool unresponsive;	/* the counters would not start */
 	bool busy_before;	/* the GPU had work before any load of doctor's */
 	double idle_active;	/* GUI_ACTIVE cycles per ns while nothing ran; or NAN */
-	u64 gated_blocks;	/* whose counters stand still */
 };
 
 /* How the measurements of measure.c have gone. */
@@ -80,6 +103,7 @@ struct measure_stats {
 /* How truth.c has timed the built-in load. */
 struct load_timing {
 	double alone_ns;	/* for a pass, with nothing counting */
+	u64 full_speed_bytes;	/* that the load checked during the reads at full speed */
 };
 
 /* All that is found out about one card.  report.c writes it, but for the last three members. */
@@ -91,11 +115,13 @@ struct report {
 	FILE *out;		/* gets each check as it ends; or NULL */
 
 	char step[TEXT_MAX];	/* what is being done, as in "reading sq at rest" */
+	char subject[WORD_MAX];	/* the check that a later run can do without, if this step hangs */
 	enum progress progress;
 	int log_start;		/* how many of the module's log lines came before the first step */
 
 	int checks;
 	struct check check[MAX_CHECKS];
+	enum block_state state[GL2_BLOCK_LIMIT];
 	struct json_object *facts;
 
 	struct observations seen;
@@ -118,6 +144,17 @@ struct run {
 static inline bool is_halted(const struct report *report)
 {
 	return report->progress != GOING_ON;
+}
+
+/* The object under @key, which is added if need be. */
+static inline struct json_object *json_member(struct json_object *object, const char *key)
+{
+	return json_object_object_get(object, key) ?: json_add_object(object, key);
+}
+
+static inline bool is_main_block(int block)
+{
+	return block < NR_MAIN_BLOCKS;
 }
 
 /* Returns NULL if the card has no PMU, or its module has no such block. */
@@ -148,7 +185,11 @@ void log_add_json(struct json_object *to, const char *key);
 void report_init(struct report *report, const char *address, bool optional, struct work *work,
 		 FILE *out);
 void report_set_gpu(struct report *report, const struct gl2_gpu *gpu);
-void report_set_step(struct report *report, const char *step);
+void report_set_step(struct report *report, const char *step, const char *subject);
+struct json_object *report_block_facts(struct report *report, int block);
+void report_set_state(struct report *report, int block, enum block_state state);
+void report_set_left_out(struct report *report, struct json_object *names);
+bool report_leaves_out(const struct report *report, const char *name);
 void report_halt(struct report *report, enum progress progress);
 struct check *__printf(4, 5) report_record(struct report *report, const char *name,
 					   enum verdict verdict, const char *fmt, ...);
@@ -187,13 +228,17 @@ void run_interrupt(struct run *run, int signal);
 enum verdict run_finish(struct run *run);
 
 /* work.c */
-void work_init(struct work *work, struct run *run, const struct gpu_choice *choice, char **command,
-	       bool no_load);
+void work_init(struct work *work, struct run *run, const struct gpu_choice *choice, u64 blocks,
+	       char **command, bool no_load);
 void work_wait(struct work *work, u64 deadline);
 void work_stop(struct work *work);
 void work_check(struct report *report);
 void work_advise(const struct report *report, struct check *check, const char *lack);
 void own_load_open(struct report *report);
+void own_load_add(struct report *report, enum load_kind kind, const char *name);
+void own_load_forgo(struct work *work, enum load_kind kind);
+bool own_load_has(const struct work *work, enum load_kind kind);
+void own_load_choose(struct work *work, enum load_kind kind);
 void own_load_begin(struct work *work);
 void own_load_end(struct work *work);
 void own_load_run(struct work *work, int ms);
@@ -223,11 +268,16 @@ void measure_gpu(struct work *work, const struct gl2_gpu *gpu, struct measuremen
 void measure(struct report *report, struct measurement *m, const char *const *formulas, int ms,
 	     unsigned int flags);
 bool measured(struct report *report, const struct measurement *m, const char *name);
+void record_gated(struct report *report, const char *name);
+void halt_on_fault(struct report *report, const struct measurement *m);
+bool has_event(const struct report *report, const char *name);
 bool measurement_is_gated(const struct measurement *m);
 bool measurement_met_fault(const struct measurement *m);
 double measurement_value(const struct measurement *m, int index);
 double measurement_rate(const struct measurement *m, int index);
 u64 measurement_count(const struct measurement *m, int index, int position);
+void measurement_add_instances(struct json_object *to, const struct measurement *m, int index,
+			       const struct gl2_block_info *info);
 void measurement_free(struct measurement *m);
 
 /* blocks.c */
@@ -236,7 +286,39 @@ void check_start(struct report *report);
 void try_block_at_rest(struct report *report, int block);
 void observe_at_rest(struct report *report);
 void wait_for_user_load(struct report *report);
+bool block_can_be_checked(struct report *report, int block);
 void check_block(struct report *report, int block);
+
+/* further.c */
+struct probe {
+	const char *block;
+	enum load_kind kind;	/* that gives the block work */
+	unsigned int flags;
+	const char *work[3];	/* events of that work, of which any one will do */
+	bool is_raw;		/* no event is known to show work */
+};
+
+const struct probe *probe_of(const struct report *report, int block);
+int list_further_blocks(const struct report *report, int blocks[GL2_BLOCK_LIMIT]);
+void try_further_block(struct report *report, int block);
+void check_further_block(struct report *report, int block);
+
+/* crosschecks.c */
+struct crosscheck {
+	const char *name, *block;
+	enum load_kind kind;
+	const char *formula, *peer;	/* which should be equal; @peer may be NULL */
+	size_t member;			/* of struct load_size: the true count is @times that */
+	int times;
+	const char *advice;
+	const char *by_instance;	/* counted for the report after a warning; or NULL */
+};
+
+/* The last has no name. */
+extern const struct crosscheck crosschecks[];
+
+bool crosscheck_applies(const struct report *report, const struct crosscheck *c);
+void crosscheck(struct report *report, const struct crosscheck *c);
 
 /* counters.c */
 void check_select_map(struct report *report);
@@ -251,6 +333,7 @@ void check_index(struct report *report);
 void check_truth(struct report *report);
 void check_slowdown(struct report *report);
 void check_full_speed(struct report *report);
+void check_results(struct report *report);
 
 /* steps.c */
 void take_steps(struct report *report);

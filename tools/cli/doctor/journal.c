@@ -91,6 +91,7 @@ static void describe_stop(struct stop *stop, struct json_object *report)
 
 	copy_field(stop->step, sizeof(stop->step), step, "step");
 	copy_field(stop->address, sizeof(stop->address), step, "pci_address");
+	copy_field(stop->subject, sizeof(stop->subject), step, "check");
 	stop->signal = json_object_get_int(json_object_object_get(step, "signal"));
 	copy_field(then, sizeof(then), report, "boot_id");
 	read_boot_id(now);
@@ -167,16 +168,14 @@ static int highest_stop(void)
 /* Tell of a run that left RUNNING behind.  If its file cannot be moved, it stays as it is. */
 static void find_last_stop(struct journal *journal, bool writable)
 {
-	struct json_object *report;
 	char name[TEXT_MAX];
 
 	journal->stops = highest_stop();
 	if (faccessat(journal->dir, RUNNING, F_OK, AT_SYMLINK_NOFOLLOW))
 		return;
 
-	report = load_file(journal, RUNNING);
-	describe_stop(&journal->last, report);
-	json_object_put(report);
+	journal->last_report = load_file(journal, RUNNING);
+	describe_stop(&journal->last, journal->last_report);
 
 	format_to(name, sizeof(name), STOPPED, journal->stops + 1);
 	if (writable && renameat(journal->dir, RUNNING, journal->dir, name)) {
@@ -232,6 +231,45 @@ void journal_write(struct journal *journal, struct json_object *report, bool fin
 	}
 	if (fd >= 0)
 		close(fd);
+}
+
+/* A damaged journal may have anything in an array's place. */
+static size_t length_of(struct json_object *array)
+{
+	return json_object_is_type(array, json_type_array) ? json_object_array_length(array) : 0;
+}
+
+static void add_left_out(struct json_object *names, struct json_object *gpu)
+{
+	struct json_object *before = json_object_object_get(json_object_object_get(gpu, "facts"),
+							    "left_out");
+
+	for (size_t i = 0; i < length_of(before); i++)
+		json_object_array_add(names, json_object_get(json_object_array_get_idx(before, i)));
+}
+
+/*
+ * Returns a new array of the checks to leave out on one GPU: the one in which the last run
+ * stopped, and those that the last run left out itself.  So each run gets further, and after
+ * one has finished, all are tried again.  That takes a journal which can be written.
+ */
+struct json_object *journal_left_out(const struct journal *journal, const char *address)
+{
+	struct json_object *gpus = json_object_object_get(journal->last_report, "gpus");
+	struct json_object *names = alloc_or_die(json_object_new_array());
+	const struct stop *last = &journal->last;
+	char then[WORD_MAX];
+
+	if (*journal->problem)
+		return names;
+	for (size_t i = 0; i < length_of(gpus); i++) {
+		copy_field(then, sizeof(then), json_object_array_get_idx(gpus, i), "pci_address");
+		if (!strcmp(then, address))
+			add_left_out(names, json_object_array_get_idx(gpus, i));
+	}
+	if (*last->subject && last->signal != SIGINT && !strcmp(last->address, address))
+		json_add_string(names, NULL, last->subject);
+	return names;
 }
 
 static void add_stop(const struct journal *journal, struct json_object *array, const char *name)

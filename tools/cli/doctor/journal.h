@@ -11,6 +11,7 @@
 struct stop {
 	char file[TEXT_MAX];
 	char step[TEXT_MAX], address[WORD_MAX];
+	char subject[WORD_MAX];	/* the check that the step was for, if a run can do without it */
 	int signal;		/* that ended the run, if the run could tell */
 	bool restarted;		/* the machine has booted since */
 };
@@ -21,11 +22,13 @@ struct journal {
 
 	/* Private. */
 	int dir;
+	struct json_object *last_report;	/* of @last; or NULL */
 	int stops;		/* the highest number of a stopped run's file */
 };
 
 void journal_open(struct journal *journal);
 void journal_write(struct journal *journal, struct json_object *report, bool finished);
+struct json_object *journal_left_out(const struct journal *journal, const char *address);
 void journal_add_stops(const struct journal *journal, struct json_object *array);
 
 /* A file on standard output, which holds the latest draft of the report. */

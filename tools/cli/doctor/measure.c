@@ -103,6 +103,13 @@ void measure(struct report *report, struct measurement *m, const char *const *fo
 	measure_gpu(report->work, report->gpu, m, formulas, ms, flags);
 }
 
+bool has_event(const struct report *report, const char *name)
+{
+	struct gl2_quantity quantity;
+
+	return !gl2_resolve(report->gpu, name, &quantity) && quantity.available;
+}
+
 /* Returns NAN for a value that is missing. */
 double measurement_value(const struct measurement *m, int index)
 {
@@ -124,6 +131,18 @@ double measurement_rate(const struct measurement *m, int index)
 u64 measurement_count(const struct measurement *m, int index, int position)
 {
 	return m->err ? 0 : gl2_interval_count(m->counting.interval, index, position);
+}
+
+/* Add the count of each of a block's instances, under its position. */
+void measurement_add_instances(struct json_object *to, const struct measurement *m, int index,
+			       const struct gl2_block_info *info)
+{
+	char position[WORD_MAX];
+
+	for (int i = 0; i < info->nr_instances; i++) {
+		format_to(position, sizeof(position), "%d", info->position[i]);
+		json_add_count(to, position, measurement_count(m, index, info->position[i]));
+	}
 }
 
 bool measurement_met_fault(const struct measurement *m)
@@ -173,6 +192,13 @@ bool measurement_is_gated(const struct measurement *m)
 	return m->fault == GL2_STATUS_GATED;
 }
 
+void record_gated(struct report *report, const char *name)
+{
+	report->stats.met_gated = true;
+	advise_profile_level(report, report_record(report, name, FAILED,
+						   "its counters stand still while it is busy"));
+}
+
 /* Returns true if a measurement can be judged.  If not, this records why. */
 bool measured(struct report *report, const struct measurement *m, const char *name)
 {
@@ -181,10 +207,7 @@ bool measured(struct report *report, const struct measurement *m, const char *na
 
 	work_check(report);
 	if (measurement_is_gated(m)) {
-		report->stats.met_gated = true;
-		advise_profile_level(report,
-				     report_record(report, name, FAILED,
-						   "its counters stand still while it is busy"));
+		record_gated(report, name);
 		return false;
 	}
 	if (m->err) {
@@ -207,4 +230,18 @@ bool measured(struct report *report, const struct measurement *m, const char *na
 					   "it had no turn on the counters"),
 			     "End the program that has pinned its events, and try again.");
 	return !waited && !is_halted(report);
+}
+
+/* A GPU that fails with no load gets no riskier step.  A gated block is left to its own check. */
+void halt_on_fault(struct report *report, const struct measurement *m)
+{
+	if (!measurement_met_fault(m) || measurement_is_gated(m) ||
+	    measured(report, m, "at_rest") || report_verdict_of(report, "at_rest") != FAILED)
+		return;
+
+	/* The remedy for a fault of the GPU names the step already. */
+	if (report->progress != GPU_FAULT)
+		check_remedy(&report->check[report->checks - 1], " (it failed while %s)",
+			     report->step);
+	report_halt(report, HALTED);
 }

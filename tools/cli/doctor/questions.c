@@ -22,6 +22,19 @@ static const struct {
 	{ "clock_bit_sets", "Does the perfmon clock bit stay set when the CPU sets it?" },
 };
 
+/* Questions that some blocks' checks answer.  A block that had no work, or is absent, has no say. */
+static const struct {
+	const char *key, *question, *blocks[12];
+} windows[] = {
+	{ "spi_window_open", "Does SPI count waves without a packet in their queue?", { "spi" } },
+	{ "memory_windows_open", "Do the further memory blocks count without such a packet?",
+	  { "td", "gl1a", "gl1xa", "gl1xc", "utcl1", "cha", "chc", "chcg", "gcr", "gcea_se",
+	    "gcea_cpwd" } },
+	{ "graphics_windows_open", "Do the graphics blocks count without such a packet?",
+	  { "cb", "db", "pa_su", "pa_sc", "pa_ph", "sx", "ge1", "ge2_dist", "ge2_se", "pc",
+	    "gds" } },
+};
+
 /* Copy what the module has learnt so far into the facts.  An older module has no such files. */
 void note_hardware(struct report *report)
 {
@@ -70,7 +83,7 @@ static const char *answer_of(const struct report *report, const char *name)
 {
 	enum verdict verdict = report_verdict_of(report, name);
 
-	return yes_or_no(verdict == PASSED, verdict == WARNING);
+	return yes_or_no(verdict == PASSED, verdict == WARNING && !report_leaves_out(report, name));
 }
 
 static void add_answer(struct json_object *to, const char *key, const char *question,
@@ -91,12 +104,11 @@ static void add_counting_questions(struct json_object *to, const struct report *
 	char text[TEXT_MAX];
 
 	for_each_block(block, report) {
-		bool passed = report_verdict_of(report, block_of(report, block)->name) == PASSED;
+		enum block_state state = report->state[block];
 
-		if (!block_of(report, block)->nr_instances)
-			continue;
-		any |= passed;
-		all &= passed;
+		any |= state == BLOCK_COUNTS;
+		all &= state == BLOCK_COUNTS || state == BLOCK_ABSENT || state == BLOCK_UNVOUCHED ||
+		       (state == BLOCK_NO_WORK && !is_main_block(block));
 	}
 
 	/*
@@ -177,11 +189,55 @@ static void add_clock_questions(struct json_object *to, const struct report *rep
 		   "facts.per_second_at_rest; an idle ROCm process can make it so");
 }
 
+static void add_window_question(struct json_object *to, const struct report *report, int index)
+{
+	bool any = false, untold = false;
+	char closed[TEXT_MAX] = "";
+
+	for (const char *const *name = windows[index].blocks; report->gpu && *name; name++) {
+		int block = gl2_gpu_find_block(report->gpu, *name);
+		enum block_state state = block < 0 ? BLOCK_ABSENT : report->state[block];
+
+		if (state == BLOCK_WINDOW_CLOSED || state == BLOCK_SILENT)
+			append_to(closed, sizeof(closed), "%s%s", *closed ? ", " : "not in ", *name);
+		any |= state == BLOCK_COUNTS;
+		untold |= state != BLOCK_COUNTS && state != BLOCK_NO_WORK && state != BLOCK_ABSENT;
+	}
+	add_answer(to, windows[index].key, windows[index].question,
+		   yes_or_no(any && !untold, *closed), *closed ? closed : "facts.blocks");
+}
+
+static void add_further_questions(struct json_object *to, const struct report *report)
+{
+	static const char *const draws[] = {
+		"true_vertices", "true_primitives", "true_exports", "true_pixels"
+	};
+	bool all_true = true, any_false = false;
+
+	for (int i = 0; i < ARRAY_SIZE(windows); i++)
+		add_window_question(to, report, i);
+	add_answer(to, "fabric_addressing_right", "Do the ports to the fabric add up to L2's reads?",
+		   answer_of(report, "fabric_reads"), "facts.fabric_reads");
+	add_answer(to, "spi_sees_compute_queues", "Does SPI count the waves of two compute queues?",
+		   answer_of(report, "spi_async_waves"),
+		   "facts.spi_async_waves; amdgpu chooses their pipes, so yes does not cover all");
+
+	for (int i = 0; i < ARRAY_SIZE(draws); i++) {
+		all_true &= !strcmp(answer_of(report, draws[i]), "yes");
+		any_false |= !strcmp(answer_of(report, draws[i]), "no");
+	}
+	add_answer(to, "draw_counts_true",
+		   "Are the vertices, primitives and pixels counted those of a known draw?",
+		   yes_or_no(all_true, any_false),
+		   "facts.true_vertices, facts.true_primitives, facts.true_exports and facts.true_pixels");
+}
+
 void add_questions(struct json_object *to, const struct report *report)
 {
 	add_counting_questions(to, report);
 	add_load_questions(to, report);
 	add_clock_questions(to, report);
+	add_further_questions(to, report);
 
 	for (int i = 0; i < ARRAY_SIZE(learnt); i++)
 		add_answer(to, learnt[i].file, learnt[i].question,

@@ -9,6 +9,21 @@
 #define WIDTH		80
 #define DETAIL_COLUMN	29
 
+/* For JSON, and for people. */
+static const struct {
+	const char *word, *heading;
+} states[] = {
+	[BLOCK_NOT_TRIED] = { "not_tried", "Not tried" },
+	[BLOCK_COUNTS] = { "counts", "Blocks that count" },
+	[BLOCK_WINDOW_CLOSED] = { "window_closed", "Window closed" },
+	[BLOCK_GATED] = { "gated", "Gated" },
+	[BLOCK_SILENT] = { "silent", "Silent under load" },
+	[BLOCK_NO_WORK] = { "no_work", "No work of their kind" },
+	[BLOCK_UNVOUCHED] = { "unvouched", "Cannot be vouched for" },
+	[BLOCK_FAILED] = { "failed", "Could not be counted" },
+	[BLOCK_ABSENT] = { "absent", "Not on this chip" },
+};
+
 const char *verdict_name(enum verdict verdict)
 {
 	static const char *const names[] = {
@@ -50,9 +65,38 @@ void report_set_gpu(struct report *report, const struct gl2_gpu *gpu)
 	ok_or_die(gl2_gpu_copy(gpu, &report->gpu));
 }
 
-void report_set_step(struct report *report, const char *step)
+/* @subject may be empty. */
+void report_set_step(struct report *report, const char *step, const char *subject)
 {
 	format_to(report->step, sizeof(report->step), "%s", step);
+	format_to(report->subject, sizeof(report->subject), "%s", subject);
+}
+
+/* Takes over the array @names, of the checks in which earlier runs stopped. */
+void report_set_left_out(struct report *report, struct json_object *names)
+{
+	json_object_object_add(report->facts, "left_out", names);
+}
+
+bool report_leaves_out(const struct report *report, const char *name)
+{
+	struct json_object *names = json_object_object_get(report->facts, "left_out");
+
+	for (size_t i = 0; i < json_object_array_length(names); i++)
+		if (!strcmp(json_object_get_string(json_object_array_get_idx(names, i)) ?: "", name))
+			return true;
+	return false;
+}
+
+struct json_object *report_block_facts(struct report *report, int block)
+{
+	return json_member(json_member(report->facts, "blocks"), block_of(report, block)->name);
+}
+
+void report_set_state(struct report *report, int block, enum block_state state)
+{
+	report->state[block] = state;
+	json_add_string(report_block_facts(report, block), "state", states[state].word);
 }
 
 void report_halt(struct report *report, enum progress progress)
@@ -114,6 +158,30 @@ enum verdict report_verdict_of(const struct report *report, const char *name)
 	return UNDECIDED;
 }
 
+static void print_blocks_in(FILE *out, const struct report *report, enum block_state state)
+{
+	char names[GL2_BLOCK_LIMIT * GL2_WORD_SIZE] = "";
+
+	for_each_block(block, report)
+		if (report->state[block] == state)
+			append_to(names, sizeof(names), "%s%s", *names ? " " : "",
+				  block_of(report, block)->name);
+	if (!*names)
+		return;
+	fprintf(out, "%*s", DETAIL_COLUMN - fprintf(out, "  %s:", states[state].heading), "");
+	print_wrapped(out, DETAIL_COLUMN, names);
+}
+
+static void print_blocks(FILE *out, const struct report *report)
+{
+	if (!json_object_object_get(report->facts, "blocks"))
+		return;
+	fputc('\n', out);
+	for (int state = BLOCK_COUNTS; state < NR_BLOCK_STATES; state++)
+		print_blocks_in(out, report, state);
+	print_blocks_in(out, report, BLOCK_NOT_TRIED);
+}
+
 /* What the module has learnt of the silicon.  The module copes with every answer. */
 static void print_hardware(FILE *out, const struct report *report)
 {
@@ -135,6 +203,7 @@ void report_print_advice(FILE *out, const struct report *report)
 {
 	const struct check *worst = report_worst(report);
 
+	print_blocks(out, report);
 	print_hardware(out, report);
 	if (worst->verdict == PASSED)
 		fputs("\nEvery check passed.\n", out);

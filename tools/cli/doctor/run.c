@@ -33,6 +33,7 @@ static struct json_object *add_step(struct json_object *to, const char *key,
 	struct json_object *o = json_add_object(to, key);
 
 	json_add_string(o, "step", report->step);
+	json_add_string(o, "check", *report->subject ? report->subject : NULL);
 	json_add_string(o, "pci_address", *report->address ? report->address : NULL);
 	return o;
 }
@@ -171,6 +172,7 @@ struct report *run_next_card(struct run *run, const char *address, bool optional
 		fflush(run->text);
 	}
 	report_init(&run->report[run->begun], address, optional, work, run->text);
+	report_set_left_out(&run->report[run->begun], journal_left_out(&run->journal, address));
 	return &run->report[run->begun++];
 }
 

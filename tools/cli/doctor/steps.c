@@ -2,7 +2,8 @@
 /*
  * The order of the checks, from the safest step to the riskiest: files alone, the load
  * with no register touched, registers on a resting GPU, one block under load, selects
- * that change under load, and last as many accesses as the CPU can make.
+ * that change under load, the further blocks one at a time, as many accesses as the CPU
+ * can make, and last the blocks of which least is known.
  */
 #include "doctor.h"
 
@@ -14,22 +15,27 @@ static bool has_failed(const struct report *report)
 /* Under the known load, the other blocks still have much to show if these alone are gated. */
 static bool only_minor_blocks_failed(const struct report *report)
 {
-	u64 gated = report->seen.gated_blocks;
-	int failures = 0;
+	int failures = 0, gated = 0;
 
 	for (int i = 0; i < report->checks; i++)
 		failures += report->check[i].verdict == FAILED;
-	return report->work->own.ready && !(gated & BIT(gl2_gpu_find_block(report->gpu, "gl2c"))) &&
-	       failures == __builtin_popcountll(gated);
+	for_each_block(block, report)
+		gated += report->state[block] == BLOCK_GATED;
+	return report->work->own.ready && failures == gated &&
+	       report->state[gl2_gpu_find_block(report->gpu, "gl2c")] != BLOCK_GATED;
 }
 
-/* @step is in words that can follow "while".  Returns false if it must not be taken. */
-static bool begin_step(struct report *report, const char *step)
+/*
+ * @step is in words that can follow "while".  @subject names the check that the next run
+ * leaves out if this step hangs; if it is empty, that run ends here.  Returns false if the
+ * step must not be taken.
+ */
+static bool begin_step(struct report *report, const char *step, const char *subject)
 {
 	if (is_halted(report))
 		return false;
 	work_wait(report->work, 0);
-	report_set_step(report, step);
+	report_set_step(report, step, subject);
 
 	if (run_hung_here_before(report->work->run)) {
 		check_remedy(report_record(report, "last_run", WARNING,
@@ -56,7 +62,7 @@ static void end_step(struct report *report)
 
 static void take(struct report *report, void (*step)(struct report *report), const char *doing)
 {
-	if (begin_step(report, doing))
+	if (begin_step(report, doing, ""))
 		step(report);
 	end_step(report);
 }
@@ -65,26 +71,89 @@ typedef void block_step_fn(struct report *report, int block);
 
 static void take_for_block(struct report *report, block_step_fn *step, int block, const char *when)
 {
+	const char *name = block_of(report, block)->name;
 	char doing[TEXT_MAX];
 
-	format_to(doing, sizeof(doing), "reading %s %s", block_of(report, block)->name, when);
-	if (begin_step(report, doing))
+	format_to(doing, sizeof(doing), "reading %s %s", name, when);
+	if (begin_step(report, doing, is_main_block(block) ? "" : name))
 		step(report, block);
 	end_step(report);
 }
 
 /*
- * The blocks that are read without narrowing GRBM_GFX_INDEX come first.  A block that
+ * The main blocks that are read without narrowing GRBM_GFX_INDEX come first.  A block that
  * fails does not stop the others, which are tried for the report.
  */
 static void take_for_blocks(struct report *report, block_step_fn *step, const char *when)
 {
 	for_each_block(block, report)
-		if (block_of(report, block)->is_global)
+		if (is_main_block(block) && block_of(report, block)->is_global)
 			take_for_block(report, step, block, when);
 	for_each_block(block, report)
-		if (!block_of(report, block)->is_global)
+		if (is_main_block(block) && !block_of(report, block)->is_global)
 			take_for_block(report, step, block, when);
+}
+
+/* If an earlier run stopped in this check, record that in its place. */
+static bool is_left_out(struct report *report, const char *name)
+{
+	if (!report_leaves_out(report, name))
+		return false;
+	check_remedy(report_record(report, name, WARNING, "left out: an earlier run stopped here"),
+		     "attach the output of --json, which includes that run, to a bug report; another run will try it again");
+	return true;
+}
+
+/* Set up a kind of the built-in load when it is first needed. */
+static void need_load(struct report *report, enum load_kind kind)
+{
+	const struct own_load *own = &report->work->own;
+	char name[WORD_MAX], doing[TEXT_MAX];
+
+	if (is_halted(report) || !own->ready || own->tried & BIT(kind))
+		return;
+	format_to(name, sizeof(name), "%s_load", load_kind_name(kind));
+	format_to(doing, sizeof(doing), "running the %s load with no counter in use",
+		  load_kind_name(kind));
+	if (is_left_out(report, name))
+		return own_load_forgo(report->work, kind);
+	if (begin_step(report, doing, name))
+		own_load_add(report, kind, name);
+	end_step(report);
+}
+
+/* Check the further blocks that have only raw selects, or else all the others. */
+static void take_further_blocks(struct report *report, bool raw)
+{
+	int blocks[GL2_BLOCK_LIMIT], count = list_further_blocks(report, blocks);
+
+	for (int i = 0; i < count && !is_halted(report); i++) {
+		const struct probe *probe = probe_of(report, blocks[i]);
+
+		if (probe->is_raw != raw || !(report->work->blocks & BIT(blocks[i])) ||
+		    !block_can_be_checked(report, blocks[i]) ||
+		    is_left_out(report, block_of(report, blocks[i])->name))
+			continue;
+		need_load(report, probe->kind);
+		take_for_block(report, try_further_block, blocks[i], "at rest");
+		take_for_block(report, check_further_block, blocks[i], "under load");
+	}
+}
+
+static void take_crosschecks(struct report *report)
+{
+	char doing[TEXT_MAX];
+
+	for (const struct crosscheck *c = crosschecks; c->name && !is_halted(report); c++) {
+		if (!crosscheck_applies(report, c) || is_left_out(report, c->name))
+			continue;
+		need_load(report, c->kind);
+		format_to(doing, sizeof(doing), "comparing %s with the %s load", c->block,
+			  load_kind_name(c->kind));
+		if (own_load_has(report->work, c->kind) && begin_step(report, doing, c->name))
+			crosscheck(report, c);
+		end_step(report);
+	}
 }
 
 /* Returns false after a failure that makes the later steps meaningless. */
@@ -92,7 +161,7 @@ static bool take_first_steps(struct report *report)
 {
 	const struct work *work = report->work;
 
-	if (!begin_step(report, "checking the set-up") || !check_setup(report))
+	if (!begin_step(report, "checking the set-up", "") || !check_setup(report))
 		return false;
 	observe_other_users(report);
 	if (work->own.wanted)
@@ -124,11 +193,14 @@ static void take_later_steps(struct report *report)
 	take(report, check_reads, "rotating the selects of the read sizes");
 	take(report, check_writes, "rotating the selects of the write sizes");
 	take(report, check_cost, "timing reads");
-	if (!own->ready)
-		return;
-
-	take(report, check_slowdown, "timing the load while every block counts");
-	take(report, check_full_speed, "reading every block at full speed");
+	take_further_blocks(report, false);
+	if (own->ready) {
+		take_crosschecks(report);
+		take(report, check_slowdown, "timing the load while every block counts");
+		take(report, check_full_speed, "reading every block at full speed");
+	}
+	take_further_blocks(report, true);
+	check_results(report);
 }
 
 void take_steps(struct report *report)

@@ -178,6 +178,14 @@ static bool choose_event(const struct report *report, int block, char event[GL2_
 	return !gl2_gpu_clock_event(report->gpu, block, event);
 }
 
+/* A gated block or a closed window would make a fault of the whole measurement. */
+static bool may_count(const struct report *report, int block)
+{
+	enum block_state state = report->state[block];
+
+	return state == BLOCK_COUNTS || (is_main_block(block) && state == BLOCK_SILENT);
+}
+
 /* The time of one pass in the load's latest run. */
 static double ns_per_pass(const struct report *report)
 {
@@ -195,9 +203,7 @@ static bool run_counted(struct report *report, const char *name, int ms, unsigne
 	bool usable;
 
 	for_each_block(block, report)
-		if (block_of(report, block)->nr_instances &&
-		    !(report->seen.gated_blocks & BIT(block)) &&
-		    choose_event(report, block, names[block]))
+		if (may_count(report, block) && choose_event(report, block, names[block]))
 			events[count++] = names[block];
 	measure(report, &m, events, ms, PINNED | flags);
 	work_check(report);
@@ -242,7 +248,6 @@ void check_slowdown(struct report *report)
 		check_remedy(check, "take timings in a run without counting, and " REPORT_IT);
 }
 
-/* work_check() records the failure of this check, at whichever step the results go wrong. */
 void check_full_speed(struct report *report)
 {
 	const struct own_load *own = &report->work->own;
@@ -259,11 +264,21 @@ void check_full_speed(struct report *report)
 	json_add_count(facts, "load_ns", own->last.ns);
 	json_add_count(facts, "bytes_checked", own->last.size.bytes);
 	json_add_real(facts, "slowdown_percent", 100 * slowdown);
-	json_add_count(report->facts, "wrong_words", own->wrong_words);
 	report_record(report, "full_speed", PASSED,
 		      "with %llu reads of every block in %.1f s, the load's time changes by %+.1f%%",
 		      reads, own->last.ns / 1e9, 100 * slowdown);
+	report->timing.full_speed_bytes = own->last.size.bytes;
+}
+
+/* work_check() records the failure of this check, at whichever step the results go wrong. */
+void check_results(struct report *report)
+{
+	const struct own_load *own = &report->work->own;
+
+	if (!report->timing.full_speed_bytes || report->progress == GPU_FAULT)
+		return;
+	json_add_count(report->facts, "wrong_words", own->wrong_words);
 	report_record(report, "results", PASSED,
 		      "all %.1f GB that the load read were right, %.1f GB of them at full speed",
-		      own->bytes_checked / 1e9, own->last.size.bytes / 1e9);
+		      own->bytes_checked / 1e9, report->timing.full_speed_bytes / 1e9);
 }

@@ -7,6 +7,7 @@
 #include "doctor.h"
 
 #define ALONE_MS		500
+#define BRIEF_MS		50
 #define OWN_LOAD_POLL_NS	(100 * NSEC_PER_MSEC)
 #define USER_LOAD_END_POLL_NS	(20 * NSEC_PER_MSEC)
 #define USER_LOAD_END_NS	(2 * NSEC_PER_SEC)
@@ -15,13 +16,14 @@
 	"'sudo amdgpu-gl2 doctor -- glmark2 --off-screen -s 3840x2160' (Debian package glmark2-x11)"
 
 /* @command is the user's load, or NULL.  From now on, only work_wait() acts on signals. */
-void work_init(struct work *work, struct run *run, const struct gpu_choice *choice, char **command,
-	       bool no_load)
+void work_init(struct work *work, struct run *run, const struct gpu_choice *choice, u64 blocks,
+	       char **command, bool no_load)
 {
 	*work = (struct work) {
 		.user.command = command,
 		.own.wanted = !no_load && !command,
 		.choice = choice,
+		.blocks = blocks,
 		.run = run,
 		.signals = signals_open((const int[]){ SIGCHLD, SIGPIPE, 0 }),
 	};
@@ -29,7 +31,7 @@ void work_init(struct work *work, struct run *run, const struct gpu_choice *choi
 
 static void collect_own_load(struct own_load *own)
 {
-	enum load_status status = load_wait(&own->load, 0, &own->last);
+	enum load_status status = load_wait(&own->loads[own->kind], 0, &own->last);
 
 	own->running = status == LOAD_RUNNING;
 	if (status == LOAD_OK) {
@@ -38,6 +40,7 @@ static void collect_own_load(struct own_load *own)
 		own->wrong |= !own->last.correct;
 	} else if (!own->running) {
 		own->failed = true;
+		own->failed_kind = own->kind;
 	}
 }
 
@@ -46,7 +49,7 @@ static int poll_loads(struct work *work, u64 deadline)
 {
 	struct pollfd fds[] = {
 		{ work->signals, POLLIN },
-		{ work->own.running ? work->own.load.fd : -1, POLLIN },
+		{ work->own.running ? work->own.loads[work->own.kind].fd : -1, POLLIN },
 	};
 	int number, stop = 0;
 
@@ -80,13 +83,13 @@ void own_load_begin(struct work *work)
 	own->last = (struct load_result){};
 	own->running = own->ready && !own->failed;
 	if (own->running)
-		load_start(&own->load, NEVER);
+		load_start(&own->loads[own->kind], NEVER);
 }
 
 void own_load_end(struct work *work)
 {
 	if (work->own.running)
-		load_cut_short(&work->own.load);
+		load_cut_short(&work->own.loads[work->own.kind]);
 	while (work->own.running)
 		work_wait(work, now_ns() + OWN_LOAD_POLL_NS);
 }
@@ -103,25 +106,26 @@ void own_load_run(struct work *work, int ms)
 
 void own_load_close(struct work *work)
 {
-	load_close(&work->own.load);
+	for (int kind = 0; kind < NR_LOAD_KINDS; kind++)
+		load_close(&work->own.loads[kind]);
 	work->own = (struct own_load){ .wanted = work->own.wanted };
 }
 
-static void record_early_failure(struct report *report)
+static void record_early_failure(struct report *report, const char *name, const struct load *load,
+				 bool wrong)
 {
-	const struct own_load *own = &report->work->own;
 	struct check *check;
 
-	check = report_record(report, "load", FAILED, "%s, %s",
+	check = report_record(report, name, FAILED, "%s, %s",
 			      report->seen.shares_counters ? "while another program counted" :
 						    "with no counter in use",
-			      own->wrong ? "its results were wrong" : own->load.error);
+			      wrong ? "its results were wrong" : load->error);
 	if (report->seen.shares_counters)
 		check_remedy(check,
 			     "end that program and try again, to see whether it is the cause");
 	else
 		check_remedy(check, "counting is not the cause; %s; or try another load, as in %s",
-			     own->wrong ? "see " SEE_DMESG : own->load.remedy, OTHER_LOADS);
+			     wrong ? "see " SEE_DMESG : load->remedy, OTHER_LOADS);
 	report_halt(report, GPU_FAULT);
 }
 
@@ -129,12 +133,14 @@ static void record_early_failure(struct report *report)
 void own_load_open(struct report *report)
 {
 	struct own_load *own = &report->work->own;
-	enum load_status status = load_open(&own->load, report->address, LOAD_COMPUTE);
+	struct load *load = &own->loads[LOAD_COMPUTE];
+	enum load_status status = load_open(load, report->address, LOAD_COMPUTE);
 	struct json_object *facts = json_add_object(report->facts, "load");
-	const struct load *load = &own->load;
 	double speed;
 
 	own->ready = status == LOAD_OK;
+	own->tried = BIT(LOAD_COMPUTE);
+	own->usable = own->ready ? own->tried : 0;
 	json_add_string(facts, "device", *load->device ? load->device : NULL);
 	json_add_string(facts, "driver", *load->driver ? load->driver : NULL);
 	if (status == LOAD_UNAVAILABLE) {
@@ -146,7 +152,7 @@ void own_load_open(struct report *report)
 	/* A key's signal may have reached the load too, and is then no failure of it. */
 	work_wait(report->work, 0);
 	if (!own->ready || own->failed || own->wrong)
-		return record_early_failure(report);
+		return record_early_failure(report, "load", load, own->wrong);
 
 	speed = 1.0 * own->last.size.bytes / own->last.ns;
 	json_add_count(facts, "pass_bytes", load->pass.bytes);
@@ -154,6 +160,51 @@ void own_load_open(struct report *report)
 	json_add_real(facts, "read_gb_per_s", speed);
 	report_record(report, "load", PASSED, "%s reads and writes %.1f GB/s each", load->device,
 		      speed);
+}
+
+/* Go on without a kind of the built-in load. */
+void own_load_forgo(struct work *work, enum load_kind kind)
+{
+	work->own.tried |= BIT(kind);
+}
+
+/*
+ * Set up another kind of the built-in load, whose warm-up runs with no counter in use.  If that
+ * goes wrong while the compute load still works, the fault is that kind's alone.
+ */
+void own_load_add(struct report *report, enum load_kind kind, const char *name)
+{
+	struct own_load *own = &report->work->own;
+	struct load *load = &own->loads[kind];
+	enum load_status status = load_open(load, report->address, kind);
+
+	own->tried |= BIT(kind);
+	if (status == LOAD_OK) {
+		own->usable |= BIT(kind);
+		report_record(report, name, PASSED, "it runs, and its results are right");
+		return;
+	}
+	if (status == LOAD_UNAVAILABLE) {
+		report_record(report, name, SKIPPED, "%s", load->error);
+		return;
+	}
+
+	own_load_run(report->work, BRIEF_MS);
+	if (own->failed || own->wrong)
+		return record_early_failure(report, name, load, false);
+	check_remedy(report_record(report, name, WARNING, "%s", load->error),
+		     "doctor went on without that kind of load; %s, and " REPORT_IT, load->remedy);
+}
+
+bool own_load_has(const struct work *work, enum load_kind kind)
+{
+	return work->own.usable & BIT(kind);
+}
+
+/* The next runs are of this kind.  Go back to LOAD_COMPUTE afterwards. */
+void own_load_choose(struct work *work, enum load_kind kind)
+{
+	work->own.kind = kind;
 }
 
 /* End the command and whatever it started, which may have outlived it. */
@@ -221,7 +272,7 @@ static void check_own_load(struct report *report)
 				      report->step, own->wrong_words);
 	else if (own->failed)
 		check = report_record(report, "results", FAILED, "while %s, %s", report->step,
-				      own->load.error);
+				      own->loads[own->failed_kind].error);
 	else
 		return;
 
@@ -264,7 +315,7 @@ void work_advise(const struct report *report, struct check *check, const char *l
 	else if (work->own.wanted)
 		check_remedy(check,
 			     "The GPU made too few %s.  For the built-in load, %s.  Or name a load, as in %s.",
-			     lack, work->own.load.remedy, OTHER_LOADS);
+			     lack, work->own.loads[LOAD_COMPUTE].remedy, OTHER_LOADS);
 	else
 		check_remedy(check,
 			     "The %s made too few %s.  Plain 'sudo amdgpu-gl2 doctor' brings a load that makes enough.",
