@@ -324,6 +324,25 @@ batches_add_up()
 		on_emulator sh=./truth start=101 wait sh=./truth
 }
 
+# kind_adds KIND FILTER "BLOCK SELECT"...: in the filter, $run is a run and . has the events' gains.
+kind_adds()
+{
+	printf "./gpuctl -g $NAVI31 truth %s\n" "${@:3}" > asks
+	KIND=$1 ADDRESS=$NAVI31 holds '.[2] as $run | [.[1], .[3]] | transpose | map(.[1] - .[0]) |
+		$run.correct and '"$2" \
+		on_emulator 'sh=sh asks | jq -s' start=5 wait 'sh=sh asks | jq -s'
+}
+
+# The numbers are gfx11's selects.
+each_kind_reaches_its_blocks()
+{
+	kind_adds draw '. == [3 * $run.primitives, $run.primitives, $run.pixels, $run.pixels / 4]
+		and $run.primitives == 5 * 65536' 'ge2_se 12' 'pa_su 8' 'cb 3' 'sx 27'
+	kind_adds compute '. == [$run.waves, 0, 0, 0]' 'spi 42' 'spi 50' 'cb 3' 'sdma 2'
+	kind_adds async '. == [0, $run.waves]' 'spi 42' 'spi 50'
+	kind_adds copy '.[0] > 0 and .[1] == 0' 'sdma 2' 'sq WAVES'
+}
+
 runs_are_sized_by_time()
 {
 	holds '.[1].ns > 1e8 and .[1].ns < 2e9 and .[1].passes == (5e8 / .[0].pass_ns | floor)' \
@@ -349,6 +368,9 @@ stand_in_has_its_faults()
 	with_fault idle '.status == "ok" and (.correct | not)'
 	with_fault slow '.correct and .ns >= 4 * 32e6'
 	with_fault crash '.error | test("signal 11")'
+	KIND=draw with_fault wrong '.wrong_words == 4'
+	KIND=copy with_fault wrong '.wrong_words == 4'
+	KIND=copy GL2_VULKAN_FAMILIES=2 unavailable "no queue for transfers" install on_emulator
 	GL2_VULKAN_FAULT=absent unavailable "no device" install on_emulator
 	GL2_VULKAN_FAULT=bad_driver unavailable "crashed before" vulkaninfo on_emulator
 	GL2_VULKAN_FAULT=refused unavailable vkCreateDevice vulkaninfo on_emulator
@@ -421,6 +443,7 @@ check_as_root "under sudo the child is the user, with all their groups" rights_a
 check_as_root "a user who cannot open the render node is told so" render_node_needs_its_group
 check "a result is what the emulated GPU did" results_are_what_the_gpu_did
 check "so it is when passes are batched" batches_add_up
+check "each kind is work of that kind for the emulated GPU" each_kind_reaches_its_blocks
 check "a run is sized by time" runs_are_sized_by_time
 check "a lost device fails the run" with_fault lost '.status == "failed" and (.error | test("lost"))'
 check "the stand-in has the faults that it lists" stand_in_has_its_faults

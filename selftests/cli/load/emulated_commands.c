@@ -201,14 +201,12 @@ static u64 do_work(const struct submission *submission, bool wrong, char load[TE
 	    (primitives && queue->family != FAMILY_GRAPHICS))
 		errx(1, "a submission is on the wrong queue");
 	if (queue->family == FAMILY_TRANSFER)
-		snprintf(load, TEXT_MAX, "dma mib=%llu", mib);
+		snprintf(load, TEXT_MAX, "dma");
 	else if (primitives)
 		snprintf(load, TEXT_MAX, "draw prims=%llu pixels=%llu", primitives, pixels);
-	else if (queue->family == FAMILY_COMPUTE)
-		snprintf(load, TEXT_MAX, "copy mib=%llu waves=%llu pipe=%u", mib, waves,
-			 queue->index);
 	else
-		snprintf(load, TEXT_MAX, "copy mib=%llu waves=%llu", mib, waves);
+		snprintf(load, TEXT_MAX, "copy mib=%llu waves=%llu queue=%s", mib, waves,
+			 queue->family == FAMILY_COMPUTE ? "compute" : "graphics");
 	return mib;
 }
 

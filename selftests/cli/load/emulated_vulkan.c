@@ -147,7 +147,7 @@ static VkResult vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateIn
 static void vkGetDeviceQueue(VkDevice device, u32 family, u32 index, VkQueue *queue)
 {
 	*queue = new_object(sizeof(**queue));
-	**queue = (struct VkQueue_T){ (struct gpu *)device, family, index };
+	**queue = (struct VkQueue_T){ (struct gpu *)device, family };
 }
 
 static VkResult vkCreateBuffer(VkDevice device, const VkBufferCreateInfo *info,

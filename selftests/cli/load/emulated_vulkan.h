@@ -35,7 +35,6 @@ struct VkDescriptorSet_T {
 struct VkQueue_T {
 	struct gpu *gpu;
 	enum family family;
-	u32 index;
 };
 
 /* A list of these ends with a NULL name. */

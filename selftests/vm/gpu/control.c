@@ -63,8 +63,13 @@ static void do_load(const struct request *rq)
 			return answer(rq, "error only stream and copy take mib");
 		if (!kind->writes && !strncmp(*arg, "waves=", 6))
 			return answer(rq, "error only copy takes waves");
+		if (strcmp(kind->name, "draw") &&
+		    (!strncmp(*arg, "prims=", 6) || !strncmp(*arg, "pixels=", 7)))
+			return answer(rq, "error only draw takes prims and pixels");
 		if (!workload_take_option(&load, *arg) &&
 		    !parse_option(*arg, "ms=", 1, MAX_MS, &ms) &&
+		    !parse_option(*arg, "prims=", 1, ~0U, &load.prims) &&
+		    !parse_option(*arg, "pixels=", 0, ~0U, &load.pixels) &&
 		    !parse_option(*arg, "mib=", 1, MAX_MIB, &load.mib) &&
 		    !parse_option(*arg, "waves=", 0, ~0U, &load.waves) &&
 		    !parse_option(*arg, "wgps=", 1, ~0ULL, &load.wgps) &&

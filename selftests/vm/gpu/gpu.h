@@ -141,6 +141,7 @@ struct load {
 	u64 gl2cs;				/* the instances that see traffic */
 	u64 wgps;				/* the WGPs that run the waves */
 	u64 waves;				/* that a copy launches */
+	u64 prims, pixels;			/* of a draw whose size is given */
 	bool opted_in;				/* the load's queue asked to be counted */
 	enum limit limit;			/* of the load "latency" */
 	bool on_graphics_queue;			/* a workload's compute shaders run there */
@@ -359,6 +360,10 @@ struct bank target_bank(const struct gpu *gpu, struct target target);
 /* perfmon/workloads.c */
 extern const struct load_kind workloads[];	/* ends with a NULL name */
 bool workload_take_option(struct load *load, const char *word);
+
+/* perfmon/amounts.c */
+bool load_amount(const struct load *load, const struct block *block, int position, enum event event,
+		 u64 *amount);
 
 /* perfmon/load.c */
 const struct load_kind *load_find_kind(const char *name);

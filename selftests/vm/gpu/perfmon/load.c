@@ -228,7 +228,7 @@ static u64 load_count(const struct load *load, u64 ns, const struct block *block
 		      enum event event)
 {
 	const struct set_rate *set = load->rates ? load->rates->of[block->id] : NULL;
-	u64 clocks = clocks_in(ns, load->mhz), resting;
+	u64 clocks = clocks_in(ns, load->mhz), resting, amount;
 	bool works;
 
 	if (!ns)
@@ -246,6 +246,8 @@ static u64 load_count(const struct load *load, u64 ns, const struct block *block
 		return clocks;
 	if (load->rates && !is_sign_of_life(block, event))
 		return 0;
+	if (load_amount(load, block, position, event, &amount))
+		return so_far(load, ns, amount);
 	if (load->kind->writes && event == EV_WAVES)
 		return so_far(load, ns, (block->id == BLOCK_SQ ? load->shares->sq_waves :
 								 load->shares->sqg_waves)[position]);

@@ -295,6 +295,8 @@ static const struct named_select gfx11_gcea[] = {
 	CYCLES("ALWAYS_COUNT", 0),
 	{ "SARB_DRAM_SIZE_REQ", 55, EV_SECTORS },
 	{ "SARB_IDLE", 65, EV_IDLE },
+	{ "RDRAM_SIZE_REQ", 77, EV_RD_SECTORS },
+	{ "WDRAM_SIZE_REQ", 78, EV_WR_SECTORS },
 	{}
 };
 

@@ -460,7 +460,8 @@ bool workload_take_option(struct load *load, const char *word)
 
 	if (limit >= 0 && load->kind->set_rates == latency)
 		load->limit = limit;
-	else if (queue >= 0 && load->kind->set_rates && load->kind->set_rates != graphics)
+	else if (queue >= 0 && (load->kind->writes ||
+				(load->kind->set_rates && load->kind->set_rates != graphics)))
 		load->on_graphics_queue = queue;
 	else
 		return false;
