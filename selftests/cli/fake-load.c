@@ -7,9 +7,12 @@
  *	FAKE_SLOWER=N	a run takes this percentage longer while events are open
  *	FAKE_WRONG=N	run number N, from 1, reads a wrong word
  *	FAKE_HANG=N	run number N fails
+ *	FAKE_MISSING=K	the kind of load with this name is unavailable
+ *	FAKE_BROKEN=K	that kind fails in its warm-up
  */
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "fake.h"
@@ -21,11 +24,20 @@ static int runs;
 static u64 start, passes;
 static bool cut_short;
 
+static bool names_kind(const char *variable, enum load_kind kind)
+{
+	return !strcmp(getenv(variable) ?: "", load_kind_name(kind));
+}
+
 enum load_status __wrap_load_open(struct load *load, const char *pci_address,
 				  enum load_kind kind)
 {
 	*load = (struct load){ .fd = -1, .pass = { PASS_SIZE, PASS_SIZE } };
-	if (getenv("FAKE_COUNTED")) {
+	if (names_kind("FAKE_BROKEN", kind)) {
+		format_to(load->error, sizeof(load->error), "the fake warm-up went wrong");
+		return LOAD_FAILED;
+	}
+	if (getenv("FAKE_COUNTED") && !names_kind("FAKE_MISSING", kind)) {
 		format_to(load->device, sizeof(load->device), "fake at %s", pci_address);
 		return LOAD_OK;
 	}
@@ -79,7 +91,8 @@ enum load_status __wrap_load_wait(struct load *load, int timeout_ms, struct load
 	load->running = false;
 	*result = (struct load_result){
 		.passes = passes,
-		.size = { passes * PASS_SIZE, passes * PASS_SIZE },
+		.size = { passes * PASS_SIZE, passes * PASS_SIZE, passes * PASS_SIZE,
+			  passes * PASS_SIZE },
 		.ns = passes * NSEC_PER_MSEC * percent / 100,
 		.wrong_words = wrong,
 		.correct = !wrong,

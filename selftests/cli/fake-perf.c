@@ -13,12 +13,17 @@
  *	FAKE_IDLE=N	the PMU of type N counts no work
  *	FAKE_PINNED=1	a pinned group gets no counters
  *
+ * A line "BLOCK SELECT PERCENT" in the file "scales" scales an event's work, and the first
+ * that matches applies.  The select -1 stands for all of the block's events, -2 for the
+ * time that the block loses, and -3 for an open in the block, which kills the process.
+ *
  * Opens block while the file "stuck-TYPE" exists, and closes while "stuck-close" does.  Reads
  * block while "stuck-read" exists, and then fail if "broken" does; top's drawing blocks while
  * "stuck-draw" exists.  A read or a drawing that blocks creates "in-read" or "in-draw".
  */
 #include <curses.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <sys/eventfd.h>
 #include <sys/stat.h>
 
@@ -29,12 +34,15 @@
 #define MAX_FDS		256
 #define GL2C_REQ	CONFIG(GL2_GL2C, 3)
 
+enum { ANY_SELECT = -1, LOST_TIME = -2, DEADLY = -3 };
+
 typeof(wrefresh) __real_wrefresh;
 
 /* By the leader's descriptor. */
 static struct fake_group {
 	int members;
 	u64 config[MAX_FDS];
+	int percent[MAX_FDS];	/* of the work, or of the time for lost_ns */
 	bool enabled, pinned, idle;
 	u64 time, work;
 	u64 time_seen, work_seen;
@@ -67,12 +75,44 @@ static void advance(struct fake_group *group)
 	group->work_seen = st.st_size;
 }
 
-static u64 count_of(const struct fake_group *group, u64 config)
+/* @blocks is a mask. */
+static int scale_of(u64 blocks, int select, int fallback)
 {
-	u64 work = group->work + setting("FAKE_BUSY") * group->time;
+	FILE *file = fopen("scales", "re");
+	int block, other, percent;
+
+	while (file && fscanf(file, "%d %d %d", &block, &other, &percent) == 3) {
+		if (blocks & BIT_ULL(block) &&
+		    (other == select || (other == ANY_SELECT && select >= 0))) {
+			fallback = percent;
+			break;
+		}
+	}
+	if (file)
+		fclose(file);
+	return fallback;
+}
+
+static int percent_of(const struct perf_event_attr *attr)
+{
+	int block = FIELD_GET(GL2_CONFIG_BLOCK, attr->config);
+
+	if (attr->config == CONFIG_LOST_NS)
+		return scale_of(attr->config1, LOST_TIME, setting("FAKE_LOST"));
+	if (block >= GL2_BLOCK_LIMIT)
+		return 100;
+	if (scale_of(BIT_ULL(block), DEADLY, 0))
+		raise(SIGKILL);
+	return scale_of(BIT_ULL(block), FIELD_GET(GL2_CONFIG_EVENT, attr->config), 100);
+}
+
+static u64 count_of(const struct fake_group *group, int member)
+{
+	u64 config = group->config[member], percent = group->percent[member];
+	u64 work = (group->work + setting("FAKE_BUSY") * group->time) * percent / 100;
 
 	if (config == CONFIG_LOST_NS)
-		return group->time * setting("FAKE_LOST") / 100;
+		return group->time * percent / 100;
 	if (FIELD_GET(GL2_CONFIG_BLOCK, config) == GL2_GRBM)
 		return group->time;
 	if (group->idle)
@@ -100,6 +140,7 @@ int __wrap_sys_perf_open(struct perf_event_attr *attr, int cpu, int leader)
 	group = &groups[leader < 0 ? fd : leader];
 	group->pinned |= attr->pinned && attr->config != CONFIG_LOST_NS;
 	group->idle = attr->type == setting("FAKE_IDLE");
+	group->percent[group->members] = percent_of(attr);
 	group->config[group->members++] = attr->config;
 	return fd;
 }
@@ -136,7 +177,7 @@ int __wrap_sys_perf_read(int fd, u64 *words, size_t size)
 	words[count++] = group->time;
 	words[count++] = group->time;
 	for (int i = 0; i < group->members; i++)
-		words[count++] = count_of(group, group->config[i]);
+		words[count++] = count_of(group, i);
 	return count * sizeof(u64);
 }
 

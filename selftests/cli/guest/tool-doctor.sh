@@ -3,32 +3,12 @@
 # gpus: navi44
 # timeout: 1500
 # long
-# amdgpu-gl2 doctor, against every switch of the emulated GPU.  host/tool-setup
-# fails if one is left out.
+# amdgpu-gl2 doctor, against the switches of the emulated GPU.  tool-doctor-windows has
+# those of the further blocks, and host/tool-setup fails if one is left out.
 # shellcheck disable=SC2016 # the quoted scripts are for jq
 
 # shellcheck source=selftests/cli/guest/tool-doctor.lib
 . /suites/tool-doctor.lib
-
-reload_module()
-{
-	rmmod amdgpu_gl2
-	load_module "$@"
-}
-
-# with "SWITCH=VALUE..." COMMAND...: the module meets these switches afresh, and so does the next.
-with()
-{
-	undo=
-	for setting in $1; do
-		undo="gpuctl set ${setting%=*} $(gpuctl get "${setting%=*}"); $undo"
-		gpuctl set "${setting%=*}" "${setting#*=}"
-	done
-	trap 'eval "$undo"; gpuctl stop; reload_module' EXIT
-	reload_module
-	shift
-	"$@"
-}
 
 # busy COMMAND...: for runs with --no-load.
 busy()
@@ -40,23 +20,14 @@ busy()
 # passes [FILTER]: with the built-in load.  The filter is as for report_shows.
 passes()
 {
-	own_load_is_true --gpu 0
+	own_load_is_true --gpu 0 --blocks spi
 	report_shows "${1:-true}"
-}
-
-# reports STATUS FILTER [OPTION...]
-reports()
-{
-	status=$1 filter=$2
-	shift 2
-	exits "$status" amdgpu-gl2 doctor --json "$@"
-	report_shows "$filter"
 }
 
 # finds STATUS REMEDY NAME=VERDICT...
 finds()
 {
-	exits "$1" amdgpu-gl2 doctor
+	exits "$1" amdgpu-gl2 doctor --blocks spi
 	grep "^Remedy for .*$2" /tmp/out
 	shift 2
 	verdicts "$@"
@@ -82,19 +53,10 @@ other_numbering()
 	finds 1 gfx12_selects=amd select_map=failed
 }
 
-# rebound COMMAND...: for the switches that take effect at a bind.
-rebound()
-{
-	unbind_gpu
-	bind_gpu
-	wait_for_ring_tests
-	"$@"
-}
-
 # The module may recover from a moved index, or record lost time; it must never be fooled.
 is_true_or_names_the_index()
 {
-	amdgpu-gl2 doctor --json > /tmp/out || true
+	amdgpu-gl2 doctor --json --blocks spi > /tmp/out || true
 	cat /tmp/out
 	report_shows '$says.counts_true != "no" and
 		(.verdict != "failed" or (.remedy | contains("GRBM_GFX_INDEX")))'
@@ -115,6 +77,14 @@ stuck_in_gfxoff()
 	finds 1 dmesg permissions=ok counters=failed
 	gpuctl set gfxoff_stuck 0
 	busy reports 0 '.verdict == "ok"' --no-load
+}
+
+# Any client may send the packet that stops CB.
+cb_is_stopped()
+{
+	gpuctl foreign perfcounter_stop
+	gpuctl load draw ms=600000
+	reports 0 "\$state.cb == \"$1\" and \$state.db == \"counts\"" --no-load --blocks cb,db
 }
 
 foreign_profiler()
@@ -179,11 +149,25 @@ check "gfxoff_stuck fails, until the firmware relents" with gfxoff_stuck=1 stuck
 check "gl2c_window=opt_in fails on the known load" with gl2c_window=opt_in \
 	finds 1 "miss the load" true_reads=failed true_waves=ok l2_work=warning
 check "sq_window=opt_in fails" with sq_window=opt_in finds 1 profile_standard gl2c=ok
-check "spi_window=busy_only does no harm" with spi_window=busy_only passes
+check "spi_window=busy_only is a closed window" with spi_window=busy_only \
+	finds 0 "nothing is broken" spi=warning gl2c=ok results=ok
 check "spi_window=opt_in fails" with spi_window=opt_in finds 1 profile_standard spi=failed gl2c=ok
+check "waves on another pipe are a warning" with compute_pipe=1 \
+	reports 0 '$is.spi_waves == "ok" and $is.spi_async_waves == "warning" and
+		.facts.spi_async_waves.counted == 0 and $says.spi_sees_compute_queues == "no"'
+check "ports that are addressed by engine are found out" with gcea_se_index=engine \
+	reports 0 '$says.fabric_addressing_right == "no" and
+		(.facts.fabric_reads.instances | map(select(. > 0)) | length) == 8' --blocks gcea_se
+check "a gated CPF fails, and the blocks after it are checked" with gated_blocks=0x2000 \
+	reports 1 '$state.cpf == "gated" and $state.cpc == "counts" and $is.results == "ok"' \
+	--blocks cpf,cpc
+check "a CB that sticks until a reset is freed by the module" with cb_sticks=until_reset \
+	cb_is_stopped counts
+check "one that sticks for good has a closed window" with cb_sticks=1 cb_is_stopped window_closed
 check "either numbering is told from the other" with numbering=soc24 other_numbering
 check "another profiler is found" foreign_profiler
-check "fused instances and arrays leave holes" with "gl2c_fused=0x12 arrays_fused=0x2" \
-	rebound passes '.facts.gl2c_requests | length == 14'
+check "fused instances and arrays leave holes" with "gl2c_fused=0x12 arrays_fused=0x2
+	backends_fused=0x1 sdma_engines=1" rebound passes \
+	'(.facts.gl2c_requests | length) == 14 and .facts.instances.sdma == 1'
 check "a discovery_gl2c that hides half of L2 fails on the known load" with discovery_gl2c=8 \
 	rebound reports 1 '$is.true_reads == "failed" and (.facts.gl2c_requests | length) == 8'

@@ -126,8 +126,9 @@ doctor_on_idle_gpu()
 {
 	trap 'gpuctl set idle_queue 0' EXIT
 	gpuctl set idle_queue 1
-	exits 0 amdgpu-gl2 doctor --gpu 0 --no-load --json
+	exits 0 amdgpu-gl2 doctor --gpu 0 --no-load --json --blocks cb
 	report_shows '$is.grbm == "ok" and $is.gl2c == "undecided" and $is.select_map == "undecided"
+		and $state.cb == "no_work"
 		and $is.read_cost == "ok" and .verdict == "undecided" and $says.gui_active_when_idle == "yes"'
 }
 

@@ -3,8 +3,8 @@
 # The doctor's journal, and how it judges a known load, on ../fake-perf.c and fake-load.c.
 # shellcheck disable=SC2016 # the quoted scripts are for inner shells and jq
 
-# shellcheck source=selftests/cli/sysfs.lib
-. "$(dirname "$0")/../sysfs.lib"
+# shellcheck source=selftests/cli/doctor.lib
+. "$(dirname "$0")/../doctor.lib"
 
 [ -n "${IN_NAMESPACE:-}" ] || "$TOP/scripts/install-packages.sh" strace:strace
 enter_own_sysfs
@@ -13,12 +13,6 @@ PATH=$BIN/fake:$PATH
 JOURNAL=/var/lib/amdgpu-gl2
 HARDWARE=/sys/bus/event_source/devices/amdgpu_gl2_0/hardware
 EBUSY=16
-
-counting_machine()
-{
-	machine card amdgpu btf module pmu
-	put $CARD/power_dpm_force_performance_level auto
-}
 
 # With the counters taken, a run ends at its first check of them.
 short_run()
@@ -83,8 +77,8 @@ journal_is_synced_before_the_step()
 		-e trace=fsync,renameat,renameat2,eventfd2 amdgpu-gl2 doctor || true
 	sed -nE "s|^fsync.*<$JOURNAL/new>.*|F|p; s|^rename.*\"new\".*|R|p; s|^fsync.*<$JOURNAL>.*|D|p
 		 s|^fsync.*</var/lib>.*|P|p; s|^eventfd2.*|o|p" trace | tr -d '\n' > order
-	# Each block is read at rest and at work.
-	steps=$((2 + 2 * $(find /sys/bus/event_source/devices/amdgpu_gl2_0/ -name '*_counters' | wc -l)))
+	# Each of the eight main blocks is read at rest and at work.
+	steps=$((2 + 2 * 8))
 	grep -Ex "P(FRD){2}(FRDo+){$steps}FRD" order
 }
 
@@ -284,22 +278,6 @@ without_vulkan()
 	grep '^  ok  *read_cost ' out
 	grep 'For the built-in load, set FAKE_COUNTED' out
 	says 2 "not both" doctor --no-load -- true
-}
-
-# start_case NAME SETTING...: these runs mostly sleep, so they go side by side.
-start_case()
-{
-	mkdir "$1"
-	env -C "$1" "${@:2}" unshare -m sh -c \
-		'mount -t tmpfs tmpfs /var/lib && exec amdgpu-gl2 doctor --json > report' &
-}
-
-# gives NAME FILTER: in the filter, $is has each check's verdict and $says each answer.
-gives()
-{
-	cat "$1/report"
-	holds ".[0].gpus[0] | (.checks | map({(.name): .verdict}) | add) as \$is |
-		(.questions | map_values(.answer)) as \$says | $2" cat "$1/report"
 }
 
 counting_machine

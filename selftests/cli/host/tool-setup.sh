@@ -119,10 +119,11 @@ doctor_stops_at_the_first_failure()
 # A switch of N words has N - 1 besides its default.
 doctor_meets_every_switch()
 {
-	local suite=$TOP/selftests/cli/guest/tool-doctor.sh words tried switches=0
+	local suites=("$TOP"/selftests/cli/guest/tool-doctor{,-windows}.sh) words tried switches=0
 
 	while read -ra words; do
-		tried=$(sed 's/#.*//; s/check "[^"]*"//' "$suite" | grep -oE "\b${words[0]}=\w+" | sort -u)
+		tried=$(sed 's/#.*//; s/check "[^"]*"//' "${suites[@]}" |
+			grep -oE "\b${words[0]}=\w+" | sort -u)
 		[ -n "$tried" ]
 		[ "$(wc -w <<< "$tried")" -ge $((${#words[@]} - 2)) ]
 		switches=$((switches + 1))
