@@ -58,7 +58,7 @@ _amdgpu_gl2()
 	-i | --input | -o | --output | --trace | --textfile)
 		_filedir
 		;;
-	-I | --interval | -D | --delay | --peak | --control | --listen | --idle)
+	-I | --interval | -D | --delay | --peak | --control | --listen | --idle | --blocks)
 		;;
 	*)
 		if [[ $subcommand == list && $cur != -* ]]; then
