@@ -92,8 +92,9 @@ step_that_hung_is_left_out_once()
 	cat out
 	grep '^The machine has restarted since' out
 	grep '^  warning  *last_run  *it never got past reading sq at rest' out
-	[ "$(grep -c ' grbm ' out)" = 0 ]
-	amdgpu-gl2 doctor | grep ' grbm '
+	[ "$(grep -c '^  [a-z]*  *grbm ' out)" = 0 ]
+	grep '^  Not tried:  *gl2c grbm ' out
+	amdgpu-gl2 doctor --blocks none | grep '^  ok  *grbm '
 }
 
 # The screen may have frozen, so that nobody saw the end of that run.

@@ -358,6 +358,7 @@ long_run_is_no_hang()
 # with_fault FAULT FILTER: it must hold of a run after a good one.
 with_fault()
 {
+	rm -f "$1.now"
 	GL2_VULKAN_FAULT=$1 GL2_VULKAN_WHEN=$work/$1.now holds ".[1].correct and (.[2] | $2)" \
 		on_emulator start=1 wait "sh=touch $1.now" start=4 wait
 }

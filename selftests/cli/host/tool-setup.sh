@@ -127,8 +127,8 @@ doctor_meets_every_switch()
 		[ -n "$tried" ]
 		[ "$(wc -w <<< "$tried")" -ge $((${#words[@]} - 2)) ]
 		switches=$((switches + 1))
-	done < <(grep '^.\[SW_' "$TOP/selftests/vm/gpu/switches.c" |
-		 sed -E 's/^[^"]*//; s/[^"]*"(\w+)"[^"]*/\1 /g')
+	done < <(grep -v '^#include' "$TOP/selftests/vm/gpu/switches.c" | cpp -P | tr -d '\n' |
+		 grep -oP '\[SW_\w+\] = \{\s*"[^}]*' | sed -E 's/[^"]*"(\w+)"[^"]*/\1 /g')
 	[ $switches = "$(grep -c '^.SW_' "$TOP/selftests/vm/gpu/gpu.h")" ]
 }
 

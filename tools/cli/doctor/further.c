@@ -12,7 +12,7 @@
 #include "doctor.h"
 
 #define AT_REST_MS	10
-/* The module needs 50 ms of work to see that a window is closed. */
+/* Long enough for the module to look at a window several times, and so to doubt a closed one. */
 #define WORKING_MS	120
 #define MAX_EVENTS	8
 
