@@ -84,12 +84,13 @@ int fuzz_one(const char *data, size_t size) __asm__("LLVMFuzzerTestOneInput");
 
 int fuzz_one(const char *data, size_t size)
 {
+	long double value;
 	struct gl2_formula_error error = {};
 	char *text = strndup(data, size);
 	struct formula formula;
-	int status = formula_parse(&formula, text, &names, &error);
-	long double value;
+	int status;
 
+	status = formula_parse(&formula, text, &names, &error);
 	if (status) {
 		check_error(text, status, &error);
 	} else {

@@ -105,11 +105,13 @@ static void explain_name(char cause[TEXT_MAX * 2], const char *word, const struc
 	char remedy[TEXT_MAX];
 
 	if (error->number == -ENODEV) {
-		format_to(cause, TEXT_MAX * 2, "%s (select map %s) has no '%s'; see 'amdgpu-gl2 list'",
+		format_to(cause, TEXT_MAX * 2,
+			  "%s (select map %s) has no '%s'; see 'amdgpu-gl2 list'",
 			  gl2_gpu_chip(gpu), gl2_gpu_select_map(gpu), word);
 	} else if (error->number == -ENOENT) {
 		suggest_remedy(gl2_gpu_generation(gpu), word, remedy);
-		format_to(cause, TEXT_MAX * 2, "no event or metric is called '%s'; %s", word, remedy);
+		format_to(cause, TEXT_MAX * 2, "no event or metric is called '%s'; %s",
+			  word, remedy);
 	}
 }
 

@@ -51,7 +51,8 @@ static double ms(u64 ns)
 static void explain_loss(char *text, const struct gl2_gpu *gpu, const struct gl2_value *value)
 {
 	if (value->window_closed)
-		return format_to(text, TEXT_MAX, "%s has work but counts none: its window is closed",
+		return format_to(text, TEXT_MAX,
+				 "%s has work but counts none: its window is closed",
 				 gl2_gpu_block(gpu, value->block)->name);
 	format_to(text, TEXT_MAX, "%s lost %.1f of %.0f ms", gl2_gpu_block(gpu, value->block)->name,
 		  ms(value->missed_ns), ms(value->enabled_ns));

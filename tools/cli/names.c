@@ -153,7 +153,7 @@ static void check_group(const char *group, const struct gpus *gpus)
 
 	gl2_group_list(group, find_countable, &search);
 	if (!search.found)
-		die_usage("%s can count nothing in the group %s; is the loaded module an older one?",
+		die_usage("%s can count nothing in the group %s; is the loaded module older?",
 			  gl2_gpu_chip(gpus->gpu[0]), group);
 }
 
@@ -217,7 +217,8 @@ struct gl2_plan *names_make_plan(const struct names *names, const struct gl2_gpu
 
 		gl2_resolve(gpu, name->text, &quantity);
 		if (!name_is_for(name, gpu) ||
-		    (name->optional && (!quantity.available || (quantity.uses_peak && !options.peak))))
+		    (name->optional && (!quantity.available ||
+					(quantity.uses_peak && !options.peak))))
 			continue;
 		index = name->formula ? gl2_plan_define(plan, name->text, name->formula, &error) :
 					gl2_plan_add(plan, name->text);

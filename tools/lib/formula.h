@@ -42,6 +42,7 @@ struct formula {
 struct formula_values {
 	long double (*event)(void *context, int input, enum reduction how);
 	void *context;
+
 	long double variable[NR_VARIABLES];
 };
 

@@ -68,8 +68,10 @@ static void list_built_in(const struct listing *listing)
 	const struct event_text *text;
 
 	for (const struct metric_group *group = metric_groups; group->sections; group++)
-		for_each_metric(section, metric, group)
-			list_metric(listing, entry_of(group, section, metric, listing->generation));
+		for_each_section(section, group)
+			for_each_metric(metric, section)
+				list_metric(listing,
+					    entry_of(group, section, metric, listing->generation));
 	for (int i = 0; (text = catalog_at(listing->generation, i)); i++)
 		list_event(listing, text);
 }
@@ -114,11 +116,13 @@ int gl2_group_list(const char *name, gl2_entry_fn *fn, void *arg)
 		group++;
 	if (!group->name)
 		return -ENOENT;
-	for_each_metric(section, metric, group) {
-		struct gl2_entry entry =
-			entry_of(group, section, metric, metric->formula[GFX12] ? GFX12 : GFX11);
+	for_each_section(section, group) {
+		for_each_metric(metric, section) {
+			enum generation newest = metric->formula[GFX12] ? GFX12 : GFX11;
+			struct gl2_entry entry = entry_of(group, section, metric, newest);
 
-		fn(&entry, arg);
+			fn(&entry, arg);
+		}
 	}
 	return 0;
 }

@@ -26,9 +26,10 @@ static bool is_called(const struct metric *metric, const char *name)
 const struct metric *metric_find(const char *name)
 {
 	for (const struct metric_group *group = metric_groups; group->sections; group++)
-		for_each_metric(section, metric, group)
-			if (is_called(metric, name))
-				return metric;
+		for_each_section(section, group)
+			for_each_metric(metric, section)
+				if (is_called(metric, name))
+					return metric;
 	return NULL;
 }
 

@@ -46,10 +46,10 @@ extern const struct section memory_sections[], compute_sections[], occupancy_sec
 extern const struct section tlb_sections[], graphics_sections[], raytracing_sections[];
 extern const struct section other_sections[];
 
-/* Define @s and @m for each metric of a group, and the section that it is in. */
-#define for_each_metric(s, m, group) \
-	for (const struct section *(s) = (group)->sections; (s)->title; (s)++) \
-		for (const struct metric *(m) = (s)->metrics; (m)->name; (m)++)
+#define for_each_section(s, group) \
+	for (const struct section *(s) = (group)->sections; (s)->title; (s)++)
+#define for_each_metric(m, section) \
+	for (const struct metric *(m) = (section)->metrics; (m)->name; (m)++)
 
 const struct metric *metric_find(const char *name);
 

@@ -2,6 +2,12 @@
 /* The metrics of dispatch, instruction issue, the ALUs and LDS. */
 #include "metrics.h"
 
+#define MEC_FETCHES	"(cpc_mec_instr_cache_hit + cpc_mec_instr_cache_miss)"
+#define LDS_BYTES	"128 * (sqc_lds_idx_active - sqc_lds_bank_conflict)"
+#define L2_READ_BYTES \
+	"32 * gl1c_gl2_req_read_32b + 64 * gl1c_gl2_req_read_64b + 128 * gl1c_gl2_req_read_128b"
+#define L2_WRITE_BYTES	"32 * gl1c_gl2_req_write_32b + 64 * gl1c_gl2_req_write_64b"
+
 static const struct metric busy[] = {
 	{
 		"gpu_busy", { "GPUBusy", "GPU_UTIL" }, "percent",
@@ -44,8 +50,7 @@ static const struct metric dispatch[] = {
 	}, {
 		"mec_icache_hit_rate", {}, "percent",
 		"Instruction fetches of the compute queues' firmware that hit its cache",
-		{ "100 * cpc_mec_instr_cache_hit / (cpc_mec_instr_cache_hit + "
-		  "cpc_mec_instr_cache_miss)",
+		{ "100 * cpc_mec_instr_cache_hit / " MEC_FETCHES,
 		  NULL },
 	}, {
 		"cs_workgroups", {}, "workgroups",
@@ -143,7 +148,7 @@ static const struct metric lds[] = {
 	}, {
 		"lds_bandwidth", {}, "GB/s",
 		"Data moved by LDS, if each cycle without a conflict uses all 32 banks",
-		BOTH("128 * (sqc_lds_idx_active - sqc_lds_bank_conflict) / seconds / 1e9"),
+		BOTH(LDS_BYTES " / seconds / 1e9"),
 		ON_GFX12,
 	}, {
 		"lds_bank_conflict", { "LDSBankConflict" }, "percent",
@@ -169,8 +174,7 @@ static const struct metric intensity[] = {
 	{
 		"intensity_lds", {}, "op/byte",
 		"Vector ALU operations for each byte of LDS traffic",
-		BOTH("wave_size * sq_insts_valu / (128 * (sqc_lds_idx_active - "
-		     "sqc_lds_bank_conflict))"), ON_BOTH,
+		BOTH("wave_size * sq_insts_valu / (" LDS_BYTES ")"), ON_BOTH,
 	}, {
 		"intensity_l0", {}, "op/byte",
 		"Vector ALU operations for each byte asked of L0",
@@ -183,9 +187,7 @@ static const struct metric intensity[] = {
 	}, {
 		"intensity_l2", {}, "op/byte",
 		"Vector ALU operations for each byte that L1 read from L2 or wrote to it",
-		{ "wave_size * sq_insts_valu / (32 * gl1c_gl2_req_read_32b + "
-		  "64 * gl1c_gl2_req_read_64b + 128 * gl1c_gl2_req_read_128b + "
-		  "32 * gl1c_gl2_req_write_32b + 64 * gl1c_gl2_req_write_64b)",
+		{ "wave_size * sq_insts_valu / (" L2_READ_BYTES " + " L2_WRITE_BYTES ")",
 		  NULL }, ON_GFX11,
 	},
 	{}

@@ -2,6 +2,16 @@
 /* The metrics of the graphics pipeline, in its order.  All are those of GPUPerfAPI. */
 #include "metrics.h"
 
+#define GFX12_QUADS \
+	"(pa_sc_qz0_quad_count + pa_sc_qz1_quad_count + pa_sc_qz2_quad_count + pa_sc_qz3_quad_count)"
+#define CULLED_UNSEEN	"pa_su_papc_clpr_cull_prim + pa_su_papc_su_zero_area_cull_prim"
+#define CULLED_BY_FACE \
+	"pa_su_papc_su_back_face_cull_prim + pa_su_papc_su_front_face_cull_prim + pa_su_papc_su_polymode_face_cull"
+#define EARLY_Z_CULLED	"(pa_sc_p0_hiz_quad_count - pa_sc_earlyz_quad_count)"
+#define BUSIEST_PACKER	"max(spi_ps0_busy, spi_ps1_busy, spi_ps2_busy, spi_ps3_busy)"
+#define WORST_STALL \
+	"max(sx_db0_pixel_stall, sx_db1_pixel_stall, sx_db2_pixel_stall, sx_db3_pixel_stall)"
+
 static const struct metric geometry[] = {
 	{
 		"vertices_in", {}, "vertices",
@@ -31,9 +41,7 @@ static const struct metric primitives[] = {
 	}, {
 		"primitives_culled", {}, "primitives",
 		"Primitives dropped as outside the view, without area or facing away",
-		BOTH("pa_su_papc_clpr_cull_prim + pa_su_papc_su_zero_area_cull_prim + "
-		     "pa_su_papc_su_back_face_cull_prim + pa_su_papc_su_front_face_cull_prim + "
-		     "pa_su_papc_su_polymode_face_cull"),
+		BOTH(CULLED_UNSEEN " + " CULLED_BY_FACE),
 	}, {
 		"primitives_clipped", {}, "primitives",
 		"Primitives cut at the edge of the view or at a clip plane",
@@ -56,22 +64,17 @@ static const struct metric depth[] = {
 		"hiz_quads_culled", {}, "percent",
 		"Rasterized quads that the hierarchical depth test dropped",
 		{ "100 * (1 - pa_sc_p0_hiz_quad_count / pa_sc_qz0_quad_count)",
-		  "100 * (1 - pa_sc_p0_hiz_quad_count / (pa_sc_qz0_quad_count + "
-		  "pa_sc_qz1_quad_count + pa_sc_qz2_quad_count + pa_sc_qz3_quad_count))" },
+		  "100 * (1 - pa_sc_p0_hiz_quad_count / " GFX12_QUADS ")" },
 	}, {
 		"early_z_quads_culled", {}, "percent",
 		"Rasterized quads that the early depth test dropped",
-		{ "100 * (pa_sc_p0_hiz_quad_count - pa_sc_earlyz_quad_count) / "
-		  "pa_sc_qz0_quad_count",
-		  "100 * (pa_sc_p0_hiz_quad_count - pa_sc_earlyz_quad_count) / "
-		  "(pa_sc_qz0_quad_count + pa_sc_qz1_quad_count + pa_sc_qz2_quad_count + "
-		  "pa_sc_qz3_quad_count)" },
+		{ "100 * " EARLY_Z_CULLED " / pa_sc_qz0_quad_count",
+		  "100 * " EARLY_Z_CULLED " / " GFX12_QUADS },
 	}, {
 		"quads_shaded", {}, "percent",
 		"Rasterized quads that went on to the pixel shader",
 		{ "100 * pa_sc_earlyz_quad_count / pa_sc_qz0_quad_count",
-		  "100 * pa_sc_earlyz_quad_count / (pa_sc_qz0_quad_count + "
-		  "pa_sc_qz1_quad_count + pa_sc_qz2_quad_count + pa_sc_qz3_quad_count)" },
+		  "100 * pa_sc_earlyz_quad_count / " GFX12_QUADS },
 	}, {
 		"depth_test_busy", {}, "percent",
 		"Busy time in which the busiest depth block was testing",
@@ -92,13 +95,11 @@ static const struct metric pixels[] = {
 	{
 		"ps_busy", {}, "percent",
 		"Busy time in which the busiest packer had pixel shaders running",
-		BOTH("100 * max(spi_ps0_busy, spi_ps1_busy, spi_ps2_busy, spi_ps3_busy) / "
-		     "cpf_stat_busy"),
+		BOTH("100 * " BUSIEST_PACKER " / cpf_stat_busy"),
 	}, {
 		"trilinear_share", {}, "percent",
 		"Texture samples that were filtered between two mipmap levels",
-		BOTH("100 * ta_mip_2_cycle_quads / (ta_mip_1_cycle_quads + "
-		     "ta_mip_2_cycle_quads)"),
+		BOTH("100 * ta_mip_2_cycle_quads / (ta_mip_1_cycle_quads + ta_mip_2_cycle_quads)"),
 	}, {
 		"pixels_out", {}, "pixels",
 		"Pixels that pixel shaders exported",
@@ -106,8 +107,7 @@ static const struct metric pixels[] = {
 	}, {
 		"pixel_export_stalled", {}, "percent",
 		"Busy time in which the worst depth block held up exported pixels",
-		BOTH("100 * max(sx_db0_pixel_stall, sx_db1_pixel_stall, sx_db2_pixel_stall, "
-		     "sx_db3_pixel_stall) / cpf_stat_busy"),
+		BOTH("100 * " WORST_STALL " / cpf_stat_busy"),
 	},
 	{}
 };

@@ -2,6 +2,15 @@
 /* The metrics of the memory path, from the shaders outwards. */
 #include "metrics.h"
 
+#define SCALAR_LOADS	"(sqc_dcache_hits + sqc_dcache_misses + sqc_dcache_misses_duplicate)"
+#define ICACHE_FETCHES	"(sqc_icache_hits + sqc_icache_misses + sqc_icache_misses_duplicate)"
+#define L1_READ_BYTES \
+	"32 * gl1c_gl2_req_read_32b + 64 * gl1c_gl2_req_read_64b + 128 * gl1c_gl2_req_read_128b"
+#define GFX11_L2_BYTES \
+	"(32 * read_32_req + 64 * read_64_req + 96 * compressed_read_96_req + 128 * read_128_req)"
+#define GFX12_L2_BYTES \
+	"(32 * read_32_req + 64 * read_64_req + 128 * read_128_req + 256 * read_256_req)"
+
 /* AMD takes each request to L0 and L1 for 64 bytes. */
 static const struct metric l0[] = {
 	{
@@ -28,8 +37,7 @@ static const struct metric scalar[] = {
 	{
 		"scalar_cache_hit_rate", {}, "percent",
 		"Scalar loads that found their line in the scalar cache",
-		BOTH("100 * sqc_dcache_hits / (sqc_dcache_hits + sqc_dcache_misses + "
-		     "sqc_dcache_misses_duplicate)"),
+		BOTH("100 * sqc_dcache_hits / " SCALAR_LOADS),
 	}, {
 		"scalar_cache_fill_bandwidth", {}, "GB/s",
 		"Data that the scalar caches fetched",
@@ -37,8 +45,7 @@ static const struct metric scalar[] = {
 	}, {
 		"icache_hit_rate", {}, "percent",
 		"Instruction fetches that found their line in the instruction cache",
-		BOTH("100 * sqc_icache_hits / (sqc_icache_hits + sqc_icache_misses + "
-		     "sqc_icache_misses_duplicate)"),
+		BOTH("100 * sqc_icache_hits / " ICACHE_FETCHES),
 	}, {
 		"icache_fill_bandwidth", {}, "GB/s",
 		"Instructions that the instruction caches fetched",
@@ -60,10 +67,8 @@ static const struct metric l1[] = {
 	}, {
 		"l1_to_l2_read_bandwidth", {}, "GB/s",
 		"Data that L1 read from L2",
-		{ "(32 * gl1c_gl2_req_read_32b + 64 * gl1c_gl2_req_read_64b + "
-		  "128 * gl1c_gl2_req_read_128b) / seconds / 1e9",
-		  "(32 * gl1c_gl2_req_read_32b + 64 * gl1c_gl2_req_read_64b + "
-		  "128 * gl1c_gl2_req_read_128b + 256 * gl1c_gl2_req_read_256b) / seconds / 1e9" },
+		{ "(" L1_READ_BYTES ") / seconds / 1e9",
+		  "(" L1_READ_BYTES " + 256 * gl1c_gl2_req_read_256b) / seconds / 1e9" },
 		ON_GFX12,
 	},
 	{}
@@ -77,10 +82,8 @@ static const struct metric l2[] = {
 	}, {
 		"l2_read_bandwidth", {}, "GB/s",
 		"Data read from L2 by all its clients",
-		{ "(32 * read_32_req + 64 * read_64_req + 96 * compressed_read_96_req + "
-		  "128 * read_128_req) / seconds / 1e9",
-		  "(32 * read_32_req + 64 * read_64_req + 128 * read_128_req + "
-		  "256 * read_256_req) / seconds / 1e9" }, ON_GFX12,
+		{ GFX11_L2_BYTES " / seconds / 1e9",
+		  GFX12_L2_BYTES " / seconds / 1e9" }, ON_GFX12,
 	}, {
 		"channel_imbalance", {}, "ratio",
 		"Requests to the busiest GL2C instance over the mean; 1 is even",

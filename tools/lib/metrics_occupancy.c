@@ -5,6 +5,8 @@
  */
 #include "metrics.h"
 
+#define BUSIEST_PACKER	"max(spi_ps0_busy, spi_ps1_busy, spi_ps2_busy, spi_ps3_busy)"
+
 static const struct metric waves[] = {
 	{
 		"occupancy", { "OccupancyPercent" }, "percent",
@@ -98,18 +100,15 @@ static const struct metric stages[] = {
 	{
 		"ps_limited_by_vgpr", {}, "percent",
 		"Time in which SIMDs had no vector registers for a pixel shader",
-		BOTH("100 * spi_ra_vgpr_simd_full_ps / "
-		     "max(spi_ps0_busy, spi_ps1_busy, spi_ps2_busy, spi_ps3_busy) / simds"),
+		BOTH("100 * spi_ra_vgpr_simd_full_ps / " BUSIEST_PACKER " / simds"),
 	}, {
 		"ps_limited_by_lds", {}, "percent",
 		"Time in which compute units had no LDS for a pixel shader",
-		BOTH("100 * spi_ra_lds_cu_full_ps / "
-		     "max(spi_ps0_busy, spi_ps1_busy, spi_ps2_busy, spi_ps3_busy) / cus"),
+		BOTH("100 * spi_ra_lds_cu_full_ps / " BUSIEST_PACKER " / cus"),
 	}, {
 		"ps_limited_by_scratch", {}, "percent",
 		"Time in which there was no scratch memory for a pixel shader",
-		BOTH("100 * spi_ra_tmp_stall_ps / "
-		     "max(spi_ps0_busy, spi_ps1_busy, spi_ps2_busy, spi_ps3_busy)"),
+		BOTH("100 * spi_ra_tmp_stall_ps / " BUSIEST_PACKER),
 	}, {
 		"gs_limited_by_vgpr", {}, "percent",
 		"Time in which SIMDs had no vector registers for a vertex or geometry shader",

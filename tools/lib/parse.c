@@ -154,10 +154,11 @@ static long double take_digits(struct parser *p, long double value)
 /* strtod() would take the decimal point from the caller's locale. */
 static void parse_number(struct parser *p)
 {
+	long double digits, exponent = 0;
 	const char *start = p->at;
-	long double digits = take_digits(p, 0), exponent = 0;
 	double number;
 
+	digits = take_digits(p, 0);
 	if (*p->at == '.') {
 		exponent -= strspn(++p->at, DIGITS);
 		digits = take_digits(p, digits);
@@ -173,7 +174,8 @@ static void parse_number(struct parser *p)
 
 	number = exponent < 0 ? digits / powl(10, -exponent) : digits * powl(10, exponent);
 	if (strspn(p->at, WORD "."))
-		fail(p, -EINVAL, start, "a number is such as 64, 0.5 or 1e9, and needs * before a name");
+		fail(p, -EINVAL, start,
+		     "a number is such as 64, 0.5 or 1e9, and needs * before a name");
 	else if (!isfinite(number) || (digits && !number))
 		fail(p, -EINVAL, start, "this number is out of range");
 	emit(p, (struct step){ number, OP_NUMBER });
@@ -211,6 +213,7 @@ static void use_name(struct parser *p, const char *start, const char *name)
 {
 	struct meaning m = { MEANS_VARIABLE, find_word(variable_names, NR_VARIABLES, name) };
 	struct gl2_formula_error place = place_of(p, start);
+	enum operation operation;
 
 	if (m.index < 0)
 		m = p->out->names->look_up(p->out->names->context, name);
@@ -227,8 +230,10 @@ static void use_name(struct parser *p, const char *start, const char *name)
 	else if (m.kind == MEANS_ABSENT)
 		fail(p, -ENODEV, start, "this GPU cannot count it");
 	else if (m.kind == MEANS_TOO_MANY)
-		fail(p, -E2BIG, start, "a formula can use " STRING(GL2_EVENT_LIMIT) " events at most");
-	emit(p, (struct step){ 0, m.kind == MEANS_VARIABLE ? OP_VARIABLE : OP_EVENT, m.how, m.index });
+		fail(p, -E2BIG, start,
+		     "a formula can use " STRING(GL2_EVENT_LIMIT) " events at most");
+	operation = m.kind == MEANS_VARIABLE ? OP_VARIABLE : OP_EVENT;
+	emit(p, (struct step){ 0, operation, m.how, m.index });
 }
 
 /*
@@ -385,7 +390,8 @@ static int keep_divisor(struct parser *p, const char *start)
 	const char *end = p->at;
 	int length = 0;
 
-	if (has_stopped(p) || p->out->divisors_used + DIVISOR_SIZE > sizeof(p->out->formula->divisors))
+	if (has_stopped(p) ||
+	    p->out->divisors_used + DIVISOR_SIZE > sizeof(p->out->formula->divisors))
 		return 0;
 	if (*start == '(') {
 		start += 1 + strspn(start + 1, " ");

@@ -64,7 +64,9 @@ static bool add_keys(const struct quantity *quantity, int block, struct gl2_requ
 /* Ask the module's own allocator. */
 static bool has_room(const struct gl2_gpu *gpu, int block, const struct gl2_request *request)
 {
-	struct gl2_slots slots = { .count = min(gpu->block[block].info.nr_counters, GL2_MAX_COUNTERS) };
+	struct gl2_slots slots = {
+		.count = min(gpu->block[block].info.nr_counters, GL2_MAX_COUNTERS),
+	};
 
 	return gl2_slots_place(&slots, request, GL2_PLACE_EVICT);
 }
@@ -105,8 +107,8 @@ static bool add_parts(struct gl2_plan *plan, const struct quantity *quantity)
 		if (plan->nr_quantities == MAX_QUANTITIES)
 			return false;
 		formula_of_event(formula, quantity->input[step->index].name, step->how);
-		resolve_formula(&plan->quantity[plan->nr_quantities++], &(struct scope){ plan->gpu },
-				formula, &error);
+		resolve_formula(&plan->quantity[plan->nr_quantities++],
+				&(struct scope){ plan->gpu }, formula, &error);
 	}
 	return true;
 }

@@ -41,7 +41,8 @@ static const char *formula_on(const struct gl2_gpu *gpu, const struct metric *me
 static const struct quantity *find_definition(const struct scope *scope, const char *name)
 {
 	for (int i = 0; i < scope->nr_earlier; i++)
-		if (scope->earlier[i].is_definition && !strcasecmp(scope->earlier[i].info.name, name))
+		if (scope->earlier[i].is_definition &&
+		    !strcasecmp(scope->earlier[i].info.name, name))
 			return &scope->earlier[i];
 	return NULL;
 }
@@ -114,7 +115,8 @@ static int define(struct quantity *quantity, const struct scope *scope, const ch
 	for_each_step(step, &quantity->formula) {
 		info->uses_peak |= step->operation == OP_VARIABLE && step->index == VAR_PEAK;
 		info->uses_clock |= step->operation == OP_VARIABLE && step->index == VAR_CLOCK;
-		if (step->operation == OP_EVENT && (step->how == REDUCE_MAX || step->how == REDUCE_MIN))
+		if (step->operation == OP_EVENT &&
+		    (step->how == REDUCE_MAX || step->how == REDUCE_MIN))
 			quantity->input[step->index].by_instance = true;
 	}
 

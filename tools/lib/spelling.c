@@ -70,7 +70,7 @@ static int try_stem(const struct gl2_gpu *gpu, const char *stem, struct named_ev
 	return err;
 }
 
-/* @name is in lower case.  Returns -ENODEV if only other chips have it, and -ENOENT if none does. */
+/* @name is in lower case.  Returns -ENODEV if only other chips have it, or -ENOENT if none does. */
 int spelling_find(const struct gl2_gpu *gpu, const char *name, struct named_event *found)
 {
 	bool known = false;

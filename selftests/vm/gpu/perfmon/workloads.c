@@ -41,17 +41,17 @@ struct scene {
 };
 
 /* @rate is the sum over the block's instances. */
-static void set(const struct scene *s, struct select select, double rate)
+static void set(const struct scene *s, struct select event, double rate)
 {
-	int number = s->gfx12 ? select.gfx12 : select.gfx11;
+	int number = s->gfx12 ? event.gfx12 : event.gfx11;
 
 	if (number >= 0)
-		load_set_rate(s->gpu, s->load, select.block, number, rate * s->story->busy);
+		load_set_rate(s->gpu, s->load, event.block, number, rate * s->story->busy);
 }
 
-static void set_each(const struct scene *s, struct select select, double rate)
+static void set_each(const struct scene *s, struct select event, double rate)
 {
-	set(s, select, rate * block_instances(s->gpu, select.block));
+	set(s, event, rate * block_instances(s->gpu, event.block));
 }
 
 /* For the events whose number depends on the switch "numbering". */
@@ -197,7 +197,8 @@ static void tell_instructions(const struct scene *s)
 {
 	const struct story *story = s->story;
 	double cycles = story->simd * 2 * s->cus, passes = 1 + story->wave64;
-	double valu = cycles / passes / 1.25, salu = valu / 5, smem = valu / 25, internal = valu / 4;
+	double valu = cycles / passes / 1.25, salu = valu / 5, smem = valu / 25;
+	double internal = valu / 4;
 	double indexed = story->lds * s->cus, lds = indexed * (1 - story->conflicts) / 2;
 	double vmem = s->l0_requests / 2, all = valu + salu + smem + internal + lds + vmem;
 
@@ -330,9 +331,12 @@ static void tell_geometry(const struct scene *s)
 static void tell_pixels(const struct scene *s)
 {
 	const struct select rasterized[] = {
-		PA_SC_QZ0_QUAD_COUNT, PA_SC_QZ1_QUAD_COUNT, PA_SC_QZ2_QUAD_COUNT, PA_SC_QZ3_QUAD_COUNT
+		PA_SC_QZ0_QUAD_COUNT, PA_SC_QZ1_QUAD_COUNT,
+		PA_SC_QZ2_QUAD_COUNT, PA_SC_QZ3_QUAD_COUNT
 	};
-	const struct select exported[] = { SX_DB0_PIXELS, SX_DB1_PIXELS, SX_DB2_PIXELS, SX_DB3_PIXELS };
+	const struct select exported[] = {
+		SX_DB0_PIXELS, SX_DB1_PIXELS, SX_DB2_PIXELS, SX_DB3_PIXELS
+	};
 	double quads = s->cus / 40, shaded = 0.55 * quads, pixels = 3 * shaded, tiles = quads / 10;
 
 	/* GPUPerfAPI finds all of gfx11's quads in the first of the four. */
@@ -403,35 +407,35 @@ static void tell(const struct story *story, const struct gpu *gpu, struct load *
 		tell_rays(&s);
 }
 
-#define STORY(name, ...) \
+#define WORKLOAD(name, ...) \
 	static void name(const struct gpu *gpu, struct load *load) \
 	{ \
 		tell(&(const struct story){ __VA_ARGS__ }, gpu, load); \
 	}
 
-STORY(bandwidth, .busy = 1, .memory = 0.88, .simd = 0.12, .lds = 0.02, .occupancy = 0.75,
-      .waiting = 0.85, .l0_hits = 0.1, .l1_hits = 0.02, .l2_reuse = 0.02, .conflicts = 0.02,
-      .lanes = 1)
-STORY(alu, .busy = 1, .memory = 0.08, .simd = 0.92, .lds = 0.05, .occupancy = 0.625,
-      .waiting = 0.2, .l0_hits = 0.8, .l1_hits = 0.4, .l2_reuse = 0.6, .conflicts = 0.02,
-      .lanes = 0.98)
-STORY(lds, .busy = 1, .memory = 0.1, .simd = 0.25, .lds = 0.9, .occupancy = 0.5, .waiting = 0.6,
-      .l0_hits = 0.5, .l1_hits = 0.2, .l2_reuse = 0.4, .conflicts = 0.5, .lanes = 0.95)
-STORY(latency, .busy = 1, .memory = 0.15, .simd = 0.1, .lds = 0.04, .occupancy = 0.125,
-      .waiting = 0.9, .l0_hits = 0.2, .l1_hits = 0.05, .l2_reuse = 0.1, .conflicts = 0.05,
-      .lanes = 0.9, .limited = true)
-STORY(starved, .busy = 0.12, .memory = 0.4, .simd = 0.4, .lds = 0.1, .occupancy = 0.5,
-      .waiting = 0.5, .l0_hits = 0.5, .l1_hits = 0.2, .l2_reuse = 0.4, .conflicts = 0.05,
-      .lanes = 0.95)
-STORY(balanced, .busy = 1, .memory = 0.45, .simd = 0.45, .lds = 0.2, .occupancy = 0.625,
-      .waiting = 0.5, .l0_hits = 0.6, .l1_hits = 0.3, .l2_reuse = 0.5, .conflicts = 0.1,
-      .wave64 = 0.25, .lanes = 0.85)
-STORY(graphics, .busy = 1, .memory = 0.4, .simd = 0.5, .lds = 0.1, .occupancy = 0.56,
-      .waiting = 0.55, .l0_hits = 0.75, .l1_hits = 0.35, .l2_reuse = 0.55, .conflicts = 0.03,
-      .wave64 = 0.8, .lanes = 0.8, .draws = true)
-STORY(raytracing, .busy = 1, .memory = 0.3, .simd = 0.35, .lds = 0.15, .occupancy = 0.375,
-      .waiting = 0.7, .l0_hits = 0.65, .l1_hits = 0.25, .l2_reuse = 0.65, .conflicts = 0.08,
-      .lanes = 0.4, .traces_rays = true)
+WORKLOAD(bandwidth, .busy = 1, .memory = 0.88, .simd = 0.12, .lds = 0.02, .occupancy = 0.75,
+	 .waiting = 0.85, .l0_hits = 0.1, .l1_hits = 0.02, .l2_reuse = 0.02, .conflicts = 0.02,
+	 .lanes = 1)
+WORKLOAD(alu, .busy = 1, .memory = 0.08, .simd = 0.92, .lds = 0.05, .occupancy = 0.625,
+	 .waiting = 0.2, .l0_hits = 0.8, .l1_hits = 0.4, .l2_reuse = 0.6, .conflicts = 0.02,
+	 .lanes = 0.98)
+WORKLOAD(lds, .busy = 1, .memory = 0.1, .simd = 0.25, .lds = 0.9, .occupancy = 0.5, .waiting = 0.6,
+	 .l0_hits = 0.5, .l1_hits = 0.2, .l2_reuse = 0.4, .conflicts = 0.5, .lanes = 0.95)
+WORKLOAD(latency, .busy = 1, .memory = 0.15, .simd = 0.1, .lds = 0.04, .occupancy = 0.125,
+	 .waiting = 0.9, .l0_hits = 0.2, .l1_hits = 0.05, .l2_reuse = 0.1, .conflicts = 0.05,
+	 .lanes = 0.9, .limited = true)
+WORKLOAD(starved, .busy = 0.12, .memory = 0.4, .simd = 0.4, .lds = 0.1, .occupancy = 0.5,
+	 .waiting = 0.5, .l0_hits = 0.5, .l1_hits = 0.2, .l2_reuse = 0.4, .conflicts = 0.05,
+	 .lanes = 0.95)
+WORKLOAD(balanced, .busy = 1, .memory = 0.45, .simd = 0.45, .lds = 0.2, .occupancy = 0.625,
+	 .waiting = 0.5, .l0_hits = 0.6, .l1_hits = 0.3, .l2_reuse = 0.5, .conflicts = 0.1,
+	 .wave64 = 0.25, .lanes = 0.85)
+WORKLOAD(graphics, .busy = 1, .memory = 0.4, .simd = 0.5, .lds = 0.1, .occupancy = 0.56,
+	 .waiting = 0.55, .l0_hits = 0.75, .l1_hits = 0.35, .l2_reuse = 0.55, .conflicts = 0.03,
+	 .wave64 = 0.8, .lanes = 0.8, .draws = true)
+WORKLOAD(raytracing, .busy = 1, .memory = 0.3, .simd = 0.35, .lds = 0.15, .occupancy = 0.375,
+	 .waiting = 0.7, .l0_hits = 0.65, .l1_hits = 0.25, .l2_reuse = 0.65, .conflicts = 0.08,
+	 .lanes = 0.4, .traces_rays = true)
 
 const struct load_kind workloads[] = {
 	{ "bandwidth", COMPUTE_BLOCKS, bandwidth },
