@@ -31,7 +31,7 @@
 #include "gpu.h"
 #include "sys.h"
 
-#define MAX_FDS		256
+#define MAX_FDS		512
 #define GL2C_REQ	CONFIG(GL2_GL2C, 3)
 
 enum { ANY_SELECT = -1, LOST_TIME = -2, DEADLY = -3 };

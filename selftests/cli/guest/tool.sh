@@ -84,6 +84,7 @@ control_leaves_work_out()
 # The load is steady, so every pass sees the same rates: 16 instances at 2.5 GHz.
 summary_scales_its_passes()
 {
+	trap 'gpuctl stop' EXIT
 	gpuctl load mixed ms=600000
 	exits 0 stat0 --peak 640 -- sleep 2
 	[ "$(wc -l < /tmp/out)" -le 23 ]
@@ -95,7 +96,6 @@ summary_scales_its_passes()
 	grep 'Read bandwidth .* % of peak' /tmp/out
 
 	exits 0 stat0 --json -m read_bandwidth,write_bandwidth -e hit,miss,req -- sleep 2
-	gpuctl stop
 	holds '.[0] | (.metrics | all(.counted_percent > 0 and .counted_percent < 100))
 		and (.metrics.read_bandwidth | .estimate and (.value - 54.61 | fabs) < 2 * .error
 		     and (.value / 54.61 - 1 | fabs) < 0.03)
