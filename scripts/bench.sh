@@ -6,6 +6,13 @@
 . "$(dirname "$0")/lib.sh"
 
 if [ -d "/sys/bus/event_source/devices/${GL2_PMU:-amdgpu_gl2_0}" ]; then
-	exec "$TOP/scripts/selftest.sh" bench
+	"$TOP/scripts/selftest.sh" bench
+	exec "$TOP/scripts/bench-perf.sh"
 fi
-exec "$TOP/selftests/vm/run-guest.sh" bench
+"$TOP/selftests/vm/run-guest.sh" bench
+
+# Debian has the oldest perf that we support, and the newest.  Elsewhere, time this machine's.
+[ "$(distribution)" = debian ] || exec "$TOP/scripts/bench-perf.sh"
+for suite in bookworm trixie-backports; do
+	"$TOP/scripts/on-debian.sh" $suite "$TOP/scripts/bench-perf.sh"
+done

@@ -44,4 +44,6 @@ if [ "$1" = bench ]; then
 	say "Booting again, with five"
 	"$VM/boot.sh" "${options[@]}" "$RUN_DIR/gpus" "$VM/guest/bench-gpus.sh" \
 		navi48 navi48 navi48 navi48 navi48
+	say "Booting again, to weigh the module"
+	"$VM/boot.sh" "${options[@]}" "$RUN_DIR/memory" "$VM/guest/bench-memory.sh" navi48
 fi
