@@ -137,21 +137,6 @@ TEST_F(window, a_closed_one_is_named_and_refuses_more_events)
 	EXPECT_GE(event_try(plain_event(TD, 1), NO_GROUP), 0);
 }
 
-TEST_F(window, a_clients_stop_event_sticks_cb_at_zero)
-{
-	NEEDS_EMULATOR();
-	gpu_become("cb_sticks", "1");
-	tally_add_one_each(&tally, BIT(CB) | BIT(DB));
-	tally_start(&tally);
-	EXPECT_TRUE(tally_counts(&tally, "mixed ms=300"));
-
-	gpu_do("foreign perfcounter_stop");
-	await_losses(_metadata, BIT(CB));
-	EXPECT_TRUE(tally_accounted(&tally, EVERY_BLOCK));
-	gpu_set("cb_sticks", "0");
-	expect_recovery(_metadata);
-}
-
 /* Were aqlprofile right, the index that PAL uses would reach only one engine's ports. */
 TEST_F(window, gcea_se_is_addressed_by_engine)
 {
@@ -196,6 +181,30 @@ TEST_F(window, few_blocks_are_unchecked)
 {
 	EXPECT_EQ(0, pmu_number("caps/unchecked_blocks") &
 		     ~(BIT(GCMC_VM_L2) | BIT(GCUTCL2) | BIT(RLC) | BIT(RPB)));
+}
+
+PMU_FIXTURE(cb_sticks);
+
+FIXTURE_VARIANT(cb_sticks) {
+	const char *value;
+};
+
+FIXTURE_VARIANT_ADD(cb_sticks, until_the_gpu_is_reset) { "1" };
+FIXTURE_VARIANT_ADD(cb_sticks, until_the_counters_are_reset) { "until_reset" };
+
+TEST_F(cb_sticks, after_a_clients_stop_event_and_loses_time)
+{
+	NEEDS_EMULATOR();
+	gpu_become("cb_sticks", variant->value);
+	tally_add_one_each(&tally, BIT(CB) | BIT(DB));
+	tally_start(&tally);
+	EXPECT_TRUE(tally_counts(&tally, "mixed ms=300"));
+
+	gpu_do("foreign perfcounter_stop");
+	await_losses(_metadata, BIT(CB));
+	EXPECT_TRUE(tally_accounted(&tally, EVERY_BLOCK));
+	gpu_set("cb_sticks", "0");
+	expect_recovery(_metadata);
 }
 
 /* Positions in which everything works. */

@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=dash
-# Every block under each kind of work, each fault and each window, in both generations.
+# Every block under each kind of work, each fault and each window, on two cards and an APU.
 # gpus: navi48
 # gpus: rx7900xt
+# gpus: phoenix
 # timeout: 1500
 # long
 
