@@ -183,7 +183,10 @@ FIXTURE_VARIANT(work) {
 	u64 idle, busy;
 };
 
-FIXTURE_VARIANT_ADD(work, compute) { "stream mib=4096 " A_WHILE, GRAPHICS_BLOCKS | BIT(SDMA), BIT(TD) };
+FIXTURE_VARIANT_ADD(work, compute) {
+	"stream mib=4096 " A_WHILE, GRAPHICS_BLOCKS | BIT(SDMA), BIT(TD)
+};
+
 FIXTURE_VARIANT_ADD(work, graphics) { "draw " A_WHILE, BIT(SDMA), GRAPHICS_BLOCKS };
 FIXTURE_VARIANT_ADD(work, dma) { "dma " A_WHILE, GRAPHICS_BLOCKS | BIT(SQ) | BIT(TD), BIT(SDMA) };
 FIXTURE_VARIANT_ADD(work, none) { NULL, EVERY_BLOCK };
@@ -234,7 +237,8 @@ FIXTURE_VARIANT_ADD(outage, all_ones) {
 TEST_F(outage, is_accounted_for_in_every_block)
 {
 	NEEDS_EMULATOR();
-	self->found.check = !strstr(variant->begin, "start") && !strstr(variant->begin, "reset_gpu");
+	self->found.check = !strstr(variant->begin, "start") &&
+			    !strstr(variant->begin, "reset_gpu");
 	gpu_set("all_ones", "0");
 	tally_add_one_each(&tally, EVERY_BLOCK);
 	/* Count so much that no counter can be back where it was by the next update. */

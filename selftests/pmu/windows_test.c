@@ -60,12 +60,15 @@ FIXTURE_VARIANT(closed) {
 FIXTURE_VARIANT_ADD(closed, graphics_busy_only) { "graphics_window", "busy_only", GRAPHICS_BLOCKS };
 FIXTURE_VARIANT_ADD(closed, graphics_opt_in) { "graphics_window", "opt_in", GRAPHICS_BLOCKS };
 FIXTURE_VARIANT_ADD(closed, graphics_no_latch) { "graphics_window", "no_latch", GRAPHICS_BLOCKS };
-FIXTURE_VARIANT_ADD(closed, memory_busy_only) { "memory_window", "busy_only", MEMORY_WINDOW_BLOCKS };
 FIXTURE_VARIANT_ADD(closed, memory_opt_in) { "memory_window", "opt_in", MEMORY_WINDOW_BLOCKS };
 FIXTURE_VARIANT_ADD(closed, spi_busy_only) { "spi_window", "busy_only", BIT(SPI) };
 FIXTURE_VARIANT_ADD(closed, spi_opt_in) { "spi_window", "opt_in", BIT(SPI) };
 FIXTURE_VARIANT_ADD(closed, gcvml2_only_streams) { "gcvml2_totals", "0", BIT(GCVML2) };
 FIXTURE_VARIANT_ADD(closed, no_perfmon_clock) { "gated", "1", CLOCKED_BLOCKS };
+
+FIXTURE_VARIANT_ADD(closed, memory_busy_only) {
+	"memory_window", "busy_only", MEMORY_WINDOW_BLOCKS
+};
 
 /* The events are opened on an idle GPU, where the module cannot yet know. */
 TEST_F(closed, from_the_start_is_lost_time)
@@ -230,9 +233,12 @@ TEST_F(counting, is_right_with_reads_in_mid_load)
 	gpu_do("load mixed " FOR_EVER);
 	for (int i = 0; i < 10; i++) {
 		tally_look(&tally);
-		for_each_tallied(e, &tally)
-			ASSERT_LE(counted(e), gpu_truth(text("%s %u %d", block_name(e->block), e->select,
-							     e->position)) - e->start.least);
+		for_each_tallied(e, &tally) {
+			u64 truth = gpu_truth(text("%s %u %d", block_name(e->block), e->select,
+						   e->position));
+
+			ASSERT_LE(counted(e), truth - e->start.least);
+		}
 	}
 	gpu_do("stop");
 	EXPECT_TRUE(tally_accounted(&tally, EVERY_BLOCK));

@@ -114,7 +114,8 @@ u64 tally_lost(struct tally *tally, enum block block)
 
 static bool is_sane(const struct tallied *e, struct sighting since)
 {
-	if (e->last.count >= since.count && e->last.count - since.count <= e->last.most - since.least)
+	if (e->last.count >= since.count &&
+	    e->last.count - since.count <= e->last.most - since.least)
 		return true;
 	warnx("%s went from %llu to %llu, while the truth rose by %llu", e->name, since.count,
 	      e->last.count, e->last.most - since.least);
@@ -182,7 +183,8 @@ bool tally_accounted(struct tally *tally, u64 blocks)
 		double per_ms = 1.01 * (e.last.most - before[i].least) / CALIBRATION_MS;
 
 		e.last = before[i];
-		if (!(blocks & BIT(e.block)) || missing(&e, e.start) <= per_ms * lost[i] / NSEC_PER_MSEC)
+		if (!(blocks & BIT(e.block)) ||
+		    missing(&e, e.start) <= per_ms * lost[i] / NSEC_PER_MSEC)
 			continue;
 		warnx("%s (%s) misses %llu at %.0f a ms, but only %llu ns are lost", e.name,
 		      block_name(e.block), missing(&e, e.start), per_ms, lost[i]);

@@ -187,14 +187,15 @@ struct block {
 	struct meaning meaning[MAX_SELECTS];	/* as the map has it */
 	enum scope scope;
 	int units;				/* in each engine or array of that scope */
-	int count;				/* positions, present or not; 0 if the chip lacks it */
+	int count;				/* of positions; 0 if the chip lacks the block */
 	struct instance *instance;
 	bool in_use;				/* false while no select can count anything */
 	u64 accesses;				/* to the block's own registers */
 };
 
 #define for_each_block(block, gpu) \
-	for (typeof(&(gpu)->blocks[0]) block = (gpu)->blocks; block < (gpu)->blocks + NR_BLOCKS; block++)
+	for (typeof(&(gpu)->blocks[0]) block = (gpu)->blocks; \
+	     block < (gpu)->blocks + NR_BLOCKS; block++)
 
 /* What a register is to a profiler. */
 enum reg_kind {

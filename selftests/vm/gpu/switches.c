@@ -140,7 +140,8 @@ static u64 default_value(const struct chip *chip, enum switch_id id)
 		return chip->shape.sdmas;
 	/* PAL works around this on Navi3x and the first Phoenix, which are GC 11.0.0 to 11.0.3. */
 	case SW_CB_STICKS:
-		return chip->gc_version[0] == 11 && !chip->gc_version[1] && chip->gc_version[2] <= 3;
+		return chip->gc_version[0] == 11 && !chip->gc_version[1] &&
+		       chip->gc_version[2] <= 3;
 	/* PAL writes RLC_PERFMON_CNTL on gfx11, and never on gfx12. */
 	case SW_RLC_CONTROL:
 		return is_gfx12(chip) ? RLC_BY_CP : RLC_BY_OWN_CONTROL;

@@ -40,7 +40,7 @@ static const u32 apu_clock_messages[] = { 0x09, 0x13, 0x14, 0x1b, 0x1c, 0x1d, 0x
 static const struct smu_answer card_answers[] = {
 	{ 0x02, 0x004e2900 },	/* GetSmuVersion: Navi31's first with mode 1 reset */
 	{ 0x0c, 0xa },		/* GetRunningSmuFeaturesLow: the graphics and memory clocks vary */
-	{ 0x1f, 2 },		/* GetDpmFreqByIndex: two levels, of 2 MHz but for the memory's top */
+	{ 0x1f, 2 },		/* GetDpmFreqByIndex: two levels; all but memory's top are 2 MHz */
 	{}
 };
 

@@ -201,7 +201,7 @@ void counters_power_on(struct gpu *gpu)
 		for (int i = 0; i < block->count; i++)
 			power_on_instance(block, &block->instance[i]);
 		block->in_use = block->count &&
-				counter_meaning(block, block->instance->counter, 0)->event != EV_NONE;
+			counter_meaning(block, block->instance->counter, 0)->event != EV_NONE;
 	}
 }
 
@@ -376,7 +376,8 @@ static void foreign_start_block(struct gpu *gpu, struct block *block)
 		counters_select(gpu, block, all, n, (first + n) | (is_cfg ? CFG_ENABLE : 0));
 	if (layout->control)
 		counters_own_control(gpu, block, all,
-				     is_cfg ? RSLT_ENABLE_ANY | RSLT_CLEAR_ALL : PERFMON_STATE_COUNT);
+				     is_cfg ? RSLT_ENABLE_ANY | RSLT_CLEAR_ALL :
+					      PERFMON_STATE_COUNT);
 }
 
 /* Another profiler's start sequence, which runs on the GPU and so leaves the CPU's index alone. */

@@ -31,7 +31,8 @@ static void enter_registers(struct gpu *gpu, enum block_id id, const struct bloc
 	struct target *segment = gpu->targets + (layout->in_athub ? ATHUB : GC1);
 
 	if (layout->control)
-		segment[layout->control] = (struct target){ exists ? REG_OWN_CONTROL : REG_ABSENT, id };
+		segment[layout->control] =
+			(struct target){ exists ? REG_OWN_CONTROL : REG_ABSENT, id };
 	for (int n = 0; n < layout->counters; n++) {
 		struct target *low = segment + layout->low[n] + position * layout->low_step;
 
@@ -40,7 +41,8 @@ static void enter_registers(struct gpu *gpu, enum block_id id, const struct bloc
 		if (!layout->low[n])
 			continue;
 		/* With HIGH_NONE, the low half replaces this. */
-		low[layout->high] = (struct target){ exists ? REG_HIGH : REG_ABSENT, id, n, position };
+		low[layout->high] =
+			(struct target){ exists ? REG_HIGH : REG_ABSENT, id, n, position };
 		*low = (struct target){ exists ? REG_LOW : REG_ABSENT, id, n, position };
 	}
 }
@@ -67,7 +69,8 @@ void decode_init(struct gpu *gpu)
 	/* The blocks that the chip lacks come first, because others may have their addresses. */
 	for_each_block(block, gpu)
 		if (!block->layout)
-			enter_block(gpu, block, gfx11_layouts[block->id] ?: gfx12_layouts[block->id]);
+			enter_block(gpu, block,
+				    gfx11_layouts[block->id] ?: gfx12_layouts[block->id]);
 	for_each_block(block, gpu)
 		enter_block(gpu, block, block->layout);
 }

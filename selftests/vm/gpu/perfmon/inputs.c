@@ -110,7 +110,8 @@ static bool event_counts(const struct gpu *gpu, const struct block *block,
 		return false;
 	if (watches_another_pipe(gpu, block, meaning - block->meaning))
 		return false;
-	return is_unwindowed(block, window, event, meaning->role) || window_open(gpu, block, window);
+	return is_unwindowed(block, window, event, meaning->role) ||
+	       window_open(gpu, block, window);
 }
 
 /* The meaning of the select that is in effect. */

@@ -249,8 +249,8 @@ static u64 load_count(const struct load *load, u64 ns, const struct block *block
 	if (load_amount(load, block, position, event, &amount))
 		return so_far(load, ns, amount);
 	if (load->kind->writes && event == EV_WAVES)
-		return so_far(load, ns, (block->id == BLOCK_SQ ? load->shares->sq_waves :
-								 load->shares->sqg_waves)[position]);
+		return so_far(load, ns, block->id == BLOCK_SQ ? load->shares->sq_waves[position] :
+								load->shares->sqg_waves[position]);
 	if (block->id == BLOCK_GL2C || (event >= EV_BUSY && event < EV_PLAIN))
 		return gl2c_count(load, ns, position, event);
 	return at_rate(load, ns, position, rate_of(block->id, event) *

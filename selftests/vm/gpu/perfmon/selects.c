@@ -246,7 +246,8 @@ static const struct select_range gfx12_sqg_gauges[] = { { 44, 44 }, {} };
 	NAMED(FIRST("SC_PC_PTR_SEND0"), WORK_AT("SC_NUM_WAVES", waves)), .last = end	\
 }
 
-#define CP(busy, end)	{ NAMED(CYCLES("ALWAYS_COUNT", 0), BUSY_AT("STAT_BUSY", busy)), .last = end }
+#define CP(busy, end) \
+	{ NAMED(CYCLES("ALWAYS_COUNT", 0), BUSY_AT("STAT_BUSY", busy)), .last = end }
 #define UNNAMED(end)	{ NAMED(FIRST("EVENT_0")), .last = end }
 
 static const struct named_select utcl1[] = { WORK_AT("REQS", 1), WORK_AT("HITS", 2), {} };
@@ -261,7 +262,8 @@ static const struct named_select td[] = {
 };
 
 static const struct named_select gfx11_db[] = {
-	FIRST("SC_DB_TILE_SENDS"), BUSY_AT("OP_PIPE_BUSY", 144), WORK_AT("SC_DB_QUAD_QUADS", 293), {}
+	FIRST("SC_DB_TILE_SENDS"), BUSY_AT("OP_PIPE_BUSY", 144),
+	WORK_AT("SC_DB_QUAD_QUADS", 293), {}
 };
 
 static const struct named_select gfx12_db[] = {

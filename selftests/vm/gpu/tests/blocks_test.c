@@ -38,8 +38,8 @@ TEST_F(gpu, every_block_carries_into_its_high_half)
 		program(block, 0, plain(block));
 		run_load("mixed", 1);
 		strobe();
-		EXPECT_EQ((block == SQ ? 0 : BIT(32)) - 1 + true_count(block, plain(block), 0) - before,
-			  read_at(block, 0, 0))
+		EXPECT_EQ((block == SQ ? 0 : BIT(32)) - 1 +
+			  true_count(block, plain(block), 0) - before, read_at(block, 0, 0))
 			TH_LOG("%s", blocks[block].name);
 	}
 }
@@ -175,7 +175,8 @@ TEST_F(gpu, only_rpb_counts_without_the_perfmon_clock)
 	ask("set gated 0");
 	ask("set gated_blocks %#llx", BIT(RPB) | BIT(GE2_SE));
 	for_each_block(block)
-		EXPECT_EQ(block != RPB && block != GE2_SE, !!count_of(block, plain(block), "mixed", 1));
+		EXPECT_EQ(block != RPB && block != GE2_SE,
+			  !!count_of(block, plain(block), "mixed", 1));
 }
 
 TEST_F(gpu, cb_sticks)

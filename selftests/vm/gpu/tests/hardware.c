@@ -218,7 +218,8 @@ u32 index_of(enum block block, int position)
 	if (per_engine(block) == 1)
 		return 0x60000000 + (position << 16);
 	if (per_engine(block))
-		return 0x20000000 + (position / per_engine(block) << 16) + position % per_engine(block);
+		return 0x20000000 + (position / per_engine(block) << 16) +
+		       position % per_engine(block);
 	if (!per_array(block))
 		return BROADCAST;
 
