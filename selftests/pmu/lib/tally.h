@@ -33,7 +33,7 @@ struct tally {
 };
 
 #define for_each_tallied(e, tally) \
-	for (struct tallied *e = (tally)->events; e < (tally)->events + (tally)->size; e++)
+	for (struct tallied *(e) = (tally)->events; (e) < (tally)->events + (tally)->size; (e)++)
 
 void tally_add(struct tally *tally, const char *spec, int position);
 void tally_add_one_each(struct tally *tally, u64 blocks);

@@ -8,13 +8,6 @@
 #define MAX_WORDS	5
 #define DEFAULT_MHZ	2500
 
-/* Each window takes some of these words. */
-#define FORCED		[WINDOW_FORCED] = "forced"
-#define BUSY_ONLY	[WINDOW_BUSY_ONLY] = "busy_only"
-#define OPT_IN		[WINDOW_OPT_IN] = "opt_in"
-#define NO_LATCH	[WINDOW_NO_LATCH] = "no_latch"
-#define ALWAYS		[WINDOW_ALWAYS] = "always"
-
 /* A switch takes one of a few words, or else a number from @min to @max. */
 static const struct switch_type {
 	const char *name;
@@ -41,9 +34,23 @@ static const struct switch_type {
 	[SW_BROADCAST_READ] = { "broadcast_read", { "first", "zero", "sum" } },
 	[SW_SELECT_DISTURBS] = { "select_disturbs", { "0", "1" } },
 	[SW_SELECT_DEFERRED] = { "select_deferred", { "0", "1", "reset" } },
-	[SW_GL2C_WINDOW] = { "gl2c_window", { FORCED, OPT_IN, ALWAYS } },
-	[SW_SQ_WINDOW] = { "sq_window", { FORCED, OPT_IN } },
-	[SW_SPI_WINDOW] = { "spi_window", { FORCED, BUSY_ONLY, OPT_IN } },
+	[SW_GL2C_WINDOW] = {
+		"gl2c_window", {
+			[WINDOW_FORCED] = "forced", [WINDOW_OPT_IN] = "opt_in",
+			[WINDOW_ALWAYS] = "always",
+		}
+	},
+	[SW_SQ_WINDOW] = {
+		"sq_window", {
+			[WINDOW_FORCED] = "forced", [WINDOW_OPT_IN] = "opt_in",
+		}
+	},
+	[SW_SPI_WINDOW] = {
+		"spi_window", {
+			[WINDOW_FORCED] = "forced", [WINDOW_BUSY_ONLY] = "busy_only",
+			[WINDOW_OPT_IN] = "opt_in",
+		}
+	},
 	[SW_SHARED_INDEX] = { "shared_index", .max = ~0U },
 	[SW_IGNORE_STROBE] = { "ignore_strobe", { "0", "1" } },
 	[SW_NEEDS_PROFILE] = { "needs_profile", { "0", "1" } },
@@ -65,9 +72,18 @@ static const struct switch_type {
 	[SW_BUSY_BITS] = { "busy_bits", { "0", "1", "flicker" } },
 	[SW_CLOCK_MHZ] = { "clock_mhz", .min = 100, .max = 5000 },
 	[SW_NONE_COUNTS] = { "none_counts", { "0", "1" } },
-	[SW_MEMORY_WINDOW] = { "memory_window", { FORCED, BUSY_ONLY, OPT_IN, ALWAYS } },
+	[SW_MEMORY_WINDOW] = {
+		"memory_window", {
+			[WINDOW_FORCED] = "forced", [WINDOW_BUSY_ONLY] = "busy_only",
+			[WINDOW_OPT_IN] = "opt_in", [WINDOW_ALWAYS] = "always",
+		}
+	},
 	[SW_GRAPHICS_WINDOW] = {
-		"graphics_window", { FORCED, BUSY_ONLY, OPT_IN, NO_LATCH, ALWAYS }
+		"graphics_window", {
+			[WINDOW_FORCED] = "forced", [WINDOW_BUSY_ONLY] = "busy_only",
+			[WINDOW_OPT_IN] = "opt_in", [WINDOW_NO_LATCH] = "no_latch",
+			[WINDOW_ALWAYS] = "always",
+		}
 	},
 	[SW_CB_STICKS] = { "cb_sticks", { "0", "1", "until_reset" } },
 	[SW_COMPUTE_PIPE] = { "compute_pipe", .max = 3 },

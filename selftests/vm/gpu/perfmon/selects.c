@@ -221,7 +221,7 @@ static const struct select_range gfx11_sqg_gauges[] = { { 23, 23 }, {} };
 static const struct select_range gfx12_sqg_gauges[] = { { 44, 44 }, {} };
 
 /* Of the other blocks the model names select 0, if that counts, and what any work must cause. */
-#define NAMED(...)		(const struct named_select []){ __VA_ARGS__, {} }
+#define NAMED(...)		((const struct named_select []){ __VA_ARGS__, {} })
 #define FIRST(name)		{ name, 0, EV_PLAIN }
 #define CYCLES(name, select)	{ name, select, EV_CYCLE }
 #define BUSY_AT(name, select)	{ name, select, EV_PLAIN, .role = BUSY }
