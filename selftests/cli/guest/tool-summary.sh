@@ -100,6 +100,16 @@ idle_time_leaves_the_bandwidth()
 		.verdict.limit == \"waiting_for_work\" and .verdict.while_busy == \"memory_bandwidth\""
 }
 
+# The load "mixed" has traffic but next to no waves, as a copy engine's would.
+traffic_without_shaders_has_no_busy_rate()
+{
+	gpuctl load mixed ms=600000
+	exits 0 amdgpu-gl2 stat --gpu 0 --json -m read_bandwidth,read_bandwidth_while_busy \
+		usleep 300000
+	holds '.[0].metrics | .read_bandwidth.value > 0 and
+		.read_bandwidth_while_busy.reason == "shaders ran for under 1% of the time"'
+}
+
 summary_fits_a_screen()
 {
 	gpuctl load latency ms=600000
@@ -156,6 +166,7 @@ check "idle time leaves the bandwidth while busy, though the clock stops" \
 	under idle_clock 0 1 idle_time_leaves_the_bandwidth
 check "and though an idle queue keeps the GPU busy" \
 	under idle_queue 1 0 idle_time_leaves_the_bandwidth
+check "traffic without shaders has no bandwidth while busy" traffic_without_shaders_has_no_busy_rate
 check "the summary fits a screen, busy or idle" summary_fits_a_screen
 if can_sleep; then
 	check "a sleeping GPU gets its peak once counting has woken it" sleeping_gpu_gets_its_peak

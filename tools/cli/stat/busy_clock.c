@@ -4,6 +4,7 @@
  * nearly every cycle is a busy one however long the GPU was idle.
  */
 #include <math.h>
+#include <string.h>
 
 #include "busy_clock.h"
 
@@ -12,6 +13,7 @@
 #define FASTEST_HZ		3500e6
 /* amdgpu gives whole percentages. */
 #define LEAST_BUSY_PERCENT	0.5
+#define HARDLY_RAN		0.01
 
 /* Call when the plan has all its names. */
 void busy_clock_plan(struct busy_clock *clock, struct gl2_plan *plan)
@@ -50,4 +52,23 @@ double busy_clock_hz(const struct busy_clock *clock, const struct gl2_interval *
 	if (hz < SLOWEST_AWAKE_HZ && !isnan(busy))
 		hz = fmax(hz, fmin(100 * counted / fmax(busy, LEAST_BUSY_PERCENT), FASTEST_HZ));
 	return hz ?: SLOWEST_AWAKE_HZ;
+}
+
+/*
+ * The copy engines use L2 while no shader runs.  If the shaders hardly ran, even a little of
+ * that traffic makes a bandwidth over their time absurd, so @report must do without it.
+ */
+void busy_clock_drop_rates(const struct busy_clock *clock, const struct gl2_interval *interval,
+			   double hz, struct report *report)
+{
+	if (rate_of(interval, clock->busy_cycles) >= HARDLY_RAN * hz)
+		return;
+	for (struct result *r = report->result; r < report->result + report->count; r++) {
+		if (r->value.missing || !r->quantity->uses_clock ||
+		    !strstr(r->quantity->name, "_while_busy"))
+			continue;
+		r->value.missing = GL2_MISSING_OUT_OF_RANGE;
+		r->value.estimate = false;
+		format_to(r->reason, TEXT_MAX, "shaders ran for under 1%% of the time");
+	}
 }

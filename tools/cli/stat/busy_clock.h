@@ -3,8 +3,7 @@
 #ifndef BUSY_CLOCK_H
 #define BUSY_CLOCK_H
 
-#include "gpus.h"
-#include "readings.h"
+#include "report.h"
 
 /* Quantities of a plan; -1 if it has no need of the clock. */
 struct busy_clock {
@@ -14,5 +13,7 @@ struct busy_clock {
 void busy_clock_plan(struct busy_clock *clock, struct gl2_plan *plan);
 double busy_clock_hz(const struct busy_clock *clock, const struct gl2_interval *interval,
 		     const struct readings *readings);
+void busy_clock_drop_rates(const struct busy_clock *clock, const struct gl2_interval *interval,
+			   double hz, struct report *report);
 
 #endif

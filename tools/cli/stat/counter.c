@@ -103,8 +103,11 @@ static void make_report(struct counter *c, u64 start, const struct readings *rea
 	if (c->failure) {
 		report_fill_failed(report, &c->opt->names, c->counting.plan, start, c->failure);
 	} else {
-		gl2_plan_set_clock(c->counting.plan, busy_clock_hz(&c->clock, interval, readings));
+		double hz = busy_clock_hz(&c->clock, interval, readings);
+
+		gl2_plan_set_clock(c->counting.plan, hz);
 		report_fill(report, &c->opt->names, interval, start);
+		busy_clock_drop_rates(&c->clock, interval, hz, report);
 	}
 	report->peak = c->wants_peak ? &c->peak : NULL;
 	report->readings = *readings;

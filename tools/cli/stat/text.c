@@ -10,6 +10,9 @@
 #define CELLS_WIDTH	49
 #define ERROR_WIDTH	6
 #define MAX_CELLS	5
+/* In a table, a longer name takes its room from the number. */
+#define NAME_WIDTH	22
+#define NUMBER_WIDTH	15
 
 const char *const summary_names[] = {
 	"gpu_busy,l2_hit_rate,channel_imbalance,read_bandwidth,write_bandwidth",
@@ -204,16 +207,17 @@ static void print_value(FILE *out, const struct result *result)
 {
 	const struct gl2_quantity *quantity = result->quantity;
 	const struct gl2_value *value = &result->value;
+	int width = NAME_WIDTH + NUMBER_WIDTH - fmax(strlen(quantity->name), NAME_WIDTH);
 	char number[32], bar[16];
 
-	fprintf(out, "  %-22s", quantity->name);
+	fprintf(out, "  %-*s", NAME_WIDTH, quantity->name);
 	if (value->missing) {
 		fprintf(out, " missing: %s\n", result->reason);
 		return;
 	}
 	format_number(number, sizeof(number), result);
 	format_error(bar, sizeof(bar), value->estimate, value->error, value->number);
-	fprintf(out, " %15s%c %-12s %3.0f%% counted%s%s%s\n", number,
+	fprintf(out, " %*s%c %-12s %3.0f%% counted%s%s%s\n", width > 0 ? width : 0, number,
 		quantity->inferred ? '*' : ' ',
 		unit_symbol(quantity->unit), 100 * value->counted, *bar ? " " : "", bar,
 		value->shared ? " shared" : "");
