@@ -14,6 +14,9 @@
 #define ROUND_GROWTH		0.6
 /* ...and no more than this, while its turns can be shortened. */
 #define LONGEST_ROUND_NS	(600 * NSEC_PER_MSEC)
+/* A costly plan's rounds then go on growing, more slowly, to this many times those limits. */
+#define COSTLY_GROWTH		0.3
+#define COSTLY_STRETCH		2.0
 /* The rounds that an interval should have, and those that it must have. */
 #define GOOD_ROUNDS		8
 #define FEWEST_ROUNDS		3
@@ -66,18 +69,26 @@ static double slices_in_round(const struct gl2_plan *plan)
 	return fmax(slices, 1);
 }
 
+static double stretch_of(const struct gl2_plan *plan, u64 elapsed)
+{
+	if (!pace_is_costly(plan) || plan->options.interval_ns)
+		return 1;
+	return fmin(fmax(COSTLY_GROWTH * elapsed / LONGEST_ROUND_NS, 1), COSTLY_STRETCH);
+}
+
 /* The length of a full turn, @elapsed into a phase. */
 u64 pace_slice(const struct gl2_plan *plan, u64 elapsed)
 {
 	u64 interval = plan->options.interval_ns;
 	double slices = slices_in_round(plan);
-	double round = fmin(ROUND_GROWTH * elapsed, LONGEST_ROUND_NS), slice;
+	double stretch = stretch_of(plan, elapsed), slice;
+	double round = fmin(ROUND_GROWTH * elapsed, stretch * LONGEST_ROUND_NS);
 
 	if (plan_is(plan, GL2_PLAN_ROUGH))
 		round = 0;
 	if (interval)
 		round = fmin(round, interval / GOOD_ROUNDS);
-	slice = fmin(fmax(round / slices, FIRST_SLICE_NS), LAST_SLICE_NS);
+	slice = fmin(fmax(round / slices, FIRST_SLICE_NS), stretch * LAST_SLICE_NS);
 	return interval ? fmin(slice, interval / (FEWEST_ROUNDS * slices + 1)) : slice;
 }
 

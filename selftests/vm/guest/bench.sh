@@ -23,7 +23,7 @@ summary_reads()
 gpuctl load balanced ms=600000 > /dev/null
 {
 	printf '\n%-44s %8s  %9s  %7s\n' "The summary of amdgpu-gl2 stat" reads/s "CPU, est." missing
-	for seconds in 1 3 10; do
+	for seconds in 1 3 10 30; do
 		summary_reads $seconds
 	done
 } > "$RESULTS" 2>&1
