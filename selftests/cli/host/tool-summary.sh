@@ -269,7 +269,7 @@ judged()
 
 STREAMING=(read_bytes=36000000000 write_bytes=9000000000 sq_inst_cycles_valu=3200)
 FEW_WAVES=(read_bytes=5000000000 sq_wave_cycles=51200 sq_wait_any=46080
-	   spi_csn_busy@0=800 spi_ra_vgpr_simd_full_csn=19200)
+	   'spi_csn_busy@0=800' spi_ra_vgpr_simd_full_csn=19200)
 
 counts_give_the_figures()
 {
