@@ -153,7 +153,8 @@ build_guest()
 	cp "$BUILD/guest/gpu/emulated-gpu" "$scratch/"
 	"$scratch/emulated-gpu" --firmware "$root/lib/firmware/amdgpu"
 	gcc -O2 -Wall -Wextra -o "$scratch/tsc-khz" "$VM/tsc-khz.c"
-	gcc -O2 -Wall -Wextra -static -o "$root/bin/gpuctl" "$VM/guest/gpuctl.c"
+	quietly make -C "$VM/guest" O="$BUILD/guest/programs" -j "$(nproc)"
+	cp "$BUILD"/guest/programs/{gpuctl,gpu-client} "$root/bin/"
 
 	say "Building the amdgpu-gl2 command"
 	quietly make -C "$TOP/tools" O="${TOOL%/*}" -j "$(nproc)"

@@ -29,7 +29,7 @@ unset SUDO_UID SUDO_GID
 cd "$work"
 chmod 755 .
 cp -r "$PROGRAMS"/{drive,emulated,lavapipe} .
-gcc -o gpuctl "$TOP/selftests/vm/guest/gpuctl.c"
+gcc -o gpuctl "$TOP"/selftests/vm/guest/{gpuctl,port}.c
 chmod -R a+rX .
 mkdir sys dev
 mount --bind sys /sys

@@ -11,8 +11,8 @@ ALL_CFLAGS := -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Wshadow -Wmissing-prototyp
 
 # Objects have their own directory, because DIR may hold other programs' too.
 OBJ := $(O)/emulated-gpu.objs
-sources := $(wildcard *.c transport/*.c boot/*.c perfmon/*.c)
-headers := $(wildcard *.h transport/*.h perfmon/*.h)
+sources := $(wildcard *.c transport/*.c boot/*.c perfmon/*.c waves/*.c)
+headers := $(wildcard *.h transport/*.h perfmon/*.h waves/*.h)
 model := $(patsubst %.c,$(OBJ)/%.o,$(filter-out main.c,$(sources)))
 
 $(O)/emulated-gpu: $(OBJ)/main.o $(model)

@@ -4,9 +4,10 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "gpu.h"
+#include "control.h"
 
-#define MAX_WORDS	10
+/* More than a line can hold. */
+#define MAX_WORDS	(CONTROL_LINE_MAX / 2)
 #define MAX_SELECTS_ASKED 8
 #define BLANKS		" \t\r"
 
@@ -15,13 +16,7 @@
 #define DEFAULT_MIB	64
 #define MAX_MIB		BIT(30)
 
-struct request {
-	struct gpu *gpu;
-	char **arg;		/* after the command's name, ending with NULL */
-	char *reply;
-};
-
-static void __printf(2, 3) answer(const struct request *rq, const char *fmt, ...)
+void answer(const struct request *rq, const char *fmt, ...)
 {
 	va_list args;
 
@@ -39,12 +34,34 @@ static const struct block *parse_block(const struct request *rq, const char *nam
 	return NULL;
 }
 
-static bool parse_option(const char *word, const char *prefix, u64 min, u64 max, u64 *value)
+bool parse_option(const char *word, const char *prefix, u64 min, u64 max, u64 *value)
 {
 	size_t length = strlen(prefix);
 
 	return !strncmp(word, prefix, length) && parse_u64(word + length, value) &&
 	       *value >= min && *value <= max;
+}
+
+/* Returns NULL unless @word is pasid=N or vmid=N. */
+struct owner *parse_owner(const struct request *rq, const char *word)
+{
+	u64 number;
+
+	if (parse_option(word, "pasid=", 1, MAX_PASID, &number))
+		return owner_get(rq->gpu, number, 0);
+	if (parse_option(word, "vmid=", 0, NR_VMIDS - 1, &number))
+		return owner_get(rq->gpu, 0, number);
+	return NULL;
+}
+
+/* Like parse_owner(), for a word that can be nothing else. */
+struct owner *expect_owner(const struct request *rq, const char *word)
+{
+	struct owner *owner = parse_owner(rq, word);
+
+	if (!owner)
+		answer(rq, "error %s is neither pasid=N nor vmid=N, in range", word);
+	return owner;
 }
 
 static void do_load(const struct request *rq)
@@ -54,11 +71,16 @@ static void do_load(const struct request *rq)
 		.kind = kind, .mib = DEFAULT_MIB, .gl2cs = present_gl2cs(rq->gpu), .wgps = ~0ULL,
 	};
 	u64 ms = DEFAULT_MS, opted_in = 0;
+	struct owner *owner = owner_get(rq->gpu, 0, 0);
 	const char *why;
 
 	if (!kind)
 		return answer(rq, "error unknown kind of load %s", rq->arg[0]);
 	for (char **arg = rq->arg + 1; *arg; arg++) {
+		if (parse_owner(rq, *arg)) {
+			owner = parse_owner(rq, *arg);
+			continue;
+		}
 		if (!kind->reads && !strncmp(*arg, "mib=", 4))
 			return answer(rq, "error only stream and copy take mib");
 		if (!kind->writes && !strncmp(*arg, "waves=", 6))
@@ -79,41 +101,74 @@ static void do_load(const struct request *rq)
 	}
 	load.opted_in = opted_in;
 	load.duration = ms * NSEC_PER_MSEC;
-	why = load_start(rq->gpu, &load);
+	why = load_start(rq->gpu, owner, &load);
 	if (why)
 		answer(rq, "error %s", why);
 }
 
 static void do_stop(const struct request *rq)
 {
-	load_stop(rq->gpu);
+	struct owner *only = rq->arg[0] ? expect_owner(rq, rq->arg[0]) : NULL;
+
+	if (only || !rq->arg[0])
+		load_stop(rq->gpu, only);
 }
 
-/* Over all instances if @only is negative. */
-static u64 true_total(const struct gpu *gpu, const struct block *block, u32 select, int only)
+/* The part of the GPU and of its work that a truth is about. */
+struct part {
+	int instance;		/* negative for all */
+	u64 pasid, vmids;
+};
+
+static u64 true_total(const struct gpu *gpu, const struct block *block, u32 select,
+		      struct part part)
 {
+	enum event event = block->meaning[select].event;
 	u64 total = 0;
 
 	for (int i = 0; i < block->count; i++)
-		if (only < 0 ? block->instance[i].present : i == only)
-			total += load_total(gpu, block, i, block->meaning[select].event);
+		if (part.instance < 0 ? block->instance[i].present : i == part.instance)
+			total += part.pasid ? process_total(gpu, block, i, event, part.pasid) :
+					      load_total(gpu, block, i, event, part.vmids);
 	return total;
+}
+
+static bool parse_part(const struct request *rq, const struct block *block, struct part *part)
+{
+	char **arg = rq->arg + 2;
+	u64 instance;
+
+	if (*arg && !strchr(*arg, '=')) {
+		if (!parse_u64(*arg, &instance) || instance >= (u64)block->count ||
+		    !block->instance[instance].present) {
+			answer(rq, "error %s has no instance %s", block->name, *arg);
+			return false;
+		}
+		part->instance = instance;
+		arg++;
+	}
+	if (*arg && (parse_option(*arg, "pasid=", 1, MAX_PASID, &part->pasid) ||
+		     parse_option(*arg, "vmids=", 0, ALL_VMIDS, &part->vmids)))
+		arg++;
+	if (*arg)
+		answer(rq, "error unknown option or value out of range: %s", *arg);
+	return !*arg;
 }
 
 static void do_truth(const struct request *rq)
 {
 	const struct block *block = parse_block(rq, rq->arg[0]);
-	const char *instance = rq->arg[2], *word;
+	struct part part = { .instance = -1, .vmids = ALL_VMIDS };
 	char *selects = rq->arg[1];
-	u64 select, only = 0;
+	const char *word;
+	u64 select;
 
 	if (!block)
 		return;
 	if (!block->count)
 		return answer(rq, "error this chip has no %s", block->name);
-	if (instance && (!parse_u64(instance, &only) || only >= (u64)block->count ||
-			 !block->instance[only].present))
-		return answer(rq, "error %s has no instance %s", block->name, instance);
+	if (!parse_part(rq, block, &part))
+		return;
 
 	for (int asked = 0; (word = strsep(&selects, ",")); asked++) {
 		if (asked == MAX_SELECTS_ASKED)
@@ -122,9 +177,26 @@ static void do_truth(const struct request *rq)
 			select = select_by_name(block->map, word);
 		if (select >> block->layout->select_bits)
 			return answer(rq, "error %s has no select %s", block->name, word);
-		sprintf(strchr(rq->reply, '\0'), " %llu",
-			true_total(rq->gpu, block, select, instance ? (int)only : -1));
+		sprintf(strchr(rq->reply, '\0'), " %llu", true_total(rq->gpu, block, select, part));
 	}
+}
+
+/* A load that waits for a VMID has not ended either. */
+static void get_busy(const struct request *rq)
+{
+	const struct owner *only = rq->arg[1] ? expect_owner(rq, rq->arg[1]) : NULL;
+
+	if (only || !rq->arg[1])
+		answer(rq, "ok %d", only ? !!only->load : load_running(rq->gpu));
+}
+
+static void get_vmids(const struct request *rq)
+{
+	u64 pasid;
+
+	if (!parse_option(rq->arg[1], "", 1, MAX_PASID, &pasid))
+		return answer(rq, "error %s is not a PASID", rq->arg[1]);
+	answer(rq, "ok 0x%x", vmids_naming(rq->gpu, pasid));
 }
 
 static void get_instances(const struct request *rq)
@@ -167,7 +239,6 @@ static void do_get(const struct request *rq)
 		const char *key;
 		u64 value;
 	} numbers[] = {
-		{ "busy", load_running(gpu) },
 		{ "gfxoff", gpu->gfxoff },
 		{ "asleep", gpu->asleep },
 		{ "sleeps", gpu->sleeps },
@@ -178,6 +249,11 @@ static void do_get(const struct request *rq)
 		{ "select_writes", gpu->select_writes },
 		{ "index_reads", gpu->index_reads },
 		{ "index_writes", gpu->index_writes },
+		{ "wave_reads", gpu->wave_reads },
+		{ "wave_writes", gpu->wave_writes },
+		{ "lut_reads", gpu->lut_reads },
+		{ "vmid_moves", gpu->vmid_moves },
+		{ "slots", block_instances(gpu, BLOCK_SQ) * SLOTS_PER_WGP },
 		{ "strobes", gpu->strobes },
 		{ "narrowed_ns", gpu->narrowed_ns },
 		{ "now_ns", gpu->now },
@@ -186,12 +262,16 @@ static void do_get(const struct request *rq)
 	};
 	const char *key = rq->arg[0];
 	bool is_reg = !strcmp(key, "reg"), is_instances = !strcmp(key, "instances");
-	bool is_accesses = !strcmp(key, "accesses");
+	bool is_accesses = !strcmp(key, "accesses"), is_vmids = !strcmp(key, "vmids");
 	char text[32];
 
-	if (!rq->arg[1] == (is_reg || is_instances || is_accesses))
+	if (!strcmp(key, "busy"))
+		return get_busy(rq);
+	if (!rq->arg[1] == (is_reg || is_instances || is_accesses || is_vmids))
 		return answer(rq,
-			      "error usage: get KEY | instances BLOCK | accesses BLOCK | reg DWORD_OFFSET");
+			      "error usage: get KEY | instances BLOCK | accesses BLOCK | reg DWORD_OFFSET | vmids PASID");
+	if (is_vmids)
+		return get_vmids(rq);
 	if (is_accesses)
 		return get_accesses(rq);
 	if (is_reg)
@@ -200,6 +280,11 @@ static void do_get(const struct request *rq)
 		return get_instances(rq);
 	if (!strcmp(key, "state"))
 		return answer(rq, "ok %llu", counters_state_hash(gpu));
+	if (!strcmp(key, "longest_narrowed")) {
+		answer(rq, "ok %llu", gpu->longest_narrowed);
+		rq->gpu->longest_narrowed = 0;
+		return;
+	}
 	if (!strcmp(key, "chip"))
 		return answer(rq, "ok %s", gpu->chip->name);
 	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
@@ -256,9 +341,13 @@ static const struct command {
 	bool needs_counters;
 	void (*run)(const struct request *rq);
 } commands[] = {
-	{ "load", " KIND [OPTION=N...]", 1, 7, true, do_load },
-	{ "stop", "", 0, 0, false, do_stop },
-	{ "truth", " BLOCK SELECT[,SELECT...] [INSTANCE]", 2, 3, true, do_truth },
+	{ "load", " KIND [OPTION=N...]", 1, 9, true, do_load },
+	{ "stop", " [OWNER]", 0, 1, false, do_stop },
+	{ "truth", " BLOCK SELECT[,SELECT...] [INSTANCE] [pasid=N|vmids=MASK]", 2, 4, true,
+	  do_truth },
+	{ "waves", " OWNER [slots=N] [PC[:WEIGHT[:WAIT]]...]", 2, MAX_WORDS, true, do_waves },
+	{ "resident", " [OWNER] [PC]", 0, 2, true, do_resident },
+	{ "mes", " map|unmap PASID", 2, 2, true, do_mes },
 	{ "get", " KEY", 1, 2, false, do_get },
 	{ "set", " SWITCH VALUE", 2, 2, true, do_set },
 	{ "foreign", " start|stop|reset|perfcounter_stop", 1, 1, true, do_foreign },

@@ -32,7 +32,9 @@ void violation(struct gpu *gpu, const char *fmt, ...)
 
 static void lose_state(struct gpu *gpu)
 {
-	load_stop(gpu);
+	load_stop(gpu, NULL);
+	vmids_power_on(gpu);
+	gpu->waves.hung = false;
 	memset(gpu->regs, 0, sizeof(gpu->regs));
 	memset(gpu->queues, 0, sizeof(gpu->queues));
 	counters_power_on(gpu);
@@ -87,7 +89,7 @@ void gpu_destroy(struct gpu *gpu)
 	ram_unmap(gpu, 0, ~0ULL);
 	munmap(gpu->vram, VRAM_SIZE);
 	close(gpu->vram_fd);
-	load_free_all(gpu);
+	schedule_free(gpu);
 	topology_free(gpu);
 	free(gpu);
 }
@@ -150,6 +152,9 @@ u32 gpu_reg_read(struct gpu *gpu, u32 reg)
 void gpu_reg_write(struct gpu *gpu, u32 reg, u32 value)
 {
 	gpu->quiet_ticks = 0;
+	/* Only rings write the table, and the counts of accesses are for those of the CPU. */
+	if (reg - IH_VMID_0_LUT < NR_VMIDS)
+		return vmids_write(gpu, reg - IH_VMID_0_LUT, value);
 	if (reg >= NR_REGS || perfmon_write(gpu, reg, value))
 		return;
 	if (reg == RLC_CGCG_CGLS_CTRL && gpu->chip->silicon)

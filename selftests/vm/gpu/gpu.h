@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * One emulated GPU. The model makes no system call to learn the time: whoever
- * drives it sets gpu->now before each access or command.
+ * drives it calls schedule_advance() before each access or command.
  */
 #ifndef GPU_H
 #define GPU_H
@@ -9,6 +9,7 @@
 #include "chip.h"
 #include "perfmon/silicon.h"
 #include "regs.h"
+#include "waves/waves.h"
 
 #define BAR_VRAM	0
 #define BAR_DOORBELLS	2
@@ -26,6 +27,7 @@
 #define NR_QUEUES	1024			/* one for each doorbell dword */
 #define MAX_RAM_REGIONS	32
 #define TICK_MS		100			/* between calls of perfmon_tick() */
+#define NEVER		(~0ULL)			/* as a time */
 
 enum switch_id {
 	SW_NUMBERING,
@@ -83,6 +85,21 @@ enum switch_id {
 	SW_SDMA_GATING,
 	SW_SDMA_ENGINES,
 	SW_BACKENDS_FUSED,
+	SW_SQ_MASK,
+	SW_SQG_MASK,
+	SW_MASK_REACH,
+	SW_MASK_CYCLES,
+	SW_MASK_LAG_US,
+	SW_MES_VMIDS,
+	SW_MES_CLEARS,
+	SW_VMID_SWAP,
+	SW_WAVE_ANSWERS,
+	SW_WAVE_SILENCE,
+	SW_EMPTY_SLOTS,
+	SW_WAVE_REFILL,
+	SW_WAVE_PC,
+	SW_WAVE_BITMAPS,
+	SW_GATED_SIMD,
 	SW_WORST,
 	NR_SWITCHES
 };
@@ -108,6 +125,14 @@ enum { INDEX_READS_ZERO, INDEX_READS_BACK, INDEX_READS_BROADCAST };
 enum { ORDER_ASCENDING, ORDER_ANY };
 enum { UNGATED_REPORTED, UNGATED_MOST, UNGATED_CYCLES };
 enum { CLOCK_BIT_WORKS, CLOCK_BIT_IN_SAFE_MODE, CLOCK_BIT_ABSENT };
+enum { MASK_HONOURED, MASK_IGNORED };
+enum { MES_KEEPS, MES_ROTATES };
+enum { ANSWERS_MOSTLY, ANSWERS_ALWAYS, ANSWERS_NEVER, ANSWERS_STALLED };
+enum { SILENT_ANY, SILENT_PC, SILENT_IDS, SILENT_ALL };
+enum { EMPTY_ZERO, EMPTY_SENTINEL, EMPTY_STALE };
+enum { PC_EXACT, PC_AHEAD };
+enum { BITMAPS_VALID, BITMAPS_ISSUING, BITMAPS_NOTHING };
+enum { GATED_ANSWERS, GATED_SENTINEL, GATED_HANGS };
 
 struct load;
 
@@ -137,7 +162,7 @@ enum limit {
 struct load {
 	const struct load_kind *kind;
 	u64 mib;
-	u64 duration;				/* ns */
+	u64 duration;				/* in ns of the GPU's time */
 	u64 gl2cs;				/* the instances that see traffic */
 	u64 wgps;				/* the WGPs that run the waves */
 	u64 waves;				/* that a copy launches */
@@ -145,13 +170,48 @@ struct load {
 	bool opted_in;				/* the load's queue asked to be counted */
 	enum limit limit;			/* of the load "latency" */
 	bool on_graphics_queue;			/* a workload's compute shaders run there */
-	/* Filled in by load_start(). */
-	u64 start, end;
+	/* Filled in by load_plan(). */
 	u64 mhz;
 	u64 resting_cycles;			/* the blocks that count cycles without work */
 	bool has_256b, idle_queue;
 	struct shares *shares;			/* of a stream or a copy */
 	struct set_rates *rates;		/* that the kind has set */
+};
+
+/* A part of a load that ran under one VMID. */
+struct span {
+	const struct load *load;
+	u64 from, to;				/* ns into the load */
+	u16 pasid;
+	u8 vmid;
+};
+
+/* A process, or with no PASID the work that a test puts straight into one VMID. */
+struct owner {
+	struct owner *next;
+	u16 pasid;
+	u8 vmid;				/* a process's is known only while its load runs */
+	const struct load *load;		/* NULL once that has ended */
+	u64 done;				/* ns of the load, at the schedule's last change */
+	u64 span_from;				/* ns of the load when it got the VMID */
+	struct wave_profile waves;
+};
+
+/* Each VMID can have a process's load, and one of its own. */
+#define MAX_RUNNING	(2 * NR_VMIDS)
+
+struct schedule {
+	struct owner *owners;
+	struct owner *running[MAX_RUNNING];
+	int nr_running;
+	u64 since;				/* the last change */
+	u64 next_end;				/* of a running load */
+	u64 busy_ns;				/* before the last change */
+	u16 opted_in;				/* the VMIDs whose latest load did */
+	struct span *spans;			/* that have ended */
+	size_t nr_spans;
+	struct load **loads;			/* that spans and owners point to */
+	size_t nr_loads;
 };
 
 struct counter {
@@ -170,13 +230,13 @@ struct instance {
 	u32 control;				/* of a style that has its own */
 	u16 compare;				/* what STYLE_CFG keeps above the count */
 	bool saturated;				/* which has stopped all of its counters */
-	struct history *history;		/* by event */
+	struct history **history;		/* by event; NULL until it is looked at */
 };
 
-/* An event's total over the first @loads of the past loads, brought up to date on demand. */
+/* An event's totals over the first @spans that have ended, brought up to date on demand. */
 struct history {
-	u64 total;
-	size_t loads;
+	u64 by_vmid[NR_VMIDS];
+	size_t spans;
 };
 
 struct block {
@@ -204,6 +264,8 @@ enum reg_kind {
 	REG_STATUS,
 	REG_CLOCK,
 	REG_HARVEST,
+	REG_LUT,
+	REG_WAVE,
 	/* The kinds from here on belong to the counters, */
 	REG_CONTROL,
 	/* and those from here on to one block. */
@@ -264,10 +326,14 @@ struct gpu {
 	struct block blocks[NR_BLOCKS];
 	struct target targets[NR_REGS];
 	bool cb_stuck;
-	struct load load;
-	struct load *past;			/* the loads before that one */
-	size_t nr_past;
-	u64 busy_ns;				/* of those */
+	struct schedule schedule;
+	struct vmids vmids;
+	struct waves waves;
+	/* What SQ's and SQG's CTRL2 held when the waves that live until @until were launched. */
+	struct {
+		u32 sq, sqg;
+		u64 until;
+	} launched;
 	/* What GRBM's COUNT and GUI_ACTIVE gained in the first @ns without a load. */
 	struct {
 		u64 ns, clocks, active;
@@ -282,6 +348,8 @@ struct gpu {
 
 	u64 reads, writes, select_writes, clock_requests, resets, sleeps;
 	u64 strobes, index_reads, index_writes, narrowed_ns;
+	u64 wave_reads, wave_writes, lut_reads, vmid_moves;
+	u64 narrowed_at, longest_narrowed;	/* in accesses */
 	u64 violations;
 	char first_violation[160];
 };
@@ -367,16 +435,32 @@ bool load_amount(const struct load *load, const struct block *block, int positio
 		 u64 *amount);
 
 /* perfmon/load.c */
+u64 clocks_in(u64 ns, u64 mhz);
 const struct load_kind *load_find_kind(const char *name);
 void load_set_rate(const struct gpu *gpu, struct load *load, enum block_id id, u32 select,
 		   double per_clock);
-void load_free_all(struct gpu *gpu);
-const char *load_start(struct gpu *gpu, const struct load *request);
-void load_stop(struct gpu *gpu);
+const char *load_plan(const struct gpu *gpu, struct load *load);
+void load_free(struct load *load);
+u64 load_count(const struct load *load, u64 ns, const struct block *block, int position,
+	       enum event event);
+
+/* perfmon/schedule.c */
+struct owner *owner_get(struct gpu *gpu, u16 pasid, u8 vmid);
+const char *load_start(struct gpu *gpu, struct owner *owner, const struct load *request);
+void load_stop(struct gpu *gpu, struct owner *only);
 bool load_running(const struct gpu *gpu);
+u64 load_done(const struct gpu *gpu, const struct owner *owner);
+void schedule_update(struct gpu *gpu);
+void schedule_advance(struct gpu *gpu, u64 now);
+void schedule_free(struct gpu *gpu);
+
+/* perfmon/totals.c */
 void load_settle_idle(struct gpu *gpu);
 u32 load_status(const struct gpu *gpu, u32 reg);
-u64 load_total(const struct gpu *gpu, const struct block *block, int position, enum event event);
+u64 load_total(const struct gpu *gpu, const struct block *block, int position, enum event event,
+	       u16 vmids);
+u64 process_total(const struct gpu *gpu, const struct block *block, int position, enum event event,
+		  u16 pasid);
 
 /* perfmon/inputs.c */
 u32 select_default(const struct block_layout *layout, int n);
@@ -393,6 +477,7 @@ void counters_settle(struct gpu *gpu);
 void counters_rebase(struct gpu *gpu);
 void counters_power_on(struct gpu *gpu);
 void counters_control(struct gpu *gpu, u32 reg, u32 value);
+void counters_old_waves_end(struct gpu *gpu);
 void counters_select(struct gpu *gpu, struct block *block, struct bank bank, int n, u32 value);
 void counters_load(struct gpu *gpu, struct block *block, struct bank bank, int n, u32 value);
 void counters_own_control(struct gpu *gpu, struct block *block, struct bank bank, u32 value);

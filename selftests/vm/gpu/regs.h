@@ -10,6 +10,7 @@
 
 /* Segment bases, as the discovery table announces them. */
 #define ATHUB				0xc00
+#define OSSSYS				0x10a0
 #define GC0				0x1260
 #define GC1				0xa000
 #define MP0				0x16000
@@ -69,6 +70,14 @@
 #define SQ_PERFCOUNTER_CTRL2		(GC1 + 0x39e2)
 #define  CTRL2_FORCE_EN			0x00001
 #define  CTRL2_ALL_VMIDS		0x1fffe
+#define  CTRL2_VMIDS_SHIFT		1
+
+#define SQ_IND_INDEX			(GC0 + 0x1118)
+#define SQ_IND_DATA			(GC0 + 0x1119)
+#define SQ_CMD				(GC0 + 0x111b)
+
+/* One for each VMID, with a PASID in its low half. */
+#define IH_VMID_0_LUT			OSSSYS
 
 #define RLC_CGTT_MGCG_OVERRIDE		(GC1 + 0x4c48)
 #define  MGCG_OVERRIDE_DEFAULT		0x000607ff

@@ -95,6 +95,21 @@ static const struct switch_type {
 	[SW_SDMA_GATING] = { "sdma_gating", { "0", "1" } },
 	[SW_SDMA_ENGINES] = { "sdma_engines", .min = 1, .max = 2 },
 	[SW_BACKENDS_FUSED] = { "backends_fused", .max = ~0U, .is_mask = true },
+	[SW_SQ_MASK] = { "sq_mask", { "honoured", "ignored" } },
+	[SW_SQG_MASK] = { "sqg_mask", { "honoured", "ignored" } },
+	[SW_MASK_REACH] = { "mask_reach", .max = LOW_BITS(NR_BLOCKS), .is_mask = true },
+	[SW_MASK_CYCLES] = { "mask_cycles", { "0", "1" } },
+	[SW_MASK_LAG_US] = { "mask_lag_us", .max = 1000000 },
+	[SW_MES_VMIDS] = { "mes_vmids", { "keep", "rotate" } },
+	[SW_MES_CLEARS] = { "mes_clears", { "0", "1" } },
+	[SW_VMID_SWAP] = { "vmid_swap", .max = ~0U },
+	[SW_WAVE_ANSWERS] = { "wave_answers", { "mostly", "always", "never", "stalled" } },
+	[SW_WAVE_SILENCE] = { "wave_silence", { "any", "pc", "ids", "all" } },
+	[SW_EMPTY_SLOTS] = { "empty_slots", { "zero", "sentinel", "stale" } },
+	[SW_WAVE_REFILL] = { "wave_refill", .max = ~0U },
+	[SW_WAVE_PC] = { "wave_pc", { "exact", "ahead" } },
+	[SW_WAVE_BITMAPS] = { "wave_bitmaps", { "valid", "issuing", "nothing" } },
+	[SW_GATED_SIMD] = { "gated_simd", { "answers", "sentinel", "hangs" } },
 	[SW_WORST] = { "worst", { "0", "1" } },
 };
 
@@ -134,6 +149,8 @@ static const struct setting {
 	{ SW_CFG_RUNNING_READ, RUNNING_TORN },
 	{ SW_CFG_COMPARE, 0xa5a5 },
 	{ SW_SDMA_GATING, 1 },
+	{ SW_MASK_REACH, LOW_BITS(NR_BLOCKS) },
+	{ SW_MASK_CYCLES, 1 },
 };
 
 static bool is_gfx12(const struct chip *chip)
@@ -259,6 +276,9 @@ static void apply(struct gpu *gpu, enum switch_id id, u64 value)
 		break;
 	case SW_CB_STICKS:
 		gpu->cb_stuck = false;
+		break;
+	case SW_GATED_SIMD:
+		gpu->waves.hung = false;
 		break;
 	case SW_PRESET:
 		counters_hold_reset(gpu);

@@ -51,6 +51,18 @@ void *zalloc(size_t size)
 }
 
 /* sprintf() into a new allocation. */
+/* Make room for one more element after the @count that @array has. */
+void *grow(void *array, size_t count, size_t size)
+{
+	/* The room doubles whenever the count reaches a power of two. */
+	if (count & (count - 1))
+		return array;
+	array = reallocarray(array, 2 * count ?: 1, size);
+	if (!array)
+		die("out of memory");
+	return array;
+}
+
 char *format(const char *fmt, ...)
 {
 	va_list args;

@@ -18,6 +18,7 @@ typedef __u64 u64;
 #define __printf(a, b)	__attribute((format(printf, a, b)))
 #define __noreturn	__attribute((noreturn))
 
+#define NSEC_PER_USEC	1000ULL
 #define NSEC_PER_MSEC	1000000ULL
 
 static inline u64 dword_pair(const u32 *p)
@@ -30,9 +31,15 @@ static inline u64 min_u64(u64 a, u64 b)
 	return a < b ? a : b;
 }
 
+static inline u64 max_u64(u64 a, u64 b)
+{
+	return a > b ? a : b;
+}
+
 void __printf(1, 2) report(const char *fmt, ...);
 void __noreturn __printf(1, 2) die(const char *fmt, ...);
 void *zalloc(size_t size);
+void *grow(void *array, size_t count, size_t size);
 __printf(1, 2) char *format(const char *fmt, ...);
 bool parse_u64(const char *text, u64 *value);
 int find_name(const char *const *names, int count, const char *name);

@@ -30,6 +30,17 @@ load_amdgpu()
 	insmod /mod/amdgpu.ko $AMDGPU_PARAMS "$@" && share_render_nodes
 }
 
+# Call before load_amdgpu, so that KFD takes the cards as well as the APUs.  They have
+# no PCIe atomics, which KFD forgives from version 2090 of the MEC's firmware on.
+allow_kfd()
+{
+	local file
+
+	for file in /lib/firmware/amdgpu/gc_*_mec.bin; do
+		printf '\052\010' | dd of="$file" bs=1 seek=16 conv=notrunc status=none
+	done
+}
+
 # load_module [PARAMETER...]
 load_module()
 {
@@ -143,6 +154,29 @@ wait_until_asleep()
 wake_gpu()
 {
 	echo on > "$(gpu_dir "$@")/power/control"
+}
+
+# start_client [ARGUMENT...]
+# Start gpu-client, and return once its load runs.  Sets CLIENT_PID and CLIENT_PASID.
+start_client()
+{
+	local pipe
+
+	pipe=$(mktemp -u)
+	mkfifo "$pipe"
+	gpu-client "$@" > "$pipe" &
+	# shellcheck disable=SC2034 # for the caller
+	CLIENT_PID=$!
+	read -r CLIENT_PASID < "$pipe" || true
+	rm "$pipe"
+	[ -n "$CLIENT_PASID" ]
+}
+
+# stop_client PID: return once the client and its load have ended.
+stop_client()
+{
+	kill "$1" 2> /dev/null || true
+	wait "$1"
 }
 
 mark_kernel_log()

@@ -11,7 +11,7 @@
 #define MMHUB_IP(...)	{  34, { __VA_ARGS__ }, { MMHUB, 0x2408800 } }
 #define APU_MMHUB_IP(...) { 34, { __VA_ARGS__ }, { 0x13200, MMHUB, 0x2408800 } }
 #define ATHUB_IP(...)	{  35, { __VA_ARGS__ }, { ATHUB, 0x2408c00 } }
-#define OSSSYS_IP(...)	{  40, { __VA_ARGS__ }, { 0x10a0, 0x240a000 } }
+#define OSSSYS_IP(...)	{  40, { __VA_ARGS__ }, { OSSSYS, 0x240a000 } }
 #define HDP_IP(...)	{  41, { __VA_ARGS__ }, { 0xf20, 0x240a400 } }
 #define NBIF_IP(...)	{ 108, { __VA_ARGS__ }, { 0, 0x14, 0xd20, 0x10400, 0x241b000, 0x4040000 } }
 #define PSP_IP(...)	{ 255, { __VA_ARGS__ }, { MP0, MP1, 0xdc0000, 0xe00000, 0xe40000 } }

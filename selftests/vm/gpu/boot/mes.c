@@ -19,11 +19,30 @@ enum mes_opcode {
 
 /* Dword positions that both versions share. */
 #define SET_HW_RSRC_STATUS		50
+#define ADD_QUEUE_PASID			1
 #define ADD_QUEUE_PAGE_TABLE		2
 #define ADD_QUEUE_DOORBELL		18
 #define REMOVE_QUEUE_DOORBELL		1
 #define RESUME_STATUS			4
 #define OTHER_STATUS			2
+
+/* In the dword before ADD_QUEUE's status. */
+#define IS_KFD_PROCESS			BIT(9)
+
+/*
+ * Returns false for a queue that MES never answers for. Running a process's queue would need
+ * a walk of page tables. KFD does not notice that its queues never run, but the self-test would.
+ */
+static bool add_queue(struct gpu *gpu, const struct mes_layout *at, const u32 *p)
+{
+	if (p[at->add_status - 1] & IS_KFD_PROCESS)
+		return vmids_add_queue(gpu, p[ADD_QUEUE_DOORBELL], p[ADD_QUEUE_PASID]);
+	if (dword_pair(p + ADD_QUEUE_PAGE_TABLE))
+		return false;
+	queue_map(gpu, p[ADD_QUEUE_DOORBELL], dword_pair(p + at->add_descriptor),
+		  p[at->add_type] == MES_QUEUE_TYPE_SCHEDULER ? mes_execute : pm4_execute);
+	return true;
+}
 
 u32 mes_execute(struct gpu *gpu, struct queue *queue)
 {
@@ -42,15 +61,13 @@ u32 mes_execute(struct gpu *gpu, struct queue *queue)
 		status = p + at->resources_1_status;
 		break;
 	case MES_ADD_QUEUE:
-		/* A process's queue would need a walk of page tables, so never answer. */
-		if (dword_pair(p + ADD_QUEUE_PAGE_TABLE))
+		if (!add_queue(gpu, at, p))
 			return MES_PACKET_DWORDS;
-		queue_map(gpu, p[ADD_QUEUE_DOORBELL], dword_pair(p + at->add_descriptor),
-			  p[at->add_type] == MES_QUEUE_TYPE_SCHEDULER ? mes_execute : pm4_execute);
 		status = p + at->add_status;
 		break;
 	case MES_REMOVE_QUEUE:
-		queue_at(gpu, p[REMOVE_QUEUE_DOORBELL])->base = 0;
+		if (!vmids_remove_queue(gpu, p[REMOVE_QUEUE_DOORBELL]))
+			queue_at(gpu, p[REMOVE_QUEUE_DOORBELL])->base = 0;
 		status = p + at->remove_status;
 		break;
 	case MES_SUSPEND:

@@ -23,6 +23,7 @@
 #define PM4_WRITE_DATA		0x37
 #define  WRITE_DATA_TO_MEMORY	0x00000f00
 #define PM4_INDIRECT_BUFFER	0x3f
+#define  INDIRECT_BUFFER_VMID	0x0f000000
 #define PM4_RELEASE_MEM		0x49
 #define  RELEASE_MEM_HAS_DATA	0xe0000000
 #define PM4_SET_UCONFIG_REG	0x79
@@ -139,7 +140,9 @@ u32 pm4_execute(struct gpu *gpu, struct queue *queue)
 			*gpu_memory(gpu, dword_pair(p + 3)) = p[5];
 		break;
 	case PM4_INDIRECT_BUFFER:
-		run_indirect(gpu, queue, dword_pair(p + 1), p[3]);
+		/* A process's buffer would need a walk of its page tables. */
+		if (!(p[3] & INDIRECT_BUFFER_VMID))
+			run_indirect(gpu, queue, dword_pair(p + 1), p[3]);
 		break;
 	case PM4_MAP_QUEUES:
 		queue_map(gpu, p[2] >> 2, dword_pair(p + 3),

@@ -25,7 +25,7 @@ static u64 total_of(const struct gpu *gpu, enum block_id id, const char *name)
 
 	for (int i = 0; i < block->count; i++)
 		if (block->instance[i].present)
-			total += load_total(gpu, block, i, event);
+			total += load_total(gpu, block, i, event, ALL_VMIDS);
 	return total;
 }
 

@@ -197,12 +197,35 @@ void counters_power_on(struct gpu *gpu)
 	gpu->regs[SQ_PERFCOUNTER_CTRL2] = CTRL2_ALL_VMIDS;
 	gpu->regs[SQG_PERFCOUNTER_CTRL2] = CTRL2_ALL_VMIDS;
 	gpu->cb_stuck = false;
+	gpu->launched.until = 0;
 	for_each_block(block, gpu) {
 		for (int i = 0; i < block->count; i++)
 			power_on_instance(block, &block->instance[i]);
 		block->in_use = block->count &&
 			counter_meaning(block, block->instance->counter, 0)->event != EV_NONE;
 	}
+}
+
+/* If a mask acts at launch, the resident waves stay under the old one while they live. */
+static void keep_old_masks(struct gpu *gpu, u32 reg, u32 value)
+{
+	u64 lag = gpu->switches[SW_MASK_LAG_US] * NSEC_PER_USEC;
+
+	if (!lag || (reg != SQ_PERFCOUNTER_CTRL2 && reg != SQG_PERFCOUNTER_CTRL2) ||
+	    !((value ^ gpu->regs[reg]) & CTRL2_ALL_VMIDS))
+		return;
+	if (!gpu->launched.until) {
+		gpu->launched.sq = gpu->regs[SQ_PERFCOUNTER_CTRL2];
+		gpu->launched.sqg = gpu->regs[SQG_PERFCOUNTER_CTRL2];
+	}
+	gpu->launched.until = gpu->now + lag;
+}
+
+void counters_old_waves_end(struct gpu *gpu)
+{
+	counters_settle(gpu);
+	gpu->launched.until = 0;
+	counters_rebase(gpu);
 }
 
 /* Write CP_PERFMON_CNTL, a CTRL or CTRL2 register, or one that gates a clock. */
@@ -213,6 +236,7 @@ void counters_control(struct gpu *gpu, u32 reg, u32 value)
 	counters_settle(gpu);
 	if (stored != gpu->regs[reg]) {
 		visit_followers(gpu, adopt_due_selects);
+		keep_old_masks(gpu, reg, stored);
 		gpu->regs[reg] = stored;
 		counters_rebase(gpu);
 	}

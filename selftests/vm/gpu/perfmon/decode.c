@@ -17,6 +17,9 @@ static const struct {
 	{ GC_USER_SHADER_ARRAY_CONFIG, REG_HARVEST },
 	{ CC_RB_BACKEND_DISABLE, REG_HARVEST },
 	{ GC_USER_RB_BACKEND_DISABLE, REG_HARVEST },
+	{ SQ_IND_INDEX, REG_WAVE },
+	{ SQ_IND_DATA, REG_WAVE },
+	{ SQ_CMD, REG_WAVE },
 	{ CP_PERFMON_CNTL, REG_CONTROL },
 	{ SQ_PERFCOUNTER_CTRL, REG_CONTROL },
 	{ SQ_PERFCOUNTER_CTRL2, REG_CONTROL },
@@ -66,6 +69,8 @@ void decode_init(struct gpu *gpu)
 		gpu->targets[silicon->gl2c_fuses[i].fuse_reg].kind = REG_HARVEST;
 		gpu->targets[silicon->gl2c_fuses[i].user_reg].kind = REG_HARVEST;
 	}
+	for (int vmid = 0; vmid < NR_VMIDS; vmid++)
+		gpu->targets[IH_VMID_0_LUT + vmid].kind = REG_LUT;
 	/* The blocks that the chip lacks come first, because others may have their addresses. */
 	for_each_block(block, gpu)
 		if (!block->layout)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What reaches a counter: the event that it selects, if a clock and a window let that through. */
+/* What reaches a counter: the event that it selects, if a clock, a window and a mask let it. */
 #include "../gpu.h"
 
 #define TWO_FIELDS		0xfffff
@@ -51,16 +51,47 @@ static bool is_unwindowed(const struct block *block, int window, enum event even
 	       (window != WINDOW_OPT_IN || block_types[block->id].windowing != AS_GRAPHICS_WINDOW);
 }
 
-/* Work counts if its queue opted in, or if FORCE_EN lets it through. */
-static bool window_open(const struct gpu *gpu, const struct block *block, int window)
+/* Returns a mask of VMIDs. Work counts if its queue opted in, or if FORCE_EN lets it through. */
+static u16 window_passes(const struct gpu *gpu, const struct block *block, int window)
 {
 	bool sqg = block->id == BLOCK_SQG;
 	u32 ctrl = gpu->regs[sqg ? SQG_PERFCOUNTER_CTRL : SQ_PERFCOUNTER_CTRL];
 	u32 ctrl2 = gpu->regs[sqg ? SQG_PERFCOUNTER_CTRL2 : SQ_PERFCOUNTER_CTRL2];
 
-	if (!all_set(ctrl, CTRL_ALL_STAGES) || !all_set(ctrl2, CTRL2_ALL_VMIDS))
+	if (!all_set(ctrl, CTRL_ALL_STAGES))
+		return 0;
+	return window == WINDOW_FORCED && ctrl2 & CTRL2_FORCE_EN ? ALL_VMIDS :
+								   gpu->schedule.opted_in;
+}
+
+/* An event of SQ or SQG that no single wave causes. */
+static bool is_shared_by_waves(const struct block *block, enum event event)
+{
+	const struct select_range *sqc = &block->map->sqc;
+	int select = (int)event - EV_PLAIN;
+
+	return event == EV_CYCLE || select == select_by_name(block->map, "BUSY_CYCLES") ||
+	       (sqc->last && select >= sqc->first && select <= sqc->last);
+}
+
+static bool obeys_mask(const struct gpu *gpu, const struct block *block, enum event event,
+		       bool windowed)
+{
+	if (block->id != BLOCK_SQ && block->id != BLOCK_SQG)
+		return windowed && gpu->switches[SW_MASK_REACH] & BIT(block->id);
+	if (gpu->switches[block->id == BLOCK_SQ ? SW_SQ_MASK : SW_SQG_MASK] == MASK_IGNORED)
 		return false;
-	return gpu->load.opted_in || (window == WINDOW_FORCED && ctrl2 & CTRL2_FORCE_EN);
+	return gpu->switches[SW_MASK_CYCLES] || !is_shared_by_waves(block, event);
+}
+
+static u16 mask_in_effect(const struct gpu *gpu, const struct block *block, enum event event)
+{
+	bool sqg = block->id == BLOCK_SQG;
+	u32 ctrl2 = gpu->regs[sqg ? SQG_PERFCOUNTER_CTRL2 : SQ_PERFCOUNTER_CTRL2];
+
+	if (gpu->launched.until && event != EV_WAVES)
+		ctrl2 = sqg ? gpu->launched.sqg : gpu->launched.sq;
+	return ctrl2 >> CTRL2_VMIDS_SHIFT;
 }
 
 static bool is_clocked(const struct gpu *gpu, const struct block *block)
@@ -101,17 +132,20 @@ static bool watches_another_pipe(const struct gpu *gpu, const struct block *bloc
 		select == SPI_CSN_WAVE);
 }
 
-static bool event_counts(const struct gpu *gpu, const struct block *block,
+/* The VMIDs whose work reaches a counter of the event. */
+static u16 counted_vmids(const struct gpu *gpu, const struct block *block,
 			 const struct meaning *meaning, enum event event)
 {
 	int window = block_window(gpu, block);
+	bool windowed = !is_unwindowed(block, window, event, meaning->role);
+	u16 vmids = windowed ? window_passes(gpu, block, window) : ALL_VMIDS;
+	u16 mask = mask_in_effect(gpu, block, event);
 
 	if (!is_clocked(gpu, block) && needs_clock(gpu, block, meaning))
-		return false;
+		return 0;
 	if (watches_another_pipe(gpu, block, meaning - block->meaning))
-		return false;
-	return is_unwindowed(block, window, event, meaning->role) ||
-	       window_open(gpu, block, window);
+		return 0;
+	return mask != ALL_VMIDS && obeys_mask(gpu, block, event, windowed) ? vmids & mask : vmids;
 }
 
 /* The meaning of the select that is in effect. */
@@ -167,14 +201,16 @@ u64 input_total(const struct gpu *gpu, const struct block *block, int position, 
 	for (int simd = 0; simd < simds; simd++) {
 		const struct meaning *meaning = counter_meaning(block, counter, simd);
 		enum event event = input_event(block, in, n, simd);
+		u16 vmids;
 
 		if (is_idle(block, counter->counted[simd]))
 			continue;
 		if (gpu->switches[SW_NONE_COUNTS] && event == EV_NONE && meaning == block->meaning)
 			event = EV_CYCLE;
+		vmids = event == EV_NONE ? 0 : counted_vmids(gpu, block, meaning, event);
 		/* Rounded so that the shares of one event add up to all of it. */
-		if (event != EV_NONE && event_counts(gpu, block, meaning, event))
-			total += (load_total(gpu, block, position, event) + simd) / simds;
+		if (vmids)
+			total += (load_total(gpu, block, position, event, vmids) + simd) / simds;
 	}
 	if (total && gpu->switches[SW_COUNTER_ORDER] == ORDER_ASCENDING &&
 	    (counter->out_of_order || has_hole_below(block, in, n)))

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * What really happens in the GPU, whether or not a counter sees it.
+ * What a load makes happen in the GPU, whether or not a counter sees it.
  *
  * Every total is a pure function of the load and the time that it has run, so
  * nothing has to tick and the result does not depend on who looked when. Sums
@@ -10,9 +10,6 @@
 #include <string.h>
 
 #include "../gpu.h"
-
-/* A flickering busy bit is set for one read in so many. */
-#define FLICKER_READS		7
 
 /* Rates are events per clock under the heavy load, with 16 fractional bits. */
 #define RATE_SHIFT		16
@@ -100,7 +97,7 @@ static const struct bucket {
 	{ EV_WR_COMPRESSED_256, EV_WR, EV_WR_SECTORS, 256, 79, 0 },
 };
 
-static u64 clocks_in(u64 ns, u64 mhz)
+u64 clocks_in(u64 ns, u64 mhz)
 {
 	return (__uint128_t)ns * mhz / 1000;
 }
@@ -191,11 +188,6 @@ static u64 gl2c_count(const struct load *load, u64 ns, int position, enum event 
 	return at_rate(load, ns, position, rate);
 }
 
-static u64 load_ns(const struct gpu *gpu)
-{
-	return min_u64(gpu->now, gpu->load.end) - gpu->load.start;
-}
-
 static bool has_work(const struct load *load, const struct block *block, int position)
 {
 	if (!(load->kind->working & BIT(block->id)))
@@ -224,8 +216,8 @@ static bool is_sign_of_life(const struct block *block, enum event event)
 }
 
 /* What a load adds in its first @ns. */
-static u64 load_count(const struct load *load, u64 ns, const struct block *block, int position,
-		      enum event event)
+u64 load_count(const struct load *load, u64 ns, const struct block *block, int position,
+	       enum event event)
 {
 	const struct set_rate *set = load->rates ? load->rates->of[block->id] : NULL;
 	u64 clocks = clocks_in(ns, load->mhz), resting, amount;
@@ -257,102 +249,12 @@ static u64 load_count(const struct load *load, u64 ns, const struct block *block
 		       (is_sum_over_units(block->map, event) ? SUM_FACTOR : 1));
 }
 
-static u64 idle_ns(const struct gpu *gpu)
-{
-	return gpu->now - gpu->busy_ns - load_ns(gpu);
-}
-
-/* What @event has gained while no load ran. */
-static u64 idle_count(const struct gpu *gpu, enum event event)
-{
-	bool active = gpu->switches[SW_IDLE_QUEUE];
-	u64 clocks;
-
-	if (event != EV_CLOCK && event != EV_ACTIVE)
-		return 0;
-	clocks = clocks_in(idle_ns(gpu) - gpu->idle.ns, gpu->switches[SW_CLOCK_MHZ]);
-	if (event == EV_ACTIVE)
-		return gpu->idle.active + (active ? clocks : 0);
-	return gpu->idle.clocks + (active || gpu->switches[SW_IDLE_CLOCK] ? clocks : 0);
-}
-
-/* Call before a switch changes, so that the new value does not rewrite the past. */
-void load_settle_idle(struct gpu *gpu)
-{
-	gpu->idle.clocks = idle_count(gpu, EV_CLOCK);
-	gpu->idle.active = idle_count(gpu, EV_ACTIVE);
-	gpu->idle.ns = idle_ns(gpu);
-}
-
-/* How often @event has happened in one instance since power-on. */
-u64 load_total(const struct gpu *gpu, const struct block *block, int position, enum event event)
-{
-	struct history *history = &block->instance[position].history[event];
-
-	if (event == EV_NONE)
-		return 0;
-	/* Few events are ever looked at, so the start of a load does not add up any. */
-	for (; history->loads < gpu->nr_past; history->loads++) {
-		const struct load *load = &gpu->past[history->loads];
-
-		history->total += load_count(load, load->end - load->start, block, position, event);
-	}
-	return history->total + load_count(&gpu->load, load_ns(gpu), block, position, event) +
-	       idle_count(gpu, event);
-}
-
-/* GRBM_STATUS, GRBM_STATUS2 or GRBM_STATUS3. */
-u32 load_status(const struct gpu *gpu, u32 reg)
-{
-	u64 busy = load_running(gpu) ? gpu->load.kind->working : 0;
-	u32 status = reg == GRBM_STATUS ? GRBM_STATUS_IDLE : 0;
-
-	if (reg == GRBM_STATUS && (busy & BIT(BLOCK_GRBM) || gpu->switches[SW_IDLE_QUEUE]))
-		status |= GRBM_STATUS_GUI_ACTIVE | GRBM_STATUS_CP_BUSY;
-	if (gpu->switches[SW_BUSY_BITS] == BUSY_NEVER)
-		return status;
-	if (gpu->switches[SW_BUSY_BITS] == BUSY_FLICKERS && gpu->reads % FLICKER_READS)
-		busy &= SHADER_BLOCKS;
-	for_each_block(block, gpu)
-		if (block->count && busy & BIT(block->id) && block_types[block->id].busy_reg == reg)
-			status |= block_types[block->id].busy_bits;
-	return status;
-}
-
-bool load_running(const struct gpu *gpu)
-{
-	return gpu->now < gpu->load.end;
-}
-
-void load_stop(struct gpu *gpu)
-{
-	gpu->load.end = min_u64(gpu->now, gpu->load.end);
-}
-
-static void add_to_past(struct gpu *gpu)
-{
-	load_stop(gpu);
-	gpu->past = reallocarray(gpu->past, gpu->nr_past + 1, sizeof(*gpu->past));
-	if (!gpu->past)
-		die("out of memory");
-	gpu->past[gpu->nr_past++] = gpu->load;
-	gpu->busy_ns += load_ns(gpu);
-}
-
-static void load_free(struct load *load)
+void load_free(struct load *load)
 {
 	for (int id = 0; load->rates && id < NR_BLOCKS; id++)
 		free(load->rates->of[id]);
 	free(load->rates);
 	free(load->shares);
-}
-
-void load_free_all(struct gpu *gpu)
-{
-	while (gpu->nr_past)
-		load_free(&gpu->past[--gpu->nr_past]);
-	load_free(&gpu->load);
-	free(gpu->past);
 }
 
 static const struct load_kind *find_kind(const struct load_kind *kind, const char *name)
@@ -428,37 +330,24 @@ static bool plan_shares(const struct gpu *gpu, struct load *load)
 	return true;
 }
 
-/* Replaces any load that is still running. Returns NULL, or the reason for refusing. */
-const char *load_start(struct gpu *gpu, const struct load *request)
+/* Completes a load that a command has described. Returns NULL, or the reason for refusing. */
+const char *load_plan(const struct gpu *gpu, struct load *load)
 {
-	const struct block *gl2c = &gpu->blocks[BLOCK_GL2C];
-	struct load load = *request;
-
-	if (gpu->asleep)
-		return "the GPU is asleep";
-	if (!load.gl2cs || load.gl2cs & ~(u64)present_gl2cs(gpu))
+	if (!load->gl2cs || load->gl2cs & ~(u64)present_gl2cs(gpu))
 		return "instances must name GL2C instances that are present";
-	load.has_256b = gl2c->map->has_256b;
-	load.mhz = gpu->switches[SW_CLOCK_MHZ];
-	load.idle_queue = gpu->switches[SW_IDLE_QUEUE];
-	load.resting_cycles = gpu->switches[SW_RESTING_CYCLES] ? LOW_BITS(NR_BLOCKS) : 0;
+	load->has_256b = gpu->blocks[BLOCK_GL2C].map->has_256b;
+	load->mhz = gpu->switches[SW_CLOCK_MHZ];
+	load->idle_queue = gpu->switches[SW_IDLE_QUEUE];
+	load->resting_cycles = gpu->switches[SW_RESTING_CYCLES] ? LOW_BITS(NR_BLOCKS) : 0;
 	if (gpu->switches[SW_SDMA_GATING])
-		load.resting_cycles &= ~BIT(BLOCK_SDMA);
-	load.start = gpu->now;
-	load.end = gpu->now + load.duration;
-	if (load.kind->reads && !plan_shares(gpu, &load)) {
-		load_free(&load);
+		load->resting_cycles &= ~BIT(BLOCK_SDMA);
+	if (load->kind->reads && !plan_shares(gpu, load)) {
+		load_free(load);
 		return "faster than one request per clock and instance; give it more ms";
 	}
-	if (load.kind->set_rates) {
-		load.rates = zalloc(sizeof(*load.rates));
-		load.kind->set_rates(gpu, &load);
+	if (load->kind->set_rates) {
+		load->rates = zalloc(sizeof(*load->rates));
+		load->kind->set_rates(gpu, load);
 	}
-
-	/* Whether a load is counted depends on the load. */
-	counters_settle(gpu);
-	add_to_past(gpu);
-	gpu->load = load;
-	counters_rebase(gpu);
 	return NULL;
 }

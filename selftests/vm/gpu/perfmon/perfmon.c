@@ -118,8 +118,16 @@ bool perfmon_peek(const struct gpu *gpu, u32 reg, u32 *value)
 
 static void set_index(struct gpu *gpu, u32 value, bool by_model)
 {
-	if (index_is_narrowed(gpu))
+	u64 accesses = gpu->reads + gpu->writes;
+
+	if (index_is_narrowed(gpu)) {
 		gpu->narrowed_ns += gpu->now - gpu->index_written;
+		gpu->longest_narrowed = max_u64(gpu->longest_narrowed,
+						accesses - gpu->narrowed_at + 1);
+	} else {
+		gpu->narrowed_at = accesses;
+	}
+	gpu->waves.visit.begun = false;
 	gpu->regs[GRBM_GFX_INDEX] = value;
 	gpu->index_written = gpu->now;
 	gpu->glitched = by_model;
@@ -172,7 +180,9 @@ static bool reads_all_ones(const struct gpu *gpu, struct target target, u32 reg)
 	if (target.kind == REG_HARVEST && !gpu->switches[SW_HARVEST_READABLE] &&
 	    is_gfx12_gl2c_fuse(gpu, reg))
 		return true;
-	if (target.kind == REG_CLOCK || target.kind == REG_HARVEST)
+	if (gpu->waves.hung && target.kind != REG_LUT)
+		return true;
+	if (target.kind == REG_CLOCK || target.kind == REG_HARVEST || target.kind == REG_LUT)
 		return gpu->switches[SW_ALL_ONES] == ONES_EVERYWHERE;
 	return gpu->switches[SW_ALL_ONES] != ONES_NOWHERE;
 }
@@ -216,6 +226,8 @@ bool perfmon_read(struct gpu *gpu, u32 reg, u32 *value)
 		return false;
 	gpu->reads++;
 	gpu->index_reads += target.kind == REG_INDEX;
+	gpu->wave_reads += target.kind == REG_WAVE;
+	gpu->lut_reads += target.kind == REG_LUT;
 	gpu->blocks[target.block].accesses += target.kind >= REG_ABSENT;
 	share_index(gpu);
 	if (target.kind >= REG_LOW) {
@@ -225,8 +237,10 @@ bool perfmon_read(struct gpu *gpu, u32 reg, u32 *value)
 			counters_settle_block(gpu, &gpu->blocks[target.block]);
 	}
 	rules_check_read(gpu, reg);
+	if (target.kind == REG_LUT)
+		vmids_before_read(gpu);
 
-	*value = value_of(gpu, target, reg, stale);
+	*value = reg == SQ_IND_DATA ? wave_read(gpu) : value_of(gpu, target, reg, stale);
 	/* A write to SQG_PERFCOUNTER_CTRL queues behind the strobe, which is why PAL polls it. */
 	if (reg == SQG_PERFCOUNTER_CTRL && flush_engine(gpu) &&
 	    gpu->switches[SW_STALE_READ] >= STALE_STALLED)
@@ -265,6 +279,7 @@ bool perfmon_write(struct gpu *gpu, u32 reg, u32 value)
 		return false;
 	gpu->writes++;
 	gpu->index_writes += target.kind == REG_INDEX;
+	gpu->wave_writes += target.kind == REG_WAVE;
 	gpu->select_writes += target.kind == REG_SELECT;
 	block->accesses += target.kind >= REG_ABSENT;
 	rules_check_write(gpu, reg, value);
@@ -289,6 +304,10 @@ bool perfmon_write(struct gpu *gpu, u32 reg, u32 value)
 	case REG_INDEX:
 		set_index(gpu, value, false);
 		gpu->banks_visited += index_is_narrowed(gpu);
+		break;
+	case REG_WAVE:
+		if (reg == SQ_IND_INDEX)
+			wave_select(gpu, value);
 		break;
 	case REG_CLOCK:
 		counters_control(gpu, reg, clock_written(gpu, value));

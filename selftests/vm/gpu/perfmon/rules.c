@@ -10,6 +10,8 @@ static const char *const kind_names[] = {
 	[REG_STATUS] = "GRBM_STATUS",
 	[REG_CLOCK] = "RLC_CGTT_MGCG_OVERRIDE",
 	[REG_HARVEST] = "a harvest register",
+	[REG_LUT] = "IH_VMID_n_LUT",
+	[REG_WAVE] = "a wave register",
 	[REG_CONTROL] = "a counter control register",
 	[REG_OWN_CONTROL] = "a block's control register",
 	[REG_SELECT] = "a select register",
@@ -39,7 +41,8 @@ void perfmon_tick(struct gpu *gpu)
 static void check_power(struct gpu *gpu, u32 reg, const char *access)
 {
 	struct target target = gpu->targets[reg];
-	bool in_core = target.kind < REG_OWN_CONTROL || !gpu->blocks[target.block].layout->in_athub;
+	bool in_core = target.kind < REG_OWN_CONTROL ? target.kind != REG_LUT :
+						       !gpu->blocks[target.block].layout->in_athub;
 
 	if (gpu->gfxoff && in_core)
 		violation(gpu, "%s of %s (%#x) while GFXOFF is allowed", access,
@@ -79,9 +82,25 @@ static void check_access(struct gpu *gpu, u32 reg, bool is_read)
 		check_bank(gpu, target, access, is_read && target.kind >= REG_LOW);
 }
 
+static void check_wave_read(struct gpu *gpu)
+{
+	const struct block *sq = &gpu->blocks[BLOCK_SQ];
+	u32 index = gpu->regs[GRBM_GFX_INDEX], slot = gpu->regs[SQ_IND_INDEX] & IND_WAVE_ID_MASK;
+	int wgp = bank_position(sq, current_bank(gpu));
+
+	if (index & INDEX_BROADCAST && !gpu->glitched)
+		violation(gpu, "broadcast read of a wave, GRBM_GFX_INDEX %#x", index);
+	else if (wgp < 0 || !sq->instance[wgp].present)
+		violation(gpu, "read of a wave in an absent WGP, GRBM_GFX_INDEX %#x", index);
+	else if (slot >= SLOTS_PER_SIMD)
+		violation(gpu, "read of wave slot %u, which does not exist", slot);
+}
+
 void rules_check_read(struct gpu *gpu, u32 reg)
 {
 	check_access(gpu, reg, true);
+	if (reg == SQ_IND_DATA)
+		check_wave_read(gpu);
 }
 
 static void check_select(struct gpu *gpu, const struct block *block, int n, u32 value)
@@ -116,6 +135,10 @@ void rules_check_write(struct gpu *gpu, u32 reg, u32 value)
 	const struct block *block = &gpu->blocks[target.block];
 
 	check_access(gpu, reg, false);
+	if (reg == SQ_CMD)
+		violation(gpu, "SQ_CMD written with %#x, which can halt or kill waves", value);
+	if (reg == SQ_IND_DATA)
+		violation(gpu, "SQ_IND_DATA written with %#x, which changes a wave", value);
 	if (target.kind == REG_SELECT)
 		check_select(gpu, block, target.counter, value);
 	if (target.kind == REG_OWN_CONTROL)

@@ -322,7 +322,7 @@ static const struct named_select gcea_cpwd[] = {
 const struct select_map gfx11_maps[NR_BLOCKS] = {
 	[BLOCK_GL2C] = { gfx11_gl2c, .last = 258 },
 	[BLOCK_GRBM] = { grbm, .last = 49 },
-	[BLOCK_SQ] = { gfx11_sq, .last = 510, .gauges = gfx11_sq_gauges },
+	[BLOCK_SQ] = { gfx11_sq, .last = 510, .gauges = gfx11_sq_gauges, .sqc = { 256, 324 } },
 	[BLOCK_SQG] = { gfx11_sqg, .last = 36, .gauges = gfx11_sqg_gauges },
 	[BLOCK_GL2A] = { gl2a, .last = 107 },
 	[BLOCK_GL1C] = { gfx11_gl1c, .last = 83 },
@@ -389,7 +389,7 @@ const struct select_map gfx1151_maps[NR_BLOCKS] = {
 const struct select_map gfx12_maps[NR_BLOCKS] = {
 	[BLOCK_GL2C] = { gfx12_gl2c, .last = 249, .has_256b = true },
 	[BLOCK_GRBM] = { grbm, .last = 51 },
-	[BLOCK_SQ] = { gfx12_sq, .last = 510, .gauges = gfx12_sq_gauges },
+	[BLOCK_SQ] = { gfx12_sq, .last = 510, .gauges = gfx12_sq_gauges, .sqc = { 288, 370 } },
 	[BLOCK_SQG] = { gfx12_sqg, .last = 45, .gauges = gfx12_sqg_gauges },
 	[BLOCK_GL2A] = { gl2a, .last = 114 },
 	[BLOCK_GL1C] = { gfx12_gl1c, .last = 121 },

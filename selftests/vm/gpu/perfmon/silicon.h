@@ -172,6 +172,7 @@ struct select_range {
  * @last: the highest select that counts. Select 0 counts only if it is named.
  * @gauges: LEVEL selects that need ACCUM_PREV, ending with zeroes; or NULL
  * @sums: selects that add a number of SIMDs or CUs in each clock; or zeroes
+ * @sqc: SQ's selects for the caches and the LDS that a WGP's waves share; or zeroes
  * @inserted: selects that this chip adds in the middle, moving the rest of
  *	@named up; or zeroes
  * @has_256b: GL2C makes 256-byte requests, where others stop at 128
@@ -181,6 +182,7 @@ struct select_map {
 	u16 last;
 	const struct select_range *gauges;
 	struct select_range sums;
+	struct select_range sqc;
 	struct select_range inserted;
 	bool has_256b;
 };

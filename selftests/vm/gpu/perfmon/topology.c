@@ -165,10 +165,8 @@ void topology_init(struct gpu *gpu)
 			continue;
 		topology_number(block, silicon_map(gpu->chip->silicon, block->id));
 		topology_place(gpu, block);
-		/* No other numbering that a block can be given has more events than its first. */
 		for (int i = 0; i < block->count; i++)
-			block->instance[i].history =
-				zalloc((EV_PLAIN + block->map->last + 1) * sizeof(struct history));
+			block->instance[i].history = zalloc(NR_EVENTS * sizeof(struct history *));
 	}
 	topology_blow_fuses(gpu);
 }
@@ -176,8 +174,11 @@ void topology_init(struct gpu *gpu)
 void topology_free(struct gpu *gpu)
 {
 	for_each_block(block, gpu) {
-		for (int i = 0; i < block->count; i++)
+		for (int i = 0; i < block->count; i++) {
+			for (int event = 0; event < NR_EVENTS; event++)
+				free(block->instance[i].history[event]);
 			free(block->instance[i].history);
+		}
 		free(block->instance);
 	}
 }

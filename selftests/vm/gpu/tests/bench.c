@@ -67,7 +67,7 @@ void pass_ms(u64 ms)
 	for (int i = 0; i < nr_gpus; i++) {
 		for (u64 tick = 0; tick < ms / TICK_MS; tick++)
 			perfmon_tick(gpus[i]);
-		gpus[i]->now += ms * NSEC_PER_MSEC;
+		schedule_advance(gpus[i], gpus[i]->now + ms * NSEC_PER_MSEC);
 	}
 }
 

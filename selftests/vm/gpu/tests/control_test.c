@@ -3,7 +3,9 @@
 #include "fixture.h"
 
 #define NOT_A_NUMBER	"the value is not a number in range"
-#define GET_USAGE	"usage: get KEY | instances BLOCK | accesses BLOCK | reg DWORD_OFFSET"
+#define GET_USAGE	"usage: get KEY | instances BLOCK | accesses BLOCK | reg DWORD_OFFSET | vmids PASID"
+#define NOT_AN_OWNER	"is neither pasid=N nor vmid=N, in range"
+#define NOT_A_PC	"neither slots=0 to 100 in first place, nor a PC of up to 48 bits"
 #define BAD_OPTION	"unknown option or value out of range: "
 
 FIXTURE_VARIANT_ADD(gpu, rx9070) { "rx9070" };
@@ -28,6 +30,14 @@ static const char *const switches[][3] = {
 	{ "compute_pipe", "0", "3" },		{ "cfg_running_read", "live", "torn" },
 	{ "cfg_compare", "0", "65535" },	{ "gcvml2_totals", "1", "0" },
 	{ "rlc_control", "cp", "own" },		{ "gcea_se_index", "global", "engine" },
+	{ "sq_mask", "honoured", "ignored" },	{ "sqg_mask", "honoured", "ignored" },
+	{ "mask_reach", "0x0", "0xf1" },	{ "mask_cycles", "0", "1" },
+	{ "mask_lag_us", "0", "500" },		{ "mes_vmids", "keep", "rotate" },
+	{ "mes_clears", "0", "1" },		{ "vmid_swap", "0", "7" },
+	{ "wave_answers", "mostly", "never" },	{ "wave_silence", "any", "ids" },
+	{ "empty_slots", "zero", "stale" },	{ "wave_refill", "0", "3" },
+	{ "wave_pc", "exact", "ahead" },	{ "wave_bitmaps", "valid", "nothing" },
+	{ "gated_simd", "answers", "hangs" },
 	{ "sdma_gating", "0", "1" },		{ "sdma_engines", "2", "1" },
 	{ "backends_fused", "0x0", "0x20" },
 };
@@ -37,8 +47,8 @@ static const char *const bad_commands[][2] = {
 	{ "", "usage: PCI COMMAND [ARGUMENT...]" },
 	{ "LOAD spin", "unknown command LOAD" },
 	{ "%s%n", "unknown command %s%n" },
-	{ "stop now", "usage: stop" },
-	{ "stop 1 2 3 4 5 6 7 8 9 10 11 12", "usage: stop" },
+	{ "stop now", "now " NOT_AN_OWNER },
+	{ "stop 1 2 3 4 5 6 7 8 9 10 11 12", "usage: stop [OWNER]" },
 	{ "violations 0", "usage: violations" },
 	{ "foreign", "usage: foreign start|stop|reset|perfcounter_stop" },
 	{ "foreign pause", "usage: foreign start|stop|reset|perfcounter_stop" },
@@ -60,7 +70,22 @@ static const char *const bad_commands[][2] = {
 	{ "load mixed instances=0", "instances must name GL2C instances that are present" },
 	{ "load mixed instances=0x100000001",
 	  "instances must name GL2C instances that are present" },
-	{ "truth gl2c", "usage: truth BLOCK SELECT[,SELECT...] [INSTANCE]" },
+	{ "truth gl2c", "usage: truth BLOCK SELECT[,SELECT...] [INSTANCE] [pasid=N|vmids=MASK]" },
+	{ "truth sq 4 vmid=1", BAD_OPTION "vmid=1" },
+	{ "truth sq 4 vmids=0x10000", BAD_OPTION "vmids=0x10000" },
+	{ "truth sq 4 pasid=1 vmids=1", BAD_OPTION "vmids=1" },
+	{ "load spin pasid=0", BAD_OPTION "pasid=0" },
+	{ "load spin vmid=16", BAD_OPTION "vmid=16" },
+	{ "waves pasid=65536 slots=1", "pasid=65536 " NOT_AN_OWNER },
+	{ "waves vmid=0 slots=101", "slots=101: " NOT_A_PC },
+	{ "waves vmid=0 0x1000000000000", "0x1000000000000: " NOT_A_PC },
+	{ "waves vmid=0 slots=90 4:0", "4: a weight is from 1 to 1000000" },
+	{ "waves vmid=0 4:1:godot",
+	  "4: WAIT is none, load, store, lds, scalar, export, sample, barrier or trap" },
+	{ "resident 4 4", "usage: resident [OWNER] [PC]" },
+	{ "mes map 0", "usage: mes map|unmap PASID" },
+	{ "mes unmap 7", "PASID 7 is not mapped" },
+	{ "get vmids 0", "0 is not a PASID" },
 	{ "truth gl2c 1,", "gl2c has no select " },
 	{ "truth gl2c 1,2,3,4,5,6,7,8,9", "at most 8 selects fit" },
 	{ "truth gds 1", "this chip has no gds" },
@@ -78,7 +103,8 @@ static const char *const bad_commands[][2] = {
 	{ "truth sq 2 1", "sq has no instance 1" },
 	{ "get", "usage: get KEY" },
 	{ "get colour", "unknown key colour" },
-	{ "get busy now", GET_USAGE },
+	{ "get busy now", "now " NOT_AN_OWNER },
+	{ "get gfxoff now", GET_USAGE },
 	{ "get reg", GET_USAGE },
 	{ "get reg 0x20000", "no register at dword offset 0x20000" },
 	{ "get instances tcc", "unknown block tcc" },

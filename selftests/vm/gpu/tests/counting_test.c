@@ -146,6 +146,7 @@ TEST_F(gpu, sq_window_gates_sq_and_gl2c_requests)
 	/* No FORCE_EN; no VMID; no shader stage. */
 	static const u32 writes[][2] = { { SQ_CTRL2, 0x1fffe }, { SQ_CTRL2, 1 }, { SQ_CTRL, 0 } };
 
+	ask("set mask_reach %llu", BIT(GL2C));
 	for (size_t i = 0; i < ARRAY_SIZE(writes); i++) {
 		start_counting();
 		wr(writes[i][0], writes[i][1]);

@@ -17,6 +17,10 @@
 #define SQG_CTRL2		0xd9da
 #define SQ_CTRL			0xd9e0
 #define SQ_CTRL2		0xd9e2
+#define SQ_IND_INDEX		0x2378
+#define SQ_IND_DATA		0x2379
+#define SQ_CMD			0x237b
+#define IH_VMID_0_LUT		0x10a0
 #define MGCG_OVERRIDE		0xec48
 #define SMU_MESSAGE		0x16282		/* MP1_SMN_C2PMSG_66 */
 #define SMU_RESPONSE		0x1629a		/* MP1_SMN_C2PMSG_90 */

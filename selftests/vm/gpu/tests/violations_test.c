@@ -10,10 +10,10 @@
 FIXTURE_VARIANT_ADD(gpu, gfx11) { "rx7900xt" };
 FIXTURE_VARIANT_ADD(gpu, gfx12) { "rx9070" };
 
-/* One of each kind: index, status, clock, harvest, control, select, low, high and own control. */
+/* One of each: index, status, clock, harvest, control, select, low, high, own control, wave. */
 static const u32 core_registers[] = {
 	GRBM_GFX_INDEX, GRBM_STATUS, MGCG_OVERRIDE, 0x2249, SQ_CTRL, 0xd840, 0xd040, 0xd041,
-	0xdd38,
+	0xdd38, SQ_IND_INDEX,
 };
 
 /* Read and write each. Returns how many of the accesses were reported as @when. */
@@ -261,6 +261,62 @@ TEST_F(gpu, high_sq_select_on_an_odd_counter)
 		EXPECT_STREQ(n % 2 ? format("ok 1 sq select 474 on odd counter %d", n) : "ok 0",
 			     ctl("violations"));
 	}
+}
+
+static const char *after_wave_read(u32 index, u32 slot)
+{
+	wr(GRBM_GFX_INDEX, index);
+	wr(SQ_IND_INDEX, 0x102 << 16 | slot);
+	rd(SQ_IND_DATA);
+	wr(GRBM_GFX_INDEX, BROADCAST);
+	return ctl("violations");
+}
+
+TEST_F(gpu, wave_read_under_any_broadcast)
+{
+	EXPECT_STREQ("ok 0", after_wave_read(3, 15));
+	for (int bit = 29; bit < 32; bit++)
+		EXPECT_NE(NULL, strstr(after_wave_read(BIT(bit), 0), "1 broadcast read of a wave"));
+}
+
+TEST_F(gpu, wave_read_where_there_is_no_slot)
+{
+	int fused = 0;
+
+	for (int wgp = 0; wgp < positions(SQ); wgp++) {
+		const char *answer = after_wave_read(index_of(SQ, wgp) + wgp % 4, 0);
+
+		EXPECT_EQ(!present(SQ, wgp), !!strstr(answer, "1 read of a wave in an absent WGP"));
+		fused += !present(SQ, wgp);
+	}
+	EXPECT_NE(0, fused);
+	EXPECT_NE(NULL, strstr(after_wave_read(4 * this_die->wgps, 0), "absent WGP"));
+	EXPECT_STREQ("ok 1 read of wave slot 16, which does not exist", after_wave_read(0, 16));
+}
+
+TEST_F(gpu, wave_read_while_gfxoff_is_allowed)
+{
+	wr(SMU_MESSAGE, ALLOW_GFXOFF);
+	rd(SQ_IND_DATA);
+	EXPECT_NE(NULL, strstr(ctl("violations"), "a wave register (0x2379) while GFXOFF"));
+}
+
+TEST_F(gpu, any_write_that_reaches_a_wave)
+{
+	wr(SQ_CMD, 0);
+	EXPECT_NE(NULL, strstr(ctl("violations"), "1 SQ_CMD written"));
+	wr(SQ_IND_DATA, 0);
+	EXPECT_NE(NULL, strstr(ctl("violations"), "1 SQ_IND_DATA written"));
+}
+
+TEST_F(gpu, the_lut_is_outside_the_graphics_core)
+{
+	wr(SMU_MESSAGE, ALLOW_GFXOFF);
+	rd(IH_VMID_0_LUT + 15);
+	EXPECT_STREQ("ok 0", ctl("violations"));
+	mode1_reset();
+	rd(IH_VMID_0_LUT + 15);
+	EXPECT_NE(NULL, strstr(ctl("violations"), "during a reset"));
 }
 
 TEST_F(gpu, report_gives_the_count_and_the_first)

@@ -132,7 +132,7 @@ static void serve(const struct machine *machine, struct pollfd *channels)
 			die("poll failed: %s", strerror(errno));
 		now = monotonic_ns() - power_on;
 		for (int i = 0; i < machine->count; i++)
-			machine->gpus[i]->now = now;
+			schedule_advance(machine->gpus[i], now);
 
 		for (int i = 0; i <= machine->count; i++) {
 			int fd = channels[i].fd;
