@@ -61,7 +61,10 @@ static enum plan plan_probe_unlocked(struct gl2_counters *c, struct gl2_block *b
 	bool avoid = costly && !doubt && health->state != GL2_HEALTH_GATED;
 	enum plan plan = NO_PROBE;
 
-	if (!doubt && health->clock_moved)
+	/* GRBM says nothing about a clock outside the graphics core, and nothing else does. */
+	if (block->desc->scope == GL2_IN_ATHUB)
+		*verdict = GL2_VERDICT_EXCUSED;
+	else if (!doubt && health->clock_moved)
 		*verdict = GL2_VERDICT_RUNNING;
 	else if (avoid && every_event_moves(block))
 		*verdict = GL2_VERDICT_EXCUSED;

@@ -550,6 +550,21 @@ TEST_F(health, where_the_clocks_bit_will_not_set_a_profile_level_is_the_remedy)
 	EXPECT_TRUE(counts_exactly_again(start_event("hit")));
 }
 
+TEST_F(health, a_block_outside_the_graphics_core_is_not_gated_with_it)
+{
+	struct event *lost = start_config(config_of("lost_ns"), BIT_ULL(GL2_RPB));
+	struct event *event = start_config(raw_config(GL2_RPB, FIRST_PLAIN), 0);
+
+	start_event("hit");
+	gpu.gated = ~BIT_ULL(GL2_RPB);
+	run(SEC);
+	EXPECT_EQ(GL2_HEALTH_GATED, block_of(GL2_GL2C)->health.state);
+	/* RPB is stopped for each read. */
+	EXPECT_TRUE(is_between(read_event(lost), 1, MS));
+	EXPECT_TRUE(is_short_by_at_most(event, read_event(lost)));
+	EXPECT_EQ(0, try_open(NULL, raw_config(GL2_RPB, FIRST_PLAIN + 1), 0, 0));
+}
+
 /* This comes last, and needs the tests above to have run. */
 TEST_F(health, every_transition_has_been_seen)
 {
