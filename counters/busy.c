@@ -57,13 +57,18 @@ struct gl2_busy_bits gl2_busy_bits(struct gl2_counters *c, u64 blocks)
 	return seen;
 }
 
+/* Does a windowed block have work that one of its witnesses must count? */
+bool gl2_witness_has_work(struct gl2_counters *c, const struct gl2_block *block)
+{
+	struct gl2_busy_bits busy = gl2_busy_bits(c, gl2_block_bit(block));
+
+	return gl2_has_bits(&busy, &block->desc->work);
+}
+
 /* Is the block known to have work?  One that has no bits to go by never is. */
 bool gl2_block_has_work(struct gl2_counters *c, const struct gl2_block *block)
 {
-	struct gl2_busy_bits busy;
-
 	if (block->desc->busy_bit || !gl2_is_windowed(block->desc))
 		return gl2_block_busy(c, block);
-	busy = gl2_busy_bits(c, gl2_block_bit(block));
-	return gl2_has_bits(&busy, &block->desc->work);
+	return gl2_witness_has_work(c, block);
 }

@@ -7,6 +7,7 @@
 bool gl2_shaders_busy(struct gl2_counters *c);
 bool gl2_block_busy(struct gl2_counters *c, const struct gl2_block *block);
 bool gl2_block_may_be_busy(struct gl2_counters *c, const struct gl2_block *block);
+bool gl2_witness_has_work(struct gl2_counters *c, const struct gl2_block *block);
 bool gl2_block_has_work(struct gl2_counters *c, const struct gl2_block *block);
 struct gl2_busy_bits gl2_busy_bits(struct gl2_counters *c, u64 blocks);
 

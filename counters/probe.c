@@ -128,14 +128,15 @@ static int read_pass_unlocked(struct gl2_counters *c, struct gl2_block *block, b
 }
 
 /* Work that is seen here lies between the two passes, with a margin. */
-static bool busy_meanwhile_unlocked(struct gl2_counters *c, const struct gl2_block *block)
+static bool busy_meanwhile_unlocked(struct gl2_counters *c, const struct gl2_block *block,
+				    bool witness)
 {
 	unsigned long flags;
 	bool busy;
 
 	udelay(MARGIN_US);
 	flags = gl2_lock(c->gpu);
-	busy = gl2_block_busy(c, block);
+	busy = witness ? gl2_witness_has_work(c, block) : gl2_block_busy(c, block);
 	gl2_unlock(c->gpu, flags);
 	udelay(MARGIN_US);
 	return busy;
@@ -148,7 +149,7 @@ static enum gl2_verdict verdict_after(int err)
 
 /* Read the select twice, on the first instances or on @all. */
 static enum gl2_verdict compare_passes_unlocked(struct gl2_counters *c, struct gl2_block *block,
-						bool all, bool known_busy)
+						bool all, bool witness)
 {
 	struct pass before = {}, after = {};
 	unsigned long flags;
@@ -158,7 +159,8 @@ static enum gl2_verdict compare_passes_unlocked(struct gl2_counters *c, struct g
 	err = read_pass_unlocked(c, block, all, &before);
 	if (err)
 		return verdict_after(err);
-	busy = busy_meanwhile_unlocked(c, block) || known_busy;
+	/* Sparse work must be seen only once for a witness: in the comparison that decides. */
+	busy = busy_meanwhile_unlocked(c, block, witness) || (witness && !all);
 	err = read_pass_unlocked(c, block, all, &after);
 	if (err)
 		return verdict_after(err);
@@ -204,7 +206,7 @@ static int begin(struct gl2_counters *c, struct gl2_block *block, u16 select,
 
 /* Time on a counter that is borrowed from an event is lost. */
 static enum gl2_verdict probe_unlocked(struct gl2_counters *c, struct gl2_block *block, u16 select,
-				       bool known_busy)
+				       bool witness)
 {
 	unsigned long flags, expected, written = 0;
 	enum gl2_verdict verdict;
@@ -225,9 +227,9 @@ static enum gl2_verdict probe_unlocked(struct gl2_counters *c, struct gl2_block 
 		verdict = verdict_after(err);
 	} else {
 		gl2_refresh_disturbed_unlocked(c, block, written);
-		verdict = compare_passes_unlocked(c, block, false, known_busy);
+		verdict = compare_passes_unlocked(c, block, false, witness);
 		if (verdict == GL2_VERDICT_GATED)
-			verdict = compare_passes_unlocked(c, block, true, known_busy);
+			verdict = compare_passes_unlocked(c, block, true, witness);
 		gl2_refresh_disturbed_unlocked(c, block, written);
 	}
 
@@ -245,7 +247,7 @@ enum gl2_verdict gl2_probe_unlocked(struct gl2_counters *c, struct gl2_block *bl
 	return probe_unlocked(c, block, block->desc->clock_ref, false);
 }
 
-/* Does @select move, in a block that the caller has seen to have work? */
+/* Does a witness move?  GL2_NO only if the block is seen to have work during the probe. */
 enum gl2_answer gl2_probe_moves_unlocked(struct gl2_counters *c, struct gl2_block *block,
 					 u16 select)
 {

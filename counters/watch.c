@@ -83,10 +83,11 @@ static enum gl2_sight look_at_totals(struct gl2_counters *c, const struct gl2_bl
 		return sight;
 
 	/* A probe would take time from an event, in a block that counted a moment ago. */
-	if (!counted && window->state == GL2_WINDOW_OPEN && !window->misses) {
+	if (!counted && window->state == GL2_WINDOW_OPEN) {
 		if (window->work_moved)
 			return GL2_SAW_NO_ZERO;
-		if (window->saw_witness && gl2_now() - window->moved_since < REPROBE_NS)
+		if (!window->misses && window->saw_witness &&
+		    gl2_now() - window->moved_since < REPROBE_NS)
 			return GL2_SAW_NOTHING;
 	}
 	*untried = ~counted;

@@ -217,6 +217,40 @@ TEST_F(window, a_full_block_with_a_zero_lends_a_counter_once)
 	EXPECT_TRUE(is_short_by_at_most(events[3], ns));
 }
 
+static void rest_during_probes(bool write, u32 reg, u32 value)
+{
+	gpu.resting = block_of(GL2_CB)->probing ? CB : 0;
+}
+
+TEST_F(window, a_probe_that_falls_between_two_bursts_of_work_is_no_miss)
+{
+	struct event *lost = start_event("lost_ns"), *events[GL2_MAX_COUNTERS];
+
+	fake_set_scale(GL2_CB, FIRST_PLAIN, 0);
+	fill_while_idle(GL2_CB, events);
+	gpu.on_access = rest_during_probes;
+	run(SEC);
+	EXPECT_STREQ("counting", status());
+	/* Only the 50 probes take time from an event. */
+	EXPECT_TRUE(is_between(read_event(lost), 1, 50 * 200 * US));
+	EXPECT_EQ(0, try_open(NULL, raw_config(GL2_CB, 5), 0, 0));
+}
+
+TEST_F(window, a_full_block_that_was_open_is_forgiven_a_miss_when_an_event_moves)
+{
+	struct event *lost = start_event("lost_ns"), *events[GL2_MAX_COUNTERS];
+
+	for (int n = 0; n < 4; n++)
+		fake_set_scale(GL2_CB, FIRST_PLAIN + n, 0);
+	fill_block(GL2_CB, events);
+	fake_set_scale(GL2_CB, witness_of(GL2_CB, 0), 0);
+	run_until(block_of(GL2_CB)->window.misses);
+	fake_set_scale(GL2_CB, FIRST_PLAIN, 1);
+	run(SEC);
+	EXPECT_EQ(GL2_WINDOW_OPEN, state_of(GL2_CB));
+	EXPECT_TRUE(is_between(read_event(lost), 1, MS));
+}
+
 TEST_F(window, a_block_that_is_filled_under_load_lends_no_counter)
 {
 	struct event *lost = start_event("lost_ns"), *events[GL2_MAX_COUNTERS];
