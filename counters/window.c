@@ -90,8 +90,13 @@ void gl2_window_doubt(struct gl2_counters *c, struct gl2_block *block)
 
 void gl2_windows_forget(struct gl2_counters *c)
 {
+	struct gl2_block *block;
+
 	gl2_assert_locked(c->gpu);
+
 	c->windows = (struct gl2_gpu_windows){};
+	gl2_for_each_block(block, c, c->blocks.created)
+		WRITE_ONCE(block->window.index_works, false);
 }
 
 bool gl2_is_resident_witness(const struct gl2_block *block, u16 select)
@@ -124,7 +129,7 @@ void gl2_window_place_witness(struct gl2_block *block, unsigned int witness)
 /* Counts on instances below this one are no evidence. */
 unsigned int gl2_window_lowest_position(const struct gl2_block *block)
 {
-	if (block->desc->index_in_doubt && READ_ONCE(block->window.state) != GL2_WINDOW_OPEN)
+	if (block->desc->index_in_doubt && !READ_ONCE(block->window.index_works))
 		return block->positions / 2;
 	return 0;
 }
@@ -243,6 +248,7 @@ static void record_movement(struct gl2_counters *c, struct gl2_block *block, boo
 	window->saw_witness = of_witness;
 
 	if (of_witness) {
+		WRITE_ONCE(window->index_works, true);
 		set_state(c, block, GL2_WINDOW_OPEN);
 		c->windows.open |= gl2_block_bit(block);
 		c->windows.closed &= ~gl2_block_bit(block);

@@ -34,6 +34,7 @@ enum gl2_sight {
  * @evicted_still: since then, a select has left its counter without having moved
  * @moved_since: when a look last found a witness, or no zero
  * @saw_witness: it was a witness that it found
+ * @index_works: a witness has moved since amdgpu was bound, which ends any doubt of the index
  * @misses: how many looks since then have found work that no witness counted
  * @first_miss: when the first of them was
  * @last_miss: and the last
@@ -49,6 +50,7 @@ struct gl2_window {
 	bool evicted_still;
 	u64 moved_since;
 	bool saw_witness;
+	bool index_works;
 	unsigned int misses;
 	u64 first_miss;
 	u64 last_miss;

@@ -448,6 +448,7 @@ TEST_F(window, counts_from_half_the_instances_do_not_vouch_for_an_index_that_is_
 	for (int i = 0; i < 4; i++) {
 		bool upper_half_counts = i & 1;
 
+		change_gpu(GFX12, 0);
 		/* Instance 0 counts either way, since GRBM has no other. */
 		gpu.resting_instances = upper_half_counts ? 0x7e : 0xf0;
 		lost = start_event("lost_ns");
@@ -467,6 +468,25 @@ TEST_F(window, counts_from_half_the_instances_do_not_vouch_for_an_index_that_is_
 	gpu.resting_instances = 0xfe;
 	run(2 * SEC);
 	EXPECT_EQ(0, read_event(lost));
+}
+
+TEST_F(window, an_index_that_has_worked_is_not_doubted_again_until_the_next_bind)
+{
+	start_plain(GL2_GCEA_SE);
+	run(SEC);
+	close_all();
+
+	gpu.resting_instances = 0xf0;
+	for (int binds = 0; binds < 2; binds++) {
+		struct event *lost = start_event("lost_ns");
+
+		start_plain(GL2_GCEA_SE);
+		run(SEC);
+		EXPECT_TRUE(is_between(read_event(lost), binds * SEC, binds * (SEC + MS)));
+		close_all();
+		unbind_amdgpu();
+		ASSERT_EQ(0, bind_amdgpu());
+	}
 }
 
 TEST_F(window, a_closed_window_touches_no_other_block)
