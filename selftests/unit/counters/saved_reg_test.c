@@ -92,6 +92,26 @@ TEST_F(saved, a_block_that_nobody_opened_is_never_touched)
 		EXPECT_EQ(id == GL2_GL2C || id == GL2_GRBM, gpu.block_accesses[id] > 0);
 }
 
+TEST_F(saved, a_block_that_has_been_closed_costs_no_access_and_no_more_memory)
+{
+	size_t memory = 0;
+
+	start_event("hit");
+	for (int round = 0; round < 3; round++) {
+		for (unsigned int id = 0; id < GL2_NR_BLOCKS; id++)
+			if (counters->chip_blocks & BIT_ULL(id))
+				close_event(start_config(raw_config(id, FIRST_PLAIN + round), 0));
+		memset(gpu.block_accesses, 0, sizeof(gpu.block_accesses));
+		run(600 * MS);
+		for (unsigned int id = 0; id < GL2_NR_BLOCKS; id++) {
+			EXPECT_TRUE(id == GL2_GL2C || id == GL2_GRBM || !gpu.block_accesses[id])
+				TH_LOG("%s", gl2_block_names[id]);
+		}
+		memory = memory ?: shim_heap.live;
+		EXPECT_EQ(memory, shim_heap.live);
+	}
+}
+
 TEST_F(saved, a_closed_block_that_reads_as_zero_is_still_put_back)
 {
 	start_event("hit");
