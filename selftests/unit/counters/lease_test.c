@@ -295,6 +295,29 @@ TEST_F(lease, so_it_does_with_every_block_in_use)
 	}
 }
 
+static void ignore_the_start(bool write, u32 reg, u32 value)
+{
+	if (write && reg == CP_PERFMON_CNTL && value == CP_PERFMON_RESET)
+		gpu.ignores_writes = FAKE_STATE;
+}
+
+TEST_F(lease, a_failed_start_puts_every_block_back_within_250_accesses)
+{
+	for (unsigned int id = 0; id < GL2_NR_BLOCKS; id++)
+		for (unsigned int n = 0; n < gpu.chip->gen->blocks[id].counters; n++)
+			start_config(raw_config(id, FIRST_PLAIN + n), 0);
+	gpu.dead = true;
+	run(260 * MS);
+	gpu.dead = false;
+	gpu.on_access = ignore_the_start;
+	longest_hold = 0;
+	run(50 * MS);
+	EXPECT_STREQ("unresponsive", status());
+	EXPECT_TRUE(is_between(longest_hold, 50, 250));
+	close_all();
+	EXPECT_TRUE(settings_are(&self->found));
+}
+
 TEST_F(lease, a_profiler_of_the_last_block_alone_keeps_the_counters)
 {
 	for (unsigned int id = 0; id < GL2_NR_BLOCKS; id++)
