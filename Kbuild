@@ -13,10 +13,11 @@ amdgpu_gl2-y += $(addprefix counters/, counters.o open.o schedule.o poll.o commi
 				       claim.o health.o setup.o read.o read_set.o blocks.o window.o \
 				       block.o selects.o control.o enables.o saved_reg.o lost.o \
 				       total.o slots.o)
-amdgpu_gl2-y += $(addprefix gpu/, gpu.o lease.o clock.o harvest.o perfmon.o index.o log.o lock.o)
-amdgpu_gl2-y += $(addprefix binding/, probe.o host.o locks.o power.o clock.o contention.o \
-				      hook.o state.o validate.o symbols.o builtin_btf.o \
-				      offsets.o btf.o)
+amdgpu_gl2-y += $(addprefix gpu/, gpu.o lease.o owners.o clock.o harvest.o perfmon.o index.o \
+				  log.o lock.o)
+amdgpu_gl2-y += $(addprefix binding/, probe.o host.o clients.o locks.o power.o clock.o \
+				      contention.o hook.o state.o validate.o symbols.o \
+				      builtin_btf.o offsets.o btf.o)
 amdgpu_gl2-y += $(addprefix hw/, chips.o gfx11.o gfx12.o events.o topology.o)
 
 ccflags-y := -I$(src) -I$(obj) -include $(src)/compat.h

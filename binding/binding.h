@@ -54,6 +54,8 @@ void gl2_binding_unregister(void);
 struct gl2_host *gl2_host_create(struct pci_dev *pdev, struct gl2_reason *reason);
 void gl2_host_destroy(struct gl2_host *host);
 int gl2_host_read_if_awake(struct gl2_host *host, const u32 *regs, u32 *values, int count);
+int gl2_host_find_clients(struct gl2_host *host, const u16 *pasids, pid_t *tgids,
+			  unsigned int count);
 
 /* For the lease thread alone.  These may sleep. */
 void gl2_host_hook(struct gl2_host *host, struct irq_work *wake);
@@ -77,6 +79,8 @@ bool gl2_host_has_profiler(const struct gl2_host *host);
 u32 gl2_host_level(const struct gl2_host *host);
 bool gl2_host_at_profile_level(const struct gl2_host *host);
 unsigned int gl2_host_clock_stops(const struct gl2_host *host);
+bool gl2_host_knows_clients(const struct gl2_host *host);
+unsigned int gl2_host_first_kfd_vmid(const struct gl2_host *host);
 
 /* Any context, between gl2_host_lock() and gl2_host_unlock(), if gl2_host_in_reach(). */
 u32 gl2_host_read(const struct gl2_host *host, u32 reg);

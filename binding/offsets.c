@@ -163,6 +163,43 @@ static int find_member(struct gl2_btf *btf, const struct expected *e, struct gl2
 	return 0;
 }
 
+/* For a member that the module can do without, even if its type is not what we expect. */
+static bool has_member(struct gl2_btf *btf, const struct expected *e, u32 *offset)
+{
+	struct gl2_offset found = {};
+	struct gl2_reason unused;
+
+	if (find_member(btf, e, &found, &unused))
+		return false;
+	*offset = found.offset;
+	return true;
+}
+
+#define HAS_MEMBER(offset, ...)	has_member(btf, &(struct expected){ __VA_ARGS__ }, offset)
+
+static void find_client_offsets(struct gl2_btf *btf, struct gl2_offsets *offsets)
+{
+	u32 ddev = offsets->member[GL2_ADEV_DDEV].offset;
+	struct gl2_client_offsets *at = &offsets->client;
+
+	at->first_kfd_vmid.present = HAS_MEMBER(&at->first_kfd_vmid.offset,
+						ADEV("vm_manager.first_kfd_vmid"), INTEGER(4));
+	at->task_info_is_pointer = HAS_MEMBER(&at->task_info, "amdgpu_fpriv", "vm.task_info",
+					      POINTER("amdgpu_task_info"));
+	if (!at->task_info_is_pointer &&
+	    !HAS_MEMBER(&at->task_info, "amdgpu_fpriv", "vm.task_info", BTF_KIND_STRUCT,
+			"amdgpu_task_info"))
+		return;
+
+	at->found = HAS_MEMBER(&at->pasid, "amdgpu_fpriv", "vm.pasid", INTEGER(4)) &&
+		    HAS_MEMBER(&at->tgid, "amdgpu_task_info", "tgid", INTEGER(4)) &&
+		    HAS_MEMBER(&at->file_list, ADEV("ddev.filelist"), BTF_KIND_STRUCT,
+			       "list_head") &&
+		    HAS_MEMBER(&at->file_list_mutex, ADEV("ddev.filelist_mutex"), LOCK(mutex));
+	at->file_list -= ddev;
+	at->file_list_mutex -= ddev;
+}
+
 static int enumerator(const struct gl2_btf *btf, const char *type, const char *name, u32 *value,
 		      struct gl2_reason *reason)
 {
@@ -192,7 +229,7 @@ static int find_ip_rows(const struct gl2_btf *btf, struct gl2_offsets *offsets,
 {
 	u32 versions = offsets->member[GL2_ADEV_IP_VERSIONS].count;
 	u32 bases = offsets->member[GL2_ADEV_REG_OFFSET].count;
-	u32 gc = 0, athub = 0, rows = 0;
+	u32 gc = 0, athub = 0, osssys = 0, rows = 0;
 	struct gl2_reason unused;
 	int err;
 
@@ -205,6 +242,12 @@ static int find_ip_rows(const struct gl2_btf *btf, struct gl2_offsets *offsets,
 
 	offsets->gc_ip = gc * (versions / rows);
 	offsets->gc_bases = gc * (bases / rows);
+
+	if (!enumerator(btf, "amd_hw_ip_block_type", "OSSSYS_HWIP", &osssys, &unused) &&
+	    osssys < rows) {
+		offsets->has_osssys = true;
+		offsets->osssys_bases = osssys * (bases / rows);
+	}
 
 	if (enumerator(btf, "amd_hw_ip_block_type", "ATHUB_HWIP", &athub, &unused) || athub >= rows)
 		return 0;
@@ -291,6 +334,8 @@ int gl2_offsets_from_btf(struct gl2_offsets *offsets, const struct gl2_blob *ker
 	if (!err)
 		err = find_ip_rows(&btf, offsets, reason) ?:
 		      find_profile_levels(&btf, offsets, reason) ?: check_prototype(&btf, reason);
+	if (!err)
+		find_client_offsets(&btf, offsets);
 
 	gl2_btf_close(&btf);
 	gl2_btf_close(&base);

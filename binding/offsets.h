@@ -61,6 +61,28 @@ struct gl2_offset {
 };
 
 /**
+ * struct gl2_client_offsets - how to get from a PASID to its process
+ * @first_kfd_vmid: in struct amdgpu_device; does not depend on @found
+ * @found: the rest are valid
+ * @task_info_is_pointer: older versions of amdgpu have the task info inside the VM
+ * @file_list: the list of open files, in struct drm_device
+ * @file_list_mutex: its lock, likewise
+ * @pasid: in struct amdgpu_fpriv, which is a file's private data
+ * @task_info: likewise
+ * @tgid: in struct amdgpu_task_info
+ */
+struct gl2_client_offsets {
+	struct gl2_offset first_kfd_vmid;
+	bool found;
+	bool task_info_is_pointer;
+	u32 file_list;
+	u32 file_list_mutex;
+	u32 pasid;
+	u32 task_info;
+	u32 tgid;
+};
+
+/**
  * struct gl2_offsets - all that we know of one build of amdgpu
  * @member: by enum gl2_member
  * @gc_ip: the index of the graphics core's first instance in ip_versions
@@ -68,6 +90,9 @@ struct gl2_offset {
  * @has_athub: amdgpu names ATHUB among its IP blocks
  * @athub_ip: if so, as @gc_ip for ATHUB
  * @athub_bases: and as @gc_bases
+ * @has_osssys: amdgpu names OSSSYS among its IP blocks
+ * @osssys_bases: if so, as @gc_bases for OSSSYS
+ * @client: what only the names of processes depend on
  * @profile_levels: the performance levels under which amdgpu runs the perfmon clock
  */
 struct gl2_offsets {
@@ -77,6 +102,9 @@ struct gl2_offsets {
 	bool has_athub;
 	u32 athub_ip;
 	u32 athub_bases;
+	bool has_osssys;
+	u32 osssys_bases;
+	struct gl2_client_offsets client;
 	u32 profile_levels;
 };
 

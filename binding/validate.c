@@ -82,20 +82,23 @@ static bool is_inside_bar(u32 base, u32 dwords, u64 bar_size)
 	return base && (u64)base + dwords <= bar_size / sizeof(u32);
 }
 
+/* Where the first segment of an IP block starts, or 0 if its @dwords are out of reach. */
+static u32 first_base(const struct gl2_amdgpu *gpu, u32 index, u32 dwords, u64 bar_size)
+{
+	const u32 *bases = peek_pointer(gpu, GL2_ADEV_REG_OFFSET, index);
+	u32 base = bases ? peek(bases, sizeof(u32)) : 0;
+
+	return is_inside_bar(base, dwords, bar_size) ? base : 0;
+}
+
 /* An ATHUB that cannot be used costs only its own block. */
 static void find_athub(struct gl2_amdgpu *gpu, u64 bar_size)
 {
-	const u32 *bases;
-	u32 base;
-
 	if (!gpu->offsets->has_athub || ip_version(gpu, gpu->offsets->athub_ip) != KNOWN_ATHUB)
 		return;
-	bases = peek_pointer(gpu, GL2_ADEV_REG_OFFSET, gpu->offsets->athub_bases);
-	base = bases ? peek(bases, sizeof(u32)) : 0;
-	if (!is_inside_bar(base, GL2_ATHUB_DWORDS, bar_size))
-		return;
-	gpu->base[GL2_ATHUB_SEGMENT] = base;
-	gpu->topology.has_athub = true;
+	gpu->base[GL2_ATHUB_SEGMENT] = first_base(gpu, gpu->offsets->athub_bases, GL2_ATHUB_DWORDS,
+						  bar_size);
+	gpu->topology.has_athub = gpu->base[GL2_ATHUB_SEGMENT];
 }
 
 static int validate_bases(struct gl2_amdgpu *gpu, u64 bar_size, struct gl2_reason *reason)
@@ -115,6 +118,10 @@ static int validate_bases(struct gl2_amdgpu *gpu, u64 bar_size, struct gl2_reaso
 					  i, gpu->base[i]);
 	}
 	find_athub(gpu, bar_size);
+	/* Without OSSSYS, only the names of processes are missing. */
+	if (gpu->offsets->has_osssys)
+		gpu->base[GL2_OSSSYS_SEGMENT] = first_base(gpu, gpu->offsets->osssys_bases,
+							   GL2_OSSSYS_DWORDS, bar_size);
 	return 0;
 }
 

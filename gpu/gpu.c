@@ -17,6 +17,7 @@ struct gl2_gpu *gl2_gpu_create(const struct gl2_host *host)
 	gpu->chip = gl2_host_chip(host);
 	raw_spin_lock_init(&gpu->lock);
 	gl2_lease_init(gpu);
+	gl2_owners_init(gpu);
 	gl2_log_init(&gpu->log);
 	return gpu;
 }
@@ -65,6 +66,7 @@ int gl2_gpu_attach(struct gl2_gpu *gpu, struct gl2_host *host, struct gl2_reason
 	}
 
 	gl2_harvest_attach_unlocked(gpu, host);
+	gl2_owners_attach(gpu, host);
 
 	/* Firmware may change between two binds, so every test of the hardware is made again. */
 	flags = gl2_lock(gpu);

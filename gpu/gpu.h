@@ -12,6 +12,7 @@
 #include "gpu/lease.h"
 #include "gpu/lock.h"
 #include "gpu/log.h"
+#include "gpu/owners.h"
 #include "gpu/perfmon.h"
 
 /**
@@ -24,6 +25,7 @@
  * @harvest: the die, and what is fused off
  * @index: what is known of GRBM_GFX_INDEX
  * @perfmon: the state that all counters share
+ * @owners: the processes that use the GPU
  * @log: messages that wait to be printed
  *
  * Each member from @lease on is written only by the file of its name.
@@ -37,6 +39,7 @@ struct gl2_gpu {
 	struct gl2_harvest harvest;
 	struct gl2_index index;
 	struct gl2_perfmon perfmon;
+	struct gl2_owners owners;
 	struct gl2_log log;
 };
 

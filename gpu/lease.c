@@ -277,6 +277,7 @@ static void stop_thread(struct gl2_gpu *gpu)
 	kthread_stop(gpu->lease.thread);
 	gpu->lease.thread = NULL;
 	set_state_unlocked(gpu, GL2_LEASE_STOPPED);
+	gl2_owners_forget_unlocked(gpu);
 }
 
 /* Start or stop the thread, as is needed now. */

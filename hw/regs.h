@@ -14,14 +14,23 @@
 #define GL2_REG_SEGMENT(reg)		((reg) >> 16)
 #define GL2_REG_OFFSET(reg)		((reg) & 0xffff)
 
-/* The graphics core has segments 0 and 1.  ATHUB's first segment is numbered after them. */
+/* The graphics core has segments 0 and 1.  The first of ATHUB and of OSSSYS follow them. */
 #define GL2_GC_SEGMENTS			2
 #define GL2_ATHUB_SEGMENT		GL2_GC_SEGMENTS
-#define GL2_SEGMENTS			(GL2_ATHUB_SEGMENT + 1)
+#define GL2_OSSSYS_SEGMENT		(GL2_ATHUB_SEGMENT + 1)
+#define GL2_SEGMENTS			(GL2_OSSSYS_SEGMENT + 1)
 
 /* Every register that the module uses lies within so many dwords of the start of its segment. */
 #define GL2_SEGMENT_DWORDS		0x6000
 #define GL2_ATHUB_DWORDS		0x100
+#define GL2_OSSSYS_DWORDS		GL2_VMIDS
+
+#define GL2_VMIDS			16
+#define GL2_KERNEL_VMID			0
+
+/* The interrupt handler's table of the PASID that each VMID stands for.  It needs no index. */
+#define IH_VMID_LUT(vmid)		GL2_REG(GL2_OSSSYS_SEGMENT, vmid)
+#define IH_VMID_LUT_PASID		GENMASK(15, 0)
 
 #define GRBM_STATUS			GL2_REG(0, 0x0da4)
 #define GRBM_STATUS_TA_BUSY		BIT(14)

@@ -23,7 +23,7 @@ logic := $(call sources,$(TOP),hw/*.c gpu/*.c counters/*.c)
 with_logic := $(logic) $(shim) $(call sources,.,fake/*.c)
 
 binding_tests := $(addprefix $(O)/check/,$(call sources,.,binding/*_test.c))
-logic_tests := $(addprefix $(O)/check/,$(call sources,.,hw/*_test.c counters/*_test.c))
+logic_tests := $(addprefix $(O)/check/,$(call sources,.,hw/*_test.c gpu/*_test.c counters/*_test.c))
 many_tests := $(addprefix $(O)/many/,$(call sources,.,counters/many_blocks/*_test.c))
 tests := $(binding_tests) $(logic_tests) $(many_tests)
 scenario := counters/many_blocks/scenario

@@ -72,6 +72,9 @@ TEST_F(real_btf, is_accepted)
 	/* These have held since Linux 6.1. GC_HWIP is the second row. */
 	EXPECT_EQ(8, member[GL2_ADEV_PDEV].offset);
 	EXPECT_EQ(0xf0, self->offsets.profile_levels);
+	EXPECT_TRUE(self->offsets.has_osssys);
+	EXPECT_TRUE(self->offsets.client.found);
+	EXPECT_TRUE(self->offsets.client.first_kfd_vmid.present);
 	ASSERT_LE(11, self->offsets.gc_ip);
 	EXPECT_EQ(self->offsets.gc_ip, self->offsets.gc_bases);
 	EXPECT_EQ(0, member[GL2_ADEV_IP_VERSIONS].count % self->offsets.gc_ip);

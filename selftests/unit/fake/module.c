@@ -123,6 +123,7 @@ void unload_module(void)
 	gl2_counters_destroy(xchg(&counters, NULL));
 	if (the_gpu)
 		gl2_gpu_destroy(xchg(&the_gpu, NULL));
+	shim_require(!shim_pid_references, "a process is still referred to");
 	shim_require(!shim_heap.live, "%zu bytes have leaked", shim_heap.live);
 }
 

@@ -5,6 +5,7 @@
 
 #include "counters/counters.h"
 #include "counters/state.h"
+#include "fake/clients.h"
 #include "fake/host.h"
 #include "fake/registers.h"
 #include "fake/transitions.h"

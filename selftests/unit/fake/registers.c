@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The registers of a fake GPU. */
+#include "fake/clients.h"
 #include "fake/registers.h"
 
 #define COMPARE_VALUE	0xabcd0000
@@ -403,6 +404,8 @@ static u32 read_status(u32 address)
 	const struct gl2_generation *gen = gpu.chip->gen;
 	u32 status = 0, work = 0, resting = 0;
 
+	if (address > IH_VMID_LUT(0) && address < IH_VMID_LUT(GL2_VMIDS))
+		return clients.pasid[GL2_REG_OFFSET(address)];
 	for (unsigned int i = 0; i < gen->nr_harvest_regs; i++)
 		if (address == gen->harvest_regs[i])
 			return i ? 0 : gpu.fused;

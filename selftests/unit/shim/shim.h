@@ -35,6 +35,7 @@ typedef __s64 s64;
 #define max(a, b)		({ __auto_type _c = (a); __auto_type _d = (b); _c > _d ? _c : _d; })
 #define min_t(type, a, b)	min((type)(a), (type)(b))
 #define max_t(type, a, b)	max((type)(a), (type)(b))
+#define swap(a, b)		({ __auto_type _e = (a); (a) = (b); (b) = _e; })
 
 #define IS_ERR(p)		((unsigned long)(p) > -4096UL)
 #define PTR_ERR(p)		((long)(p))
@@ -44,6 +45,7 @@ typedef __s64 s64;
 #include "shim/list.h"
 #include "shim/log.h"
 #include "shim/memory.h"
+#include "shim/pids.h"
 #include "shim/tasks.h"
 
 #endif

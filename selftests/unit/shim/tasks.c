@@ -34,6 +34,7 @@ struct shim shim = { .now = 100 * NSEC_PER_SEC };
 
 static struct task_struct test, *thread, *running = &test;
 static wait_queue_head_t thread_exit;
+static struct work_struct *queued_work;
 static char thread_stack[64 << 10];
 static int (*swap_context)(ucontext_t *from, const ucontext_t *to);
 
@@ -89,11 +90,29 @@ static void prepare_to_wait(wait_queue_head_t *queue, u64 deadline)
 	running->deadline = deadline;
 }
 
+void schedule_work(struct work_struct *work)
+{
+	shim_require(!queued_work || queued_work == work, "a second work item");
+	queued_work = work;
+}
+
+void flush_work(struct work_struct *work)
+{
+	might_sleep();
+	shim_require(!shim_in_thread(), "the lease thread must not wait for a work item");
+	while (queued_work == work)
+		xchg(&queued_work, NULL)->fn(work);
+}
+
 /* For the test: give the thread a turn, or else move the clock to the next deadline. */
 static void schedule_once(u64 deadline)
 {
 	bool has_cpu = thread && thread->fn && !shim.starved;
 
+	if (queued_work) {
+		flush_work(queued_work);
+		return;
+	}
 	if (has_cpu && can_run(thread)) {
 		switch_to(thread);
 		return;

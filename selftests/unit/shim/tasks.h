@@ -146,6 +146,16 @@ struct irq_work {
 #define irq_work_queue(work)		((work)->fn(work))
 #define irq_work_sync(work)		((void)(work))
 
+/* One item can be queued at a time.  It runs when the test next sleeps, as part of the test. */
+struct work_struct {
+	void (*fn)(struct work_struct *work);
+};
+
+#define INIT_WORK	init_irq_work
+
+void schedule_work(struct work_struct *work);
+void flush_work(struct work_struct *work);
+
 struct task_struct *kthread_create(int (*fn)(void *data), void *data, const char *name, ...);
 void wake_up_process(struct task_struct *task);
 bool kthread_should_stop(void);
