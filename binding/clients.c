@@ -8,6 +8,8 @@
  * file on DRM's list has not begun to close, so we walk that list, as amdgpu's debugfs does.
  */
 #include <linux/pci.h>
+#include <linux/pid.h>
+#include <linux/sched.h>
 #include <linux/uaccess.h>
 
 #include <drm/drm_device.h>
@@ -32,13 +34,27 @@ static u32 read_u32(const void *address)
 	return get_kernel_nofault(value, (const u32 *)address) ? 0 : value;
 }
 
-static pid_t tgid_of(const struct gl2_client_offsets *at, const void *fpriv)
+static pid_t submitter_of(const struct gl2_client_offsets *at, const void *fpriv)
 {
 	const void *info = fpriv + at->task_info;
 
 	if (at->task_info_is_pointer && get_kernel_nofault(info, (const void * const *)info))
 		return 0;
 	return read_u32(info + at->tgid);
+}
+
+/* For a client that has submitted no job, as when all its work goes through user queues. */
+static pid_t user_of(const struct drm_file *file)
+{
+	struct task_struct *task;
+	pid_t tgid;
+
+	/* The list's mutex guards file->pid, which in Linux 6.1 is a thread's. */
+	rcu_read_lock();
+	task = pid_task((struct pid __force *)file->pid, PIDTYPE_PID);
+	tgid = task ? task_tgid_nr(task) : 0;
+	rcu_read_unlock();
+	return tgid;
 }
 
 /**
@@ -67,7 +83,7 @@ int gl2_host_find_clients(struct gl2_host *host, const u16 *pasids, pid_t *tgids
 
 		for (i = 0; pasid && i < count; i++)
 			if (pasids[i] == pasid)
-				tgids[i] = tgid_of(at, file->driver_priv);
+				tgids[i] = submitter_of(at, file->driver_priv) ?: user_of(file);
 		cond_resched();
 	}
 	mutex_unlock(&ddev->filelist_mutex);
