@@ -16,9 +16,14 @@
  * which the counters could not be trusted is never passed off as a count of zero, but
  * shows in the event lost_ns.
  *
- * Calls go one way, from this file through sysfs/, amdgpu_gl2_pmu.c, perf/, counters/, gpu/
- * and binding/ to hw/.  Documentation/developer/design.rst has the terms, the order of
- * locks and the states.
+ * With wave_sampling=1, each GPU also gets amdgpu_waves_N.  A timer reads a few wave slots
+ * under the same lease, and each wave that it finds becomes a sample of the wave's process::
+ *
+ *     perf record -a -e amdgpu_waves_0/wave_ns/ sleep 5
+ *
+ * Calls go one way, from this file through sysfs/, amdgpu_gl2_pmu.c, sampling/, perf/,
+ * counters/, gpu/ and binding/ to hw/.  Documentation/developer/design.rst has the terms,
+ * the order of locks and the states.
  */
 #include <linux/module.h>
 #include <linux/pci.h>
@@ -28,26 +33,36 @@
 
 #include "amdgpu_gl2_pmu.h"
 #include "binding/binding.h"
+#include "sampling/pmu.h"
 #include "sysfs/counting.h"
+#include "sysfs/sampling.h"
 
 static char *gfx12_selects = "amd";
 module_param(gfx12_selects, charp, 0444);
 MODULE_PARM_DESC(gfx12_selects, "Numbers behind gfx12 event names: amd (default) or soc24");
 
+static bool wave_sampling;
+module_param(wave_sampling, bool, 0444);
+MODULE_PARM_DESC(wave_sampling, "Give each GPU the PMU amdgpu_waves_N, which reads running waves");
+
 /**
- * struct gl2_card - a GPU and its PMU, which stay until the module is unloaded
+ * struct gl2_card - a GPU and its PMUs, which stay until the module is unloaded
  * @node: on the list of cards
  * @gpu: the GPU
  * @counters: the GPU's counters
- * @sysfs: the PMU's files
- * @pmu: the PMU
+ * @sampler: the GPU's wave sampler; NULL without wave_sampling
+ * @sysfs: the counting PMU's files
+ * @pmu: the counting PMU
+ * @waves: the sampling PMU
  */
 struct gl2_card {
 	struct list_head node;
 	struct gl2_gpu *gpu;
 	struct gl2_counters *counters;
+	struct gl2_sampler *sampler;
 	struct gl2_counting_sysfs sysfs;
 	struct gl2_pmu pmu;
+	struct gl2_waves_pmu waves;
 };
 
 static DEFINE_MUTEX(cards_lock);	/* guards the next four variables */
@@ -60,11 +75,12 @@ static bool soc24_selects(void)
 	return !strcmp(gfx12_selects, "soc24");
 }
 
-/* The card's PMU must not be registered. */
+/* The card's PMUs must not be registered. */
 static void free_card(struct gl2_card *card)
 {
 	gl2_gpu_detach(card->gpu);
 	gl2_counting_sysfs_free(&card->sysfs);
+	gl2_sampler_destroy(card->sampler);
 	gl2_counters_destroy(card->counters);
 	gl2_gpu_destroy(card->gpu);
 	kfree(card);
@@ -73,11 +89,24 @@ static void free_card(struct gl2_card *card)
 static int register_pmu(struct gl2_card *card)
 {
 	card->counters = gl2_counters_create(card->gpu, soc24_selects());
-	if (!card->counters)
+	if (wave_sampling)
+		card->sampler = gl2_sampler_create(card->gpu);
+	if (!card->counters || (wave_sampling && !card->sampler))
 		return -ENOMEM;
 	return gl2_counting_sysfs_init(&card->sysfs, card->gpu, card->counters) ?:
 	       gl2_pmu_register(&card->pmu, card->gpu, card->counters, card->sysfs.groups,
 				nr_cards);
+}
+
+/* The counting PMU may be in use already, so it stays even if this fails. */
+static void register_waves_pmu(struct gl2_card *card)
+{
+	int err = gl2_waves_pmu_register(&card->waves, card->gpu, card->sampler,
+					 gl2_sampling_groups, nr_cards);
+
+	if (err)
+		pr_warn("%s: cannot register its sampling PMU (error %d)\n", card->gpu->address,
+			err);
 }
 
 /* Takes @host, even on failure. */
@@ -103,6 +132,8 @@ static int create_card(struct gl2_host *host, struct gl2_reason *reason)
 		err = gl2_refuse(reason, "cannot register it (error %d)", err);
 		goto err_free;
 	}
+	if (card->sampler)
+		register_waves_pmu(card);
 
 	list_add_tail(&card->node, &cards);
 	nr_cards++;
@@ -239,12 +270,15 @@ static void __exit gl2_exit(void)
 	unloading = true;
 	mutex_unlock(&cards_lock);
 
-	list_for_each_entry(card, &cards, node)
+	list_for_each_entry(card, &cards, node) {
 		gl2_pmu_base_drain(&card->pmu.base);
+		gl2_waves_pmu_drain(&card->waves);
+	}
 
 	mutex_lock(&cards_lock);
 	list_for_each_entry_safe(card, next, &cards, node) {
 		list_del(&card->node);
+		gl2_waves_pmu_unregister(&card->waves);
 		gl2_pmu_base_unregister(&card->pmu.base);
 		free_card(card);
 	}

@@ -10,6 +10,7 @@
 
 #include <linux/sched.h>
 #include <linux/fs_struct.h>
+#include <linux/hrtimer.h>
 #include <linux/version.h>
 
 #if LINUX_VERSION_MAJOR < 6 || (LINUX_VERSION_MAJOR == 6 && LINUX_VERSION_PATCHLEVEL < 1)
@@ -23,6 +24,16 @@
 /* Where this is missing, kernel threads resolve paths as init does. */
 #ifndef scoped_with_init_fs
 #define scoped_with_init_fs()
+#endif
+
+#ifndef HAVE_HRTIMER_SETUP
+static inline void hrtimer_setup(struct hrtimer *timer,
+				 enum hrtimer_restart (*function)(struct hrtimer *timer),
+				 clockid_t clock, enum hrtimer_mode mode)
+{
+	hrtimer_init(timer, clock, mode);
+	timer->function = function;
+}
 #endif
 
 #endif

@@ -126,7 +126,8 @@ static int keep_clock(struct gl2_gpu *gpu)
 		return stopped;
 	if (stopped)
 		for_each_client(client, gpu)
-			client->ops->clock_stopped(client, clock->last.at);
+			if (client->ops->clock_stopped)
+				client->ops->clock_stopped(client, clock->last.at);
 	gl2_clock_note_look(clock, &look);
 	return 0;
 }
@@ -161,7 +162,8 @@ static void hold(struct gl2_gpu *gpu)
 	}
 
 	for_each_client(client, gpu)
-		client->ops->yield(client);
+		if (client->ops->yield)
+			client->ops->yield(client);
 	set_state_unlocked(gpu, GL2_LEASE_YIELDED);
 }
 
@@ -221,7 +223,8 @@ static int finish(struct gl2_gpu *gpu)
 
 	set_state_unlocked(gpu, GL2_LEASE_HELD);
 	for_each_client(client, gpu)
-		client->ops->finish(client);
+		if (client->ops->finish)
+			client->ops->finish(client);
 	set_state_unlocked(gpu, GL2_LEASE_YIELDED);
 
 	return gl2_host_in_reach(host) ? gl2_clock_restore(&gpu->clock, host) : -EBUSY;

@@ -22,7 +22,8 @@ struct gl2_gpu;
  * @clock_stopped: the perfmon clock has been off, and was last seen on at @last_on
  *
  * @attached is called with the GPU's lock.  The others are called in task context without
- * it, and must not sleep, because amdgpu may be waiting.
+ * it, and must not sleep, because amdgpu may be waiting.  A client that keeps nothing in the
+ * registers may leave out @yield, @finish and @clock_stopped.
  */
 struct gl2_client_ops {
 	void (*attached)(struct gl2_client *client);

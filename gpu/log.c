@@ -33,6 +33,12 @@ static const char * const texts[GL2_NR_MESSAGES] = {
 		"GRBM_GFX_INDEX moved while we held its mutex; every read now checks it; please report this",
 	[GL2_LOG_HARVEST] =
 		"cannot read which instances are fused off, so all are counted; on a cut-down chip, sums may be too high; please report this",
+	[GL2_LOG_TICKS] =
+		"waves could not be sampled for a time; see lost_ns",
+	[GL2_LOG_SILENT_SLOTS] =
+		"some wave slots do not say whether they hold a wave; see lost_ns; please report this",
+	[GL2_LOG_NO_OWNERS] =
+		"cannot find this amdgpu's clients, so wave samples name no process; please report this",
 };
 
 void gl2_log_init(struct gl2_log *log)

@@ -20,6 +20,32 @@ bool gl2_may_count(void)
 	return READ_ONCE(unprivileged) || perfmon_capable();
 }
 
+/* Bad input must not fill the kernel log, so the reason shows only with dynamic debug. */
+int gl2_pmu_refuse(struct perf_event *event, const char *reason)
+{
+	pr_debug("%s: %s\n", event->pmu->name, reason);
+	return -EINVAL;
+}
+
+/* May @event join its group?  perf checks this too, but only after we have powered the GPU up. */
+int gl2_pmu_check_group(struct perf_event *event)
+{
+	struct perf_event *leader = event->group_leader, *sibling;
+	bool foreign = leader->pmu != event->pmu && !is_software_event(leader);
+
+	if (leader == event)
+		return 0;
+	if (leader->cpu != READ_ONCE(to_gl2_pmu_base(event->pmu)->cpu) ||
+	    leader->attach_state & PERF_ATTACH_TASK)
+		return gl2_pmu_refuse(event, "the leader is not on this PMU's CPU");
+	if (event->attr.pinned || event->attr.exclusive)
+		return gl2_pmu_refuse(event, "only a leader can be pinned or exclusive");
+
+	for_each_sibling_event(sibling, leader)
+		foreign |= sibling->pmu != event->pmu && !is_software_event(sibling);
+	return foreign ? gl2_pmu_refuse(event, "the group has another PMU's event") : 0;
+}
+
 static int cpu_going_offline(unsigned int cpu, struct hlist_node *node)
 {
 	struct gl2_pmu_base *base = hlist_entry(node, struct gl2_pmu_base, hotplug);

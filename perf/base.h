@@ -37,5 +37,7 @@ int gl2_pmu_base_register(struct gl2_pmu_base *base, struct gl2_gpu *gpu, const 
 void gl2_pmu_base_drain(struct gl2_pmu_base *base);
 void gl2_pmu_base_unregister(struct gl2_pmu_base *base);
 bool gl2_may_count(void);
+int gl2_pmu_refuse(struct perf_event *event, const char *reason);
+int gl2_pmu_check_group(struct perf_event *event);
 
 #endif

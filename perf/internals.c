@@ -84,6 +84,42 @@ bool gl2_perf_in_sample(struct perf_event *event)
 	return is_sampling_event(event->group_leader) && !raw_spin_is_locked(&event->ctx->lock);
 }
 
+/* In an interrupt that came while a KVM guest ran, perf would record the guest's address. */
+bool gl2_perf_can_record(void)
+{
+	return !(current->flags & PF_VCPU);
+}
+
+/*
+ * Record a sample of process @pid, on the event's CPU and with interrupts off.  @raw_size must
+ * need no padding.  perf_event_overflow() is not exported, so call the handler that it would.
+ * That skips perf's throttling, and the limit that PERF_EVENT_IOC_REFRESH sets.
+ */
+void gl2_perf_record(struct perf_event *event, pid_t pid, u64 ip, u64 period, void *raw_data,
+		     u32 raw_size)
+{
+	struct perf_raw_record raw = { .frag = { .data = raw_data, .size = raw_size },
+				       .size = raw_size };
+	/* Linux 6.1 takes the address from the registers, whatever the sample has already. */
+	struct pt_regs regs = { .cs = __USER_CS, .ip = ip };
+	struct perf_sample_data data;
+
+	perf_sample_data_init(&data, 0, period);
+	data.tid_entry.pid = pid;
+	data.tid_entry.tid = pid;
+	data.sample_flags |= PERF_SAMPLE_TID;
+
+	/* perf_sample_save_raw_data() is missing from some kernels, and has two forms in others. */
+	if (event->attr.sample_type & PERF_SAMPLE_RAW) {
+		data.raw = &raw;
+		data.sample_flags |= PERF_SAMPLE_RAW;
+#ifdef HAVE_SAMPLE_DYN_SIZE
+		data.dyn_size += sizeof(raw.size) + raw.size;
+#endif
+	}
+	READ_ONCE(event->overflow_handler)(event, &data, &regs);
+}
+
 /* On many kernels, 7.0 among them, perf_pmu_migrate_context() moves only the first group. */
 void gl2_perf_migrate(struct pmu *pmu, unsigned int from, unsigned int to)
 {

@@ -10,7 +10,7 @@
 
 export LC_ALL=C
 
-LISTS='(gl2_blocks|gl2_computed|gfx1[0-9]_events)\.h'
+LISTS='(gl2_blocks|gl2_computed|gl2_wave_sample|gfx1[0-9]_events)\.h'
 BINDING='binding/binding\.h'
 PMU='amdgpu_gl2_pmu\.'
 CLI='tools/cli/[^/]+\.h'
@@ -19,9 +19,10 @@ PUBLIC='tools/lib/(include/)?amdgpu-gl2\.h'
 # Each pattern matches the start of a path.  A file takes the first row that matches it,
 # and may include whatever starts with the same text, and whatever the rest of the row matches.
 RULES="
-	amdgpu_gl2_main\.	$LISTS hw/ $BINDING gpu/ counters/ perf/ $PMU sysfs/
-	sysfs/			$LISTS hw/ $BINDING gpu/ counters/ perf/ $PMU
+	amdgpu_gl2_main\.	$LISTS hw/ $BINDING gpu/ counters/ perf/ sampling/ $PMU sysfs/
+	sysfs/			$LISTS hw/ $BINDING gpu/ counters/ perf/ sampling/ $PMU
 	$PMU			$LISTS hw/ gpu/ counters/ perf/
+	sampling/		$LISTS hw/ $BINDING gpu/ perf/
 	perf/			$LISTS hw/ $BINDING gpu/
 	counters/		$LISTS hw/ $BINDING gpu/
 	gpu/			$LISTS hw/ $BINDING

@@ -6,7 +6,7 @@
 . "$(dirname "$0")/lib.sh"
 
 cd "$TOP"
-find . compat*/ binding*/ counters*/ gpu*/ hw*/ perf*/ sysfs*/ -maxdepth 1 -type f \
+find . compat*/ binding*/ counters*/ gpu*/ hw*/ perf*/ sampling*/ sysfs*/ -maxdepth 1 -type f \
 	\( -name '*.o' -o -name '*.ko' -o -name '*.mod' -o -name '*.mod.c' -o -name '.*.cmd' \
 	-o -name '.*.d' -o -name '*.gen' -o -name Module.symvers -o -name modules.order \) -delete
 make -s -C tools clean

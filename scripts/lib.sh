@@ -107,8 +107,9 @@ module_sources()
 {
 	(
 		cd "$1"
-		find Kbuild ./*.[ch] compat*/ binding*/ counters*/ gpu*/ hw*/ perf*/ sysfs*/ \
-			scripts/module*/ -type f \( -name Kbuild -o -name '*.[ch]' -o -name '*.sh' \) \
+		find Kbuild ./*.[ch] compat*/ binding*/ counters*/ gpu*/ hw*/ perf*/ sampling*/ \
+			sysfs*/ scripts/module*/ -type f \
+			\( -name Kbuild -o -name '*.[ch]' -o -name '*.sh' \) \
 			! -name '*.mod.c' | sed 's|^\./||' | sort -u
 	)
 }

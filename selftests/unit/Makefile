@@ -19,17 +19,20 @@ sources = $(sort $(patsubst $(1)/%.c,%,$(wildcard $(addprefix $(1)/,$(2)))))
 shim := $(call sources,.,shim/*.c)
 parsers := binding/btf binding/validate binding/offsets
 with_parsers := $(parsers) $(shim) binding/draft binding/fake_amdgpu
-logic := $(call sources,$(TOP),hw/*.c gpu/*.c counters/*.c)
+logic := $(call sources,$(TOP),hw/*.c gpu/*.c counters/*.c) \
+	 $(filter-out sampling/pmu,$(call sources,$(TOP),sampling/*.c))
 with_logic := $(logic) $(shim) $(call sources,.,fake/*.c)
 
 binding_tests := $(addprefix $(O)/check/,$(call sources,.,binding/*_test.c))
-logic_tests := $(addprefix $(O)/check/,$(call sources,.,hw/*_test.c gpu/*_test.c counters/*_test.c))
+logic_tests := $(addprefix $(O)/check/,$(call sources,.,hw/*_test.c gpu/*_test.c \
+						 counters/*_test.c sampling/*_test.c))
 many_tests := $(addprefix $(O)/many/,$(call sources,.,counters/many_blocks/*_test.c))
 tests := $(binding_tests) $(logic_tests) $(many_tests)
 scenario := counters/many_blocks/scenario
 
 # shim/ stands in for the kernel's headers, so those that the module names are generated empty.
-module_headers := $(wildcard $(addprefix $(TOP)/,*.h binding/*.h counters/*.h gpu/*.h hw/*.h))
+module_headers := $(wildcard $(addprefix $(TOP)/,*.h binding/*.h counters/*.h gpu/*.h hw/*.h \
+						  sampling/*.h))
 kernel_headers := $(shell sed -n 's/^.include <\(.*\)>/\1/p' $(module_headers) \
 			  $(patsubst %,$(TOP)/%.c,$(parsers) $(logic)))
 empty := $(addprefix $(O)/include/, \

@@ -2,6 +2,7 @@
 /* The registers of a fake GPU. */
 #include "fake/clients.h"
 #include "fake/registers.h"
+#include "fake/waves.h"
 
 #define COMPARE_VALUE	0xabcd0000
 #define ENABLES_WRITTEN	GENMASK(GL2_NR_ENABLES - 1, 0)
@@ -129,6 +130,7 @@ void fake_build(const struct gl2_chip *chip, u32 fused)
 		gl2_apply_harvest(&topology, chip->gen->harvest, harvest);
 
 	touched = 0;
+	waves = (struct fake_waves){ .topology = topology };
 	memset(regs, 0, sizeof(regs));
 	reg_at(GRBM_GFX_INDEX)->kind = FAKE_INDEX;
 	reg_at(CP_PERFMON_CNTL)->kind = FAKE_STATE;
@@ -561,7 +563,7 @@ static void end_access(bool write, u32 address, u32 value)
 u32 fake_read(u32 address)
 {
 	const struct reg *reg = reg_at(address);
-	u32 value = read_reg(address, reg);
+	u32 value = address == SQ_IND_DATA ? fake_read_wave() : read_reg(address, reg);
 
 	if (gpu.write_only & reg->kind ||
 	    (reg->block == GL2_GCEA_SE && gpu.unreached_ports &&
@@ -577,6 +579,11 @@ void fake_write(u32 address, u32 value)
 {
 	const struct reg *reg = reg_at(address);
 
+	if (address == SQ_IND_INDEX) {
+		waves.selected = value;
+		end_access(true, address, value);
+		return;
+	}
 	shim_require(reg->kind, "a write to register %#x", address);
 	shim_require(reg->kind & (FAKE_INDEX | FAKE_RESULTS | FAKE_CONTROLS) ||
 		     gpu.index == GRBM_INDEX_BROADCAST,

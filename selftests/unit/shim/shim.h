@@ -46,6 +46,7 @@ typedef __s64 s64;
 #include "shim/log.h"
 #include "shim/memory.h"
 #include "shim/pids.h"
+#include "shim/prandom.h"
 #include "shim/tasks.h"
 
 #endif

@@ -66,6 +66,11 @@ static inline u64 ktime_get_raw_fast_ns(void)
 #define in_nmi()			(shim.in_nmi)
 #define might_sleep()			shim_require(!shim.irqs_off, "sleeping in atomic context")
 
+#define atomic_t		int
+#define atomic_read(p)		(*(p))
+#define atomic_inc(p)		(++*(p))
+#define atomic_dec(p)		(--*(p))
+
 #define local64_t		struct shim_local
 #define wait_queue_head_t	struct shim_queue
 #define raw_spinlock_t		struct shim_spinlock
