@@ -10,7 +10,7 @@
 #include "control.h"
 #include "process.h"
 
-/* With both ends open, stat neither waits for the other side nor sees it leave. */
+/* With both ends open, we neither wait for the other side nor see it leave. */
 static int open_fifo(const char *path, int mode)
 {
 	struct stat st;
