@@ -58,7 +58,7 @@ static void __noreturn die_unknown(const struct command_line *line)
 
 static bool adds_up(int option)
 {
-	return option == OPTION_GPU || option == OPTION_PMC ||
+	return option == OPTION_GPU || option == OPTION_PMC || option == OPTION_BLOCKS ||
 	       (option <= UCHAR_MAX && strchr(NAME_LETTERS, option));
 }
 

@@ -7,8 +7,8 @@
 
 #include "namelist.h"
 
-/* Options without a letter are numbered from here.  The first are the same in each subcommand. */
-enum { OPTION_GPU = 256, OPTION_PMC, FIRST_LONG_OPTION };
+/* Options without a letter are numbered from here.  The first take lists, which add up. */
+enum { OPTION_GPU = 256, OPTION_PMC, OPTION_BLOCKS, FIRST_LONG_OPTION };
 
 #define MAX_OPTIONS	(FIRST_LONG_OPTION + 16)
 

@@ -50,7 +50,8 @@ check "a draw is counted truly" with "graphics_window=forced cfg_running_read=to
 	cfg_compare=0xffff gcvml2_totals=0 sdma_gating=1 rlc_control=cp" draw_is_counted_truly
 check "a busy event does not pass for an open window" with "graphics_window=busy_only
 	memory_window=busy_only cfg_running_read=frozen" graphics_are window_closed "$CLOSED"' and
-	.facts.blocks.cb.counts.cb_busy > 0 and $state.td == "window_closed" and
+	(.facts.blocks | .cb.counts.cb_busy > 0 and all(.lost_share <= 1)) and
+	$state.td == "window_closed" and
 	$state.gl1a == "window_closed" and $is.results == "ok" and $is.true_pixels == null and
 	(.remedy | contains("nothing is broken"))' --blocks td,gl1a
 check "windows that wait for a packet are closed" with "graphics_window=opt_in memory_window=opt_in" \

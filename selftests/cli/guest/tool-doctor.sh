@@ -156,8 +156,8 @@ check "waves on another pipe are a warning" with compute_pipe=1 \
 	reports 0 '$is.spi_waves == "ok" and $is.spi_async_waves == "warning" and
 		.facts.spi_async_waves.counted == 0 and $says.spi_sees_compute_queues == "no"'
 check "ports that are addressed by engine are found out" with gcea_se_index=engine \
-	reports 0 '$says.fabric_addressing_right == "no" and
-		(.facts.fabric_reads.instances | map(select(. > 0)) | length) == 8' --blocks gcea_se
+	reports 0 '$says.fabric_addressing_right == "no" and $state.gcea_se == "misaddressed" and
+		(.facts.blocks.gcea_se.instances | map(select(. > 0)) | length) == 8' --blocks gcea_se
 check "a gated CPF fails, and the blocks after it are checked" with gated_blocks=0x2000 \
 	reports 1 '$state.cpf == "gated" and $state.cpc == "counts" and $is.results == "ok"' \
 	--blocks cpf,cpc

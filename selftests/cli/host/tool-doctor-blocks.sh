@@ -102,7 +102,8 @@ blocks_are_named_as_people_type_them()
 {
 	says 2 "there is no block 'cbb'" doctor --blocks db,cbb
 	says 2 "--blocks is empty" doctor --blocks ,
-	gives typed '$state | .cb == "no_work" and .pa_su == "no_work" and .db == "not_tried"'
+	gives typed '$state | ([.cb, .pa_su, .sx] | all(. == "no_work")) and .db == "not_tried"'
+	[ "$(grep -c twice typed/errors)" = 0 ]
 }
 
 machine_with_every_block
@@ -118,7 +119,7 @@ scale broken cb.all=0
 start_case broken FAKE_COUNTED=100 FAKE_BROKEN=draw OPTIONS=--blocks=cb,sdma
 
 mkdir typed
-in_own_journal typed 'run report --json --no-load --blocks "CB, pa_su,"'
+in_own_journal typed 'run report --json --no-load --blocks "CB, pa_su," --blocks sx'
 
 scale text gl2c.all=0 cb_drawn_pixel=0 cb.lost=100 db.all=0 db.lost=100
 mkdir text/hardware

@@ -25,13 +25,13 @@ const struct crosscheck crosschecks[] = {
 	  OF_LOAD(bytes, 1), FABRIC_ADVICE },
 	/* AMD's graphics driver and its compute profiler address these instances differently. */
 	{ "fabric_reads", "gcea_se", LOAD_COMPUTE, "32 * gcea_se_sarb_dram_rd_size_req",
-	  "read_bytes", OF_LOAD(bytes, 1), FABRIC_ADVICE, "max(gcea_se_sarb_dram_rd_size_req)" },
+	  "read_bytes", OF_LOAD(bytes, 1), FABRIC_ADVICE, "gcea_se_sarb_dram_rd_size_req" },
 	{ "true_vertices", "ge2_se", LOAD_DRAW, "ge2_se_spi_esvert_valid", NULL,
 	  OF_LOAD(primitives, 3), "do not trust the number of vertices" },
 	/* AMD describes this event as equal in all instances, and yet adds them up. */
 	{ "true_primitives", "pa_su", LOAD_DRAW, "pa_su_clpr_input_prim", NULL,
 	  OF_LOAD(primitives, 1), "do not trust the number of primitives",
-	  "max(pa_su_clpr_input_prim)" },
+	  "pa_su_clpr_input_prim" },
 	{ "true_exports", "sx", LOAD_DRAW,
 	  "sx_db0_pixels + sx_db1_pixels + sx_db2_pixels + sx_db3_pixels", NULL, OF_LOAD(pixels, 1),
 	  "do not trust the number of pixels that shaders put out" },
@@ -43,19 +43,6 @@ const struct crosscheck crosschecks[] = {
 static bool is_near(double value, double expected)
 {
 	return fabs(value / expected - 1) <= NEAR;
-}
-
-/* Each instance's count shows in which way a sum is wrong. */
-static void note_instances(struct report *report, const struct crosscheck *c,
-			   struct json_object *facts)
-{
-	const struct gl2_block_info *info = block_of(report,
-						     gl2_gpu_find_block(report->gpu, c->block));
-	struct measurement m;
-
-	measure(report, &m, (const char *[]){ c->by_instance, NULL }, COMPARE_MS, PINNED);
-	measurement_add_instances(json_add_object(facts, "instances"), &m, 0, info);
-	measurement_free(&m);
 }
 
 /* Other work adds to the peer too, perhaps more, so to agree with the load is also enough. */
@@ -106,6 +93,7 @@ void crosscheck(struct report *report, const struct crosscheck *c)
 		judge(report, c, &m);
 	measurement_free(&m);
 	if (c->by_instance && report_verdict_of(report, c->name) == WARNING)
-		note_instances(report, c, json_object_object_get(report->facts, c->name));
+		note_instances(report, json_object_object_get(report->facts, c->name),
+			       gl2_gpu_find_block(report->gpu, c->block), c->by_instance);
 	own_load_choose(report->work, LOAD_COMPUTE);
 }

@@ -69,11 +69,11 @@ static u64 parse_blocks(const char *list)
 /* Returns false if all that was wanted is help. */
 static bool parse_options(struct doctor_options *opt, int argc, char **argv)
 {
-	enum { NO_LOAD = FIRST_LONG_OPTION, BLOCKS };
+	enum { NO_LOAD = FIRST_LONG_OPTION };
 	static const struct option options[] = {
 		{ "json", no_argument, NULL, 'j' },
 		{ "gpu", required_argument, NULL, OPTION_GPU },
-		{ "blocks", required_argument, NULL, BLOCKS },
+		{ "blocks", required_argument, NULL, OPTION_BLOCKS },
 		{ "no-load", no_argument, NULL, NO_LOAD },
 		{ "help", no_argument, NULL, 'h' },
 		{}
@@ -86,7 +86,7 @@ static bool parse_options(struct doctor_options *opt, int argc, char **argv)
 			opt->json = true;
 		else if (option == OPTION_GPU)
 			option_gpus(&line, &opt->choice);
-		else if (option == BLOCKS)
+		else if (option == OPTION_BLOCKS)
 			opt->blocks |= parse_blocks(optarg);
 		else if (option == NO_LOAD)
 			opt->no_load = true;

@@ -31,6 +31,7 @@ enum block_state {
 	BLOCK_NOT_TRIED,
 	BLOCK_COUNTS,
 	BLOCK_WINDOW_CLOSED,
+	BLOCK_MISADDRESSED,	/* only some of its instances count */
 	BLOCK_GATED,
 	BLOCK_SILENT,		/* it missed the built-in load, and the module did not notice */
 	BLOCK_NO_WORK,
@@ -300,6 +301,7 @@ struct probe {
 
 const struct probe *probe_of(const struct report *report, int block);
 int list_further_blocks(const struct report *report, int blocks[GL2_BLOCK_LIMIT]);
+void note_instances(struct report *report, struct json_object *to, int block, const char *event);
 void try_further_block(struct report *report, int block);
 void check_further_block(struct report *report, int block);
 
@@ -311,7 +313,7 @@ struct crosscheck {
 	size_t member;			/* of struct load_size: the true count is @times that */
 	int times;
 	const char *advice;
-	const char *by_instance;	/* counted for the report after a warning; or NULL */
+	const char *by_instance;	/* an event to report after a warning; or NULL */
 };
 
 /* The last has no name. */

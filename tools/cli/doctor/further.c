@@ -21,6 +21,8 @@ enum {
 	MAY_REST = 1,
 	/* Its clock event counts whenever it has work, whether or not the window is open. */
 	HAS_CLOCK = 2,
+	/* The module also takes its window to be closed if the upper instances count nothing. */
+	INDEX_IN_DOUBT = 4,
 };
 
 /*
@@ -43,7 +45,7 @@ static const struct probe probes[] = {
 	{ "gcr", LOAD_COMPUTE, MAY_REST, { "gcr_cpg_all_req", "gcr_cpc_all_req" } },
 
 	{ "gcea", LOAD_COMPUTE, HAS_CLOCK, { "gcea_rdram_size_req" } },
-	{ "gcea_se", LOAD_COMPUTE, 0, { "gcea_se_rret_vld" } },
+	{ "gcea_se", LOAD_COMPUTE, INDEX_IN_DOUBT, { "gcea_se_rret_vld" } },
 	{ "gcea_cpwd", LOAD_COMPUTE, MAY_REST, { "gcea_cpwd_rret_vld" } },
 	/* SDMA has no window, and the generations share no event of its work. */
 	{ "sdma", LOAD_COPY, HAS_CLOCK, { "sdma_cycle" } },
@@ -148,6 +150,18 @@ static void note_counts(struct json_object *to, const char *key, const struct ev
 		json_add_count(counts, events->name[i], measurement_count(m, i, GL2_ALL_INSTANCES));
 }
 
+/* Count an event in each instance, which shows in which way its sum is wrong. */
+void note_instances(struct report *report, struct json_object *to, int block, const char *event)
+{
+	char formula[TEXT_MAX];
+	struct measurement m;
+
+	format_to(formula, sizeof(formula), "max(%s)", event);
+	measure(report, &m, (const char *[]){ formula, NULL }, WORKING_MS, PINNED);
+	measurement_add_instances(json_add_object(to, "instances"), &m, 0, block_of(report, block));
+	measurement_free(&m);
+}
+
 /* This step judges no count.  The module's very first access to the block is here. */
 void try_further_block(struct report *report, int block)
 {
@@ -174,7 +188,11 @@ static bool is_listed(const struct report *report, const char *file, int block)
 
 static double lost_share(const struct measurement *m)
 {
-	return m->err ? 0 : 1.0 * gl2_interval_lost_ns(m->counting.interval) / m->enabled_ns;
+	if (m->err)
+		return 0;
+	/* The module may date a loss back to the open, which comes before the start. */
+	return 1.0 * min_u64(gl2_interval_lost_ns(m->counting.interval), m->enabled_ns) /
+	       m->enabled_ns;
 }
 
 /* Returns the index of the first event below @end that counted, or -1. */
@@ -208,16 +226,18 @@ static enum block_state find_state(const struct report *report, int block,
 				   const struct events *events, const struct measurement *m)
 {
 	const struct probe *probe = probe_of(report, block);
-	bool gated = measurement_is_gated(m);
+	bool gated = measurement_is_gated(m), worked = first_moved(m, events->of_work) >= 0;
 
 	if (measurement_met_fault(m) && !gated)
 		return BLOCK_FAILED;
 	if (probe->is_raw || !events->of_work)
 		return m->err ? BLOCK_GATED : BLOCK_UNVOUCHED;
+	if (probe->flags & INDEX_IN_DOUBT && worked && is_closed(report, block, m))
+		return BLOCK_MISADDRESSED;
 	if (is_closed(report, block, m))
 		return probe->flags & HAS_CLOCK && !m->err && !clock_ran(events, m) ?
 		       BLOCK_GATED : BLOCK_WINDOW_CLOSED;
-	if (first_moved(m, events->of_work) >= 0)
+	if (worked)
 		return BLOCK_COUNTS;
 	if (gated)
 		return BLOCK_GATED;
@@ -237,6 +257,14 @@ static void record_closed(struct report *report, const char *name, const struct 
 	check_remedy(check,
 		     "nothing is broken, and no setting is known to help.  This GPU counts the block's work only for a queue that asks for it, which the module cannot do.  The block's events will show as lost time, and the other blocks are not affected.  Please send us the report: %s",
 		     "'sudo amdgpu-gl2 doctor --json'");
+}
+
+static void record_misaddressed(struct report *report, const char *name, const char *event)
+{
+	check_remedy(report_record(report, name, WARNING, "%s counts, but not in every instance",
+				   event),
+		     "AMD's drivers address this block's instances in two ways, and this GPU seems to need the one that the module lacks.  The block's events will show as lost time, and the other blocks are not affected; %s",
+		     REPORT_IT);
 }
 
 static void record_unvouched(struct report *report, const char *name, const struct events *events,
@@ -275,6 +303,8 @@ static enum block_state record(struct report *report, int block, enum block_stat
 			      events->name[first_moved(m, events->of_work)]);
 	else if (state == BLOCK_WINDOW_CLOSED)
 		record_closed(report, name, events, m);
+	else if (state == BLOCK_MISADDRESSED)
+		record_misaddressed(report, name, events->name[0]);
 	else if (state == BLOCK_GATED)
 		record_gated(report, name);
 	else if (state == BLOCK_UNVOUCHED)
@@ -284,6 +314,14 @@ static enum block_state record(struct report *report, int block, enum block_stat
 	else
 		return BLOCK_FAILED;
 	return state;
+}
+
+/* The module looks at a window only now and then, so work in short bursts can slip past it. */
+static bool needs_longer(const struct report *report, int block, enum block_state state)
+{
+	return state == BLOCK_SILENT ||
+	       (state == BLOCK_NO_WORK && is_listed(report, "caps/windowed_blocks", block) &&
+		own_load_has(report->work, probe_of(report, block)->kind));
 }
 
 void check_further_block(struct report *report, int block)
@@ -299,7 +337,7 @@ void check_further_block(struct report *report, int block)
 	own_load_choose(report->work, kind);
 	measure(report, &m, events.name, WORKING_MS, 0);
 	state = find_state(report, block, &events, &m);
-	if (state == BLOCK_SILENT) {
+	if (needs_longer(report, block, state)) {
 		measurement_free(&m);
 		measure(report, &m, events.name, NOTICE_MS, 0);
 		state = find_state(report, block, &events, &m);
@@ -313,4 +351,6 @@ void check_further_block(struct report *report, int block)
 	report_set_state(report, block,
 			 is_halted(report) ? BLOCK_FAILED : record(report, block, state, &events, &m));
 	measurement_free(&m);
+	if (report->state[block] == BLOCK_MISADDRESSED)
+		note_instances(report, facts, block, events.name[0]);
 }

@@ -212,12 +212,15 @@ static void add_further_questions(struct json_object *to, const struct report *r
 	static const char *const draws[] = {
 		"true_vertices", "true_primitives", "true_exports", "true_pixels"
 	};
-	bool all_true = true, any_false = false;
+	bool all_true = true, any_false = false, misaddressed = false;
 
+	for_each_block(block, report)
+		misaddressed |= report->state[block] == BLOCK_MISADDRESSED;
 	for (int i = 0; i < ARRAY_SIZE(windows); i++)
 		add_window_question(to, report, i);
 	add_answer(to, "fabric_addressing_right", "Do the ports to the fabric add up to L2's reads?",
-		   answer_of(report, "fabric_reads"), "facts.fabric_reads");
+		   misaddressed ? "no" : answer_of(report, "fabric_reads"),
+		   misaddressed ? "facts.blocks.gcea_se" : "facts.fabric_reads");
 	add_answer(to, "spi_sees_compute_queues", "Does SPI count the waves of two compute queues?",
 		   answer_of(report, "spi_async_waves"),
 		   "facts.spi_async_waves; amdgpu chooses their pipes, so yes does not cover all");

@@ -16,6 +16,7 @@ static const struct {
 	[BLOCK_NOT_TRIED] = { "not_tried", "Not tried" },
 	[BLOCK_COUNTS] = { "counts", "Blocks that count" },
 	[BLOCK_WINDOW_CLOSED] = { "window_closed", "Window closed" },
+	[BLOCK_MISADDRESSED] = { "misaddressed", "Instances misaddressed" },
 	[BLOCK_GATED] = { "gated", "Gated" },
 	[BLOCK_SILENT] = { "silent", "Silent under load" },
 	[BLOCK_NO_WORK] = { "no_work", "No work of their kind" },
