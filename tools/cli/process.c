@@ -218,17 +218,43 @@ static bool drop_capabilities(void)
 	return !syscall(SYS_capset, &header, none) && !prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
 }
 
+/* Anybody but root has only their own rights to give. */
+static bool take_rights(const struct rights *rights)
+{
+	uid_t uid = rights->uid;
+	gid_t gid = rights->gid;
+
+	if (!geteuid())
+		return !setgroups(rights->nr_groups, rights->groups) && !setresgid(gid, gid, gid) &&
+		       !setresuid(uid, uid, uid);
+	errno = EPERM;
+	return uid == geteuid();
+}
+
+/* Move @count descriptors to the numbers from WORKER_FD on, and close all above them. */
+static void keep_only(int *fds, int count)
+{
+	for (int i = 0; i < count; i++)
+		fds[i] = fcntl(fds[i], F_DUPFD, WORKER_FD + count);
+	for (int i = 0; i < count; i++)
+		fds[i] = dup2(fds[i], WORKER_FD + i);
+	closefrom(WORKER_FD + count);
+}
+
 /**
- * worker_fork() - fork a process that can do no more than the user
- * @fd: receives, on each side, a SOCK_SEQPACKET socket to the other
+ * worker_fork_as() - fork a process that can do no more than some user
+ * @rights: that user's, or NULL for those of our own user, who may be behind sudo
+ * @fds: the first receives, on each side, a SOCK_SEQPACKET socket to the other.  The rest
+ *	 are descriptors to keep, and in the worker receive their new numbers.
+ * @count: the number of @fds
  *
- * The worker has no capabilities, and of our descriptors only standard error,
+ * The worker has no capabilities, and of our descriptors only @fds and standard error,
  * which is its standard output too.  The worker gets no signals from the terminal,
  * is killed when its parent ends, and must leave through _exit().
  *
  * Return: as fork().
  */
-pid_t worker_fork(int *fd)
+pid_t worker_fork_as(const struct rights *rights, int *fds, int count)
 {
 	pid_t parent = getpid(), pid;
 	int ends[2], error;
@@ -248,18 +274,18 @@ pid_t worker_fork(int *fd)
 		if (pid < 0)
 			close(ends[0]);
 		else
-			*fd = ends[0];
+			fds[0] = ends[0];
 		errno = error;
 		return pid;
 	}
 
 	before_dying = NULL;
-	*fd = dup2(ends[1], WORKER_FD);
+	fds[0] = ends[1];
 	step_aside();
-	closefrom(WORKER_FD + 1);
+	keep_only(fds, count);
 	sigprocmask(SIG_SETMASK, &first_mask, NULL);
 	/* A change of user clears the parent-death signal, so that comes last. */
-	if ((sudo && !become(uid, gid)) || !drop_capabilities() ||
+	if ((rights ? !take_rights(rights) : sudo && !become(uid, gid)) || !drop_capabilities() ||
 	    prctl(PR_SET_PDEATHSIG, SIGKILL)) {
 		complain("cannot give up root's rights: %m");
 		_exit(EXIT_FAILURE);
@@ -267,6 +293,11 @@ pid_t worker_fork(int *fd)
 	if (getppid() != parent)
 		_exit(EXIT_FAILURE);
 	return 0;
+}
+
+pid_t worker_fork(int *fd)
+{
+	return worker_fork_as(NULL, fd, 1);
 }
 
 /* Under sudo, a path that the user gave reaches only what that user can. */

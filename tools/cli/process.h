@@ -16,6 +16,15 @@ struct child {
 	int status;		/* as a shell would give it */
 };
 
+#define MAX_GROUPS	1024
+
+struct rights {
+	uid_t uid;
+	gid_t gid;
+	int nr_groups;
+	gid_t groups[MAX_GROUPS];
+};
+
 void raise_file_limit(void);
 int signals_open(const int *more);
 int signals_next(int fd, bool *from_key);
@@ -27,6 +36,7 @@ void child_forward(const struct child *child, int number, bool from_key);
 bool child_reap(struct child *child, bool wait);
 
 pid_t worker_fork(int *fd);
+pid_t worker_fork_as(const struct rights *rights, int *fds, int count);
 
 int open_as_user(const char *path, int flags);
 FILE *output_open(const char *path);
