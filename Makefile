@@ -93,7 +93,7 @@ With an emulated GPU in QEMU (on Debian, these install what they need):
 
 Other:
   make lint        run checkpatch, sparse, shellcheck, docutils and the check of the layers
-  make fuzz        fuzz the BTF, device and formula parsers for SECONDS= (600)
+  make fuzz        fuzz the BTF, device, formula and code object parsers for SECONDS= (600)
   make clean       remove what was built
   make distclean   remove the downloads too
 

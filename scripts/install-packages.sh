@@ -15,14 +15,17 @@ declare -A groups=(
 	[unpack]="xz:xz-utils zstd:zstd"
 	[module]="compile unpack pahole:pahole modinfo:kmod"
 	[tool]="compile pkg-config:pkgconf json-c.pc:libjson-c-dev libdrm.pc:libdrm-dev
+		libelf.pc:libelf-dev libiberty.a:libiberty-dev
 		libmicrohttpd.pc:libmicrohttpd-dev ncursesw.pc:libncurses-dev vulkan"
 	[vulkan]="vulkan/vulkan_core.h:libvulkan-dev glslangValidator:glslang-tools"
 	[lavapipe]="libvulkan_lvp.so:mesa-vulkan-drivers libvulkan.so.1:libvulkan1
 		    libVkLayer_khronos_validation.so:vulkan-validationlayers"
+	[code-objects]="clang-19:clang-19 ld.lld-19:lld-19"
 	[guest]="module tool qemu-system-x86_64:qemu-system-x86 busybox:busybox-static cpio:cpio
-		 perf:linux-perf jq:jq"
+		 perf:linux-perf jq:jq code-objects"
 	[deb]="tool dpkg-buildpackage:dpkg-dev g++:build-essential dh:debhelper dh_dkms:dh-dkms"
-	[test]="guest dkms:dkms mount:mount ccache:ccache git:git openssl:openssl"
+	[test]="guest dkms:dkms mount:mount ccache:ccache git:git openssl:openssl
+		llvm-objdump-19:llvm-19"
 	[lint]="module tool Encode.pm:perl shellcheck:shellcheck sparse:sparse
 		rst2html:python3-docutils"
 )

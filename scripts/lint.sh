@@ -27,15 +27,15 @@ checkpatch()
 		--ignore MACRO_ARG_REUSE "$@" -f
 }
 
-# Vulkan's names are in camel case.  A macro that turns one of our lists into a table gives a
-# row and not an expression, and uses only some of the list's columns.
+# Vulkan's and ELF's names are in camel case.  A macro that turns one of our lists into a table
+# gives a row and not an expression, and uses only some of the list's columns.
 lint_checkpatch()
 {
-	local vulkan='^#include .*(vulkan_core|load_vulkan)\.h|^FUNCTION\(vk'
+	local camel='^#include .*(vulkan_core|load_vulkan)\.h|^FUNCTION\(vk|\<Elf64_'
 	local lists='^#define GL2_(BLOCK|COMPUTED|EVENT)\('
 
-	files -name '*.[ch]' | xargs grep -LE "$vulkan|$lists" | checkpatch &&
-		files -name '*.[ch]' | xargs grep -lE "$vulkan" | checkpatch --ignore CAMELCASE &&
+	files -name '*.[ch]' | xargs grep -LE "$camel|$lists" | checkpatch &&
+		files -name '*.[ch]' | xargs grep -lE "$camel" | checkpatch --ignore CAMELCASE &&
 		files -name '*.[ch]' | xargs grep -lE "$lists" |
 		checkpatch --ignore BRACKET_SPACE,COMPLEX_MACRO,MACRO_ARG_UNUSED
 }

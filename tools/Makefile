@@ -15,17 +15,20 @@ GLSLANG ?= glslangValidator
 CFLAGS ?= -O2 -g
 
 version := $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' ../dkms.conf)
-libraries := json-c libdrm libmicrohttpd ncursesw
-packages := pkgconf libdrm-dev libjson-c-dev libmicrohttpd-dev libncurses-dev
+libraries := json-c libdrm libelf libmicrohttpd ncursesw
+packages := pkgconf libdrm-dev libelf-dev libiberty-dev libjson-c-dev libmicrohttpd-dev \
+	    libncurses-dev
+# libiberty, which demangles, has no file for pkg-config.  Fedora has its header in /usr/include.
+IBERTY_CFLAGS ?= -idirafter /usr/include/libiberty
 
 COMMON_CFLAGS = -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Wshadow -Wmissing-prototypes \
 		-Wno-unused-parameter -Wno-missing-field-initializers -I lib/include
 # The module's files, and so the library's, compare signed with unsigned as the kernel does.
 LIBRARY_CFLAGS = $(COMMON_CFLAGS) -Wno-sign-compare -fno-strict-aliasing -iquote .. \
 		 -idirafter $(O)/stand-ins $(CPPFLAGS) $(CFLAGS)
-COMMAND_CFLAGS = $(COMMON_CFLAGS) -DVERSION='"$(version)"' -iquote cli \
+COMMAND_CFLAGS = $(COMMON_CFLAGS) -DVERSION='"$(version)"' -iquote cli $(IBERTY_CFLAGS) \
 		 $(shell $(PKG_CONFIG) --cflags $(libraries)) $(CPPFLAGS) $(CFLAGS)
-LDLIBS = $(shell $(PKG_CONFIG) --libs $(libraries)) -lm -pthread
+LDLIBS = $(shell $(PKG_CONFIG) --libs $(libraries)) -liberty -lm -pthread
 
 # The files that the library shares with the module.
 module_sources := $(wildcard ../hw/chips.c ../hw/events.c ../hw/gfx*.c) ../counters/slots.c
@@ -44,9 +47,9 @@ vulkan_packages := libvulkan-dev glslang-tools
 vulkan_objects := $(patsubst %.c,$(O)/%.o,$(wildcard $(load)/load_*.c))
 shaders := $(patsubst %,$(O)/%.inc,load.comp draw.vert draw.frag draw.comp)
 
-all_objects := $(patsubst %.c,$(O)/%.o,$(wildcard cli/*.c cli/*/*.c $(load)/*.c))
+all_objects := $(patsubst %.c,$(O)/%.o,$(wildcard cli/*.c cli/*/*.c cli/*/*/*.c))
 command_objects := $(filter-out $(if $(filter no,$(vulkan)),$(vulkan_objects)),$(all_objects))
-command_inputs := $(wildcard cli/*.h cli/*/*.h $(load)/*.h lib/include/*.h) ../dkms.conf Makefile
+command_inputs := $(wildcard cli/*.h cli/*/*.h cli/*/*/*.h lib/include/*.h) ../dkms.conf Makefile
 
 installed_command := $(DESTDIR)$(PREFIX)/bin/amdgpu-gl2
 installed_manual := $(DESTDIR)$(PREFIX)/share/man/man1/amdgpu-gl2.1
@@ -100,9 +103,10 @@ $(shaders): $(O)/%.inc: $(load)/% $(load)/tally.glsl $(load)/load_shader.h Makef
 	$(GLSLANG) --quiet --target-env vulkan1.1 -x -o $@ $<
 
 libraries:
-	@$(PKG_CONFIG) --exists $(libraries) 2> /dev/null || { \
-		echo "The amdgpu-gl2 command needs pkg-config and the headers of $(libraries)." \
-		     "On Debian: $(packages)" >&2; \
+	@$(PKG_CONFIG) --exists $(libraries) 2> /dev/null && \
+	$(CC) $(IBERTY_CFLAGS) $(CPPFLAGS) -E -include demangle.h -x c /dev/null > /dev/null 2>&1 || { \
+		echo "The amdgpu-gl2 command needs pkg-config and the headers of $(libraries)" \
+		     "and libiberty. On Debian: $(packages)" >&2; \
 		exit 1; }
 
 install: all

@@ -1,22 +1,22 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# make O=DIR   builds into DIR, with sanitizers: the command and its library, replay, rules, and
-#              as fake/amdgpu-gl2 the command on fake-perf.c and fake-load.c
+# make O=DIR   builds into DIR, with sanitizers: the command and its library, ask-names, replay,
+#              rules, and as fake/amdgpu-gl2 the command on fake-perf.c and fake-load.c
 
 O ?= ../../build/selftests/tool
 CFLAGS := -O0 -g -Werror -fsanitize=address,undefined -fno-sanitize-recover=all
 TOP := ../..
 TOOLS := $(TOP)/tools
-libraries := json-c libdrm libmicrohttpd ncursesw
+libraries := json-c libdrm libelf libmicrohttpd ncursesw
 objects := $(patsubst $(TOOLS)/%.c,$(O)/%.o,$(shell find $(TOOLS)/cli -name '*.c'))
 
 compile = $(CC) -std=gnu11 -D_GNU_SOURCE -Wall $(CFLAGS) -I $(TOOLS)/lib/include
 link = $(compile) -iquote $(TOOLS)/cli -iquote ../library -o $@ $(1) $(O)/libamdgpu-gl2.a \
-	$(shell pkg-config --cflags --libs $(libraries)) -lm
+	$(shell pkg-config --cflags --libs $(libraries)) -liberty -lm
 wraps := $(foreach name,sys_perf_open sys_perf_enable sys_perf_read sys_perf_close load_open \
 	   load_start load_cut_short load_wait wrefresh,-Xlinker --wrap=$(name))
 
-all: $(O)/replay $(O)/rules $(O)/fake/amdgpu-gl2
+all: $(O)/ask-names $(O)/replay $(O)/rules $(O)/fake/amdgpu-gl2
 
 # It changes whenever an object does.  Suites run side by side, so link only then.
 $(O)/amdgpu-gl2: FORCE
@@ -31,6 +31,9 @@ $(O)/replay: replay.c $(O)/turns.o
 	$(call link,$^ $(filter-out %/main.o,$(objects)))
 
 $(O)/rules: rules.c $(O)/amdgpu-gl2
+	$(call link,$< $(filter-out %/main.o,$(objects)))
+
+$(O)/ask-names: ask-names.c $(O)/amdgpu-gl2
 	$(call link,$< $(filter-out %/main.o,$(objects)))
 
 $(O)/fake/amdgpu-gl2: fake-load.c $(O)/fake-perf.o

@@ -137,6 +137,16 @@ add_vulkan()
 	install -Ds -t "$1${libc%/*}" "$out/emulated/libvulkan.so.1"
 }
 
+# Put the stand-in for a ROCm program into the tree at $1, with its code objects.
+add_rocr()
+{
+	local out=$BUILD/guest/rocr
+
+	quietly make -C "$TOP/selftests/cli/rocr" O="$out" -j "$(nproc)"
+	cp "$out"/{rocr-standin,libhsa-runtime64.so.1} "$1/bin/"
+	install -D -m 644 -t "$1/rocr" "$out"/*.hsaco
+}
+
 # build_guest [KERNEL_SOURCE]
 # Leave RUN_DIR ready for boot.sh.  Given a source tree to take the harness from,
 # the guest gets the selftests too.  Call it through "locked".
@@ -160,6 +170,7 @@ build_guest()
 	quietly make -C "$TOP/tools" O="${TOOL%/*}" -j "$(nproc)"
 	install -s "$TOOL" "$root/bin/"
 	add_vulkan "$root"
+	add_rocr "$root"
 
 	if [ $# != 0 ]; then
 		gcc -O2 -Wall -Wextra -s -o "$root/bin/region" "$TOP/examples/region.c"
