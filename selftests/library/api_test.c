@@ -504,6 +504,52 @@ TEST_F(lib, any_open_may_fail)
 	EXPECT_LE(10, refused);
 }
 
+static int start_for_process(struct handles *s, int pid, const char *const *formulas)
+{
+	int err = gl2_gpu_scan(&s->gpu, 1);
+
+	if (err == 1)
+		err = gl2_plan_new(s->gpu, &(struct gl2_plan_options){ .pid = pid }, &s->plan);
+	for (; *formulas && err >= 0; formulas++)
+		err = gl2_plan_add_formula(s->plan, *formulas);
+	return err < 0 ? err : open_and_start(s);
+}
+
+TEST_F(lib, counts_add_up_as_the_filter_moves)
+{
+	ASSERT_EQ(0, start_for_process(&h, 3, NAMES("sq:4")));
+	fake_pass_time(SEC / 10);
+	ASSERT_EQ(0, gl2_session_follow(h.session, 7));
+	fake_pass_time(SEC / 10);
+
+	fake.open_error = -ESRCH;
+	fake.opens_left = 1;
+	EXPECT_EQ(-ESRCH, gl2_session_follow(h.session, 100));
+	EXPECT_EQ(-ESRCH, gl2_session_follow(h.session, 0));
+	EXPECT_EQ(-ESRCH, gl2_session_follow(h.session, 1 << 22));
+	ASSERT_EQ(0, count_for(&h, SEC / 10));
+	EXPECT_EQ((3 + 7 + 7) * PER_SECOND(4) / 10, exact(&h, 0));
+}
+
+TEST_F(lib, no_quantity_mixes_filtered_events_with_others)
+{
+	/* The last two have more events than SQ has counters, and share their parts' names. */
+	static const char *const formulas[] = {
+		"sq:4", "sq:4 + hit", "sq:4+sq:5+sq:6+sq:7+sq:8+sq:9+sq:10+sq:11+sq:12",
+		"sq:4+sq:5+sq:6+sq:7+sq:8+sq:9+sq:10+sq:11+sq:12+hit", NULL
+	};
+	static const int selects[] = { 5 * 4, 4 + HIT, 5 * 72, 72 + HIT };
+
+	ASSERT_EQ(0, start_for_process(&h, 2, formulas));
+	ASSERT_EQ(0, gl2_session_follow(h.session, 5));
+	ASSERT_EQ(0, count_for(&h, 2 * SEC));
+	for (int i = 0; formulas[i]; i++) {
+		EXPECT_EQ(i % 2 == 0, gl2_plan_quantity(h.plan, i)->filtered);
+		EXPECT_TRUE(value_of(&h, i).estimate);
+		EXPECT_EQ(2 * PER_SECOND(selects[i]), (long long)(value_of(&h, i).number + 0.5));
+	}
+}
+
 TEST_F(lib, any_allocation_may_fail)
 {
 	int n = 0;

@@ -7,6 +7,7 @@
 #define MAX_FILES	16384
 #define MAX_FDS		512
 #define INSTANCES	0xf
+#define PID_FIELD	GENMASK_ULL(61, 40)
 
 typeof(malloc) __real_malloc, __wrap_malloc;
 typeof(calloc) __real_calloc, __wrap_calloc;
@@ -21,7 +22,7 @@ static int nr_files;
 
 static struct fake_event {
 	bool open, enabled, pinned;
-	int leader, block, select;
+	int leader, block, select, pid;
 	__uint128_t mask;
 	u64 order, count, enabled_ns, running_ns;
 } events[MAX_FDS];
@@ -124,6 +125,8 @@ void fake_add_gpu(int number, const char *chip_name, const char *address)
 	put(number, "config:16-23", "format/block");
 	put(number, "config1:0-63", "format/instances");
 	put(number, "config2:0-63", "format/instances_hi");
+	put(number, "config:40-61", "format/pid");
+	put(number, "0xc", "caps/filterable_blocks");
 	for_each_block(block, gl2_chip_blocks(chip))
 		put_block(number, gl2_block_names[block], chip->gen->blocks[block].counters);
 
@@ -182,7 +185,7 @@ int sys_perf_open(struct perf_event_attr *attr, int cpu, int leader)
 
 	if (counts_down(&fake.opens_left))
 		return fake.open_error;
-	if (attr->config & ~(0xffULL << fake.block_shift | 0x3ff))
+	if (attr->config & ~(0xffULL << fake.block_shift | 0x3ff | PID_FIELD))
 		return -EINVAL;
 	if (block < GL2_BLOCK_LIMIT && fake.gated_blocks & BIT_ULL(block))
 		return -EIO;
@@ -196,6 +199,7 @@ int sys_perf_open(struct perf_event_attr *attr, int cpu, int leader)
 		.leader = leader < 0 ? fd : leader,
 		.block = block,
 		.select = attr->config & 0x3ff,
+		.pid = FIELD_GET(PID_FIELD, attr->config),
 		.mask = (__uint128_t)attr->config2 << 64 | attr->config1,
 		.order = ++nr_opens,
 	};
@@ -256,7 +260,7 @@ static u64 count_in(const struct fake_event *e, u64 ns)
 	for (int position = 0; position < GL2_POSITION_LIMIT; position++)
 		if ((e->mask ?: INSTANCES) >> position & 1)
 			count += e->select * (position + 1) * ns / 1000;
-	return fake.losing_blocks & BIT_ULL(e->block) ? 0 : count;
+	return fake.losing_blocks & BIT_ULL(e->block) ? 0 : count * (e->pid ?: 1);
 }
 
 static int selects_in_use(int block)

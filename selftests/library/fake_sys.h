@@ -33,7 +33,10 @@ void fake_add_block(int block, const char *name);
 void fake_write(const char *path, const char *text);
 void fake_remove(const char *path_prefix);
 
-/* In each microsecond, select S of the instance at position P counts S * (P + 1). */
+/*
+ * In each microsecond, select S of the instance at position P counts S * (P + 1).
+ * With a filter, it counts PID times that.
+ */
 void fake_pass_time(__u64 ns);
 __u64 sys_now_ns(void);
 

@@ -165,7 +165,10 @@ static void read_blocks(struct gl2_gpu *gpu)
 		gpu_list_files(gpu, "events", add_block_of_event, gpu);
 }
 
-/* Each file must be one range, such as "config:0-9", with room for every value of its field. */
+/*
+ * Each file must be one range, such as "config:0-9", with room for every value of its field.
+ * A PMU can do without the last, and then has no filters.
+ */
 static bool read_format(struct gl2_gpu *gpu)
 {
 	static const struct {
@@ -176,6 +179,7 @@ static bool read_format(struct gl2_gpu *gpu)
 		{ "block", FIELD_MAX(GL2_CONFIG_BLOCK) },
 		{ "instances", FIELD_MAX(GL2_CONFIG1_INSTANCES) },
 		{ "instances_hi", FIELD_MAX(GL2_CONFIG2_INSTANCES_HI) },
+		{ "pid", LARGEST_PID },
 	};
 
 	for (int id = 0; id < NR_FIELDS; id++) {
@@ -188,7 +192,7 @@ static bool read_format(struct gl2_gpu *gpu)
 		if ((!word && !starts_with(text, "config:")) ||
 		    sscanf(strchr(text, ':'), ":%u-%u%c", &low, &high, &extra) != 2 ||
 		    low > high || high > 63 || GENMASK_ULL(high - low, 0) < files[id].max)
-			return false;
+			return id == FIELD_PID;
 		gpu->field[id] = (struct field){ word, GENMASK_ULL(high, low) };
 	}
 	return true;
@@ -219,6 +223,9 @@ static bool read_gpu(struct gl2_gpu *gpu, const char *path)
 		return false;
 	gl2_catalog_init(&gpu->catalog, chip, !strcmp(gpu->select_map, "soc24"));
 	read_blocks(gpu);
+	if (gpu->field[FIELD_PID].mask &&
+	    gpu_read_file(gpu, text, sizeof(text), "caps/filterable_blocks"))
+		gpu->filterable_blocks = strtoull(text, NULL, 16);
 	return gpu->blocks & BIT_ULL(GL2_GL2C);
 }
 

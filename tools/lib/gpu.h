@@ -8,6 +8,7 @@
 #define PATH_SIZE	256
 #define CUS_PER_WGP	2
 #define SIMDS_PER_CU	2
+#define LARGEST_PID	((1 << 22) - 1)
 
 /* The library holds a config in the layout of hw/events.h, until it opens the event. */
 #define CONFIG(block, event) \
@@ -20,7 +21,9 @@ struct block {
 };
 
 /* A file of format/: where a field lies in perf_event_attr's config, config1 or config2. */
-enum field_id { FIELD_EVENT, FIELD_BLOCK, FIELD_INSTANCES, FIELD_INSTANCES_HI, NR_FIELDS };
+enum field_id {
+	FIELD_EVENT, FIELD_BLOCK, FIELD_INSTANCES, FIELD_INSTANCES_HI, FIELD_PID, NR_FIELDS
+};
 
 struct field {
 	int word;
@@ -42,6 +45,7 @@ struct gl2_gpu {
 	u64 polled_blocks;	/* with 32-bit counters, which the module polls */
 	u64 stopped_blocks;	/* that the module stops for a moment to read them */
 	u64 shader_blocks;	/* busy while shaders run, where others follow memory traffic */
+	u64 filterable_blocks;	/* whose events take a process; none in an older module */
 	struct block block[GL2_BLOCK_LIMIT];
 };
 

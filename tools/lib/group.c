@@ -18,7 +18,8 @@ static void set_field(struct perf_event_attr *attr, const struct field *field, u
 	*words[field->word] |= FIELD_PREP(field->mask, value);
 }
 
-static int open_event(const struct gl2_gpu *gpu, u64 config, int position, int leader, bool pinned)
+static int open_event(const struct gl2_gpu *gpu, u64 config, int position, int pid, int leader,
+		      bool pinned)
 {
 	struct perf_event_attr attr = {
 		.type = gpu->type,
@@ -31,6 +32,8 @@ static int open_event(const struct gl2_gpu *gpu, u64 config, int position, int l
 
 	set_field(&attr, &gpu->field[FIELD_EVENT], FIELD_GET(GL2_CONFIG_EVENT, config));
 	set_field(&attr, &gpu->field[FIELD_BLOCK], FIELD_GET(GL2_CONFIG_BLOCK, config));
+	if (pid)
+		set_field(&attr, &gpu->field[FIELD_PID], pid);
 	if (position != GL2_ALL_INSTANCES)
 		set_field(&attr, &gpu->field[position < 64 ? FIELD_INSTANCES : FIELD_INSTANCES_HI],
 			  BIT_ULL(position % 64));
@@ -40,7 +43,7 @@ static int open_event(const struct gl2_gpu *gpu, u64 config, int position, int l
 /* The module checks permission first, and refuses a config without waking the GPU. */
 int gl2_gpu_check_permission(const struct gl2_gpu *gpu)
 {
-	int fd = open_event(gpu, CONFIG_INVALID, GL2_ALL_INSTANCES, -1, false);
+	int fd = open_event(gpu, CONFIG_INVALID, GL2_ALL_INSTANCES, 0, -1, false);
 
 	if (fd >= 0)
 		sys_perf_close(fd);
@@ -50,7 +53,7 @@ int gl2_gpu_check_permission(const struct gl2_gpu *gpu)
 /* Open an event that needs no counter, but has the module wake the GPU and start its counters. */
 int open_wake_event(const struct gl2_gpu *gpu)
 {
-	return open_event(gpu, CONFIG_LOST_NS, GL2_ALL_INSTANCES, -1, true);
+	return open_event(gpu, CONFIG_LOST_NS, GL2_ALL_INSTANCES, 0, -1, true);
 }
 
 int gl2_gpu_try_counters(const struct gl2_gpu *gpu)
@@ -107,6 +110,7 @@ int group_open(struct group *group, int member)
 	if (group_is_open(group, member))
 		return 0;
 	fd = open_event(group->gpu, spec->config, spec->position,
+			spec->block == GL2_GRBM ? 0 : group->pid,
 			group->nr_open ? group->open->fd : -1, group->pinned);
 	if (fd < 0)
 		return fd;

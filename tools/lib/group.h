@@ -27,6 +27,7 @@ struct group {
 	struct group_delta delta;	/* as of the last group_read() */
 	bool enabled;
 	int nr_open;
+	int pid;			/* set before the opens, to filter all but GRBM */
 	int error;			/* of the first read or switch that failed */
 
 	/* The rest is private. */

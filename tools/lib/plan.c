@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
+#include "filter.h"
 #include "parse.h"
 #include "plan.h"
 
@@ -72,13 +73,15 @@ static bool has_room(const struct gl2_gpu *gpu, int block, const struct gl2_requ
 }
 
 /* Returns the index of the part that counts an input of a split quantity, or -1. */
-int plan_find_part(const struct gl2_plan *plan, const struct input *input, enum reduction how)
+int plan_find_part(const struct gl2_plan *plan, const struct quantity *whole,
+		   const struct input *input, enum reduction how)
 {
 	char formula[GL2_FORMULA_SIZE];
 
 	formula_of_event(formula, input->name, how);
 	for (int i = plan->nr_given; i < plan->nr_quantities; i++)
-		if (!strcmp(plan->quantity[i].info.formula, formula))
+		if (!strcmp(plan->quantity[i].info.formula, formula) &&
+		    plan->quantity[i].info.filtered == whole->info.filtered)
 			return i;
 	return -1;
 }
@@ -102,19 +105,20 @@ static bool add_parts(struct gl2_plan *plan, const struct quantity *quantity)
 
 	for_each_step(step, &quantity->formula) {
 		if (step->operation != OP_EVENT ||
-		    plan_find_part(plan, &quantity->input[step->index], step->how) >= 0)
+		    plan_find_part(plan, quantity, &quantity->input[step->index], step->how) >= 0)
 			continue;
 		if (plan->nr_quantities == MAX_QUANTITIES)
 			return false;
 		formula_of_event(formula, quantity->input[step->index].name, step->how);
-		resolve_formula(&plan->quantity[plan->nr_quantities++],
+		resolve_formula(&plan->quantity[plan->nr_quantities],
 				&(struct scope){ plan->gpu }, formula, &error);
+		plan->quantity[plan->nr_quantities++].info.filtered = quantity->info.filtered;
 	}
 	return true;
 }
 
 /* @err is from resolving @quantity.  Returns its index, or changes nothing. */
-static int add_quantity(struct gl2_plan *plan, struct quantity *quantity, int err)
+static int add_quantity(struct gl2_plan *plan, struct quantity *quantity, int err, bool filter)
 {
 	struct quantity *place = &plan->quantity[plan->nr_given];
 	int before = plan->nr_quantities;
@@ -123,6 +127,7 @@ static int add_quantity(struct gl2_plan *plan, struct quantity *quantity, int er
 		return -EINVAL;
 	if (err && !(err == -ENOENT && plan_is(plan, GL2_PLAN_ANY_NAME)))
 		return err;
+	quantity->info.filtered = filter && plan->options.pid && can_filter(plan->gpu, quantity);
 	if (!fits_one_pass(plan->gpu, quantity))
 		quantity_make_split(quantity);
 	if (plan->nr_given == GL2_QUANTITY_LIMIT ||
@@ -146,17 +151,27 @@ int gl2_plan_add(struct gl2_plan *plan, const char *name)
 	struct scope scope = scope_of(plan);
 	struct quantity quantity;
 
-	return add_quantity(plan, &quantity, resolve_name(&quantity, &scope, name));
+	return add_quantity(plan, &quantity, resolve_name(&quantity, &scope, name), true);
 }
 
-int gl2_plan_add_formula(struct gl2_plan *plan, const char *formula)
+static int add_formula(struct gl2_plan *plan, const char *formula, bool filter)
 {
 	struct scope scope = scope_of(plan);
 	struct gl2_formula_error error;
 	struct quantity quantity;
 	int err = resolve_formula(&quantity, &scope, formula, &error);
 
-	return add_quantity(plan, &quantity, err == -ENOENT ? 0 : err);
+	return add_quantity(plan, &quantity, err == -ENOENT ? 0 : err, filter);
+}
+
+int gl2_plan_add_formula(struct gl2_plan *plan, const char *formula)
+{
+	return add_formula(plan, formula, true);
+}
+
+int gl2_plan_add_unfiltered(struct gl2_plan *plan, const char *formula)
+{
+	return add_formula(plan, formula, false);
 }
 
 int gl2_plan_define(struct gl2_plan *plan, const char *name, const char *formula,
@@ -166,7 +181,7 @@ int gl2_plan_define(struct gl2_plan *plan, const char *name, const char *formula
 	struct quantity quantity;
 
 	return add_quantity(plan, &quantity,
-			    resolve_definition(&quantity, &scope, name, formula, error));
+			    resolve_definition(&quantity, &scope, name, formula, error), true);
 }
 
 void gl2_plan_set_clock(struct gl2_plan *plan, double hz)
@@ -270,12 +285,25 @@ static int count_selects(const struct gl2_plan *plan, const bool *has, int block
 	return fits && has_room(plan->gpu, block, &request) ? request.count : -1;
 }
 
-/* The blocks that have too few counters for all the quantities at once. */
+/* The blocks that are counted with the filter, or else without it. */
+static u64 blocks_counted(const struct gl2_plan *plan, bool filtered)
+{
+	u64 blocks = 0;
+
+	for (int i = 0; i < plan->nr_quantities; i++)
+		if (plan->quantity[i].info.filtered == filtered)
+			blocks |= plan->quantity[i].blocks;
+	return blocks;
+}
+
+/* The blocks that cannot count all the quantities at once, for want of counters or of filters. */
 static u64 full_blocks(const struct gl2_plan *plan)
 {
 	bool all[MAX_QUANTITIES];
 	u64 full = 0;
 
+	if (blocks_counted(plan, true) && blocks_counted(plan, false) & ~BIT_ULL(GL2_GRBM))
+		full = ~BIT_ULL(GL2_GRBM);
 	memset(all, true, sizeof(all));
 	for_each_block(block, plan->gpu->blocks)
 		if (count_selects(plan, all, block, NULL) < 0)
@@ -296,13 +324,14 @@ static bool pass_add(const struct gl2_plan *plan, struct pass *pass, int index)
 		}
 	pass->blocks |= quantity->blocks;
 	pass->fast |= is_fast(quantity);
+	pass->filtered |= quantity->info.filtered;
 	return true;
 }
 
 /* The module polls fast events, so they get passes of their own, whose turns can be short. */
 static bool may_join(const struct pass *pass, const struct quantity *quantity)
 {
-	return pass->fast == is_fast(quantity);
+	return pass->fast == is_fast(quantity) && pass->filtered == quantity->info.filtered;
 }
 
 /* Put a quantity into the first pass with room; if there is none, into a new one. */
@@ -421,7 +450,10 @@ static int add_activity(struct gl2_plan *plan, enum activity kind)
 
 	if (plan_is(plan, GL2_PLAN_ROUGH) || !event_find(plan->gpu, activity_events[kind], &event))
 		return 0;
-	/* An activity event is pinned, so it must fit beside every pass. */
+	/* An activity event is pinned, so it would keep a filtered pass from ever running... */
+	if (blocks_counted(plan, true))
+		return 0;
+	/* ...and it must fit beside every other. */
 	for (pass = plan->pass; pass < end; pass++)
 		if (count_selects(plan, pass->has, event.block, &event) < 0)
 			return 0;

@@ -8,6 +8,9 @@
  *
  * A quantity that no one pass has room for is split.  Each event in it becomes a part: a
  * quantity that the caller does not see.  The formula is then applied to the parts' estimates.
+ *
+ * A GPU has one filter at a time, which may reach any block but GRBM.  So a pass is filtered
+ * or not, and if a plan needs both kinds, only GRBM's quantities can be in the steady pass.
  */
 #ifndef PLAN_H
 #define PLAN_H
@@ -33,6 +36,7 @@ struct pass {
 	bool has[MAX_QUANTITIES];
 	u64 blocks;
 	bool fast;			/* the module must poll some of the events */
+	bool filtered;
 	int nr_reads;			/* of registers, for one read of the quantities' events */
 	struct member_list members;
 	int nr_needed;			/* members after these are only for activity */
@@ -66,7 +70,8 @@ static inline bool plan_is(const struct gl2_plan *plan, enum gl2_plan_flags flag
 }
 
 int plan_arrange(struct gl2_plan *plan);
-int plan_find_part(const struct gl2_plan *plan, const struct input *input, enum reduction how);
+int plan_find_part(const struct gl2_plan *plan, const struct quantity *whole,
+		   const struct input *input, enum reduction how);
 void plan_set_variables(const struct gl2_plan *plan, u64 ns, struct formula_values *values);
 int member_find(const struct member_list *list, u64 config, int position);
 int input_columns(const struct gl2_plan *plan, const struct input *input);

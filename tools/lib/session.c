@@ -150,6 +150,15 @@ static void enable_activity(struct gl2_session *s, bool enable)
 	}
 }
 
+static int init_pass(struct group *group, const struct gl2_plan *plan, int pass, int pid)
+{
+	int err = group_init(group, plan->gpu, &plan->pass[pass].members,
+			     plan_is(plan, GL2_PLAN_PINNED));
+
+	group->pid = plan->pass[pass].filtered ? pid : 0;
+	return err;
+}
+
 static int open_groups(struct gl2_session *s)
 {
 	const struct gl2_plan *plan = s->plan;
@@ -159,8 +168,7 @@ static int open_groups(struct gl2_session *s)
 	for (int kind = 0; kind < NR_ACTIVITIES && !err; kind++)
 		err = group_init(&s->activity[kind], plan->gpu, &plan->activity[kind], true);
 	for (int p = 0; p < plan->nr_passes && !err; p++)
-		err = group_init(&s->pass[p], plan->gpu, &plan->pass[p].members,
-				 plan_is(plan, GL2_PLAN_PINNED));
+		err = init_pass(&s->pass[p], plan, p, plan->options.pid);
 	for (int i = 0; i < plan->lost.count && !err; i++)
 		err = group_open(&s->lost, i);
 	err = err ?: open_passes(s, &s->gated);
@@ -200,9 +208,18 @@ static int create_session(const struct gl2_plan *plan, struct gl2_session **resu
 	return 0;
 }
 
+/* A number that the field has no room for would be taken for another process's, or for none. */
+static int check_process(const struct gl2_gpu *gpu, int pid)
+{
+	if (!gpu->filterable_blocks)
+		return -EOPNOTSUPP;
+	return pid > 0 && pid <= LARGEST_PID ? 0 : -ESRCH;
+}
+
 int gl2_session_open(struct gl2_plan *plan, struct gl2_session **session)
 {
-	int fd = open_wake_event(plan->gpu), err;
+	int err = plan->options.pid ? check_process(plan->gpu, plan->options.pid) : 0;
+	int fd = err ?: open_wake_event(plan->gpu);
 
 	if (fd < 0)
 		return fd;
@@ -496,6 +513,61 @@ int gl2_session_rotate(struct gl2_session *s)
 	update_sharing(s);
 	set_deadline(s);
 	return first_error(s);
+}
+
+/* Open, for another process, the members that a filtered pass has open. */
+static int open_successor(const struct gl2_session *s, int pass, int pid, struct group *next)
+{
+	int err = init_pass(next, s->plan, pass, pid);
+
+	for (int i = 0; i < s->plan->pass[pass].nr_needed && !err; i++)
+		if (group_is_open(&s->pass[pass], i))
+			err = group_open(next, i);
+	return err;
+}
+
+/* Afterwards @other has the groups that were replaced. */
+static void swap_filtered_passes(struct gl2_session *s, struct group *other)
+{
+	bool running = s->state == SESSION_RUNNING;
+
+	if (running)
+		record_turn(s, END_OF_TURN);
+	for (int p = 0; p < s->plan->nr_passes; p++) {
+		struct group before = s->pass[p];
+
+		if (!s->plan->pass[p].filtered)
+			continue;
+		s->pass[p] = other[p];
+		s->pass[p].error = before.error;
+		other[p] = before;
+		if (before.enabled) {
+			group_enable(&other[p], false);
+			group_enable(&s->pass[p], true);
+			read_pass(s, p);
+		}
+	}
+	if (running) {
+		start_turn(s);
+		set_deadline(s);
+	}
+}
+
+int gl2_session_follow(struct gl2_session *s, int pid)
+{
+	const struct gl2_plan *plan = s->plan;
+	struct group *other = calloc(plan->nr_passes, sizeof(*other));
+	int err = other ? check_process(plan->gpu, pid) : -ENOMEM;
+
+	for (int p = 0; p < plan->nr_passes && !err; p++)
+		if (plan->pass[p].filtered)
+			err = open_successor(s, p, pid, &other[p]);
+	if (!err)
+		swap_filtered_passes(s, other);
+	for (int p = 0; other && p < plan->nr_passes; p++)
+		group_close(&other[p]);
+	free(other);
+	return err;
 }
 
 int gl2_session_read(struct gl2_session *s, struct gl2_snapshot *snapshot)

@@ -10,7 +10,7 @@
  * A healthy GPU loses a little time.  The module borrows a counter to check a block whose
  * counts all stand still.  The module also clears 32-bit counters one instance at a time, and
  * reports each gap as lost by the whole block.  It does the same for the blocks that it has to
- * stop for a read.
+ * stop for a read.  A filter loses some milliseconds whenever its process gets a VMID.
  */
 #define ROUTINE_LOSS		0.001
 #define ROUTINE_GAPS		0.05
@@ -142,7 +142,9 @@ static enum gl2_missing evaluate(const struct gl2_snapshot *gain, int index,
 	int block = worst_block(gain, &plan->quantity[index]);
 	bool fault = gl2_status_is_fault(gain->fault) &&
 		     fault_reaches(gain->closed, &plan->quantity[index]);
-	bool has_gaps = (plan->gpu->polled_blocks | plan->gpu->stopped_blocks) & BIT_ULL(block);
+	bool filtered = plan->quantity[index].info.filtered;
+	bool has_gaps = filtered ||
+			(plan->gpu->polled_blocks | plan->gpu->stopped_blocks) & BIT_ULL(block);
 	u64 running = min(tally_running(tally, quantity_columns(plan, index)), tally->enabled);
 	u64 lost = min(tally->lost + tally->slight, tally->enabled);
 	u64 serious = tally->lost + (fault ? tally->slight : 0);
@@ -175,6 +177,11 @@ static enum gl2_missing evaluate(const struct gl2_snapshot *gain, int index,
 		return estimate.missing;
 
 	value->estimate = tally->skipped > 0 || tally->slight > routine * running;
+	/* What a filter loses is not spread over the run, but is at a time when there was work. */
+	if (filtered && lost > ROUTINE_LOSS * running) {
+		value->estimate = true;
+		estimate.error += fabsl(value->number) * tally->lost / running;
+	}
 	value->error = value->estimate ? estimate.error : 0;
 	return GL2_NOT_MISSING;
 }
@@ -201,7 +208,8 @@ static bool gather_parts(const struct gl2_snapshot *gain, const struct quantity 
 
 		if (step->operation != OP_EVENT)
 			continue;
-		index = plan_find_part(gain->plan, &quantity->input[step->index], step->how);
+		index = plan_find_part(gain->plan, quantity, &quantity->input[step->index],
+				       step->how);
 		if (is_counted(&gain->plan->quantity[index]))
 			part.missing = evaluate(gain, index, &part);
 		if (part.missing) {

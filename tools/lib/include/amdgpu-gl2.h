@@ -148,6 +148,7 @@ struct gl2_quantity {
 	bool inferred;
 	bool is_count;			/* a whole number that only rises */
 	bool uses_peak, uses_clock;
+	bool filtered;			/* covers only the plan's process, and not the whole GPU */
 };
 
 /*
@@ -172,6 +173,7 @@ struct gl2_plan_options {
 	__u64 interval_ns;	/* how often the caller reads; each pass gets turns in between */
 	double peak;		/* the value of "peak" in formulas, in GB/s */
 	double loss_allowed;	/* a share of lost time that does not make a value missing */
+	int pid;		/* filter each quantity whose events can all be, by this process */
 };
 
 /* The plan keeps its own copy of @gpu.  @options may be NULL. */
@@ -190,6 +192,8 @@ void gl2_plan_free(struct gl2_plan *plan);
  */
 int gl2_plan_add(struct gl2_plan *plan, const char *name);
 int gl2_plan_add_formula(struct gl2_plan *plan, const char *formula);
+/* As gl2_plan_add_formula(), but for the whole GPU even if the plan has a process. */
+int gl2_plan_add_unfiltered(struct gl2_plan *plan, const char *formula);
 
 /* What is wrong with a definition. */
 struct gl2_formula_error {
@@ -224,6 +228,7 @@ int gl2_plan_nr_turns(const struct gl2_plan *plan);
  * Open a plan's events, stopped.  This wakes the GPU, and keeps it awake until the session
  * is closed.  Errors are those of perf_event_open(), and -ENOSPC for GL2_PLAN_ONE_PASS.
  * -ENODEV also if the module was reloaded with other numbers; reload the GPU and plan again.
+ * For a plan with a process, -ESRCH if there is none, and -EOPNOTSUPP if the GPU cannot filter.
  */
 int gl2_session_open(struct gl2_plan *plan, struct gl2_session **session);
 void gl2_session_close(struct gl2_session *session);
@@ -236,6 +241,12 @@ int gl2_session_rotate(struct gl2_session *session);
 int gl2_session_read(struct gl2_session *session, struct gl2_snapshot *snapshot);
 /* Have the module read the running pass's counters once, and do no more.  For timing that. */
 int gl2_session_read_hardware(struct gl2_session *session);
+
+/*
+ * From now on, add another process's work to the filtered quantities, in place of the last one's.
+ * Fails as gl2_session_open() does, and then changes nothing.
+ */
+int gl2_session_follow(struct gl2_session *session, int pid);
 
 /* GL2_NEVER while the session is stopped. */
 __u64 gl2_session_deadline(const struct gl2_session *session);
