@@ -17,6 +17,9 @@
  * that matches applies.  The select -1 stands for all of the block's events, -2 for the
  * time that the block loses, and -3 for an open in the block, which kills the process.
  *
+ * An event with pid=N counts the file "work-N".  The program aborts if the module would have had
+ * to rotate a filtered group with another.  A directory "proc" stands in for /proc.
+ *
  * Opens block while the file "stuck-TYPE" exists, and closes while "stuck-close" does.  Reads
  * block while "stuck-read" exists, and then fail if "broken" does; top's drawing blocks while
  * "stuck-draw" exists.  A read or a drawing that blocks creates "in-read" or "in-draw".
@@ -32,6 +35,7 @@
 #include "sys.h"
 
 #define MAX_FDS		512
+#define PID_FIELD	GENMASK_ULL(61, 40)
 #define GL2C_REQ	CONFIG(GL2_GL2C, 3)
 
 enum { ANY_SELECT = -1, LOST_TIME = -2, DEADLY = -3 };
@@ -41,6 +45,8 @@ typeof(wrefresh) __real_wrefresh;
 /* By the leader's descriptor. */
 static struct fake_group {
 	int members;
+	int pid;
+	bool unfiltered;	/* a member would be harmed by a filter */
 	u64 config[MAX_FDS];
 	int percent[MAX_FDS];	/* of the work, or of the time for lost_ns */
 	bool enabled, pinned, idle;
@@ -63,10 +69,12 @@ bool fake_has_events(void)
 
 static void advance(struct fake_group *group)
 {
+	char path[GL2_NAME_SIZE];
 	struct stat st = {};
 	u64 now = sys_now_ns();
 
-	stat("work", &st);
+	format_to(path, sizeof(path), group->pid ? "work-%d" : "work", group->pid);
+	stat(path, &st);
 	if (group->enabled) {
 		group->time += now - group->time_seen;
 		group->work += st.st_size - group->work_seen;
@@ -122,10 +130,16 @@ static u64 count_of(const struct fake_group *group, int member)
 
 int __wrap_sys_perf_open(struct perf_event_attr *attr, int cpu, int leader)
 {
-	struct fake_group *group;
+	int pid = FIELD_GET(PID_FIELD, attr->config), fd;
+	int block = FIELD_GET(GL2_CONFIG_BLOCK, attr->config);
 	char stuck[GL2_NAME_SIZE];
-	int fd;
+	struct fake_group *group;
 
+	attr->config &= ~PID_FIELD;
+	if (pid && (attr->pinned || (block != GL2_SQ && block != GL2_SQG)))
+		return -EINVAL;
+	if (pid && kill(pid, 0) && errno == ESRCH)
+		return -ESRCH;
 	if (setting("FAKE_ERRNO"))
 		return -setting("FAKE_ERRNO");
 	if (attr->config >= CONFIG(GL2_BLOCK_COMPUTED, 0x3ff))
@@ -139,10 +153,18 @@ int __wrap_sys_perf_open(struct perf_event_attr *attr, int cpu, int leader)
 		abort();
 	group = &groups[leader < 0 ? fd : leader];
 	group->pinned |= attr->pinned && attr->config != CONFIG_LOST_NS;
+	group->pid = pid ?: group->pid;
+	group->unfiltered |= !pid && block != GL2_GRBM && attr->config != CONFIG_LOST_NS;
 	group->idle = attr->type == setting("FAKE_IDLE");
 	group->percent[group->members] = percent_of(attr);
 	group->config[group->members++] = attr->config;
 	return fd;
+}
+
+static bool filters_differ(const struct fake_group *a, const struct fake_group *b)
+{
+	return (a->pid && (b->unfiltered || (b->pid && b->pid != a->pid))) ||
+	       (b->pid && a->unfiltered);
 }
 
 int __wrap_sys_perf_enable(int fd, bool enable)
@@ -151,6 +173,9 @@ int __wrap_sys_perf_enable(int fd, bool enable)
 		abort();
 	advance(&groups[fd]);
 	groups[fd].enabled = enable;
+	for (const struct fake_group *g = groups; g < groups + MAX_FDS; g++)
+		if (enable && g->enabled && filters_differ(g, &groups[fd]))
+			abort();
 	return 0;
 }
 
@@ -187,6 +212,11 @@ void __wrap_sys_perf_close(int fd)
 		wait_while("stuck-close");
 	groups[fd] = (struct fake_group){};
 	close(fd);
+}
+
+int __wrap_proc_open(void)
+{
+	return access("proc", F_OK) ? __real_proc_open() : open("proc", O_PATH | O_CLOEXEC);
 }
 
 int __wrap_wrefresh(WINDOW *window)

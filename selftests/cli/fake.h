@@ -20,5 +20,6 @@ static inline void wait_while(const char *path)
 }
 
 bool fake_has_events(void);
+int __real_proc_open(void);
 
 #endif

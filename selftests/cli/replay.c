@@ -155,7 +155,7 @@ int main(int argc, char **argv)
 	names_check(&names, &gpus);
 
 	if (is("csv"))
-		report_csv_header(stdout);
+		report_csv_header(stdout, false);
 	if (is("trace"))
 		trace_begin(&trace, stdout);
 	for (int n = 0; n < gpus.count; n++)

@@ -36,6 +36,10 @@ const char *explain_open_error(const struct gl2_gpu *gpu, int err)
 		return gl2_gpu_status(gpu) == GL2_STATUS_GATED ? gated : unresponsive;
 	case EINVAL:
 		return "the module refuses an event; check raw selects against 'amdgpu-gl2 list'";
+	case ESRCH:
+		return "the process has ended";
+	case EOPNOTSUPP:
+		return "this module or GPU cannot count one process; 'amdgpu-gl2 doctor' says more";
 	case EMFILE:
 		return "too many open files; raise 'ulimit -n' or count less";
 	default:

@@ -64,6 +64,14 @@ void *alloc_or_die(void *allocation)
 	return allocation;
 }
 
+/* Make room for one more in an array of @count elements, which only this function has sized. */
+void *grow_array(void *array, int count, size_t size)
+{
+	if (count & (count - 1))
+		return array;
+	return alloc_or_die(reallocarray(array, 2 * count ?: 1, size));
+}
+
 /* Like snprintf(), for text that may be cut short. */
 void format_to(char *buf, size_t size, const char *fmt, ...)
 {

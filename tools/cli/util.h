@@ -61,6 +61,7 @@ void __printf(1, 2) __noreturn die(const char *fmt, ...);
 void __printf(1, 2) __noreturn die_usage(const char *fmt, ...);
 
 void *alloc_or_die(void *allocation);
+void *grow_array(void *array, int count, size_t size);
 void __printf(3, 4) format_to(char *buf, size_t size, const char *fmt, ...);
 void __printf(3, 4) append_to(char *buf, size_t size, const char *fmt, ...);
 bool __printf(3, 4) read_line(char *buf, size_t size, const char *path_fmt, ...);

@@ -55,6 +55,9 @@ _amdgpu_gl2()
 		_amdgpu_gl2_offer "${cur%"${cur##*,}"}" "${cur##*,}" "$(_amdgpu_gl2_gpus)"
 		__ltrim_colon_completions "$cur"
 		;;
+	-p | --pid)
+		_amdgpu_gl2_offer "" "$cur" "$(cd /proc && echo [0-9]*)"
+		;;
 	-i | --input | -o | --output | --trace | --textfile)
 		_filedir
 		;;

@@ -104,7 +104,7 @@ perf_options()
 	amdgpu-gl2 stat --gpu 0 -x, -e hit load | grep ',hit,2048,'
 	says 2 "only a comma" stat -x ';'
 	says 2 "has no -C: the counters belong to a GPU" stat -aC 0
-	says 2 "has no --pid=1: counts cover the whole GPU" stat --pid=1
+	says 2 "has no --tid=1: counts cover the whole GPU" stat --tid=1
 	diff <(amdgpu-gl2 help stat) <(amdgpu-gl2 stat --help)
 }
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
+#include <unistd.h>
 
 #include "counter.h"
 #include "messages.h"
@@ -30,8 +31,11 @@ static void find_peak(struct counter *c, const struct gl2_gpu *gpu)
 static int open_plan(struct counter *c, const struct gl2_gpu *gpu, u64 interval, unsigned int flags)
 {
 	struct gl2_plan_options options = { flags, interval, c->peak.bandwidth };
-	struct gl2_plan *plan = names_make_plan(&c->opt->names, gpu, options);
+	struct gl2_plan *plan;
 
+	/* We stand in for a command that is yet to start, and do no work on the GPU. */
+	options.pid = c->opt->filter.own ? getpid() : c->opt->filter.pid;
+	plan = names_make_plan(&c->opt->names, gpu, options);
 	busy_clock_plan(&c->clock, plan);
 	if (c->opt->summary)
 		figures_plan(&c->figures, plan, !(flags & GL2_PLAN_PARTIAL));
@@ -81,6 +85,7 @@ void counter_open(struct counter *c, const struct stat_options *opt, const struc
 void counter_close(struct counter *c)
 {
 	sampler_free(c->sampler);
+	usages_clear(&c->usages);
 	counting_close(&c->counting);
 }
 
@@ -93,6 +98,24 @@ void counter_enable(struct counter *c, bool enable)
 	counting_or_die(&c->counting,
 			enable ? gl2_session_start(session) : gl2_session_stop(session));
 	sampler_enable(c->sampler, enable);
+}
+
+/* Returns true if the filter has moved.  A process may end first, or not be the user's. */
+bool counter_follow(struct counter *c, pid_t pid)
+{
+	int err;
+
+	if (c->failure || !pid || pid == c->followed)
+		return false;
+	c->followed = pid;
+	err = gl2_session_follow(c->counting.session, pid);
+	if (err && err != -ESRCH) {
+		const struct gl2_gpu *gpu = gl2_plan_gpu(c->counting.plan);
+
+		complain("%s: cannot count process %d: %s", gl2_gpu_pci_address(gpu), pid,
+			 explain_open_error(gpu, err));
+	}
+	return !err;
 }
 
 static void make_report(struct counter *c, u64 start, const struct readings *readings,
@@ -111,6 +134,9 @@ static void make_report(struct counter *c, u64 start, const struct readings *rea
 	}
 	report->peak = c->wants_peak ? &c->peak : NULL;
 	report->readings = *readings;
+	report->processes = (struct processes){ c->opt->filter, c->usages };
+	if (!c->failure)
+		processes_allow_for_uncounted(report);
 	if (c->opt->summary)
 		figures_judge(&c->figures, c->failure ? NULL : interval, report);
 }

@@ -12,10 +12,12 @@
 struct counter {
 	struct counting counting;
 	const char *failure;		/* why the plan could not be opened; or NULL */
+	struct usages usages;		/* set by the caller, for the next report */
 
 	/* The rest is private. */
 	const struct stat_options *opt;
 	u64 last_time;			/* the end of the last interval */
+	pid_t followed;			/* the last process that the filter was tried on */
 	struct peak peak;
 	bool wants_peak;
 	struct sampler *sampler;
@@ -27,6 +29,7 @@ void counter_open(struct counter *c, const struct stat_options *opt, const struc
 		  u64 interval);
 void counter_close(struct counter *c);
 void counter_enable(struct counter *c, bool enable);
+bool counter_follow(struct counter *c, pid_t pid);
 void counter_end_interval(struct counter *c, u64 origin, struct report *report);
 void counter_total(struct counter *c, u64 origin, struct report *report);
 

@@ -14,6 +14,7 @@ static const char *const formulas[NR_FIGURES][MAX_SOURCES] = {
 	[FIGURE_LDS] = { WHILE_SHADERS_RAN("lds_busy") },
 	[FIGURE_CONFLICTS] = { "lds_bank_conflict" },
 	[FIGURE_OCCUPANCY] = { WHILE_SHADERS_RAN("occupancy") },
+	[FIGURE_WAITING] = { "wave_dep_wait" },
 	[FIGURE_NO_VGPRS] = LIMITED_BY("vgpr"),
 	[FIGURE_NO_LDS] = LIMITED_BY("lds"),
 	[FIGURE_NO_SCRATCH] = LIMITED_BY("scratch"),
@@ -22,7 +23,10 @@ static const char *const formulas[NR_FIGURES][MAX_SOURCES] = {
 	[FIGURE_NO_WAVE_SLOTS] = { "compute_queue_limited_by_wave_slots" },
 };
 
-/* Add to a plan of summary_names.  The limiters of occupancy are all that needs SPI. */
+/*
+ * Add to a plan of summary_names.  The limiters of occupancy are all that needs SPI.  The rules
+ * compare the figures, so each is of the whole GPU, even if a filter could apply to it.
+ */
 void figures_plan(struct figure_plan *figures, struct gl2_plan *plan, bool with_limiters)
 {
 	for (int id = 0; id < NR_FIGURES; id++) {
@@ -30,7 +34,7 @@ void figures_plan(struct figure_plan *figures, struct gl2_plan *plan, bool with_
 			bool wanted = formulas[id][i] && (with_limiters || id < FIGURE_NO_VGPRS);
 
 			figures->index[id][i] =
-				wanted ? gl2_plan_add_formula(plan, formulas[id][i]) : -1;
+				wanted ? gl2_plan_add_unfiltered(plan, formulas[id][i]) : -1;
 		}
 	}
 }
@@ -85,7 +89,6 @@ static void gather(const struct figure_plan *figures, const struct gl2_interval 
 		if (isnan(f[id].value) || second.value > f[id].value)
 			f[id] = second;
 	}
-	f[FIGURE_WAITING] = figure_named(interval, "wave_dep_wait");
 
 	f[FIGURE_BUSY] = figure_named(interval, "shader_busy");
 	bandwidth = traffic(interval, "read_bandwidth_while_busy", "write_bandwidth_while_busy");
@@ -112,6 +115,7 @@ void figures_judge(const struct figure_plan *figures, const struct gl2_interval 
 		report->verdict.figure[id] = UNKNOWN_FIGURE;
 	if (interval)
 		gather(figures, interval, report);
+	report->verdict.despite_filter = is_filtering(&report->processes.filter);
 	verdict_judge(&report->verdict);
 	report->has_verdict = true;
 }

@@ -34,19 +34,20 @@ static void print_row(struct table *table, int index)
 	const struct result *result = &table->report->result[index];
 	const struct gl2_quantity *quantity = result->quantity;
 	const struct gl2_value *value = &result->value;
+	const char *mark = escapes_filter(table->report, quantity) ? "G " : "";
 	char number[32], bar[16];
 	int room;
 
 	table->printed[index] = true;
 	if (value->missing) {
-		fprintf(table->out, "%*s%-*s missing: %s\n", 2 * INDENT, "", NAME_WIDTH,
+		fprintf(table->out, "%*s%-*s missing: %s\n", 2 * INDENT, mark, NAME_WIDTH,
 			quantity->name, shorten_reason(value, result->reason));
 		return;
 	}
 	format_cell(number, sizeof(number), result);
 	format_error(bar, sizeof(bar), value->estimate, value->error, value->number);
 	room = NAME_WIDTH + NUMBER_WIDTH - 1 - strlen(quantity->name);
-	fprintf(table->out, "%*s%s %*s%c %-*s%*s%3.0f%%\n", 2 * INDENT, "", quantity->name,
+	fprintf(table->out, "%*s%s %*s%c %-*s%*s%3.0f%%\n", 2 * INDENT, mark, quantity->name,
 		room > 0 ? room : 0, number, quantity->inferred ? '*' : ' ', UNIT_WIDTH,
 		unit_symbol(quantity->unit), -ERROR_WIDTH, bar, 100 * value->counted);
 }
@@ -71,8 +72,9 @@ void report_groups(FILE *out, const struct report *report)
 	struct table table = { out, report };
 
 	print_heading(out, report);
-	fprintf(out, "%*s", 2 * INDENT + NAME_WIDTH + NUMBER_WIDTH + UNIT_WIDTH + ERROR_WIDTH + 6,
-		"time counted");
+	fprintf(out, "%-*s%*s", 2 * INDENT + NAME_WIDTH,
+		is_filtering(&report->processes.filter) ? "  G: covers the whole GPU" : "",
+		NUMBER_WIDTH + UNIT_WIDTH + ERROR_WIDTH + 6, "time counted");
 	for (int i = 0; gl2_group_name(i); i++) {
 		if (!(report->names->groups & BIT(i)))
 			continue;

@@ -67,7 +67,12 @@ double error_of(const struct result *result)
 	return strtod(text, NULL);
 }
 
-static void add_value(struct json_object *to, const struct result *result)
+static const char *scope_of(const struct result *result)
+{
+	return result->quantity->filtered ? "process" : "gpu";
+}
+
+static void add_value(struct json_object *to, const struct result *result, bool with_scope)
 {
 	const struct gl2_quantity *quantity = result->quantity;
 	const struct gl2_value *value = &result->value;
@@ -80,6 +85,8 @@ static void add_value(struct json_object *to, const struct result *result)
 	else
 		json_add_real(o, "value", value->number);
 	json_add_string(o, "unit", quantity->unit);
+	if (with_scope)
+		json_add_string(o, "scope", scope_of(result));
 
 	if (value->missing)
 		json_add_string(o, "reason", result->reason);
@@ -124,6 +131,7 @@ static void add_readings(struct json_object *to, const struct readings *readings
 void report_json(FILE *out, const struct report *report)
 {
 	struct json_object *o = json_new(), *metrics, *events;
+	bool filtering = is_filtering(&report->processes.filter);
 
 	json_add_count(o, "time_ns", report->end);
 	json_add_integer(o, "gpu", gl2_gpu_number(report->gpu));
@@ -142,13 +150,14 @@ void report_json(FILE *out, const struct report *report)
 	for_each_result(result, report) {
 		bool is_event = names_find(report->names, result->quantity->name)->is_event;
 
-		add_value(is_event ? events : metrics, result);
+		add_value(is_event ? events : metrics, result, filtering);
 	}
 	if (report->peak)
 		add_peak(o, report->peak);
 	add_readings(o, &report->readings);
 	if (report->has_verdict)
 		verdict_add_json(o, &report->verdict);
+	processes_add_json(o, &report->processes);
 	json_print(out, o, false);
 	fputc('\n', out);
 }
@@ -170,14 +179,18 @@ static void put_field(FILE *out, const char *text, char end)
 	fputc(end, out);
 }
 
-void report_csv_header(FILE *out)
+void report_csv_header(FILE *out, bool filtering)
 {
 	fputs("time_ns,gpu,pci_address,chip,select_map,enabled_ns,lost_ns,", out);
-	fputs("name,value,unit,counted_percent,inferred,reason,estimate,error,shared\n", out);
+	fputs("name,value,unit,counted_percent,inferred,reason,estimate,error,shared", out);
+	fputs(filtering ? ",scope,processes,other_processes\n" : "\n", out);
 }
 
 void report_csv(FILE *out, const struct report *report)
 {
+	char *counted = processes_field(&report->processes, ROLE_COUNTED);
+	char *others = processes_field(&report->processes, ROLE_OTHER);
+
 	for_each_result(result, report) {
 		const struct gl2_quantity *quantity = result->quantity;
 		const struct gl2_value *value = &result->value;
@@ -200,6 +213,15 @@ void report_csv(FILE *out, const struct report *report)
 		fprintf(out, "%d,", value->estimate);
 		if (value->estimate)
 			fprintf(out, "%.15g", error_of(result));
-		fprintf(out, ",%d\n", value->shared);
+		fprintf(out, ",%d", value->shared);
+		if (!is_filtering(&report->processes.filter)) {
+			fputc('\n', out);
+			continue;
+		}
+		fprintf(out, ",%s,", scope_of(result));
+		put_field(out, quantity->filtered ? counted : "", ',');
+		put_field(out, others, '\n');
 	}
+	free(counted);
+	free(others);
 }

@@ -5,6 +5,7 @@
 
 #include "names.h"
 #include "peak.h"
+#include "processes.h"
 #include "readings.h"
 #include "verdict.h"
 
@@ -21,6 +22,7 @@ struct report {
 	bool opened;		/* if not, @lost means nothing */
 	const struct peak *peak;	/* NULL if nothing needs it */
 	struct readings readings;
+	struct processes processes;
 	bool has_verdict;
 	struct verdict verdict;
 	int count;
@@ -35,6 +37,12 @@ struct report {
 	for (const struct result *(r) = (report)->result; \
 	     (r) < (report)->result + (report)->count; (r)++)
 
+/* Must a value say that it covers the whole GPU, since one process was asked for? */
+static inline bool escapes_filter(const struct report *report, const struct gl2_quantity *quantity)
+{
+	return is_filtering(&report->processes.filter) && !quantity->filtered;
+}
+
 /* report.c */
 void report_fill(struct report *report, const struct names *names,
 		 const struct gl2_interval *interval, u64 start);
@@ -42,7 +50,7 @@ void report_fill_failed(struct report *report, const struct names *names,
 			const struct gl2_plan *plan, u64 start, const char *failure);
 double error_of(const struct result *result);
 void report_json(FILE *out, const struct report *report);
-void report_csv_header(FILE *out);
+void report_csv_header(FILE *out, bool filtering);
 void report_csv(FILE *out, const struct report *report);
 
 /* text.c */

@@ -1,9 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /* amdgpu-gl2 stat: count while a command runs. */
+#include <errno.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/eventfd.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
+#include "clients/watch.h"
 #include "commands.h"
 #include "control.h"
 #include "counter.h"
@@ -19,31 +26,80 @@ struct run {
 	struct trace trace;
 	struct control control;
 	struct child child;
+	struct watch watch;
 	int signals;
+	int subject;		/* a pidfd of --pid's process, if its end is the run's; or -1 */
 	u64 origin, interval;
 };
+
+static void find_subject(struct run *run)
+{
+	pid_t *pid = &run->opt.filter.pid;
+	int proc;
+
+	run->subject = -1;
+	if (!*pid)
+		return;
+	proc = proc_open();
+	*pid = proc_process_of(proc, *pid);
+	close(proc);
+	if (kill(*pid, 0) && errno == ESRCH)
+		die("there is no process %d", *pid);
+	if (!run->opt.command)
+		run->subject = syscall(SYS_pidfd_open, *pid, 0);
+}
+
+static bool subject_has_ended(const struct run *run)
+{
+	return run->subject >= 0 && poll(&(struct pollfd){ run->subject, POLLIN }, 1, 0) > 0;
+}
+
+static bool has_filtered_value(const struct gl2_plan *plan)
+{
+	for (int i = 0; i < gl2_plan_nr_quantities(plan); i++)
+		if (gl2_plan_quantity(plan, i)->filtered)
+			return true;
+	return false;
+}
 
 /* One GPU that fails does not stop the others: its values are missing. */
 static void open_counters(struct run *run)
 {
 	static struct gpus gpus;
-	bool any = false;
+	bool any = false, filtered = false;
 
 	names_choose_gpus(&gpus, &run->opt.names, &run->opt.gpus);
 	run->count = gpus.count;
 	for (int i = 0; i < run->count; i++) {
 		counter_open(&run->counter[i], &run->opt, gpus.gpu[i], run->interval);
 		any |= !run->counter[i].failure;
+		filtered |= has_filtered_value(run->counter[i].counting.plan);
+		watch_add_gpu(&run->watch, gl2_gpu_pci_address(gpus.gpu[i]));
 	}
 	gpus_close(&gpus);
 	if (!any)
 		exit(EXIT_FAILURE);
+	if (is_filtering(&run->opt.filter) && !filtered)
+		complain("%s has no effect on these names; it needs events such as sq_waves",
+			 run->opt.filter.own ? "--own" : "--pid");
 }
 
 static void enable(struct run *run, bool on)
 {
 	for (int i = 0; i < run->count; i++)
 		counter_enable(&run->counter[i], on);
+	watch_enable(&run->watch, on);
+}
+
+/* Move each GPU's filter to the process that the watch has chosen, or else to the command. */
+static void follow(struct run *run)
+{
+	for (int i = 0; i < run->count && run->opt.filter.own; i++) {
+		pid_t pid = watch_choice(&run->watch, i) ?: run->child.pid;
+
+		if (counter_follow(&run->counter[i], pid))
+			watch_set_filter(&run->watch, i, pid);
+	}
 }
 
 static void rotate(struct run *run)
@@ -84,6 +140,7 @@ static void end_interval(struct run *run, bool last)
 	struct report report;
 
 	for (int i = 0; i < run->count; i++) {
+		watch_end_interval(&run->watch, i, &run->counter[i].usages);
 		counter_end_interval(&run->counter[i], run->origin, &report);
 		if (run->opt.interval_ms)
 			print_report(run, &report, false);
@@ -96,14 +153,31 @@ static void end_interval(struct run *run, bool last)
 /* Programs that get intervals add them up themselves. */
 static void print_totals(struct run *run)
 {
-	struct report report;
+	struct report report = {};
+	bool seen = false;
 
-	if (run->opt.interval_ms && run->opt.format != FORMAT_TEXT)
-		return;
-	for (struct counter *c = run->counter; c < run->counter + run->count; c++) {
-		counter_total(c, run->origin, &report);
-		print_report(run, &report, true);
+	for (int i = 0; i < run->count; i++) {
+		watch_total(&run->watch, i, &run->counter[i].usages);
+		counter_total(&run->counter[i], run->origin, &report);
+		seen |= processes_have_subject(&report.processes);
+		if (!run->opt.interval_ms || run->opt.format == FORMAT_TEXT)
+			print_report(run, &report, true);
+		fflush(run->out);
+		if (run->opt.format == FORMAT_CSV && !is_filtering(&run->opt.filter))
+			processes_warn_others(&report);
 	}
+	if (!seen)
+		processes_warn_unseen(&report.processes);
+}
+
+/* With --own, the command's orphans become our children, so that they are still known as its. */
+static void reap_orphans(const struct run *run)
+{
+	siginfo_t ended = {};
+
+	while (!waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) && ended.si_pid &&
+	       ended.si_pid != run->child.pid)
+		waitpid(ended.si_pid, NULL, 0);
 }
 
 /* Returns true once it is time to stop. */
@@ -118,14 +192,21 @@ static bool handle_signals(struct run *run)
 		child_forward(&run->child, number, from_key);
 		stop = true;
 	}
-	return child_reap(&run->child, false) || stop;
+	reap_orphans(run);
+	return child_reap(&run->child, false) || stop || subject_has_ended(run);
 }
 
 static void wait_for_input(struct run *run, u64 deadline)
 {
-	struct pollfd fds[] = { { run->signals, POLLIN }, { run->control.fd, POLLIN } };
+	eventfd_t count;
+	struct pollfd fds[] = {
+		{ run->signals, POLLIN }, { run->control.fd, POLLIN }, { run->subject, POLLIN },
+		{ run->watch.news, POLLIN },
+	};
 
 	poll(fds, ARRAY_SIZE(fds), timeout_until(deadline));
+	if (fds[3].revents)
+		eventfd_read(run->watch.news, &count);
 }
 
 static void count(struct run *run)
@@ -137,6 +218,7 @@ static void count(struct run *run)
 	while (!handle_signals(run) && !ferror(run->out)) {
 		enum control_command command = control_next(&run->control);
 
+		follow(run);
 		if (command == CONTROL_ENABLE || command == CONTROL_DISABLE ||
 		    now_ns() >= enable_at) {
 			enable(run, command != CONTROL_DISABLE);
@@ -166,16 +248,22 @@ static bool start(struct run *run)
 	if (opt->trace && outputs_collide(run->out, run->trace_file))
 		die_usage("the output and --trace need different files");
 
+	/* Not before the files are open: for that, every thread has only the user's rights. */
+	watch_start(&run->watch);
+	if (opt->filter.own)
+		prctl(PR_SET_CHILD_SUBREAPER, 1);
+
 	run->origin = now_ns();
 	if (!opt->delay_ms)
 		enable(run, true);
 	if (opt->command && !child_start(&run->child, opt->command, false))
 		return false;
+	follow(run);
 
 	if (opt->output)
 		output_begin(run->out);
 	if (opt->format == FORMAT_CSV)
-		report_csv_header(run->out);
+		report_csv_header(run->out, is_filtering(&opt->filter));
 	if (opt->trace) {
 		output_begin(run->trace_file);
 		trace_begin(&run->trace, run->trace_file);
@@ -187,6 +275,7 @@ static bool start(struct run *run)
 static void finish(struct run *run)
 {
 	enable(run, false);
+	watch_stop(&run->watch);
 	end_interval(run, true);
 	print_totals(run);
 	if (run->trace_file)
@@ -218,6 +307,8 @@ int stat_main(int argc, char **argv)
 		run.interval = (run.opt.interval_ms ?: TRACE_INTERVAL_MS) * NSEC_PER_MSEC;
 	control_open(&run.control, run.opt.control);
 	run.signals = signals_open((const int[]){ SIGCHLD, SIGPIPE, 0 });
+	find_subject(&run);
+	watch_init(&run.watch, run.opt.filter.own ? WATCH_AND_CHOOSE : WATCH_RUN, run.interval);
 	open_counters(&run);
 
 	if (start(&run)) {

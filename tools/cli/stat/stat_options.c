@@ -8,10 +8,11 @@
 #include "stat_options.h"
 
 #define MIN_INTERVAL_MS		10
+#define MAX_PID			((1 << 22) - 1)
 
 static const char help[] =
 "Usage: amdgpu-gl2 stat [OPTION...] [-- COMMAND...]\n"
-"Count on the whole GPU while COMMAND runs, or until Ctrl-C.\n"
+"Count while COMMAND runs, or until Ctrl-C, and name the GPU's other users.\n"
 "Without names to report, print a summary, and what most likely limits COMMAND.\n"
 "\n"
 "  -m, --metrics NAME,...  the metrics to report; see 'amdgpu-gl2 list'\n"
@@ -23,6 +24,9 @@ static const char help[] =
 "  -i, --input FILE        take them from rocprofv3's 'pmc:' lines\n"
 "  -I, --interval MS       report every MS milliseconds, or such as 1s\n"
 "      --gpu GPU,...       count on these only: N, a PCI address or cardN\n"
+"  -p, --pid PID           count only this process's work, where the hardware\n"
+"                          can; other values say that they cover the whole GPU\n"
+"      --own               likewise, for the work of COMMAND and its children\n"
 "      --peak GB/s         add bandwidth as a percentage of this; the default\n"
 "                          is the peak of each GPU's memory\n"
 "  -j, --json              print a line of JSON for each GPU and interval\n"
@@ -34,7 +38,7 @@ static const char help[] =
 "      --trace FILE        also write counter tracks for Perfetto\n"
 "  -h, --help              print this\n";
 
-enum { PEAK = FIRST_LONG_OPTION, CSV, FORMAT, CONTROL, TRACE };
+enum { PEAK = FIRST_LONG_OPTION, CSV, FORMAT, CONTROL, TRACE, OWN };
 
 static const struct option options[] = {
 	{ "metrics", required_argument, NULL, 'm' },
@@ -44,6 +48,8 @@ static const struct option options[] = {
 	{ "input", required_argument, NULL, 'i' },
 	{ "interval", required_argument, NULL, 'I' },
 	{ "gpu", required_argument, NULL, OPTION_GPU },
+	{ "pid", required_argument, NULL, 'p' },
+	{ "own", no_argument, NULL, OWN },
 	{ "peak", required_argument, NULL, PEAK },
 	{ "json", no_argument, NULL, 'j' },
 	{ "csv", no_argument, NULL, CSV },
@@ -73,12 +79,11 @@ static const struct option options[] = {
 	{}
 };
 
-static const char whole_gpu[] = "counts cover the whole GPU, with every process and kernel on it";
+static const char whole_gpu[] = "counts cover the whole GPU, or with --pid or --own a process";
 
 static const struct foreign_option foreign[] = {
 	{ "C", "--cpu", "the counters belong to a GPU, which --gpu chooses" },
 	{ "A", "--no-aggr", "each GPU is reported apart; NAME_max and NAME_min compare instances" },
-	{ "p", "--pid", whole_gpu },
 	{ "t", "--tid", whole_gpu },
 	{ "G", "--cgroup", whole_gpu },
 	{ "", "--kernel-", whole_gpu },
@@ -123,6 +128,17 @@ static void set_format(struct stat_options *opt, const char *name)
 	opt->format = format;
 }
 
+/* "--pid $(pidof NAME)" may give several. */
+static void take_pid(struct stat_options *opt, const struct command_line *line)
+{
+	const char *next = optind < line->argc ? line->argv[optind] : "";
+
+	if (!fnmatch("+([0-9])[,[:space:]]*[0-9]*", optarg, FNM_EXTMATCH) ||
+	    !fnmatch("+([0-9])", next, FNM_EXTMATCH))
+		die_usage("--pid takes one process; 'amdgpu-gl2 top' shows which use the GPU");
+	opt->filter.pid = parse_number("--pid", optarg, 1, MAX_PID);
+}
+
 /* Returns false for --help. */
 static bool take_option(struct stat_options *opt, struct command_line *line, int option)
 {
@@ -132,6 +148,12 @@ static bool take_option(struct stat_options *opt, struct command_line *line, int
 		break;
 	case OPTION_GPU:
 		option_gpus(line, &opt->gpus);
+		break;
+	case 'p':
+		take_pid(opt, line);
+		break;
+	case OWN:
+		opt->filter.own = true;
 		break;
 	case PEAK:
 		opt->peak = option_bandwidth(line, "--peak");
@@ -206,6 +228,10 @@ static void add_peak_shares(struct names *names, bool optional)
 
 static void complete_options(struct stat_options *opt)
 {
+	if (opt->filter.own && opt->filter.pid)
+		die_usage("give either --own or --pid, not both");
+	if (opt->filter.own && !opt->command)
+		die_usage("--own needs a command; for a process that runs already, use --pid");
 	if (opt->delay_ms < 0 && !opt->control)
 		die_usage("with --delay -1 nothing would be counted; add --control");
 	if (opt->output && opt->trace && !strcmp(opt->output, opt->trace))
@@ -226,7 +252,7 @@ static void complete_options(struct stat_options *opt)
 bool stat_options_parse(struct stat_options *opt, int argc, char **argv)
 {
 	struct command_line line = {
-		argc, argv, "+:" NAME_LETTERS "I:o:D:x:ajh", options, foreign
+		argc, argv, "+:" NAME_LETTERS "I:o:D:p:x:ajh", options, foreign
 	};
 	int option;
 

@@ -4,12 +4,14 @@
 #define STAT_OPTIONS_H
 
 #include "namelist.h"
+#include "processes.h"
 
 enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV };
 
 struct stat_options {
 	struct names names;
 	struct gpu_choice gpus;
+	struct filter filter;
 	bool summary;
 	enum format format;
 	long interval_ms, delay_ms;

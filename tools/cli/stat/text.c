@@ -10,6 +10,7 @@
 #define CELLS_WIDTH	49
 #define ERROR_WIDTH	6
 #define MAX_CELLS	5
+#define SCREEN_WIDTH	80
 /* In a table, a longer name takes its room from the number. */
 #define NAME_WIDTH	22
 #define NUMBER_WIDTH	15
@@ -95,6 +96,20 @@ static u64 lost_to_values(const struct report *report)
 	return min_u64(most, report->lost);
 }
 
+/* The summary has no room for these lines, and has the same in the headings of its rows. */
+static void print_processes(FILE *out, const struct processes *processes)
+{
+	static const char others[] = "  Other processes: ", only[] = "  Unmarked values: only ";
+	char text[TEXT_MAX];
+
+	processes_format_others(text, processes, SCREEN_WIDTH - strlen(others));
+	if (*text)
+		fprintf(out, "%s%s\n", others, text);
+	processes_format_counted(text, processes, SCREEN_WIDTH - strlen(only));
+	if (is_filtering(&processes->filter))
+		fprintf(out, "%s%s\n", only, text);
+}
+
 void print_heading(FILE *out, const struct report *report)
 {
 	const struct gl2_gpu *gpu = report->gpu;
@@ -112,6 +127,8 @@ void print_heading(FILE *out, const struct report *report)
 			report->peak->bandwidth);
 	readings_format(sensors, &report->readings);
 	fprintf(out, "\n%s%s\n", *sensors ? "  " : "", sensors);
+	if (!report->has_verdict)
+		print_processes(out, &report->processes);
 }
 
 void print_notes(FILE *out, const struct report *report)
@@ -142,12 +159,16 @@ void print_notes(FILE *out, const struct report *report)
 		fprintf(out, "  no peak: %s; give --peak\n", report->peak->source);
 	if (gated)
 		fputs("  gated: write profile_standard to " LEVEL_FILE "\n", out);
+	else if (lost && is_filtering(&report->processes.filter))
+		fputs("  lost: a filter loses time at first, so count for longer; or see dmesg\n",
+		      out);
 	else if (lost)
 		fputs("  lost: see dmesg; if it is silent, the module was testing an idle block\n",
 		      out);
 }
 
-static void print_row(FILE *out, const struct report *report, const struct row *row)
+/* Only the cells that are @filtered, or only the others. */
+static void print_row(FILE *out, const struct report *report, const struct row *row, bool filtered)
 {
 	const struct result *missing = NULL;
 	char text[TEXT_MAX] = "", number[32], bar[16];
@@ -159,7 +180,7 @@ static void print_row(FILE *out, const struct report *report, const struct row *
 		const struct gl2_value *value;
 		const struct result *result;
 
-		if (i < 0)
+		if (i < 0 || report->result[i].quantity->filtered != filtered)
 			continue;
 		result = &report->result[i];
 		value = &result->value;
@@ -195,39 +216,55 @@ static void print_row(FILE *out, const struct report *report, const struct row *
 /* The plan must have summary_names, and the report a verdict. */
 void report_summary(FILE *out, const struct report *report)
 {
+	static const char last_column[] = " time counted";
+	bool filtering = is_filtering(&report->processes.filter);
+	const char *others = filtering ? "Whole GPU; others: " : "  Other processes: ";
+	int room = SCREEN_WIDTH - strlen(others) - strlen(last_column);
+	char names[TEXT_MAX];
+
 	print_heading(out, report);
-	fprintf(out, "  %*s\n", LABEL_WIDTH + CELLS_WIDTH + ERROR_WIDTH + 6, "time counted");
+	processes_format_others(names, &report->processes, room);
+	fprintf(out, "%-*s%-*s%s\n", (int)strlen(others),
+		*names ? others : filtering ? "Whole GPU" : "", room, names, last_column);
 	for (int i = 0; i < ARRAY_SIZE(rows); i++)
-		print_row(out, report, &rows[i]);
+		print_row(out, report, &rows[i], false);
+
+	if (filtering) {
+		processes_format_counted(names, &report->processes, SCREEN_WIDTH - strlen("Only "));
+		fprintf(out, "Only %s\n", names);
+		for (int i = 0; i < ARRAY_SIZE(rows); i++)
+			print_row(out, report, &rows[i], true);
+	}
 	print_notes(out, report);
 	verdict_print(out, &report->verdict);
 }
 
-static void print_value(FILE *out, const struct result *result)
+static void print_value(FILE *out, const struct report *report, const struct result *result)
 {
 	const struct gl2_quantity *quantity = result->quantity;
 	const struct gl2_value *value = &result->value;
+	const char *scope = escapes_filter(report, quantity) ? " (whole GPU)" : "";
 	int width = NAME_WIDTH + NUMBER_WIDTH - fmax(strlen(quantity->name), NAME_WIDTH);
 	char number[32], bar[16];
 
 	fprintf(out, "  %-*s", NAME_WIDTH, quantity->name);
 	if (value->missing) {
-		fprintf(out, " missing: %s\n", result->reason);
+		fprintf(out, " missing: %s%s\n", result->reason, scope);
 		return;
 	}
 	format_number(number, sizeof(number), result);
 	format_error(bar, sizeof(bar), value->estimate, value->error, value->number);
-	fprintf(out, " %*s%c %-12s %3.0f%% counted%s%s%s\n", width > 0 ? width : 0, number,
+	fprintf(out, " %*s%c %-12s %3.0f%% counted%s%s%s%s\n", width > 0 ? width : 0, number,
 		quantity->inferred ? '*' : ' ',
 		unit_symbol(quantity->unit), 100 * value->counted, *bar ? " " : "", bar,
-		value->shared ? " shared" : "");
+		value->shared ? " shared" : "", scope);
 }
 
 void report_table(FILE *out, const struct report *report)
 {
 	print_heading(out, report);
 	for_each_result(result, report)
-		print_value(out, result);
+		print_value(out, report, result);
 	print_notes(out, report);
 }
 
@@ -237,6 +274,6 @@ void report_lines(FILE *out, const struct report *report, u64 origin)
 	for_each_result(result, report) {
 		fprintf(out, "%8.3f  gpu%d", 1.0 * (report->end - origin) / NSEC_PER_SEC,
 			gl2_gpu_number(report->gpu));
-		print_value(out, result);
+		print_value(out, report, result);
 	}
 }

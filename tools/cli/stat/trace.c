@@ -55,9 +55,8 @@ static void name_process(struct trace *trace, const struct report *report)
 }
 
 /* A track cannot have a gap, so a second one shows when its value is missing. */
-static void mark_missing(struct trace *trace, const struct report *report, int i)
+static void mark_missing(struct trace *trace, const struct report *report, int i, const char *name)
 {
-	const char *name = report->result[i].quantity->name;
 	const struct gl2_value *value = &report->result[i].value;
 	struct json_object *event;
 
@@ -85,11 +84,13 @@ void trace_add(struct trace *trace, int gpu, const struct report *report, bool l
 	for (int i = 0; i < report->count; i++) {
 		const struct gl2_quantity *quantity = report->result[i].quantity;
 		const struct gl2_value *value = &report->result[i].value;
-		const char *name = quantity->name;
 		const char *key = *quantity->unit ? quantity->unit : "count";
+		char name[TEXT_MAX];
 
+		format_to(name, sizeof(name), "%s%s", quantity->name,
+			  escapes_filter(report, quantity) ? " (whole GPU)" : "");
 		if (!!value->missing != trace->gpu[gpu].missing[i])
-			mark_missing(trace, report, i);
+			mark_missing(trace, report, i, name);
 		trace->gpu[gpu].missing[i] = value->missing;
 		if (value->missing)
 			continue;

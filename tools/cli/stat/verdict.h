@@ -39,6 +39,7 @@ enum limit { LIMIT_UNCLEAR, LIMIT_WAITING, LIMIT_MEMORY, LIMIT_ALU, LIMIT_LDS, L
 struct verdict {
 	struct figure figure[NR_FIGURES];
 	bool has_peak;
+	bool despite_filter;		/* the figures cover more than was asked for */
 	bool busy_is_at_most;		/* FIGURE_BUSY is only an upper bound */
 
 	/* verdict_judge() fills in the rest. */

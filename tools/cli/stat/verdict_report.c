@@ -67,6 +67,8 @@ void verdict_print(FILE *out, const struct verdict *v)
 	char text[TEXT_MAX];
 
 	format_limit(text, v);
+	if (v->despite_filter)
+		fputs("Whole GPU, with all its processes", out);
 	fprintf(out, "\nLikely limit: %s\n", text);
 	for (int i = 0; i < v->nr_evidence; i++) {
 		enum figure_id id = v->evidence[i];
@@ -91,6 +93,8 @@ void verdict_add_json(struct json_object *to, const struct verdict *v)
 	if (v->while_busy == LIMIT_LATENCY)
 		json_add_string(o, "occupancy_limiter", v->limiter);
 	json_add_string(o, "text", text);
+	if (v->despite_filter)
+		json_add_string(o, "scope", "gpu");
 
 	evidence = json_add_object(o, "evidence");
 	for (int i = 0; i < v->nr_evidence; i++) {

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "clients/watch.h"
 #include "commands.h"
 #include "monitors.h"
 #include "options.h"
@@ -16,8 +17,9 @@
 static const char help[] =
 "Usage: amdgpu-gl2 top [OPTION...]\n"
 "Show the bandwidth, L2 hit rate, request sizes, L2 channels and sensors of\n"
-"every GPU.\n"
+"every GPU, and the processes that use it.\n"
 "q quits.  p, or SIGUSR1 and SIGUSR2, pause and resume for another profiler.\n"
+"l gives the whole screen to the list of processes.\n"
 "\n"
 "  -I, --interval MS   update this often (1000), or such as 2s\n"
 "      --idle SECONDS  let go of a GPU that has been idle this long (10);\n"
@@ -29,6 +31,7 @@ static const char help[] =
 struct top {
 	struct monitor_options options;
 	struct monitors all;
+	struct watch watch;
 	struct panel panel[MAX_GPUS];
 	u64 moved[MAX_GPUS];	/* when each panel's graphs last moved */
 	bool stale;		/* the screen needs drawing */
@@ -114,6 +117,18 @@ static void update_panel(struct top *top, int n)
 		top->stale = true;
 	}
 	panel_set_heading(panel, monitor->gpu, monitor_word(monitor), note, monitor->lost);
+	if (n == top->watch.nr_gpus)
+		watch_add_gpu(&top->watch, gl2_gpu_pci_address(monitor->gpu));
+	top->stale |= watch_end_interval(&top->watch, n, &panel->processes);
+}
+
+static void start_watch(struct top *top, const struct gpus *gpus)
+{
+	watch_init(&top->watch, WATCH_STEADILY, top->options.interval);
+	for (int n = 0; n < gpus->count; n++)
+		watch_add_gpu(&top->watch, gl2_gpu_pci_address(gpus->gpu[n]));
+	watch_start(&top->watch);
+	watch_enable(&top->watch, true);
 }
 
 static void show(struct top *top, int signals)
@@ -152,6 +167,7 @@ int top_main(int argc, char **argv)
 	}
 	signals = signals_open((const int[]){ SIGUSR1, SIGUSR2, 0 });
 	names_choose_gpus(&gpus, &top.options.names, &top.options.choice);
+	start_watch(&top, &gpus);
 	monitors_start(&top.all, &top.options, &gpus);
 
 	view_open();

@@ -21,6 +21,7 @@
 #define BAR_LEVELS	7
 #define HEAT_LEVELS	5
 #define CHANNELS_PER_MARK 4
+#define MIB		0x1p20
 
 enum ink { INK_PLAIN, INK_BLUE, INK_CYAN, INK_GREEN, INK_YELLOW, INK_RED, NR_INKS };
 
@@ -50,6 +51,8 @@ static const struct {
 static bool coloured;
 /* Whose panel is shown, if there is no room for every GPU's. */
 static int selected;
+/* The processes have the whole screen, and not only what the panels leave. */
+static bool only_processes;
 
 static attr_t ink(enum ink which)
 {
@@ -238,14 +241,16 @@ static void draw_line(int y, const struct panel *panel, bool marked)
 	put_brief(y, x, panel, 2, "% hits");
 }
 
-static void draw_panels(const struct panel *panels, int count)
+/* This and draw_list() return the first row that they leave free. */
+static int draw_panels(const struct panel *panels, int count)
 {
 	for (int i = 0; i < count; i++)
 		draw_panel(i * PANEL_ROWS, &panels[i]);
+	return count * PANEL_ROWS;
 }
 
 /* A line for as many GPUs as fit, and the panel of the selected one. */
-static void draw_list(const struct panel *panels, int count)
+static int draw_list(const struct panel *panels, int count)
 {
 	int room = LINES - 1 - PANEL_ROWS, rows = room > 0 ? min_u64(room, count) : 0;
 	int first = selected < rows ? 0 : selected - rows + 1;
@@ -253,6 +258,49 @@ static void draw_list(const struct panel *panels, int count)
 	for (int y = 0; y < rows; y++)
 		draw_line(y, &panels[first + y], first + y == selected);
 	draw_panel(rows + !!rows, &panels[selected]);
+	return rows + !!rows + PANEL_ROWS;
+}
+
+static void draw_process(int y, const struct panel *panel, const struct usage *usage)
+{
+	double percent = 100.0 / panel->processes.ns;
+	int x = put(y, 0, usage_is_active(usage) ? A_NORMAL : A_DIM,
+		    "%4d %8d  %-15s %10.1f%% %10.1f%% %7.0f MiB", gl2_gpu_number(panel->gpu),
+		    usage->pid, usage->name, percent * usage->shader_ns, percent * usage->other_ns,
+		    usage->vram / MIB);
+
+	if (usage->queues)
+		put(y, x, A_NORMAL, " %12d", usage->queues);
+}
+
+/* Each GPU's busiest process comes before any GPU's second. */
+static void draw_processes(int y, const struct panel *panels, int count)
+{
+	const char *why = usages_why_incomplete(&panels->processes);
+	int end = LINES - 1 - !!why, left = 0;
+
+	if (y + 1 >= end)
+		return;
+	put(y, 0, A_REVERSE, "%*s", COLS, "");
+	put(y++, 0, A_REVERSE, "%4s %8s  %-15s %11s %11s %11s %12s", "GPU", "PID", "Process",
+	    "Gfx+compute", "Copy+video", "VRAM", "ROCm queues");
+	for (int i = 0; i < count; i++)
+		left += panels[i].processes.count;
+	if (left > end - y)
+		end--;
+
+	for (int rank = 0; left && y < end; rank++) {
+		for (const struct panel *p = panels; p < panels + count && y < end; p++) {
+			if (rank >= p->processes.count)
+				continue;
+			draw_process(y++, p, &p->processes.of[rank]);
+			left--;
+		}
+	}
+	if (left)
+		put(y++, 1, A_DIM, "and %d more", left);
+	if (why)
+		put(y, 1, A_DIM, "There may be others: %s", why);
 }
 
 void view_draw(const struct panel *panels, int count, bool paused)
@@ -263,13 +311,15 @@ void view_draw(const struct panel *panels, int count, bool paused)
 	erase();
 	if (COLS < MIN_COLUMNS)
 		put(0, 0, A_NORMAL, "Too narrow");
-	else if (all_fit)
-		draw_panels(panels, count);
+	else if (only_processes)
+		draw_processes(0, panels, count);
 	else
-		draw_list(panels, count);
+		draw_processes(all_fit ? draw_panels(panels, count) : draw_list(panels, count),
+			       panels, count);
 
-	format_to(footer, sizeof(footer), " q quit  p %s%s", paused ? "resume" : "pause",
-		  all_fit ? "" : "  up/down choose a GPU");
+	format_to(footer, sizeof(footer), " q quit  p %s  l %s%s", paused ? "resume" : "pause",
+		  only_processes ? "GPUs" : "processes",
+		  all_fit || only_processes ? "" : "  up/down choose a GPU");
 	attrset(A_DIM);
 	mvaddnstr(LINES - 1, 0, footer, COLS - 1);
 	refresh();
@@ -285,6 +335,8 @@ bool view_take_keys(int count, bool *paused)
 			return true;
 		if (key == 'p' || key == ' ')
 			*paused = !*paused;
+		if (key == 'l')
+			only_processes = !only_processes;
 		if (key == KEY_DOWN || key == 'j' || key == '\t')
 			selected = (selected + 1) % count;
 		if (key == KEY_UP || key == 'k')

@@ -3,6 +3,7 @@
 #ifndef VIEW_H
 #define VIEW_H
 
+#include "clients/usage.h"
 #include "gpus.h"
 #include "readings.h"
 
@@ -19,6 +20,7 @@ struct panel {
 	bool shared;			/* other programs use the counters too */
 	double peak;			/* in GB/s; 0 if unknown */
 	char sensors[TEXT_MAX];
+	struct usages processes;
 
 	struct graph {
 		double value[HISTORY];	/* the newest first */
