@@ -31,7 +31,7 @@ RULES="
 	$LISTS			$LISTS
 	compat\.h
 
-	tools/cli/(stat|top)/	$LISTS $PUBLIC $CLI tools/cli/clients/
+	tools/cli/(stat|top|profile)/ $LISTS $PUBLIC $CLI tools/cli/clients/
 	tools/cli/[^/]+/	$LISTS $PUBLIC $CLI
 	$CLI			$LISTS $PUBLIC $CLI
 	tools/cli/		$LISTS $PUBLIC

@@ -40,4 +40,12 @@ $(O)/fake/amdgpu-gl2: fake-load.c $(O)/fake-perf.o
 	@mkdir -p $(@D)
 	$(call link,$^ $(objects) $(wraps))
 
+# For profile: the command on fake-waves.c, with made-up names of kernels and with real ones.
+all: $(O)/fake-waves/amdgpu-gl2 $(O)/real-names/amdgpu-gl2
+
+$(O)/fake-waves/amdgpu-gl2: names := $(addprefix symbols_,new refresh find trouble annotate free)
+$(O)/fake-waves/amdgpu-gl2 $(O)/real-names/amdgpu-gl2: fake-waves.c fake.h $(O)/amdgpu-gl2
+	@mkdir -p $(@D)
+	$(call link,$< $(objects) $(foreach name,syscall ioctl $(names),-Xlinker --wrap=$(name)))
+
 .PHONY: all FORCE

@@ -4,6 +4,7 @@
 #define COMMANDS_H
 
 int stat_main(int argc, char **argv);
+int profile_main(int argc, char **argv);
 int list_main(int argc, char **argv);
 int top_main(int argc, char **argv);
 int export_main(int argc, char **argv);

@@ -12,6 +12,7 @@ static const struct command {
 	int (*run)(int argc, char **argv);
 } commands[] = {
 	{ "stat", "count while a command runs, and print metrics", stat_main },
+	{ "profile", "sample waves, and print the hottest processes and kernels", profile_main },
 	{ "list", "search the metrics and events", list_main },
 	{ "top", "watch every GPU live", top_main },
 	{ "export", "serve counters to Prometheus", export_main },
@@ -23,7 +24,7 @@ static void print_help(FILE *out)
 	fputs("Usage: amdgpu-gl2 COMMAND [OPTION...]\n"
 	      "Read the performance counters of AMD RDNA3 and RDNA4 GPUs.\n\n", out);
 	for (int i = 0; i < ARRAY_SIZE(commands); i++)
-		fprintf(out, "  %-8s%s\n", commands[i].name, commands[i].summary);
+		fprintf(out, "  %-9s%s\n", commands[i].name, commands[i].summary);
 	fputs("\nEach command takes --help.  See also --version and amdgpu-gl2(1).\n", out);
 }
 

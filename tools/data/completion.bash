@@ -26,7 +26,7 @@ _amdgpu_gl2()
 	__expand_tilde_by_ref command
 
 	if [ "$COMP_CWORD" = 1 ]; then
-		_amdgpu_gl2_offer "" "$cur" "stat list top export doctor --help --version"
+		_amdgpu_gl2_offer "" "$cur" "stat profile list top export doctor --help --version"
 		return
 	fi
 	for ((i = 2; i < COMP_CWORD; i++)); do
@@ -57,6 +57,8 @@ _amdgpu_gl2()
 		;;
 	-p | --pid)
 		_amdgpu_gl2_offer "" "$cur" "$(cd /proc && echo [0-9]*)"
+		;;
+	--annotate | -F | --freq | -n | --rows)
 		;;
 	-i | --input | -o | --output | --trace | --textfile)
 		_filedir

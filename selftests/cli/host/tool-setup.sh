@@ -14,7 +14,7 @@ fi
 enter_own_sysfs
 PATH=$BIN:$PATH
 
-SUBCOMMANDS=(stat list top export doctor)
+SUBCOMMANDS=(stat profile list top export doctor)
 
 bad_options()
 {
@@ -174,6 +174,9 @@ completion_works()
 	[ "$(completes 'top --gpu 0,00')" = 0,0000:03:00.0 ]
 	[ "$(completes 'stat -m gpu_busy,l2_h')" = gpu_busy,l2_hit_rate ]
 	[ "$(completes 'stat -M memory,t')" = memory,tlb ]
+	[ "$(completes pro)" = profile ]
+	[ "$(completes 'profile --')" = "$(options_of profile | xargs)" ]
+	[[ " $(completes "profile --pid $$") " == *" $$ "* ]]
 	[ "$(completes 'doctor --no')" = --no-load ]
 	[ "$(completes 'list occ')" = occupancy ]
 	[ "$(completes 'top --gpu 00')" = 0000:03:00.0 ]
