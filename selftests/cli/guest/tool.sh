@@ -2,13 +2,15 @@
 # shellcheck shell=dash
 # gpus: navi44 navi33,gl2c_fused=0x24,arrays_fused=0x2
 # timeout: 900
-# amdgpu-gl2 stat and doctor, and the C example.
+# amdgpu-gl2 stat, profile and doctor, and the C example.
 # shellcheck disable=SC2016 # the quoted scripts are for inner shells and jq
 
 # shellcheck source=selftests/cli/guest/tool-doctor.lib
 . /suites/tool-doctor.lib
 # shellcheck source=selftests/cli/guest/tool-metrics.lib
 . /suites/tool-metrics.lib
+# shellcheck source=selftests/cli/guest/tool-profile.lib
+. /suites/tool-profile.lib
 # shellcheck source=selftests/cli/guest/tool-workloads.lib
 . /suites/tool-workloads.lib
 
@@ -198,3 +200,4 @@ check "doctor leaves an idle GPU undecided" doctor_on_idle_gpu
 check "doctor finds its own load counted truly" own_load_is_true --gpu 0
 check "doctor passes under load, names nobody and changes nothing" doctor_under_load
 check "gated counters name profile_standard" gated_counters_name_the_remedy
+check_profile

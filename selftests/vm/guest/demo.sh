@@ -62,7 +62,7 @@ exec > "$RESULTS" 2>&1
 echo "==> Loading the kernel's own amdgpu (slow under emulation)"
 load_amdgpu
 echo "==> Loading amdgpu_gl2"
-load_module
+load_module wave_sampling=1
 if [ ! -d "/sys/bus/event_source/devices/$PMU" ]; then
 	echo "$PMU did not appear:"
 	dmesg | grep amdgpu_gl2
@@ -83,9 +83,25 @@ if grep -q missing /tmp/stat.out || ! grep -qx 'Likely limit: memory bandwidth' 
 	exit 1
 fi
 
+printf '\n==> Asking which processes and kernels occupy the GPU\n'
+printf '\n[emulated GPU] # amdgpu-gl2 profile -- sleep 5\n'
+start_client -n compositor -w "slots=8 0x800100002040:3:sample 0x800100002188:1:export" \
+	spin ms=600000
+rocr-standin -s 85 /rocr/llm-gfx1201.hsaco mul_mat_vec_qIL9ggml_type12+0x94:50:load \
+	mul_mat_vec_qIL9ggml_type12+0x80:5 mul_mat_vec_qIL9ggml_type14+0x94:15:load \
+	flash_attn+0x40:18:lds flash_attn+0x80:7 rms_norm:5 \
+	-- -n llama-server -r /tmp/running spin ms=600000 &
+llama=$!
+eventually test -s /tmp/running
+amdgpu-gl2 profile -o /tmp/profile.out -- sleep 5
+stop_client "$llama"
+stop_client "$CLIENT_PID"
+cat /tmp/profile.out
+grep -A 1 'Kernel$' /tmp/profile.out | grep -qF 'mul_mat_vec_q<(ggml_type)12, 1>' || exit 1
+
 if find_trouble | grep .; then
 	exit 1
 fi
 echo
 echo "perf, amdgpu, the module and the command are real. The GPU is emulated, so these"
-echo "counts say nothing about a card. \"make shell\" gives you this guest to try."
+echo "numbers say nothing about a card. \"make shell\" gives you this guest to try."
