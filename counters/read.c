@@ -17,6 +17,7 @@
  * @times: likewise
  * @engines_latched: the engines whose SQG is known to have passed the strobe on
  * @strobe_stuck: an SQG has not, so it may already show what a new toggle would wait for
+ * @stop_ignored: in the last attempt, a block that has a style did not stop when it was told to
  * @saw_ones: a read has returned all ones, as every read of a dead device does
  */
 struct reader {
@@ -26,6 +27,7 @@ struct reader {
 	struct gl2_read_times *times;
 	unsigned long engines_latched;
 	bool strobe_stuck;
+	bool stop_ignored;
 	bool saw_ones;
 };
 
@@ -334,6 +336,7 @@ static int stop_and_read_instance(struct reader *r, const struct gl2_read_part *
 
 	if (!confirmed)
 		return gl2_index_note_move(r->gpu);
+	r->stop_ignored |= !stopped;
 	return stopped ? 0 : -EAGAIN;
 }
 
@@ -383,6 +386,7 @@ static int read_once(struct reader *r, const struct gl2_read_set *set)
 		strobe(r, set->part, set->count);
 	}
 
+	r->stop_ignored = false;
 	r->saw_ones = false;
 	gl2_for_each_part(part, set)
 		err = err ?: part->block->desc->style ? stop_and_read_block(r, part) :
@@ -416,7 +420,9 @@ int gl2_read_counters(struct gl2_counters *c, const struct gl2_read_set *set, un
 
 	if (!err)
 		gl2_index_note_steady(c->gpu);
-	return err == -EAGAIN ? -EIO : err;
+	if (err == -EAGAIN)
+		return r.stop_ignored ? -ECOMM : -EIO;
+	return err;
 }
 
 /* The same for one part, in a test that only compares the staged values with each other. */

@@ -190,6 +190,20 @@ TEST_F(style, a_control_register_that_ignores_writes_gives_no_wrong_count)
 	EXPECT_TRUE(is_covered(second, self->lost, 100 * MS));
 }
 
+TEST_F(style, a_control_register_that_ignores_writes_casts_doubt_on_strobes)
+{
+	struct event *lost = start_config(config_of("lost_ns"), BIT_ULL(GL2_GL2C));
+	struct event *hit = start_event("hit"), *event = START(0);
+
+	run(10 * MS);
+	gpu.ignores_writes = FAKE_STATE | FAKE_CONTROLS;
+	run(10 * MS);
+	read_event(hit);
+	read_event(event);
+	EXPECT_TRUE(is_short_by_at_most(hit, read_event(lost)));
+	gpu.ignores_writes = 0;
+}
+
 static void ignore_the_restart(bool write, u32 reg, u32 value)
 {
 	if (write && reg != GRBM_GFX_INDEX && reg != CP_PERFMON_CNTL)
