@@ -9,9 +9,10 @@ amdgpu_gl2-y += amdgpu_gl2_pmu.o
 amdgpu_gl2-y += $(addprefix sampling/, pmu.o sampler.o event.o draw.o)
 amdgpu_gl2-y += $(addprefix perf/, base.o internals.o)
 amdgpu_gl2-y += $(addprefix counters/, counters.o open.o schedule.o poll.o commit.o losses.o \
-				       watch.o assign.o event.o judge.o probe.o handover.o \
-				       clock_ref.o reselect.o refresh.o busy.o program.o update.o \
-				       claim.o health.o setup.o read.o read_set.o blocks.o window.o \
+				       mask_trial.o filter.o watch.o assign.o event.o turn.o \
+				       judge.o probe.o handover.o clock_ref.o reselect.o \
+				       refresh.o busy.o program.o update.o claim.o process.o \
+				       mask.o health.o setup.o read.o read_set.o blocks.o window.o \
 				       block.o selects.o control.o enables.o saved_reg.o lost.o \
 				       total.o slots.o)
 amdgpu_gl2-y += $(addprefix gpu/, gpu.o lease.o owners.o clock.o harvest.o perfmon.o index.o \

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The counting PMU as perf sees it: the callbacks, and the transactions that group them. */
+#include <linux/cred.h>
 #include <linux/module.h>
 #include <linux/slab.h>
 
@@ -42,21 +43,22 @@ static struct gl2_event *to_gl2_event(struct perf_event *event)
 	return event->pmu_private;
 }
 
-static int refuse(struct perf_event *event, const char *reason)
+static bool can_run_together(const struct gl2_event *a, const struct gl2_event *b)
 {
-	pr_debug("%s: %s\n", event->pmu->name, reason);
-	return -EINVAL;
+	return !gl2_event_is_maskable(a) || !gl2_event_is_maskable(b) ||
+	       gl2_filter_equal(&a->filter, &b->filter);
 }
 
 /* Add what @member needs in the block of @event to @request. */
 static int add_member(struct gl2_request *request, struct perf_event *event,
 		      struct perf_event *member)
 {
-	if (member->pmu != event->pmu && !is_software_event(member))
-		return refuse(event, "the group has another PMU's event");
-	if (member->pmu == event->pmu &&
-	    !gl2_request_add_event(request, to_gl2_event(event)->block, to_gl2_event(member)))
-		return refuse(event, "the group has too many selects");
+	if (member->pmu != event->pmu)
+		return 0;
+	if (!can_run_together(to_gl2_event(event), to_gl2_event(member)))
+		return gl2_pmu_refuse(event, "the group's events have different filters");
+	if (!gl2_request_add_event(request, to_gl2_event(event)->block, to_gl2_event(member)))
+		return gl2_pmu_refuse(event, "the group has too many selects");
 	return 0;
 }
 
@@ -65,20 +67,16 @@ static int check_group(struct perf_event *event)
 {
 	struct perf_event *leader = event->group_leader, *sibling;
 	struct gl2_request request = {};
-	int err;
+	int err = gl2_pmu_check_group(event);
 
-	if (leader == event)
-		return 0;
-	if (leader->cpu != cpu_of(event->pmu) || leader->attach_state & PERF_ATTACH_TASK)
-		return refuse(event, "the leader is not on this PMU's CPU");
-	if (event->attr.pinned || event->attr.exclusive)
-		return refuse(event, "only a leader can be pinned or exclusive");
+	if (err || leader == event)
+		return err;
 
 	err = add_member(&request, event, event) ?: add_member(&request, event, leader);
 	for_each_sibling_event(sibling, leader)
 		err = err ?: add_member(&request, event, sibling);
 	if (!err && !gl2_request_can_fit(&request, to_gl2_event(event)->block))
-		return refuse(event, "the group's selects do not fit the counters");
+		return gl2_pmu_refuse(event, "the group's selects do not fit the counters");
 	return err;
 }
 
@@ -89,17 +87,48 @@ static int check_attr(struct perf_event *event)
 		return -EACCES;
 	if (is_sampling_event(event) || has_branch_stack(event) ||
 	    event->attr.sample_regs_user || event->attr.sample_regs_intr)
-		return refuse(event, "these counters cannot sample");
+		return gl2_pmu_refuse(event, "these counters cannot sample");
 	if (event->cpu < 0 || event->attach_state & PERF_ATTACH_TASK)
-		return refuse(event, "counts cover the whole GPU, never one task");
+		return gl2_pmu_refuse(event, "counts cannot follow a task; use pid=");
 	if (event_has_any_exclude_flag(event))
-		return refuse(event, "nothing can be excluded");
+		return gl2_pmu_refuse(event, "nothing can be excluded");
 	return 0;
+}
+
+/* A process that has taken on other rights, as by setuid, is no longer its user's to watch. */
+static bool belongs_to_caller(struct pid *process)
+{
+	kuid_t uid = current_uid();
+	struct task_struct *task;
+	const struct cred *cred;
+	bool ours;
+
+	rcu_read_lock();
+	task = pid_task(process, PIDTYPE_TGID);
+	cred = task ? __task_cred(task) : NULL;
+	ours = cred && uid_eq(cred->uid, uid) && uid_eq(cred->euid, uid) && uid_eq(cred->suid, uid);
+	rcu_read_unlock();
+	return ours;
+}
+
+/* unprivileged=1 shows everybody the whole GPU, but not what one other user's process does. */
+static int check_filter(struct perf_event *event)
+{
+	const struct gl2_filter *filter = &to_gl2_event(event)->filter;
+
+	if (!gl2_is_filter(filter))
+		return 0;
+	if (event->group_leader->attr.pinned)
+		return gl2_pmu_refuse(event, "a pinned filter would never give up its turn");
+	if (filter->process && belongs_to_caller(filter->process))
+		return 0;
+	return perfmon_capable() ? 0 : -EACCES;
 }
 
 static void gl2_pmu_event_destroy(struct perf_event *event)
 {
 	gl2_counters_close(counters_of(event->pmu), to_gl2_event(event));
+	gl2_counters_free_event(to_gl2_event(event));
 	kfree(to_gl2_event(event));
 }
 
@@ -123,17 +152,25 @@ static int gl2_pmu_event_init(struct perf_event *event)
 		return -ENOMEM;
 	event->pmu_private = ours;
 
-	err = gl2_counters_init_event(c, ours, event->attr.config, instances, &event->count) ?:
-	      check_group(event) ?:
+	err = gl2_counters_init_event(c, ours, event->attr.config, instances, &event->count);
+	if (err)
+		goto free;
+	ours->pinned = event->group_leader->attr.pinned;
+
+	err = check_filter(event) ?: check_group(event) ?:
 	      gl2_counters_open(c, ours, READ_ONCE(takeover), may_wait);
-	if (err) {
-		kfree(ours);
-		return err;
-	}
+	if (err)
+		goto free_event;
 
 	event->cpu = cpu_of(event->pmu);
 	event->destroy = gl2_pmu_event_destroy;
 	return 0;
+
+free_event:
+	gl2_counters_free_event(ours);
+free:
+	kfree(ours);
+	return err;
 }
 
 /* Returns true if the event is left for gl2_pmu_commit_txn() to deal with. */

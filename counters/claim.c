@@ -91,6 +91,7 @@ int gl2_claim_take(struct gl2_counters *c, bool takeover)
 	set_state(c, GL2_CLAIM_COUNTING);
 	c->claim.yield_lost = 0;
 	gl2_health_claimed(c);
+	gl2_mask_claimed(c);
 	gl2_for_each_block(block, c, c->blocks.created)
 		gl2_block_restart(block);
 	return 0;

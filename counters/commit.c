@@ -6,6 +6,7 @@
 #include "counters/assign.h"
 #include "counters/clock_ref.h"
 #include "counters/commit.h"
+#include "counters/filter.h"
 #include "counters/losses.h"
 #include "counters/probe.h"
 #include "counters/update.h"
@@ -63,17 +64,18 @@ static struct gl2_read_set stopping_set(struct gl2_counters *c, bool with_starti
 /*
  * Take the last counts of the events that stop, and the baselines of those that are
  * @starting.  The members of a group must all start from one strobe.  That strobe also ends
- * the old events, unless selects have to be written in between.
+ * the old events, unless selects or masks have to be written in between.
  */
 static void switch_counters(struct gl2_counters *c, struct gl2_read_set *starting, bool reselect)
 {
 	struct gl2_read_set set = stopping_set(c, true);
-	bool handed_over = reselect && gl2_hand_over(c, &set);
+	bool remask = gl2_turn_differs(c);
+	bool handed_over = reselect && !remask && gl2_hand_over(c, &set);
 	struct gl2_block *block;
 	struct gl2_event *event;
 
 	if (!handed_over) {
-		if (reselect)
+		if (reselect || remask)
 			set = stopping_set(c, false);
 		gl2_update(c, &set, 0);
 	}
@@ -86,7 +88,9 @@ static void switch_counters(struct gl2_counters *c, struct gl2_read_set *startin
 	gl2_for_each_block(block, c, c->blocks.open)
 		gl2_handover_try(c, block);
 	gl2_follow_slots(c);
-	if (reselect && !handed_over)
+	if (remask)
+		gl2_filter_follow_turn(c);
+	if ((reselect || remask) && !handed_over)
 		gl2_update(c, starting, 0);
 }
 
@@ -96,7 +100,7 @@ void gl2_commit(struct gl2_counters *c)
 	u64 began = gl2_now(), moving = 0;
 	const struct gl2_read_part *part;
 	struct gl2_event *event, *next;
-	bool reselect = false;
+	bool reselect = false, filter_stops = false;
 
 	gl2_follow_outage(c);
 	gl2_keep_selects(c);
@@ -107,6 +111,7 @@ void gl2_commit(struct gl2_counters *c)
 		if (!event->block)
 			continue;
 		reselect |= take_from_probe(c, event);
+		filter_stops |= gl2_is_filter(&event->filter) && gl2_event_is_counting(event);
 		if (!gl2_event_is_scheduled(event))
 			continue;
 		if (gl2_event_counters(event, event->assigned) & gl2_block_changing(event->block))
@@ -116,6 +121,8 @@ void gl2_commit(struct gl2_counters *c)
 			moving |= gl2_block_bit(event->block);
 	}
 
+	if (filter_stops)
+		gl2_filter_look_for_losses(c);
 	for_each_in_batch(event, c)
 		if (!event->block && gl2_event_is_counting(event))
 			gl2_look_for_losses(c, event);
@@ -127,6 +134,7 @@ void gl2_commit(struct gl2_counters *c)
 	gl2_lost_add(&c->lost, moving, began, gl2_now());
 	list_for_each_entry_safe(event, next, &c->batch.events, in_batch)
 		gl2_event_end_batch(c, event, began);
+	gl2_filter_end_batch(c);
 	if (gl2_ready(c) && gl2_set_trim(&starting))
 		gl2_check_baselines(c, &starting);
 }

@@ -4,7 +4,7 @@
 #include <linux/slab.h>
 
 #include "counters/counters.h"
-#include "counters/state.h"
+#include "counters/filter.h"
 
 static struct gl2_counters *to_counters(struct gl2_client *client)
 {
@@ -21,6 +21,7 @@ static void on_attached(struct gl2_client *client)
 	gl2_reselect_forget(c);
 	gl2_health_forget(c);
 	gl2_windows_forget(c);
+	gl2_mask_forget(c);
 	gl2_for_each_block(block, c, c->blocks.created) {
 		gl2_selects_forget_tests(block);
 		gl2_handover_forget(block);
@@ -39,7 +40,13 @@ static void on_yield(struct gl2_client *client)
 
 static void on_finish(struct gl2_client *client)
 {
-	gl2_claim_give_back_unlocked(to_counters(client));
+	struct gl2_counters *c = to_counters(client);
+	unsigned long flags = gl2_lock(c->gpu);
+
+	/* The last filtered event may have been closed in a yield. */
+	gl2_filter_catch_up(c);
+	gl2_unlock(c->gpu, flags);
+	gl2_claim_give_back_unlocked(c);
 }
 
 static void on_outage(struct gl2_client *client, enum gl2_outage outage)
@@ -170,6 +177,12 @@ static enum gl2_answer answer_to(struct gl2_counters *c, enum gl2_question quest
 		return c->reselect.latches;
 	case GL2_ENABLES_READ_BACK:
 		return gl2_enables_read_back(gpu, &c->enables);
+	case GL2_SQ_MASK_WORKS:
+		return gl2_mask_works(&c->mask, GL2_SQ);
+	case GL2_SQG_MASK_WORKS:
+		return gl2_mask_works(&c->mask, GL2_SQG);
+	case GL2_MASK_ACTS_AT_ONCE:
+		return gl2_mask_acts_at_once(&c->mask);
 	case GL2_SELECTS_READ_BACK:
 		gl2_for_each_block(block, c, c->blocks.created)
 			answer = max(answer, gl2_selects_read_back(block));

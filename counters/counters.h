@@ -20,6 +20,9 @@ enum gl2_question {
 	GL2_CLOCK_BIT_SETS,
 	GL2_INDEX_MOVED,
 	GL2_SELECTS_HAND_OVER,
+	GL2_SQ_MASK_WORKS,
+	GL2_SQG_MASK_WORKS,
+	GL2_MASK_ACTS_AT_ONCE,
 };
 
 /* Task context. */
@@ -28,6 +31,7 @@ void gl2_counters_destroy(struct gl2_counters *c);
 
 int gl2_counters_init_event(struct gl2_counters *c, struct gl2_event *event, u64 config,
 			    const u64 instances[2], local64_t *count);
+void gl2_counters_free_event(struct gl2_event *event);
 int gl2_counters_open(struct gl2_counters *c, struct gl2_event *event, bool takeover,
 		      bool may_wait);
 void gl2_counters_close(struct gl2_counters *c, struct gl2_event *event);

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Enable counting for every shader stage, queue and VMID.  Without these enables, only
- * work from queues that opted in is counted, even by GL2C.
+ * Enable counting for every shader stage and queue, and unless a filter has its turn, for every
+ * VMID.  Without these enables, only work from queues that opted in is counted, even by GL2C.
  */
+#include <linux/bitfield.h>
 #include <linux/minmax.h>
 
 #include "counters/enables.h"
@@ -25,12 +26,33 @@ static const struct {
 	[GL2_SQG_CTRL2]	= { GL2_SQG, SQG_PERFCOUNTER_CTRL2, EVERY_QUEUE, SQ_CTRL2_VMID_EN },
 };
 
+/* Each mask's place in the table. */
+#define CTRL2_OF(mask)	(GL2_SQ_CTRL2 + (mask))
+static_assert(CTRL2_OF(GL2_SQG_MASK) == GL2_SQG_CTRL2);
+
+#define for_each_mask(m)	for ((m) = 0; (m) < GL2_NR_MASKS; (m)++)
+
+static u32 index_of(struct gl2_gpu *gpu, unsigned int i)
+{
+	return gl2_index_of_first(gpu, table[i].block);
+}
+
+/* Have the next gl2_enables_write() let every VMID through. */
+void gl2_enables_reset_masks(struct gl2_enables *enables)
+{
+	enum gl2_mask_id m;
+
+	for_each_mask(m)
+		enables->vmids[m] = GL2_EVERY_VMID;
+}
+
 void gl2_enables_init(struct gl2_enables *enables)
 {
 	unsigned int i;
 
 	for (i = 0; i < GL2_NR_ENABLES; i++)
 		gl2_saved_init(&enables->reg[i], table[i].reg, table[i].value, table[i].reset);
+	gl2_enables_reset_masks(enables);
 }
 
 void gl2_enables_forget_tests(struct gl2_gpu *gpu, struct gl2_enables *enables)
@@ -60,7 +82,13 @@ void gl2_enables_save(struct gl2_gpu *gpu, struct gl2_enables *enables)
 	unsigned int i;
 
 	for (i = 0; i < GL2_NR_ENABLES; i++)
-		gl2_saved_save(gpu, &enables->reg[i], gl2_index_of_first(gpu, table[i].block));
+		gl2_saved_save(gpu, &enables->reg[i], index_of(gpu, i));
+}
+
+static void write_mask(struct gl2_gpu *gpu, struct gl2_enables *enables, enum gl2_mask_id m)
+{
+	gl2_saved_write(gpu, &enables->reg[CTRL2_OF(m)],
+			SQ_CTRL2_FORCE_EN | FIELD_PREP(SQ_CTRL2_VMID_EN, enables->vmids[m]));
 }
 
 /* The enables must be written again after each write that resets the counters. */
@@ -68,8 +96,72 @@ void gl2_enables_write(struct gl2_gpu *gpu, struct gl2_enables *enables)
 {
 	unsigned int i;
 
-	for (i = 0; i < GL2_NR_ENABLES; i++)
+	for (i = 0; i < CTRL2_OF(0); i++)
 		gl2_saved_write(gpu, &enables->reg[i], table[i].value);
+	for_each_mask(i)
+		write_mask(gpu, enables, i);
+}
+
+/* Write both masks, and read them back.  Returns 0, or -ECOMM if a write was lost. */
+int gl2_enables_set_masks(struct gl2_gpu *gpu, struct gl2_enables *enables, u16 sq, u16 sqg)
+{
+	enum gl2_mask_id m;
+	int err = 0;
+
+	enables->vmids[GL2_SQ_MASK] = sq;
+	enables->vmids[GL2_SQG_MASK] = sqg;
+	gl2_index_broadcast(gpu);
+	for_each_mask(m)
+		write_mask(gpu, enables, m);
+
+	for_each_mask(m) {
+		struct gl2_saved_reg *ctrl2 = &enables->reg[CTRL2_OF(m)];
+
+		if (!gl2_saved_landed(gpu, ctrl2, index_of(gpu, CTRL2_OF(m)), false)) {
+			gl2_saved_doubt(gpu, ctrl2);
+			err = -ECOMM;
+		}
+	}
+	gl2_index_broadcast(gpu);
+	return err;
+}
+
+static bool mask_is_ours(struct gl2_gpu *gpu, struct gl2_enables *enables, enum gl2_mask_id m)
+{
+	u32 index = index_of(gpu, CTRL2_OF(m));
+
+	gl2_index_select(gpu, index);
+	return gl2_saved_verify(gpu, &enables->reg[CTRL2_OF(m)], index, true, false);
+}
+
+/* Are both masks as we wrote them?  Returns 0, -EBUSY or -EIO. */
+int gl2_enables_verify_masks(struct gl2_gpu *gpu, struct gl2_enables *enables)
+{
+	bool ours = mask_is_ours(gpu, enables, GL2_SQ_MASK) &&
+		    mask_is_ours(gpu, enables, GL2_SQG_MASK);
+
+	gl2_index_broadcast(gpu);
+	if (ours)
+		return 0;
+	return gl2_gpu_answers(gpu) ? -EBUSY : -EIO;
+}
+
+/* For counters that are no longer ours: let every VMID through a mask that still is. */
+void gl2_enables_widen_masks(struct gl2_gpu *gpu, struct gl2_enables *enables)
+{
+	enum gl2_mask_id m;
+
+	for_each_mask(m) {
+		bool ours;
+
+		if (enables->vmids[m] == GL2_EVERY_VMID)
+			continue;
+		ours = mask_is_ours(gpu, enables, m);
+		gl2_index_broadcast(gpu);
+		enables->vmids[m] = GL2_EVERY_VMID;
+		if (ours && gl2_saved_is_written(&enables->reg[CTRL2_OF(m)]))
+			write_mask(gpu, enables, m);
+	}
 }
 
 /* Returns false if a write is known to have been lost. */
@@ -79,8 +171,7 @@ bool gl2_enables_landed(struct gl2_gpu *gpu, struct gl2_enables *enables)
 
 	/* The CTRL2s come first: only they, with a reset value that is not zero, show a loss. */
 	while (i--)
-		if (!gl2_saved_landed(gpu, &enables->reg[i],
-				      gl2_index_of_first(gpu, table[i].block), false))
+		if (!gl2_saved_landed(gpu, &enables->reg[i], index_of(gpu, i), false))
 			return false;
 	return true;
 }
@@ -91,7 +182,7 @@ bool gl2_enables_verify(struct gl2_gpu *gpu, struct gl2_enables *enables, bool d
 	unsigned int i;
 
 	for (i = 0; i < GL2_NR_ENABLES; i++) {
-		u32 index = gl2_index_of_first(gpu, table[i].block);
+		u32 index = index_of(gpu, i);
 
 		if (!gl2_saved_is_written(&enables->reg[i]))
 			continue;

@@ -6,9 +6,16 @@
 
 enum { GL2_SQ_CTRL, GL2_SQG_CTRL, GL2_SQ_CTRL2, GL2_SQG_CTRL2, GL2_NR_ENABLES };
 
-/* The control registers of SQ and SQG, which choose whose work every block counts. */
+enum gl2_mask_id { GL2_SQ_MASK, GL2_SQG_MASK, GL2_NR_MASKS };
+
+/**
+ * struct gl2_enables - the control registers that choose whose work every block counts
+ * @reg: those of SQ and SQG
+ * @vmids: the mask of VMIDs in each CTRL2
+ */
 struct gl2_enables {
 	struct gl2_saved_reg reg[GL2_NR_ENABLES];
+	u16 vmids[GL2_NR_MASKS];
 };
 
 void gl2_enables_init(struct gl2_enables *enables);
@@ -25,7 +32,21 @@ void gl2_enables_save(struct gl2_gpu *gpu, struct gl2_enables *enables);
 bool gl2_enables_landed(struct gl2_gpu *gpu, struct gl2_enables *enables);
 bool gl2_enables_verify(struct gl2_gpu *gpu, struct gl2_enables *enables, bool disown);
 
+/* These leave the index at broadcast. */
+int gl2_enables_set_masks(struct gl2_gpu *gpu, struct gl2_enables *enables, u16 sq, u16 sqg);
+int gl2_enables_verify_masks(struct gl2_gpu *gpu, struct gl2_enables *enables);
+void gl2_enables_widen_masks(struct gl2_gpu *gpu, struct gl2_enables *enables);
+
+/* What gl2_enables_verify_masks() takes, if the masks are as we wrote them. */
+#define GL2_VERIFY_MASKS_ACCESSES	(2 * GL2_NR_MASKS + 1)
+
+void gl2_enables_reset_masks(struct gl2_enables *enables);
 bool gl2_enables_show_toggle(const struct gl2_enables *enables, u32 sqg_ctrl);
+
+static inline bool gl2_enables_have_masks(const struct gl2_enables *enables, u16 vmids)
+{
+	return enables->vmids[GL2_SQ_MASK] == vmids && enables->vmids[GL2_SQG_MASK] == vmids;
+}
 
 /* Must a read of such a block wait until each engine's SQG has passed the strobe on? */
 static inline bool gl2_awaits_strobe(const struct gl2_enables *enables,

@@ -29,6 +29,7 @@ void gl2_event_init(struct gl2_event *event, const struct gl2_event_spec *spec,
 	INIT_LIST_HEAD(&event->in_group);
 	event->spec = *spec;
 	event->block = block;
+	event->filter.vmids = spec->vmids;
 	event->count = count;
 	event->every_instance = !instances[0] && !instances[1];
 	if (event->every_instance)
@@ -60,6 +61,8 @@ int gl2_event_register(struct gl2_counters *c, struct gl2_event *event)
 		gl2_health_opened(c, event->block);
 		gl2_window_opened(c, event->block);
 	}
+	if (gl2_event_is_maskable(event))
+		gl2_mask_opened(c, event);
 	return 0;
 }
 
@@ -68,6 +71,9 @@ void gl2_event_unregister(struct gl2_counters *c, struct gl2_event *event)
 {
 	gl2_event_note_sample(c, event, 0);
 	gl2_blocks_close(c, &event->spec);
+	gl2_turn_closed(c, event);
+	if (gl2_event_is_maskable(event))
+		gl2_mask_closed(c, event);
 	if (!event->block)
 		gl2_lost_put(&c->lost, lost_blocks(c, event));
 }
@@ -86,6 +92,7 @@ void gl2_event_schedule(struct gl2_counters *c, struct gl2_event *event)
 	set_state(c, event, gl2_event_is_counting(event) ? GL2_EVENT_MOVING : GL2_EVENT_STARTING);
 	for (t = 0; t < event->spec.terms; t++)
 		event->assigned[t] = gl2_slots_get(&event->block->slots, event->spec.key[t].select);
+	gl2_turn_get(c, event);
 	join_batch(c, event);
 }
 
@@ -97,6 +104,7 @@ void gl2_event_unschedule(struct gl2_counters *c, struct gl2_event *event)
 	set_state(c, event, gl2_event_is_counting(event) ? GL2_EVENT_STOPPING : GL2_EVENT_OFF);
 	for (t = 0; t < event->spec.terms; t++)
 		gl2_slots_put(&event->block->slots, event->assigned[t]);
+	gl2_turn_put(c, event);
 	join_batch(c, event);
 }
 

@@ -10,6 +10,13 @@
 struct gl2_block;
 struct gl2_counters;
 struct gl2_read_set;
+struct pid;
+
+/* Whose work an event counts: that in some VMIDs, that of a process, or with neither, all. */
+struct gl2_filter {
+	u16 vmids;
+	struct pid *process;
+};
 
 /* perf adds and deletes events in batches.  The hardware follows when a batch is committed. */
 enum gl2_event_state {
@@ -26,6 +33,8 @@ enum gl2_event_state {
  * @block: where; NULL for lost_ns
  * @instances: on which instances, or for lost_ns in which blocks
  * @every_instance: the user named no instances, so @instances is full
+ * @filter: whose work; the event holds a reference to the process
+ * @pinned: for the PMU to set, if perf would put the event into error at a refusal
  * @count: perf's count, to which the event adds
  * @state: whether the event is scheduled, and whether it counts
  * @migrated: the event last stopped while perf was moving events to another CPU
@@ -42,6 +51,8 @@ struct gl2_event {
 	struct gl2_block *block;
 	DECLARE_BITMAP(instances, GL2_MAX_INSTANCES);
 	bool every_instance;
+	struct gl2_filter filter;
+	bool pinned;
 	local64_t *count;
 
 	enum gl2_event_state state;
@@ -85,6 +96,22 @@ void gl2_event_note_sample(struct gl2_counters *c, struct gl2_event *event, u64 
 unsigned long gl2_event_counters(const struct gl2_event *event, const u8 *by_term);
 void gl2_event_add_to_set(const struct gl2_event *event, const u8 *by_term,
 			  struct gl2_read_set *set);
+
+static inline bool gl2_is_filter(const struct gl2_filter *filter)
+{
+	return filter->vmids || filter->process;
+}
+
+static inline bool gl2_filter_equal(const struct gl2_filter *a, const struct gl2_filter *b)
+{
+	return a->vmids == b->vmids && a->process == b->process;
+}
+
+/* Might a mask of VMIDs reach the event?  If not, the event can run beside any filter. */
+static inline bool gl2_event_is_maskable(const struct gl2_event *event)
+{
+	return event->block && event->spec.block != GL2_GRBM;
+}
 
 /* Has perf added the event, and not deleted it since? */
 static inline bool gl2_event_is_scheduled(const struct gl2_event *event)

@@ -8,7 +8,7 @@
  *
  * To probe a block with no free counter, we would have to take one from an event.  If the
  * block's zeros are of events that a load may well lack, it is enough that the perfmon
- * clock runs in GRBM.
+ * clock runs in GRBM.  That must also do while a mask of VMIDs may hide the block's work.
  */
 #include "counters/busy.h"
 #include "counters/clock_ref.h"
@@ -51,6 +51,24 @@ static enum gl2_verdict judge_by_grbm(struct gl2_counters *c)
 								   GL2_VERDICT_RESTING;
 }
 
+/*
+ * GRBM can show the clock to have stopped for any block, but excuses only one that counts for
+ * the filter.  The others are probed in their own turn, as is an open one that is gated.
+ */
+static enum gl2_verdict judge_under_mask(struct gl2_counters *c, const struct gl2_block *block)
+{
+	enum gl2_verdict verdict = judge_by_grbm(c);
+
+	/* If GRBM has no counter free, it has been probed itself. */
+	if (verdict == GL2_VERDICT_RESTING && gl2_shaders_busy(c))
+		return c->health.gated & c->blocks.open & BIT_ULL(GL2_GRBM) ? GL2_VERDICT_GATED :
+									      GL2_VERDICT_NONE;
+	if (verdict == GL2_VERDICT_GATED || !block->opens ||
+	    (gl2_block_in_use(block) && block->health.state != GL2_HEALTH_GATED))
+		return verdict;
+	return GL2_VERDICT_NONE;
+}
+
 /* Does the block need a probe?  If not, *@verdict may be set. */
 static enum plan plan_probe_unlocked(struct gl2_counters *c, struct gl2_block *block, bool doubt,
 				     enum gl2_verdict *verdict)
@@ -66,6 +84,8 @@ static enum plan plan_probe_unlocked(struct gl2_counters *c, struct gl2_block *b
 		*verdict = GL2_VERDICT_EXCUSED;
 	else if (!doubt && health->clock_moved)
 		*verdict = GL2_VERDICT_RUNNING;
+	else if (gl2_mask_hides(c, block, gl2_now()))
+		*verdict = judge_under_mask(c, block);
 	else if (avoid && every_event_moves(block))
 		*verdict = GL2_VERDICT_EXCUSED;
 	else if (!block->desc->busy_bit)
@@ -97,6 +117,20 @@ static enum gl2_verdict keep_doubting_unlocked(struct gl2_counters *c, struct gl
 	return gated ? GL2_VERDICT_GATED : GL2_VERDICT_NONE;
 }
 
+/* A filter may get the turn at any moment of a probe. */
+static enum gl2_verdict probe_unless_hidden_unlocked(struct gl2_counters *c,
+						     struct gl2_block *block)
+{
+	u64 began = gl2_now();
+	enum gl2_verdict verdict = gl2_probe_unlocked(c, block);
+	unsigned long flags = gl2_lock(c->gpu);
+
+	if (verdict == GL2_VERDICT_GATED && gl2_mask_hides(c, block, began))
+		verdict = GL2_VERDICT_NONE;
+	gl2_unlock(c->gpu, flags);
+	return verdict;
+}
+
 /* With @doubt, what has moved before is no evidence. */
 static void judge_block_unlocked(struct gl2_counters *c, struct gl2_block *block, bool doubt,
 				 bool clock_off)
@@ -111,7 +145,7 @@ static void judge_block_unlocked(struct gl2_counters *c, struct gl2_block *block
 		plan = plan_probe_unlocked(c, block, doubt, &verdict);
 	}
 	if (plan != NO_PROBE)
-		verdict = gl2_probe_unlocked(c, block);
+		verdict = probe_unless_hidden_unlocked(c, block);
 	if (doubt && verdict == GL2_VERDICT_NONE)
 		verdict = keep_doubting_unlocked(c, block);
 

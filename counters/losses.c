@@ -3,6 +3,7 @@
  * lost_ns has no counter, and may be read or stopped before the events that it speaks for.
  * So before its count is updated, look for losses that nobody has noticed yet.
  */
+#include "counters/filter.h"
 #include "counters/losses.h"
 #include "counters/update.h"
 #include "counters/watch.h"
@@ -22,10 +23,14 @@ void gl2_look_for_losses(struct gl2_counters *c, const struct gl2_event *event)
 	struct gl2_block *block;
 
 	gl2_follow_losses(c);
+	gl2_filter_look_for_losses(c);
 	gl2_for_each_block(block, c, c->blocks.open & event->instances[0]) {
 		struct gl2_read_part part = gl2_part_at(block, gl2_block_in_use(block),
 							gl2_first_position(block));
 
+		/* Any instance may have counts that are to be discarded. */
+		if (gl2_mask_discards(c, block))
+			part = gl2_whole_part(block, part.counters);
 		if (block->probing)
 			gl2_drop_baselines(c, block, __ffs(block->probing));
 		gl2_set_add(&set, block, part.counters, part.instances);

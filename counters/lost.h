@@ -12,6 +12,7 @@ enum gl2_down_cause {
 	GL2_DOWN_UNCLAIMED,	/* the counters are not ours, or are out of reach */
 	GL2_DOWN_GATED,		/* the blocks' clocks do not run */
 	GL2_DOWN_CLOSED,	/* the blocks' windows are closed */
+	GL2_DOWN_MASK,		/* the masks of VMIDs are not as the running events need them */
 	GL2_DOWN_MIGRATING,	/* perf is moving the events off a CPU that goes offline */
 	GL2_NR_DOWN_CAUSES
 };

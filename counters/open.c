@@ -3,14 +3,22 @@
  * Open and close events.  Opening may sleep, so it is where the GPU is powered up
  * and where any fault that we can already see becomes an error instead of a zero.
  */
+#include <linux/delay.h>
 #include <linux/printk.h>
 
 #include "counters/assign.h"
+#include "counters/busy.h"
 #include "counters/commit.h"
 #include "counters/counters.h"
+#include "counters/filter.h"
 #include "counters/judge.h"
+#include "counters/refresh.h"
 #include "counters/update.h"
 #include "counters/watch.h"
+
+/* How long an open waits for the masks to be tried and to settle, and how often it looks. */
+#define FILTER_WAIT_NS	NSEC_PER_SEC
+#define FILTER_LOOK_US	1000
 
 struct opening {
 	struct gl2_counters *c;
@@ -34,12 +42,12 @@ static bool instances_exist(struct gl2_counters *c, const struct gl2_event *even
 /**
  * gl2_counters_init_event() - check a config, without touching the GPU
  * @c: the counters
- * @event: set up here; nothing needs undoing
+ * @event: set up here; after success, gl2_counters_free_event() must follow
  * @config: as in perf_event_attr
  * @instances: config1 and config2
  * @count: perf's count
  *
- * Return: 0, -EINVAL or -ENOMEM.
+ * Return: 0, -EINVAL, -ENOMEM, or -ESRCH if pid= names no process.
  */
 int gl2_counters_init_event(struct gl2_counters *c, struct gl2_event *event, u64 config,
 			    const u64 instances[2], local64_t *count)
@@ -51,7 +59,7 @@ int gl2_counters_init_event(struct gl2_counters *c, struct gl2_event *event, u64
 
 	err = gl2_catalog_decode(&c->catalog, config, &spec);
 	if (err) {
-		pr_debug("%s: this GPU has no such event\n", c->gpu->address);
+		pr_debug("%s: this GPU has no such event or filter\n", c->gpu->address);
 		return err;
 	}
 	if (spec.terms) {
@@ -59,14 +67,26 @@ int gl2_counters_init_event(struct gl2_counters *c, struct gl2_event *event, u64
 		if (!block)
 			return -ENOMEM;
 	}
+	if ((spec.vmids || spec.pid) && !gl2_blocks_get_unlocked(c, gl2_mask_block(spec.block)))
+		return -ENOMEM;
 	gl2_event_init(event, &spec, block, instances, count);
 
 	flags = gl2_lock(c->gpu);
 	err = instances_exist(c, event) ? 0 : -EINVAL;
 	gl2_unlock(c->gpu, flags);
-	if (err)
+	if (err) {
 		pr_debug("%s: this GPU has no such instance\n", c->gpu->address);
-	return err;
+		return err;
+	}
+
+	event->filter.process = spec.pid ? gl2_process_get(spec.pid) : NULL;
+	return spec.pid && !event->filter.process ? -ESRCH : 0;
+}
+
+/* For an event that has been closed, or was never opened. */
+void gl2_counters_free_event(struct gl2_event *event)
+{
+	put_pid(event->filter.process);
 }
 
 /* While we stand back from another profiler, it may only be pausing between dispatches. */
@@ -91,6 +111,13 @@ static int check_or_claim(void *arg)
 		gl2_claim_check(c, gl2_host_has_profiler(gl2_host_of(c->gpu)) ?
 				   -EBUSY : gl2_perfmon_check(c->gpu));
 	return claim_for(o);
+}
+
+/* The masks may not have been looked at since the last filtered event was closed. */
+static int follow_filter(void *c)
+{
+	gl2_filter_catch_up(c);
+	return 0;
 }
 
 static int try_reselect(void *c)
@@ -154,8 +181,27 @@ static void dismiss(struct gl2_counters *c, struct gl2_event *event)
 		gl2_window_closed(c, event->block);
 	if (list_empty(&c->batch.events))
 		gl2_follow_slots(c);
+	if (c->mask.state != GL2_MASK_WIDE || gl2_turn_differs(c)) {
+		gl2_filter_catch_up(c);
+		gl2_lease_poll_soon(c->gpu);
+	}
 	if (!event->block->opens)
 		gl2_health_closed(c, event->block);
+}
+
+static int check_filter(struct gl2_counters *c, const struct gl2_event *event)
+{
+	if (!gl2_is_filter(&event->filter))
+		return 0;
+	if (gl2_mask_works(&c->mask, gl2_mask_block(event->block->id)) == GL2_NO) {
+		gl2_log(c->gpu, GL2_LOG_MASK_IGNORED);
+		return -EOPNOTSUPP;
+	}
+	if (event->filter.process && !gl2_owners_available(c->gpu)) {
+		pr_debug("%s: this amdgpu's clients cannot be found\n", c->gpu->address);
+		return -EOPNOTSUPP;
+	}
+	return 0;
 }
 
 static int admit(void *arg)
@@ -180,7 +226,7 @@ static int admit(void *arg)
 		return -EIO;
 	}
 
-	err = gl2_event_register(c, event);
+	err = check_filter(c, event) ?: gl2_event_register(c, event);
 	if (err || !event->block)
 		return err;
 
@@ -211,21 +257,107 @@ static void judge_unlocked(struct gl2_counters *c, struct gl2_block *block)
 	mutex_unlock(&c->probe_mutex);
 }
 
+static int look_up_owners(void *gpu)
+{
+	struct pid *owners[GL2_VMIDS];
+
+	gl2_owners_scan(gpu, owners);
+	return 0;
+}
+
+/* A filtered event needs the masks to be its own, and with a lag a pinned one needs them wide. */
+static bool needs_masks_prepared(struct gl2_counters *c, const struct gl2_event *event)
+{
+	return gl2_is_filter(&event->filter) ||
+	       (event->pinned && gl2_event_is_maskable(event) &&
+		READ_ONCE(c->mask.state) != GL2_MASK_WIDE);
+}
+
+/* Returns 1 while it is worth waiting for the masks. */
+static int offer_turn(void *arg)
+{
+	struct opening *o = arg;
+	struct gl2_counters *c = o->c;
+	const struct gl2_mask *mask = &c->mask;
+	int err = check_filter(c, o->event);
+
+	if (err)
+		return err;
+
+	gl2_turn_offer(c, o->event);
+	gl2_filter_catch_up(c);
+	gl2_lease_poll_soon(c->gpu);
+	if (!gl2_ready(c))
+		return 0;
+	if (o->event->pinned)
+		return gl2_mask_in_flux(mask);
+	if (!gl2_filter_equal(&mask->filter, &o->event->filter))
+		return 0;
+	return gl2_mask_in_flux(mask) ||
+	       (gl2_mask_untried(mask) & ~c->health.gated && gl2_shaders_busy(c));
+}
+
+/*
+ * If no other event needs the counters, try the masks and let them settle before the event
+ * starts, so that it loses no time to that.  Otherwise the lease thread does so in its turn.
+ */
+static int prepare_masks_unlocked(struct opening *o)
+{
+	struct gl2_counters *c = o->c;
+	u64 deadline = gl2_now() + (o->may_wait ? FILTER_WAIT_NS : 0);
+	int ret;
+
+	if (o->event->filter.process) {
+		ret = gl2_lease_run(c->gpu, o->may_wait, look_up_owners, c->gpu);
+		if (ret)
+			return ret;
+		gl2_owners_wait(c->gpu);
+	}
+
+	ret = gl2_lease_run(c->gpu, o->may_wait, offer_turn, o);
+	while (ret > 0) {
+		mutex_lock(&c->probe_mutex);
+		gl2_try_masks_unlocked(c);
+		mutex_unlock(&c->probe_mutex);
+
+		ret = gl2_lease_run(c->gpu, o->may_wait, offer_turn, o);
+		if (ret <= 0 || gl2_now() >= deadline)
+			break;
+		usleep_range(FILTER_LOOK_US, 2 * FILTER_LOOK_US);
+	}
+	return min(ret, 0);
+}
+
 /* Each step has its own hold of the lock, so that interrupts are not off for all of them. */
 static int open_unlocked(struct opening *o)
 {
 	struct gl2_block *block = o->event->block;
 	struct gl2_counters *c = o->c;
+	unsigned long flags;
 	int err;
 
 	err = gl2_lease_run(c->gpu, o->may_wait, check_or_claim, o) ?:
+	      gl2_lease_run(c->gpu, o->may_wait, follow_filter, c) ?:
 	      gl2_lease_run(c->gpu, o->may_wait, try_reselect, c);
 	if (err)
 		return err;
 
 	if (block)
 		judge_unlocked(c, block);
-	return gl2_lease_run(c->gpu, o->may_wait, admit, o);
+	/* If the masks go wide for this event, a running filter loses all since its last update. */
+	if (needs_masks_prepared(c, o->event) && READ_ONCE(c->mask.state) == GL2_MASK_NARROW)
+		gl2_refresh_all_unlocked(c);
+	err = gl2_lease_run(c->gpu, o->may_wait, admit, o);
+	if (err || !needs_masks_prepared(c, o->event))
+		return err;
+
+	err = prepare_masks_unlocked(o);
+	if (err) {
+		flags = gl2_lock(c->gpu);
+		dismiss(c, o->event);
+		gl2_unlock(c->gpu, flags);
+	}
+	return err;
 }
 
 /**
@@ -237,7 +369,7 @@ static int open_unlocked(struct opening *o)
  *
  * Return: 0; -ENODEV if the GPU is gone; -EBUSY if another profiler has its counters; -EIO
  * if they will not run; -EINVAL for an instance that is fused off; -ENOSPC if lost_ns is
- * open for too many different sets of blocks; or -EINTR.
+ * open for too many different sets of blocks; -EOPNOTSUPP if the filter cannot work; or -EINTR.
  */
 int gl2_counters_open(struct gl2_counters *c, struct gl2_event *event, bool takeover,
 		      bool may_wait)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the lease thread does for the counters while events are open, and how often. */
 #include "counters/clock_ref.h"
+#include "counters/filter.h"
 #include "counters/judge.h"
 #include "counters/program.h"
 #include "counters/refresh.h"
@@ -20,11 +21,18 @@
 #define CHECK_NS		(250 * NSEC_PER_MSEC)
 /* While a block's health or window is unknown, look for a busy moment this often. */
 #define JUDGE_NS		(20 * NSEC_PER_MSEC)
+/* MES gives a process the GPU for this long, and may then give its VMID to another. */
+#define SCAN_NS			(10 * NSEC_PER_MSEC)
+/* While a filter loses time to a trial or a lookup, see this often whether that can end. */
+#define FILTER_WAIT_NS		(2 * NSEC_PER_MSEC)
+/* Counts that a filter discards go back to the last update, so make that this recent. */
+#define FILTERED_NS		(50 * NSEC_PER_MSEC)
 
 /**
  * struct jobs - what is to be done in one round
  * @blocks: the blocks to poll
  * @update: update every total of @blocks
+ * @filtered: failing @update, the blocks whose totals to update all the same
  * @check: verify the registers of @blocks, and judge them all
  * @judge: failing @check, the blocks to judge
  * @watch: and those whose windows to look at
@@ -32,6 +40,7 @@
 struct jobs {
 	u64 blocks;
 	bool update;
+	u64 filtered;
 	bool check;
 	u64 judge;
 	u64 watch;
@@ -63,8 +72,49 @@ static struct jobs plan_jobs(struct gl2_counters *c, struct gl2_round *round)
 	if (jobs.check)
 		gl2_deadline_disarm(&c->poll.update);
 	jobs.update = gl2_deadline_due(&c->poll.update, round, UPDATE_NS);
+	if (gl2_filter_may_discard(c) && gl2_deadline_due(&c->poll.filtered, round, FILTERED_NS))
+		jobs.filtered = gl2_masked_blocks(c);
 	plan_looks(c, round, &jobs);
 	return jobs;
+}
+
+static bool awaits_trial(const struct gl2_mask *mask)
+{
+	return mask->state == GL2_MASK_ON_TRIAL ||
+	       (mask->state == GL2_MASK_UNCHECKED && gl2_mask_untried(mask));
+}
+
+/* Following a filter takes register accesses only if it is a process, or has changed. */
+static bool filter_is_due(struct gl2_counters *c, struct gl2_round *round)
+{
+	return !c->mask.filter.process || gl2_deadline_due(&c->poll.scan, round, SCAN_NS) ||
+	       gl2_turn_differs(c) || c->mask.state == GL2_MASK_SETTLING || c->process.undecided;
+}
+
+/* Call before the updates of a round, which then give new baselines to what has been dropped. */
+static void poll_filter_unlocked(struct gl2_counters *c, struct gl2_round *round)
+{
+	unsigned long flags = gl2_lock(c->gpu);
+	bool try;
+
+	if (filter_is_due(c, round))
+		gl2_filter_catch_up(c);
+	try = awaits_trial(&c->mask);
+	gl2_unlock(c->gpu, flags);
+
+	if (try && mutex_trylock(&c->probe_mutex)) {
+		gl2_try_masks_unlocked(c);
+		mutex_unlock(&c->probe_mutex);
+	}
+
+	flags = gl2_lock(c->gpu);
+	if (c->mask.filter.process)
+		round->next = min(round->next, c->poll.scan.at);
+	if (awaits_trial(&c->mask) || c->process.undecided)
+		round->next = min(round->next, gl2_now() + FILTER_WAIT_NS);
+	if (c->mask.state == GL2_MASK_SETTLING && gl2_claimed(c))
+		round->next = min(round->next, c->mask.settled_at);
+	gl2_unlock(c->gpu, flags);
 }
 
 /* The 32-bit counters that must be updated in this round, or they could overflow. */
@@ -153,6 +203,11 @@ u64 gl2_poll_unlocked(struct gl2_counters *c)
 	gl2_follow_yield(c);
 	if (c->blocks.events && !gl2_claimed(c))
 		gl2_claim_retry(c, &round);
+	if (c->mask.state != GL2_MASK_WIDE || gl2_turn_differs(c)) {
+		gl2_unlock(c->gpu, flags);
+		poll_filter_unlocked(c, &round);
+		flags = gl2_lock(c->gpu);
+	}
 	if (c->blocks.events && gl2_claimed(c))
 		jobs = plan_jobs(c, &round);
 	gl2_unlock(c->gpu, flags);
@@ -161,7 +216,8 @@ u64 gl2_poll_unlocked(struct gl2_counters *c)
 	gl2_for_each_block(block, c, jobs.blocks)
 		gl2_program_unlocked(c, block);
 	gl2_for_each_block(block, c, jobs.blocks)
-		poll_block_unlocked(c, block, &round, jobs.update);
+		poll_block_unlocked(c, block, &round,
+				    jobs.update || jobs.filtered & gl2_block_bit(block));
 	if (jobs.update)
 		c->poll.updated_at = gl2_now();
 
@@ -191,6 +247,7 @@ void gl2_poll_before_yield_unlocked(struct gl2_counters *c)
 		return;
 
 	flags = gl2_lock(c->gpu);
+	gl2_filter_follow(c);
 	gl2_deadline_arm(&c->poll.update, now + UPDATE_NS);
 	gl2_unlock(c->gpu, flags);
 	gl2_refresh_all_unlocked(c);

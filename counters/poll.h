@@ -11,12 +11,16 @@ struct gl2_counters;
  * @update: the next update of every total
  * @check: the next check of the registers and of every open block's health
  * @judge: the next look for a busy moment, in blocks whose health or window is unknown
+ * @scan: the next scan of the VMIDs of a filtered process
+ * @filtered: the next update of totals that a filter may have to discard
  * @updated_at: when the thread last finished updating every total
  */
 struct gl2_poll {
 	struct gl2_deadline update;
 	struct gl2_deadline check;
 	struct gl2_deadline judge;
+	struct gl2_deadline scan;
+	struct gl2_deadline filtered;
 	u64 updated_at;
 };
 

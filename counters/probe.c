@@ -206,7 +206,7 @@ static int begin(struct gl2_counters *c, struct gl2_block *block, u16 select,
 
 /* Time on a counter that is borrowed from an event is lost. */
 static enum gl2_verdict probe_unlocked(struct gl2_counters *c, struct gl2_block *block, u16 select,
-				       bool witness)
+				       bool witness, gl2_probe_fn *if_running)
 {
 	unsigned long flags, expected, written = 0;
 	enum gl2_verdict verdict;
@@ -230,6 +230,8 @@ static enum gl2_verdict probe_unlocked(struct gl2_counters *c, struct gl2_block 
 		verdict = compare_passes_unlocked(c, block, false, witness);
 		if (verdict == GL2_VERDICT_GATED)
 			verdict = compare_passes_unlocked(c, block, true, witness);
+		if (verdict == GL2_VERDICT_RUNNING && if_running)
+			if_running(c, block);
 		gl2_refresh_disturbed_unlocked(c, block, written);
 	}
 
@@ -241,17 +243,23 @@ static enum gl2_verdict probe_unlocked(struct gl2_counters *c, struct gl2_block 
 	return verdict;
 }
 
-/* Does the block's clock run? */
+/* Does the block's clock run?  The caller must allow for a mask that hides the block's work. */
 enum gl2_verdict gl2_probe_unlocked(struct gl2_counters *c, struct gl2_block *block)
 {
-	return probe_unlocked(c, block, block->desc->clock_ref, false);
+	return probe_unlocked(c, block, block->desc->clock_ref, false, NULL);
+}
+
+/* If the block's clock reference moves, call @fn without the lock while the probe lasts. */
+void gl2_probe_and_keep_unlocked(struct gl2_counters *c, struct gl2_block *block, gl2_probe_fn *fn)
+{
+	probe_unlocked(c, block, block->desc->clock_ref, false, fn);
 }
 
 /* Does a witness move?  GL2_NO only if the block is seen to have work during the probe. */
 enum gl2_answer gl2_probe_moves_unlocked(struct gl2_counters *c, struct gl2_block *block,
 					 u16 select)
 {
-	enum gl2_verdict verdict = probe_unlocked(c, block, select, true);
+	enum gl2_verdict verdict = probe_unlocked(c, block, select, true, NULL);
 
 	if (verdict == GL2_VERDICT_RUNNING)
 		return GL2_YES;

@@ -110,7 +110,8 @@ static unsigned int update_piece(struct gl2_counters *c, struct gl2_block *block
 		return GL2_MAX_INSTANCES;
 
 	part = gl2_part_at(block, counters, GL2_MAX_INSTANCES);
-	room = PIECE_ACCESSES - READ_ACCESSES - await - hweight_long(counters);
+	room = PIECE_ACCESSES - READ_ACCESSES - await - hweight_long(counters) -
+	       gl2_filter_accesses(c);
 	if (block->desc->style)
 		room -= CONTROL_ACCESSES;
 	for_each_set_bit_from(position, block->present, GL2_MAX_INSTANCES) {

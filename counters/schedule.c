@@ -77,7 +77,8 @@ static int place_group(struct gl2_counters *c, struct list_head *group)
 	for_each_in_group(event, group) {
 		if (!event->block)
 			continue;
-		if (!gl2_event_is_counting(event) && !can_start(c, event))
+		if ((!gl2_event_is_counting(event) && !can_start(c, event)) ||
+		    gl2_turn_ask(c, event))
 			return -EAGAIN;
 		blocks |= gl2_block_bit(event->block);
 	}

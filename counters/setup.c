@@ -129,6 +129,7 @@ int gl2_setup_take(struct gl2_counters *c, bool takeover)
 	err = gl2_perfmon_take(gpu, state);
 	if (err)
 		return err;
+	gl2_enables_reset_masks(&c->enables);
 	gl2_enables_write(gpu, &c->enables);
 
 	/* Counters left running with half our enables would pass for another profiler's. */

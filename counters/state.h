@@ -6,8 +6,8 @@
  * declared in counters.h, is a callback of the lease, or ends in _unlocked.
  *
  * The files that access registers for the others (saved_reg.c, enables.c, control.c,
- * selects.c, setup.c and read.c) return what happened.  Their callers change the claim and
- * record lost time:
+ * selects.c, setup.c and read.c) return what happened, as do mask.c and process.c.  Their
+ * callers change the claim and record lost time:
  *
  * -EBUSY	another profiler has changed the registers
  * -EIO		the GPU does not answer, or what it answers cannot be confirmed
@@ -22,9 +22,13 @@
 #include "counters/enables.h"
 #include "counters/event.h"
 #include "counters/lost.h"
+#include "counters/mask.h"
+#include "counters/mask_trial.h"
 #include "counters/poll.h"
+#include "counters/process.h"
 #include "counters/read_set.h"
 #include "counters/reselect.h"
+#include "counters/turn.h"
 
 /**
  * struct gl2_counters - one GPU's counters, as a container of structs that other files own
@@ -40,6 +44,10 @@
  * @health: which blocks are gated
  * @windows: which windows were found open or closed
  * @reselect: what it takes to change a select on this GPU
+ * @turn: which filter the scheduled events have
+ * @mask: the masks of VMIDs, which follow @turn
+ * @trial: whether those masks work
+ * @process: the VMIDs of the process that the masks are for
  * @batch: the events that perf has added or deleted since the last commit
  * @poll: when the lease thread next does each of its jobs
  * @lost: time that was not counted
@@ -61,6 +69,10 @@ struct gl2_counters {
 	struct gl2_gpu_health health;
 	struct gl2_gpu_windows windows;
 	struct gl2_reselect reselect;
+	struct gl2_turn turn;
+	struct gl2_mask mask;
+	struct gl2_mask_trial trial;
+	struct gl2_process process;
 	struct gl2_batch batch;
 	struct gl2_poll poll;
 	struct gl2_lost lost;

@@ -33,11 +33,21 @@ static void follow_restart(struct gl2_counters *c, struct gl2_block *block)
 	}
 }
 
+/* Any other reason to discard a count was logged when it was found, or is routine. */
+static void log_loss(struct gl2_counters *c, bool discarded)
+{
+	if (!discarded)
+		gl2_log(c->gpu, GL2_LOG_OVERFLOW);
+	else if (c->mask.state == GL2_MASK_UNCHECKED && gl2_mask_untried(&c->mask))
+		gl2_log(c->gpu, GL2_LOG_MASK_UNCHECKED);
+}
+
 /* Add the part's staged values to their totals, or record their time as lost. */
 void gl2_accept(struct gl2_counters *c, const struct gl2_read_part *part, u64 now)
 {
 	struct gl2_block *block = part->block;
 	unsigned int bits = block->desc->bits, n, i;
+	bool discard = gl2_mask_discards(c, block);
 	u64 lost_from = now;
 
 	gl2_assert_locked(c->gpu);
@@ -49,10 +59,13 @@ void gl2_accept(struct gl2_counters *c, const struct gl2_read_part *part, u64 no
 			struct gl2_total *total = &block->counter[n].totals[i];
 			enum gl2_step step = gl2_total_judge(total, bits, flags, now);
 
+			/* A zero is right for any filter, whoever's work the block counts. */
+			if (discard && total->staged != total->baseline)
+				step = GL2_STEP_UNKNOWN;
 			if (step != GL2_STEP_COUNTED && total->readers && total->updated) {
 				lost_from = min(lost_from, total->updated);
 				if (total->has_baseline && !total->stale)
-					gl2_log(c->gpu, GL2_LOG_OVERFLOW);
+					log_loss(c, discard);
 			}
 			/* A late step may be from long before the block was last judged. */
 			if (gl2_total_accept(total, bits, step, now) &&
@@ -68,6 +81,24 @@ void gl2_accept(struct gl2_counters *c, const struct gl2_read_part *part, u64 no
 			     block->desc->style ? gl2_now() : now);
 }
 
+/* Were the values that have just been read counted under our masks, and for the right process? */
+static int confirm_filter(struct gl2_counters *c, const struct gl2_read_set *set)
+{
+	if (c->mask.state != GL2_MASK_NARROW ||
+	    (set->count == 1 && set->part->block == gl2_grbm(c)))
+		return 0;
+	return gl2_enables_verify_masks(c->gpu, &c->enables) ?:
+	       c->mask.filter.process ? gl2_process_confirm(c) : 0;
+}
+
+/* The register accesses that a filter adds to an update. */
+int gl2_filter_accesses(const struct gl2_counters *c)
+{
+	int vmids = c->mask.filter.process ? hweight_long(c->mask.vmids) : 0;
+
+	return c->mask.state == GL2_MASK_NARROW ? GL2_VERIFY_MASKS_ACCESSES + vmids : 0;
+}
+
 /* The arguments are as for gl2_read_counters().  Returns false if the values were discarded. */
 bool gl2_read_and_accept(struct gl2_counters *c, const struct gl2_read_set *set,
 			 unsigned int flags, struct gl2_read_times *times)
@@ -77,7 +108,7 @@ bool gl2_read_and_accept(struct gl2_counters *c, const struct gl2_read_set *set,
 
 	gl2_for_each_part(part, set)
 		gl2_lose_stopped(c, part->block);
-	if (gl2_claim_check(c, err))
+	if (gl2_claim_check(c, err ?: confirm_filter(c, set)))
 		return false;
 
 	/* A profiler's reset is global, so it also hit counters that have since caught up. */

@@ -108,6 +108,7 @@ static void watch_block_unlocked(struct gl2_counters *c, struct gl2_block *block
 				 const struct gl2_busy_bits *busy)
 {
 	unsigned long flags, untried = 0;
+	u64 began = gl2_now();
 	enum gl2_sight sight;
 	bool look;
 
@@ -115,7 +116,7 @@ static void watch_block_unlocked(struct gl2_counters *c, struct gl2_block *block
 	place_witness_unlocked(c, block, block->window.resident);
 
 	flags = gl2_lock(c->gpu);
-	look = needs_look(block, busy);
+	look = needs_look(block, busy) && !gl2_mask_hides(c, block, began);
 	sight = block->window.witnessed ? GL2_SAW_WITNESS : GL2_SAW_NOTHING;
 	gl2_unlock(c->gpu, flags);
 
@@ -129,6 +130,9 @@ static void watch_block_unlocked(struct gl2_counters *c, struct gl2_block *block
 		sight = probe_witnesses_unlocked(c, block, untried);
 
 	flags = gl2_lock(c->gpu);
+	/* A mask of VMIDs may keep work from the witnesses, as a closed window does. */
+	if (sight == GL2_SAW_MISS && gl2_mask_hides(c, block, began))
+		sight = GL2_SAW_NOTHING;
 	if (block->opens)
 		gl2_window_record(c, block, sight);
 	gl2_unlock(c->gpu, flags);

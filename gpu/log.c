@@ -29,6 +29,12 @@ static const char * const texts[GL2_NR_MESSAGES] = {
 		"the perfmon clock was turned off and we restarted it; see lost_ns",
 	[GL2_LOG_OVERFLOW] =
 		"a counter overflowed before it could be read; see lost_ns",
+	[GL2_LOG_MASK_IGNORED] =
+		"a block ignores its mask of VMIDs, so its events cannot take vmid= or pid=; please report this",
+	[GL2_LOG_MASK_UNCHECKED] =
+		"work began before the mask of VMIDs could be checked, so a filtered event missed some; see lost_ns",
+	[GL2_LOG_VMIDS] =
+		"a filtered process lost a VMID to another, so some of its counts were dropped; see lost_ns",
 	[GL2_LOG_INDEX] =
 		"GRBM_GFX_INDEX moved while we held its mutex; every read now checks it; please report this",
 	[GL2_LOG_HARVEST] =

@@ -97,6 +97,8 @@ struct gl2_busy_bits {
  * @last_odd_select: selects above this need an even counter; 0 if none do
  * @clock_ref: a select that needs the perfmon clock.  With a @busy_bit, it counts whenever
  *	that bit is set
+ * @launches: in a block that has a mask of VMIDs, the select that counts waves as they are
+ *	launched, while @clock_ref counts their cycles.  0 in any other block
  * @filler: a harmless select, for an unused counter below one in use
  * @quiet: a select that counts nothing: NONE, which is 0, or else all ones
  * @busy_reg: the status register that shows whether the block has work
@@ -127,6 +129,7 @@ struct gl2_block_desc {
 	u16 accum_prev;
 	u16 last_odd_select;
 	u16 clock_ref;
+	u16 launches;
 	u16 filler;
 	u16 quiet;
 	u32 busy_reg;
@@ -178,6 +181,12 @@ static inline bool gl2_is_windowed(const struct gl2_block_desc *desc)
 static inline bool gl2_is_unchecked(const struct gl2_block_desc *desc)
 {
 	return desc->counters && !desc->busy_bit && !gl2_is_windowed(desc);
+}
+
+/* Has the block a mask of VMIDs, so that its events can be filtered? */
+static inline bool gl2_is_filterable(const struct gl2_block_desc *desc)
+{
+	return desc->launches;
 }
 
 /* Can a counter overflow within a second, so that it has to be polled? */

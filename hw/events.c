@@ -226,16 +226,12 @@ static int decode_computed(const struct gl2_catalog *catalog, u16 event,
 	return -EINVAL;
 }
 
-/* Returns -EINVAL for a config that this chip cannot count. */
-int gl2_catalog_decode(const struct gl2_catalog *catalog, u64 config, struct gl2_event_spec *spec)
+static int decode_event(const struct gl2_catalog *catalog, u64 config, struct gl2_event_spec *spec)
 {
 	unsigned int id = FIELD_GET(GL2_CONFIG_BLOCK, config);
 	u16 event = FIELD_GET(GL2_CONFIG_EVENT, config);
 	const struct gl2_block_desc *desc;
 
-	memset(spec, 0, sizeof(*spec));
-	if (config & ~(GL2_CONFIG_BLOCK | GL2_CONFIG_EVENT))
-		return -EINVAL;
 	if (id == GL2_BLOCK_COMPUTED)
 		return decode_computed(catalog, event, spec);
 	if (id >= GL2_NR_BLOCKS || !catalog->chip->gen->blocks[id].counters)
@@ -252,6 +248,33 @@ int gl2_catalog_decode(const struct gl2_catalog *catalog, u64 config, struct gl2
 	/* All ones selects nothing.  Below a counter in use, a filler has to take its place. */
 	spec->weight[0] = event != desc->select_mask;
 	return 0;
+}
+
+static int decode_filter(const struct gl2_catalog *catalog, u64 config, struct gl2_event_spec *spec)
+{
+	u16 vmids = FIELD_GET(GL2_CONFIG_VMID, config);
+	u32 pid = FIELD_GET(GL2_CONFIG_PID, config);
+	bool any_block = config & GL2_CONFIG_ANY_BLOCK;
+
+	if (!vmids && !pid)
+		return any_block ? -EINVAL : 0;
+	if ((vmids && pid) || !spec->terms || spec->block == GL2_GRBM ||
+	    !(any_block || gl2_is_filterable(&catalog->chip->gen->blocks[spec->block])))
+		return -EINVAL;
+
+	spec->vmids = vmids == GL2_EVERY_VMID ? 0 : vmids;
+	spec->pid = pid;
+	return 0;
+}
+
+/* Returns -EINVAL for a config that this chip cannot count. */
+int gl2_catalog_decode(const struct gl2_catalog *catalog, u64 config, struct gl2_event_spec *spec)
+{
+	memset(spec, 0, sizeof(*spec));
+	if (config & ~(GL2_CONFIG_BLOCK | GL2_CONFIG_EVENT | GL2_CONFIG_VMID | GL2_CONFIG_PID |
+		       GL2_CONFIG_ANY_BLOCK))
+		return -EINVAL;
+	return decode_event(catalog, config, spec) ?: decode_filter(catalog, config, spec);
 }
 
 /* The bound for gl2_catalog_list(). */

@@ -7,6 +7,9 @@
 /* The fields of perf_event_attr.config, .config1 and .config2. */
 #define GL2_CONFIG_EVENT		GENMASK_ULL(9, 0)
 #define GL2_CONFIG_BLOCK		GENMASK_ULL(23, 16)
+#define GL2_CONFIG_VMID			GENMASK_ULL(39, 24)
+#define GL2_CONFIG_PID			GENMASK_ULL(61, 40)
+#define GL2_CONFIG_ANY_BLOCK		BIT_ULL(62)
 #define GL2_CONFIG1_INSTANCES		GENMASK_ULL(63, 0)
 #define GL2_CONFIG2_INSTANCES_HI	GENMASK_ULL(63, 0)
 
@@ -39,12 +42,16 @@ struct gl2_key {
  * @terms: how many selects; 0 for lost_ns, which has no block either
  * @key: the selects
  * @weight: what each count of each select is worth
+ * @vmids: if not 0, only work in these VMIDs is to be counted
+ * @pid: if not 0, only the work of this process is
  */
 struct gl2_event_spec {
 	enum gl2_block_id block;
 	unsigned int terms;
 	struct gl2_key key[GL2_MAX_TERMS];
 	u16 weight[GL2_MAX_TERMS];
+	u16 vmids;
+	u32 pid;
 };
 
 /* The events of one chip, under one numbering. */

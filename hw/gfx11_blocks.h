@@ -38,6 +38,7 @@
 	.select_reset = { [0 ... 7] = GL2_RESET_SQ_FIELD },
 	.low = { 0x31c0, 0x31c2, 0x31c4, 0x31c6, 0x31c8, 0x31ca, 0x31cc, 0x31ce },
 	.clock_ref = 24, .filler = 4,	/* sq_wave_cycles, sq_waves */
+	.launches = 4,	/* sq_waves */
 	.busy_reg = GRBM_STATUS, .busy_bit = GRBM_STATUS_SPI_BUSY,
 },
 
@@ -48,6 +49,7 @@
 	.select_reset = { [0 ... 7] = GL2_RESET_SQ_FIELD },
 	.low = { 0x31e4, 0x31e6, 0x31e8, 0x31ea, 0x31ec, 0x31ee, 0x31f0, 0x31f2 },
 	.clock_ref = 17, .filler = 17,	/* sqg_wave_cycles */
+	.launches = 20,	/* sqg_waves */
 	.busy_reg = GRBM_STATUS, .busy_bit = GRBM_STATUS_SPI_BUSY,
 },
 

@@ -27,6 +27,7 @@
 
 #define GL2_VMIDS			16
 #define GL2_KERNEL_VMID			0
+#define GL2_EVERY_VMID			0xffff
 
 /* The interrupt handler's table of the PASID that each VMID stands for.  It needs no index. */
 #define IH_VMID_LUT(vmid)		GL2_REG(GL2_OSSSYS_SEGMENT, vmid)

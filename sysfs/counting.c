@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A counting PMU's status, format/, caps/ and hardware/.  Reading them never touches the GPU. */
 #include <linux/bitmap.h>
+#include <linux/log2.h>
 
 #include "sysfs/common.h"
 #include "sysfs/counting.h"
@@ -35,6 +36,8 @@ static ssize_t format_show(struct device *dev, struct device_attribute *attr, ch
 {
 	struct format_attr *f = container_of(attr, struct format_attr, attr);
 
+	if (is_power_of_2(f->mask))
+		return sysfs_emit(buf, "%s:%lu\n", f->word, __ffs(f->mask));
 	return sysfs_emit(buf, "%s:%lu-%lu\n", f->word, __ffs(f->mask), __fls(f->mask));
 }
 
@@ -44,6 +47,9 @@ static ssize_t format_show(struct device *dev, struct device_attribute *attr, ch
 static struct attribute *format_attrs[] = {
 	FORMAT_ATTR(event, "config", GL2_CONFIG_EVENT),
 	FORMAT_ATTR(block, "config", GL2_CONFIG_BLOCK),
+	FORMAT_ATTR(vmid, "config", GL2_CONFIG_VMID),
+	FORMAT_ATTR(pid, "config", GL2_CONFIG_PID),
+	FORMAT_ATTR(any_block, "config", GL2_CONFIG_ANY_BLOCK),
 	FORMAT_ATTR(instances, "config1", GL2_CONFIG1_INSTANCES),
 	FORMAT_ATTR(instances_hi, "config2", GL2_CONFIG2_INSTANCES_HI),
 	NULL
@@ -106,6 +112,20 @@ static ssize_t unchecked_blocks_show(struct device *dev, struct device_attribute
 }
 static DEVICE_ATTR_RO(unchecked_blocks);
 
+static ssize_t filterable_blocks_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	return emit_blocks(buf, gl2_chip_blocks_with(gl2_gpu_of(dev)->chip, gl2_is_filterable));
+}
+static DEVICE_ATTR_RO(filterable_blocks);
+
+static ssize_t first_kfd_vmid_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	unsigned int vmid = READ_ONCE(gl2_gpu_of(dev)->owners.first_kfd_vmid);
+
+	return vmid ? sysfs_emit(buf, "%u\n", vmid) : sysfs_emit(buf, "unknown\n");
+}
+static DEVICE_ATTR_RO(first_kfd_vmid);
+
 #define BLOCK_ATTR(file, fn, block) \
 	(&((struct block_attr){ { .attr = { .name = file, .mode = 0444 }, .show = fn }, \
 				block }).attr.attr)
@@ -114,6 +134,8 @@ static struct attribute *caps_attrs[] = {
 	&dev_attr_select_map.attr,
 	&dev_attr_windowed_blocks.attr,
 	&dev_attr_unchecked_blocks.attr,
+	&dev_attr_filterable_blocks.attr,
+	&dev_attr_first_kfd_vmid.attr,
 #define GL2_BLOCK(id, number, name, ...)				\
 	BLOCK_ATTR(name "_counters", counters_show, number),		\
 	BLOCK_ATTR(name "_instances", instances_show, number),
@@ -193,6 +215,9 @@ static struct attribute *hardware_attrs[] = {
 	QUESTION_ATTR(clock_bit_sets, GL2_CLOCK_BIT_SETS),
 	QUESTION_ATTR(index_moved, GL2_INDEX_MOVED),
 	QUESTION_ATTR(selects_share_latch, GL2_SELECTS_HAND_OVER),
+	QUESTION_ATTR(sq_mask_works, GL2_SQ_MASK_WORKS),
+	QUESTION_ATTR(sqg_mask_works, GL2_SQG_MASK_WORKS),
+	QUESTION_ATTR(mask_acts_at_once, GL2_MASK_ACTS_AT_ONCE),
 	&dev_attr_select_change.attr,
 	&dev_attr_windows_open.attr,
 	&dev_attr_windows_closed.attr,

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Print what counting costs: register accesses on the emulated GPU, and times on a card. */
 #include "lib/amdgpu.h"
+#include "lib/client.h"
 #include "lib/cost.h"
 
 #define SAMPLE_MS	3000
@@ -80,6 +81,15 @@ static void bench_background(void)
 	}
 	open_eight_fast_sq();
 	print_background("Eight fast SQ events");
+	event_open("sq_waves");
+	print_background("One slow SQ event");
+	if (emulated()) {
+		struct client client = client_start("-n filtered");
+
+		event_open(text("sq_waves,pid=%d", client.pid));
+		print_background("The same with pid=");
+		client_stop(client);
+	}
 }
 
 /* Register 0 is harmless to read; it is the bank that makes amdgpu take its mutex. */

@@ -12,6 +12,9 @@ TEST_F(sysfs, format)
 {
 	EXPECT_STREQ("config:0-9", pmu_text("format/event"));
 	EXPECT_STREQ("config:16-23", pmu_text("format/block"));
+	EXPECT_STREQ("config:24-39", pmu_text("format/vmid"));
+	EXPECT_STREQ("config:40-61", pmu_text("format/pid"));
+	EXPECT_STREQ("config:62", pmu_text("format/any_block"));
 	EXPECT_STREQ("config1:0-63", pmu_text("format/instances"));
 	EXPECT_STREQ("config2:0-63", pmu_text("format/instances_hi"));
 }

@@ -181,7 +181,7 @@ struct perf_event_attr event_attr(const char *spec)
 
 enum block attr_block(const struct perf_event_attr *attr)
 {
-	return attr->config >> 16;
+	return attr->config >> 16 & 0xff;
 }
 
 unsigned int attr_select(const struct perf_event_attr *attr)

@@ -6,7 +6,7 @@
  * The walk leaves out what usage.rst lists under "What can go unseen".  SEED=N in the
  * environment takes other walks.
  */
-#include "fake/fixture.h"
+#include "fake/two_processes.h"
 #include "random.h"
 
 #define WALKS		(3 * NR_FAULTS)
@@ -29,6 +29,8 @@ FIXTURE_VARIANT(walk) {
 	unsigned int write_only;
 	bool no_latch;
 	bool select_clears;
+	bool filters;
+	u64 lag_ns;
 };
 
 FIXTURE_VARIANT_ADD(walk, gfx12) { .reselect = GL2_RESELECT_RUNNING };
@@ -39,7 +41,14 @@ FIXTURE_VARIANT_ADD(walk, gfx11) {
 
 FIXTURE_VARIANT_ADD(walk, stopped) { .reselect = GL2_RESELECT_STOPPED, .no_latch = true };
 FIXTURE_VARIANT_ADD(walk, reset) { .reselect = GL2_RESELECT_RESET };
+FIXTURE_VARIANT_ADD(walk, filters) { .reselect = GL2_RESELECT_RUNNING, .filters = true };
+FIXTURE_VARIANT_ADD(walk, filters_with_a_lag) {
+	.gfx11 = true, .reselect = GL2_RESELECT_RUNNING, .filters = true, .lag_ns = MS,
+};
 
+FIXTURE_VARIANT_ADD(walk, filters_and_resets) { .reselect = GL2_RESELECT_RESET, .filters = true };
+
+static bool with_filters;
 static struct event *events[EVENTS];
 static enum gl2_block_id blocks[2];
 
@@ -63,6 +72,8 @@ static void open_one(struct event **event)
 		config = config_of("write_bytes");
 	if (id == GL2_SQ && !random_below(3))
 		config = config_of("sq_level_waves");
+	if (with_filters && gl2_is_filterable(desc) && random_below(4))
+		config |= random_below(3) ? PID(OURS) : VMID(THEIR_VMID);
 	gl2_gpu_instances(the_gpu, id, present);
 
 	err = try_open(event, config, random_below(2) ? random_u64() & *present : 0, SIBLING);
@@ -167,7 +178,8 @@ static void suffer(enum fault fault)
 		fake_set_level(FAKE_AUTO);
 		break;
 	case GATED:
-		gpu.gated = GL2_ALL_BLOCKS;
+		/* The perfmon clock does not drive RPB, which is outside the graphics core. */
+		gpu.gated = GL2_ALL_BLOCKS & ~BIT_ULL(GL2_RPB);
 		run(SETTLE_NS);
 		break;
 	case IGNORED_WRITES:
@@ -213,6 +225,8 @@ static bool take_walk(enum fault fault)
 		do
 			blocks[i] = random_below(2) ? random_below(GL2_NR_BLOCKS) : i * GL2_SQ;
 		while (!gpu.chip->gen->blocks[blocks[i]].counters);
+		if (with_filters && i)
+			blocks[i] = random_below(2) ? GL2_SQ : GL2_SQG;
 		lost[i] = start_config(config_of("lost_ns"), BIT_ULL(blocks[i]));
 	}
 
@@ -261,6 +275,12 @@ TEST_F(walk, a_count_is_exact_or_lost_ns_covers_the_difference)
 		gpu.no_latch = variant->no_latch;
 		gpu.select_clears = variant->select_clears;
 		fake_set_scale(GL2_SQ, gpu.chip->gen->blocks[GL2_SQ].clock_ref, 16);
+		with_filters = variant->filters;
+		if (with_filters) {
+			start_two_processes();
+			masks.lag_ns = variant->lag_ns;
+			masks.reach = GL2_MASKABLE_BLOCKS;
+		}
 
 		EXPECT_TRUE(take_walk(fault))
 			TH_LOG("walk %u, with fault %u, in blocks %u and %u", walk, fault,

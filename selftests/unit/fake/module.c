@@ -15,17 +15,18 @@ static u64 followed_blocks, accesses_before_hold;
 static u64 true_rate(const struct gl2_event *event)
 {
 	const struct gl2_event_spec *spec = &event->spec;
+	unsigned long instances = event->instances[0] & fake_filtered_instances(spec);
 	u64 rate = 0;
 
 	for (unsigned int t = 0; t < spec->terms; t++)
-		rate += fake_rate(spec->block, spec->key[t].select, event->instances) *
+		rate += fake_rate(spec->block, spec->key[t].select, &instances) *
 			spec->weight[t] * (spec->key[t].flags & GL2_GAUGE ? FAKE_LEVEL_FACTOR : 1);
 	return rate;
 }
 
 static void on_time(u64 ns)
 {
-	fake_count(ns);
+	fake_count_under_masks(ns);
 	for_each_event(event) {
 		u64 rate = event->scheduled || event->committed ? true_rate(&event->gl2) : 0;
 
@@ -105,6 +106,7 @@ int load_module(void)
 
 	follow_state(LEASE, &the_gpu->lease.state);
 	follow_state(CLAIM, &counters->claim.state);
+	follow_state(MASK, &counters->mask.state);
 	follow_state(RESELECT, &counters->reselect.way);
 	for (unsigned int i = 0; i < GL2_NR_ENABLES; i++)
 		follow_state(SAVED, &counters->enables.reg[i].state);
@@ -131,6 +133,7 @@ void change_gpu(const struct gl2_chip *chip, u32 fused)
 {
 	unload_module();
 	fake_build(chip, fused);
+	masks = (struct fake_masks){};
 	shim_require(!load_module(), "the module does not load");
 }
 
@@ -166,7 +169,7 @@ u64 raw_config(enum gl2_block_id id, u16 select)
 
 int try_open(struct event **opened, u64 config, u64 instances, unsigned int flags)
 {
-	const u64 masks[2] = { instances };
+	const u64 words[2] = { instances };
 	struct event *event = events;
 	int err;
 
@@ -175,10 +178,15 @@ int try_open(struct event **opened, u64 config, u64 instances, unsigned int flag
 	assert(event + 1 < events + ARRAY_SIZE(events));
 	*event = (struct event){};
 
-	err = gl2_counters_init_event(counters, &event->gl2, config, masks, &event->count) ?:
-	      gl2_counters_open(counters, &event->gl2, flags & TAKEOVER, !(flags & SIBLING));
+	err = gl2_counters_init_event(counters, &event->gl2, config, words, &event->count);
 	if (err)
 		return err;
+	event->gl2.pinned = flags & PINNED;
+	err = gl2_counters_open(counters, &event->gl2, flags & TAKEOVER, !(flags & SIBLING));
+	if (err) {
+		gl2_counters_free_event(&event->gl2);
+		return err;
+	}
 
 	event->open = true;
 	nr_events = max_t(unsigned int, nr_events, event - events + 1);
@@ -193,6 +201,7 @@ void close_event(struct event *event)
 	if (event->scheduled)
 		disable(event);
 	gl2_counters_close(counters, &event->gl2);
+	gl2_counters_free_event(&event->gl2);
 	forget_state(&event->gl2.state);
 	event->open = false;
 	event->committed = false;

@@ -7,6 +7,7 @@
 #include "counters/state.h"
 #include "fake/clients.h"
 #include "fake/host.h"
+#include "fake/masks.h"
 #include "fake/registers.h"
 #include "fake/transitions.h"
 
@@ -70,7 +71,7 @@ void end_reset(void);
 /* From here on, a few selects in any block are of events that prove nothing about its clock. */
 #define FIRST_PLAIN	31
 
-enum { TAKEOVER = 1, SIBLING = 2 };
+enum { TAKEOVER = 1, SIBLING = 2, PINNED = 4 };
 
 u64 config_of(const char *name);
 u64 raw_config(enum gl2_block_id id, u16 select);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The registers of a fake GPU. */
 #include "fake/clients.h"
+#include "fake/masks.h"
 #include "fake/registers.h"
 #include "fake/waves.h"
 
@@ -328,7 +329,8 @@ static void count_on(enum gl2_block_id id, unsigned int position, unsigned int n
 		ns *= FAKE_LEVEL_FACTOR;
 	}
 	ns *= scale_now(id, select);
-	if (!ns || has_hole_below(id, position, n) || !window_lets_through(id, select))
+	if (!ns || has_hole_below(id, position, n) || !window_lets_through(id, select) ||
+	    !fake_mask_passes(id, select, position))
 		return;
 
 	*value += ns * base_rate(select, position);
@@ -529,6 +531,7 @@ static void write_reg(const struct reg *reg, u32 value)
 		write_state(value);
 		break;
 	case FAKE_ENABLES:
+		fake_mask_changes(reg->n, value);
 		gpu.settings.enables[reg->n] = value;
 		enables_written |= BIT(reg->n);
 		break;

@@ -3,7 +3,7 @@
 #ifndef FAKE_TRANSITIONS_H
 #define FAKE_TRANSITIONS_H
 
-enum machine { LEASE, CLAIM, HEALTH, WINDOW, EVENT, SAVED, RESELECT, NR_MACHINES };
+enum machine { LEASE, CLAIM, HEALTH, WINDOW, EVENT, SAVED, RESELECT, MASK, NR_MACHINES };
 
 /* Follow the enum at @state, until its memory is about to be freed. */
 void follow_state(enum machine machine, const void *state);

@@ -48,6 +48,7 @@ typedef s64 ktime_t;
 #define NSEC_PER_JIFFY		(NSEC_PER_SEC / HZ)
 #define HRTIMER_MODE_REL	0
 #define ns_to_ktime(ns)		((ktime_t)(ns))
+#define usleep_range(us, ...)	shim_sleep((us) * NSEC_PER_USEC)
 #define udelay(us)		shim_spend((us) * NSEC_PER_USEC)
 
 static inline u64 ktime_get_raw_fast_ns(void)

@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Follow a process from one VMID to another.  Nobody tells us of a change, so a scan compares
+ * the PASID in each VMID with the last.  A VMID that is lent and returned between two looks
+ * goes unseen.
+ */
+#include "counters/state.h"
+
+/**
+ * struct scan - what one look at all the VMIDs has found, as sets of them
+ * @own: the process has these
+ * @unused: nobody can have had work in these since their owner was last known
+ * @unknown: these have a PASID that has yet to be looked up
+ * @missed: these have had a client, perhaps the process, that was gone before its lookup
+ */
+struct scan {
+	u16 own;
+	u16 unused;
+	u16 unknown;
+	u16 missed;
+};
+
+static bool was_seen(const u16 *pasids, u16 pasid)
+{
+	unsigned int vmid;
+
+	for (vmid = 0; vmid < GL2_VMIDS; vmid++)
+		if (pasids[vmid] == pasid)
+			return true;
+	return false;
+}
+
+static int look_at_vmids(struct gl2_counters *c, struct scan *scan)
+{
+	u16 before[GL2_VMIDS];
+	unsigned int vmid;
+
+	memcpy(before, c->process.pasid, sizeof(before));
+	for (vmid = GL2_KERNEL_VMID + 1; vmid < GL2_VMIDS; vmid++) {
+		int pasid = gl2_vmid_pasid(c->gpu, vmid);
+		struct pid *owner;
+
+		if (pasid == -EIO)
+			return pasid;
+		if (pasid < 0 || gl2_owner_of(c->gpu, pasid, &owner)) {
+			scan->unknown |= BIT(vmid);
+			continue;
+		}
+
+		c->process.pasid[vmid] = pasid;
+		if (owner == c->mask.filter.process)
+			scan->own |= BIT(vmid);
+		else if (!owner && (!pasid || pasid == before[vmid]))
+			scan->unused |= BIT(vmid);
+		else if (!owner && !was_seen(before, pasid))
+			scan->missed |= BIT(vmid);
+	}
+	return 0;
+}
+
+static void lose_incomplete(struct gl2_counters *c)
+{
+	/* Until its trial the mask is wide, and any count at all is lost. */
+	if (c->mask.state != GL2_MASK_UNCHECKED)
+		gl2_lost_add(&c->lost, gl2_masked_blocks(c), c->process.complete_until, gl2_now());
+}
+
+static void doubt_mask(struct gl2_counters *c)
+{
+	if (gl2_masked_blocks(c))
+		gl2_log(c->gpu, GL2_LOG_VMIDS);
+	gl2_mask_doubt(c);
+}
+
+void gl2_process_begin_turn(struct gl2_counters *c)
+{
+	gl2_assert_locked(c->gpu);
+
+	c->process.scanned = false;
+	c->process.undecided = false;
+}
+
+/* Find the process's VMIDs, for gl2_mask_follow().  The first scan of a turn loses nothing. */
+int gl2_process_scan(struct gl2_counters *c)
+{
+	bool first = !c->process.scanned;
+	u16 had = c->mask.vmids;
+	struct scan scan = {};
+	u64 began = gl2_now();
+	int err;
+
+	err = look_at_vmids(c, &scan);
+	if (err)
+		return err;
+
+	if (had & ~scan.own & ~scan.unused)
+		doubt_mask(c);
+	if (!first && (scan.own & ~had || scan.missed))
+		lose_incomplete(c);
+	if (first || !scan.unknown)
+		c->process.complete_until = began;
+	c->process.scanned = true;
+	c->process.undecided = scan.unknown;
+	gl2_mask_set_vmids(c, scan.own);
+	return 0;
+}
+
+/* Call between reading counters and believing them.  This costs one read for each of the VMIDs. */
+int gl2_process_confirm(struct gl2_counters *c)
+{
+	unsigned long vmids = c->mask.vmids;
+	unsigned int vmid;
+
+	for_each_set_bit(vmid, &vmids, GL2_VMIDS) {
+		int pasid = gl2_vmid_pasid(c->gpu, vmid);
+
+		if (pasid == -EIO)
+			return pasid;
+		if (pasid && pasid != c->process.pasid[vmid]) {
+			doubt_mask(c);
+			gl2_lease_poll_soon(c->gpu);
+			break;
+		}
+	}
+	return 0;
+}
+
+/* Somebody is about to believe the counts, so a PASID that may be the process's is taken to be. */
+void gl2_process_lose_undecided(struct gl2_counters *c)
+{
+	if (c->process.undecided)
+		lose_incomplete(c);
+}

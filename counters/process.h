@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef GL2_PROCESS_H
+#define GL2_PROCESS_H
+
+#include "hw/regs.h"
+
+struct gl2_counters;
+
+/**
+ * struct gl2_process - what is known of the VMIDs of the process whose filter has the turn
+ * @pasid: by VMID, the last PASID whose owner was known
+ * @complete_until: up to this time, the process had no VMID that its mask lacked
+ * @scanned: there has been a scan in this turn
+ * @undecided: the last scan met a PASID that has yet to be looked up
+ */
+struct gl2_process {
+	u16 pasid[GL2_VMIDS];
+	u64 complete_until;
+	bool scanned;
+	bool undecided;
+};
+
+/* With the lock, while gl2_ready() holds and the filter is a process.  These return 0 or -EIO. */
+int gl2_process_scan(struct gl2_counters *c);
+int gl2_process_confirm(struct gl2_counters *c);
+
+void gl2_process_begin_turn(struct gl2_counters *c);
+void gl2_process_lose_undecided(struct gl2_counters *c);
+
+#endif

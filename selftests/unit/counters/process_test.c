@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0
+/* An event with pid=, while VMIDs change hands. */
+#include "fake/two_processes.h"
+
+FIXTURE(process) {
+	struct event *lost;
+};
+
+FIXTURE_SETUP(process)
+{
+	change_gpu(GFX12, 0);
+	start_two_processes();
+	self->lost = start_event("lost_ns");
+}
+
+FIXTURE_TEARDOWN(process)
+{
+	unload_module();
+}
+
+TEST_F(process, loses_the_time_before_a_new_vmid_is_seen)
+{
+	struct event *ours;
+
+	fake_set_vmid(OUR_VMID, 0);
+	ours = start_config(SQG_EVENT | PID(OURS), 0);
+	run(95 * MS);
+	EXPECT_EQ(0, read_event(self->lost));
+	fake_set_client(0x8003, OURS);
+	fake_set_vmid(OUR_VMID, 0x8003);
+	run(100 * MS);
+	EXPECT_TRUE(is_between(read_event(self->lost), 1, 15 * MS));
+	EXPECT_TRUE(is_short_by_at_most(ours, read_event(self->lost)));
+	EXPECT_TRUE(counts_exactly_again(ours));
+}
+
+TEST_F(process, loses_the_time_of_a_new_vmid_that_only_its_end_shows)
+{
+	struct event *ours = start_config(SQG_EVENT | PID(OURS), 0);
+
+	run(MS);
+	fake_set_vmid(THEIR_VMID, OUR_PASID);
+	shim_spend(MS);
+	disable(ours);
+	EXPECT_TRUE(is_short_by_at_most(ours, read_event(self->lost)));
+}
+
+TEST_F(process, loses_the_time_of_a_client_that_is_not_looked_up_yet)
+{
+	start_config(SQG_EVENT | PID(OURS), 0);
+	fake_set_client(0x8003, OURS);
+	fake_set_vmid(5, 0x8003);
+	shim_spend(MS);
+	EXPECT_GE(read_event(self->lost), MS);
+}
+
+TEST_F(process, loses_the_time_of_a_client_that_is_gone_before_its_lookup)
+{
+	start_config(SQG_EVENT | PID(OURS), 0);
+	fake_set_vmid(5, 0x8003);
+	run(100 * MS);
+	EXPECT_TRUE(is_between(read_event(self->lost), 1, 15 * MS));
+}
+
+TEST_F(process, drops_what_another_process_did_in_its_vmid)
+{
+	struct event *ours = start_config(SQG_EVENT | PID(OURS), 0);
+
+	run(230 * MS);
+	fake_set_vmid(OUR_VMID, THEIR_PASID);
+	shim_spend(MS);
+	EXPECT_LE(read_event(ours), ours->most);
+	run(100 * MS);
+	EXPECT_TRUE(is_between(read_event(self->lost), 1, 62 * MS));
+	EXPECT_TRUE(is_short_by_at_most(ours, read_event(self->lost)));
+	EXPECT_TRUE(logged("lost a VMID"));
+}
+
+TEST_F(process, drops_the_other_process_if_a_scan_finds_it_first)
+{
+	struct event *ours = start_config(SQG_EVENT | PID(OURS), 0);
+
+	run(205 * MS);
+	fake_set_vmid(OUR_VMID, THEIR_PASID);
+	run(100 * MS);
+	EXPECT_TRUE(is_short_by_at_most(ours, read_event(self->lost)));
+}
+
+TEST_F(process, loses_nothing_when_others_come_and_go_or_it_exits)
+{
+	struct event *ours = start_config(SQG_EVENT | PID(OURS), 0);
+
+	fake_set_client(0x8003, 300);
+	fake_set_vmid(THEIR_VMID, 0x8003);
+	run(35 * MS);
+	masks.vmid[0] = THEIR_VMID;
+	fake_set_client(OUR_PASID, 0);
+	shim_exit(OURS);
+	run(100 * MS);
+	fake_set_vmid(OUR_VMID, 0x8003);
+	masks.vmid[0] = OUR_VMID;
+	run(100 * MS);
+	EXPECT_TRUE(counts_exactly(ours));
+	EXPECT_EQ(0, read_event(self->lost));
+}
+
+TEST_F(process, holds_interrupts_off_no_longer_with_every_vmid_and_counter)
+{
+	for (unsigned int vmid = 1; vmid < GL2_VMIDS; vmid++)
+		fake_set_vmid(vmid, OUR_PASID);
+	for (unsigned int n = 0; n < GL2_MAX_COUNTERS; n++)
+		start_config(raw_config(GL2_SQ, FIRST_PLAIN + n) | PID(OURS), 0);
+	run(SEC);
+	EXPECT_TRUE(is_between(longest_hold, 50, 100));
+}
+
+TEST_HARNESS_MAIN
