@@ -197,7 +197,7 @@ static u64 do_work(const struct submission *submission, bool wrong, char load[TE
 		pixels += dispatch->pixels;
 	}
 
-	if ((queue->family == FAMILY_TRANSFER) != !commands->count ||
+	if ((queue->family == FAMILY_TRANSFER ? commands->count : !commands->count) ||
 	    (primitives && queue->family != FAMILY_GRAPHICS))
 		errx(1, "a submission is on the wrong queue");
 	if (queue->family == FAMILY_TRANSFER)

@@ -11,31 +11,31 @@
 #define COMPARE_MS	200
 #define NEAR		0.1
 
-#define OF_LOAD(member, times)	offsetof(struct load_size, member), times
+#define OF_LOAD(member)		offsetof(struct load_size, member)
 
 #define COMPUTE_WAVES		"spi_csgn_wave + spi_csn_wave"
 #define FABRIC_ADVICE		"do not trust the counts of the ports to the fabric"
 
 const struct crosscheck crosschecks[] = {
-	{ "spi_waves", "spi", LOAD_COMPUTE, COMPUTE_WAVES, "sqg_waves", OF_LOAD(waves, 1),
+	{ "spi_waves", "spi", LOAD_COMPUTE, COMPUTE_WAVES, "sqg_waves", OF_LOAD(waves), 1,
 	  "take the number of waves from sqg_waves" },
-	{ "spi_async_waves", "spi", LOAD_ASYNC, COMPUTE_WAVES, "sqg_waves", OF_LOAD(waves, 1),
-	  "nothing is broken: AMD says that SPI sees the waves of one compute pipe only.  Take the number of waves from sqg_waves" },
+	{ "spi_async_waves", "spi", LOAD_ASYNC, COMPUTE_WAVES, "sqg_waves", OF_LOAD(waves), 1,
+	  "SPI sees only one compute pipe, as AMD says; count waves with sqg_waves" },
 	{ "fabric_reads", "gcea", LOAD_COMPUTE, "32 * gcea_rdram_size_req", "read_bytes",
-	  OF_LOAD(bytes, 1), FABRIC_ADVICE },
+	  OF_LOAD(bytes), 1, FABRIC_ADVICE },
 	/* AMD's graphics driver and its compute profiler address these instances differently. */
 	{ "fabric_reads", "gcea_se", LOAD_COMPUTE, "32 * gcea_se_sarb_dram_rd_size_req",
-	  "read_bytes", OF_LOAD(bytes, 1), FABRIC_ADVICE, "gcea_se_sarb_dram_rd_size_req" },
+	  "read_bytes", OF_LOAD(bytes), 1, FABRIC_ADVICE, "gcea_se_sarb_dram_rd_size_req" },
 	{ "true_vertices", "ge2_se", LOAD_DRAW, "ge2_se_spi_esvert_valid", NULL,
-	  OF_LOAD(primitives, 3), "do not trust the number of vertices" },
+	  OF_LOAD(primitives), 3, "do not trust the number of vertices" },
 	/* AMD describes this event as equal in all instances, and yet adds them up. */
 	{ "true_primitives", "pa_su", LOAD_DRAW, "pa_su_clpr_input_prim", NULL,
-	  OF_LOAD(primitives, 1), "do not trust the number of primitives",
+	  OF_LOAD(primitives), 1, "do not trust the number of primitives",
 	  "pa_su_clpr_input_prim" },
 	{ "true_exports", "sx", LOAD_DRAW,
-	  "sx_db0_pixels + sx_db1_pixels + sx_db2_pixels + sx_db3_pixels", NULL, OF_LOAD(pixels, 1),
+	  "sx_db0_pixels + sx_db1_pixels + sx_db2_pixels + sx_db3_pixels", NULL, OF_LOAD(pixels), 1,
 	  "do not trust the number of pixels that shaders put out" },
-	{ "true_pixels", "cb", LOAD_DRAW, "cb_drawn_pixel", NULL, OF_LOAD(pixels, 1),
+	{ "true_pixels", "cb", LOAD_DRAW, "cb_drawn_pixel", NULL, OF_LOAD(pixels), 1,
 	  "do not trust the number of pixels drawn" },
 	{}
 };

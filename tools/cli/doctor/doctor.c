@@ -61,7 +61,8 @@ static u64 parse_blocks(const char *list)
 		if (gl2_block_name(block))
 			blocks |= BIT(block);
 		else if (strcasecmp(word, "none"))
-			die_usage("there is no block '%s'; the PMU's caps directory names them", word);
+			die_usage("there is no block '%s'; the PMU's caps directory names them",
+				  word);
 	}
 	return blocks;
 }

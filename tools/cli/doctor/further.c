@@ -348,9 +348,9 @@ void check_further_block(struct report *report, int block)
 	note_counts(facts, "counts", &events, &m);
 	json_add_real(facts, "lost_share", lost_share(&m));
 	work_check(report);
-	report_set_state(report, block,
-			 is_halted(report) ? BLOCK_FAILED : record(report, block, state, &events, &m));
+	state = is_halted(report) ? BLOCK_FAILED : record(report, block, state, &events, &m);
+	report_set_state(report, block, state);
 	measurement_free(&m);
-	if (report->state[block] == BLOCK_MISADDRESSED)
+	if (state == BLOCK_MISADDRESSED)
 		note_instances(report, facts, block, events.name[0]);
 }

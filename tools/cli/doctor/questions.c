@@ -22,7 +22,7 @@ static const struct {
 	{ "clock_bit_sets", "Does the perfmon clock bit stay set when the CPU sets it?" },
 };
 
-/* Questions that some blocks' checks answer.  A block that had no work, or is absent, has no say. */
+/* Questions that some blocks' checks answer.  An idle or absent block has no say. */
 static const struct {
 	const char *key, *question, *blocks[12];
 } windows[] = {
@@ -199,7 +199,8 @@ static void add_window_question(struct json_object *to, const struct report *rep
 		enum block_state state = block < 0 ? BLOCK_ABSENT : report->state[block];
 
 		if (state == BLOCK_WINDOW_CLOSED || state == BLOCK_SILENT)
-			append_to(closed, sizeof(closed), "%s%s", *closed ? ", " : "not in ", *name);
+			append_to(closed, sizeof(closed), "%s%s", *closed ? ", " : "not in ",
+				  *name);
 		any |= state == BLOCK_COUNTS;
 		untold |= state != BLOCK_COUNTS && state != BLOCK_NO_WORK && state != BLOCK_ABSENT;
 	}
@@ -218,7 +219,8 @@ static void add_further_questions(struct json_object *to, const struct report *r
 		misaddressed |= report->state[block] == BLOCK_MISADDRESSED;
 	for (int i = 0; i < ARRAY_SIZE(windows); i++)
 		add_window_question(to, report, i);
-	add_answer(to, "fabric_addressing_right", "Do the ports to the fabric add up to L2's reads?",
+	add_answer(to, "fabric_addressing_right",
+		   "Do the ports to the fabric add up to L2's reads?",
 		   misaddressed ? "no" : answer_of(report, "fabric_reads"),
 		   misaddressed ? "facts.blocks.gcea_se" : "facts.fabric_reads");
 	add_answer(to, "spi_sees_compute_queues", "Does SPI count the waves of two compute queues?",

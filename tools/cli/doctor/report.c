@@ -84,7 +84,8 @@ bool report_leaves_out(const struct report *report, const char *name)
 	struct json_object *names = json_object_object_get(report->facts, "left_out");
 
 	for (size_t i = 0; i < json_object_array_length(names); i++)
-		if (!strcmp(json_object_get_string(json_object_array_get_idx(names, i)) ?: "", name))
+		if (!strcmp(json_object_get_string(json_object_array_get_idx(names, i)) ?: "",
+			    name))
 			return true;
 	return false;
 }

@@ -9,7 +9,8 @@
 #define COPY_BYTES	MIB
 #define COPY_WORDS	(COPY_BYTES / sizeof(u32))
 /* Some drivers can also transfer on their video queues. */
-#define PLAIN_QUEUE	(VK_QUEUE_TRANSFER_BIT | VK_QUEUE_SPARSE_BINDING_BIT | VK_QUEUE_PROTECTED_BIT)
+#define PLAIN_QUEUE	(VK_QUEUE_TRANSFER_BIT | VK_QUEUE_SPARSE_BINDING_BIT | \
+			 VK_QUEUE_PROTECTED_BIT)
 
 static struct copy {
 	struct buffer source, target;
