@@ -15,7 +15,7 @@ ALL_CFLAGS := -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Werror -Wno-unused-paramet
 programs := $(patsubst pmu/%.c,$(O)/bin/%,$(wildcard pmu/*.c))
 tests := $(filter %_test,$(programs))
 lib := $(patsubst pmu/%.c,$(O)/%.o,$(wildcard pmu/lib/*.c))
-headers := $(wildcard pmu/lib/*.h)
+headers := $(wildcard pmu/lib/*.h) ../gl2_wave_sample.h
 
 all: $(programs) $(O)/bin/pinned
 
@@ -44,6 +44,7 @@ run: all card
 
 bench: all card
 	@$(O)/bin/bench
+	@$(O)/bin/bench_waves
 
 unit:
 	$(MAKE) -C unit O=$(abspath $(O)) check

@@ -44,6 +44,9 @@ if [ "$1" = bench ]; then
 	say "Booting again, with five"
 	"$VM/boot.sh" "${options[@]}" "$RUN_DIR/gpus" "$VM/guest/bench-gpus.sh" \
 		navi48 navi48 navi48 navi48 navi48
+	say "Booting again, to sample waves on a whole chip and on two harvested ones"
+	"$VM/boot.sh" "${options[@]}" "$RUN_DIR/waves" "$VM/guest/bench-waves.sh" \
+		navi48 rx9070 rx7900xt
 	say "Booting again, to weigh the module"
 	"$VM/boot.sh" "${options[@]}" "$RUN_DIR/memory" "$VM/guest/bench-memory.sh" navi48
 fi
