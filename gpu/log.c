@@ -42,7 +42,7 @@ static const char * const texts[GL2_NR_MESSAGES] = {
 	[GL2_LOG_TICKS] =
 		"waves could not be sampled for a time; see lost_ns",
 	[GL2_LOG_SILENT_SLOTS] =
-		"some wave slots do not say whether they hold a wave; see lost_ns; please report this",
+		"some wave slots do not say whether they hold a wave; see lost_ns",
 	[GL2_LOG_NO_OWNERS] =
 		"cannot find this amdgpu's clients, so wave samples name no process; please report this",
 };

@@ -7,10 +7,14 @@
  */
 #include <linux/bitfield.h>
 #include <linux/kernel.h>
+#include <linux/minmax.h>
 
 #include "sampling/draw.h"
 
-#define UNKNOWN_VMID	0xff
+#define UNKNOWN_VMID		0xff
+/* An empty slot may answer only because its wave has just ended, so one answer proves little. */
+#define TRUST_PER_ANSWER	8
+#define MAX_TRUST		64
 
 /**
  * struct reader - one tick's reads
@@ -110,17 +114,19 @@ static enum gl2_wave_pc read_wave(struct reader *r, struct gl2_wave *wave)
  * A slot that gives no status may hold a wave that does not answer, or that may be how this
  * GPU's empty slots read.  It holds a wave only if its SIMD has some, and empty slots do answer.
  */
-static void judge_silence(struct reader *r, const struct gl2_draw *draw, struct gl2_drawn *drawn)
+static void judge_silence(struct reader *r, struct gl2_draw *draw, struct gl2_drawn *drawn)
 {
 	u32 simd;
 	bool answers = read_wave_reg(r, SQ_DEBUG_STS_LOCAL, &simd);
 
 	if (answers && !(simd & SQ_DEBUG_STS_LOCAL_BUSY))
 		return;
-	if (answers && draw->empty_slots_answer)
-		salvage_owner(r, &drawn->wave[drawn->waves++]);
-	else
+	if (!answers || !draw->trust) {
 		drawn->unsure++;
+		return;
+	}
+	draw->trust--;
+	salvage_owner(r, &drawn->wave[drawn->waves++]);
 }
 
 /* Returns the index that was selected. */
@@ -146,7 +152,7 @@ static u32 read_slot(struct reader *r, struct gl2_draw *draw, unsigned int numbe
 		wave->raw.pc_state = read_wave(r, wave);
 		drawn->waves++;
 	} else {
-		draw->empty_slots_answer = true;
+		draw->trust = min_t(unsigned int, draw->trust + TRUST_PER_ANSWER, MAX_TRUST);
 	}
 	return index;
 }

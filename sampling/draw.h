@@ -39,11 +39,11 @@ struct gl2_drawn {
 /**
  * struct gl2_draw - what lasts from tick to tick
  * @random: chooses the slots
- * @empty_slots_answer: an empty slot has been seen to say that it is empty
+ * @trust: how many more silent slots can be taken for waves, given the empty ones that answered
  */
 struct gl2_draw {
 	struct rnd_state random;
-	bool empty_slots_answer;
+	unsigned int trust;
 };
 
 /* With the GPU's lock and a usable lease. */

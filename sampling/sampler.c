@@ -68,7 +68,7 @@ static struct gl2_sampler *to_sampler(struct gl2_client *client)
 
 static void on_attached(struct gl2_client *client)
 {
-	to_sampler(client)->draw.empty_slots_answer = false;
+	to_sampler(client)->draw.trust = 0;
 }
 
 static void on_outage(struct gl2_client *client, enum gl2_outage outage)
@@ -142,7 +142,8 @@ static int admit(void *arg)
 		gl2_log(gpu, GL2_LOG_NO_OWNERS);
 	o->s->outage = GL2_NO_OUTAGE;
 	o->s->dead = false;
-	o->s->events++;
+	if (!o->s->events++)
+		o->s->draw.trust = 0;
 	return 0;
 }
 

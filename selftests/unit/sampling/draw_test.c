@@ -209,6 +209,16 @@ TEST_F(draw, silent_empty_slots_are_lost_time_and_no_waves)
 	EXPECT_EQ(0, lost->count.value);
 }
 
+TEST_F(draw, a_few_empty_slots_that_answer_make_few_silent_ones_waves)
+{
+	struct wave_event *event = sample_waves(0, 4000);
+	u64 ns = tick_for(100 * MS);
+
+	waves.spoil = empty_slots_are_silent;
+	ns += tick_for(2 * SEC);
+	EXPECT_TRUE(is_near(event->weight, HALF_NS(ns), 5));
+}
+
 static u32 waves_are_silent(u32 reg, u32 value)
 {
 	return reg == SQ_WAVE_STATUS && value ? SQ_IND_NO_ANSWER : value;
