@@ -11,6 +11,8 @@
 . /suites/tool-metrics.lib
 # shellcheck source=selftests/cli/guest/tool-profile.lib
 . /suites/tool-profile.lib
+# shellcheck source=selftests/cli/guest/tool-clients.lib
+. /suites/tool-clients.lib
 # shellcheck source=selftests/cli/guest/tool-workloads.lib
 . /suites/tool-workloads.lib
 
@@ -170,6 +172,7 @@ gated_counters_name_the_remedy()
 }
 
 make_work
+allow_kfd
 load_amdgpu
 wait_for_ring_tests
 check "without the module, the remedy is modprobe" refuses "modprobe amdgpu_gl2" amdgpu-gl2 stat
@@ -195,6 +198,9 @@ check "--control leaves work out" control_leaves_work_out
 check "the summary fits a screen and scales its passes" summary_scales_its_passes
 check "a load on one channel shows as imbalance" one_channel_shows
 check "what was lost is missing, with the reason" lost_is_missing
+check "--pid counts one client exactly, and the others are named" pid_counts_one_client
+check "--own follows a script's child" own_follows_a_child
+check "so it does in a PID namespace" own_follows_a_child unshare -pf --mount-proc
 check "the C example counts its region" region_is_exact region
 check "doctor leaves an idle GPU undecided" doctor_on_idle_gpu
 check "doctor finds its own load counted truly" own_load_is_true --gpu 0
