@@ -172,12 +172,16 @@ sleeping_gpu_is_left_asleep()
 {
 	local sleeps
 
+	# top reads this client's fdinfo.
+	sleep 600 8< "/dev/dri/$(basename "$(gpu_dir)"/drm/renderD*)" &
+	holder=$!
 	wait_until_asleep
 	sleeps=$(gpuctl get sleeps)
 	start_top --idle 1 --gpu 0
 	start_exporter --idle 1 --gpu 0
-	trap 'kill $exporter; tmux kill-server; wait; wake_gpu' EXIT
+	trap 'kill $exporter $holder; tmux kill-server; wait; wake_gpu' EXIT
 	eventually shows Asleep
+	eventually shows " $holder  sleep "
 	sleep 3
 	state_is asleep
 	[ "$(gpuctl get asleep) $(gpuctl get sleeps)" = "1 $sleeps" ]
