@@ -184,6 +184,24 @@ TEST_F(lib, turns_fit_the_counters_and_are_scaled)
 	EXPECT_LT(0, exact(&h, 8));
 }
 
+/* 400 ms for each ordinary turn and 50 ms for the fast one; a quarter would be 100 ms. */
+TEST_F(lib, a_costly_plan_stretches_every_turn_but_the_fast_one)
+{
+	double fast, ordinary;
+
+	fake_write(PMU "caps/gl2c_instances", "0xffffffffffffffff");
+	ASSERT_EQ(0, start(&h, 0, NAMES("sq_wave_cycles", "read_bytes", "write_bytes",
+					"l2_hit_rate", "valu_per_wave", "salu_per_wave",
+					"vmem_per_wave", "smem_per_wave", "lds_per_wave",
+					"wave_dep_wait", "wave_issue_wait", "gl2c:1")));
+	ASSERT_EQ(0, count_for(&h, 10 * SEC));
+	ASSERT_EQ(0, count_for(&h, 100 * SEC));
+	fast = value_of(&h, 0).counted;
+	ordinary = value_of(&h, 1).counted;
+	EXPECT_TRUE(fast > 0.11 * ordinary && fast < 0.15 * ordinary)
+		TH_LOG("counted for %g and %g of the time", fast, ordinary);
+}
+
 /* read_bytes needs all four counters, and shares one with ea_rdreq_32b. */
 TEST_F(lib, one_pass_is_refused_if_it_would_take_turns)
 {

@@ -92,9 +92,12 @@ u64 pace_slice(const struct gl2_plan *plan, u64 elapsed)
 	return interval ? fmin(slice, interval / (FEWEST_ROUNDS * slices + 1)) : slice;
 }
 
+/* A short turn costs by its length and not by its switch, so stretching it would save nothing. */
 u64 pace_turn(const struct gl2_plan *plan, int pass, u64 slice)
 {
-	return slice * share_of(plan, pass);
+	double share = share_of(plan, pass);
+
+	return share < 1 ? share * fmin(slice, LAST_SLICE_NS) : slice;
 }
 
 bool pace_is_costly(const struct gl2_plan *plan)
