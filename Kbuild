@@ -20,7 +20,7 @@ amdgpu_gl2-y += $(addprefix gpu/, gpu.o lease.o owners.o clock.o harvest.o perfm
 amdgpu_gl2-y += $(addprefix binding/, probe.o host.o clients.o locks.o power.o clock.o \
 				      contention.o hook.o state.o validate.o symbols.o \
 				      builtin_btf.o offsets.o btf.o)
-amdgpu_gl2-y += $(addprefix hw/, chips.o gfx11.o gfx12.o events.o waves.o topology.o)
+amdgpu_gl2-y += $(addprefix hw/, chips.o gfx11.o gfx12.o events.o waves.o topology.o block.o)
 
 ccflags-y := -I$(src) -I$(obj) -include $(src)/compat.h
 

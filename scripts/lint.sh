@@ -27,11 +27,11 @@ checkpatch()
 		--ignore MACRO_ARG_REUSE "$@" -f
 }
 
-# Vulkan's and ELF's names are in camel case.  A macro that turns one of our lists into a table
+# Vulkan's, libdrm's and ELF's names are in camel case.  A macro that turns a list into a table
 # gives a row and not an expression, and uses only some of the list's columns.
 lint_checkpatch()
 {
-	local camel='^#include .*(vulkan_core|load_vulkan)\.h|^FUNCTION\(vk|\<Elf64_'
+	local camel='^#include .*(vulkan_core|load_vulkan|xf86drm)\.h|^FUNCTION\(vk|\<Elf64_'
 	local lists='^#define GL2_(BLOCK|COMPUTED|EVENT)\('
 
 	files -name '*.[ch]' | xargs grep -LE "$camel|$lists" | checkpatch &&

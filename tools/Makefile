@@ -31,7 +31,8 @@ COMMAND_CFLAGS = $(COMMON_CFLAGS) -DVERSION='"$(version)"' -iquote cli $(IBERTY_
 LDLIBS = $(shell $(PKG_CONFIG) --libs $(libraries)) -liberty -lm -pthread
 
 # The files that the library shares with the module.
-module_sources := $(wildcard ../hw/chips.c ../hw/events.c ../hw/gfx*.c) ../counters/slots.c
+module_sources := $(wildcard ../hw/block.c ../hw/chips.c ../hw/events.c ../hw/gfx*.c) \
+		  ../counters/slots.c
 module_headers := $(wildcard ../gl2_*.h ../gfx*_events.h ../hw/*.h) ../counters/slots.h
 stand_ins := $(addprefix $(O)/stand-ins/,$(sort \
 	     $(shell sed -n 's/^.include <\(linux.*\)>/\1/p' $(module_sources) $(module_headers))))
