@@ -294,7 +294,7 @@ top_lists_processes()
 	trap 'tmux kill-server; rm "$work/tmux"' EXIT
 	tmux new-session -d -x 80 -y 30 "amdgpu-gl2 top -I 200"
 	eventually shows "^   0  $A  =a\) S 9;\",\?\?\[2J +0.0% +0.0% +2 MiB$"
-	shows "^   1  $B  trainer .* 2 MiB +1$"
+	shows "^   1  $B  trainer +unknown +unknown +2 MiB +1$"
 	shows 'GPU 1  gfx1100'
 
 	rm -r proc/$A

@@ -261,14 +261,26 @@ static int draw_list(const struct panel *panels, int count)
 	return rows + !!rows + PANEL_ROWS;
 }
 
+/* Nothing measures the work on ROCm's queues. */
+static void format_share(char text[WORD_MAX], double percent, const struct usage *usage)
+{
+	if (usage->queues && !percent)
+		format_to(text, WORD_MAX, "unknown");
+	else
+		format_to(text, WORD_MAX, "%s%.1f%%", usage->queues ? ">=" : "", percent);
+}
+
 static void draw_process(int y, const struct panel *panel, const struct usage *usage)
 {
 	double percent = 100.0 / panel->processes.ns;
-	int x = put(y, 0, usage_is_active(usage) ? A_NORMAL : A_DIM,
-		    "%4d %8d  %-15s %10.1f%% %10.1f%% %7.0f MiB", gl2_gpu_number(panel->gpu),
-		    usage->pid, usage->name, percent * usage->shader_ns, percent * usage->other_ns,
-		    usage->vram / MIB);
+	char shaders[WORD_MAX], others[WORD_MAX];
+	int x;
 
+	format_share(shaders, percent * usage->shader_ns, usage);
+	format_share(others, percent * usage->other_ns, usage);
+	x = put(y, 0, usage_is_active(usage) ? A_NORMAL : A_DIM,
+		"%4d %8d  %-15s %11s %11s %7.0f MiB", gl2_gpu_number(panel->gpu), usage->pid,
+		usage->name, shaders, others, usage->vram / MIB);
 	if (usage->queues)
 		put(y, x, A_NORMAL, " %12d", usage->queues);
 }
