@@ -568,6 +568,30 @@ TEST_F(lib, no_quantity_mixes_filtered_events_with_others)
 	}
 }
 
+static int start_filtering_all(struct handles *s)
+{
+	static const char *const names[] = { "sq:4", "hit", "grbm_count" };
+	const struct gl2_plan_options options = { .flags = GL2_PLAN_FILTER_ALL, .pid = 3 };
+	int err = gl2_gpu_scan(&s->gpu, 1) == 1 ? gl2_plan_new(s->gpu, &options, &s->plan) : -1;
+
+	for (int i = 0; i < ARRAY_SIZE(names) && err >= 0; i++)
+		err = gl2_plan_add(s->plan, names[i]);
+	return err < 0 ? err : open_and_start(s);
+}
+
+TEST_F(lib, any_block_is_filtered_on_request)
+{
+	EXPECT_EQ(-EOPNOTSUPP, start_filtering_all(&h));
+	finish(&h);
+
+	fake_write(PMU "format/any_block", "config:62");
+	ASSERT_EQ(0, start_filtering_all(&h));
+	ASSERT_EQ(0, count_for(&h, SEC));
+	EXPECT_EQ(3 * PER_SECOND(4), exact(&h, 0));
+	EXPECT_EQ(3 * PER_SECOND(HIT), exact(&h, 1));
+	EXPECT_FALSE(gl2_plan_quantity(h.plan, 2)->filtered);
+}
+
 TEST_F(lib, any_allocation_may_fail)
 {
 	int n = 0;

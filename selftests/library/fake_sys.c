@@ -8,6 +8,7 @@
 #define MAX_FDS		512
 #define INSTANCES	0xf
 #define PID_FIELD	GENMASK_ULL(61, 40)
+#define ANY_BLOCK	BIT_ULL(62)
 
 typeof(malloc) __real_malloc, __wrap_malloc;
 typeof(calloc) __real_calloc, __wrap_calloc;
@@ -185,7 +186,10 @@ int sys_perf_open(struct perf_event_attr *attr, int cpu, int leader)
 
 	if (counts_down(&fake.opens_left))
 		return fake.open_error;
-	if (attr->config & ~(0xffULL << fake.block_shift | 0x3ff | PID_FIELD))
+	if (attr->config & ~(0xffULL << fake.block_shift | 0x3ff | PID_FIELD | ANY_BLOCK))
+		return -EINVAL;
+	if (attr->config & PID_FIELD && block != GL2_SQ && block != GL2_SQG &&
+	    !(attr->config & ANY_BLOCK))
 		return -EINVAL;
 	if (block < GL2_BLOCK_LIMIT && fake.gated_blocks & BIT_ULL(block))
 		return -EIO;

@@ -165,9 +165,19 @@ static void read_blocks(struct gl2_gpu *gpu)
 		gpu_list_files(gpu, "events", add_block_of_event, gpu);
 }
 
+static bool parse_bits(const char *text, unsigned int *low, unsigned int *high)
+{
+	char extra;
+
+	if (sscanf(text, "%u%c", low, &extra) != 1)
+		return sscanf(text, "%u-%u%c", low, high, &extra) == 2;
+	*high = *low;
+	return true;
+}
+
 /*
- * Each file must be one range, such as "config:0-9", with room for every value of its field.
- * A PMU can do without the last, and then has no filters.
+ * Each file must be one bit or one range, such as "config:0-9", with room for every value of
+ * its field.  A PMU can do without the last two, and then has no filters.
  */
 static bool read_format(struct gl2_gpu *gpu)
 {
@@ -180,19 +190,20 @@ static bool read_format(struct gl2_gpu *gpu)
 		{ "instances", FIELD_MAX(GL2_CONFIG1_INSTANCES) },
 		{ "instances_hi", FIELD_MAX(GL2_CONFIG2_INSTANCES_HI) },
 		{ "pid", LARGEST_PID },
+		{ "any_block", 1 },
 	};
 
 	for (int id = 0; id < NR_FIELDS; id++) {
-		char text[GL2_WORD_SIZE], extra;
+		char text[GL2_WORD_SIZE];
 		unsigned int low, high;
 		int word;
 
 		gpu_read_file(gpu, text, sizeof(text), "format/%s", files[id].name);
 		word = starts_with(text, "config2:") ? 2 : starts_with(text, "config1:");
 		if ((!word && !starts_with(text, "config:")) ||
-		    sscanf(strchr(text, ':'), ":%u-%u%c", &low, &high, &extra) != 2 ||
+		    !parse_bits(strchr(text, ':') + 1, &low, &high) ||
 		    low > high || high > 63 || GENMASK_ULL(high - low, 0) < files[id].max)
-			return id == FIELD_PID;
+			return id >= FIELD_PID;
 		gpu->field[id] = (struct field){ word, GENMASK_ULL(high, low) };
 	}
 	return true;

@@ -22,7 +22,8 @@ struct block {
 
 /* A file of format/: where a field lies in perf_event_attr's config, config1 or config2. */
 enum field_id {
-	FIELD_EVENT, FIELD_BLOCK, FIELD_INSTANCES, FIELD_INSTANCES_HI, FIELD_PID, NR_FIELDS
+	FIELD_EVENT, FIELD_BLOCK, FIELD_INSTANCES, FIELD_INSTANCES_HI, FIELD_PID, FIELD_ANY_BLOCK,
+	NR_FIELDS
 };
 
 struct field {

@@ -34,6 +34,11 @@ static int open_event(const struct gl2_gpu *gpu, u64 config, int position, int p
 	set_field(&attr, &gpu->field[FIELD_BLOCK], FIELD_GET(GL2_CONFIG_BLOCK, config));
 	if (pid)
 		set_field(&attr, &gpu->field[FIELD_PID], pid);
+	if (pid && !(gpu->filterable_blocks & BIT_ULL(FIELD_GET(GL2_CONFIG_BLOCK, config)))) {
+		if (!gpu->field[FIELD_ANY_BLOCK].mask)
+			return -EOPNOTSUPP;
+		set_field(&attr, &gpu->field[FIELD_ANY_BLOCK], 1);
+	}
 	if (position != GL2_ALL_INSTANCES)
 		set_field(&attr, &gpu->field[position < 64 ? FIELD_INSTANCES : FIELD_INSTANCES_HI],
 			  BIT_ULL(position % 64));

@@ -117,6 +117,15 @@ static bool add_parts(struct gl2_plan *plan, const struct quantity *quantity)
 	return true;
 }
 
+static bool takes_filter(const struct gl2_plan *plan, const struct quantity *quantity)
+{
+	if (!plan->options.pid)
+		return false;
+	if (plan_is(plan, GL2_PLAN_FILTER_ALL))
+		return quantity->blocks & ~BIT_ULL(GL2_GRBM);
+	return can_filter(plan->gpu, quantity);
+}
+
 /* @err is from resolving @quantity.  Returns its index, or changes nothing. */
 static int add_quantity(struct gl2_plan *plan, struct quantity *quantity, int err, bool filter)
 {
@@ -127,7 +136,7 @@ static int add_quantity(struct gl2_plan *plan, struct quantity *quantity, int er
 		return -EINVAL;
 	if (err && !(err == -ENOENT && plan_is(plan, GL2_PLAN_ANY_NAME)))
 		return err;
-	quantity->info.filtered = filter && plan->options.pid && can_filter(plan->gpu, quantity);
+	quantity->info.filtered = filter && takes_filter(plan, quantity);
 	if (!fits_one_pass(plan->gpu, quantity))
 		quantity_make_split(quantity);
 	if (plan->nr_given == GL2_QUANTITY_LIMIT ||

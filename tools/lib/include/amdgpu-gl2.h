@@ -165,6 +165,8 @@ enum gl2_plan_flags {
 	GL2_PLAN_ROUGH	  = 1 << 2,	/* scale by time alone, and give even a poor estimate */
 	GL2_PLAN_PARTIAL  = 1 << 3,	/* a gated block does not keep the others from opening */
 	GL2_PLAN_ANY_NAME = 1 << 4,	/* add an unknown name too, as one that is not available */
+	/* To test a GPU: filter all but GRBM's events by the process, though they may not obey. */
+	GL2_PLAN_FILTER_ALL = 1 << 5,
 };
 
 /* Zero is the default of each. */
