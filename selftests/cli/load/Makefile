@@ -11,21 +11,24 @@
 O ?= ../../../build/selftests/load
 TOOLS := ../../../tools
 LOAD := cli/doctor/load
+CLIENT := ../../vm/guest/client
 CFLAGS ?= -O2 -g
 ALL_CFLAGS := -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Wshadow -Wmissing-prototypes -Werror \
 	      -Wno-unused-parameter -Wno-missing-field-initializers -iquote $(TOOLS)/cli \
-	      -iquote $(TOOLS)/$(LOAD) $(CFLAGS)
+	      -iquote $(TOOLS)/$(LOAD) -iquote $(CLIENT) $(CFLAGS)
 SHARED := -shared -fPIC -fvisibility=hidden
 
 with_vulkan := $(addprefix $(abspath $(O))/with/,cli/process.o cli/util.o \
 		 $(patsubst $(TOOLS)/%.c,%.o,$(wildcard $(TOOLS)/$(LOAD)/*.c)))
 without_vulkan := $(addprefix $(abspath $(O))/without/,$(LOAD)/load.o cli/process.o cli/util.o)
-sources := $(wildcard $(addprefix $(TOOLS)/,$(LOAD)/* cli/process.[ch] cli/util.[ch])) $(TOOLS)/Makefile
+sources := $(filter-out %.o,$(wildcard $(TOOLS)/$(LOAD)/*)) $(TOOLS)/Makefile \
+	   $(wildcard $(addprefix $(TOOLS)/cli/,process.[ch] util.[ch]))
 
 all: $(addprefix $(O)/,emulated/libvulkan.so.1 lavapipe/libvulkan.so.1 drive \
        drive-without-vulkan control-port)
 
-$(O)/emulated/libvulkan.so.1: $(wildcard emulated*.[ch]) $(TOOLS)/$(LOAD)/load_shader.h Makefile
+$(O)/emulated/libvulkan.so.1: $(wildcard emulated*.[ch] $(CLIENT)/drm_client.[ch]) \
+			      $(TOOLS)/$(LOAD)/load_shader.h Makefile
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) $(SHARED) -o $@ $(filter %.c,$^)
 

@@ -3,6 +3,7 @@
 #ifndef EMULATED_H
 #define EMULATED_H
 
+#include "drm_client.h"
 #include "util.h"
 
 #define MAX_GPUS	8
@@ -14,6 +15,8 @@ struct gpu {
 	char chip[32];
 	u64 vram_bytes;
 	int node_fd;
+	struct drm_submitter client;	/* its PASID is 0 on the host, which has no amdgpu */
+	char owner[WORD_MAX];		/* of the loads, as the emulated GPU takes it */
 	u64 resets;	/* when it was opened */
 };
 

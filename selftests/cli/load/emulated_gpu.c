@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finding the emulated GPUs in sysfs, and giving them work through the control port. */
 #include <err.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
 #include <limits.h>
@@ -20,7 +21,11 @@
 #define DEFAULT_PORT		"/dev/ttyS1"
 #define LINE_SIZE		256
 #define BUSY_POLL_US		500
+#define VMID_POLL_US		5000
 #define WAKE_EVERY_US		20000
+/* A load that is still busy after this many polls may be waiting for a VMID. */
+#define PATIENT_POLLS		20
+#define SLOTS_PERCENT		75
 
 #define CP_PERFMON_CNTL		0xd808
 #define  PERFMON_STATE_MASK	0xf
@@ -112,16 +117,42 @@ int gpus_find(struct gpu gpus[MAX_GPUS])
 	return count;
 }
 
-bool gpu_open(struct gpu *gpu)
-{
-	gpu->node_fd = open(gpu->node, O_RDWR | O_CLOEXEC);
-	gpu->resets = number(command(gpu, "get resets"));
-	return gpu->node_fd >= 0;
-}
-
 bool gpu_was_reset(struct gpu *gpu)
 {
 	return number(command(gpu, "get resets")) != gpu->resets;
+}
+
+/*
+ * amdgpu gives the process a VMID for a job, and leaves it until another client needs it.
+ * A job's fence takes half a second here, so the loads have no jobs of their own.
+ */
+static bool hold_vmid(struct gpu *gpu)
+{
+	while (gpu->client.pasid && !number(command(gpu, "get vmids %u", gpu->client.pasid))) {
+		if (gpu_was_reset(gpu) ||
+		    (drm_client_idle(&gpu->client) && drm_client_submit(&gpu->client)))
+			return false;
+		usleep(VMID_POLL_US);
+	}
+	return true;
+}
+
+bool gpu_open(struct gpu *gpu)
+{
+	int error;
+
+	gpu->node_fd = open(gpu->node, O_RDWR | O_CLOEXEC);
+	gpu->resets = number(command(gpu, "get resets"));
+	if (gpu->node_fd < 0)
+		return false;
+
+	/* On the host, the node is a plain file, which has no PASID. */
+	error = drm_client_open(&gpu->client, gpu->node_fd);
+	if (error && error != -ENODATA)
+		return false;
+	snprintf(gpu->owner, sizeof(gpu->owner), "%s=%u", error ? "vmid" : "pasid",
+		 gpu->client.pasid);
+	return hold_vmid(gpu) && command(gpu, "waves %s slots=%d", gpu->owner, SLOTS_PERCENT);
 }
 
 bool gpu_is_counting(struct gpu *gpu)
@@ -155,7 +186,7 @@ bool gpu_run(struct gpu *gpu, const char *load, u64 ms)
 	u64 end, now;
 
 	wake(gpu);
-	if (!command(gpu, "load %s ms=%llu", load, ms))
+	if (!command(gpu, "load %s ms=%llu %s", load, ms, gpu->owner))
 		return false;
 	end = now_us() + ms * 1000;
 	if (gpu_was_reset(gpu))
@@ -165,7 +196,10 @@ bool gpu_run(struct gpu *gpu, const char *load, u64 ms)
 		usleep(min_u64(end - now, WAKE_EVERY_US));
 		wake(gpu);
 	}
-	while (number(command(gpu, "get busy")))
+	for (int polls = 1; number(command(gpu, "get busy %s", gpu->owner)); polls++) {
+		if (!(polls % PATIENT_POLLS) && !hold_vmid(gpu))
+			return false;
 		usleep(BUSY_POLL_US);
+	}
 	return true;
 }

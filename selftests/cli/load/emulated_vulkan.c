@@ -6,7 +6,8 @@
  * transfer queue, and else a "copy" of the bytes that its dispatches have bound as their
  * source, with a wave for each workgroup.  A shader's buffer or image holds only the seed
  * of the pattern last written to it, from which the tallies follow.  The work is done in
- * vkWaitForFences().  As on a card, a reset of the GPU loses the device.
+ * vkWaitForFences().  As on a card, a reset of the GPU loses the device.  In the guest, the
+ * process is a client of amdgpu, and its loads run in the VMID that amdgpu gives it.
  *
  *	GL2_VULKAN_MIB_PER_S=N	the GPU reads this much a second; 512 by default
  *	GL2_VULKAN_FAMILIES=N	only the first N of the graphics, compute and transfer queues
