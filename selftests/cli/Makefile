@@ -14,7 +14,8 @@ compile = $(CC) -std=gnu11 -D_GNU_SOURCE -Wall $(CFLAGS) -I $(TOOLS)/lib/include
 link = $(compile) -iquote $(TOOLS)/cli -iquote ../library -o $@ $(1) $(O)/libamdgpu-gl2.a \
 	$(shell pkg-config --cflags --libs $(libraries)) -liberty -lm
 wraps := $(foreach name,sys_perf_open sys_perf_enable sys_perf_read sys_perf_close load_open \
-	   load_start load_cut_short load_wait wrefresh proc_open,-Xlinker --wrap=$(name))
+	   load_pid load_start load_cut_short load_wait $(addprefix waves_,open enable drain read) \
+	   wrefresh proc_open,-Xlinker --wrap=$(name))
 
 all: $(O)/ask-names $(O)/replay $(O)/rules $(O)/fake/amdgpu-gl2
 
@@ -36,7 +37,7 @@ $(O)/rules: rules.c $(O)/amdgpu-gl2
 $(O)/ask-names: ask-names.c $(O)/amdgpu-gl2
 	$(call link,$< $(filter-out %/main.o,$(objects)))
 
-$(O)/fake/amdgpu-gl2: fake-load.c $(O)/fake-perf.o
+$(O)/fake/amdgpu-gl2: fake-load.c fake-samples.c $(O)/fake-perf.o
 	@mkdir -p $(@D)
 	$(call link,$^ $(objects) $(wraps))
 

@@ -4,6 +4,7 @@
  * each millisecond, and grows the file "work" by what fake-perf.c is to count of it.
  *
  *	FAKE_COUNTED=N	this percentage is counted; without it, there is no Vulkan
+ *	FAKE_OWN=N	this percentage is counted for the load's process
  *	FAKE_SLOWER=N	a run takes this percentage longer while events are open
  *	FAKE_WRONG=N	run number N, from 1, reads a wrong word
  *	FAKE_HANG=N	run number N fails
@@ -62,15 +63,28 @@ void __wrap_load_cut_short(struct load *load)
 	cut_short = true;
 }
 
+pid_t __wrap_load_pid(const struct load *load)
+{
+	return FAKE_LOAD_PID;
+}
+
+static void grow(const char *path, u64 bytes)
+{
+	int fd = open(path, O_WRONLY | O_CREAT, 0644);
+
+	if (ftruncate(fd, lseek(fd, 0, SEEK_END) + bytes))
+		abort();
+	close(fd);
+}
+
 static void make_passes(void)
 {
 	u64 more = (now_ns() - start) / NSEC_PER_MSEC + 1 - passes;
-	int fd = open("work", O_WRONLY | O_CREAT, 0644);
+	char own_work[WORD_MAX];
 
-	if (ftruncate(fd, lseek(fd, 0, SEEK_END) +
-			  more * PASS_SIZE * setting("FAKE_COUNTED") / 100))
-		abort();
-	close(fd);
+	format_to(own_work, sizeof(own_work), "work-%d", FAKE_LOAD_PID);
+	grow("work", more * PASS_SIZE * setting("FAKE_COUNTED") / 100);
+	grow(own_work, more * PASS_SIZE * setting("FAKE_OWN") / 100);
 	passes += more;
 }
 

@@ -20,6 +20,9 @@
  * An event with pid=N counts the file "work-N".  The program aborts if the module would have had
  * to rotate a filtered group with another.  A directory "proc" stands in for /proc.
  *
+ * The file "leaks" is like "scales", and says how much of "work" gets past a filter.  There, -3
+ * kills at a filtered open, and -4 has that open fail with EOPNOTSUPP.
+ *
  * Opens block while the file "stuck-TYPE" exists, and closes while "stuck-close" does.  Reads
  * block while "stuck-read" exists, and then fail if "broken" does; top's drawing blocks while
  * "stuck-draw" exists.  A read or a drawing that blocks creates "in-read" or "in-draw".
@@ -38,7 +41,7 @@
 #define PID_FIELD	GENMASK_ULL(61, 40)
 #define GL2C_REQ	CONFIG(GL2_GL2C, 3)
 
-enum { ANY_SELECT = -1, LOST_TIME = -2, DEADLY = -3 };
+enum { ANY_SELECT = -1, LOST_TIME = -2, DEADLY = -3, UNFILTERABLE = -4 };
 
 typeof(wrefresh) __real_wrefresh;
 
@@ -49,9 +52,10 @@ static struct fake_group {
 	bool unfiltered;	/* a member would be harmed by a filter */
 	u64 config[MAX_FDS];
 	int percent[MAX_FDS];	/* of the work, or of the time for lost_ns */
+	int leak[MAX_FDS];	/* a percentage of @all_work */
 	bool enabled, pinned, idle;
-	u64 time, work;
-	u64 time_seen, work_seen;
+	u64 time, work, all_work;
+	u64 time_seen, work_seen, all_work_seen;
 } groups[MAX_FDS];
 
 static bool is_leader(int fd)
@@ -70,23 +74,26 @@ bool fake_has_events(void)
 static void advance(struct fake_group *group)
 {
 	char path[GL2_NAME_SIZE];
-	struct stat st = {};
+	struct stat st = {}, all = {};
 	u64 now = sys_now_ns();
 
 	format_to(path, sizeof(path), group->pid ? "work-%d" : "work", group->pid);
 	stat(path, &st);
+	stat("work", &all);
 	if (group->enabled) {
 		group->time += now - group->time_seen;
 		group->work += st.st_size - group->work_seen;
+		group->all_work += all.st_size - group->all_work_seen;
 	}
+	group->all_work_seen = all.st_size;
 	group->time_seen = now;
 	group->work_seen = st.st_size;
 }
 
 /* @blocks is a mask. */
-static int scale_of(u64 blocks, int select, int fallback)
+static int rule_in(const char *path, u64 blocks, int select, int fallback)
 {
-	FILE *file = fopen("scales", "re");
+	FILE *file = fopen(path, "re");
 	int block, other, percent;
 
 	while (file && fscanf(file, "%d %d %d", &block, &other, &percent) == 3) {
@@ -99,6 +106,16 @@ static int scale_of(u64 blocks, int select, int fallback)
 	if (file)
 		fclose(file);
 	return fallback;
+}
+
+static int scale_of(u64 blocks, int select, int fallback)
+{
+	return rule_in("scales", blocks, select, fallback);
+}
+
+static int leak_of(int block, int select)
+{
+	return rule_in("leaks", BIT_ULL(block), select, 0);
 }
 
 static int percent_of(const struct perf_event_attr *attr)
@@ -117,7 +134,8 @@ static int percent_of(const struct perf_event_attr *attr)
 static u64 count_of(const struct fake_group *group, int member)
 {
 	u64 config = group->config[member], percent = group->percent[member];
-	u64 work = (group->work + setting("FAKE_BUSY") * group->time) * percent / 100;
+	u64 leaked = group->all_work * group->leak[member] / 100;
+	u64 work = (group->work + leaked + setting("FAKE_BUSY") * group->time) * percent / 100;
 
 	if (config == CONFIG_LOST_NS)
 		return group->time * percent / 100;
@@ -132,12 +150,19 @@ int __wrap_sys_perf_open(struct perf_event_attr *attr, int cpu, int leader)
 {
 	int pid = FIELD_GET(PID_FIELD, attr->config), fd;
 	int block = FIELD_GET(GL2_CONFIG_BLOCK, attr->config);
+	bool any_block = attr->config & GL2_CONFIG_ANY_BLOCK;
 	char stuck[GL2_NAME_SIZE];
 	struct fake_group *group;
 
-	attr->config &= ~PID_FIELD;
-	if (pid && (attr->pinned || (block != GL2_SQ && block != GL2_SQG)))
+	attr->config &= ~(PID_FIELD | GL2_CONFIG_ANY_BLOCK);
+	if (pid && (attr->pinned || (block != GL2_SQ && block != GL2_SQG && !any_block)))
 		return -EINVAL;
+	if (any_block && (!pid || block == GL2_GRBM))
+		return -EINVAL;
+	if (pid && leak_of(block, DEADLY))
+		raise(SIGKILL);
+	if (pid && leak_of(block, UNFILTERABLE))
+		return -EOPNOTSUPP;
 	if (pid && kill(pid, 0) && errno == ESRCH)
 		return -ESRCH;
 	if (setting("FAKE_ERRNO"))
@@ -157,6 +182,9 @@ int __wrap_sys_perf_open(struct perf_event_attr *attr, int cpu, int leader)
 	group->unfiltered |= !pid && block != GL2_GRBM && attr->config != CONFIG_LOST_NS;
 	group->idle = attr->type == setting("FAKE_IDLE");
 	group->percent[group->members] = percent_of(attr);
+	if (pid)
+		group->leak[group->members] =
+			leak_of(block, FIELD_GET(GL2_CONFIG_EVENT, attr->config));
 	group->config[group->members++] = attr->config;
 	return fd;
 }

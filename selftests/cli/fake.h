@@ -7,6 +7,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/* A process that always exists. */
+#define FAKE_LOAD_PID	1
+
 static inline int setting(const char *name)
 {
 	return atoi(getenv(name) ?: "0");

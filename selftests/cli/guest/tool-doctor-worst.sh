@@ -13,7 +13,8 @@ passes_and_tells()
 {
 	own_load_is_true --gpu 0
 	report_shows '$says | .gui_active_when_idle == "yes" and ([.index_reads_back, .state_reads_back,
-		.controls_read_back, .selects_read_back] | all(. == "no"))'
+		.controls_read_back, .selects_read_back] | all(. == "no")) and
+		.mask_reaches_other_blocks == "yes" and .mask_reaches_cycles == "yes"'
 }
 
 load_amdgpu

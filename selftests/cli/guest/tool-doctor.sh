@@ -4,7 +4,8 @@
 # timeout: 1500
 # long
 # amdgpu-gl2 doctor, against the switches of the emulated GPU.  tool-doctor-windows has
-# those of the further blocks, and host/tool-setup fails if one is left out.
+# those of the further blocks, and tool-doctor-processes those of masks and waves.
+# host/tool-setup fails if one is left out.
 # shellcheck disable=SC2016 # the quoted scripts are for jq
 
 # shellcheck source=selftests/cli/guest/tool-doctor.lib

@@ -203,7 +203,7 @@ check "--own follows a script's child" own_follows_a_child
 check "so it does in a PID namespace" own_follows_a_child unshare -pf --mount-proc
 check "the C example counts its region" region_is_exact region
 check "doctor leaves an idle GPU undecided" doctor_on_idle_gpu
-check "doctor finds its own load counted truly" own_load_is_true --gpu 0
+check "doctor finds its own load counted truly, filtered and sampled" own_load_is_told_apart
 check "doctor passes under load, names nobody and changes nothing" doctor_under_load
 check "gated counters name profile_standard" gated_counters_name_the_remedy
 check_profile

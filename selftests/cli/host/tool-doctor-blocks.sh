@@ -9,15 +9,7 @@
 enter_own_sysfs
 PATH=$BIN/fake:$PATH
 
-PMU=/sys/bus/event_source/devices/amdgpu_gl2_0
 RAW='["gcmc_vm_l2", "gcutcl2", "gcvml2", "rlc", "rpb"]'
-# The selects of fake-perf.c's "scales" that are no events.
-declare -A SPECIAL=([all]=-1 [lost]=-2 [deadly]=-3)
-
-number_of()
-{
-	sed -n "s/^GL2_BLOCK([A-Z0-9_]*, \([0-9]*\), \"$1\".*/\1/p" "$TOP/gl2_blocks.h"
-}
 
 # mask_of BLOCK...
 mask_of()
@@ -43,33 +35,6 @@ machine_with_every_block()
 	done
 	put $PMU/caps/gcr_instances 0x0
 	put $PMU/caps/windowed_blocks "$(mask_of spi td gl1a chc cb db pa_su sx pc gcvml2)"
-}
-
-# scale CASE [EVENT=PERCENT | BLOCK.WORD=PERCENT]...: unless told otherwise, the counts add up.
-scale()
-{
-	local rule name
-
-	mkdir -p "$1"
-	for rule in "${@:2}" spi_csn_wave=0 ge2_se_spi_esvert_valid=300 sx_db{0..3}_pixels=25 \
-		    gcea_se_sarb_dram_rd_size_req=3 \
-		    ea_{rd,wr}req_{32b,64b,128b,compressed_128b,compressed_256b}=0; do
-		name=${rule%=*}
-		if [[ $name == *.* ]]; then
-			echo "$(number_of "${name%.*}") ${SPECIAL[${name#*.}]} ${rule#*=}"
-		else
-			grep -h "^$name " "$TOP"/selftests/events/pinned/gfx12{,-obscure}.txt |
-				awk "{ print \$2, \$3, ${rule#*=} }"
-		fi
-	done > "$1/scales"
-}
-
-# in_own_journal DIRECTORY SCRIPT: the script's "run N OPTION..." leaves the files N and N.status.
-in_own_journal()
-{
-	env -C "$1" unshare -m bash -c 'mount -t tmpfs tmpfs /var/lib
-		run() { amdgpu-gl2 doctor "${@:2}" > "$1"; echo $? > "$1.status"; }
-		'"$2" 2> "$1/errors" &
 }
 
 closed_window_is_a_finding()
@@ -145,6 +110,9 @@ check "counts that agree pass, and answer the questions" gives healthy '
 	      "true_exports", "true_pixels"]] | all(. == "ok")) and
 	([$says["spi_window_open", "memory_windows_open", "graphics_windows_open", "draw_counts_true",
 	       "fabric_addressing_right", "spi_sees_compute_queues"]] | all(. == "yes"))'
+check "filters and samples that the module lacks are not tried, with the remedy" gives healthy '
+	$is.sq_mask == "skipped" and $is.samples == "skipped" and $says.sq_mask_works == "unknown" and
+	(.checks[] | select(.name == "samples").detail | test("^not tried: .*wave_sampling=1"))'
 check "a closed window is told from a gated block, and from one that loses its time" gives faults '
 	[$state["cb", "gl1a", "cpf"]] == ["window_closed", "gated", "failed"] and
 	[$is["cb", "gl1a", "cpf"]] == ["warning", "failed", "failed"] and $is.true_pixels == null and

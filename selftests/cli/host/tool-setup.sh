@@ -119,7 +119,7 @@ doctor_stops_at_the_first_failure()
 # A switch of N words has N - 1 besides its default.
 doctor_meets_every_switch()
 {
-	local suites=("$TOP"/selftests/cli/guest/tool-doctor{,-windows}.sh) words tried switches=0
+	local suites=("$TOP"/selftests/cli/guest/tool-doctor{,-windows,-processes}.sh) words tried switches=0
 
 	while read -ra words; do
 		tried=$(sed 's/#.*//; s/check "[^"]*"//' "${suites[@]}" |

@@ -13,7 +13,7 @@
 #include "load/load.h"
 #include "process.h"
 
-#define MAX_CHECKS	(32 + GL2_BLOCK_LIMIT)
+#define MAX_CHECKS	(48 + GL2_BLOCK_LIMIT)
 
 /* The main blocks are those numbered below this.  All others are further blocks. */
 #define NR_MAIN_BLOCKS	8
@@ -205,6 +205,7 @@ const char *verdict_name(enum verdict verdict);
 
 /* questions.c */
 void note_hardware(struct report *report);
+bool hardware_is(const struct report *report, const char *file, const char *word);
 bool index_has_moved(const struct report *report);
 void add_questions(struct json_object *to, const struct report *report);
 
@@ -252,6 +253,8 @@ enum measure_flags {
 	AT_REST = 1,		/* without the built-in load */
 	PINNED = 2,		/* ahead of other programs' events; all must fit one pass */
 	FULL_SPEED = 4,		/* read again and again */
+	OF_LOAD_ALONE = 8,	/* under the filter of the built-in load's process */
+	OF_NOBODY = 16,		/* under a filter that lets no work through */
 };
 
 struct measurement {
@@ -302,6 +305,7 @@ struct probe {
 const struct probe *probe_of(const struct report *report, int block);
 int list_further_blocks(const struct report *report, int blocks[GL2_BLOCK_LIMIT]);
 void note_instances(struct report *report, struct json_object *to, int block, const char *event);
+const char *event_that_counted(struct report *report, int block);
 void try_further_block(struct report *report, int block);
 void check_further_block(struct report *report, int block);
 
@@ -336,6 +340,20 @@ void check_truth(struct report *report);
 void check_slowdown(struct report *report);
 void check_full_speed(struct report *report);
 void check_results(struct report *report);
+
+/* masks.c */
+bool masks_can_be_checked(struct report *report);
+void check_mask(struct report *report, const char *block);
+void check_process_waves(struct report *report);
+
+/* reach.c */
+bool reach_needs(struct report *report, enum load_kind kind);
+bool try_reach(struct report *report, enum load_kind kind);
+void check_reach(struct report *report);
+
+/* samples.c */
+bool samples_can_be_checked(struct report *report);
+void check_samples(struct report *report);
 
 /* steps.c */
 void take_steps(struct report *report);

@@ -162,6 +162,17 @@ void note_instances(struct report *report, struct json_object *to, int block, co
 	measurement_free(&m);
 }
 
+/* For a further block that counts: the event of its work that showed so. */
+const char *event_that_counted(struct report *report, int block)
+{
+	struct json_object_iter event;
+
+	json_object_object_foreachC(json_member(report_block_facts(report, block), "counts"), event)
+		if (json_object_get_uint64(event.val))
+			return event.key;
+	return NULL;
+}
+
 /* This step judges no count.  The module's very first access to the block is here. */
 void try_further_block(struct report *report, int block)
 {

@@ -4,12 +4,15 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "doctor.h"
 #include "messages.h"
 
 #define SLIGHT_LOSS_PERCENT	5
 #define TIMED_READS		21
+#define FIRST_FILTERED_MS	80
+#define FILTERED_TRIES		3
 
 static int by_value(const void *a, const void *b)
 {
@@ -57,6 +60,45 @@ static void read_result(struct measurement *m)
 	m->enabled_ns = gl2_interval_enabled_ns(m->counting.interval);
 }
 
+/* doctor itself gives the GPU no work, so its process has no VMID and an empty mask. */
+static pid_t process_of(const struct work *work, unsigned int flags)
+{
+	if (flags & OF_LOAD_ALONE)
+		return load_pid(&work->own.loads[work->own.kind]);
+	return flags & OF_NOBODY ? getpid() : 0;
+}
+
+static void count_one_run(struct work *work, struct measurement *m, int ms, unsigned int flags)
+{
+	counting_or_die(&m->counting, gl2_session_start(m->counting.session));
+	if (!(flags & AT_REST))
+		own_load_begin(work);
+	if (flags & FULL_SPEED)
+		read_until(work, m, now_ns() + ms * NSEC_PER_MSEC);
+	else
+		count_until(work, m, now_ns() + ms * NSEC_PER_MSEC);
+	own_load_end(work);
+	counting_or_die(&m->counting, gl2_session_stop(m->counting.session));
+	read_result(m);
+}
+
+static bool has_lost_time(const struct measurement *m)
+{
+	return 100 * gl2_interval_lost_ns(m->counting.interval) >=
+	       SLIGHT_LOSS_PERCENT * m->enabled_ns;
+}
+
+/*
+ * A filter loses time while the module tries the masks, which takes running shaders, and when
+ * the process gets a VMID.  So the first run is not used, unless it meets a fault.
+ */
+static void count_filtered(struct work *work, struct measurement *m, int ms, unsigned int flags)
+{
+	count_one_run(work, m, FIRST_FILTERED_MS, flags);
+	for (int try = 0; try < FILTERED_TRIES && !m->fault && (!try || has_lost_time(m)); try++)
+		count_one_run(work, m, ms, flags);
+}
+
 /**
  * measure_gpu() - count, for the whole of one run of the built-in load if that is in use
  * @work: the loads
@@ -71,8 +113,10 @@ void measure_gpu(struct work *work, const struct gl2_gpu *gpu, struct measuremen
 {
 	/* No check needs better. */
 	const struct gl2_plan_options options = {
-		.flags = GL2_PLAN_ROUGH | (flags & PINNED ? GL2_PLAN_PINNED : 0),
+		.flags = GL2_PLAN_ROUGH | GL2_PLAN_FILTER_ALL |
+			 (flags & PINNED ? GL2_PLAN_PINNED : 0),
 		.loss_allowed = SLIGHT_LOSS_PERCENT / 100.0,
+		.pid = process_of(work, flags),
 	};
 	struct gl2_plan *plan;
 
@@ -84,16 +128,10 @@ void measure_gpu(struct work *work, const struct gl2_gpu *gpu, struct measuremen
 	if (m->err)
 		return;
 
-	counting_or_die(&m->counting, gl2_session_start(m->counting.session));
-	if (!(flags & AT_REST))
-		own_load_begin(work);
-	if (flags & FULL_SPEED)
-		read_until(work, m, now_ns() + ms * NSEC_PER_MSEC);
+	if (options.pid)
+		count_filtered(work, m, ms, flags);
 	else
-		count_until(work, m, now_ns() + ms * NSEC_PER_MSEC);
-	own_load_end(work);
-	counting_or_die(&m->counting, gl2_session_stop(m->counting.session));
-	read_result(m);
+		count_one_run(work, m, ms, flags);
 }
 
 /* Measure on the card that is being checked. */
@@ -159,8 +197,7 @@ void measurement_free(struct measurement *m)
 static void record_loss(struct report *report, const struct measurement *m, const char *name,
 			const struct gl2_value *value)
 {
-	u64 lost = gl2_interval_lost_ns(m->counting.interval);
-	bool slight = !m->fault && 100 * lost < SLIGHT_LOSS_PERCENT * m->enabled_ns;
+	bool slight = !m->fault && !has_lost_time(m);
 	char reason[TEXT_MAX];
 	struct check *check;
 

@@ -20,6 +20,7 @@ static const struct {
 	{ "harvest_readable", "Can the harvest registers be read?" },
 	{ "counters_latch", "Do counters hold their value until the CPU next asks for a sample?" },
 	{ "clock_bit_sets", "Does the perfmon clock bit stay set when the CPU sets it?" },
+	{ "mask_acts_at_once", "Does a mask of VMIDs apply to waves that are already resident?" },
 };
 
 /* Questions that some blocks' checks answer.  An idle or absent block has no say. */
@@ -56,7 +57,8 @@ void note_hardware(struct report *report)
 	globfree(&files);
 }
 
-static bool hardware_is(const struct report *report, const char *file, const char *word)
+/* As of the last note_hardware(). */
+bool hardware_is(const struct report *report, const char *file, const char *word)
 {
 	struct json_object *facts = json_object_object_get(report->facts, "hardware");
 
@@ -237,12 +239,57 @@ static void add_further_questions(struct json_object *to, const struct report *r
 		   "facts.true_vertices, facts.true_primitives, facts.true_exports and facts.true_pixels");
 }
 
+/* @fact has a row for each block or event that was tried.  One that obeys makes a yes. */
+static void add_reach_question(struct json_object *to, const struct report *report,
+			       const char *key, const char *question, const char *fact)
+{
+	struct json_object *facts = json_object_object_get(report->facts, fact);
+	char reached[2 * TEXT_MAX] = "", evidence[TEXT_MAX];
+	struct json_object_iter row;
+	bool ignored = false;
+
+	if (facts)
+		json_object_object_foreachC(facts, row) {
+			const char *obeys =
+				json_object_get_string(json_object_object_get(row.val, "obeys"));
+
+			ignored |= !strcmp(obeys, "no");
+			if (!strcmp(obeys, "yes") || !strcmp(obeys, "partly"))
+				append_to(reached, sizeof(reached), "%s%s", *reached ? ", " : "",
+					  row.key);
+		}
+	format_to(evidence, sizeof(evidence), "facts.%s", fact);
+	add_answer(to, key, question, yes_or_no(*reached, ignored), *reached ? reached : evidence);
+}
+
+static void add_process_questions(struct json_object *to, const struct report *report)
+{
+	bool had_samples = report_verdict_of(report, "sample_pcs") != UNDECIDED;
+
+	add_answer(to, "sq_mask_works", "Does SQ obey its mask of VMIDs?",
+		   answer_of(report, "sq_mask"), "facts.sq_mask and facts.hardware");
+	add_answer(to, "sqg_mask_works", "Does SQG obey its mask of VMIDs?",
+		   answer_of(report, "sqg_mask"), "facts.sqg_mask and facts.hardware");
+	add_answer(to, "process_counts_true", "Does pid= count all the waves of a known load?",
+		   answer_of(report, "process_waves"), "facts.process_waves");
+	add_reach_question(to, report, "mask_reaches_other_blocks",
+			   "Does any other block obey SQ's mask?", "mask_reach");
+	add_reach_question(to, report, "mask_reaches_cycles",
+			   "Does any event of SQ or SQG that no single wave causes obey the mask?",
+			   "mask_cycles");
+	add_answer(to, "samples_name_process", "Do samples of waves name the right process?",
+		   had_samples ? answer_of(report, "samples") : "unknown", "facts.samples");
+	add_answer(to, "running_waves_answer", "Do most running waves give their PC?",
+		   answer_of(report, "sample_pcs"), "facts.samples");
+}
+
 void add_questions(struct json_object *to, const struct report *report)
 {
 	add_counting_questions(to, report);
 	add_load_questions(to, report);
 	add_clock_questions(to, report);
 	add_further_questions(to, report);
+	add_process_questions(to, report);
 
 	for (int i = 0; i < ARRAY_SIZE(learnt); i++)
 		add_answer(to, learnt[i].file, learnt[i].question,

@@ -3,7 +3,8 @@
  * The order of the checks, from the safest step to the riskiest: files alone, the load
  * with no register touched, registers on a resting GPU, one block under load, selects
  * that change under load, the further blocks one at a time, as many accesses as the CPU
- * can make, and last the blocks of which least is known.
+ * can make, masks of VMIDs that change under load, the blocks of which least is known, and
+ * last the registers of running waves.
  */
 #include "doctor.h"
 
@@ -104,6 +105,15 @@ static bool is_left_out(struct report *report, const char *name)
 	return true;
 }
 
+/* A step that later runs can do without.  @name is its check. */
+static void take_optional(struct report *report, void (*step)(struct report *report),
+			  const char *doing, const char *name)
+{
+	if (!is_halted(report) && !is_left_out(report, name) && begin_step(report, doing, name))
+		step(report);
+	end_step(report);
+}
+
 /* Set up a kind of the built-in load when it is first needed. */
 static void need_load(struct report *report, enum load_kind kind)
 {
@@ -156,6 +166,51 @@ static void take_crosschecks(struct report *report)
 	}
 }
 
+static void take_mask(struct report *report, const char *block)
+{
+	char name[WORD_MAX], doing[TEXT_MAX];
+
+	format_to(name, sizeof(name), "%s_mask", block);
+	format_to(doing, sizeof(doing), "emptying %s's mask of VMIDs", block);
+	if (!is_halted(report) && !is_left_out(report, name) && begin_step(report, doing, name))
+		check_mask(report, block);
+	end_step(report);
+}
+
+static void take_reach(struct report *report)
+{
+	char doing[TEXT_MAX];
+	bool going_on = true;
+
+	if (is_halted(report) || is_left_out(report, "mask_reach"))
+		return;
+	for (int kind = 0; kind < NR_LOAD_KINDS && going_on; kind++) {
+		if (!reach_needs(report, kind))
+			continue;
+		format_to(doing, sizeof(doing), "counting the %s load under an empty mask",
+			  load_kind_name(kind));
+		going_on = begin_step(report, doing, "mask_reach") && try_reach(report, kind);
+		end_step(report);
+	}
+	if (going_on && !is_halted(report))
+		check_reach(report);
+}
+
+/* The module empties a mask whenever it tries one, so only a mask that has passed is used again. */
+static void take_filters(struct report *report)
+{
+	if (is_halted(report) || !masks_can_be_checked(report))
+		return;
+	take_mask(report, "sq");
+	take_mask(report, "sqg");
+	if (report_verdict_of(report, "sq_mask") == PASSED ||
+	    report_verdict_of(report, "sqg_mask") == PASSED)
+		take_optional(report, check_process_waves, "counting the load's process alone",
+			      "process_waves");
+	if (report_verdict_of(report, "sq_mask") == PASSED)
+		take_reach(report);
+}
+
 /* Returns false after a failure that makes the later steps meaningless. */
 static bool take_first_steps(struct report *report)
 {
@@ -198,8 +253,11 @@ static void take_later_steps(struct report *report)
 		take_crosschecks(report);
 		take(report, check_slowdown, "timing the load while every block counts");
 		take(report, check_full_speed, "reading every block at full speed");
+		take_filters(report);
 	}
 	take_further_blocks(report, true);
+	if (own->ready && !is_halted(report) && samples_can_be_checked(report))
+		take_optional(report, check_samples, "sampling the load's waves", "samples");
 	check_results(report);
 }
 

@@ -179,6 +179,11 @@ const char *load_kind_name(enum load_kind kind)
 	return names[kind];
 }
 
+pid_t load_pid(const struct load *load)
+{
+	return load->pid;
+}
+
 u64 load_passes_for(const struct load *load, unsigned int ms)
 {
 	return ms * NSEC_PER_MSEC / (load->pass_ns ?: 1) ?: 1;

@@ -79,6 +79,9 @@ enum load_status load_open(struct load *load, const char *pci_address, enum load
 
 const char *load_kind_name(enum load_kind kind);
 
+/* The process that uses the GPU, or 0. */
+pid_t load_pid(const struct load *load);
+
 /* How many passes take about @ms; at least 1. */
 u64 load_passes_for(const struct load *load, unsigned int ms);
 
