@@ -219,6 +219,7 @@ latency_names_its_limiter()
 		$latency, limited by wave slots | no_wave_slots=30
 		$latency, limited by too few waves launched occupancy 12%, |
 		$latency; -M occupancy may say why | no_vgprs=9+-5
+		$latency; -M occupancy may say why | no_vgprs=50 no_barriers=1500
 		unclear; no unit is near its limit | occupancy=35
 		unclear; no unit is near its limit | waiting=49
 		unclear; no unit is near its limit | alu=50

@@ -20,6 +20,8 @@
 #define LOW_OCCUPANCY		35
 #define MOSTLY_WAITING		50
 #define LAUNCHES_HELD_UP	10
+/* A share of time above this shows that the limiters' formulas do not fit the GPU. */
+#define IMPOSSIBLE		110
 
 #define for_each_unit(id)	for (enum figure_id id = FIGURE_MEMORY; id <= FIGURE_LDS; id++)
 
@@ -99,6 +101,8 @@ static void find_limiter(struct verdict *v)
 	bool none = true;
 
 	for (enum figure_id id = top; id < NR_FIGURES; id++) {
+		if (v->figure[id].low > IMPOSSIBLE)
+			return;
 		if (v->figure[id].low > v->figure[top].low)
 			top = id;
 		/* Only compute queues have a figure for wave slots. */
