@@ -144,6 +144,16 @@ TEST_F(owners, are_forgotten_at_an_unbind)
 	EXPECT_EQ(2, clients.lookups);
 }
 
+/* Nothing would wait for such a lookup, if amdgpu were unbound next. */
+TEST_F(owners, are_not_looked_up_while_the_lease_is_stopped)
+{
+	struct pid *process;
+
+	EXPECT_EQ(-EAGAIN, owner_of(0x8001, &process));
+	run(SEC);
+	EXPECT_EQ(0, clients.lookups);
+}
+
 TEST_F(owners, say_why_they_cannot_be_had)
 {
 	open_event("lost_ns");

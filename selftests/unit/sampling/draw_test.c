@@ -284,8 +284,11 @@ static u32 dies_at_the_pc(u32 reg, u32 value)
 
 TEST_F(draw, a_gpu_that_dies_in_a_tick_gives_no_sample)
 {
-	struct wave_event *event = sample_waves(0, 4000);
+	struct wave_event *event;
 
+	/* A check of the index would notice too. */
+	gpu.write_only = FAKE_INDEX;
+	event = sample_waves(0, 4000);
 	waves.spoil = dies_at_the_pc;
 	tick_for(10 * MS);
 	EXPECT_EQ(0, event->samples);

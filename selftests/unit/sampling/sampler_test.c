@@ -60,6 +60,18 @@ TEST_F(sampling, a_slow_event_alone_names_its_processes)
 	EXPECT_EQ(event->weight, event->weight_of_a);
 }
 
+TEST_F(sampling, processes_are_still_known_after_an_idle_spell)
+{
+	struct wave_event *event = sample_waves(0, 4000);
+
+	waves.in_slot = all_of_a;
+	gpu.busy = false;
+	tick_for(SEC);
+	gpu.busy = true;
+	tick_once();
+	EXPECT_EQ(PID_A, event->last.pid);
+}
+
 /* The shaders work for the first 2 ms of every 10. */
 static void pulse(u64 ns)
 {
