@@ -104,7 +104,8 @@ static void queue_lookup(struct gl2_gpu *gpu)
 
 void gl2_owners_init(struct gl2_gpu *gpu)
 {
-	init_irq_work(&gpu->owners.kick, kick);
+	/* Opens can wait for this together.  On PREEMPT_RT, only a hard irq_work allows that. */
+	gpu->owners.kick = IRQ_WORK_INIT_HARD(kick);
 	INIT_WORK(&gpu->owners.lookup, look_up);
 }
 

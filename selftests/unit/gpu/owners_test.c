@@ -154,6 +154,12 @@ TEST_F(owners, are_not_looked_up_while_the_lease_is_stopped)
 	EXPECT_EQ(0, clients.lookups);
 }
 
+/* On PREEMPT_RT, irq_work_sync() wakes only one of the tasks that wait for any other kind. */
+TEST_F(owners, can_be_awaited_by_several_opens_at_once)
+{
+	EXPECT_TRUE(the_gpu->owners.kick.hard);
+}
+
 TEST_F(owners, say_why_they_cannot_be_had)
 {
 	open_event("lost_ns");

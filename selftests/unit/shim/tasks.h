@@ -146,8 +146,10 @@ void schedule_hrtimeout(ktime_t *timeout, int mode);
 /* The work is done at once.  It can only wake a task, which then waits for its turn. */
 struct irq_work {
 	void (*fn)(struct irq_work *work);
+	bool hard;
 };
 
+#define IRQ_WORK_INIT_HARD(function)	((struct irq_work){ .fn = (function), .hard = true })
 #define init_irq_work(work, function)	((work)->fn = (function))
 #define irq_work_queue(work)		((work)->fn(work))
 #define irq_work_sync(work)		((void)(work))
