@@ -311,15 +311,22 @@ static enum gl2_tick_result look(struct gl2_sampler *s, struct gl2_drawn *drawn)
 	return GL2_TICK_DRAWN;
 }
 
+static void add_to_average(u64 *average, u64 took_ns)
+{
+	*average = (*average * (COST_TICKS - 1) + took_ns) / COST_TICKS;
+}
+
 /*
  * A delay that followed from the last tick's cost would depend on what that tick found, and so
  * give busy and idle moments unequal chances.  Hence two averages, of which the larger counts.
  */
 static void note_cost(struct gl2_sampler *s, const struct gl2_tick *tick, u64 took_ns)
 {
-	u64 *average = tick->drawn.looked ? &s->busy_cost_ns : &s->idle_cost_ns;
-
-	*average = (*average * (COST_TICKS - 1) + took_ns) / COST_TICKS;
+	if (tick->drawn.looked)
+		add_to_average(&s->busy_cost_ns, took_ns);
+	/* A busy tick does all that an idle one does, and a GPU may never be idle again. */
+	if (!tick->drawn.looked || took_ns < s->idle_cost_ns)
+		add_to_average(&s->idle_cost_ns, took_ns);
 }
 
 /**

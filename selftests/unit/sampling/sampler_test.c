@@ -95,6 +95,24 @@ TEST_F(sampling, a_slow_link_lowers_the_rate_without_bias)
 	EXPECT_EQ(0, lost->count.value);
 }
 
+/* A read of a GPU that does not answer lasts until the PCIe request times out. */
+TEST_F(sampling, the_rate_recovers_from_slow_ticks_on_a_gpu_that_stays_busy)
+{
+	u64 access_ns = gpu.access_ns, before;
+
+	sample_waves(0, 4000);
+	gpu.dead = true;
+	gpu.access_ns = 50 * MS;
+	tick_once();
+	gpu.access_ns = access_ns;
+	gpu.dead = false;
+	tick_for(2 * SEC);
+
+	before = ticks.count;
+	tick_for(SEC);
+	EXPECT_TRUE(is_near(ticks.count - before, 1000, 5));
+}
+
 /* The shaders work for the first tenth of every millisecond, which is the ticks' own period. */
 static void beat(u64 ns)
 {
