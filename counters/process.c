@@ -9,12 +9,14 @@
 /**
  * struct scan - what one look at all the VMIDs has found, as sets of them
  * @own: the process has these
+ * @kept: these have the same PASID as before
  * @unused: nobody can have had work in these since their owner was last known
  * @unknown: these have a PASID that has yet to be looked up
  * @missed: these have had a client, perhaps the process, that was gone before its lookup
  */
 struct scan {
 	u16 own;
+	u16 kept;
 	u16 unused;
 	u16 unknown;
 	u16 missed;
@@ -48,6 +50,8 @@ static int look_at_vmids(struct gl2_counters *c, struct scan *scan)
 		}
 
 		c->process.pasid[vmid] = pasid;
+		if (pasid == before[vmid])
+			scan->kept |= BIT(vmid);
 		if (owner == c->mask.filter.process)
 			scan->own |= BIT(vmid);
 		else if (!owner && (!pasid || pasid == before[vmid]))
@@ -95,10 +99,15 @@ int gl2_process_scan(struct gl2_counters *c)
 
 	if (had & ~scan.own & ~scan.unused)
 		doubt_mask(c);
+	/* amdgpu has reused a PASID, so the last scan went by an answer that was out of date. */
+	if (!first && scan.own & scan.kept & c->process.others)
+		c->process.complete_until = min(c->process.complete_until, c->process.others_as_of);
 	if (!first && (scan.own & ~had || scan.missed))
 		lose_incomplete(c);
 	if (first || !scan.unknown)
 		c->process.complete_until = began;
+	c->process.others = ~(scan.own | scan.unknown);
+	c->process.others_as_of = c->gpu->owners.looked_up_at;
 	c->process.scanned = true;
 	c->process.undecided = scan.unknown;
 	gl2_mask_set_vmids(c, scan.own);

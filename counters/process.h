@@ -10,12 +10,16 @@ struct gl2_counters;
  * struct gl2_process - what is known of the VMIDs of the process whose filter has the turn
  * @pasid: by VMID, the last PASID whose owner was known
  * @complete_until: up to this time, the process had no VMID that its mask lacked
+ * @others: the VMIDs that the last scan found not to be the process's
+ * @others_as_of: when their owners had been looked up
  * @scanned: there has been a scan in this turn
  * @undecided: the last scan met a PASID that has yet to be looked up
  */
 struct gl2_process {
 	u16 pasid[GL2_VMIDS];
 	u64 complete_until;
+	u16 others;
+	u64 others_as_of;
 	bool scanned;
 	bool undecided;
 };

@@ -62,6 +62,26 @@ TEST_F(process, loses_the_time_of_a_client_that_is_gone_before_its_lookup)
 	EXPECT_TRUE(is_between(read_event(self->lost), 1, 15 * MS));
 }
 
+/* The VMID still has the PASID of a client that has exited, and the process now gets that PASID. */
+TEST_F(process, loses_the_time_before_a_reused_pasid_is_looked_up)
+{
+	for (unsigned int ms = 40; ms < 65; ms += 3) {
+		u64 lost_before = read_event(self->lost), lost;
+		struct event *ours;
+
+		fake_set_client(OUR_PASID, 0);
+		run(300 * MS);
+		ours = start_config(SQG_EVENT | PID(OURS), 0);
+		run(ms * MS);
+		fake_set_client(OUR_PASID, OURS);
+		run(100 * MS);
+		lost = read_event(self->lost) - lost_before;
+		EXPECT_TRUE(is_between(lost, 1, 35 * MS));
+		EXPECT_TRUE(is_short_by_at_most(ours, lost));
+		close_event(ours);
+	}
+}
+
 TEST_F(process, drops_what_another_process_did_in_its_vmid)
 {
 	struct event *ours = start_config(SQG_EVENT | PID(OURS), 0);
