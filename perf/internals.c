@@ -102,6 +102,7 @@ void gl2_perf_record(struct perf_event *event, pid_t pid, u64 ip, u64 period, vo
 				       .size = raw_size };
 	/* Linux 6.1 takes the address from the registers, whatever the sample has already. */
 	struct pt_regs regs = { .cs = __USER_CS, .ip = ip };
+	perf_overflow_handler_t handler = READ_ONCE(event->overflow_handler);
 	struct perf_sample_data data;
 
 	perf_sample_data_init(&data, 0, period);
@@ -117,7 +118,7 @@ void gl2_perf_record(struct perf_event *event, pid_t pid, u64 ip, u64 period, vo
 		data.dyn_size += sizeof(raw.size) + raw.size;
 #endif
 	}
-	READ_ONCE(event->overflow_handler)(event, &data, &regs);
+	handler(event, &data, &regs);
 }
 
 /* On many kernels, 7.0 among them, perf_pmu_migrate_context() moves only the first group. */

@@ -24,14 +24,16 @@ static const struct attribute_group status_group = {
 	.attrs = status_attrs,
 };
 
-static_assert(GL2_WAVES_CONFIG_EVENT == GENMASK_ULL(7, 0));
-PMU_FORMAT_ATTR(event, "config:0-7");
-static_assert(GL2_WAVES_CONFIG_PID == GENMASK_ULL(61, 40));
-PMU_FORMAT_ATTR(pid, "config:40-61");
+static ssize_t format_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	u64 mask = container_of(attr, struct perf_pmu_events_attr, attr)->id;
+
+	return sysfs_emit(buf, "config:%lu-%lu\n", __ffs(mask), __fls(mask));
+}
 
 static struct attribute *format_attrs[] = {
-	&format_attr_event.attr,
-	&format_attr_pid.attr,
+	PMU_EVENT_ATTR_ID(event, format_show, GL2_WAVES_CONFIG_EVENT),
+	PMU_EVENT_ATTR_ID(pid, format_show, GL2_WAVES_CONFIG_PID),
 	NULL
 };
 

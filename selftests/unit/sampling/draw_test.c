@@ -69,7 +69,7 @@ TEST_F(draw, wait_counters_mean_the_same_on_both_generations)
 	static const struct {
 		u32 gfx11, gfx12;
 		u8 waits;
-	} cases[] = {
+	} rows[] = {
 		{ 0, 0, 0 },
 		{ 0x4, 0x4, GL2_WAIT_EXPORT },
 		{ 0x10, 0x8, GL2_WAIT_LDS },
@@ -81,11 +81,11 @@ TEST_F(draw, wait_counters_mean_the_same_on_both_generations)
 	};
 	struct fake_wave wave = WAVE_A;
 
-	for (unsigned int i = 0; i < 2 * ARRAY_SIZE(cases); i++) {
+	for (unsigned int i = 0; i < 2 * ARRAY_SIZE(rows); i++) {
 		load_sampler(i % 2 ? GFX12 : GFX11, 0);
-		wave.ib_sts = i % 2 ? cases[i / 2].gfx12 : cases[i / 2].gfx11;
+		wave.ib_sts = i % 2 ? rows[i / 2].gfx12 : rows[i / 2].gfx11;
 		wave.status = SQ_WAVE_STATUS_VALID | BIT(12);
-		EXPECT_EQ(cases[i / 2].waits | (i % 2 ? 0 : GL2_WAIT_BARRIER),
+		EXPECT_EQ(rows[i / 2].waits | (i % 2 ? 0 : GL2_WAIT_BARRIER),
 			  sample_of(wave).raw.waits);
 	}
 }
@@ -96,7 +96,7 @@ TEST_F(draw, a_read_that_fails_costs_only_what_it_was_for)
 		u32 reg, read, value;
 		pid_t pid;
 		u8 pc_state, waits;
-	} cases[] = {
+	} rows[] = {
 		{ 0x140, 0, SQ_IND_NO_ANSWER, PID_B, GL2_PC_NO_ANSWER },
 		{ 0x141, 0, SQ_IND_NO_ANSWER, PID_B, GL2_PC_NO_ANSWER },
 		{ 0x141, 0, U32_MAX, PID_B, GL2_PC_NO_ANSWER },
@@ -109,17 +109,17 @@ TEST_F(draw, a_read_that_fails_costs_only_what_it_was_for)
 		{ SQ_WAVE_HW_ID2, 2, 0x09060100, PID_B, GL2_PC_WAVE_ENDED, GL2_WAIT_UNKNOWN },
 	};
 
-	for (unsigned int i = 0; i < ARRAY_SIZE(cases); i++) {
+	for (unsigned int i = 0; i < ARRAY_SIZE(rows); i++) {
 		struct gl2_sample sample;
 
 		load_sampler(GFX12, 0);
 		/* As HW_ID2, a failed read looks like VMID 14. */
 		fake_set_vmid(14, 0x8001);
 		id_reads = 0;
-		sample = spoilt_sample(cases[i].reg, cases[i].read, cases[i].value);
-		EXPECT_TRUE(sample.pid == cases[i].pid && sample.raw.waits == cases[i].waits &&
-			    sample.raw.pc_state == cases[i].pc_state &&
-			    sample.ip == (cases[i].pc_state == GL2_PC_KNOWN ? PC_B : 0))
+		sample = spoilt_sample(rows[i].reg, rows[i].read, rows[i].value);
+		EXPECT_TRUE(sample.pid == rows[i].pid && sample.raw.waits == rows[i].waits &&
+			    sample.raw.pc_state == rows[i].pc_state &&
+			    sample.ip == (rows[i].pc_state == GL2_PC_KNOWN ? PC_B : 0))
 			TH_LOG("case %u: pid %d, ip %#llx, state %u, waits %#x", i, sample.pid,
 			       sample.ip, sample.raw.pc_state, sample.raw.waits);
 	}
