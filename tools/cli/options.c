@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <ctype.h>
+#include <fnmatch.h>
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
@@ -134,6 +135,14 @@ static bool dashes_follow(const struct command_line *line)
 	return false;
 }
 
+/* A shell's "NAME=VALUE COMMAND" is a definition too, and the command would run without it. */
+static void check_not_variable(const char *word)
+{
+	if (!fnmatch("+([[:upper:][:digit:]_])=*", word, FNM_EXTMATCH))
+		die_usage("write '-- env %.80s' to set a variable, or put -m before a formula",
+			  word);
+}
+
 /*
  * A command needs no "--" before it, and may have one of its own.  So whether @word is
  * one more name depends on whether there is such a name, and such a program.
@@ -145,8 +154,11 @@ static bool continues_names(const struct command_line *line, int option, const c
 
 	if (*line->letters != '+')
 		return true;
-	if ((option == 'm' || option == 'M') && definition_length(word) && !is_program(word))
+	if ((option == 'm' || option == 'M') && definition_length(word) && !is_program(word)) {
+		if (!ends_with(before, ","))
+			check_not_variable(word);
 		return true;
+	}
 	if (!namelist_looks_like(word))
 		return !strchr(word, '/') && !is_program(word) &&
 		       (expected || option == OPTION_PMC);

@@ -190,6 +190,15 @@ mistakes_get_place_and_cause()
 	says 2 "write it in PromQL" export --textfile page -m mine=hit/miss
 }
 
+# As a constant, it would leave the command to run without the variable.
+variable_is_not_a_definition()
+{
+	machine module pmu
+	says 2 "-- env HIP_VISIBLE_DEVICES=0" stat -m hit HIP_VISIBLE_DEVICES=0 true
+	says 2 "-- env RADV_DEBUG=pso_history" stat -M occupancy RADV_DEBUG=pso_history -- true
+	[ "$(metrics_of -m A=hit, B=miss -m C=2 Mine=3 true | xargs)" = "A B C Mine" ]
+}
+
 names_must_be_free()
 {
 	local name
@@ -336,6 +345,7 @@ check "formulas work as people type them" formulas_work_as_typed
 check "functions take instances or values" functions_take_instances_or_values
 check "definitions mix with names, and use each other" definitions_mix_with_names
 check "a mistake gets its place and its cause" mistakes_get_place_and_cause
+check "a variable before the command is not taken for a definition" variable_is_not_a_definition
 check "a name that is taken or odd is refused" names_must_be_free
 check "length, nesting and events are limited" limits_are_stated
 check "results stay numbers, and text stays text" results_stay_numbers_and_text
