@@ -280,6 +280,12 @@ int gl2_interval_value(const struct gl2_interval *interval, int index, struct gl
 		value->missing = evaluate(gain, index, value);
 	else
 		value->missing = combine_parts(gain, &gain->plan->quantity[index], value);
+	/* An unknown clock is zero, which a formula notices only if it divides by that. */
+	if (!value->missing && info->uses_clock && !gain->plan->clock)
+		*value = (struct gl2_value){
+			.missing = GL2_MISSING_ZERO_DIVISOR, .divisor = "clock",
+			.counted = value->counted, .enabled_ns = value->enabled_ns,
+		};
 	value->split = gain->plan->quantity[index].is_split;
 	return 0;
 }

@@ -199,6 +199,14 @@ variable_is_not_a_definition()
 	[ "$(metrics_of -m A=hit, B=miss -m C=2 Mine=3 true | xargs)" = "A B C Mine" ]
 }
 
+unknown_clock_is_not_zero()
+{
+	machine module pmu
+	holds '.[0].metrics | length == 3 and
+		all(.value == null and .reason == "amdgpu gave no reading of the clock")' \
+		amdgpu-gl2 stat -j -m 'a=clock/1e6,b=grbm_count*clock,c=grbm_count/(clock+1)' true
+}
+
 names_must_be_free()
 {
 	local name
@@ -346,6 +354,7 @@ check "functions take instances or values" functions_take_instances_or_values
 check "definitions mix with names, and use each other" definitions_mix_with_names
 check "a mistake gets its place and its cause" mistakes_get_place_and_cause
 check "a variable before the command is not taken for a definition" variable_is_not_a_definition
+check "an unknown clock is not zero" unknown_clock_is_not_zero
 check "a name that is taken or odd is refused" names_must_be_free
 check "length, nesting and events are limited" limits_are_stated
 check "results stay numbers, and text stays text" results_stay_numbers_and_text
