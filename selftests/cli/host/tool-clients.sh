@@ -257,9 +257,10 @@ own_follows_children()
 
 own_admits_what_it_missed()
 {
-	own '.events.sq_waves | .value == null and (.reason | test("^two .* use --pid"))' \
+	# A spreadsheet would take a name that began the reason for a formula.
+	own '.events.sq_waves | .value == null and (.reason | test("^[0-9]+ .=two. .* use --pid"))' \
 		'join_proc one $PPID; add_queue $$ 0 111; settle 0.3
-		 (join_proc two $$; add_queue $BASHPID 0 111; settle 0.8)'
+		 (join_proc =two $$; add_queue $BASHPID 0 111; settle 0.8)'
 	own '.events.sq_waves | .value == 1000 and .estimate and .error >= 50 and .error < 60' \
 		'(add_process $BASHPID early $$; do_work 50; settle 0.8; do_work 1000; settle 0.8)'
 }

@@ -60,8 +60,9 @@ void processes_allow_for_uncounted(struct report *report)
 			continue;
 		if (share > TOLERABLE) {
 			*value = (struct gl2_value){ .missing = GL2_MISSING_NO_TURN };
-			format_to(r->reason, TEXT_MAX, "%s (%d) went uncounted; use --pid",
-				  most->name, most->pid);
+			/* In CSV, a name at the start could be a spreadsheet's formula. */
+			format_to(r->reason, TEXT_MAX, "%d (%s) went uncounted; use --pid",
+				  most->pid, most->name);
 		} else if (!value->missing) {
 			value->estimate = true;
 			value->error += fabsl(value->number) * share / (1 - share);
