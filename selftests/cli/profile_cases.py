@@ -261,6 +261,10 @@ def a_terminal_gets_names_cut() -> None:
         text += os.read(screen, 4096)
     has_lines(text.decode(), r".{45}xé{25}\.\.\.\r")
 
+    Ring().add(app.pid, 0x1000)
+    copied = "x" + "é" * 25 + "..."
+    assert "addresses" in Profile("--json", "--annotate", copied).json()["kernels"][0]
+
 
 def names_are_read_in_time() -> None:
     ring, app = Ring(), Process()

@@ -87,6 +87,9 @@ static bool take_option(struct profile_options *opt, struct command_line *line, 
 		opt->own = true;
 		break;
 	case ANNOTATE:
+		/* A name that was copied from a terminal may have been cut. */
+		if (ends_with(optarg, CUT_MARK))
+			optarg[strlen(optarg) - strlen(CUT_MARK)] = '\0';
 		opt->annotate = optarg;
 		break;
 	case 'F':

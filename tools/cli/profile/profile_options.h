@@ -7,6 +7,9 @@
 
 #include "choice.h"
 
+/* Ends a name that was too long for the terminal. */
+#define CUT_MARK	"..."
+
 enum profile_format { PROFILE_TABLE, PROFILE_JSON, PROFILE_FOLDED };
 
 struct profile_options {

@@ -61,9 +61,9 @@ static void put_name(FILE *out, const char *name)
 	if (!ioctl(fileno(out), TIOCGWINSZ, &size) && size.ws_col)
 		room = fmax(size.ws_col - KERNEL_COLUMN, MIN_NAME_WIDTH);
 	if (length > room)
-		for (length = room - strlen("..."); (name[length] & 0xc0) == 0x80;)
+		for (length = room - strlen(CUT_MARK); (name[length] & 0xc0) == 0x80;)
 			length--;
-	fprintf(out, "%.*s%s\n", length, name, name[length] ? "..." : "");
+	fprintf(out, "%.*s%s\n", length, name, name[length] ? CUT_MARK : "");
 }
 
 static void put_note(FILE *out, const char *text)
