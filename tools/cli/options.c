@@ -13,6 +13,8 @@
 
 #define MAX_GB_PER_S	1e6
 #define ROUNDING_MS	0.000001
+/* The kernel's PID_MAX_LIMIT, less one. */
+#define MAX_PID		((1 << 22) - 1)
 
 struct unit {
 	const char *names;	/* each name has a space on both sides */
@@ -215,6 +217,23 @@ void option_gpus(struct command_line *line, struct gpu_choice *choice)
 	for (; (word = next_word(line)) && choice_looks_like(word) && !starts_command(line, word);
 	     optind++)
 		choice_add(choice, word);
+}
+
+/* "--pid $(pidof NAME)" may give several. */
+pid_t option_pid(const struct command_line *line)
+{
+	if (!fnmatch("+([0-9])[,[:space:]]*[0-9]*", optarg, FNM_EXTMATCH) ||
+	    !fnmatch("+([0-9])", next_word(line) ?: "", FNM_EXTMATCH))
+		die_usage("--pid takes one process; 'amdgpu-gl2 top' shows which use the GPU");
+	return parse_number("--pid", optarg, 1, MAX_PID);
+}
+
+void check_process_options(pid_t pid, bool own, bool has_command)
+{
+	if (own && pid)
+		die_usage("give either --own or --pid, not both");
+	if (own && !has_command)
+		die_usage("--own needs a command; for a process that runs already, use --pid");
 }
 
 /* Returns 0 if there is no such unit. */

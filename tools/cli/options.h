@@ -4,6 +4,7 @@
 #define OPTIONS_H
 
 #include <getopt.h>
+#include <sys/types.h>
 
 #include "namelist.h"
 
@@ -33,6 +34,8 @@ struct command_line {
 int next_option(struct command_line *line);
 bool option_names(struct command_line *line, int option, struct names *names);
 void option_gpus(struct command_line *line, struct gpu_choice *choice);
+pid_t option_pid(const struct command_line *line);
+void check_process_options(pid_t pid, bool own, bool has_command);
 long option_ms(struct command_line *line, const char *option, long unit_ms, long min_ms);
 double option_bandwidth(struct command_line *line, const char *option);
 

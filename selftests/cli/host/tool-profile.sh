@@ -52,6 +52,7 @@ bad_options()
 {
 	says 2 "--pid takes a whole number" profile --pid 0
 	says 2 "--pid takes one process" profile --pid "12 13"
+	says 2 "--pid takes one process" profile --pid 12 13
 	says 2 "--own needs a command" profile --own
 	says 2 "either --own or --pid" profile --own -p 1 true
 	says 2 "either --json or --folded" profile --json --folded

@@ -8,8 +8,6 @@
 #define DEFAULT_ROWS	20
 #define MIN_RATE	40
 #define MAX_RATE	16000
-/* The kernel's PID_MAX_LIMIT, less one. */
-#define MAX_PID		4194303
 
 static const char help[] =
 "Usage: amdgpu-gl2 profile [OPTION...] [-- COMMAND...]\n"
@@ -78,10 +76,7 @@ static bool take_option(struct profile_options *opt, struct command_line *line, 
 {
 	switch (option) {
 	case 'p':
-		if (strpbrk(optarg, "\n ,"))
-			die_usage("--pid takes one process, not '%.40s'; without it, all are shown",
-				  optarg);
-		opt->pid = parse_number("--pid", optarg, 1, MAX_PID);
+		opt->pid = option_pid(line);
 		break;
 	case OWN:
 		opt->own = true;
@@ -127,10 +122,7 @@ static void check_options(const struct profile_options *opt)
 {
 	if (opt->delay_ms < 0 && !opt->control)
 		die_usage("with --delay -1 nothing would be sampled; add --control");
-	if (opt->own && opt->pid)
-		die_usage("give either --own or --pid, not both");
-	if (opt->own && !opt->command)
-		die_usage("--own needs a command; for a process that runs already, use --pid");
+	check_process_options(opt->pid, opt->own, opt->command);
 	if (opt->annotate && !*opt->annotate)
 		die_usage("--annotate is empty; give a kernel's name, or part of it");
 	if (opt->annotate && opt->format == PROFILE_FOLDED)

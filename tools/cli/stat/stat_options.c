@@ -8,7 +8,6 @@
 #include "stat_options.h"
 
 #define MIN_INTERVAL_MS		10
-#define MAX_PID			((1 << 22) - 1)
 
 static const char help[] =
 "Usage: amdgpu-gl2 stat [OPTION...] [-- COMMAND...]\n"
@@ -128,17 +127,6 @@ static void set_format(struct stat_options *opt, const char *name)
 	opt->format = format;
 }
 
-/* "--pid $(pidof NAME)" may give several. */
-static void take_pid(struct stat_options *opt, const struct command_line *line)
-{
-	const char *next = optind < line->argc ? line->argv[optind] : "";
-
-	if (!fnmatch("+([0-9])[,[:space:]]*[0-9]*", optarg, FNM_EXTMATCH) ||
-	    !fnmatch("+([0-9])", next, FNM_EXTMATCH))
-		die_usage("--pid takes one process; 'amdgpu-gl2 top' shows which use the GPU");
-	opt->filter.pid = parse_number("--pid", optarg, 1, MAX_PID);
-}
-
 /* Returns false for --help. */
 static bool take_option(struct stat_options *opt, struct command_line *line, int option)
 {
@@ -150,7 +138,7 @@ static bool take_option(struct stat_options *opt, struct command_line *line, int
 		option_gpus(line, &opt->gpus);
 		break;
 	case 'p':
-		take_pid(opt, line);
+		opt->filter.pid = option_pid(line);
 		break;
 	case OWN:
 		opt->filter.own = true;
@@ -228,10 +216,7 @@ static void add_peak_shares(struct names *names, bool optional)
 
 static void complete_options(struct stat_options *opt)
 {
-	if (opt->filter.own && opt->filter.pid)
-		die_usage("give either --own or --pid, not both");
-	if (opt->filter.own && !opt->command)
-		die_usage("--own needs a command; for a process that runs already, use --pid");
+	check_process_options(opt->filter.pid, opt->filter.own, opt->command);
 	if (opt->delay_ms < 0 && !opt->control)
 		die_usage("with --delay -1 nothing would be counted; add --control");
 	if (opt->output && opt->trace && !strcmp(opt->output, opt->trace))
