@@ -191,7 +191,7 @@ bool child_start(struct child *child, char **argv, bool aside)
  * Pass a signal on, unless the child has had it.  A key's signal goes to our whole
  * process group, but a program such as timeout leaves that.
  */
-void child_forward(const struct child *child, int number, bool from_key)
+static void child_forward(const struct child *child, int number, bool from_key)
 {
 	if (child->pid && !(from_key && getpgid(child->pid) == getpgrp()))
 		kill(child->pid, number);
@@ -207,6 +207,57 @@ bool child_reap(struct child *child, bool wait)
 	child->pid = 0;
 	child->status = WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_SIGNALLED + WTERMSIG(status);
 	return true;
+}
+
+/* Have the command's orphans become our children, so that they are still known as its. */
+void child_adopt_orphans(struct child *child)
+{
+	child->adopts = !prctl(PR_SET_CHILD_SUBREAPER, 1);
+}
+
+/* The command itself is left to child_reap(). */
+static void reap_orphans(const struct child *child)
+{
+	siginfo_t ended = {};
+
+	while (!waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) && ended.si_pid &&
+	       ended.si_pid != child->pid)
+		waitpid(ended.si_pid, NULL, 0);
+}
+
+/* @signals is from signals_open().  Returns true if one meant stop, or the child ended just now. */
+bool child_handle_signals(struct child *child, int signals)
+{
+	bool stop = false, from_key;
+	int number;
+
+	while ((number = signals_next(signals, &from_key))) {
+		if (!signal_means_stop(number))
+			continue;
+		child_forward(child, number, from_key);
+		stop = true;
+	}
+	if (child->adopts)
+		reap_orphans(child);
+	return child_reap(child, false) || stop;
+}
+
+/*
+ * The process of --pid must exist.  Returns a descriptor that becomes readable when its end
+ * is the run's, or -1 if the run has a command, whose end decides instead.
+ */
+int subject_open(pid_t pid, bool has_command)
+{
+	int fd;
+
+	if (kill(pid, 0) && errno == ESRCH)
+		die("there is no process %d", pid);
+	if (has_command)
+		return -1;
+	fd = syscall(SYS_pidfd_open, pid, 0);
+	if (fd < 0)
+		die("cannot watch process %d: %m", pid);
+	return fd;
 }
 
 /* Root without sudo keeps its user ID, and so its capabilities unless it drops them. */

@@ -14,6 +14,7 @@
 struct child {
 	pid_t pid;		/* 0 if there is none, or no longer */
 	int status;		/* as a shell would give it */
+	bool adopts;		/* its orphans become our children */
 };
 
 #define MAX_GROUPS	1024
@@ -32,8 +33,10 @@ bool signal_means_stop(int number);
 
 bool is_program(const char *word);
 bool child_start(struct child *child, char **argv, bool aside);
-void child_forward(const struct child *child, int number, bool from_key);
 bool child_reap(struct child *child, bool wait);
+void child_adopt_orphans(struct child *child);
+bool child_handle_signals(struct child *child, int signals);
+int subject_open(pid_t pid, bool has_command);
 
 pid_t worker_fork(int *fd);
 pid_t worker_fork_as(const struct rights *rights, int *fds, int count);

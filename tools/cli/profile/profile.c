@@ -3,10 +3,6 @@
 #include <errno.h>
 #include <poll.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "clients/procfs.h"
 #include "commands.h"
@@ -44,23 +40,14 @@ static void choose_processes(struct run *run)
 		die("--own cannot follow the command: %s", foreign_proc);
 	if (run->owners.proc < 0)
 		complain("there will be no names: %s", foreign_proc);
-	/* An orphan of the command then still descends from us. */
 	if (opt->own)
-		prctl(PR_SET_CHILD_SUBREAPER, 1);
+		child_adopt_orphans(&run->child);
 
 	run->pidfd = -1;
 	if (!opt->pid)
 		return;
 	opt->pid = proc_process_of(run->owners.proc, opt->pid);
-	run->pidfd = syscall(SYS_pidfd_open, opt->pid, 0);
-	if (run->pidfd < 0 && errno == ESRCH)
-		die("there is no process %d", opt->pid);
-	if (run->pidfd < 0)
-		die("cannot watch process %d: %m", opt->pid);
-	if (opt->command) {
-		close(run->pidfd);
-		run->pidfd = -1;
-	}
+	run->pidfd = subject_open(opt->pid, opt->command);
 }
 
 /* One GPU that fails does not stop the others, unless the cause is common to all. */
@@ -113,32 +100,6 @@ static u64 drain(struct run *run)
 	return now_ns() + min_u64(max_u64(PAUSE_FACTOR * took, MIN_PAUSE_NS), MAX_PAUSE_NS);
 }
 
-/* The orphans that --own has adopted.  The command itself is left to child_reap(). */
-static void reap_orphans(const struct run *run)
-{
-	siginfo_t info = {};
-
-	while (run->opt.own && !waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT) &&
-	       info.si_pid && info.si_pid != run->child.pid)
-		waitpid(info.si_pid, NULL, 0);
-}
-
-/* Returns true once it is time to stop. */
-static bool handle_signals(struct run *run)
-{
-	bool stop = false, from_key;
-	int number;
-
-	while ((number = signals_next(run->signals, &from_key))) {
-		if (!signal_means_stop(number))
-			continue;
-		child_forward(&run->child, number, from_key);
-		stop = true;
-	}
-	reap_orphans(run);
-	return child_reap(&run->child, false) || stop;
-}
-
 /* Returns false if the process of --pid has ended. */
 static bool wait_for_input(struct run *run, u64 deadline)
 {
@@ -155,7 +116,7 @@ static void sample(struct run *run)
 	long delay_ms = run->opt.delay_ms;
 	u64 enable_at = delay_ms > 0 ? now_ns() + delay_ms * NSEC_PER_MSEC : NEVER;
 
-	while (!handle_signals(run)) {
+	while (!child_handle_signals(&run->child, run->signals)) {
 		enum control_command command = control_next(&run->control);
 		u64 drain_at;
 
@@ -225,7 +186,7 @@ static void finish(struct run *run)
 		wait_for_input(run, NEVER);
 		if (control_next(&run->control))
 			control_ack(&run->control);
-		handle_signals(run);
+		child_handle_signals(&run->child, run->signals);
 	}
 	if (ferror(run->out))
 		die("cannot write %.160s; is the disk full, or the pipe closed?",

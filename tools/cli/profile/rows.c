@@ -40,10 +40,7 @@ static void *add_row(struct row_list *list, void **tree, int kind, u64 key, size
 
 	*row = (struct row){ kind, key };
 	alloc_or_die(tsearch(row, tree, compare_keys));
-	/* The array doubles whenever its length reaches a power of two. */
-	if (!(list->count & (list->count - 1)))
-		list->row = alloc_or_die(reallocarray(list->row, 2 * list->count ?: 1,
-						      sizeof(row)));
+	list->row = grow_array(list->row, list->count, sizeof(row));
 	list->row[list->count++] = row;
 	return row;
 }

@@ -1,13 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* amdgpu-gl2 stat: count while a command runs. */
-#include <errno.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "clients/watch.h"
@@ -43,10 +39,7 @@ static void find_subject(struct run *run)
 	proc = proc_open();
 	*pid = proc_process_of(proc, *pid);
 	close(proc);
-	if (kill(*pid, 0) && errno == ESRCH)
-		die("there is no process %d", *pid);
-	if (!run->opt.command)
-		run->subject = syscall(SYS_pidfd_open, *pid, 0);
+	run->subject = subject_open(*pid, run->opt.command);
 }
 
 static bool subject_has_ended(const struct run *run)
@@ -170,32 +163,6 @@ static void print_totals(struct run *run)
 		processes_warn_unseen(&report.processes);
 }
 
-/* With --own, the command's orphans become our children, so that they are still known as its. */
-static void reap_orphans(const struct run *run)
-{
-	siginfo_t ended = {};
-
-	while (!waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) && ended.si_pid &&
-	       ended.si_pid != run->child.pid)
-		waitpid(ended.si_pid, NULL, 0);
-}
-
-/* Returns true once it is time to stop. */
-static bool handle_signals(struct run *run)
-{
-	bool stop = false, from_key;
-	int number;
-
-	while ((number = signals_next(run->signals, &from_key))) {
-		if (!signal_means_stop(number))
-			continue;
-		child_forward(&run->child, number, from_key);
-		stop = true;
-	}
-	reap_orphans(run);
-	return child_reap(&run->child, false) || stop || subject_has_ended(run);
-}
-
 static void wait_for_input(struct run *run, u64 deadline)
 {
 	eventfd_t count;
@@ -215,7 +182,8 @@ static void count(struct run *run)
 						NEVER;
 	u64 report_at = run->interval ? run->origin + run->interval : NEVER;
 
-	while (!handle_signals(run) && !ferror(run->out)) {
+	while (!child_handle_signals(&run->child, run->signals) && !subject_has_ended(run) &&
+	       !ferror(run->out)) {
 		enum control_command command = control_next(&run->control);
 
 		follow(run);
@@ -251,7 +219,7 @@ static bool start(struct run *run)
 	/* Not before the files are open: for that, every thread has only the user's rights. */
 	watch_start(&run->watch);
 	if (opt->filter.own)
-		prctl(PR_SET_CHILD_SUBREAPER, 1);
+		child_adopt_orphans(&run->child);
 
 	run->origin = now_ns();
 	if (!opt->delay_ms)
@@ -289,7 +257,7 @@ static void finish(struct run *run)
 		/* The command may say "disable" as it cleans up, and wait for the answer. */
 		if (control_next(&run->control))
 			control_ack(&run->control);
-		handle_signals(run);
+		child_handle_signals(&run->child, run->signals);
 	}
 
 	if (ferror(run->out) || (run->trace_file && ferror(run->trace_file)))
