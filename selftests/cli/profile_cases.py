@@ -365,6 +365,24 @@ def own_chooses_descendants() -> None:
     )
 
 
+def own_leaves_inherited_children() -> None:
+    ring = Ring()
+    script = "sleep 60 >&- & echo $!; "
+    script += "exec amdgpu-gl2 profile --own --json -- sh -c 'echo $$; cat'"
+    run = subprocess.Popen(
+        ["sh", "-c", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0
+    )
+    assert run.stdout
+    inherited, command = int(run.stdout.readline()), int(run.stdout.readline())
+    # Once the last sample has left the ring, the first two have been looked up.
+    for pid in inherited, command, NO_SUCH_PID:
+        ring.add(pid, 0x1000)
+    eventually(lambda: ring.words[waves.TAIL // 8] == ring.words[waves.HEAD // 8])
+    result = json.loads(run.communicate(timeout=120)[0])
+    os.kill(inherited, signal.SIGKILL)
+    assert [process["pid"] for process in result["processes"]] == [command]
+
+
 def annotate_picks_its_kernel() -> None:
     app, game = model_processes()
     model(app, game)

@@ -71,6 +71,15 @@ comers_and_goers_are_named()
 		add_process $A same-pid 1 77; set_client $A 3 12 30"
 }
 
+# A container's script may end in "server & exec amdgpu-gl2 ...".
+inherited_child_is_another()
+{
+	machine module pmu proc
+	holds '.[0] | (.other_processes | map(.name)) == ["server"] and .filter.processes == []' \
+		bash -c "add_process $A server \$\$; set_client $A 3 10 0
+		exec amdgpu-gl2 stat --own --json -e sq_waves -- bash -c 'set_client $A 3 10 500'"
+}
+
 shared_client_has_one_owner()
 {
 	machine module pmu proc
@@ -312,6 +321,7 @@ top_lists_processes()
 
 check "other processes are named by GPU, and each client counts once" others_are_named
 check "so are those that come and go, but not the command" comers_and_goers_are_named
+check "a child that stat inherits is not the command's" inherited_child_is_another
 check "a shared client has one owner" shared_client_has_one_owner
 check "KFD's queues name ROCm's processes" kfd_names_rocm
 check "a lack of rights is said" lack_of_rights_is_said

@@ -138,6 +138,7 @@ check "another namespace's /proc names nothing" \
 	unshare --pid --fork env ASAN_OPTIONS=detect_leaks=0 "${CASES[@]}" a_foreign_proc_gives_no_names
 check "--pid takes a process or its thread, and ends with it" "${CASES[@]}" pid_chooses_a_process
 check "--own takes children and orphans" "${CASES[@]}" own_chooses_descendants
+check "--own leaves out a child that it inherits" "${CASES[@]}" own_leaves_inherited_children
 check "--annotate picks its kernel, which outlasts the process" \
 	"${CASES[@]}" annotate_picks_its_kernel
 check "--annotate shows a real kernel's instructions" real_names

@@ -95,11 +95,16 @@ static void list_processes(struct tasks *tasks)
 	tasks->count = pids.count;
 }
 
+/* The first must come before we start a child.  Any that we have then is from before exec(). */
 void tasks_update(struct tasks *tasks)
 {
+	bool first = !tasks->count;
+
 	list_processes(tasks);
-	for_each_task(task, tasks)
+	for_each_task(task, tasks) {
 		look_at(tasks, task);
+		task->ours &= !first;
+	}
 }
 
 /* Has a process of ours opened its first DRM node?  This is far cheaper than an update. */

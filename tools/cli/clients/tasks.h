@@ -8,7 +8,7 @@
 struct task {
 	pid_t pid;
 	struct proc_stat stat;
-	bool ours;		/* it descends from this process */
+	bool ours;		/* it descends from a child that we started or adopted */
 	bool unreadable;	/* we may not see its files */
 	bool has_kfd;
 	struct numbers drm_fds;

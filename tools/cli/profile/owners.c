@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "clients/procfs.h"
 #include "escape.h"
 #include "owners.h"
 
@@ -12,9 +11,25 @@
 #define SWEEP_NS	NSEC_PER_SEC
 #define MAX_ANCESTORS	1024
 
+/* A shell that runs us with exec leaves us its children, which are not the command's. */
+static void find_inherited(struct owners *owners)
+{
+	struct numbers *pids = &owners->inherited;
+	struct proc_stat stat;
+	int count = 0;
+
+	numbers_list(pids, owners->proc, ".");
+	for (int i = 0; i < pids->count; i++)
+		if (proc_read_stat(owners->proc, pids->of[i], &stat) && stat.parent == getpid())
+			pids->of[count++] = pids->of[i];
+	pids->count = count;
+}
+
+/* Call before starting a child. */
 void owners_init(struct owners *owners)
 {
 	owners->proc = proc_open();
+	find_inherited(owners);
 	for (int kind = 0; kind < NR_OWNER_KINDS; kind++)
 		owners->other[kind].kind = kind;
 }
@@ -46,10 +61,15 @@ void owners_begin_drain(struct owners *owners)
 	}
 }
 
-static bool is_descendant(int proc, struct proc_stat stat)
+static bool is_descendant(const struct owners *owners, pid_t pid, struct proc_stat stat)
 {
-	for (int i = 0; i < MAX_ANCESTORS && stat.parent != getpid(); i++)
-		if (!proc_read_stat(proc, stat.parent, &stat))
+	for (int i = 0; i < MAX_ANCESTORS && stat.parent != getpid(); i++) {
+		pid = stat.parent;
+		if (!proc_read_stat(owners->proc, pid, &stat))
+			return false;
+	}
+	for (int i = 0; i < owners->inherited.count; i++)
+		if (owners->inherited.of[i] == pid)
 			return false;
 	return stat.parent == getpid();
 }
@@ -67,7 +87,7 @@ static struct owner *add_process(struct owners *owners, pid_t pid, const struct 
 	owner->pid = pid;
 	if (stat) {
 		owner->started = stat->started;
-		owner->descends = is_descendant(owners->proc, *stat);
+		owner->descends = is_descendant(owners, pid, *stat);
 	}
 	found = alloc_or_die(tsearch(owner, &owners->by_pid, compare_pids));
 	*found = owner;

@@ -3,6 +3,7 @@
 #ifndef OWNERS_H
 #define OWNERS_H
 
+#include "clients/procfs.h"
 #include "names/symbols.h"
 #include "waves.h"
 
@@ -25,7 +26,7 @@ struct owner {
 	char *trouble;			/* why its kernels may have no names; escaped, or NULL */
 	struct symbols *symbols;	/* from its first address until it has ended */
 	bool keep_symbols;		/* even after it has ended */
-	bool descends;			/* from this program */
+	bool descends;			/* from the command */
 
 	u64 started;			/* as /proc has it */
 	u64 checked_at, refreshed_at;
@@ -36,6 +37,7 @@ struct owner {
 struct owners {
 	u64 drain_began;
 	int proc;			/* from proc_open() */
+	struct numbers inherited;	/* the children that we had before the command */
 	void *by_pid;			/* for tsearch(): the latest with each PID */
 	int count;
 	struct owner process[MAX_PROCESSES];
