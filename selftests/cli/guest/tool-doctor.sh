@@ -118,7 +118,14 @@ check "registers that do not read back are told of" with "index_readback=0 state
 check "counters with no latch, and no clock bit, are told of" with "latches=0 clock_bit=absent" \
 	passes '$says | .counters_latch == "no" and .clock_bit_sets == "no" and .index_reads_back == "yes"'
 check "an idle queue and resting blocks are no fault" with "idle_queue=1 idle_clock=0
-	resting_cycles=0 busy_bits=0 ungated=cycles" passes '$says.gui_active_when_idle == "yes"'
+	resting_cycles=0 ungated=cycles" passes '$says.gui_active_when_idle == "yes"'
+check "with no busy bits either, counts are true but no mask can be tried" with "idle_queue=1
+	idle_clock=0 resting_cycles=0 busy_bits=0 ungated=cycles" reports 0 '
+	($is | del(.slowdown, .samples) | with_entries(select(.value != "ok"))) ==
+		{sq_mask: "undecided", sqg_mask: "undecided"} and $is.results == "ok" and
+	(.facts | [.true_reads, .true_writes, .true_waves] | all((.ratio - 1 | fabs) < 1e-3)) and
+	$says.gui_active_when_idle == "yes" and $says.sq_mask_works == "unknown" and
+	any(.checks[]; .detail == "the module could not try sqg\u0027s mask")'
 check "instances that rest under another's load are no fault" with resting_cycles=0 \
 	reports 0 '.verdict == "undecided" and $is.gl2c_instances == "undecided"' \
 	-- gpuctl load mixed ms=600000 instances=0xff

@@ -30,13 +30,13 @@ bool masks_can_be_checked(struct report *report)
 	return false;
 }
 
-static bool module_says_ignored(struct report *report, const char *block)
+static bool module_says(struct report *report, const char *block, const char *answer)
 {
 	char file[WORD_MAX];
 
 	format_to(file, sizeof(file), "%s_mask_works", block);
 	note_hardware(report);
-	return hardware_is(report, file, "no");
+	return hardware_is(report, file, answer);
 }
 
 /* Returns true if the count can be judged.  Time that a filter alone has lost is no failure. */
@@ -99,7 +99,7 @@ void check_mask(struct report *report, const char *block)
 	}
 
 	measure(report, &m, (const char *[]){ event, NULL }, EMPTY_MS, OF_NOBODY);
-	if (module_says_ignored(report, block))
+	if (module_says(report, block, "no"))
 		check_remedy(report_record(report, name, WARNING, "%s ignores its mask of VMIDs",
 					   block),
 			     "nothing is broken, but %s's events cannot take pid= or vmid= on this GPU.  Please send us the report: 'sudo amdgpu-gl2 doctor --json'",
@@ -107,6 +107,11 @@ void check_mask(struct report *report, const char *block)
 	else if (m.err == -EOPNOTSUPP)
 		report_record(report, name, SKIPPED,
 			      "not tried: the module cannot find this amdgpu's clients, so pid= is refused");
+	else if (!measurement_met_fault(&m) && module_says(report, block, "unknown"))
+		check_remedy(report_record(report, name, UNDECIDED,
+					   "the module could not try %s's mask", block),
+			     "It needs to see running shaders in GRBM_STATUS, and until then pid= and vmid= count nothing; %s.",
+			     REPORT_IT);
 	else if (filter_counted(report, &m, name))
 		judge_mask(report, name, event, note_waves(report, &m, name, event));
 	measurement_free(&m);
