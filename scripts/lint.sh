@@ -31,7 +31,7 @@ checkpatch()
 # gives a row and not an expression, and uses only some of the list's columns.
 lint_checkpatch()
 {
-	local camel='^#include .*(vulkan_core|load_vulkan|xf86drm)\.h|^FUNCTION\(vk|\<Elf64_'
+	local camel='^#include .*(vulkan_core|_vulkan|xf86drm)\.h|^FUNCTION\(vk|\<Elf64_'
 	local lists='^#define GL2_(BLOCK|COMPUTED|EVENT)\('
 
 	files -name '*.[ch]' | xargs grep -LE "$camel|$lists" | checkpatch &&
