@@ -148,10 +148,11 @@ draw_needs_its_depth_test()
 		on_lavapipe
 }
 
+# The hazard is between two passes, and on a busy machine the warm-up may have only one.
 draw_needs_its_dependencies()
 {
 	touch unordered
-	KIND=draw drive_lavapipe 2> messages
+	KIND=draw drive_lavapipe start=4 wait 2> messages
 	grep 'SYNC-HAZARD.*vkCmdBeginRenderPass' messages
 }
 
