@@ -87,6 +87,7 @@ reload_module()
 {
 	kill -USR1 "$exporter"
 	eventually state_is paused
+	eventually state_is paused "$GPU1"
 	rmmod amdgpu_gl2
 	load_module
 	kill -USR2 "$exporter"
