@@ -137,6 +137,7 @@ TEST_F(filter, counts_one_process_exactly_and_an_idle_one_as_zero)
 {
 	static const char * const names[] = { "sq_waves", "sqg_waves", "sqg_wave_cycles" };
 	struct client other, ours[2];
+	u64 lost_in_opens = 0;
 	int lost;
 
 	NEEDS_EMULATOR();
@@ -147,10 +148,14 @@ TEST_F(filter, counts_one_process_exactly_and_an_idle_one_as_zero)
 	lost = event_open("lost_ns,pinned");
 
 	for (size_t c = 0; c < ARRAY_SIZE(ours); c++) {
+		u64 before = event_count(lost);
 		int fds[ARRAY_SIZE(names)];
 
 		for (size_t i = 0; i < ARRAY_SIZE(names); i++)
 			fds[i] = open_for(names[i], ours[c].pid);
+		/* Where a new select needs a reset, each open stops the events before it. */
+		if (pmu_found("select_change", "reset"))
+			lost_in_opens += event_count(lost) - before;
 		sleep_ms(300);
 		for (size_t i = 0; i < ARRAY_SIZE(names); i++)
 			EXPECT_EQ(0, event_count(fds[i]));
@@ -163,7 +168,7 @@ TEST_F(filter, counts_one_process_exactly_and_an_idle_one_as_zero)
 		for (size_t i = 0; i < ARRAY_SIZE(names); i++)
 			close(fds[i]);
 	}
-	EXPECT_EQ(0, event_count(lost));
+	EXPECT_EQ(lost_in_opens, event_count(lost));
 	EXPECT_TRUE(pmu_found("sq_mask_works", "yes") && pmu_found("sqg_mask_works", "yes"));
 	EXPECT_TRUE(pmu_found("mask_acts_at_once", "yes"));
 	client_stop(other);
