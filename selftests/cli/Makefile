@@ -15,7 +15,7 @@ link = $(compile) -iquote $(TOOLS)/cli -iquote ../library -o $@ $(1) $(O)/libamd
 	$(shell pkg-config --cflags --libs $(libraries)) -liberty -lm
 wraps := $(foreach name,sys_perf_open sys_perf_enable sys_perf_read sys_perf_close load_open \
 	   load_pid load_start load_cut_short load_wait $(addprefix waves_,open enable drain read) \
-	   wrefresh proc_open,-Xlinker --wrap=$(name))
+	   wrefresh proc_open fdopendir,-Xlinker --wrap=$(name))
 
 all: $(O)/ask-names $(O)/replay $(O)/rules $(O)/fake/amdgpu-gl2
 

@@ -28,6 +28,8 @@
  * "stuck-draw" exists.  A read or a drawing that blocks creates "in-read" or "in-draw".
  */
 #include <curses.h>
+#include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/eventfd.h>
@@ -43,6 +45,7 @@
 
 enum { ANY_SELECT = -1, LOST_TIME = -2, DEADLY = -3, UNFILTERABLE = -4 };
 
+typeof(fdopendir) __real_fdopendir;
 typeof(wrefresh) __real_wrefresh;
 
 /* By the leader's descriptor. */
@@ -245,6 +248,15 @@ void __wrap_sys_perf_close(int fd)
 int __wrap_proc_open(void)
 {
 	return access("proc", F_OK) ? __real_proc_open() : open("proc", O_PATH | O_CLOEXEC);
+}
+
+/* A directory with the file "ends" is that of a process which ends just after the open. */
+DIR *__wrap_fdopendir(int fd)
+{
+	if (faccessat(fd, "ends", F_OK, 0))
+		return __real_fdopendir(fd);
+	errno = ENOENT;
+	return NULL;
 }
 
 int __wrap_wrefresh(WINDOW *window)

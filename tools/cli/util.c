@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <ctype.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -70,6 +71,17 @@ void *grow_array(void *array, int count, size_t size)
 	if (count & (count - 1))
 		return array;
 	return alloc_or_die(reallocarray(array, 2 * count ?: 1, size));
+}
+
+/* Returns NULL, with errno set.  In /proc, either step fails if the process has just ended. */
+DIR *open_directory(int dir, const char *path)
+{
+	int fd = openat(dir, path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	DIR *listing = fd < 0 ? NULL : fdopendir(fd);
+
+	if (fd >= 0 && !listing)
+		close(fd);
+	return listing;
 }
 
 /* Like snprintf(), for text that may be cut short. */

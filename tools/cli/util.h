@@ -3,6 +3,7 @@
 #ifndef UTIL_H
 #define UTIL_H
 
+#include <dirent.h>
 #include <linux/types.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -62,6 +63,7 @@ void __printf(1, 2) __noreturn die_usage(const char *fmt, ...);
 
 void *alloc_or_die(void *allocation);
 void *grow_array(void *array, int count, size_t size);
+DIR *open_directory(int dir, const char *path);
 void __printf(3, 4) format_to(char *buf, size_t size, const char *fmt, ...);
 void __printf(3, 4) append_to(char *buf, size_t size, const char *fmt, ...);
 bool __printf(3, 4) read_line(char *buf, size_t size, const char *path_fmt, ...);

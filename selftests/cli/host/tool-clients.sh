@@ -128,6 +128,15 @@ lack_of_rights_is_said()
 		grep -Fx '  Other processes: ? (some may not be read)'
 }
 
+ending_process_is_no_error()
+{
+	machine module pmu proc
+	add_process $A leaver
+	touch proc/$A/fd/ends
+	holds '.[0] | has("other_processes") or has("processes_hidden") | not' \
+		amdgpu-gl2 stat --json -e hit true
+}
+
 names_stay_text()
 {
 	local shown='=a) S 9;",??[2J' work="set_client $A 3 10 \$((\$(date +%s%N) / 1000))"
@@ -325,6 +334,7 @@ check "a child that stat inherits is not the command's" inherited_child_is_anoth
 check "a shared client has one owner" shared_client_has_one_owner
 check "KFD's queues name ROCm's processes" kfd_names_rocm
 check "a lack of rights is said" lack_of_rights_is_said
+check "a process that ends while it is read is no error" ending_process_is_no_error
 check "names stay text" names_stay_text
 check "the summary has room for processes and for a filter" summary_fits
 check "--pid is exact beside GRBM" pid_is_exact_beside_grbm

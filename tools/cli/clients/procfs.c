@@ -35,13 +35,6 @@ static void read_link(char text[TEXT_MAX], int dir, const char *path)
 	text[length > 0 ? length : 0] = '\0';
 }
 
-static DIR *open_directory(int dir, const char *path)
-{
-	int fd = openat(dir, path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-
-	return fd < 0 ? NULL : alloc_or_die(fdopendir(fd));
-}
-
 static void numbers_add(struct numbers *numbers, const char *name)
 {
 	numbers->of = grow_array(numbers->of, numbers->count, sizeof(int));

@@ -103,15 +103,13 @@ static long position_of(int dir, const char *fd)
 /* Each instance of Vulkan opens the log.  The one that has written most is the one at work. */
 static long find_log_writer(int dir, struct log_writer *writer)
 {
-	int fd = openat(dir, "fd", O_RDONLY | O_CLOEXEC);
+	DIR *fds = open_directory(dir, "fd");
 	const struct dirent *entry;
 	long furthest = -1;
-	DIR *fds;
 
 	*writer->fd = '\0';
-	if (fd < 0)
+	if (!fds)
 		return -1;
-	fds = alloc_or_die(fdopendir(fd));
 	for (int i = 0; i < MAX_DESCRIPTORS && (entry = readdir(fds)); i++) {
 		long position = position_of(dir, entry->d_name);
 
