@@ -7,5 +7,5 @@
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/../../scripts/lib.sh"
 
-[ $# != 0 ] || set -- counting faults chips binding perf attach
+[ $# != 0 ] || set -- counting faults chips binding perf attach waves
 GUEST_ROOT=$("$TOP/scripts/build-kernel.sh" debug) exec "$TOP/selftests/vm/run-tests.sh" "$@"
