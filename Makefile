@@ -22,7 +22,8 @@ endif
 all: headers
 	$(MAKE) -C $(KDIR) M=$(CURDIR) $(toolchain) modules
 	@if $(MAKE) -s -C tools libraries; then $(MAKE) -C tools; \
-	else echo "warning: the module is built, but not the amdgpu-gl2 command" >&2; fi
+	else $(MAKE) -C tools library && \
+	     echo "warning: the module is built, but not the amdgpu-gl2 command" >&2; fi
 
 headers:
 	@scripts/check-headers.sh
@@ -75,8 +76,8 @@ lint:
 
 define HELP
 On a machine with a card:
-  make             build the module and the command; KDIR= names another kernel
-  make install     install both, through DKMS if that is present; nothing is loaded
+  make             build the module, the command and the library; KDIR= names another kernel
+  make install     install them, through DKMS if that is present; nothing is loaded
   make uninstall   remove them again
   make deb         build Debian packages of both, in build/deb
   make selftest    test the loaded module; LOAD='command' keeps the GPU busy

@@ -14,7 +14,7 @@ LISTS='(gl2_blocks|gl2_computed|gl2_wave_sample|gfx1[0-9]_events)\.h'
 BINDING='binding/binding\.h'
 PMU='amdgpu_gl2_pmu\.'
 CLI='tools/cli/[^/]+\.h'
-PUBLIC='tools/lib/(include/)?amdgpu-gl2\.h'
+PUBLIC='tools/lib/(include/)?amdgpu-gl2(-private)?\.h'
 
 # Each pattern matches the start of a path.  A file takes the first row that matches it,
 # and may include whatever starts with the same text, and whatever the rest of the row matches.

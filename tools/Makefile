@@ -1,14 +1,18 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# make [O=DIR]                        builds amdgpu-gl2, here or in DIR
-# make install [DESTDIR=] [PREFIX=]   installs it with its manual, completion and unit
-# make [O=DIR] library                builds only libamdgpu-gl2.a
+# make [O=DIR]                        builds amdgpu-gl2 and its library, here or in DIR
+# make [O=DIR] library                builds all but the command, and needs only libc
+# make [O=DIR] shared                 builds only libamdgpu-gl2.so
+# make install [DESTDIR=] [PREFIX=]   is install-command and install-library; also takes
+#                                     LIBDIR=, INCLUDEDIR= and UNITDIR=
 # make libraries                      only checks that other projects' libraries are there
 #
 # Without Vulkan's headers or glslangValidator, doctor is built without its load.
 
 O ?= .
 PREFIX ?= /usr/local
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
 UNITDIR ?= $(PREFIX)/lib/systemd/system
 PKG_CONFIG ?= pkg-config
 GLSLANG ?= glslangValidator
@@ -24,8 +28,8 @@ IBERTY_CFLAGS ?= -idirafter /usr/include/libiberty
 COMMON_CFLAGS = -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Wshadow -Wmissing-prototypes \
 		-Wno-unused-parameter -Wno-missing-field-initializers -I lib/include
 # The module's files, and so the library's, compare signed with unsigned as the kernel does.
-LIBRARY_CFLAGS = $(COMMON_CFLAGS) -Wno-sign-compare -fno-strict-aliasing -iquote .. \
-		 -idirafter $(O)/stand-ins $(CPPFLAGS) $(CFLAGS)
+LIBRARY_CFLAGS = $(COMMON_CFLAGS) -Wno-sign-compare -fno-strict-aliasing -fPIC \
+		 -fno-semantic-interposition -iquote .. -idirafter $(O)/stand-ins $(CPPFLAGS) $(CFLAGS)
 COMMAND_CFLAGS = $(COMMON_CFLAGS) -DVERSION='"$(version)"' -iquote cli $(IBERTY_CFLAGS) \
 		 $(shell $(PKG_CONFIG) --cflags $(libraries)) $(CPPFLAGS) $(CFLAGS)
 LDLIBS = $(shell $(PKG_CONFIG) --libs $(libraries)) -liberty -lm -pthread
@@ -40,6 +44,11 @@ stand_ins := $(addprefix $(O)/stand-ins/,$(sort \
 library_objects := $(patsubst %.c,$(O)/%.o,$(wildcard lib/*.c)) \
 		   $(patsubst ../%.c,$(O)/lib/module/%.o,$(module_sources))
 library_inputs := $(wildcard lib/*.h lib/include/*.h) $(module_headers) $(stand_ins) Makefile
+
+# The first number changes only if the interface breaks, and the second when it grows.
+soname := libamdgpu-gl2.so.1
+library_file := $(soname).0.0
+shared_library := $(O)/libamdgpu-gl2.so
 
 load := cli/doctor/load
 vulkan := $(shell { $(CC) $(CPPFLAGS) -E -include vulkan/vulkan_core.h -x c /dev/null && \
@@ -56,10 +65,16 @@ installed_command := $(DESTDIR)$(PREFIX)/bin/amdgpu-gl2
 installed_manual := $(DESTDIR)$(PREFIX)/share/man/man1/amdgpu-gl2.1
 installed_completion := $(DESTDIR)$(PREFIX)/share/bash-completion/completions/amdgpu-gl2
 installed_unit := $(DESTDIR)$(UNITDIR)/amdgpu-gl2-export.service
+installed_libdir := $(DESTDIR)$(LIBDIR)
+installed_pc := $(installed_libdir)/pkgconfig/amdgpu-gl2.pc
+installed_header := $(DESTDIR)$(INCLUDEDIR)/amdgpu-gl2.h
+installed_library_manual := $(DESTDIR)$(PREFIX)/share/man/man3/libamdgpu-gl2.3
 
-all: $(O)/amdgpu-gl2
+all: $(O)/amdgpu-gl2 library
 
-library: $(O)/libamdgpu-gl2.a
+library: $(O)/libamdgpu-gl2.a shared
+
+shared: $(shared_library)
 
 $(O)/amdgpu-gl2: $(command_objects) $(O)/libamdgpu-gl2.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
@@ -67,6 +82,15 @@ $(O)/amdgpu-gl2: $(command_objects) $(O)/libamdgpu-gl2.a
 $(O)/libamdgpu-gl2.a: $(library_objects)
 	@rm -f $@
 	$(AR) rcs $@ $^
+
+# With "-z defs" the link fails if the library calls anything outside libc.  Sanitizers do.
+$(O)/$(soname): $(library_objects) lib/libamdgpu-gl2.map
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(soname) -Wl,-Bsymbolic-functions \
+		$(if $(findstring -fsanitize,$(CFLAGS)),,-z defs) \
+		-Wl,--version-script,lib/libamdgpu-gl2.map -o $@ $(library_objects)
+
+$(shared_library): $(O)/$(soname)
+	ln -sf $(soname) $@
 
 $(O)/lib/%.o: lib/%.c $(library_inputs)
 	@mkdir -p $(@D)
@@ -110,20 +134,36 @@ libraries:
 		     "and libiberty. On Debian: $(packages)" >&2; \
 		exit 1; }
 
-install: all
+install: install-command install-library
+
+install-command: $(O)/amdgpu-gl2
 	install -D -m 755 $(O)/amdgpu-gl2 "$(installed_command)"
 	install -D -m 644 data/amdgpu-gl2.1 "$(installed_manual)"
 	install -D -m 644 data/completion.bash "$(installed_completion)"
 	install -D -m 644 data/amdgpu-gl2-export.service "$(installed_unit)"
 	sed -i 's|=/usr/bin/amdgpu-gl2|=$(PREFIX)/bin/amdgpu-gl2|' "$(installed_unit)"
 
+install-library: library
+	install -D -m 644 $(O)/$(soname) "$(installed_libdir)/$(library_file)"
+	ln -sf $(library_file) "$(installed_libdir)/$(soname)"
+	ln -sf $(soname) "$(installed_libdir)/libamdgpu-gl2.so"
+	install -D -m 644 lib/include/amdgpu-gl2.h "$(installed_header)"
+	install -D -m 644 lib/libamdgpu-gl2.3 "$(installed_library_manual)"
+	install -D -m 644 lib/amdgpu-gl2.pc.in "$(installed_pc)"
+	sed -i 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|' \
+		"$(installed_pc)"
+	sed -i 's|@VERSION@|$(version)|' "$(installed_pc)"
+
 uninstall:
+	rm -f "$(installed_libdir)/$(library_file)" "$(installed_libdir)/$(soname)" \
+		"$(installed_libdir)/libamdgpu-gl2.so" "$(installed_header)" \
+		"$(installed_library_manual)" "$(installed_pc)"
 	rm -f "$(installed_command)" "$(installed_manual)" "$(installed_completion)" \
 		"$(installed_unit)"
 
 clean:
 	rm -f $(O)/amdgpu-gl2 $(all_objects) $(shaders) $(O)/vulkan-*.stamp \
-		$(O)/libamdgpu-gl2.a $(library_objects)
+		$(O)/libamdgpu-gl2.a $(shared_library) $(O)/$(soname) $(library_objects)
 	rm -rf $(O)/stand-ins $(O)/lib/module
 
-.PHONY: all library libraries install uninstall clean
+.PHONY: all library shared libraries install install-command install-library uninstall clean

@@ -148,6 +148,11 @@ u64 sys_now_ns(void)
 	return now;
 }
 
+void sys_sleep_ms(int ms)
+{
+	fake_pass_time(ms * MSEC);
+}
+
 /* The latest write to a path holds. */
 int sys_read_line(const char *path, char *line, size_t size)
 {

@@ -3,7 +3,7 @@
 #ifndef FAKE_SYS_H
 #define FAKE_SYS_H
 
-#include <amdgpu-gl2.h>
+#include <amdgpu-gl2-private.h>
 
 #define MSEC	1000000ULL
 #define SEC	(1000 * MSEC)

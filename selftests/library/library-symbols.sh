@@ -8,9 +8,9 @@
 export LC_ALL=C
 HEADER=$TOP/tools/lib/include/amdgpu-gl2.h
 # Memory, text and arithmetic.  None of these prints, exits, or makes a system call of its own.
-HARMLESS='malloc|calloc|free|mem(cpy|set|cmp)|str(n?(case)?cmp|r?chr|chrnul|cpy|len|spn|pbrk)'
+HARMLESS='malloc|calloc|free|mem(cpy|set|cmp)|str(n?(case)?cmp|r?chr|chrnul|cpy|n?len|spn|pbrk)'
 HARMLESS+='|v?snprintf|(__isoc[0-9]+_)?(sscanf|strtoull?|strtol)|atoi|tolower|rand_r'
-HARMLESS+='|__ctype_(b|tolower)_loc|(fm(ax|in)|pow|sqrt|lround)l?|__stack_chk_fail'
+HARMLESS+='|__ctype_(b|tolower)_loc|strerror|__stack_chk_fail'
 HARMLESS+='|_GLOBAL_OFFSET_TABLE_'
 
 # symbols OPTION FILE...
@@ -32,8 +32,8 @@ only_sys_touches_the_system()
 sys_neither_prints_nor_exits()
 {
 	symbols --undefined-only lib/sys.o | grep -Evx "$HARMLESS" | sed 's/64$//' | xargs | tee needed
-	[ "$(< needed)" = \
-	  "__errno_location clock_gettime close closedir ioctl open opendir read readdir syscall" ]
+	[ "$(< needed)" = "__errno_location clock_gettime close closedir ioctl open opendir read \
+readdir syscall usleep" ]
 }
 
 # Constant tables of pointers are in .data.rel.ro.
@@ -52,7 +52,7 @@ command_calls_only_the_header()
 	comm -12 <(symbols --undefined-only "${objects[@]}") defined > used
 	grep -x gl2_session_open used
 	while read -r name; do
-		grep -q "[ *]$name(" "$HEADER"
+		grep -q "[ *]$name(" "$HEADER" "${HEADER%.h}-private.h"
 	done < used
 }
 
@@ -84,7 +84,7 @@ symbols --defined-only libamdgpu-gl2.a > defined
 check "outside sys.c, the library takes only memory, text and arithmetic" only_sys_touches_the_system
 check "sys.c neither prints nor exits" sys_neither_prints_nor_exits
 check "the library has no writable data" has_no_global_state
-check "the command calls only what the public header declares" command_calls_only_the_header
+check "the command calls only what the library's two headers declare" command_calls_only_the_header
 check "the public header is C99, and all its functions exist" header_stands_alone
 check "every file of the library is GPL-2.0 OR MIT" is_dual_licensed
 finish

@@ -3,7 +3,7 @@
 #ifndef BASE_H
 #define BASE_H
 
-#include <amdgpu-gl2.h>
+#include <amdgpu-gl2-private.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,6 +23,9 @@ static inline bool starts_with(const char *text, const char *prefix)
 {
 	return !strncmp(text, prefix, strlen(prefix));
 }
+
+/* Has the caller left an array of reserved members alone? */
+#define is_unused(reserved)	(!memcmp(reserved, (typeof(reserved)){}, sizeof(reserved)))
 
 /* Names are ASCII, whatever the locale. */
 static inline void lower_case(char *text)

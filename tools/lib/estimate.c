@@ -8,8 +8,7 @@
  * The error bar is a jackknife's: the formula is worked out again without each row of
  * turns.  That suits any formula, ratios and max() included.
  */
-#include <math.h>
-
+#include "arithmetic.h"
 #include "estimate.h"
 
 /* An estimate is missing if its error is above this share of it... */
@@ -67,8 +66,9 @@ static const struct tally_row *row_of(const struct sums *s, int row)
 	return tally_row(s->tally, s->columns, row);
 }
 
-static long double column_value(const struct sums *s, int column)
+static long double column_value(const void *context, int column)
 {
+	const struct sums *s = context;
 	u64 exact = row_of(s, EXACT_ROW)->count[column], in_turns = 0;
 
 	for (int row = 0; row < TURN_ROWS; row++)
@@ -78,23 +78,9 @@ static long double column_value(const struct sums *s, int column)
 
 static long double value_of_event(void *context, int input, enum reduction how)
 {
-	long double best = 0;
 	const struct sums *s = context;
-	const struct input *inputs = s->plan->quantity[s->index].input;
-	int column, instances;
 
-	column = tally_column(s->plan, s->index, input, GL2_ALL_INSTANCES);
-	instances = s->plan->gpu->block[inputs[input].event.block].info.nr_instances;
-	if (how == REDUCE_SUM || how == REDUCE_MEAN)
-		return column_value(s, column) / (how == REDUCE_MEAN ? instances : 1);
-
-	for (int i = 0; i < instances; i++) {
-		long double count = column_value(s, column + 1 + i);
-
-		if (!i || (how == REDUCE_MAX ? count > best : count < best))
-			best = count;
-	}
-	return best;
+	return reduce_columns(s->plan, s->index, input, how, column_value, s);
 }
 
 static struct formula_result evaluate(struct sums *s, long double scale, int without)
@@ -125,7 +111,7 @@ static long double seen(const struct sums *s, enum measure by)
 
 static long double skipped(const struct sums *s, enum measure by)
 {
-	return fmaxl(by == BY_TIME ? s->tally->skipped : s->tally->skipped_activity, 0);
+	return larger(by == BY_TIME ? s->tally->skipped : s->tally->skipped_activity, 0);
 }
 
 static long double share_skipped(const struct sums *s, enum measure by)
@@ -151,10 +137,10 @@ static long double jackknife(struct sums *s, enum measure by)
 		value[n++] = result.value;
 	}
 	for (int i = 0; i < n; i++)
-		squares += powl(value[i] - mean / n, 2);
+		squares += power_of(value[i] - mean / n, 2);
 	/* What was counted is known, so only the share that was not is uncertain. */
-	return sqrtl(squares * (n - 1) / n *
-		     fmaxl(share_skipped(s, BY_TIME), share_skipped(s, by)));
+	return square_root(squares * (n - 1) / n *
+			   larger(share_skipped(s, BY_TIME), share_skipped(s, by)));
 }
 
 static void scale_by(struct sums *s, enum measure by, struct scaling *out)
@@ -163,7 +149,7 @@ static void scale_by(struct sums *s, enum measure by, struct scaling *out)
 
 	*out = (struct scaling){ .scale = 1, .error = INFINITY };
 	for (int row = 0; row < TURN_ROWS; row++)
-		squares += powl(weight(s, by, row), 2);
+		squares += power_of(weight(s, by, row), 2);
 	if (sum) {
 		out->turns = sum * sum / squares;
 		out->scale += skipped(s, by) / sum;
@@ -175,10 +161,10 @@ static void scale_by(struct sums *s, enum measure by, struct scaling *out)
 	if (by == BY_TIME && s->tally->shared && s->starts_late)
 		slack = LATE_START;
 	if (by == BY_ACTIVITY)
-		slack += (fmaxl(s->tally->blind, 0) + fabsl((long double)s->tally->skew)) /
+		slack += (larger(s->tally->blind, 0) + magnitude(s->tally->skew)) /
 			 (seen(s, BY_TIME) + skipped(s, BY_TIME));
-	out->error = student[lround(out->turns) - 1] * jackknife(s, by) +
-		     fabsl(evaluate(s, out->scale * (1 + slack), -1).value - out->result.value);
+	out->error = student[(int)(out->turns + 0.5L) - 1] * jackknife(s, by) +
+		     magnitude(evaluate(s, out->scale * (1 + slack), -1).value - out->result.value);
 }
 
 static bool turns_saw_nothing(const struct sums *s)
@@ -228,9 +214,9 @@ static long double scale_overall(struct sums *s, struct estimate *e)
 	s->overall = 1;
 
 	if (seen(s, BY_ACTIVITY))
-		share = fmaxl(share, skipped(s, BY_ACTIVITY) / seen(s, BY_ACTIVITY) *
-				     seen(s, BY_TIME) / running);
-	e->error = 2 * share * fabsl(e->result.value);
+		share = larger(share, skipped(s, BY_ACTIVITY) / seen(s, BY_ACTIVITY) *
+				      seen(s, BY_TIME) / running);
+	e->error = 2 * share * magnitude(e->result.value);
 	return share;
 }
 
@@ -247,10 +233,11 @@ static void choose(const struct sums *s, const struct scaling *time,
 	}
 	e->result = best->result;
 	/* If both look sure and yet they differ, either could be right. */
-	e->error = fmaxl(best->error,
-			 fabsl(best->result.value - other->result.value) - other->error);
+	e->error = larger(best->error,
+			  magnitude(best->result.value - other->result.value) - other->error);
 
-	if (e->error > fmaxl(WORST_ERROR * fabsl(e->result.value), percentage ? FINE_POINTS : 0))
+	if (e->error > larger(WORST_ERROR * magnitude(e->result.value),
+			      percentage ? FINE_POINTS : 0))
 		e->missing = GL2_MISSING_BURSTS;
 }
 
@@ -302,5 +289,5 @@ void estimate_quantity(const struct gl2_snapshot *interval, int index, const str
 		scale_overall(&s, e);
 	else
 		scale_turns(&s, e);
-	e->error += fabsl(e->result.value) * tally->slight / running;
+	e->error += magnitude(e->result.value) * tally->slight / running;
 }

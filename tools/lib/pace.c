@@ -4,8 +4,7 @@
  * turns to have several, so they start short and lengthen as the run goes on.  They
  * start again when the GPU gets much busier, as it does once a program has loaded.
  */
-#include <math.h>
-
+#include "arithmetic.h"
 #include "pace.h"
 
 #define FIRST_SLICE_NS		(25 * NSEC_PER_MSEC)
@@ -66,14 +65,14 @@ static double slices_in_round(const struct gl2_plan *plan)
 
 	for (int p = 1; p < plan->nr_passes; p++)
 		slices += share_of(plan, p);
-	return fmax(slices, 1);
+	return larger(slices, 1);
 }
 
 static double stretch_of(const struct gl2_plan *plan, u64 elapsed)
 {
 	if (!pace_is_costly(plan) || plan->options.interval_ns)
 		return 1;
-	return fmin(fmax(COSTLY_GROWTH * elapsed / LONGEST_ROUND_NS, 1), COSTLY_STRETCH);
+	return smaller(larger(COSTLY_GROWTH * elapsed / LONGEST_ROUND_NS, 1), COSTLY_STRETCH);
 }
 
 /* The length of a full turn, @elapsed into a phase. */
@@ -82,14 +81,14 @@ u64 pace_slice(const struct gl2_plan *plan, u64 elapsed)
 	u64 interval = plan->options.interval_ns;
 	double slices = slices_in_round(plan);
 	double stretch = stretch_of(plan, elapsed), slice;
-	double round = fmin(ROUND_GROWTH * elapsed, stretch * LONGEST_ROUND_NS);
+	double round = smaller(ROUND_GROWTH * elapsed, stretch * LONGEST_ROUND_NS);
 
 	if (plan_is(plan, GL2_PLAN_ROUGH))
 		round = 0;
 	if (interval)
-		round = fmin(round, interval / GOOD_ROUNDS);
-	slice = fmin(fmax(round / slices, FIRST_SLICE_NS), stretch * LAST_SLICE_NS);
-	return interval ? fmin(slice, interval / (FEWEST_ROUNDS * slices + 1)) : slice;
+		round = smaller(round, interval / GOOD_ROUNDS);
+	slice = smaller(larger(round / slices, FIRST_SLICE_NS), stretch * LAST_SLICE_NS);
+	return interval ? smaller(slice, interval / (FEWEST_ROUNDS * slices + 1)) : slice;
 }
 
 /* A short turn costs by its length and not by its switch, so stretching it would save nothing. */
@@ -97,7 +96,7 @@ u64 pace_turn(const struct gl2_plan *plan, int pass, u64 slice)
 {
 	double share = share_of(plan, pass);
 
-	return share < 1 ? share * fmin(slice, LAST_SLICE_NS) : slice;
+	return share < 1 ? share * smaller(slice, LAST_SLICE_NS) : slice;
 }
 
 bool pace_is_costly(const struct gl2_plan *plan)

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-#include <math.h>
+#include <limits.h>
 #include <strings.h>
 
+#include "arithmetic.h"
 #include "parse.h"
 
 #define DIGITS		"0123456789"
@@ -154,7 +155,7 @@ static long double take_digits(struct parser *p, long double value)
 /* strtod() would take the decimal point from the caller's locale. */
 static void parse_number(struct parser *p)
 {
-	long double digits, exponent = 0;
+	long double digits, scale, exponent = 0;
 	const char *start = p->at;
 	double number;
 
@@ -172,7 +173,8 @@ static void parse_number(struct parser *p)
 		}
 	}
 
-	number = exponent < 0 ? digits / powl(10, -exponent) : digits * powl(10, exponent);
+	scale = power_of(10, smaller(magnitude(exponent), INT_MAX));
+	number = exponent < 0 ? digits / scale : digits * scale;
 	if (strspn(p->at, WORD "."))
 		fail(p, -EINVAL, start,
 		     "a number is such as 64, 0.5 or 1e9, and needs * before a name");

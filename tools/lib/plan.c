@@ -8,6 +8,9 @@
 				 BIT_ULL(GL2_GRBM_SE) | BIT_ULL(GL2_GRBMH) | \
 				 GENMASK_ULL(GL2_GDS, GL2_CB))
 
+#define KNOWN_FLAGS	(GL2_PLAN_ONE_PASS | GL2_PLAN_PINNED | GL2_PLAN_ROUGH | GL2_PLAN_PARTIAL | \
+			 GL2_PLAN_ANY_NAME | GL2_PLAN_FILTER_ALL)
+
 static const char *const activity_events[NR_ACTIVITIES] = {
 	[ACTIVITY_MEMORY] = "gl2a_busy",
 	[ACTIVITY_SHADERS] = "sqg_wave_cycles",
@@ -16,8 +19,11 @@ static const char *const activity_events[NR_ACTIVITIES] = {
 int gl2_plan_new(const struct gl2_gpu *gpu, const struct gl2_plan_options *options,
 		 struct gl2_plan **result)
 {
-	struct gl2_plan *plan = calloc(1, sizeof(*plan));
+	struct gl2_plan *plan;
 
+	if (options && (options->flags & ~KNOWN_FLAGS || !is_unused(options->reserved)))
+		return -EINVAL;
+	plan = calloc(1, sizeof(*plan));
 	if (!plan || gl2_gpu_copy(gpu, &plan->gpu)) {
 		free(plan);
 		return -ENOMEM;
@@ -292,6 +298,15 @@ static int count_selects(const struct gl2_plan *plan, const bool *has, int block
 	for (int i = 0; i < plan->nr_quantities && fits; i++)
 		fits = !has[i] || add_keys(&plan->quantity[i], block, &request);
 	return fits && has_room(plan->gpu, block, &request) ? request.count : -1;
+}
+
+/* The first block that has too few counters for the quantities in @has, or -1. */
+int plan_short_block(const struct gl2_plan *plan, const bool has[MAX_QUANTITIES])
+{
+	for_each_block(block, plan->gpu->blocks)
+		if (count_selects(plan, has, block, NULL) < 0)
+			return block;
+	return -1;
 }
 
 /* The blocks that are counted with the filter, or else without it. */

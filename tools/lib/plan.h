@@ -64,12 +64,13 @@ static inline bool takes_turns(const struct gl2_plan *plan)
 	return plan->nr_passes > 1;
 }
 
-static inline bool plan_is(const struct gl2_plan *plan, enum gl2_plan_flags flag)
+static inline bool plan_is(const struct gl2_plan *plan, unsigned int flag)
 {
 	return plan->options.flags & flag;
 }
 
 int plan_arrange(struct gl2_plan *plan);
+int plan_short_block(const struct gl2_plan *plan, const bool has[MAX_QUANTITIES]);
 int plan_find_part(const struct gl2_plan *plan, const struct quantity *whole,
 		   const struct input *input, enum reduction how);
 void plan_set_variables(const struct gl2_plan *plan, u64 ns, struct formula_values *values);

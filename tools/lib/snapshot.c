@@ -31,6 +31,28 @@ int tally_column(const struct gl2_plan *plan, int index, int input, int position
 	return -1;
 }
 
+/* Combine the instances of a quantity's input.  @count gives the count in a column. */
+long double reduce_columns(const struct gl2_plan *plan, int index, int input, enum reduction how,
+			   long double (*count)(const void *context, int column),
+			   const void *context)
+{
+	int block = plan->quantity[index].input[input].event.block;
+	int column = tally_column(plan, index, input, GL2_ALL_INSTANCES);
+	int instances = plan->gpu->block[block].info.nr_instances;
+	long double best = 0;
+
+	if (how == REDUCE_SUM || how == REDUCE_MEAN)
+		return count(context, column) / (how == REDUCE_MEAN ? instances : 1);
+
+	for (int i = 0; i < instances; i++) {
+		long double one = count(context, column + 1 + i);
+
+		if (!i || (how == REDUCE_MAX ? one > best : one < best))
+			best = one;
+	}
+	return best;
+}
+
 const struct tally_row *tally_row(const struct tally *tally, int columns, int row)
 {
 	return (const struct tally_row *)&tally->word[row * (ROW_WORDS + columns)];

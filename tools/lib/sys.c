@@ -22,6 +22,11 @@ u64 sys_now_ns(void)
 	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
 }
 
+void sys_sleep_ms(int ms)
+{
+	usleep(ms * 1000);
+}
+
 int sys_read_line(const char *path, char *line, size_t size)
 {
 	int fd = result_of(open(path, O_RDONLY | O_CLOEXEC)), length = fd;

@@ -8,6 +8,7 @@
 #include "kernel.h"
 
 u64 sys_now_ns(void);
+void sys_sleep_ms(int ms);
 
 /* Read a file's first line, without its end.  On failure @line is empty. */
 int sys_read_line(const char *path, char *line, size_t size);

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Totals that only rise.  Where a value would be missing, the time is reported as lost. */
-#include <math.h>
-
+#include "arithmetic.h"
 #include "estimate.h"
 #include "values.h"
 
@@ -67,7 +66,7 @@ static void scale_pending(struct gl2_total *total, const struct gl2_snapshot *ga
 	} else if (estimate.missing) {
 		lost = skipped;
 	} else if (skipped) {
-		added = fmaxl(estimate.result.value - tally_count(tally, COLUMNS, 0), 0);
+		added = larger(estimate.result.value - tally_count(tally, COLUMNS, 0), 0);
 		total->value.count += added;
 		total->value.error += estimate.error;
 		total->scaled_per_ns = added / skipped;

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* What happened between two snapshots: each quantity's value, or why it is missing. */
 #include <float.h>
-#include <math.h>
 
+#include "arithmetic.h"
 #include "estimate.h"
 #include "values.h"
 
@@ -14,6 +14,14 @@
  */
 #define ROUTINE_LOSS		0.001
 #define ROUTINE_GAPS		0.05
+
+/* The share of its time that a healthy block may lose. */
+double routine_loss(const struct gl2_gpu *gpu, int block)
+{
+	bool has_gaps = (gpu->polled_blocks | gpu->stopped_blocks) & BIT_ULL(block);
+
+	return has_gaps ? ROUTINE_GAPS : ROUTINE_LOSS;
+}
 
 int gl2_interval_new(const struct gl2_plan *plan, struct gl2_interval **result)
 {
@@ -121,13 +129,14 @@ static enum gl2_missing blame_loss(const struct gl2_snapshot *gain, int block, u
 	return GL2_MISSING_LOST;
 }
 
-static enum gl2_missing take_result(struct formula_result result, struct gl2_value *value)
+/* Put a formula's result into @value, or return why there is none. */
+enum gl2_missing take_result(struct formula_result result, struct gl2_value *value)
 {
 	if (result.zero) {
 		format_to(value->divisor, sizeof(value->divisor), "%s", result.zero);
 		return GL2_MISSING_ZERO_DIVISOR;
 	}
-	if (!(fabsl(result.value) <= DBL_MAX))
+	if (!(magnitude(result.value) <= DBL_MAX))
 		return GL2_MISSING_OUT_OF_RANGE;
 	value->number = result.value;
 	return GL2_NOT_MISSING;
@@ -143,12 +152,11 @@ static enum gl2_missing evaluate(const struct gl2_snapshot *gain, int index,
 	bool fault = gl2_status_is_fault(gain->fault) &&
 		     fault_reaches(gain->closed, &plan->quantity[index]);
 	bool filtered = plan->quantity[index].info.filtered;
-	bool has_gaps = filtered ||
-			(plan->gpu->polled_blocks | plan->gpu->stopped_blocks) & BIT_ULL(block);
 	u64 running = min(tally_running(tally, quantity_columns(plan, index)), tally->enabled);
 	u64 lost = min(tally->lost + tally->slight, tally->enabled);
 	u64 serious = tally->lost + (fault ? tally->slight : 0);
-	double routine = fmax(has_gaps ? ROUTINE_GAPS : ROUTINE_LOSS, plan->options.loss_allowed);
+	double routine = larger(filtered ? ROUTINE_GAPS : routine_loss(plan->gpu, block),
+				plan->options.loss_allowed);
 	struct estimate estimate;
 
 	if (!tally->enabled)
@@ -180,7 +188,7 @@ static enum gl2_missing evaluate(const struct gl2_snapshot *gain, int index,
 	/* What a filter loses is not spread over the run, but is at a time when there was work. */
 	if (filtered && lost > ROUTINE_LOSS * running) {
 		value->estimate = true;
-		estimate.error += fabsl(value->number) * tally->lost / running;
+		estimate.error += magnitude(value->number) * tally->lost / running;
 	}
 	value->error = value->estimate ? estimate.error : 0;
 	return GL2_NOT_MISSING;
@@ -217,7 +225,7 @@ static bool gather_parts(const struct gl2_snapshot *gain, const struct quantity 
 			return false;
 		}
 		parts->of[step->index][step->how] = (struct part){ part.number, part.error };
-		value->counted = fmin(value->counted, part.counted);
+		value->counted = smaller(value->counted, part.counted);
 		value->lost_ns = max(value->lost_ns, part.lost_ns);
 		value->estimate |= part.estimate;
 		value->shared |= part.shared;
@@ -234,7 +242,8 @@ static long double effect_of(const struct formula *formula, const struct formula
 
 	for (int sign = -1; sign <= 1 && part->error; sign += 2) {
 		part->number = number + sign * part->error;
-		effect = fmaxl(effect, fabsl(formula_evaluate(formula, values).value - result));
+		effect = larger(magnitude(formula_evaluate(formula, values).value - result),
+				effect);
 	}
 	part->number = number;
 	return effect;

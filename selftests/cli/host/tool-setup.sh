@@ -186,11 +186,11 @@ completion_works()
 installs_and_uninstalls()
 {
 	make -C "$TOP/tools" O="$BIN" DESTDIR="$work/a b" PREFIX=/opt install
-	[ "$(find "a b" -type f | wc -l)" = 4 ]
+	[ "$(find "a b" -type f | wc -l)" = 8 ]
 	"a b/opt/bin/amdgpu-gl2" --version | grep -E '^amdgpu-gl2 [0-9.]+$'
 	grep '^ExecStart=/opt/bin/amdgpu-gl2 ' "a b/opt/lib/systemd/system/amdgpu-gl2-export.service"
 	make -C "$TOP/tools" O="$BIN" DESTDIR="$work/a b" PREFIX=/opt uninstall
-	[ "$(find "a b" -type f | wc -l)" = 0 ]
+	[ "$(find "a b" ! -type d | wc -l)" = 0 ]
 }
 
 check "a bad option gets one line" bad_options

@@ -6,6 +6,8 @@
 #ifndef DOCTOR_H
 #define DOCTOR_H
 
+#include <amdgpu-gl2-private.h>
+
 #include "choice.h"
 #include "counting.h"
 #include "json.h"

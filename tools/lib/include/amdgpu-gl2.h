@@ -1,11 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
  * libamdgpu-gl2: events and metrics from the amdgpu_gl2 PMU.
- * Documentation/reference/library.rst shows how the handles fit together.
+ * To measure parts of a program, start at "Regions" below, and see libamdgpu-gl2(3).
  *
  * A function that can fail returns a negative errno.  The library never prints, exits or
  * starts a thread, and has no global state.  Only one thread at a time may change a handle.
  * Each *_free() and *_close() accepts NULL.  Times are in ns, and instants on CLOCK_MONOTONIC.
+ *
+ * Later releases may add values to an enum, and members to the end of a struct that only the
+ * library allocates.  A struct that the caller allocates keeps its size, and new members take
+ * the place of its @reserved ones.  So start from a zeroed struct of options: unknown flags and
+ * reserved members that are not zero get -EINVAL.
  */
 #ifndef AMDGPU_GL2_H
 #define AMDGPU_GL2_H
@@ -22,11 +27,15 @@ extern "C" {
 #define GL2_QUANTITY_LIMIT	256	/* in one plan */
 #define GL2_EVENT_LIMIT		16	/* in one formula, with those of the metrics in it */
 #define GL2_NESTING_LIMIT	16	/* of brackets, functions and metrics in a formula */
+#define GL2_REGION_LIMIT	1024	/* in one handle */
+#define GL2_DEPTH_LIMIT		32	/* of regions within regions */
 #define GL2_WORD_SIZE		24
 #define GL2_NAME_SIZE		64
 #define GL2_FORMULA_SIZE	256
+#define GL2_TEXT_SIZE		512
 
 #define GL2_ALL_INSTANCES	(-1)
+#define GL2_SINCE_OPEN		(-1)	/* the region around all others */
 #define GL2_NEVER		(~0ULL)
 
 struct gl2_gpu;		/* one PMU, as sysfs described it when it was last read */
@@ -35,8 +44,9 @@ struct gl2_session;	/* a plan's open perf events */
 struct gl2_snapshot;	/* all of a session's counts at one moment */
 struct gl2_interval;	/* what happened between two snapshots */
 struct gl2_total;	/* a count that only rises, over many intervals */
+struct gl2_regions;	/* one group of open events, and what they counted in each region */
 
-/* GPUs.  Only gl2_gpu_try_counters() wakes one. */
+/* GPUs.  None of these calls wakes one. */
 
 /* The PMU's status file.  Documentation/reference/abi.rst lists the words. */
 enum gl2_status {
@@ -82,13 +92,14 @@ enum gl2_status gl2_gpu_status(const struct gl2_gpu *gpu);	/* read afresh */
 const struct gl2_block_info *gl2_gpu_block(const struct gl2_gpu *gpu, int block);
 /* Returns the block's number, or -ENOENT. */
 int gl2_gpu_find_block(const struct gl2_gpu *gpu, const char *name);
-/* Name an event that counts only while the block's perfmon clock runs.  -ENOENT if unknown. */
-int gl2_gpu_clock_event(const struct gl2_gpu *gpu, int block, char name[GL2_NAME_SIZE]);
 
 /* Returns 0 if this process may count, or else -EACCES or -EPERM. */
 int gl2_gpu_check_permission(const struct gl2_gpu *gpu);
-/* Have the module start the counters and stop them again.  Fails as gl2_session_open() would. */
-int gl2_gpu_try_counters(const struct gl2_gpu *gpu);
+/*
+ * The cause of an error from opening events, and its remedy, in one line of constant text.
+ * With @gpu NULL and -ENODEV, why no GPU was found.
+ */
+const char *gl2_explain_error(const struct gl2_gpu *gpu, int err);
 
 const char *gl2_status_name(enum gl2_status status);
 bool gl2_status_is_fault(enum gl2_status status);
@@ -149,6 +160,7 @@ struct gl2_quantity {
 	bool is_count;			/* a whole number that only rises */
 	bool uses_peak, uses_clock;
 	bool filtered;			/* covers only the plan's process, and not the whole GPU */
+	__u64 reserved[8];
 };
 
 /*
@@ -165,8 +177,6 @@ enum gl2_plan_flags {
 	GL2_PLAN_ROUGH	  = 1 << 2,	/* scale by time alone, and give even a poor estimate */
 	GL2_PLAN_PARTIAL  = 1 << 3,	/* a gated block does not keep the others from opening */
 	GL2_PLAN_ANY_NAME = 1 << 4,	/* add an unknown name too, as one that is not available */
-	/* To test a GPU: filter all but GRBM's events by the process, though they may not obey. */
-	GL2_PLAN_FILTER_ALL = 1 << 5,
 };
 
 /* Zero is the default of each. */
@@ -176,6 +186,7 @@ struct gl2_plan_options {
 	double peak;		/* the value of "peak" in formulas, in GB/s */
 	double loss_allowed;	/* a share of lost time that does not make a value missing */
 	int pid;		/* filter each quantity whose events can all be, by this process */
+	__u64 reserved[8];
 };
 
 /* The plan keeps its own copy of @gpu.  @options may be NULL. */
@@ -203,6 +214,7 @@ struct gl2_formula_error {
 	int length;		/* of the name that is at @offset, or 0 */
 	int number;		/* a negative errno; -ENODEV if only other chips have that name */
 	const char *cause;	/* NULL if nothing is wrong */
+	__u64 reserved[4];
 };
 
 /*
@@ -233,16 +245,15 @@ int gl2_plan_nr_turns(const struct gl2_plan *plan);
  * For a plan with a process, -ESRCH if there is none, and -EOPNOTSUPP if the GPU cannot filter.
  */
 int gl2_session_open(struct gl2_plan *plan, struct gl2_session **session);
+/* This stops the events, so a child of fork() must not close its parent's session. */
 void gl2_session_close(struct gl2_session *session);
 
-/* Once one of these five has failed, the session can only be closed. */
+/* Once one of these four has failed, the session can only be closed. */
 int gl2_session_start(struct gl2_session *session);
 int gl2_session_stop(struct gl2_session *session);
 /* Switch passes and check for faults.  Does nothing before gl2_session_deadline(). */
 int gl2_session_rotate(struct gl2_session *session);
 int gl2_session_read(struct gl2_session *session, struct gl2_snapshot *snapshot);
-/* Have the module read the running pass's counters once, and do no more.  For timing that. */
-int gl2_session_read_hardware(struct gl2_session *session);
 
 /*
  * From now on, add another process's work to the filtered quantities, in place of the last one's.
@@ -313,10 +324,14 @@ struct gl2_value {
 	int block;
 	enum gl2_status fault;	/* for GL2_MISSING_LOST: the cause, or GL2_STATUS_IDLE */
 	char divisor[2 * GL2_NAME_SIZE];
+	__u64 reserved[8];
 };
 
 /* -EINVAL if the plan has no such quantity. */
 int gl2_interval_value(const struct gl2_interval *interval, int index, struct gl2_value *value);
+/* Say in one line why a value of @plan is missing.  @text is empty if the value is there. */
+void gl2_explain_missing(const struct gl2_plan *plan, const struct gl2_value *value,
+			 char text[GL2_TEXT_SIZE]);
 /*
  * What the first event in a quantity's formula counted, unscaled, at one position or in
  * GL2_ALL_INSTANCES.  Only an event in max() or min() is counted by position; others give 0.
@@ -336,6 +351,122 @@ void gl2_total_free(struct gl2_total *total);
 /* Add each of a session's intervals in order.  -EINVAL unless the quantity is one event's sum. */
 int gl2_total_add(struct gl2_total *total, const struct gl2_interval *interval, int index);
 const struct gl2_total_value *gl2_total_value(const struct gl2_total *total);
+
+/* The mean and spread of a series of numbers.  Start from a zeroed struct, which will not grow. */
+
+struct gl2_spread {
+	__u64 n;
+	double mean;
+	double squares;		/* the sum of the squared distances from the mean */
+	double min, max;
+};
+
+void gl2_spread_add(struct gl2_spread *spread, double number);
+/* Of a sample, so NaN for fewer than two numbers. */
+double gl2_spread_stddev(const struct gl2_spread *spread);
+
+/*
+ * Regions: named parts of a program, which nest and repeat.  The counts are of the whole GPU,
+ * so wait for the GPU before a region begins and before it ends.
+ *
+ * A handle has one nesting, so give each thread its own.  A child of fork() may only close its
+ * parent's handle, which does not disturb the parent.
+ */
+
+enum gl2_regions_flags {
+	GL2_REGIONS_SHARE = 1 << 0,	/* do not take the counters from other programs' events */
+};
+
+/* Zero is the default of each. */
+struct gl2_regions_options {
+	unsigned int flags;
+	double peak;		/* "peak" in formulas: the memory's bandwidth, in GB/s */
+	double clock;		/* "clock" in formulas: the shader clock while busy, in Hz */
+	__u64 reserved[8];
+};
+
+struct gl2_error {
+	int number;			/* the negative errno that was returned, or 0 */
+	int index;			/* of the name that is at fault, or -1 */
+	char text[GL2_TEXT_SIZE];	/* the cause and the remedy, in one line */
+	bool fits[GL2_QUANTITY_LIMIT];	/* for -ENOSPC: names that can be counted together */
+	__u64 reserved[8];
+};
+
+/*
+ * Start to count @names, which ends with NULL.  Each is a metric, an event or NAME=FORMULA, and
+ * its place in @names is its index.  A name that only other chips have is always missing.  With
+ * @gpu NULL, take the lowest-numbered GPU.  @options and @error may be NULL.
+ *
+ * -ENOENT: no chip has a name.  -EINVAL, -EEXIST, -E2BIG: as gl2_plan_define(); -EINVAL also if
+ * a formula needs a peak or a clock that @options lacks.  -ENOSPC: the names need more counters
+ * than a block has.  -EBUSY: another profiler, or other pinned events, have the counters.
+ * -ENODEV: there is no GPU.  The rest are those of perf_event_open().
+ */
+int gl2_regions_open(const struct gl2_gpu *gpu, const char *const *names,
+		     const struct gl2_regions_options *options, struct gl2_regions **regions,
+		     struct gl2_error *error);
+void gl2_regions_close(struct gl2_regions *regions);
+/* For the names, units and descriptions of the quantities, and the GPU. */
+const struct gl2_plan *gl2_regions_plan(const struct gl2_regions *regions);
+
+/* Give up the counters and let the GPU sleep, but keep the figures.  -EINVAL inside a region. */
+int gl2_regions_pause(struct gl2_regions *regions);
+/* Fails as gl2_regions_open() does, and then the handle stays paused. */
+int gl2_regions_resume(struct gl2_regions *regions, struct gl2_error *error);
+
+/*
+ * Begin a call of the region @name within the innermost region, or end the innermost region,
+ * which must be @name.  Each makes one read() and allocates nothing, and returns the region's
+ * number.  Trouble with the GPU is no error here, but makes values missing.
+ *
+ * -EINVAL: the handle is paused, @name is empty, or is not the one to end.  -E2BIG: @name has
+ * GL2_NAME_SIZE bytes or more, or a limit is reached.  A call that fails changes nothing, so do
+ * not end a region that failed to begin.
+ */
+int gl2_region_begin(struct gl2_regions *regions, const char *name);
+int gl2_region_end(struct gl2_regions *regions, const char *name);
+/* Why the latest of those two, or of gl2_regions_pause(), to fail did so; or "". */
+const char *gl2_regions_error(const struct gl2_regions *regions);
+
+/* Read the counters, which brings GL2_SINCE_OPEN up to date, as a begin or an end does too. */
+void gl2_regions_read(struct gl2_regions *regions);
+/* Forget the calls that have ended, as after a warm-up, and start GL2_SINCE_OPEN afresh. */
+void gl2_regions_reset(struct gl2_regions *regions);
+
+struct gl2_region_info {
+	char name[GL2_NAME_SIZE];
+	int parent;		/* GL2_SINCE_OPEN for an outermost region */
+	int depth;		/* 0 for an outermost region */
+	__u64 calls, ns;	/* of the calls that have ended */
+};
+
+/* Regions are numbered from 0 as they first begin.  One name under two parents is two regions. */
+int gl2_regions_count(const struct gl2_regions *regions);
+/* Returns the region's number, or -ENOENT. */
+int gl2_region_find(const struct gl2_regions *regions, int parent, const char *name);
+/* NULL if there is no such region.  The struct lasts, and stays up to date, until the close. */
+const struct gl2_region_info *gl2_region_get(const struct gl2_regions *regions, int region);
+
+/* A quantity in some calls of a region, with the regions inside them.  What is unknown is NaN. */
+struct gl2_region_value {
+	double total;		/* the formula, of the counts and the time of all the calls */
+	__u64 count;		/* if the quantity is_count: what was counted, even if missing */
+	__u64 ns, lost_ns;	/* the calls' time, and how much of that was not counted */
+
+	__u64 calls;		/* that had a value of their own; the next four are of those */
+	double mean, stddev, min, max;
+
+	enum gl2_missing missing;	/* why there is no @total */
+	char reason[GL2_TEXT_SIZE];	/* the same in words, with a remedy; or "" */
+	__u64 reserved[8];
+};
+
+/* Of all the calls that have ended, or of the latest.  -EINVAL: no such region or quantity. */
+int gl2_region_total(const struct gl2_regions *regions, int region, int index,
+		     struct gl2_region_value *value);
+int gl2_region_last(const struct gl2_regions *regions, int region, int index,
+		    struct gl2_region_value *value);
 
 #ifdef __cplusplus
 }
