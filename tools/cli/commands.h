@@ -5,6 +5,7 @@
 
 int stat_main(int argc, char **argv);
 int profile_main(int argc, char **argv);
+int compare_main(int argc, char **argv);
 int list_main(int argc, char **argv);
 int top_main(int argc, char **argv);
 int export_main(int argc, char **argv);

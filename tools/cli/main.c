@@ -13,6 +13,7 @@ static const struct command {
 } commands[] = {
 	{ "stat", "count while a command runs, and print metrics", stat_main },
 	{ "profile", "sample waves, and print the hottest processes and kernels", profile_main },
+	{ "compare", "show what changed between two results of stat", compare_main },
 	{ "list", "search the metrics and events", list_main },
 	{ "top", "watch every GPU live", top_main },
 	{ "export", "serve counters to Prometheus", export_main },

@@ -104,6 +104,19 @@ void append_to(char *buf, size_t size, const char *fmt, ...)
 	va_end(args);
 }
 
+/* Like sprintf(), into text of any length for the caller to free(). */
+char *new_text(const char *fmt, ...)
+{
+	va_list args;
+	char *text;
+	int length;
+
+	va_start(args, fmt);
+	length = vasprintf(&text, fmt, args);
+	va_end(args);
+	return alloc_or_die(length < 0 ? NULL : text);
+}
+
 static bool __printf(3, 0) vread_line(char *buf, size_t size, const char *path_fmt, va_list args)
 {
 	char path[PATH_MAX];

@@ -66,6 +66,7 @@ void *grow_array(void *array, int count, size_t size);
 DIR *open_directory(int dir, const char *path);
 void __printf(3, 4) format_to(char *buf, size_t size, const char *fmt, ...);
 void __printf(3, 4) append_to(char *buf, size_t size, const char *fmt, ...);
+__printf(1, 2) char *new_text(const char *fmt, ...);
 bool __printf(3, 4) read_line(char *buf, size_t size, const char *path_fmt, ...);
 long __printf(2, 3) read_number(long fallback, const char *path_fmt, ...);
 bool __printf(1, 2) exists(const char *path_fmt, ...);

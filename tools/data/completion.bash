@@ -26,7 +26,8 @@ _amdgpu_gl2()
 	__expand_tilde_by_ref command
 
 	if [ "$COMP_CWORD" = 1 ]; then
-		_amdgpu_gl2_offer "" "$cur" "stat profile list top export doctor --help --version"
+		_amdgpu_gl2_offer "" "$cur" \
+			"stat profile compare list top export doctor --help --version"
 		return
 	fi
 	for ((i = 2; i < COMP_CWORD; i++)); do
@@ -58,6 +59,13 @@ _amdgpu_gl2()
 	-p | --pid)
 		_amdgpu_gl2_offer "" "$cur" "$(cd /proc && echo [0-9]*)"
 		;;
+	--lines)
+		_amdgpu_gl2_offer "" "$cur" "runs intervals"
+		;;
+	--fail-if)
+		_amdgpu_gl2_offer "" "$cur" "$("$command" list --names 2> /dev/null)"
+		compopt -o nospace 2> /dev/null
+		;;
 	--annotate | -F | --freq | -n | --rows)
 		;;
 	-i | --input | -o | --output | --trace | --textfile)
@@ -68,6 +76,8 @@ _amdgpu_gl2()
 	*)
 		if [[ $subcommand == list && $cur != -* ]]; then
 			_amdgpu_gl2_offer "" "$cur" "$("$command" list --names 2> /dev/null)"
+		elif [[ $subcommand == compare && $cur != -* ]]; then
+			_filedir
 		else
 			_amdgpu_gl2_offer "" "$cur" "$("$command" "$subcommand" --help 2> /dev/null |
 				sed -nE 's/^  (-., |    )(--[a-z-]+).*/\2/p')"

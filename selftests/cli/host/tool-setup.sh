@@ -14,7 +14,7 @@ fi
 enter_own_sysfs
 PATH=$BIN:$PATH
 
-SUBCOMMANDS=(stat profile list top export doctor)
+SUBCOMMANDS=(stat profile compare list top export doctor)
 
 bad_options()
 {
@@ -175,6 +175,9 @@ completion_works()
 	[ "$(completes 'stat -m gpu_busy,l2_h')" = gpu_busy,l2_hit_rate ]
 	[ "$(completes 'stat -M memory,t')" = memory,tlb ]
 	[ "$(completes pro)" = profile ]
+	[ "$(completes 'compare --')" = "$(options_of compare | xargs)" ]
+	[ "$(completes 'compare a.json --fail-if l2_h')" = l2_hit_rate ]
+	[ "$(completes 'compare a.json manu')" = manual ]
 	[ "$(completes 'profile --')" = "$(options_of profile | xargs)" ]
 	[[ " $(completes "profile --pid $$") " == *" $$ "* ]]
 	[ "$(completes 'doctor --no')" = --no-load ]
