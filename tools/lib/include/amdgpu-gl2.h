@@ -338,6 +338,25 @@ void gl2_explain_missing(const struct gl2_plan *plan, const struct gl2_value *va
  */
 __u64 gl2_interval_count(const struct gl2_interval *interval, int index, int position);
 
+/* One interval out of several */
+
+/* Make an interval empty, as it was when new. */
+void gl2_interval_clear(struct gl2_interval *interval);
+/* Add an interval of the same plan.  A value that takes turns is then estimated from them all. */
+int gl2_interval_add(struct gl2_interval *sum, const struct gl2_interval *interval);
+
+/*
+ * Work that can be repeated needs no turns.  Make a plan of one pass of @whole, which has been
+ * opened; @pass is below gl2_plan_nr_turns().  Other passes' quantities are not available in it.
+ */
+int gl2_plan_new_pass(const struct gl2_plan *whole, int pass, struct gl2_plan **plan);
+/*
+ * Give @whole the quantities that it lacks and that @run counted, with a plan of one of its passes.
+ * @earlier runs have been joined; 0 begins anew.  Each value covers the time of its own run, and
+ * @whole lasts as long as the mean run.  -EINVAL if @run's plan is no part of @whole's.
+ */
+int gl2_interval_join(struct gl2_interval *whole, const struct gl2_interval *run, int earlier);
+
 /* Totals, for a caller that cannot show a missing value.  They outlast sessions and plans. */
 
 struct gl2_total_value {
