@@ -17,6 +17,8 @@
  * that matches applies.  The select -1 stands for all of the block's events, -2 for the
  * time that the block loses, and -3 for an open in the block, which kills the process.
  *
+ * Once the file "lost-late" exists, all the time so far turns out to have been lost.
+ *
  * An event with pid=N counts the file "work-N".  The program aborts if the module would have had
  * to rotate a filtered group with another.  A directory "proc" stands in for /proc.
  *
@@ -141,7 +143,7 @@ static u64 count_of(const struct fake_group *group, int member)
 	u64 work = (group->work + leaked + setting("FAKE_BUSY") * group->time) * percent / 100;
 
 	if (config == CONFIG_LOST_NS)
-		return group->time * percent / 100;
+		return access("lost-late", F_OK) ? group->time * percent / 100 : group->time;
 	if (FIELD_GET(GL2_CONFIG_BLOCK, config) == GL2_GRBM)
 		return group->time;
 	if (group->idle)

@@ -51,7 +51,7 @@ static void use_interval(int n, const struct gl2_interval *interval, u64 start, 
 	if (is("json"))
 		report_json(stdout, &report);
 	else if (is("csv"))
-		report_csv(stdout, &report);
+		report_csv_rows(&(struct csv){ stdout }, &report);
 	else if (is("table") && names.groups)
 		report_groups(stdout, &report);
 	else if (is("table"))
@@ -155,7 +155,7 @@ int main(int argc, char **argv)
 	names_check(&names, &gpus);
 
 	if (is("csv"))
-		report_csv_header(stdout, false);
+		report_csv_header(stdout, 0);
 	if (is("trace"))
 		trace_begin(&trace, stdout);
 	for (int n = 0; n < gpus.count; n++)

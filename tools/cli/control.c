@@ -4,11 +4,28 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "control.h"
 #include "process.h"
+
+#define BLANKS		" \t\r"
+#define MAX_COMPLAINTS	10
+#define ACK_WAIT_NS	(200 * NSEC_PER_MSEC)
+
+static const struct {
+	const char *word;
+	bool takes_name;
+} commands[] = {
+	[CONTROL_ENABLE] = { "enable" },
+	[CONTROL_DISABLE] = { "disable" },
+	[CONTROL_PING] = { "ping" },
+	[CONTROL_BEGIN] = { "begin", true },
+	[CONTROL_END] = { "end", true },
+	[CONTROL_FRAME] = { "frame" },
+};
 
 /* With both ends open, we neither wait for the other side nor see it leave. */
 static int open_fifo(const char *path, int mode)
@@ -64,39 +81,98 @@ void control_open(struct control *control, const char *spec)
 	free(ends);
 }
 
-static enum control_command end_line(struct control *control)
+static bool is_readable(int fd)
 {
-	const char *line = control->line;
+	return poll(&(struct pollfd){ fd, POLLIN }, 1, 0) > 0;
+}
 
-	control->line[control->length] = '\0';
-	control->length = 0;
-	if (!strcmp(line, "enable"))
-		return CONTROL_ENABLE;
-	if (!strcmp(line, "disable"))
-		return CONTROL_DISABLE;
-	if (!strcmp(line, "ping"))
-		return CONTROL_PING;
-	if (*line)
-		complain("--control: ignoring '%s'; send enable, disable or ping", line);
+/* The bytes that nobody has read yet.  Either end of a pipe can tell. */
+static int unread_in_pipe(int fd)
+{
+	struct stat st;
+	int count;
+
+	return fstat(fd, &st) || !S_ISFIFO(st.st_mode) || ioctl(fd, FIONREAD, &count) ? 0 : count;
+}
+
+bool control_has_input(const struct control *control)
+{
+	return is_readable(control->fd);
+}
+
+/* The command that @line begins with.  @name receives what follows its word. */
+static enum control_command parse(const char *line, const char **name)
+{
+	size_t length = strcspn(line, BLANKS);
+
+	*name = line + length + strspn(line + length, BLANKS);
+	for (int i = CONTROL_NONE + 1; i < ARRAY_SIZE(commands); i++)
+		if (length == strlen(commands[i].word) && starts_with(line, commands[i].word) &&
+		    (commands[i].takes_name || !**name))
+			return i;
 	return CONTROL_NONE;
 }
 
-/* Take at most one line, without waiting.  As in perf, a lull ends a command too. */
+/* In perf a lull ends a command, as a newline does.  But a line may also come in pieces. */
+static bool may_go_on(const char *line)
+{
+	const char *name;
+	enum control_command command = parse(line, &name);
+
+	if (command)
+		return commands[command].takes_name;
+	for (int i = CONTROL_NONE + 1; i < ARRAY_SIZE(commands); i++)
+		if (starts_with(commands[i].word, line))
+			return true;
+	return false;
+}
+
+static enum control_command end_line(struct control *control)
+{
+	char *line = control->line;
+	enum control_command command;
+	const char *name;
+
+	/* A line that was cut short keeps its length, so that its name is seen to be too long. */
+	if (control->length < sizeof(control->line) - 1)
+		while (control->length && strchr(BLANKS, line[control->length - 1]))
+			line[--control->length] = '\0';
+	command = parse(line, &name);
+	format_to(control->name, sizeof(control->name), "%s", name);
+	if (command)
+		control->unawaited = control->ack_fd < 0 ||
+				     (!control->was_queued && unread_in_pipe(control->ack_fd));
+	else if (*line && ++control->nr_ignored <= MAX_COMPLAINTS)
+		complain("--control: ignoring '%.63s'; send %s%s", line,
+			 "enable, disable, ping, begin NAME, end or frame",
+			 control->nr_ignored == MAX_COMPLAINTS ? " (the last such warning)" : "");
+	*line = '\0';
+	control->length = 0;
+	return command;
+}
+
+/* Take at most one line, without waiting. */
 enum control_command control_next(struct control *control)
 {
-	struct pollfd input = { .fd = control->fd, .events = POLLIN };
 	char c;
 
-	while (control->length < sizeof(control->line) - 1 && poll(&input, 1, 0) > 0) {
+	/* A line with no end must not hold up the caller. */
+	for (int i = 0; i < CONTROL_LINE_SIZE; i++) {
+		if (!control_has_input(control))
+			return may_go_on(control->line) ? CONTROL_NONE : end_line(control);
 		if (read(control->fd, &c, 1) != 1) {
 			control->fd = -1;
-			break;
+			return end_line(control);
 		}
 		if (c == '\n' || !c)
-			break;
-		control->line[control->length++] = c;
+			return end_line(control);
+		if (control->length < sizeof(control->line) - 1 &&
+		    (control->length || !strchr(BLANKS, c))) {
+			control->line[control->length++] = c;
+			control->line[control->length] = '\0';
+		}
 	}
-	return end_line(control);
+	return CONTROL_NONE;
 }
 
 /*
@@ -111,8 +187,27 @@ void control_ack(struct control *control)
 
 	if (control->ack_fd < 0)
 		return;
+	control->was_queued = control_has_input(control);
 	failed = poll(&output, 1, 0) <= 0 || write(control->ack_fd, ack, sizeof(ack)) < 0;
 	if (failed && !control->ack_failed)
 		complain("--control: cannot acknowledge; nothing is reading ACK");
 	control->ack_failed = failed;
+}
+
+/*
+ * The command has ended, and will be run again.  Its next run must not take the rest of a line
+ * for the start of its own, nor an old acknowledgment for a new one.
+ */
+void control_forget(struct control *control)
+{
+	u64 deadline = now_ns() + ACK_WAIT_NS;
+	char old[CONTROL_LINE_SIZE];
+
+	*control->line = '\0';
+	control->length = 0;
+	/* The sender may be a server that outlasts the command, and is about to read its answer. */
+	while (unread_in_pipe(control->ack_fd) && now_ns() < deadline)
+		poll(NULL, 0, 1);
+	while (unread_in_pipe(control->ack_fd) && read(control->ack_fd, old, sizeof(old)) > 0)
+		;
 }

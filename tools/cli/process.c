@@ -235,6 +235,7 @@ bool child_handle_signals(struct child *child, int signals)
 		if (!signal_means_stop(number))
 			continue;
 		child_forward(child, number, from_key);
+		child->stop_signal = number;
 		stop = true;
 	}
 	if (child->adopts)

@@ -14,6 +14,7 @@
 struct child {
 	pid_t pid;		/* 0 if there is none, or no longer */
 	int status;		/* as a shell would give it */
+	int stop_signal;	/* the last that we got and that means stop; or 0 */
 	bool adopts;		/* its orphans become our children */
 };
 

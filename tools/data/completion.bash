@@ -66,7 +66,7 @@ _amdgpu_gl2()
 		_amdgpu_gl2_offer "" "$cur" "$("$command" list --names 2> /dev/null)"
 		compopt -o nospace 2> /dev/null
 		;;
-	--annotate | -F | --freq | -n | --rows)
+	--annotate | -F | --freq | -n | --rows | -r | --repeat)
 		;;
 	-i | --input | -o | --output | --trace | --textfile)
 		_filedir

@@ -104,6 +104,8 @@ perf_options()
 	amdgpu-gl2 stat --gpu 0 -x, -e hit load | grep ',hit,2048,'
 	says 2 "only a comma" stat -x ';'
 	says 2 "has no -C: the counters belong to a GPU" stat -aC 0
+	holds '.[0].events.hit.values == [2048, 2048]' amdgpu-gl2 stat --gpu 0 -jr2 -e hit load
+	says 2 "has no --table: with -r, --json has each run's values" stat -r 2 --table load
 	says 2 "has no --tid=1: counts cover the whole GPU" stat --tid=1
 	diff <(amdgpu-gl2 help stat) <(amdgpu-gl2 stat --help)
 }

@@ -28,7 +28,7 @@ bad_options()
 		says 2 "--gpu needs a value" "$command" --gpu
 	done
 	says 2 "from 10 to 86400000" stat -I 9
-	says 2 "from 10 to 86400000" stat -I 99999999999999999999
+	says 2 "from 1 to 86400000" stat -I 99999999999999999999
 	says 2 "number of milliseconds" top -I fast
 	says 2 "positive number" stat --peak nan
 	says 2 "positive number" stat --peak 0

@@ -192,12 +192,35 @@ void watch_enable(struct watch *w, bool enable)
 	pthread_mutex_unlock(&w->lock);
 }
 
-/* Takes a last census. */
-void watch_stop(struct watch *w)
+/* Takes a census, so that the usages cover all the time up to now. */
+void watch_catch_up(struct watch *w)
 {
 	pthread_mutex_lock(&w->lock);
 	ask_for_census(w);
 	wait_for_census(w);
+	pthread_mutex_unlock(&w->lock);
+}
+
+/* Begin afresh, for another run of the command.  The watch must be disabled. */
+void watch_restart(struct watch *w)
+{
+	pthread_mutex_lock(&w->lock);
+	for (int i = 0; i < w->nr_gpus; i++)
+		w->gpu[i].filter = 0;
+	ask_for_census(w);
+	wait_for_census(w);
+	for (struct watched_gpu *gpu = w->gpu; gpu < w->gpu + w->nr_gpus; gpu++) {
+		usages_clear(&gpu->interval);
+		usages_clear(&gpu->total);
+		gpu->choice = 0;
+		gpu->counted = 0;
+	}
+	pthread_mutex_unlock(&w->lock);
+}
+
+void watch_stop(struct watch *w)
+{
+	pthread_mutex_lock(&w->lock);
 	w->stopped = true;
 	pthread_mutex_unlock(&w->lock);
 }

@@ -46,6 +46,8 @@ void watch_init(struct watch *watch, enum watch_mode mode, u64 interval);
 void watch_add_gpu(struct watch *watch, const char *address);
 void watch_start(struct watch *watch);
 void watch_enable(struct watch *watch, bool enable);
+void watch_catch_up(struct watch *watch);
+void watch_restart(struct watch *watch);
 void watch_stop(struct watch *watch);
 bool watch_end_interval(struct watch *watch, int gpu, struct usages *usages);
 void watch_total(struct watch *watch, int gpu, struct usages *usages);

@@ -35,7 +35,7 @@ static void print_row(struct table *table, int index)
 	const struct gl2_quantity *quantity = result->quantity;
 	const struct gl2_value *value = &result->value;
 	const char *mark = escapes_filter(table->report, quantity) ? "G " : "";
-	char number[32], bar[16];
+	char number[32], bar[16], last[16];
 	int room;
 
 	table->printed[index] = true;
@@ -46,10 +46,14 @@ static void print_row(struct table *table, int index)
 	}
 	format_cell(number, sizeof(number), result);
 	format_error(bar, sizeof(bar), value->estimate, value->error, value->number);
+	format_to(last, sizeof(last), "%.0f%%", 100 * value->counted);
+	if (result->samples)
+		format_stddev(last, sizeof(last), stddev_of(result), value->number);
 	room = NAME_WIDTH + NUMBER_WIDTH - 1 - strlen(quantity->name);
-	fprintf(table->out, "%*s%s %*s%c %-*s%*s%3.0f%%\n", 2 * INDENT, mark, quantity->name,
+	fprintf(table->out, "%*s%s %*s%c %-*s%*s%4s%s\n", 2 * INDENT, mark, quantity->name,
 		room > 0 ? room : 0, number, quantity->inferred ? '*' : ' ', UNIT_WIDTH,
-		unit_symbol(quantity->unit), -ERROR_WIDTH, bar, 100 * value->counted);
+		unit_symbol(quantity->unit), -ERROR_WIDTH, bar, last,
+		result->across_runs ? " across runs" : "");
 }
 
 static void print_member(const struct gl2_entry *entry, void *arg)
@@ -74,7 +78,8 @@ void report_groups(FILE *out, const struct report *report)
 	print_heading(out, report);
 	fprintf(out, "%-*s%*s", 2 * INDENT + NAME_WIDTH,
 		is_filtering(&report->processes.filter) ? "  G: covers the whole GPU" : "",
-		NUMBER_WIDTH + UNIT_WIDTH + ERROR_WIDTH + 6, "time counted");
+		NUMBER_WIDTH + UNIT_WIDTH + ERROR_WIDTH + 6,
+		report->repeats.enabled ? "stddev" : "time counted");
 	for (int i = 0; gl2_group_name(i); i++) {
 		if (!(report->names->groups & BIT(i)))
 			continue;

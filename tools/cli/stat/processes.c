@@ -47,6 +47,13 @@ static double uncounted_share(const struct processes *p, const struct usage **mo
 	return uncounted ? 1.0 * uncounted / all : 0;
 }
 
+double processes_uncounted_share(const struct processes *p)
+{
+	const struct usage *most;
+
+	return uncounted_share(p, &most);
+}
+
 /* A filter takes one process at a time, so it may have missed some of a command's work. */
 void processes_allow_for_uncounted(struct report *report)
 {

@@ -26,6 +26,7 @@ static inline bool is_filtering(const struct filter *filter)
 
 enum role { ROLE_COUNTED, ROLE_UNCOUNTED, ROLE_OTHER };
 
+double processes_uncounted_share(const struct processes *processes);
 void processes_allow_for_uncounted(struct report *report);
 bool processes_have_subject(const struct processes *processes);
 void processes_warn_unseen(const struct processes *processes);

@@ -7,8 +7,6 @@
 #include "report.h"
 #include "stat_options.h"
 
-#define MIN_INTERVAL_MS		10
-
 static const char help[] =
 "Usage: amdgpu-gl2 stat [OPTION...] [-- COMMAND...]\n"
 "Count while COMMAND runs, or until Ctrl-C, and name the GPU's other users.\n"
@@ -22,6 +20,8 @@ static const char help[] =
 "      --pmc NAME...       metrics and events, as rocprofv3 takes them\n"
 "  -i, --input FILE        take them from rocprofv3's 'pmc:' lines\n"
 "  -I, --interval MS       report every MS milliseconds, or such as 1s\n"
+"  -r, --repeat N          run COMMAND N times, and report the mean and spread\n"
+"      --replay            run COMMAND once for each pass, for exact totals\n"
 "      --gpu GPU,...       count on these only: N, a PCI address or cardN\n"
 "  -p, --pid PID           count only this process's work, where the hardware\n"
 "                          can; other values say that they cover the whole GPU\n"
@@ -32,12 +32,14 @@ static const char help[] =
 "      --csv               print a CSV row for each value\n"
 "  -o, --output FILE       print to FILE, not to standard output\n"
 "  -D, --delay MS          start counting after MS; with -1, wait for --control\n"
-"      --control SPEC      obey enable, disable and ping, as perf does;\n"
+"      --control SPEC      obey enable, disable and ping, as perf does, and\n"
+"                          report regions and frames: begin NAME, end, frame;\n"
 "                          SPEC is fifo:CONTROL[,ACK] or fd:CONTROL[,ACK]\n"
-"      --trace FILE        also write counter tracks for Perfetto\n"
+"      --trace FILE        also write counter tracks for Perfetto; -I may\n"
+"                          then be 1 ms, if the names fit one pass\n"
 "  -h, --help              print this\n";
 
-enum { PEAK = FIRST_LONG_OPTION, CSV, FORMAT, CONTROL, TRACE, OWN };
+enum { PEAK = FIRST_LONG_OPTION, CSV, FORMAT, CONTROL, TRACE, OWN, REPLAY };
 
 static const struct option options[] = {
 	{ "metrics", required_argument, NULL, 'm' },
@@ -46,6 +48,8 @@ static const struct option options[] = {
 	{ "pmc", required_argument, NULL, OPTION_PMC },
 	{ "input", required_argument, NULL, 'i' },
 	{ "interval", required_argument, NULL, 'I' },
+	{ "repeat", required_argument, NULL, 'r' },
+	{ "replay", no_argument, NULL, REPLAY },
 	{ "gpu", required_argument, NULL, OPTION_GPU },
 	{ "pid", required_argument, NULL, 'p' },
 	{ "own", no_argument, NULL, OWN },
@@ -86,7 +90,9 @@ static const struct foreign_option foreign[] = {
 	{ "t", "--tid", whole_gpu },
 	{ "G", "--cgroup", whole_gpu },
 	{ "", "--kernel-", whole_gpu },
-	{ "r", "--repeat", "the command runs once; repeat it in a shell loop" },
+	{ "", "--table", "with -r, --json has each run's values" },
+	{ "", "--pre", "run it inside the command, and leave it out with --control" },
+	{ "", "--post", "run it inside the command, and leave it out with --control" },
 	{ "", "--timeout", "give the command as 'timeout SECONDS COMMAND', or as 'sleep SECONDS'" },
 	{ "", "--append", "leave out -o, and use the shell's >>" },
 	{ "d", "--output-directory", "-o names the one file, and 'amdgpu-gl2 list' more to count" },
@@ -132,7 +138,13 @@ static bool take_option(struct stat_options *opt, struct command_line *line, int
 {
 	switch (option) {
 	case 'I':
-		opt->interval_ms = option_ms(line, "-I", 1, MIN_INTERVAL_MS);
+		opt->interval_ms = option_ms(line, "-I", 1, 1);
+		break;
+	case 'r':
+		opt->repeats = parse_number("-r", optarg, 1, MAX_REPEATS);
+		break;
+	case REPLAY:
+		opt->replay = true;
 		break;
 	case OPTION_GPU:
 		option_gpus(line, &opt->gpus);
@@ -214,8 +226,25 @@ static void add_peak_shares(struct names *names, bool optional)
 		complain("--peak has no effect on these names; add -m read_bandwidth or the like");
 }
 
+static void check_repeats(const struct stat_options *opt)
+{
+	const char *option = opt->repeats ? "-r" : "--replay";
+
+	if (!opt->repeats && !opt->replay)
+		return;
+	if (!opt->command)
+		die_usage("%s needs a command to repeat; for a server, try '-- sleep 5'", option);
+	if (opt->interval_ms || opt->trace)
+		die_usage("%s follows one run in time, so it cannot be given with %s",
+			  opt->trace ? "--trace" : "-I", option);
+}
+
 static void complete_options(struct stat_options *opt)
 {
+	if (opt->interval_ms && opt->interval_ms < MIN_INTERVAL_MS && !opt->trace)
+		die_usage("-I takes milliseconds from %d to %d, or from 1 with --trace; %s",
+			  MIN_INTERVAL_MS, MAX_MS, "for seconds, add s");
+	check_repeats(opt);
 	check_process_options(opt->filter.pid, opt->filter.own, opt->command);
 	if (opt->delay_ms < 0 && !opt->control)
 		die_usage("with --delay -1 nothing would be counted; add --control");
@@ -237,7 +266,7 @@ static void complete_options(struct stat_options *opt)
 bool stat_options_parse(struct stat_options *opt, int argc, char **argv)
 {
 	struct command_line line = {
-		argc, argv, "+:" NAME_LETTERS "I:o:D:p:x:ajh", options, foreign
+		argc, argv, "+:" NAME_LETTERS "I:r:o:D:p:x:ajh", options, foreign
 	};
 	int option;
 

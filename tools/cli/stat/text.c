@@ -67,7 +67,7 @@ void format_number(char *text, size_t size, const struct result *result)
 	long double number = result->value.number;
 
 	if (result->quantity->is_count)
-		format_to(text, size, "%.0Lf", number);
+		format_to(text, size, "%.0Lf", roundl(number));
 	else if (fabsl(number) >= 1e15)
 		format_to(text, size, "%.4Lg", number);
 	else if (number && fabsl(number) < 0.01)
@@ -80,6 +80,25 @@ void format_number(char *text, size_t size, const struct result *result)
 const char *unit_symbol(const char *unit)
 {
 	return strcmp(unit, "percent") ? unit : "%";
+}
+
+/* Over the repeats.  NAN if there were not two. */
+double stddev_of(const struct result *result)
+{
+	return result->samples ? gl2_spread_stddev(&result->samples->spread) : NAN;
+}
+
+/* As a percentage of @whole, in four columns.  Only values that never varied show as 0%. */
+void format_stddev(char *text, size_t size, double stddev, double whole)
+{
+	double percent = stddev ? 100 * stddev / fabs(whole) : 0;
+
+	if (isnan(stddev))
+		format_to(text, size, "-");
+	else if (percent && percent < 9.95)
+		format_to(text, size, "%.1f%%", fmax(percent, 0.1));
+	else
+		format_to(text, size, "%.0f%%", fmin(percent, 999));
 }
 
 /* An estimate makes up for a turn that it left out, so that time only lowers the share counted. */
@@ -110,6 +129,38 @@ static void print_processes(FILE *out, const struct processes *processes)
 		fprintf(out, "%s%s\n", only, text);
 }
 
+static void print_range(FILE *out, const struct gl2_spread *ns)
+{
+	if (ns->n > 1)
+		fprintf(out, ", of %.3f to %.3f s", ns->min / NSEC_PER_SEC, ns->max / NSEC_PER_SEC);
+	fputc('\n', out);
+}
+
+static void print_runs(FILE *out, const struct report *report)
+{
+	const struct repeats *repeats = &report->repeats;
+	const struct replay *replay = &report->replay;
+	const char *noun = replay->nr_passes > 1 ? "replay" : "run";
+
+	if (repeats->enabled) {
+		fprintf(out, "  Mean of %d %s%s", repeats->done, noun,
+			repeats->done > 1 ? "s" : "");
+		if (repeats->done < repeats->asked)
+			fprintf(out, " (%d were asked for)", repeats->asked);
+		print_range(out, &repeats->enabled->spread);
+	}
+	if (replay->nr_passes < 2)
+		return;
+	fprintf(out, "  One run for each of %d passes", replay->nr_passes);
+	print_range(out, &replay->run_ns);
+	if (!replay->runs_differ)
+		return;
+	fputs("  The runs differ", out);
+	if (replay->waves.n)
+		fprintf(out, ", with %.0f to %.0f waves", replay->waves.min, replay->waves.max);
+	fputs(": values may not fit together\n", out);
+}
+
 void print_heading(FILE *out, const struct report *report)
 {
 	const struct gl2_gpu *gpu = report->gpu;
@@ -127,6 +178,7 @@ void print_heading(FILE *out, const struct report *report)
 			report->peak->bandwidth);
 	readings_format(sensors, &report->readings);
 	fprintf(out, "\n%s%s\n", *sensors ? "  " : "", sensors);
+	print_runs(out, report);
 	if (!report->has_verdict)
 		print_processes(out, &report->processes);
 }
@@ -134,7 +186,8 @@ void print_heading(FILE *out, const struct report *report)
 void print_notes(FILE *out, const struct report *report)
 {
 	bool inferred = false, lost = false, gated = false, estimate = false, shared = false;
-	bool no_peak = report->peak && !report->peak->bandwidth;
+	bool no_peak = report->peak && !report->peak->bandwidth, across = false;
+	const char *left_out = NULL;
 
 	for_each_result(result, report) {
 		const struct gl2_value *value = &result->value;
@@ -144,14 +197,23 @@ void print_notes(FILE *out, const struct report *report)
 		gated |= value->fault == GL2_STATUS_GATED;
 		estimate |= value->estimate;
 		shared |= value->shared;
+		across |= result->across_runs;
+		if (result->samples && !value->missing && *result->samples->left_out)
+			left_out = result->samples->left_out;
 	}
 	/* The summary has room for only one empty line, which goes before the verdict. */
-	if ((inferred || estimate || shared || lost || no_peak) && !report->has_verdict)
+	if ((inferred || estimate || shared || lost || no_peak || across || left_out) &&
+	    !report->has_verdict)
 		fputc('\n', out);
 	if (estimate)
 		fputs("  +- estimated from turns on the counters, with 95% confidence\n", out);
 	if (shared)
 		fputs("  shared: other programs used the counters too\n", out);
+	if (across)
+		fputs("  across runs: the events of its formula were counted in different runs\n",
+		      out);
+	if (left_out)
+		fprintf(out, "  a mean leaves out runs with no value: %s\n", left_out);
 	if (inferred)
 		fprintf(out, "  * inferred: AMD does not define it for %s\n",
 			gl2_gpu_chip(report->gpu));
@@ -171,8 +233,8 @@ void print_notes(FILE *out, const struct report *report)
 static void print_row(FILE *out, const struct report *report, const struct row *row, bool filtered)
 {
 	const struct result *missing = NULL;
-	char text[TEXT_MAX] = "", number[32], bar[16];
-	double counted = 1, error = 0, largest = 0;
+	char text[TEXT_MAX] = "", number[32], bar[16], last[16];
+	double counted = 1, error = 0, largest = 0, stddev = NAN, widest = 0;
 	bool any = false, estimate = false;
 
 	for (const struct cell *cell = row->cell; cell < row->cell + MAX_CELLS; cell++) {
@@ -196,6 +258,10 @@ static void print_row(FILE *out, const struct report *report, const struct row *
 				error = fmax(error, value->error);
 				largest = fmax(largest, value->number);
 			}
+			if (!result->quantity->uses_peak) {
+				stddev = fmax(stddev, stddev_of(result));
+				widest = fmax(widest, value->number);
+			}
 			format_number(number, sizeof(number), result);
 			if (result->quantity->inferred)
 				append_to(number, sizeof(number), "*");
@@ -205,9 +271,12 @@ static void print_row(FILE *out, const struct report *report, const struct row *
 	}
 
 	format_error(bar, sizeof(bar), estimate, error, largest);
+	format_to(last, sizeof(last), "%.0f%%", 100 * counted);
+	if (report->repeats.enabled)
+		format_stddev(last, sizeof(last), stddev, widest);
 	if (any)
-		fprintf(out, "  %-*s %-*s%*s %3.0f%%\n", LABEL_WIDTH, row->label, CELLS_WIDTH, text,
-			ERROR_WIDTH, bar, 100 * counted);
+		fprintf(out, "  %-*s %-*s%*s %4s\n", LABEL_WIDTH, row->label, CELLS_WIDTH, text,
+			ERROR_WIDTH, bar, last);
 	if (missing && !(any && row->brief))
 		fprintf(out, "  %-*s missing: %s\n", LABEL_WIDTH, any ? "" : row->label,
 			shorten_reason(&missing->value, missing->reason));
@@ -216,7 +285,7 @@ static void print_row(FILE *out, const struct report *report, const struct row *
 /* The plan must have summary_names, and the report a verdict. */
 void report_summary(FILE *out, const struct report *report)
 {
-	static const char last_column[] = " time counted";
+	const char *last_column = report->repeats.enabled ? " stddev" : " time counted";
 	bool filtering = is_filtering(&report->processes.filter);
 	const char *others = filtering ? "Whole GPU; others: " : "  Other processes: ";
 	int room = SCREEN_WIDTH - strlen(others) - strlen(last_column);
@@ -254,10 +323,10 @@ static void print_value(FILE *out, const struct report *report, const struct res
 	}
 	format_number(number, sizeof(number), result);
 	format_error(bar, sizeof(bar), value->estimate, value->error, value->number);
-	fprintf(out, " %*s%c %-12s %3.0f%% counted%s%s%s%s\n", width > 0 ? width : 0, number,
+	fprintf(out, " %*s%c %-12s %3.0f%% counted%s%s%s%s%s\n", width > 0 ? width : 0, number,
 		quantity->inferred ? '*' : ' ',
 		unit_symbol(quantity->unit), 100 * value->counted, *bar ? " " : "", bar,
-		value->shared ? " shared" : "", scope);
+		value->shared ? " shared" : "", result->across_runs ? " across runs" : "", scope);
 }
 
 void report_table(FILE *out, const struct report *report)

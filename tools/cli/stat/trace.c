@@ -1,22 +1,33 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Counter tracks in the Chrome trace format, in microseconds of CLOCK_MONOTONIC. */
+/* Counter tracks and slices in the Chrome trace format, in microseconds of CLOCK_MONOTONIC. */
+#include <math.h>
+
 #include "json.h"
 #include "report.h"
 
 /* Each GPU appears as a process, above PID_MAX_LIMIT so that it is never a real one. */
 #define FIRST_PID	5000000
+/* Its tracks of slices are further threads of that process. */
+#define THREAD_STEP	100000
 
 /* Returns the event's arguments. */
-static struct json_object *new_event(struct json_object **event, const struct report *report,
-				     const char *phase, const char *name, u64 time)
+static struct json_object *new_thread_event(struct json_object **event, const struct gl2_gpu *gpu,
+					    int thread, const char *phase, const char *name,
+					    u64 time)
 {
 	*event = json_new();
 	json_add_string(*event, "name", name);
 	json_add_string(*event, "ph", phase);
 	json_add_count(*event, "ts", time / 1000);
-	json_add_integer(*event, "pid", FIRST_PID + gl2_gpu_number(report->gpu));
-	json_add_integer(*event, "tid", FIRST_PID + gl2_gpu_number(report->gpu));
+	json_add_integer(*event, "pid", FIRST_PID + gl2_gpu_number(gpu));
+	json_add_integer(*event, "tid", FIRST_PID + gl2_gpu_number(gpu) + thread * THREAD_STEP);
 	return json_add_object(*event, "args");
+}
+
+static struct json_object *new_event(struct json_object **event, const struct report *report,
+				     const char *phase, const char *name, u64 time)
+{
+	return new_thread_event(event, report->gpu, 0, phase, name, time);
 }
 
 static void emit(struct trace *trace, struct json_object *event)
@@ -103,6 +114,34 @@ void trace_add(struct trace *trace, int gpu, const struct report *report, bool l
 		if (last)
 			emit_counter(trace, report, name, key, value->number, report->end);
 	}
+}
+
+/* Both ends are rounded down, so that slices still nest. */
+void trace_add_slice(struct trace *trace, int gpu, const struct slice *slice)
+{
+	static const char *const tracks[] = {
+		[TRACK_REGIONS] = "Regions", [TRACK_FRAMES] = "Frames",
+	};
+	const struct gl2_gpu *device = gl2_plan_gpu(slice->plan);
+	struct json_object *event, *args;
+	int thread = 1 + slice->track;
+
+	if (!trace->gpu[gpu].has_track[slice->track]) {
+		args = new_thread_event(&event, device, thread, "M", "thread_name", slice->start);
+		json_add_string(args, "name", tracks[slice->track]);
+		emit(trace, event);
+	}
+	trace->gpu[gpu].has_track[slice->track] = true;
+
+	args = new_thread_event(&event, device, thread, "X", slice->name, slice->start);
+	json_add_count(event, "dur", slice->end / 1000 - slice->start / 1000);
+	for (int i = 0; i < slice->count; i++) {
+		const struct gl2_quantity *quantity = gl2_plan_quantity(slice->plan, i);
+
+		if (!isnan(slice->value[i]))
+			json_add_number(args, quantity->name, quantity, slice->value[i]);
+	}
+	emit(trace, event);
 }
 
 void trace_end(struct trace *trace)
