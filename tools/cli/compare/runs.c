@@ -26,6 +26,9 @@ static bool follows_in_time(const struct runs *runs, const struct line_times *li
 
 	period = runs->lines == 2 ? runs->first.enabled ?: runs->last_step :
 		 (runs->last.end - runs->last_step - runs->first.end) / (runs->lines - 2);
+	/* Intervals in a pause are all gap, and on a busy machine some are short or late. */
+	if (runs->last_step - runs->last.enabled > SEAM_NS)
+		return step < period + NSEC_PER_SEC;
 	return step < period + 2 * SEAM_NS ||
 	       (step < 2 * period && runs->last_step > FULL_INTERVAL * period);
 }
