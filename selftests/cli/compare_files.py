@@ -48,6 +48,7 @@ def as_saved() -> None:
         "\ufeff".join(("", one, two, three)),
         clean.replace("\n", "\r"),
         clean.replace("\n", ""),
+        clean.replace('"chip"', '"r\u00e9gion":"\u00e9","chip"'),
         clean.replace("\n", " \n\n\t"),
         clean.replace("\n{", "\n\x1e{"),
         json.dumps(lines),
@@ -61,7 +62,7 @@ def as_saved() -> None:
         assert run("--json", *files) == (expected, ""), text
 
     for noise, count in (
-        ("loading the model\n50%\r100%", 2),
+        ("/models/a.gguf\n50%\r100%", 2),
         ('{"loss": 0.5, "metrics": {}}\n', 1),
         ("{'loss': 0.5} {oops\n{\n", 2),
         ("# " + text_of([line({"l2_hit_rate": 1})]), 1),

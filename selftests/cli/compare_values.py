@@ -280,7 +280,9 @@ def regions() -> None:
     assert found["attention/hit"]["result"] == found["hit"]["result"] == "within_noise"
     assert found["a<b/hit"]["result"] == "only_after"
     assert found["frames/p99_ms"]["change"] == 1
-    assert "\nRegion decode/attention\n" in run(*files)[0]
+    out = run(*files)[0]
+    assert "\nRegion decode/attention\n" in out
+    assert "cannot tell; one figure for all runs\n" in out and "single" not in out
     for rule, status in {
         "hit>5%": PASSED,
         "attention/hit>5%": PASSED,
@@ -348,6 +350,10 @@ def rule_doubts() -> None:
     found = compare(*files, *words, status=FAILED)["rules"]
     assert [rule["result"] for rule in found] == ["undecided", "failed", "passed"]
     assert "twice" not in run(*files, words[0], words[2], status=UNDECIDED)[1]
+
+    files = save([line({"x": 1})], [line({"x": 1}, runs=0, runs_asked=5)])
+    err = run(*files, "--fail-if=x>1%", status=UNDECIDED)[1]
+    assert "b.json:1: stat -r ended early" in err and "completed no run" in err
 
 
 def rule_spellings() -> None:

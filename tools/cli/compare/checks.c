@@ -58,7 +58,7 @@ static void append_amount(char text[TEXT_MAX], const struct rule *rule, const st
 static void append_left_out(char text[TEXT_MAX], const struct pair *pair, const struct row *row)
 {
 	for (enum side side = 0; side < NR_SIDES; side++)
-		if (row->series[side]->runs.n < pair->gpu[side]->runs.count)
+		if (row_lacks_runs(pair, row, side))
 			append_to(text, TEXT_MAX, "; only %ld of %ld runs %s have it",
 				  row->series[side]->runs.n, pair->gpu[side]->runs.count,
 				  side_names[side]);

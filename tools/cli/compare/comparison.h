@@ -66,6 +66,14 @@ static inline bool row_has_change(const struct row *row)
 	return row->finding < FOUND_MISSING;
 }
 
+/* Is the value missing from some of the runs on this side? */
+static inline bool row_lacks_runs(const struct pair *pair, const struct row *row, enum side side)
+{
+	const struct series *series = row->series[side];
+
+	return series->runs.n + series->pooled_runs < pair->gpu[side]->runs.count;
+}
+
 static inline bool is_percentage(const struct series *series)
 {
 	return !__builtin_strcmp(series->unit, "percent");

@@ -45,9 +45,8 @@ void input_open(struct input *in, const char *path, const char *name)
 	in->fd = strcmp(path, "-") ? open_as_user(path, O_RDONLY) : dup(STDIN_FILENO);
 	if (in->fd < 0)
 		die("cannot read %s: %m", name);
+	/* It is not strict, because json-c 0.18 would then refuse any text that is not ASCII. */
 	in->tokener = alloc_or_die(json_tokener_new());
-	json_tokener_set_flags(in->tokener,
-			       JSON_TOKENER_STRICT | JSON_TOKENER_ALLOW_TRAILING_CHARS);
 }
 
 void input_close(struct input *in)
@@ -195,14 +194,16 @@ static struct json_object *take_object(struct input *in)
 
 	json_tokener_reset(in->tokener);
 	do {
-		object = json_tokener_parse_ex(in->tokener, unused(in) + length,
-					       in->end - in->start - length);
+		/* Given more than a line, json-c would take a "/" on the next for a comment. */
+		const char *text = unused(in) + length, *end = strchrnul(text, '\n');
+
+		object = json_tokener_parse_ex(in->tokener, text, end - text + !!*end);
 		length += json_tokener_get_parse_end(in->tokener);
 		unfinished = json_tokener_get_error(in->tokener) == json_tokener_continue;
 		if (length > (size_t)MAX_OBJECT_MIB << 20)
 			input_refuse(in, "this is over %d MiB, the limit for one result",
 				     MAX_OBJECT_MIB);
-	} while (unfinished && read_more(in));
+	} while (unfinished && (unused(in)[length] || read_more(in)));
 
 	if (!object && (unfinished || has_our_key(unused(in), length)))
 		refuse_damaged(in, length);

@@ -24,6 +24,7 @@ struct reader {
 	/* Of the line that is being read. */
 	struct gpu_results *gpu;
 	struct line_times times;
+	bool is_unfinished;	/* stat -r wrote it without a complete run */
 	struct part *part;
 	const char *subject;	/* the value that is being read; or NULL */
 };
@@ -190,7 +191,9 @@ static void add_reading(struct reader *r, struct series *series, struct reading 
 			struct json_object *values, double scale)
 {
 	reading.ns = r->times.enabled;
-	if (values) {
+	if (r->is_unfinished) {
+		series_add_run(series, &(struct reading){ NAN, 0, "stat -r completed no run" });
+	} else if (values) {
 		for (size_t i = 0; i < json_object_array_length(values); i++) {
 			struct json_object *value = json_object_array_get_idx(values, i);
 
@@ -198,6 +201,8 @@ static void add_reading(struct reader *r, struct series *series, struct reading 
 			series_add_run(series, &reading);
 		}
 	} else if (r->part->type != PART_RUN) {
+		if (r->times.repeats && !isnan(reading.value))
+			series->pooled_runs += r->times.repeats - 1;
 		series_add_run(series, &reading);
 	} else {
 		series_add_interval(series, r->gpu->runs.count, &reading);
@@ -295,6 +300,7 @@ static void read_part(struct reader *r, struct json_object *from, enum part_type
 
 	r->part = part;
 	required_amount(r, from, "enabled_ns");
+	gpu->replays_differ |= is_true(r, from, "runs_differ");
 	read_values(r, from, "metrics");
 	read_values(r, from, "events");
 	for (int i = 0; i < ARRAY_SIZE(figures); i++)
@@ -375,6 +381,9 @@ static void read_result(struct reader *r, struct json_object *line)
 		gpu->repeated_line = gpu->repeated_line ?: r->in.line;
 	runs_add_line(&gpu->runs, &r->times, r->unmarked);
 	gpu->peak = amount_of(r, optional(r, line, "peak", json_type_object), "value", gpu->peak);
+	r->is_unfinished = !amount_of(r, line, "runs", 1);
+	if (amount_of(r, line, "runs_asked", 0) > r->times.repeats)
+		gpu->short_line = gpu->short_line ?: r->in.line;
 	gpu->replays_differ |= is_true(r, optional(r, line, "replay", json_type_object),
 				       "runs_differ");
 

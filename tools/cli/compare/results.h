@@ -29,6 +29,7 @@ struct gpu_results {
 	double peak;		/* in GB/s; or 0 */
 	struct runs runs;
 	long repeated_line;	/* the first that has the time of the one before; or 0 */
+	long short_line;	/* the first of a stat -r that ended early; or 0 */
 	bool replays_differ;
 	int count;
 	struct part **part;

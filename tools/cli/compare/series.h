@@ -29,6 +29,7 @@ struct series {
 	long first_line, last_result;
 
 	struct sample runs;
+	long pooled_runs;	/* further runs, for which stat -r gave one figure together */
 	double errors;		/* the sum of the runs' error bars */
 
 	/* The run whose intervals are being joined. */

@@ -45,6 +45,9 @@ static void check_side(struct comparison *c, const struct pair *pair, enum side 
 		warn(c, new_text("%s:%ld: this has the time of GPU %d's line before; %s", file,
 				 gpu->repeated_line, gpu->number,
 				 "a run that is there twice makes the noise seem less"));
+	if (gpu->short_line)
+		warn(c, new_text("%s:%ld: stat -r ended early; its command failed or was stopped",
+				 file, gpu->short_line));
 	if (gpu->runs.guessed)
 		warn(c, new_text("%s: by their times, GPU %d's lines are intervals of %ld %s; %s",
 				 file, gpu->number, gpu->runs.count,
