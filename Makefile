@@ -11,8 +11,8 @@ export GL2_LOAD := $(value LOAD)
 endif
 unexport LOAD
 
-.PHONY: all headers install uninstall deb clean distclean demo shell test test-all selftest lint help
-.PHONY: test-kernels test-debug stress fuzz bench
+.PHONY: all headers install uninstall deb rpm arch clean distclean demo shell test test-all
+.PHONY: selftest lint help test-kernels test-debug stress fuzz bench
 
 # The kernel's own compiler and linker, unless the user has chosen.
 ifeq ($(LLVM)$(findstring command,$(origin CC)),)
@@ -34,8 +34,8 @@ install: headers
 uninstall:
 	@scripts/install.sh uninstall
 
-deb:
-	@scripts/deb.sh
+deb rpm arch:
+	@scripts/package.sh $@
 
 # kbuild's own clean would need the headers, and would descend into the downloads.
 clean:
@@ -80,6 +80,8 @@ On a machine with a card:
   make install     install them, through DKMS if that is present; nothing is loaded
   make uninstall   remove them again
   make deb         build Debian packages of both, in build/deb
+  make rpm         build Fedora packages, in build/rpm
+  make arch        build Arch packages, in build/arch
   make selftest    test the loaded module; LOAD='command' keeps the GPU busy
 
 With an emulated GPU in QEMU (on Debian, these install what they need):

@@ -12,6 +12,6 @@ find . compat*/ binding*/ counters*/ gpu*/ hw*/ perf*/ sampling*/ sysfs*/ -maxde
 make -s -C tools clean
 
 # BUILD may be a directory with other things in it, so name what is ours.
-rm -rf "$BUILD"/{deb,guest,runs,selftests} "$BUILD"/on-{bookworm,trixie,trixie-backports}
+rm -rf "$BUILD"/{arch,deb,rpm,guest,runs,selftests} "$BUILD"/on-{bookworm,trixie,trixie-backports}
 [ "${1:-}" != --downloads ] || rm -rf "$BUILD/downloads"
 [ ! -d "$BUILD" ] || rmdir --ignore-fail-on-non-empty "$BUILD"

@@ -24,6 +24,8 @@ declare -A groups=(
 	[guest]="module tool qemu-system-x86_64:qemu-system-x86 busybox:busybox-static cpio:cpio
 		 perf:linux-perf jq:jq code-objects"
 	[deb]="tool dpkg-buildpackage:dpkg-dev g++:build-essential dh:debhelper dh_dkms:dh-dkms"
+	[rpm]="tool rpmbuild:rpm"
+	[arch]="tool makepkg:makepkg bsdtar:libarchive-tools fakeroot:fakeroot zstd:zstd"
 	[test]="guest dkms:dkms mount:mount ccache:ccache git:git openssl:openssl
 		llvm-objdump-19:llvm-19"
 	[lint]="module tool Encode.pm:perl shellcheck:shellcheck sparse:sparse

@@ -40,10 +40,21 @@ kernel_release()
 
 refuse_if_packaged()
 {
-	if [ -z "$root" ] && dpkg-query -S "/usr/src/$PACKAGE-*" &> /dev/null; then
-		die "the package $PACKAGE-dkms is installed. Remove it first:" \
-		    "    sudo apt-get remove $PACKAGE-dkms"
+	local remove
+
+	[ -z "$root" ] || return 0
+	if dpkg-query -S "/usr/src/$PACKAGE-*" &> /dev/null; then
+		remove="apt-get remove"
+	# Where rpm has no database, a query would make one.
+	elif [ -d "$(rpm -E %_dbpath 2> /dev/null)" ] && rpm -q $PACKAGE-dkms &> /dev/null; then
+		remove="dnf remove"
+	elif pacman -Q $PACKAGE-dkms &> /dev/null; then
+		remove="pacman -R"
+	else
+		return 0
 	fi
+	die "the package $PACKAGE-dkms is installed. Remove it first:" \
+	    "    sudo $remove $PACKAGE-dkms"
 }
 
 # People keep trees of their own where DKMS looks.  Our copies have no Makefile.

@@ -22,27 +22,8 @@ lintian_is_content()
 has_version()
 {
 	dpkg_is_healthy
-	[ "$(dkms status 2> /dev/null)" = "amdgpu-gl2/$1, $GUEST_RELEASE, x86_64: installed" ]
-	is_module "$(installed_module)"
-	[ "$(/usr/bin/amdgpu-gl2 --version | awk '{ print $NF }')" = "$1" ]
-}
-
-# systemctl is a stand-in, for which the exporter runs while $work/running exists.
-pretend_systemd()
-{
-	mkdir -p /run/systemd/system /etc/systemd
-	rm -f /usr/sbin/policy-rc.d /usr/bin/systemctl
-	cat > /usr/bin/systemctl <<- EOF
-	#!/bin/sh
-	case " \$* " in
-	*" is-enabled "*)	echo disabled; exit 1 ;;
-	*" preset "* | *" enable "*)	touch /etc/systemd/amdgpu-gl2-enabled ;;
-	*" is-active "*)	test -e $work/running ;;
-	*"start amdgpu-gl2"*)	echo started > $work/running ;;
-	*" stop amdgpu-gl2"*)	rm -f $work/running ;;
-	esac
-	EOF
-	chmod +x /usr/bin/systemctl
+	dkms_has_only "$1"
+	command_has_version "$1"
 }
 
 installs()
@@ -56,20 +37,6 @@ installs()
 	dpkg -L amdgpu-gl2 | grep '/doc/amdgpu-gl2/reference/abi.rst$'
 	dpkg -L amdgpu-gl2 | grep /bash-completion/completions/amdgpu-gl2
 	to_guest "$(installed_module)" /signed.ko
-}
-
-exporter_is_off()
-{
-	[ -f /lib/systemd/system/amdgpu-gl2-export.service ]
-	prints_nothing find /etc/systemd -name 'amdgpu-gl2*'
-	[ ! -e "$work/running" ]
-}
-
-refuses_make_install()
-{
-	enter_copy
-	refuses "apt-get remove amdgpu-gl2-dkms" make install KDIR="$MODULES/build"
-	refuses "apt-get remove amdgpu-gl2-dkms" make uninstall KDIR="$MODULES/build"
 }
 
 upgrades()
@@ -153,7 +120,7 @@ require "make deb builds the packages" build_packages "$OLD"
 check "lintian has no error or warning" lintian_is_content
 require "they install, and skip the kernels that cannot have the module" installs
 check "the exporter is neither enabled nor started" exporter_is_off
-check "make install leaves the package's files alone" refuses_make_install
+check "make install leaves the package's files alone" refuses_make_install "apt-get remove"
 : > "$work/running"
 check "they upgrade" upgrades
 check "an upgrade restarts a running exporter" grep started "$work/running"

@@ -1,0 +1,108 @@
+# SPDX-License-Identifier: GPL-2.0
+# Fedora's packages.  "make rpm" makes the tarball and builds them.
+
+%global unit amdgpu-gl2-export.service
+%global make_tools make -C tools PREFIX=%{_prefix}
+
+Name:           amdgpu-gl2
+Version:        0.2.0
+Release:        1%{?dist}
+Summary:        Cache and memory metrics for AMD RDNA3 and RDNA4 GPUs
+License:        GPL-2.0-only AND (GPL-2.0-only OR MIT)
+Source0:        %{name}-%{version}.tar.gz
+ExclusiveArch:  x86_64
+
+BuildRequires:  binutils-devel
+BuildRequires:  elfutils-libelf-devel
+BuildRequires:  gcc
+BuildRequires:  glslang
+BuildRequires:  json-c-devel
+BuildRequires:  libdrm-devel
+BuildRequires:  libmicrohttpd-devel
+BuildRequires:  make
+BuildRequires:  ncurses-devel
+BuildRequires:  pkgconf-pkg-config
+BuildRequires:  vulkan-headers
+
+Recommends:     %{name}-dkms
+Recommends:     mesa-vulkan-drivers
+Recommends:     vulkan-loader
+Suggests:       llvm
+Suggests:       perf
+
+%description
+The amdgpu-gl2 command reads the performance counters of the amdgpu_gl2 kernel
+module, and reports hit rates, bandwidth and other metrics of the whole GPU.
+
+%package dkms
+Summary:        Perf counters for AMD RDNA3 and RDNA4 GPUs - DKMS module
+BuildArch:      noarch
+# dkms brings the compiler and the kernel's headers.  The others read amdgpu.ko.
+Requires:       binutils
+Requires:       dkms
+Requires:       dwarves
+Requires:       xz
+Requires:       zstd
+Requires(posttrans): dkms
+Requires(preun): dkms
+Suggests:       %{name}
+Suggests:       perf
+
+%description dkms
+The amdgpu_gl2 kernel module gives each GPU a perf PMU, beside an unmodified
+amdgpu driver, so that "perf stat" can count its cache and shader events.
+
+DKMS builds it for each kernel whose headers are installed. It is not loaded
+until you ask for it.
+
+%prep
+%autosetup
+
+%build
+%set_build_flags
+%make_tools %{?_smp_mflags}
+
+%install
+%make_tools DESTDIR=%{buildroot} install
+DESTDIR=%{buildroot} scripts/install.sh sources
+
+%preun
+# The exporter listens on a port, so there is no post in which a preset could
+# enable it.  This and postun do the work of macros that Debian's rpm lacks.
+if [ "$1" = 0 ]; then
+	systemctl --no-reload --quiet disable --now %{unit} || :
+fi
+
+%postun
+if [ "$1" != 0 ] && [ -d /run/systemd/system ]; then
+	systemctl daemon-reload || :
+	systemctl try-restart %{unit} || :
+fi
+
+%posttrans dkms
+# An upgrade runs the old package's preun after the new one's post, and both may
+# name the same version.  So the module is built last, when the headers of a
+# kernel that comes in the same transaction are there too.
+%{_prefix}/lib/dkms/common.postinst %{name} %{version} || :
+
+%preun dkms
+if [ -n "$(dkms status -m %{name} -v %{version})" ]; then
+	dkms remove -m %{name} -v %{version} --all || :
+fi
+
+%files
+%license COPYING LICENSES/MIT
+%doc Documentation/developer Documentation/reference Documentation/user examples
+%{_bindir}/amdgpu-gl2
+%{_datadir}/bash-completion/completions/amdgpu-gl2
+%{_mandir}/man1/amdgpu-gl2.1*
+%{_prefix}/lib/systemd/system/%{unit}
+
+%files dkms
+%license COPYING LICENSES/MIT
+%doc Documentation/user/installation.rst
+%{_usrsrc}/%{name}-%{version}/
+
+%changelog
+* Thu Dec 31 2026 amdgpu-gl2 maintainers <maintainers@users.noreply.amdgpugl2.example> - 0.2.0-1
+- First release for Fedora
