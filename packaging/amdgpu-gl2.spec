@@ -2,7 +2,7 @@
 # Fedora's packages.  "make rpm" makes the tarball and builds them.
 
 %global unit amdgpu-gl2-export.service
-%global make_tools make -C tools PREFIX=%{_prefix}
+%global make_tools make -C tools PREFIX=%{_prefix} LIBDIR=%{_libdir}
 
 Name:           amdgpu-gl2
 Version:        0.2.0
@@ -55,6 +55,23 @@ amdgpu driver, so that "perf stat" can count its cache and shader events.
 DKMS builds it for each kernel whose headers are installed. It is not loaded
 until you ask for it.
 
+%package -n libamdgpu-gl2
+Summary:        Measure code on AMD RDNA3 and RDNA4 GPUs - shared library
+License:        GPL-2.0-only OR MIT
+Suggests:       %{name}-dkms
+
+%description -n libamdgpu-gl2
+With libamdgpu-gl2, a program reads the GPU's events and metrics for regions of
+its own code. The counting is done by the amdgpu_gl2 kernel module.
+
+%package -n libamdgpu-gl2-devel
+Summary:        Measure code on AMD RDNA3 and RDNA4 GPUs - development files
+License:        GPL-2.0-only OR MIT
+Requires:       libamdgpu-gl2%{?_isa} = %{version}-%{release}
+
+%description -n libamdgpu-gl2-devel
+The header, the manual page and the pkg-config file of libamdgpu-gl2.
+
 %prep
 %autosetup
 
@@ -64,6 +81,8 @@ until you ask for it.
 
 %install
 %make_tools DESTDIR=%{buildroot} install
+# rpm strips only what is executable.
+chmod 755 %{buildroot}%{_libdir}/lib*.so*
 DESTDIR=%{buildroot} scripts/install.sh sources
 
 %preun
@@ -102,6 +121,17 @@ fi
 %license COPYING LICENSES/MIT
 %doc Documentation/user/installation.rst
 %{_usrsrc}/%{name}-%{version}/
+
+%files -n libamdgpu-gl2
+%license COPYING LICENSES/MIT
+%{_libdir}/libamdgpu-gl2.so.1{,.*}
+
+%files -n libamdgpu-gl2-devel
+%license COPYING LICENSES/MIT
+%{_includedir}/amdgpu-gl2.h
+%{_libdir}/libamdgpu-gl2.so
+%{_libdir}/pkgconfig/amdgpu-gl2.pc
+%{_mandir}/man3/libamdgpu-gl2.3*
 
 %changelog
 * Thu Dec 31 2026 amdgpu-gl2 maintainers <maintainers@users.noreply.amdgpugl2.example> - 0.2.0-1

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Install the module, for the kernel in KDIR, and the command; or remove them.
-# The module is never loaded.
+# Install the module, for the kernel in KDIR, the command and the libraries; or
+# remove them.  The module is never loaded.
 #
 #   install.sh install | uninstall
 #   install.sh sources              only put DKMS's sources under DESTDIR
@@ -170,9 +170,26 @@ plain_install()
 	depmod -b "${root:-/}" "$release"
 }
 
-make_command()
+make_tools()
 {
 	make -s -C "$TOP/tools" O="$work/tools" DESTDIR="$root" -j "$(nproc)" "$@"
+}
+
+install_tools()
+{
+	if make_tools libraries; then
+		make_tools install
+	else
+		make_tools install-library
+		say "The amdgpu-gl2 command was left out; perf works without it"
+	fi
+	[ -z "$root" ] || return 0
+
+	ldconfig
+	# Fedora's and Arch's loaders do not look in /usr/local/lib.
+	[[ $(ldconfig -p) == *libamdgpu-gl2.so* ]] ||
+		say "Programs will not find libamdgpu-gl2.so until you add" \
+		    "${LIBDIR:-${PREFIX:-/usr/local}/lib} to a file in /etc/ld.so.conf.d, and run ldconfig"
 }
 
 case ${1:-} in
@@ -202,11 +219,7 @@ if [ "$1" = install ]; then
 	else
 		plain_install
 	fi
-	if make_command libraries; then
-		make_command install
-	else
-		say "The amdgpu-gl2 command was left out; perf works without it"
-	fi
+	install_tools
 	say "Installed for Linux $release, and not loaded. To load it: sudo modprobe amdgpu_gl2"
 else
 	# Even with DKMS=no, or it would go on building the module for new kernels.
@@ -214,6 +227,7 @@ else
 		dkms_uninstall
 	fi
 	plain_uninstall "$root"/lib/modules/*
-	make_command uninstall
+	make_tools uninstall
+	[ -n "$root" ] || ldconfig
 	say "The module is not installed. If it is still loaded: sudo rmmod amdgpu_gl2"
 fi

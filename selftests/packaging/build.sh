@@ -51,13 +51,14 @@ staged_install()
 	is_module "$modules"/updates/amdgpu_gl2.ko*
 	grep '^updates/amdgpu_gl2.ko' "$modules/modules.dep"
 	"$work/root/usr/local/bin/amdgpu-gl2" --version
+	[ -f "$work/root/usr/local/lib/libamdgpu-gl2.so" ]
 
 	# A copy for a kernel that has been removed since.
 	mkdir "$modules-old"
 	cp -r "$modules/updates" "$modules-old/"
 
 	make uninstall KDIR="$GUEST_KDIR" DESTDIR="$work/root"
-	prints_nothing find "$work/root" -name 'amdgpu[-_]gl2*' -o -name updates -o -name '*-old'
+	prints_nothing find "$work/root" -name '*amdgpu[-_]gl2*' -o -name updates -o -name '*-old'
 	[ ! -s "$modules/modules.dep" ]
 }
 

@@ -13,10 +13,46 @@
 
 OLD=$(package_version)
 NEW=$OLD.1
+LIBRARIES=/usr/lib/x86_64-linux-gnu
+mapfile -t PACKAGES < <(sed -n 's/^Package: //p' "$TOP/debian/control")
 
 lintian_is_content()
 {
 	lintian --fail-on error,warning --allow-root "$work/$OLD/amdgpu-gl2_${OLD}_amd64.changes"
+}
+
+# debian/copyright must offer MIT for just those files that offer it themselves.
+copyright_is_true()
+{
+	local file rules pattern licence offered tag
+
+	cd "$TOP"
+	rules=$(awk '/^Files:/ { n = 0; listing = 1; $1 = "" } /^Copyright:/ { listing = 0 }
+		     listing { for (i = 1; i <= NF; i++) if ($i != "") files[n++] = $i }
+		     /^License:/ { while (n) print files[--n], $NF }' debian/copyright)
+	set +x
+	for file in $({ module_sources . && find tools examples -type f; } |
+		      xargs grep -Il SPDX-License-Identifier); do
+		# The last pattern that matches decides.
+		while read -r pattern licence; do
+			# shellcheck disable=SC2053 # a pattern
+			[[ $file != $pattern ]] || offered=$licence
+		done <<< "$rules"
+		tag=$(grep -m 1 SPDX-License-Identifier "$file")
+		[[ $tag == *"OR MIT"* ]] && licence=Expat || licence=GPL-2
+		[ "$offered" = "$licence" ] || { echo "$file: $tag" && false; }
+	done
+	sed -n '/^Permission/,$p' LICENSES/MIT |
+		diff - <(sed '1,/^License: Expat/d; s/^ \.\?//' /usr/share/doc/libamdgpu-gl2-1/copyright)
+}
+
+# A program that is packaged with the library gets this dependency from the symbols file.
+gives_dependency()
+{
+	cd "$work"
+	mkdir debian
+	touch debian/control
+	dpkg-shlibdeps -O user | grep -F 'libamdgpu-gl2-1 (>= 0.2.0)'
 }
 
 has_version()
@@ -30,27 +66,27 @@ installs()
 {
 	add_kernel 5.15.0
 	add_kernel 6.97.0 CONFIG_PERF_EVENTS
-	dpkg -i "$work/$OLD"/amdgpu-gl2{,-dkms}_*.deb 2>&1 | tee "$work/output"
+	dpkg -i "$work/$OLD"/*.deb 2>&1 | tee "$work/output"
 	[ "$(grep -c 'it should not be built' "$work/output")" = 2 ]
 	has_version "$OLD"
 	dpkg -L amdgpu-gl2 | grep /man1/amdgpu-gl2.1
 	dpkg -L amdgpu-gl2 | grep '/doc/amdgpu-gl2/reference/abi.rst$'
 	dpkg -L amdgpu-gl2 | grep /bash-completion/completions/amdgpu-gl2
-	to_guest "$(installed_module)" /signed.ko
 }
 
 upgrades()
 {
 	build_packages "$NEW"
-	dpkg -i "$work/$NEW"/amdgpu-gl2{,-dkms}_*.deb
+	dpkg -i "$work/$NEW"/*.deb
 	has_version "$NEW"
 	[ ! -e "/usr/src/amdgpu-gl2-$OLD" ]
+	to_guest "$(installed_module)" /signed.ko
 }
 
 removes()
 {
 	our_files | grep /usr/bin/amdgpu-gl2
-	dpkg --remove amdgpu-gl2 amdgpu-gl2-dkms
+	dpkg --remove "${PACKAGES[@]}"
 	dpkg_is_healthy
 	prints_nothing dkms status
 	prints_nothing our_files ! -path '*/var/lib/*'
@@ -58,7 +94,7 @@ removes()
 
 purges()
 {
-	dpkg --purge amdgpu-gl2 amdgpu-gl2-dkms
+	dpkg --purge "${PACKAGES[@]}"
 	dpkg_is_healthy
 	prints_nothing our_files
 }
@@ -116,13 +152,16 @@ new_key machine
 printf '%s\n' "mok_signing_key=$work/machine.key" "mok_certificate=$work/machine.der" \
 	>> /etc/dkms/framework.conf
 
-require "make deb builds the packages" build_packages "$OLD"
+require "make deb builds the packages" build_packages "$OLD" shrink_module
 check "lintian has no error or warning" lintian_is_content
 require "they install, and skip the kernels that cannot have the module" installs
+check "a program builds with the library, and runs" library_works $LIBRARIES
+check "the library's symbols give that program a dependency" gives_dependency
+check "the copyright file agrees with the sources, and has MIT's text" copyright_is_true
 check "the exporter is neither enabled nor started" exporter_is_off
 check "make install leaves the package's files alone" refuses_make_install "apt-get remove"
 : > "$work/running"
-check "they upgrade" upgrades
+require "they upgrade" upgrades
 check "an upgrade restarts a running exporter" grep started "$work/running"
 : > "$work/running"
 check "removing them leaves only dpkg's records" removes

@@ -106,6 +106,7 @@ uninstalls()
 	make uninstall KDIR="$MODULES/build" DKMS=no
 	prints_nothing dkms status
 	prints_nothing our_files
+	[[ $(ldconfig -p) != *amdgpu-gl2* ]]
 }
 
 keeps_users_tree()
@@ -123,6 +124,7 @@ enter_machine
 enter_clone
 
 require "make install builds and installs the module and the command" installs
+check "a program builds with the library, and runs" library_works /usr/local/lib
 check "nothing is set to load the module" nothing_loads_it
 check "a new kernel gets the module" follows_kernel
 check "installing again brings changed sources to every kernel" reinstalls

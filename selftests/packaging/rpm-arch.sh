@@ -21,13 +21,11 @@ declare -A ARCH_PACKAGES=(
 	[libmicrohttpd]=libmicrohttpd [libncursesw]=ncurses [libtinfo]=ncurses
 )
 
-# The old packages hold the placeholder as their module, which is quick to build.
 build_rpms()
 {
 	enter_copy
 	set_version "$OLD"
-	echo 'obj-m := amdgpu_gl2.o' > Kbuild
-	cp scripts/module/placeholder/amdgpu_gl2.c .
+	shrink_module
 	make rpm
 	mv build/rpm "$work/old"
 
@@ -131,11 +129,19 @@ rpm_describes()
 
 	has_all "$(rpm -q --requires amdgpu-gl2-dkms)" dkms dwarves binutils xz zstd
 	has_all "$(rpm -q --requires amdgpu-gl2)" 'libjson-c.so.5()(64bit)'
+	has_all "$(rpm -q --provides libamdgpu-gl2)" 'libamdgpu-gl2.so.1(AMDGPU_GL2_1)(64bit)'
+	has_all "$(rpm -q --requires libamdgpu-gl2-devel)" "libamdgpu-gl2(x86-64) = $NEW-1"
 	has_all "$(rpm -q --recommends amdgpu-gl2)" amdgpu-gl2-dkms
 	[ "$(rpm -q --qf '%{ARCH}' amdgpu-gl2-dkms)" = noarch ]
 	for package in $(rpm -qa); do
 		has_licences "$(rpm -ql "$package")" "$(rpm -q --qf '%{LICENSE}' "$package")"
 	done
+}
+
+# Fedora's pkg-config and loader look in lib64 by themselves.
+in_lib64()
+{
+	PKG_CONFIG_PATH=/usr/lib64/pkgconfig LD_LIBRARY_PATH=/usr/lib64 "$@"
 }
 
 rpm_removes()
@@ -227,6 +233,7 @@ check "rpm: the module outlasts a reinstallation" rpm_reinstalls
 require "rpm: they upgrade" rpm_upgrades
 check "rpm: an upgrade restarts a running exporter" grep started "$work/running"
 check "rpm: they have their dependencies and licences" rpm_describes
+check "rpm: a program builds with the library, and runs" in_lib64 library_works /usr/lib64
 require "rpm: removing them leaves nothing" rpm_removes
 check "rpm: removal stops the exporter" test ! -e "$work/running"
 
@@ -234,6 +241,7 @@ require "pacman: they install" pacman_installs
 check "pacman: the exporter is neither enabled nor started" exporter_is_off
 check "pacman: make install leaves the package's files alone" refuses_make_install "pacman -R"
 check "pacman: they have their dependencies and licences" pacman_describes
+check "pacman: a program builds with the library, and runs" library_works /usr/lib
 check "pacman: the module's sources are those from which rpm's DKMS built it" same_sources
 check "pacman: dkms.conf suits the hook of Arch's dkms" suits_arch_hook
 check "pacman: removing them leaves nothing" pacman_removes
