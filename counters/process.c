@@ -2,9 +2,15 @@
 /*
  * Follow a process from one VMID to another.  Nobody tells us of a change, so a scan compares
  * the PASID in each VMID with the last.  A VMID that is lent and returned between two looks
- * goes unseen.
+ * goes unseen, so while the process is on the move, neither a late look nor a VMID that
+ * has been cleared is trusted.
  */
 #include "counters/state.h"
+
+/* Two of MES's quanta: time for it to lend a VMID to another process and to take that back. */
+#define LATE_NS		(20 * NSEC_PER_MSEC)
+/* A process that has had to give up a VMID is expected to do so again for this long. */
+#define MOVING_NS	NSEC_PER_SEC
 
 /**
  * struct scan - what one look at all the VMIDs has found, as sets of them
@@ -76,6 +82,17 @@ static void doubt_mask(struct gl2_counters *c)
 	gl2_mask_doubt(c);
 }
 
+static bool is_moving(const struct gl2_process *process)
+{
+	return process->scanned && process->scanned_at < process->moving_until;
+}
+
+/* Is it likely that VMIDs have changed hands since the last scan, and left no trace? */
+static bool may_have_missed_a_move(const struct gl2_process *process)
+{
+	return is_moving(process) && gl2_now() - process->scanned_at > LATE_NS;
+}
+
 void gl2_process_begin_turn(struct gl2_counters *c)
 {
 	gl2_assert_locked(c->gpu);
@@ -88,27 +105,34 @@ void gl2_process_begin_turn(struct gl2_counters *c)
 int gl2_process_scan(struct gl2_counters *c)
 {
 	bool first = !c->process.scanned;
-	u16 had = c->mask.vmids;
+	u16 had = c->mask.vmids, left;
 	struct scan scan = {};
 	u64 began = gl2_now();
+	bool missed_move;
 	int err;
 
 	err = look_at_vmids(c, &scan);
 	if (err)
 		return err;
 
-	if (had & ~scan.own & ~scan.unused)
+	left = had & ~scan.own;
+	if (left & ~scan.unused || (left && scan.own & ~had))
+		c->process.moving_until = began + MOVING_NS;
+	missed_move = may_have_missed_a_move(&c->process);
+
+	if (left & ~scan.unused || (left && is_moving(&c->process)) || (had && missed_move))
 		doubt_mask(c);
 	/* amdgpu has reused a PASID, so the last scan went by an answer that was out of date. */
 	if (!first && scan.own & scan.kept & c->process.others)
 		c->process.complete_until = min(c->process.complete_until, c->process.others_as_of);
-	if (!first && (scan.own & ~had || scan.missed))
+	if (!first && (scan.own & ~had || scan.missed || missed_move))
 		lose_incomplete(c);
 	if (first || !scan.unknown)
 		c->process.complete_until = began;
 	c->process.others = ~(scan.own | scan.unknown);
 	c->process.others_as_of = c->gpu->owners.looked_up_at;
 	c->process.scanned = true;
+	c->process.scanned_at = began;
 	c->process.undecided = scan.unknown;
 	gl2_mask_set_vmids(c, scan.own);
 	return 0;
@@ -125,7 +149,8 @@ int gl2_process_confirm(struct gl2_counters *c)
 
 		if (pasid == -EIO)
 			return pasid;
-		if (pasid && pasid != c->process.pasid[vmid]) {
+		if ((pasid != c->process.pasid[vmid] && (pasid || is_moving(&c->process))) ||
+		    may_have_missed_a_move(&c->process)) {
 			doubt_mask(c);
 			gl2_lease_poll_soon(c->gpu);
 			break;

@@ -12,6 +12,8 @@ struct gl2_counters;
  * @complete_until: up to this time, the process had no VMID that its mask lacked
  * @others: the VMIDs that the last scan found not to be the process's
  * @others_as_of: when their owners had been looked up
+ * @scanned_at: when the last scan began
+ * @moving_until: up to this time, VMIDs are expected to change hands; this outlasts a turn
  * @scanned: there has been a scan in this turn
  * @undecided: the last scan met a PASID that has yet to be looked up
  */
@@ -20,6 +22,8 @@ struct gl2_process {
 	u64 complete_until;
 	u16 others;
 	u64 others_as_of;
+	u64 scanned_at;
+	u64 moving_until;
 	bool scanned;
 	bool undecided;
 };

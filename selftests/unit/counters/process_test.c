@@ -106,6 +106,91 @@ TEST_F(process, drops_the_other_process_if_a_scan_finds_it_first)
 	EXPECT_TRUE(is_short_by_at_most(ours, read_event(self->lost)));
 }
 
+/* The process changes VMIDs with the other, as under MES, and the thread sees that in time. */
+static struct event *start_and_move(void)
+{
+	struct event *ours = start_config(SQG_EVENT | PID(OURS), 0);
+
+	run(15 * MS);
+	fake_set_vmid(OUR_VMID, THEIR_PASID);
+	fake_set_vmid(THEIR_VMID, OUR_PASID);
+	run(30 * MS);
+	fake_set_vmid(OUR_VMID, OUR_PASID);
+	fake_set_vmid(THEIR_VMID, THEIR_PASID);
+	run(100 * MS);
+	return ours;
+}
+
+/* While the thread is kept from running, @vmid has @pasid for a time, and then has @last. */
+static void lend_unseen(unsigned int vmid, u16 pasid, u16 last)
+{
+	fake_set_vmid(vmid, pasid);
+	shim_spend(300 * MS);
+	fake_set_vmid(vmid, last);
+}
+
+TEST_F(process, drops_what_a_late_scan_cannot_vouch_for_once_it_has_moved)
+{
+	struct event *ours = start_and_move();
+
+	lend_unseen(OUR_VMID, THEIR_PASID, 0);
+	run(100 * MS);
+	EXPECT_LE(read_event(ours), ours->most);
+}
+
+TEST_F(process, so_it_does_if_a_read_comes_before_that_scan)
+{
+	struct event *ours = start_and_move();
+
+	lend_unseen(OUR_VMID, THEIR_PASID, OUR_PASID);
+	EXPECT_LE(read_event(ours), ours->most);
+	run(100 * MS);
+	EXPECT_TRUE(counts_exactly_again(ours));
+}
+
+/* Two quanta can end between looks that are hardly late at all. */
+TEST_F(process, takes_no_cleared_vmid_for_an_idle_one_once_it_has_moved)
+{
+	for (int read_first = 0; read_first < 2; read_first++) {
+		struct event *ours = start_and_move();
+		u64 count = read_event(ours), most = ours->most;
+
+		fake_set_vmid(OUR_VMID, THEIR_PASID);
+		shim_spend(5 * MS);
+		fake_set_vmid(OUR_VMID, 0);
+		if (!read_first)
+			run(100 * MS);
+		count = read_event(ours) - count;
+		EXPECT_LE(count, ours->most - most + ours->rate * MS);
+		close_event(ours);
+		fake_set_vmid(OUR_VMID, OUR_PASID);
+	}
+}
+
+TEST_F(process, loses_the_time_in_which_it_may_have_had_a_vmid_unseen)
+{
+	struct event *ours = start_and_move();
+
+	fake_set_vmid(OUR_VMID, THEIR_PASID);
+	run(100 * MS);
+	lend_unseen(THEIR_VMID, OUR_PASID, THEIR_PASID);
+	run(100 * MS);
+	EXPECT_TRUE(is_short_by_at_most(ours, read_event(self->lost)));
+}
+
+TEST_F(process, loses_nothing_to_a_late_scan_once_it_has_settled)
+{
+	struct event *ours = start_and_move();
+	u64 lost;
+
+	run(SEC);
+	lost = read_event(self->lost);
+	shim_spend(100 * MS);
+	read_event(ours);
+	run(100 * MS);
+	EXPECT_EQ(lost, read_event(self->lost));
+}
+
 TEST_F(process, loses_nothing_when_others_come_and_go_or_it_exits)
 {
 	struct event *ours = start_config(SQG_EVENT | PID(OURS), 0);
