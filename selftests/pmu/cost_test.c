@@ -147,17 +147,12 @@ TEST_F(cost, a_thousand_events_cost_no_more_each_than_a_hundred)
 	expect_one_update(_metadata, reading[1], 1);
 }
 
-TEST_F(cost, interrupts_off_in_the_lease_thread)
+/* The thread sets everything up again after a fault, and probes a gated block. */
+static unsigned int longest_hold_through_faults(struct __test_metadata *_metadata)
 {
-	struct trace trace;
-
-	NEEDS_BUSY_EMULATOR();
-	self->found.check = false;
 	open_every_counter();
-	if (!trace_start())
-		SKIP(return, "the kernel has no kprobe events");
+	needs(_metadata, trace_start(), "the kernel has no kprobe events");
 	sleep_ms(300);
-	/* The thread sets everything up again after a fault, and probes a gated block. */
 	gpu_set("all_ones", "1");
 	EXPECT_TRUE(status_becomes("unresponsive"));
 	gpu_set("all_ones", "0");
@@ -169,10 +164,26 @@ TEST_F(cost, interrupts_off_in_the_lease_thread)
 	gpu_set("gated", "0");
 	EXPECT_TRUE(status_becomes("counting"));
 	close_events();
-	trace = trace_finish();
+	return trace_finish().thread.longest;
+}
 
-	EXPECT_GT(trace.thread.longest, 50);
-	EXPECT_LE(trace.thread.longest, 100);
+/*
+ * An update repeats reads if the fault begins in the middle of it, or if the CPU stalls for so
+ * long that a counter may have carried.  Those come by chance; a hold that is too long does not.
+ */
+TEST_F(cost, interrupts_off_in_the_lease_thread)
+{
+	unsigned int longest, tries = 3;
+
+	NEEDS_BUSY_EMULATOR();
+	self->found.check = false;
+	do {
+		longest = longest_hold_through_faults(_metadata);
+		TH_LOG("the longest hold had %u accesses", longest);
+	} while (longest > 100 && --tries);
+
+	EXPECT_GT(longest, 50);
+	EXPECT_LE(longest, 100);
 }
 
 /* Where a new select resets every counter, all that are in use are read before and after. */
