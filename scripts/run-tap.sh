@@ -11,7 +11,7 @@
 set -u
 label=$1 dir=$2
 shift 2
-passed=0 failed=0 skipped=0 planned=0 plans=0 results=0
+passed=0 failed=0 skipped=0 planned=0 plans=0 results=0 explanation=()
 
 # report VERDICT TEXT
 report()
@@ -28,6 +28,13 @@ report()
 	echo "$line" >> "$dir/notable"
 }
 
+# The summary repeats the last lines about each failure, since CI may keep only the end of a log.
+keep_explanation()
+{
+	[ ${#explanation[@]} = 0 ] || printf '%s\n' "${explanation[@]}" | tail -n 6 >> "$dir/notable"
+	explanation=()
+}
+
 read_tap()
 {
 	local result='^(not )?ok( +[0-9]+)?( +-)?( +(.*))?$' skip='^(.*)# *[Ss][Kk][Ii][Pp] *(.*)'
@@ -35,6 +42,7 @@ read_tap()
 
 	while IFS= read -r line || [ -n "$line" ]; do
 		if [[ $line =~ $result ]]; then
+			keep_explanation
 			results=$((results + 1))
 			name=${BASH_REMATCH[5]}
 			verdict=ok
@@ -54,11 +62,14 @@ read_tap()
 				report skip "everything (${BASH_REMATCH[2]:-no reason given})"
 			fi
 		elif [[ $line == 'Bail out!'* ]]; then
+			keep_explanation
 			report FAIL "$line"
 		elif [[ $verdict == FAIL && $line == '#'* ]]; then
 			echo "      $line"
+			explanation+=("      $line")
 		fi
 	done
+	keep_explanation
 }
 
 mkdir -p "$dir"

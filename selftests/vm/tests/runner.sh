@@ -29,6 +29,13 @@ counts_as()
 	[ "$(cat "$work/tap/counts")" = "$1" ]
 }
 
+keeps_the_cause_for_the_summary()
+{
+	rm -rf "$work/tap"
+	counts_as "1 2 0" 'printf "%s\n" 1..3 "not ok 1 a" "# one" "ok 2 b" "# two" "not ok 3 c" "# three"'
+	[ "$(xargs < "$work/tap/notable")" = "FAIL label: a # one FAIL label: c # three" ]
+}
+
 BUILD=$work/build
 export MODULE=${RUN_DIR:?}/scratch/root/mod/amdgpu_gl2.ko
 ONE_FAILURE="1 passed, 1 failed, 0 skipped"
@@ -40,6 +47,7 @@ check "a missing plan fails" counts_as "1 1 0" 'echo ok 1'
 check "a short plan fails" counts_as "1 1 0" 'echo 1..2; echo ok 1'
 check "an empty plan fails" counts_as "0 1 0" 'echo 1..0'
 check "a bad exit status fails" counts_as "1 1 0" 'echo 1..1; echo ok 1; exit 3'
+check "the summary says why a test failed" keeps_the_cause_for_the_summary
 
 check "a hang fails" ends_with "$ONE_FAILURE" "still running" "# timeout: 45" "sleep 1000"
 check "a panic fails" ends_with "$ONE_FAILURE" "Kernel panic" "echo c > /proc/sysrq-trigger"
