@@ -250,20 +250,21 @@ static void read_values(struct reader *r, struct json_object *from, const char *
 		read_value(r, member.key, member.val, !strcmp(key, "events"));
 }
 
-/* Figures beside "metrics" and "events".  With stat -r, @spread holds their value in each run. */
+/* Figures beside "metrics" and "events".  With stat -r, @spread has the value in each run. */
 static const struct figure {
 	const char *name, *unit, *key, *spread;
 	double scale;
 } figures[] = {
 	{ "seconds", "s", "enabled_ns", "enabled", NSEC_PER_SEC },
-	{ "calls", "", "calls", "calls_by_run", 1 },
-	{ "median_ms", "ms", "median_ns", "median", NSEC_PER_MSEC },
-	{ "p99_ms", "ms", "p99_ns", "p99", NSEC_PER_MSEC },
+	{ "calls", "", "calls", NULL, 1 },
+	{ "median_ms", "ms", "median_ns", NULL, NSEC_PER_MSEC },
+	{ "p99_ms", "ms", "p99_ns", NULL, NSEC_PER_MSEC },
 };
 
 static void read_figure(struct reader *r, struct json_object *from, const struct figure *figure)
 {
-	struct json_object *spread = optional(r, from, figure->spread, json_type_object);
+	struct json_object *spread =
+		figure->spread ? optional(r, from, figure->spread, json_type_object) : NULL;
 	struct series *series = map_get(r->part->by_key, figure->name);
 	struct reading reading = {
 		.value = amount_of(r, from, figure->key, NAN) / (long double)figure->scale,
