@@ -31,7 +31,8 @@ report()
 # The summary repeats the last lines about each failure, since CI may keep only the end of a log.
 keep_explanation()
 {
-	[ ${#explanation[@]} = 0 ] || printf '%s\n' "${explanation[@]}" | tail -n 6 >> "$dir/notable"
+	[ ${#explanation[@]} = 0 ] ||
+		printf '%s\n' "${explanation[@]}" | tail -n 6 >> "$dir/notable"
 	explanation=()
 }
 

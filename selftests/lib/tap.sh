@@ -72,9 +72,10 @@ check()
 	tap_before "$check_name"
 
 	# bash ignores set -e in a command whose status is tested.  So does busybox,
-	# even if a caller tests ours, except in a command substitution.
+	# even if a caller tests ours, except in a command substitution.  Without
+	# the exit, bash 5.2 may exec the test's last command, and skip its EXIT trap.
 	set +e
-	_=$(exec > "$check_log" 2>&1; set -e; tap_run "$@")
+	_=$(exec > "$check_log" 2>&1; set -e; tap_run "$@"; exit)
 	check_status=$?
 	case $check_options in
 	*e*)	set -e ;;

@@ -32,8 +32,14 @@ counts_as()
 keeps_the_cause_for_the_summary()
 {
 	rm -rf "$work/tap"
-	counts_as "1 2 0" 'printf "%s\n" 1..3 "not ok 1 a" "# one" "ok 2 b" "# two" "not ok 3 c" "# three"'
+	counts_as "1 2 0" 'printf "1..3\nnot ok 1 a\n# one\nok 2\n# two\nnot ok 3 c\n# three\n"'
 	[ "$(xargs < "$work/tap/notable")" = "FAIL label: a # one FAIL label: c # three" ]
+}
+
+sets_a_trap()
+{
+	trap 'touch "$work/trapped"' EXIT
+	sleep 0
 }
 
 BUILD=$work/build
@@ -48,6 +54,8 @@ check "a short plan fails" counts_as "1 1 0" 'echo 1..2; echo ok 1'
 check "an empty plan fails" counts_as "0 1 0" 'echo 1..0'
 check "a bad exit status fails" counts_as "1 1 0" 'echo 1..1; echo ok 1; exit 3'
 check "the summary says why a test failed" keeps_the_cause_for_the_summary
+check "a test may end with an external command" sets_a_trap
+check "its EXIT trap runs all the same" test -e "$work/trapped"
 
 check "a hang fails" ends_with "$ONE_FAILURE" "still running" "# timeout: 45" "sleep 1000"
 check "a panic fails" ends_with "$ONE_FAILURE" "Kernel panic" "echo c > /proc/sysrq-trigger"
