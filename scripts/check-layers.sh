@@ -36,6 +36,7 @@ RULES="
 	$CLI			$LISTS $PUBLIC $CLI
 	tools/cli/		$LISTS $PUBLIC
 	tools/lib/		$LISTS hw/ counters/slots\.
+	tools/papi/		$PUBLIC
 
 	selftests/vm/gpu/
 "

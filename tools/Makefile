@@ -167,3 +167,5 @@ clean:
 	rm -rf $(O)/stand-ins $(O)/lib/module
 
 .PHONY: all library shared libraries install install-command install-library uninstall clean
+
+include papi/Makefile.inc
