@@ -20,6 +20,8 @@ declare -A groups=(
 	[vulkan]="vulkan/vulkan_core.h:libvulkan-dev glslangValidator:glslang-tools"
 	[lavapipe]="libvulkan_lvp.so:mesa-vulkan-drivers libvulkan.so.1:libvulkan1
 		    libVkLayer_khronos_validation.so:vulkan-validationlayers"
+	[papi]="compile sde_lib.h:libpapi-dev papi_native_avail:papi-tools"
+	[python]="compile /usr/bin/python3:python3 /usr/bin/pip3:python3-pip"
 	[code-objects]="clang-19:clang-19 ld.lld-19:lld-19"
 	[guest]="module tool qemu-system-x86_64:qemu-system-x86 busybox:busybox-static cpio:cpio
 		 perf:linux-perf jq:jq code-objects"
@@ -27,9 +29,9 @@ declare -A groups=(
 	[rpm]="tool rpmbuild:rpm"
 	[arch]="tool makepkg:makepkg bsdtar:libarchive-tools fakeroot:fakeroot zstd:zstd"
 	[test]="guest dkms:dkms mount:mount ccache:ccache git:git openssl:openssl
-		llvm-objdump-19:llvm-19"
+		llvm-objdump-19:llvm-19 papi python"
 	[lint]="module tool Encode.pm:perl shellcheck:shellcheck sparse:sparse
-		rst2html:python3-docutils"
+		rst2html:python3-docutils sde_lib.h:libpapi-dev"
 )
 
 present()

@@ -5,6 +5,7 @@
 # make [O=DIR] shared                 builds only libamdgpu-gl2.so
 # make install [DESTDIR=] [PREFIX=]   is install-command and install-library; also takes
 #                                     LIBDIR=, INCLUDEDIR= and UNITDIR=
+# make install-python                 see python/Makefile.inc; papi/Makefile.inc has PAPI=
 # make libraries                      only checks that other projects' libraries are there
 #
 # Without Vulkan's headers or glslangValidator, doctor is built without its load.
@@ -168,4 +169,4 @@ clean:
 
 .PHONY: all library shared libraries install install-command install-library uninstall clean
 
-include papi/Makefile.inc
+include papi/Makefile.inc python/Makefile.inc

@@ -15,7 +15,7 @@
 DEFAULT_TIMEOUT=600
 # Never more than two guests or heavy builds at once, unless the user asks for it.
 DEFAULT_JOBS=2
-HOST_DIRS=("$TOP"/selftests/{packaging,cli/host,library,scripts,vm/tests})
+HOST_DIRS=("$TOP"/selftests/{packaging,cli/host,library,bindings,scripts,vm/tests})
 
 job_dirs=()
 
