@@ -66,6 +66,7 @@ installed_command := $(DESTDIR)$(PREFIX)/bin/amdgpu-gl2
 installed_manual := $(DESTDIR)$(PREFIX)/share/man/man1/amdgpu-gl2.1
 installed_completion := $(DESTDIR)$(PREFIX)/share/bash-completion/completions/amdgpu-gl2
 installed_unit := $(DESTDIR)$(UNITDIR)/amdgpu-gl2-export.service
+installed_data := $(DESTDIR)$(PREFIX)/share/amdgpu-gl2
 installed_libdir := $(DESTDIR)$(LIBDIR)
 installed_pc := $(installed_libdir)/pkgconfig/amdgpu-gl2.pc
 installed_header := $(DESTDIR)$(INCLUDEDIR)/amdgpu-gl2.h
@@ -141,6 +142,7 @@ install-command: $(O)/amdgpu-gl2
 	install -D -m 755 $(O)/amdgpu-gl2 "$(installed_command)"
 	install -D -m 644 data/amdgpu-gl2.1 "$(installed_manual)"
 	install -D -m 644 data/completion.bash "$(installed_completion)"
+	install -D -m 644 -t "$(installed_data)" data/grafana-dashboard.json data/prometheus-alerts.yml
 	install -D -m 644 data/amdgpu-gl2-export.service "$(installed_unit)"
 	sed -i 's|=/usr/bin/amdgpu-gl2|=$(PREFIX)/bin/amdgpu-gl2|' "$(installed_unit)"
 
@@ -161,6 +163,7 @@ uninstall:
 		"$(installed_library_manual)" "$(installed_pc)"
 	rm -f "$(installed_command)" "$(installed_manual)" "$(installed_completion)" \
 		"$(installed_unit)"
+	rm -rf "$(installed_data)"
 
 clean:
 	rm -f $(O)/amdgpu-gl2 $(all_objects) $(shaders) $(O)/vulkan-*.stamp \

@@ -84,7 +84,7 @@ static void replay(int n, char **settings)
 	gl2_plan_set_clock(plan, getenv("NO_CLOCK") ? 0 : CLOCK_HZ);
 	turns = turns_new(plan);
 	totals_init(&totals[n], gpu, &names);
-	totals_set_state(&totals[n], "counting", 0, 0);
+	totals[n].now = (struct condition){ "counting", .peak = PEAK };
 	panel_set_heading(&panels[n], gpu, "counting", NULL, 0);
 
 	do {

@@ -59,6 +59,43 @@ is_locked_down()
 	boxed systemd-analyze security --no-pager --threshold=25 $UNIT
 }
 
+reads_the_peak()
+{
+	eventually page_has '^amdgpu_gl2_peak_bytes_per_second.* 322[0-9]\{9\}$'
+}
+
+# The manual's commands get kmod's modprobe, and not busybox's.
+sudo()
+{
+	if [ "$1" = modprobe ]; then
+		shift
+		/usr/sbin/modprobe "$@"
+	else
+		boxed "$@"
+	fi
+}
+
+upgrades_as_the_manual_says()
+{
+	local exporter hits
+
+	exporter=$(pidof amdgpu-gl2)
+	hits=$(page_has '^amdgpu_gl2_hit_total')
+	exits 1 sudo modprobe -r amdgpu_gl2
+	grep "in use" /tmp/err
+
+	# Loading the module again puts the parameter back.
+	echo 1 > /sys/module/amdgpu_gl2/parameters/unprivileged
+	# shellcheck source=/dev/null
+	. /upgrade.sh
+	[ "$(cat /sys/module/amdgpu_gl2/parameters/unprivileged)" = N ]
+
+	eventually page_has 'state="counting"} 1'
+	[ "$(pidof amdgpu-gl2)" = "$exporter" ]
+	[ "$(page_has '^amdgpu_gl2_hit_total' | cut -d ' ' -f 2)" -gt "${hits##* }" ]
+	page_has '^amdgpu_gl2_lost_seconds_total.* [0.]*[1-9]'
+}
+
 obeys_systemctl()
 {
 	boxed systemctl kill -s USR1 $UNIT
@@ -75,8 +112,14 @@ ip link set lo up
 load_amdgpu
 wait_for_ring_tests
 load_module
+# As udev has them on Debian.
+echo render:x:105: >> /etc/group
+chown root:render /dev/dri/renderD*
+chmod 660 /dev/dri/renderD*
 start_systemd
 
 check "the unit counts at Debian's perf_event_paranoid" counts_at_default_paranoia
 check "it runs locked down" is_locked_down
+check "it reads the peak from a render node" reads_the_peak
+check "the manual's commands reload the module under it" upgrades_as_the_manual_says
 check "systemctl pauses, resumes and stops it" obeys_systemctl

@@ -33,12 +33,27 @@ static u64 next_probe(const struct gl2_gpu *gpu)
 	return ((now_ns() + period - PROBE_PERIOD_NS / 4) / period + 1) * period;
 }
 
+/* While events are open, the module keeps the account of lost time. */
+static void account_time(struct monitor *m)
+{
+	u64 now = now_ns();
+
+	if (m->state == MONITOR_PAUSED || m->state == MONITOR_FAILED)
+		m->lost += now - m->accounted_until;
+	if (m->state == MONITOR_RELEASED || m->state == MONITOR_PROBING)
+		m->released += now - m->accounted_until;
+	if (m->state == MONITOR_ASLEEP && !monitor_is_waiting(m))
+		m->asleep += now - m->accounted_until;
+	m->accounted_until = now;
+}
+
 /*
  * Until leave_perf(), the thread may block, and may touch only @m->counting.  Nor may
  * the thread die(): without the lock, that would restore the terminal while top draws on it.
  */
 static void enter_perf(struct monitor *m, enum perf_call call)
 {
+	account_time(m);
 	m->call = call;
 	m->called_at = now_ns();
 	pthread_mutex_unlock(&m->shared->lock);
@@ -48,6 +63,7 @@ static void enter_perf(struct monitor *m, enum perf_call call)
 static void leave_perf(struct monitor *m, int err)
 {
 	pthread_mutex_lock(&m->shared->lock);
+	account_time(m);
 	m->call = CALL_NONE;
 	counting_or_die(&m->counting, err);
 }
@@ -60,18 +76,6 @@ static bool is_slow(const struct monitor *m)
 static void announce(struct monitor *m)
 {
 	eventfd_write(m->shared->news, 1);
-}
-
-/* While events are open, the module keeps the account of lost time. */
-static void account_time(struct monitor *m)
-{
-	u64 now = now_ns();
-
-	if (m->state == MONITOR_PAUSED || m->state == MONITOR_FAILED)
-		m->lost += now - m->accounted_until;
-	if (m->state == MONITOR_RELEASED || m->state == MONITOR_PROBING)
-		m->released += now - m->accounted_until;
-	m->accounted_until = now;
 }
 
 static void set_state(struct monitor *m, enum monitor_state state)
@@ -92,6 +96,8 @@ void monitor_init(struct monitor *m, struct monitor_shared *shared, int number,
 		.accounted_until = now_ns(),
 	};
 	ok_or_die(gl2_gpu_copy(gpu, &m->gpu));
+	if (shared->options->peak)
+		peak_find(&m->peak, gpu, shared->options->peak);
 }
 
 static bool saw_work(const struct monitor *m)
@@ -197,20 +203,25 @@ static struct gl2_plan *make_plan(const struct monitor *m, enum monitor_state st
 	return plan;
 }
 
-/* Call while open events hold the GPU awake, so that neither of these wakes it. */
+/*
+ * Call while events are counting: they hold the GPU awake, so that neither question wakes it,
+ * and no work goes uncounted if amdgpu is slow to answer.
+ */
 static void ask_amdgpu(struct monitor *m)
 {
 	const struct monitor_options *options = m->shared->options;
 	struct peak peak;
 
-	if (!m->peak.bandwidth) {
-		enter_perf(m, CALL_OTHER);
-		peak_find(&peak, gl2_plan_gpu(m->counting.plan), options->peak);
-		leave_perf(m, 0);
-		m->peak = peak;
+	if (options->with_sensors) {
+		m->sampler = sampler_new(gl2_gpu_pci_address(m->gpu), options->interval);
+		sampler_enable(m->sampler, true);
 	}
-	m->sampler = sampler_new(gl2_gpu_pci_address(m->gpu), options->interval);
-	sampler_enable(m->sampler, true);
+	if (m->peak.bandwidth)
+		return;
+	enter_perf(m, CALL_OTHER);
+	peak_find(&peak, gl2_plan_gpu(m->counting.plan), 0);
+	leave_perf(m, 0);
+	m->peak = peak;
 }
 
 /* @state is MONITOR_PROBING or MONITOR_COUNTING. */
@@ -231,8 +242,6 @@ static void open_session(struct monitor *m, enum monitor_state state)
 	leave_perf(m, 0);
 	if (err)
 		return fail(m, err);
-	if (counting && m->shared->options->with_sensors)
-		ask_amdgpu(m);
 	enter_perf(m, CALL_OPEN);
 	leave_perf(m, gl2_session_start(m->counting.session));
 
@@ -241,6 +250,8 @@ static void open_session(struct monitor *m, enum monitor_state state)
 	m->read_at = m->accounted_until;
 	m->busy_at = counting ? m->read_at : 0;
 	m->due = m->read_at + (counting ? m->shared->options->interval : PROBE_NS);
+	if (counting)
+		ask_amdgpu(m);
 }
 
 static void poll_open(struct monitor *m)
@@ -313,7 +324,7 @@ void monitor_end(struct monitor *m)
 	let_go(m, MONITOR_PAUSED);
 }
 
-/* Bring @lost and @released up to date.  An open that hangs is a fault before it returns. */
+/* Bring the accounts of time up to date.  An open that hangs is a fault before it returns. */
 void monitor_update_times(struct monitor *m)
 {
 	account_time(m);

@@ -26,7 +26,7 @@ struct monitor_options {
 	struct names names;
 	struct gpu_choice choice;
 	u64 interval, idle;		/* an @idle of 0 never lets go */
-	bool with_sensors;		/* also find each GPU's peak, and read its sensors */
+	bool with_sensors;		/* also read each GPU's sensors */
 	double peak;			/* from --peak; or 0 */
 	/* Gets each interval of monitor @n.  The plan ends with a quantity that has no name. */
 	void (*consume)(void *context, int n, const struct gl2_interval *interval);
@@ -55,8 +55,9 @@ struct monitor {
 	const char *failure, *remedy;	/* for MONITOR_FAILED */
 	u64 lost;			/* to faults and pauses */
 	u64 released;			/* awake, but let go */
+	u64 asleep;
 	bool started;			/* the first step is over */
-	struct peak peak;
+	struct peak peak;		/* all zero until the GPU has been counted */
 	struct readings readings;	/* of the last interval */
 
 	/* The rest is private. */
@@ -66,7 +67,7 @@ struct monitor {
 	struct sampler *sampler;	/* NULL unless the monitor counts */
 	enum gl2_status status;		/* the PMU's, at the last read */
 	u64 due, busy_at, read_at;
-	u64 accounted_until;		/* for @lost and @released */
+	u64 accounted_until;		/* for @lost, @released and @asleep */
 	enum perf_call { CALL_NONE, CALL_OPEN, CALL_OTHER } call;	/* that is under way */
 	u64 called_at;
 };

@@ -189,7 +189,8 @@ completion_works()
 installs_and_uninstalls()
 {
 	make -C "$TOP/tools" O="$BIN" DESTDIR="$work/a b" PREFIX=/opt install
-	[ "$(find "a b" -type f | wc -l)" = 8 ]
+	[ "$(find "a b" -type f | wc -l)" = 10 ]
+	[ "$(cd "a b/opt/share/amdgpu-gl2" && echo *)" = "grafana-dashboard.json prometheus-alerts.yml" ]
 	"a b/opt/bin/amdgpu-gl2" --version | grep -E '^amdgpu-gl2 [0-9.]+$'
 	grep '^ExecStart=/opt/bin/amdgpu-gl2 ' "a b/opt/lib/systemd/system/amdgpu-gl2-export.service"
 	make -C "$TOP/tools" O="$BIN" DESTDIR="$work/a b" PREFIX=/opt uninstall

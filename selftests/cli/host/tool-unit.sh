@@ -17,4 +17,11 @@ add_files $SYSTEMD /usr/lib/systemd/systemd-executo[r] /usr/lib/*/libseccomp.so.
 add_program "$(type -P systemctl)"
 add_program "$(type -P systemd-analyze)"
 
+install -D "$(type -P modprobe)" usr/sbin/modprobe
+add_libraries usr/sbin/modprobe
+install -D -t "lib/modules/$GUEST_RELEASE" "$RUN_DIR/scratch/root/mod/amdgpu_gl2.ko"
+quietly depmod -b . "$GUEST_RELEASE"
+sed -n '/^Upgrading the module/,/USR2/s/^    sudo/sudo/p' "$TOP/Documentation/user/monitoring.rst" \
+	> upgrade.sh
+
 boot_suite unit.sh 900 navi44

@@ -27,6 +27,7 @@ static const char help[] =
 "  -I, --interval MS         read the counters and write FILE this often (1000)\n"
 "      --idle SECONDS        let go of a GPU that has been idle this long (10);\n"
 "                            with 0, keep a GPU awake once it is\n"
+"      --peak GB/s           take this as the peak, in place of amdgpu's\n"
 "      --gpu GPU,...         export these only: N, a PCI address or cardN\n"
 "  -h, --help                print this\n";
 
@@ -42,12 +43,13 @@ struct exporter {
 	bool stopped, textfile_failed;
 	struct totals totals[MAX_GPUS];
 	const char *complained[MAX_GPUS];
+	bool complained_of_peak[MAX_GPUS];
 };
 
 /* Returns false if all that was wanted is help. */
 static bool parse_options(struct exporter *e, int argc, char **argv)
 {
-	enum { LISTEN = FIRST_LONG_OPTION, TEXTFILE, IDLE };
+	enum { LISTEN = FIRST_LONG_OPTION, TEXTFILE, IDLE, PEAK };
 	static const struct option options[] = {
 		{ "listen", required_argument, NULL, LISTEN },
 		{ "textfile", required_argument, NULL, TEXTFILE },
@@ -57,12 +59,14 @@ static bool parse_options(struct exporter *e, int argc, char **argv)
 		{ "input", required_argument, NULL, 'i' },
 		{ "interval", required_argument, NULL, 'I' },
 		{ "idle", required_argument, NULL, IDLE },
+		{ "peak", required_argument, NULL, PEAK },
 		{ "gpu", required_argument, NULL, OPTION_GPU },
 		{ "help", no_argument, NULL, 'h' },
 		/* As Prometheus's own exporters have it. */
 		{ "web.listen-address", required_argument, NULL, LISTEN },
-		/* Scripts may have this abbreviation, which --input also begins with. */
+		/* Scripts may have these abbreviations, which --input and --peak also begin with. */
 		{ "in", required_argument, NULL, 'I' },
+		{ "p", required_argument, NULL, OPTION_PMC },
 		{}
 	};
 	struct command_line line = { argc, argv, ":" NAME_LETTERS "I:h", options };
@@ -78,6 +82,8 @@ static bool parse_options(struct exporter *e, int argc, char **argv)
 			interval_ms = option_ms(&line, "-I", 1, MIN_INTERVAL_MS);
 		else if (option == IDLE)
 			idle_ms = option_ms(&line, "--idle", MSEC_PER_SEC, 0);
+		else if (option == PEAK)
+			e->options.peak = option_bandwidth(&line, "--peak");
 		else if (option == OPTION_GPU)
 			option_gpus(&line, &e->options.choice);
 		else if (!option_names(&line, option, &e->options.names))
@@ -153,8 +159,13 @@ static void print_page(FILE *out, void *context)
 	for (int n = 0; n < e->all.count; n++) {
 		const struct monitor *monitor = &e->all.monitor[n];
 
-		totals_set_state(&e->totals[n], e->stopped ? "stopped" : monitor_word(monitor),
-				 monitor->lost, monitor->released);
+		e->totals[n].now = (struct condition) {
+			.state = e->stopped ? "stopped" : monitor_word(monitor),
+			.lost = monitor->lost,
+			.released = monitor->released,
+			.asleep = monitor->asleep,
+			.peak = monitor->peak.bandwidth,
+		};
 	}
 	prometheus_print(out, e->totals, e->all.count);
 }
@@ -169,6 +180,19 @@ static void log_failures(struct exporter *e)
 		if (remedy && remedy != e->complained[n])
 			complain("%s: %s", gl2_gpu_pci_address(monitor->gpu), remedy);
 		e->complained[n] = remedy;
+	}
+}
+
+static void log_unknown_peaks(struct exporter *e)
+{
+	for (int n = 0; n < e->all.count; n++) {
+		const struct monitor *monitor = &e->all.monitor[n];
+
+		if (monitor->peak.bandwidth || !*monitor->peak.source || e->complained_of_peak[n])
+			continue;
+		complain("%s: the peak bandwidth is unknown (%s); --peak gives it",
+			 gl2_gpu_pci_address(monitor->gpu), monitor->peak.source);
+		e->complained_of_peak[n] = true;
 	}
 }
 
@@ -188,6 +212,7 @@ static void serve(struct exporter *e, const struct page *page, struct server *se
 
 	while (!monitors_take_signals(&e->all, signals)) {
 		log_failures(e);
+		log_unknown_peaks(e);
 		if (now_ns() >= write_at) {
 			update_textfile(e, page);
 			write_at = now_ns() + e->options.interval;

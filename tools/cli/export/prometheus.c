@@ -68,23 +68,16 @@ void totals_add(struct totals *totals, const struct gl2_interval *interval)
 	}
 }
 
-void totals_set_state(struct totals *totals, const char *state, u64 lost, u64 released)
-{
-	totals->state = state;
-	totals->lost = lost;
-	totals->released = released;
-}
-
 /* A pause, or a fault that closed the events, is lost to every series. */
 static u64 lost_to(const struct totals *totals, const struct series *series)
 {
-	return gl2_total_value(series->total)->lost_ns + totals->lost -
-	       min_u64(totals->lost_while_open, totals->lost);
+	return gl2_total_value(series->total)->lost_ns + totals->now.lost -
+	       min_u64(totals->lost_while_open, totals->now.lost);
 }
 
 static u64 most_lost(const struct totals *totals)
 {
-	u64 lost = totals->lost;
+	u64 lost = totals->now.lost;
 
 	for (const struct series *s = totals->series; s < totals->series + totals->count; s++)
 		lost = lost_to(totals, s) > lost ? lost_to(totals, s) : lost;
@@ -208,7 +201,27 @@ static void print_times(FILE *out, const struct totals *gpus, int count)
 		     "Time not counted because the GPU, though awake, had gone idle");
 	for (t = gpus; t < end; t++) {
 		print_series(out, "released_seconds_total", t, NULL, NULL);
-		print_seconds(out, t->released);
+		print_seconds(out, t->now.released);
+	}
+
+	print_family(out, "asleep_seconds_total", "counter",
+		     "Time for which the GPU was in runtime suspend, and had nothing to count");
+	for (t = gpus; t < end; t++) {
+		print_series(out, "asleep_seconds_total", t, NULL, NULL);
+		print_seconds(out, t->now.asleep);
+	}
+}
+
+/* An unknown peak has no series, so that a query which divides by it gives nothing. */
+static void print_peaks(FILE *out, const struct totals *gpus, int count)
+{
+	print_family(out, "peak_bytes_per_second", "gauge",
+		     "The peak bandwidth of the GPU's memory");
+	for (const struct totals *t = gpus; t < gpus + count; t++) {
+		if (!t->now.peak)
+			continue;
+		print_series(out, "peak_bytes_per_second", t, NULL, NULL);
+		fprintf(out, "%.0f\n", t->now.peak * 1e9);
 	}
 }
 
@@ -224,10 +237,11 @@ void prometheus_print(FILE *out, const struct totals *gpus, int count)
 	for (int g = 0; g < count; g++) {
 		for (int i = 0; i < ARRAY_SIZE(states); i++) {
 			print_series(out, "state", &gpus[g], "state", states[i]);
-			fprintf(out, "%d\n", !strcmp(gpus[g].state, states[i]));
+			fprintf(out, "%d\n", !strcmp(gpus[g].now.state, states[i]));
 		}
 	}
 
+	print_peaks(out, gpus, count);
 	print_times(out, gpus, count);
 	for (int g = 0; g < count; g++)
 		for (int i = 0; i < gpus[g].count; i++)
