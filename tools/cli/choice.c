@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <ctype.h>
 #include <fnmatch.h>
+#include <errno.h>
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
@@ -125,10 +126,8 @@ static bool matches_any(const char *word, const struct gpus *gpus)
 void gpus_choose(struct gpus *gpus, const struct gpu_choice *choice)
 {
 	gpus_scan(gpus);
-	if (!gpus->count && !exists("/sys/module/amdgpu_gl2"))
-		die("the amdgpu_gl2 module is not loaded; run 'sudo modprobe amdgpu_gl2'");
 	if (!gpus->count)
-		die("amdgpu_gl2 found no GPU that it supports; 'sudo amdgpu-gl2 doctor' says why");
+		die("%s", gl2_explain_error(NULL, -ENODEV));
 
 	for (int i = 0; i < choice->count; i++)
 		if (!matches_any(choice->word[i], gpus))

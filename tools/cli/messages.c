@@ -1,28 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <errno.h>
 #include <math.h>
 #include <string.h>
 
 #include "messages.h"
-
-static const char no_capability[] = "permission denied; use sudo, or give this program CAP_PERFMON";
-static const char too_paranoid[] =
-	"permission denied; use sudo (with perf_event_paranoid above 2, CAP_PERFMON is not enough)";
-
-/* What a negative errno from opening an event means, and the remedy. */
-const char *explain_open_error(const struct gl2_gpu *gpu, int err)
-{
-	switch (-err) {
-	case EACCES:
-	case EPERM:
-		/* Debian's kernel has a level of its own. */
-		if (read_number(2, "/proc/sys/kernel/perf_event_paranoid") > 2)
-			return too_paranoid;
-		return no_capability;
-	default:
-		return gl2_explain_error(gpu, err);
-	}
-}
 
 /* Say why a value of @plan is missing.  @text is left empty if the value is there. */
 void explain_missing(char text[TEXT_MAX], const struct gl2_plan *plan,

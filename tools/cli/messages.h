@@ -5,7 +5,6 @@
 
 #include "gpus.h"
 
-const char *explain_open_error(const struct gl2_gpu *gpu, int err);
 void explain_missing(char text[TEXT_MAX], const struct gl2_plan *plan,
 		     const struct gl2_value *value);
 const char *shorten_reason(const struct gl2_value *value, const char *reason);

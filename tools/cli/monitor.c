@@ -4,7 +4,6 @@
 #include <string.h>
 #include <sys/eventfd.h>
 
-#include "messages.h"
 #include "monitor.h"
 
 #define PROBE_NS		(50 * NSEC_PER_MSEC)
@@ -185,7 +184,7 @@ static const char *failure_of(const struct gl2_gpu *gpu, int err)
 static void fail(struct monitor *m, int err)
 {
 	m->failure = failure_of(m->gpu, err);
-	m->remedy = explain_open_error(m->gpu, err);
+	m->remedy = gl2_explain_error(m->gpu, err);
 	close_until_probe(m, MONITOR_FAILED);
 }
 

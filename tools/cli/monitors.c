@@ -3,7 +3,6 @@
 #include <string.h>
 #include <sys/eventfd.h>
 
-#include "messages.h"
 #include "monitors.h"
 #include "process.h"
 #include "thread.h"
@@ -90,7 +89,7 @@ void monitors_start(struct monitors *all, const struct monitor_options *options,
 	int err = gl2_gpu_check_permission(gpus->gpu[0]);
 
 	if (err)
-		die("%s", explain_open_error(gpus->gpu[0], err));
+		die("%s", gl2_explain_error(gpus->gpu[0], err));
 	all->shared.options = options;
 	all->shared.news = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
 	if (all->shared.news < 0)

@@ -8,7 +8,6 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "messages.h"
 #include "waves.h"
 
 #define WAVES_PMU	"/sys/bus/event_source/devices/amdgpu_waves_"
@@ -127,7 +126,7 @@ const char *waves_explain(const struct gl2_gpu *gpu, int err)
 	case EINVAL:
 		return "the module refuses the event; is it of the same version as this command?";
 	default:
-		return explain_open_error(gpu, err);
+		return gl2_explain_error(gpu, err);
 	}
 }
 

@@ -8,6 +8,17 @@
 /* Shorter times are given in microseconds. */
 #define LEAST_IN_MS	(10 * NSEC_PER_MSEC)
 
+#define NO_GPU \
+	"amdgpu_gl2 found no GPU that it supports; 'sudo amdgpu-gl2 doctor' says why"
+#define NO_SYSFS \
+	"/sys is empty; mount sysfs there, and on the host run 'sudo modprobe amdgpu_gl2'"
+#define IN_USER_NAMESPACE \
+	"permission denied; use sudo outside this user namespace, whose capabilities do not count"
+#define FILTERED \
+	"permission denied, probably by a seccomp filter; allow perf_event_open, or give the container CAP_SYS_ADMIN"
+#define TOO_PARANOID \
+	"permission denied; use sudo, or give a container CAP_SYS_ADMIN (with perf_event_paranoid above 2, CAP_PERFMON is not enough)"
+
 /* Text that has no room ends in "...". */
 void append_text(char text[GL2_TEXT_SIZE], const char *fmt, ...)
 {
@@ -68,24 +79,45 @@ const char *remedy_for_fault(enum gl2_status fault)
 	}
 }
 
+static int ignore_name(const char *name, void *arg)
+{
+	return 0;
+}
+
 static const char *explain_no_gpu(void)
 {
 	char state[GL2_WORD_SIZE];
 
-	if (sys_read_line(MODULE "/initstate", state, sizeof(state)))
-		return "the amdgpu_gl2 module is not loaded; run 'sudo modprobe amdgpu_gl2'";
-	return "amdgpu_gl2 found no GPU that it supports; 'sudo amdgpu-gl2 doctor' says why";
+	if (!sys_read_line(MODULE "/initstate", state, sizeof(state)))
+		return NO_GPU;
+	if (sys_list("/sys/bus", ignore_name, NULL) == -ENOENT)
+		return NO_SYSFS;
+	return "the amdgpu_gl2 module is not loaded; run 'sudo modprobe amdgpu_gl2'";
 }
 
-/* Debian's kernel has a level of its own. */
-static const char *explain_permission(void)
+/* The host's user namespace maps every ID.  A kernel without user namespaces has no map. */
+static bool is_in_user_namespace(void)
+{
+	char map[GL2_NAME_SIZE];
+
+	return !sys_read_line("/proc/self/uid_map", map, sizeof(map)) &&
+	       strcmp(strrchr(map, ' ') ?: "", " 4294967295");
+}
+
+/* perf and the module refuse with EACCES.  Docker's and Podman's seccomp filters give EPERM. */
+static const char *explain_permission(int err)
 {
 	char level[GL2_WORD_SIZE];
 
+	if (is_in_user_namespace())
+		return IN_USER_NAMESPACE;
+	if (err == -EPERM)
+		return FILTERED;
+	/* Debian's kernel has a level of its own. */
 	sys_read_line("/proc/sys/kernel/perf_event_paranoid", level, sizeof(level));
 	if (atoi(level) > 2)
-		return "permission denied; use sudo (with perf_event_paranoid above 2, CAP_PERFMON is not enough)";
-	return "permission denied; use sudo, or give this program CAP_PERFMON";
+		return TOO_PARANOID;
+	return "permission denied; use sudo, or give this program or its container CAP_PERFMON";
 }
 
 const char *gl2_explain_error(const struct gl2_gpu *gpu, int err)
@@ -93,7 +125,7 @@ const char *gl2_explain_error(const struct gl2_gpu *gpu, int err)
 	switch (-err) {
 	case EACCES:
 	case EPERM:
-		return explain_permission();
+		return explain_permission(err);
 	case EBUSY:
 		return remedy_for_fault(GL2_STATUS_PREEMPTED);
 	case ENODEV:

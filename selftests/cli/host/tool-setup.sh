@@ -49,7 +49,9 @@ no_gpu_to_count_on()
 
 	for command in stat top export; do
 		machine
-		says 1 "run 'sudo modprobe amdgpu_gl2'" "$command"
+		says 1 "mount sysfs" "$command"
+		machine card
+		says 1 "not loaded; run 'sudo modprobe amdgpu_gl2'" "$command"
 		machine module
 		says 1 "no GPU that it supports" "$command"
 	done

@@ -86,7 +86,7 @@ void check_start(struct report *report)
 	if (err)
 		check_remedy(report_record(report, "counters", FAILED, "they cannot be started: %s",
 					   strerror(-err)),
-			     "%s", explain_open_error(report->gpu, err));
+			     "%s", gl2_explain_error(report->gpu, err));
 	else
 		report_record(report, "counters", PASSED, "they are free, and take their settings");
 }

@@ -219,7 +219,7 @@ static void record_refusal(struct report *report, int err, const char *name)
 	if (err == -EIO && (status == GL2_STATUS_RESETTING || index_has_moved(report)))
 		explain_loss(report, check, status);
 	else
-		check_remedy(check, "%s", explain_open_error(report->gpu, err));
+		check_remedy(check, "%s", gl2_explain_error(report->gpu, err));
 }
 
 bool measurement_is_gated(const struct measurement *m)

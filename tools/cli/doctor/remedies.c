@@ -52,7 +52,7 @@ void explain_loss(struct report *report, struct check *check, enum gl2_status fa
 		return;
 
 	if (met(report, fault, GL2_STATUS_UNBOUND, "amdgpu was unbound")) {
-		check_remedy(check, "%s", explain_open_error(report->gpu, -ENODEV));
+		check_remedy(check, "%s", gl2_explain_error(report->gpu, -ENODEV));
 	} else if (met(report, fault, GL2_STATUS_SUSPENDED, "the GPU is suspended")) {
 		check_remedy(check, "the GPU was suspended meanwhile; try again");
 	} else if (met(report, fault, GL2_STATUS_PREEMPTED, "another profiler")) {

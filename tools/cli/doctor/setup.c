@@ -6,7 +6,6 @@
 #include <sys/utsname.h>
 
 #include "doctor.h"
-#include "messages.h"
 
 #define GC_DIR		PCI_DEVICES "/%s/ip_discovery/die/0/GC/0"
 #define MODULE_DIR	"/sys/module/amdgpu_gl2"
@@ -242,7 +241,7 @@ static bool check_permissions(struct report *report)
 	if (err)
 		check_remedy(report_record(report, "permissions", FAILED,
 					   "this user may not count"),
-			     "%s", explain_open_error(report->gpu, err));
+			     "%s", gl2_explain_error(report->gpu, err));
 	else
 		report_record(report, "permissions", PASSED, "this user may count");
 	return !err;

@@ -64,7 +64,7 @@ static bool parse_options(struct exporter *e, int argc, char **argv)
 		{ "help", no_argument, NULL, 'h' },
 		/* As Prometheus's own exporters have it. */
 		{ "web.listen-address", required_argument, NULL, LISTEN },
-		/* Scripts may have these abbreviations, which --input and --peak also begin with. */
+		/* Scripts may have these abbreviations, which now fit --input and --peak too. */
 		{ "in", required_argument, NULL, 'I' },
 		{ "p", required_argument, NULL, OPTION_PMC },
 		{}

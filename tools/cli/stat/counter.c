@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include "counter.h"
-#include "messages.h"
 
 #define WAVES	"sqg_waves"
 
@@ -94,7 +93,7 @@ static void fail(struct counter *c, int err)
 {
 	const struct gl2_gpu *gpu = gl2_plan_gpu(c->plan);
 
-	c->failure = explain_open_error(gpu, err);
+	c->failure = gl2_explain_error(gpu, err);
 	complain("%s: %s", gl2_gpu_pci_address(gpu), c->failure);
 }
 
@@ -108,7 +107,7 @@ void counter_open(struct counter *c, const struct stat_options *opt, const struc
 	find_peak(c, gpu);
 	err = gl2_gpu_check_permission(gpu);
 	if (err)
-		die("%s", explain_open_error(gpu, err));
+		die("%s", gl2_explain_error(gpu, err));
 	err = open_events(c, gpu);
 
 	/* Counting has woken the GPU, so now it can be asked, and the plan made with its peak. */
@@ -210,7 +209,7 @@ bool counter_follow(struct counter *c, pid_t pid)
 		const struct gl2_gpu *gpu = gl2_plan_gpu(c->plan);
 
 		complain("%s: cannot count process %d: %s", gl2_gpu_pci_address(gpu), pid,
-			 explain_open_error(gpu, err));
+			 gl2_explain_error(gpu, err));
 	}
 	return !err;
 }
