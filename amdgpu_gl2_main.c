@@ -22,8 +22,8 @@
  *     perf record -a -e amdgpu_waves_0/wave_ns/ sleep 5
  *
  * Calls go one way, from this file through sysfs/, amdgpu_gl2_pmu.c, sampling/, perf/,
- * counters/, gpu/ and binding/ to hw/.  Documentation/developer/design.rst has the terms,
- * the order of locks and the states.
+ * counters/, gpu/ and binding/ to hw/.  Documentation/developer/design.rst has the terms
+ * and the order of locks, and leads to the rest of the design.
  */
 #include <linux/module.h>
 #include <linux/pci.h>

@@ -15,7 +15,7 @@ bool emulated(void);
 bool can_load(void);
 void some_load(void);
 
-/* The rest need the emulated GPU.  Documentation/developer/emulated-gpu.rst lists its commands. */
+/* The rest need the emulated GPU.  See Documentation/developer/emulator-commands.rst. */
 __printf(1, 2) char *gpu_do(const char *fmt, ...);
 u64 gpu_get(const char *key);
 u64 gpu_accesses(void);

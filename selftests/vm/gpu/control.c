@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The control protocol: one line in, one line out. emulated-gpu.rst lists the commands. */
+/* The control protocol: one line in, one line out. emulator-commands.rst lists the commands. */
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Send one command to an emulated GPU and print the value in its answer.
- * Documentation/developer/emulated-gpu.rst lists the commands.
+ * Documentation/developer/emulator-commands.rst lists the commands.
  */
 #include <err.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The commands about waves and MES. emulated-gpu.rst describes them. */
+/* The commands about waves and MES. emulator-commands.rst describes them. */
 #include <string.h>
 
 #include "../control.h"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * gpu-client: a process that amdgpu knows, whose work is a load of the emulated GPU.
- * Documentation/developer/emulated-gpu.rst describes it.
+ * Documentation/developer/emulator-commands.rst describes it.
  */
 #include <err.h>
 #include <errno.h>
