@@ -95,7 +95,7 @@ static int check_attr(struct perf_event *event)
 	return 0;
 }
 
-/* A process that has taken on other rights, as by setuid, is no longer its user's to watch. */
+/* A setuid process is not its user's to watch.  Unlike ptrace, this compares only user IDs. */
 static bool belongs_to_caller(struct pid *process)
 {
 	kuid_t uid = current_uid();

@@ -23,7 +23,7 @@ int gl2_host_lock(struct gl2_host *host, enum gl2_outage *outage)
 
 	/*
 	 * Only this thread can release the mutex, and nothing boosts a mutex's owner but
-	 * on PREEMPT_RT.  Waking the GPU, with its busy waits, was no real-time work.
+	 * on PREEMPT_RT.  Not sooner, because waking the GPU involves long busy waits.
 	 */
 	if (current->policy != SCHED_FIFO)
 		sched_set_fifo(current);

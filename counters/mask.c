@@ -76,7 +76,7 @@ static void settle_for(struct gl2_mask *mask, u64 ns)
 		mask->settled_at = max(mask->settled_at, gl2_now() + ns);
 }
 
-/* These two are for maskable events. */
+/* gl2_mask_opened() and gl2_mask_closed() take only maskable events. */
 void gl2_mask_opened(struct gl2_counters *c, const struct gl2_event *event)
 {
 	gl2_assert_locked(c->gpu);
@@ -107,7 +107,7 @@ static u64 needed_blocks(const struct gl2_mask *mask)
 	       (mask->opens[GL2_SQG_MASK] ? BIT_ULL(GL2_SQG) : 0);
 }
 
-/* Those of them that are waiting for a trial. */
+/* The blocks whose mask is needed, and is waiting for a trial. */
 u64 gl2_mask_untried(const struct gl2_mask *mask)
 {
 	if (gl2_mask_must_stay_wide(mask))

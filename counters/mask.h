@@ -7,7 +7,7 @@
 #include "counters/enables.h"
 #include "counters/event.h"
 
-/* GRBM sees no wave, so no mask of VMIDs can reach it.  Of any other block that is unknown. */
+/* GRBM sees no wave, so no mask of VMIDs can reach it.  Any other block might obey one. */
 #define GL2_MASKABLE_BLOCKS	(GL2_ALL_BLOCKS & ~BIT_ULL(GL2_GRBM))
 
 /* A wave may outlive those of a trial, so the masks settle for this many times their lag. */

@@ -25,7 +25,7 @@
 /* How long an empty mask waits for old waves to end, and then for more work. */
 #define LONGEST_LAG_NS	(2 * NSEC_PER_SEC)
 #define NEW_WORK_NS	(50 * NSEC_PER_MSEC)
-/* After a trial with no result, the others have the counters for this many times as long. */
+/* After a trial with no result, the next waits this many times as long as that one took. */
 #define BACK_OFF	4
 
 static bool on_trial(struct gl2_counters *c)

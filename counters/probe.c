@@ -15,7 +15,7 @@
 #include "counters/read.h"
 #include "counters/refresh.h"
 
-/* So few instances that interrupts are off for under 100 accesses. */
+/* The instances read in one hold of the lock, which must take under 100 accesses. */
 #define PIECE_INSTANCES	10
 #define STOPPED_PIECE_INSTANCES	7
 /* On a healthy GPU under an even load, this many instances decide. */

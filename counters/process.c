@@ -2,8 +2,8 @@
 /*
  * Follow a process from one VMID to another.  Nobody tells us of a change, so a scan compares
  * the PASID in each VMID with the last.  A VMID that is lent and returned between two looks
- * goes unseen, so while the process is on the move, neither a late look nor a VMID that
- * has been cleared is trusted.
+ * goes unseen, so for a time after the process has had to give up a VMID, neither a late
+ * look nor a VMID that has been cleared is trusted.
  */
 #include "counters/state.h"
 
@@ -82,6 +82,7 @@ static void doubt_mask(struct gl2_counters *c)
 	gl2_mask_doubt(c);
 }
 
+/* Were VMIDs expected to change hands at the last scan of this turn? */
 static bool is_moving(const struct gl2_process *process)
 {
 	return process->scanned && process->scanned_at < process->moving_until;

@@ -2,7 +2,7 @@
 /*
  * Write a register, check that it keeps our value, and put its old value back.
  *
- * No driver of AMD's reads back the registers that we write.  So each is tested when it is
+ * AMD's drivers read back hardly any register that we write.  So each is tested when it is
  * first written.  One that fails is never read again, which costs a check but no count.
  * A function that touches a register needs a usable lease.
  */

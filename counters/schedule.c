@@ -129,7 +129,7 @@ void gl2_counters_commit(struct gl2_counters *c)
 	gl2_unlock(c->gpu, flags);
 }
 
-/* perf takes every event off a CPU that goes offline, and adds it again later.  That is lost. */
+/* perf takes every event off a CPU that goes offline, and the time until it is back is lost. */
 void gl2_counters_set_migrating(struct gl2_counters *c, bool migrating)
 {
 	unsigned long flags = gl2_lock(c->gpu);

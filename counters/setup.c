@@ -5,7 +5,7 @@
  */
 #include "counters/setup.h"
 
-/* With the enables, so many keep interrupts off for under 100 accesses. */
+/* The accesses to blocks in one piece.  With those to the enables, they stay under 100. */
 #define PIECE_ACCESSES	72
 
 /* Take from a set of created @blocks as many as can be verified in one hold of the lock. */

@@ -7,7 +7,7 @@
 
 #include "counters/slots.h"
 
-/* Make every counter of such a block empty. */
+/* Set up empty slots for a block of kind @desc. */
 void gl2_slots_init(struct gl2_slots *slots, const struct gl2_block_desc *desc)
 {
 	*slots = (struct gl2_slots){ .count = desc->counters, .lowest_first = !desc->accum_prev };

@@ -5,9 +5,9 @@
 #include "counters/event.h"
 
 /**
- * struct gl2_turn - which filter the maskable blocks are assigned, as a slot is a select
- * @filter: it stays after its last user, so that the masks need not change for its next
- * @users: the events that are scheduled in those blocks
+ * struct gl2_turn - the filter that perf's batch has chosen, which the masks follow
+ * @filter: kept after its last user, so that the masks need not change for the next
+ * @users: the events that are scheduled in maskable blocks
  * @waiter: an event that was refused while the masks settle for it, and is to run next
  * @asked_at: when perf last tried to add @waiter
  */

@@ -33,7 +33,7 @@ enum gl2_sight {
  * @moved: the counters that have
  * @evicted_still: since then, a select has left its counter without having moved
  * @moved_since: when a look last found a witness, or no zero
- * @saw_witness: it was a witness that it found
+ * @saw_witness: that look found a witness
  * @index_works: a witness has moved since amdgpu was bound, which ends any doubt of the index
  * @misses: how many looks since then have found work that no witness counted
  * @first_miss: when the first of them was

@@ -54,9 +54,9 @@ void gl2_gpu_detach(struct gl2_gpu *gpu);
 #define gl2_assert_locked(gpu)	lockdep_assert_held(&(gpu)->lock)
 
 /*
- * The module's only clock.  An event can be read from a tracepoint inside the
- * timekeeper, where ktime_get() would spin for ever: in that read, or in whoever
- * has the lock that the read waits for.
+ * The clock for all that is done under the GPU's lock.  An event can be read from a
+ * tracepoint inside the timekeeper, where ktime_get() would spin for ever: in that
+ * read, or in whoever has the lock that the read waits for.
  */
 static inline u64 gl2_now(void)
 {

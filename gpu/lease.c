@@ -20,7 +20,7 @@
 #define REPORTED_POLL_NS	(50 * NSEC_PER_MSEC)
 /* Leaving a profile level stops the perfmon clock, so look more often while one is set. */
 #define PROFILE_POLL_NS		(10 * NSEC_PER_MSEC)
-/* A real-time thread must leave time for others: this much, and as much as it took itself. */
+/* The thread is real-time, so it plans to sleep this long, or for as long as it has just run. */
 #define MIN_SLEEP_NS		NSEC_PER_MSEC
 /* Yield this often regardless, so that a waiter we fail to see cannot hang. */
 #define MAX_HOLD_NS		NSEC_PER_SEC

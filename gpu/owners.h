@@ -17,7 +17,7 @@ struct gl2_gpu;
  * struct gl2_owner - the process that has one PASID
  * @pasid: 0 if this entry is free
  * @known: @pasid has been looked up
- * @process: holds a reference; NULL for nobody.  Only if @known is it that of @pasid
+ * @process: holds a reference; NULL for nobody.  Until @known, an earlier PASID's
  * @used: the value of gl2_owners.uses when this entry was last asked for
  */
 struct gl2_owner {

@@ -21,7 +21,7 @@
 #define COST_TICKS	32
 
 /**
- * struct gl2_sampler - all that changes is guarded by the GPU's lock
+ * struct gl2_sampler - one GPU's wave sampler, guarded by the GPU's lock
  * @gpu: the GPU
  * @client: of its lease
  * @draw: chooses the slots, and the jitter
@@ -32,7 +32,7 @@
  * @ticks: how many there have been
  * @planned_ns: the delay that the last tick, or an event since then, asked for
  * @busy_cost_ns: how long a tick takes, on average, if it reads slots
- * @idle_cost_ns: and if it does not
+ * @idle_cost_ns: the same, for a tick that reads no slot
  */
 struct gl2_sampler {
 	struct gl2_gpu *gpu;
