@@ -106,7 +106,7 @@ void gl2_process_begin_turn(struct gl2_counters *c)
 int gl2_process_scan(struct gl2_counters *c)
 {
 	bool first = !c->process.scanned;
-	u16 had = c->mask.vmids, left;
+	u16 had = c->mask.vmids, left, gained;
 	struct scan scan = {};
 	u64 began = gl2_now();
 	bool missed_move;
@@ -117,7 +117,12 @@ int gl2_process_scan(struct gl2_counters *c)
 		return err;
 
 	left = had & ~scan.own;
-	if (left & ~scan.unused || (left && scan.own & ~had))
+	gained = first ? 0 : scan.own & ~had;
+	if (left)
+		c->process.left_at = began;
+	/* A cleared VMID was given up too, if the process soon turns out to need one again. */
+	if (left & ~scan.unused ||
+	    (gained && c->process.left_at && began - c->process.left_at < MOVING_NS))
 		c->process.moving_until = began + MOVING_NS;
 	missed_move = may_have_missed_a_move(&c->process);
 
@@ -126,7 +131,7 @@ int gl2_process_scan(struct gl2_counters *c)
 	/* amdgpu has reused a PASID, so the last scan went by an answer that was out of date. */
 	if (!first && scan.own & scan.kept & c->process.others)
 		c->process.complete_until = min(c->process.complete_until, c->process.others_as_of);
-	if (!first && (scan.own & ~had || scan.missed || missed_move))
+	if (!first && (gained || scan.missed || missed_move))
 		lose_incomplete(c);
 	if (first || !scan.unknown)
 		c->process.complete_until = began;
@@ -150,6 +155,9 @@ int gl2_process_confirm(struct gl2_counters *c)
 
 		if (pasid == -EIO)
 			return pasid;
+		/* The process may have the VMID back before a scan sees that it had gone. */
+		if (pasid && pasid != c->process.pasid[vmid])
+			c->process.moving_until = gl2_now() + MOVING_NS;
 		if ((pasid != c->process.pasid[vmid] && (pasid || is_moving(&c->process))) ||
 		    may_have_missed_a_move(&c->process)) {
 			doubt_mask(c);

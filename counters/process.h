@@ -13,6 +13,7 @@ struct gl2_counters;
  * @others: the VMIDs that the last scan found not to be the process's
  * @others_as_of: when their owners had been looked up
  * @scanned_at: when the last scan began
+ * @left_at: when a scan last found that the process had left a VMID; 0 if none has
  * @moving_until: up to this time, VMIDs are expected to change hands; this outlasts a turn
  * @scanned: there has been a scan in this turn
  * @undecided: the last scan met a PASID that has yet to be looked up
@@ -23,6 +24,7 @@ struct gl2_process {
 	u16 others;
 	u64 others_as_of;
 	u64 scanned_at;
+	u64 left_at;
 	u64 moving_until;
 	bool scanned;
 	bool undecided;

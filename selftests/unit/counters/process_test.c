@@ -178,6 +178,45 @@ TEST_F(process, loses_the_time_in_which_it_may_have_had_a_vmid_unseen)
 	EXPECT_TRUE(is_short_by_at_most(ours, read_event(self->lost)));
 }
 
+/* The other process has the VMID for five quanta, and the thread is kept from seeing that. */
+static bool ignores_a_short_loan(struct event *ours)
+{
+	u64 count = read_event(ours), most = ours->most;
+
+	fake_set_vmid(OUR_VMID, THEIR_PASID);
+	shim_spend(50 * MS);
+	fake_set_vmid(OUR_VMID, OUR_PASID);
+	run(20 * MS);
+	count = read_event(ours) - count;
+	return is_between(count, 0, ours->most - most + ours->rate * MS);
+}
+
+TEST_F(process, has_moved_if_only_a_read_saw_its_vmid_go)
+{
+	struct event *ours = start_config(SQG_EVENT | PID(OURS), 0);
+
+	run(15 * MS);
+	fake_set_vmid(OUR_VMID, THEIR_PASID);
+	read_event(ours);
+	fake_set_vmid(OUR_VMID, OUR_PASID);
+	run(100 * MS);
+	EXPECT_TRUE(ignores_a_short_loan(ours));
+}
+
+TEST_F(process, has_moved_if_it_had_to_wait_for_a_vmid)
+{
+	struct event *ours = start_config(SQG_EVENT | PID(OURS), 0);
+
+	run(15 * MS);
+	fake_set_vmid(OUR_VMID, 0);
+	run(15 * MS);
+	fake_set_vmid(OUR_VMID, THEIR_PASID);
+	run(15 * MS);
+	fake_set_vmid(OUR_VMID, OUR_PASID);
+	run(100 * MS);
+	EXPECT_TRUE(ignores_a_short_loan(ours));
+}
+
 TEST_F(process, loses_nothing_to_a_late_scan_once_it_has_settled)
 {
 	struct event *ours = start_and_move();
