@@ -197,10 +197,8 @@ static int check_filter(struct gl2_counters *c, const struct gl2_event *event)
 		gl2_log(c->gpu, GL2_LOG_MASK_IGNORED);
 		return -EOPNOTSUPP;
 	}
-	if (event->filter.process && !gl2_owners_available(c->gpu)) {
-		pr_debug("%s: this amdgpu's clients cannot be found\n", c->gpu->address);
+	if (event->filter.process && !gl2_owners_available(c->gpu))
 		return -EOPNOTSUPP;
-	}
 	return 0;
 }
 
@@ -390,6 +388,9 @@ int gl2_counters_open(struct gl2_counters *c, struct gl2_event *event, bool take
 		pr_debug("%s: an instance is fused off\n", c->gpu->address);
 	else if (err == -ENOSPC)
 		pr_debug("%s: lost_ns is open for too many sets of blocks\n", c->gpu->address);
+	else if (err == -EOPNOTSUPP)
+		pr_debug("%s: the mask is ignored, or amdgpu's clients cannot be found\n",
+			 c->gpu->address);
 	gl2_log_flush(c->gpu);
 
 	if (err)

@@ -20,7 +20,8 @@ extern char shim_log[4096];
 
 void pr_warn(const char *format, ...);
 
-#define pr_debug(...)	((void)snprintf(NULL, 0, __VA_ARGS__))
+#define pr_debug(...)	((void)snprintf(NULL, 0, __VA_ARGS__), \
+			 shim_require(!shim.irqs_off, "a debug message with interrupts off"))
 
 /* End the test, as failed, unless @condition holds. */
 #define shim_require(condition, ...)	((condition) ? (void)0 : shim_fail(__VA_ARGS__))
