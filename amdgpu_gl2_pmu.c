@@ -95,18 +95,24 @@ static int check_attr(struct perf_event *event)
 	return 0;
 }
 
-/* A setuid process is not its user's to watch.  Unlike ptrace, this compares only user IDs. */
-static bool belongs_to_caller(struct pid *process)
+static bool has_callers_ids(const struct cred *cred)
 {
 	kuid_t uid = current_uid();
+	kgid_t gid = current_gid();
+
+	return uid_eq(cred->uid, uid) && uid_eq(cred->euid, uid) && uid_eq(cred->suid, uid) &&
+	       gid_eq(cred->gid, gid) && gid_eq(cred->egid, gid) && gid_eq(cred->sgid, gid);
+}
+
+/* perf's own rule is ptrace_may_access(), which is not exported.  This is its check of the IDs. */
+static bool belongs_to_caller(struct pid *process)
+{
 	struct task_struct *task;
-	const struct cred *cred;
 	bool ours;
 
 	rcu_read_lock();
 	task = pid_task(process, PIDTYPE_TGID);
-	cred = task ? __task_cred(task) : NULL;
-	ours = cred && uid_eq(cred->uid, uid) && uid_eq(cred->euid, uid) && uid_eq(cred->suid, uid);
+	ours = task && has_callers_ids(__task_cred(task));
 	rcu_read_unlock();
 	return ours;
 }

@@ -129,6 +129,10 @@ TEST_F(filter, shows_an_ordinary_user_only_its_own_processes)
 	EXPECT_EQ(0, error_for_nobody("pid", 0));
 	EXPECT_EQ(EACCES, error_for_nobody("pid", 1));
 	EXPECT_EQ(EACCES, error_for_nobody("vmid", 2));
+	/* As in a setgid program. */
+	EXPECT_EQ(0, setegid(NOBODY));
+	EXPECT_EQ(EACCES, error_for_nobody("pid", 0));
+	EXPECT_EQ(0, setegid(0));
 	file_write(UNPRIVILEGED, "0");
 	file_write(PARANOID, found);
 }
