@@ -79,7 +79,7 @@ On a machine with a card:
   make             build the module, the command and the library; KDIR= names another kernel
   make install     install them, through DKMS if that is present; nothing is loaded
   make uninstall   remove them again
-  make deb         build Debian packages of both, in build/deb
+  make deb         build Debian packages, in build/deb
   make rpm         build Fedora packages, in build/rpm
   make arch        build Arch packages, in build/arch
   make selftest    test the loaded module; LOAD='command' keeps the GPU busy

@@ -1,8 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0
 # Fedora's packages.  "make rpm" makes the tarball and builds them.
 
+# Fedora's PAPI is built without its sde component, and would not see our events.
+%bcond_with papi
+
+# For Debian's rpm.  On Fedora, python3-devel defines it.
+%{!?python3_sitelib:%global python3_sitelib %{_prefix}/lib/python3/dist-packages}
 %global unit amdgpu-gl2-export.service
-%global make_tools make -C tools PREFIX=%{_prefix} LIBDIR=%{_libdir}
+%global make_tools make -C tools PREFIX=%{_prefix} LIBDIR=%{_libdir} \\\
+	PYTHONDIR=%{python3_sitelib} PAPI=%{?with_papi:yes}%{!?with_papi:no}
 
 Name:           amdgpu-gl2
 Version:        0.2.0
@@ -22,7 +28,11 @@ BuildRequires:  libmicrohttpd-devel
 BuildRequires:  make
 BuildRequires:  ncurses-devel
 BuildRequires:  pkgconf-pkg-config
+BuildRequires:  python3-devel
 BuildRequires:  vulkan-headers
+%if %{with papi}
+BuildRequires:  papi-devel >= 7
+%endif
 
 Recommends:     %{name}-dkms
 Recommends:     mesa-vulkan-drivers
@@ -72,6 +82,27 @@ Requires:       libamdgpu-gl2%{?_isa} = %{version}-%{release}
 %description -n libamdgpu-gl2-devel
 The header, the manual page and the pkg-config file of libamdgpu-gl2.
 
+%package -n python3-amdgpu-gl2
+Summary:        Measure code on AMD RDNA3 and RDNA4 GPUs - Python 3 module
+License:        GPL-2.0-only OR MIT
+BuildArch:      noarch
+Requires:       libamdgpu-gl2 = %{version}-%{release}
+
+%description -n python3-amdgpu-gl2
+With the amdgpu_gl2 module, a Python program reads the GPU's events and metrics
+for regions of its own code.
+
+%if %{with papi}
+%package -n libamdgpu-gl2-papi
+Summary:        Counters of AMD RDNA3 and RDNA4 GPUs for PAPI
+License:        GPL-2.0-only OR MIT
+Suggests:       %{name}-dkms
+
+%description -n libamdgpu-gl2-papi
+Preloaded or linked, this library gives an unchanged PAPI program the events of
+the amdgpu_gl2 kernel module. It needs a PAPI that has the sde component.
+%endif
+
 %prep
 %autosetup
 
@@ -80,7 +111,7 @@ The header, the manual page and the pkg-config file of libamdgpu-gl2.
 %make_tools %{?_smp_mflags}
 
 %install
-%make_tools DESTDIR=%{buildroot} install
+%make_tools DESTDIR=%{buildroot} install install-python
 # rpm strips only what is executable.
 chmod 755 %{buildroot}%{_libdir}/lib*.so*
 DESTDIR=%{buildroot} scripts/install.sh sources
@@ -113,6 +144,7 @@ fi
 %license COPYING LICENSES/MIT
 %doc Documentation/developer Documentation/reference Documentation/user examples
 %{_bindir}/amdgpu-gl2
+%{_datadir}/amdgpu-gl2/
 %{_datadir}/bash-completion/completions/amdgpu-gl2
 %{_mandir}/man1/amdgpu-gl2.1*
 %{_prefix}/lib/systemd/system/%{unit}
@@ -132,6 +164,16 @@ fi
 %{_libdir}/libamdgpu-gl2.so
 %{_libdir}/pkgconfig/amdgpu-gl2.pc
 %{_mandir}/man3/libamdgpu-gl2.3*
+
+%files -n python3-amdgpu-gl2
+%license COPYING LICENSES/MIT
+%{python3_sitelib}/amdgpu_gl2/
+
+%if %{with papi}
+%files -n libamdgpu-gl2-papi
+%license COPYING LICENSES/MIT
+%{_libdir}/libamdgpu-gl2-papi.so
+%endif
 
 %changelog
 * Thu Dec 31 2026 amdgpu-gl2 maintainers <maintainers@users.noreply.amdgpugl2.example> - 0.2.0-1

@@ -25,9 +25,11 @@ declare -A groups=(
 	[code-objects]="clang-19:clang-19 ld.lld-19:lld-19"
 	[guest]="module tool qemu-system-x86_64:qemu-system-x86 busybox:busybox-static cpio:cpio
 		 perf:linux-perf jq:jq code-objects"
-	[deb]="tool dpkg-buildpackage:dpkg-dev g++:build-essential dh:debhelper dh_dkms:dh-dkms"
-	[rpm]="tool rpmbuild:rpm"
-	[arch]="tool makepkg:makepkg bsdtar:libarchive-tools fakeroot:fakeroot zstd:zstd"
+	[deb]="tool dpkg-buildpackage:dpkg-dev g++:build-essential dh:debhelper dh_dkms:dh-dkms
+	       dh_python3:dh-python sde_lib.h:libpapi-dev"
+	[rpm]="tool rpmbuild:rpm python3:python3"
+	[arch]="tool makepkg:makepkg bsdtar:libarchive-tools fakeroot:fakeroot zstd:zstd
+		python3:python3"
 	[test]="guest dkms:dkms mount:mount ccache:ccache git:git openssl:openssl
 		llvm-objdump-19:llvm-19 papi python"
 	[lint]="module tool Encode.pm:perl shellcheck:shellcheck sparse:sparse

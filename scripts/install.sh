@@ -17,6 +17,8 @@
 PACKAGE=amdgpu-gl2
 VERSION=$(package_version)
 MODULE_DIR=updates
+# The system's Python.  Any other gets the module from pip.
+export PYTHON=${PYTHON:-/usr/bin/python3}
 
 root=${DESTDIR:+$(realpath -m "$DESTDIR")}
 
@@ -183,6 +185,7 @@ install_tools()
 		make_tools install-library
 		say "The amdgpu-gl2 command was left out; perf works without it"
 	fi
+	! have "$PYTHON" || make_tools install-python
 	[ -z "$root" ] || return 0
 
 	ldconfig

@@ -4,6 +4,8 @@
 #
 #   package.sh deb | rpm | arch
 #
+# With PAPI=yes, Fedora's and Arch's packages include the one for PAPI, as Debian's do.
+#
 # Debian can build all three.  Its rpm and pacman know of no installed package,
 # so there we see to the build's dependencies, and elsewhere they do.
 
@@ -51,7 +53,7 @@ build_deb()
 	check_version debian/changelog "$(dpkg-parsechangelog -l "$TOP/debian/changelog" -S Version)"
 
 	copy_sources
-	quietly env -C "$NAME" dpkg-buildpackage --build=binary --no-sign
+	quietly env -u PAPI -C "$NAME" dpkg-buildpackage --build=binary --no-sign
 	mv amdgpu-gl2_*.{changes,buildinfo} ./*.deb ./*.ddeb "$out/"
 }
 
@@ -65,6 +67,7 @@ build_rpm()
 	fi
 	have rpmbuild || die "there is no rpmbuild. On Fedora: sudo dnf install rpm-build"
 	check_version packaging/amdgpu-gl2.spec "$(sed -n 's/^Version:\s*//p' "$spec")"
+	[ "${PAPI:-no}" = no ] || options+=(--with papi)
 
 	copy_sources
 	make_tarball
@@ -91,6 +94,7 @@ build_arch()
 }
 
 [[ $# = 1 && $1 =~ ^(deb|rpm|arch)$ ]] || die "usage: $0 deb | rpm | arch"
+[[ ${PAPI:-no} =~ ^(yes|no)$ ]] || die "PAPI must be yes or no, not '$PAPI'"
 out=$BUILD/$1
 "build_$1"
 cd "$out"

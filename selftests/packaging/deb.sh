@@ -69,9 +69,8 @@ installs()
 	dpkg -i "$work/$OLD"/*.deb 2>&1 | tee "$work/output"
 	[ "$(grep -c 'it should not be built' "$work/output")" = 2 ]
 	has_version "$OLD"
-	dpkg -L amdgpu-gl2 | grep /man1/amdgpu-gl2.1
 	dpkg -L amdgpu-gl2 | grep '/doc/amdgpu-gl2/reference/abi.rst$'
-	dpkg -L amdgpu-gl2 | grep /bash-completion/completions/amdgpu-gl2
+	has_data
 }
 
 upgrades()
@@ -157,6 +156,8 @@ check "lintian has no error or warning" lintian_is_content
 require "they install, and skip the kernels that cannot have the module" installs
 check "a program builds with the library, and runs" library_works $LIBRARIES
 check "the library's symbols give that program a dependency" gives_dependency
+check "Python imports the module" python_works /usr/lib/python3/dist-packages
+check "the library for PAPI can be preloaded" papi_preloads $LIBRARIES
 check "the copyright file agrees with the sources, and has MIT's text" copyright_is_true
 check "the exporter is neither enabled nor started" exporter_is_off
 check "make install leaves the package's files alone" refuses_make_install "apt-get remove"

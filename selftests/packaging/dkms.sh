@@ -125,6 +125,7 @@ enter_clone
 
 require "make install builds and installs the module and the command" installs
 check "a program builds with the library, and runs" library_works /usr/local/lib
+check "Python imports the module" python_works /usr/local/lib
 check "nothing is set to load the module" nothing_loads_it
 check "a new kernel gets the module" follows_kernel
 check "installing again brings changed sources to every kernel" reinstalls

@@ -19,6 +19,7 @@ SOURCES=/usr/src/amdgpu-gl2-$NEW
 declare -A ARCH_PACKAGES=(
 	[libc]=glibc [libm]=glibc [libdrm]=libdrm [libelf]=libelf [libjson-c]=json-c
 	[libmicrohttpd]=libmicrohttpd [libncursesw]=ncurses [libtinfo]=ncurses
+	[ld-linux-x86-64]=glibc [libsde]=papi
 )
 
 build_rpms()
@@ -27,10 +28,11 @@ build_rpms()
 	set_version "$OLD"
 	shrink_module
 	make rpm
+	prints_nothing find build/rpm -name '*papi*'
 	mv build/rpm "$work/old"
 
 	enter_copy
-	make rpm
+	make rpm PAPI=yes
 	mv build/rpm "$work/rpm"
 }
 
@@ -46,7 +48,7 @@ build_arch()
 	chmod -R go= .
 	CFLAGS="-O2 -flto=auto -Wp,-D_FORTIFY_SOURCE=3 -Wformat -Werror=format-security" \
 		LDFLAGS="-flto=auto -Wl,--as-needed -Wl,-z,now" CCACHE_DISABLE=1 HOME=$PWD \
-		setpriv --reuid=nobody --regid=nogroup --clear-groups make arch
+		setpriv --reuid=nobody --regid=nogroup --clear-groups make arch PAPI=yes
 	mv build/arch "$work/arch"
 }
 
@@ -116,6 +118,7 @@ rpm_upgrades()
 	dkms_has_only "$NEW"
 	command_has_version "$NEW"
 	[ ! -e "/usr/src/amdgpu-gl2-$OLD" ]
+	has_data
 	rpm -Va --nodeps
 
 	to_guest "$(installed_module)" /installed.ko
@@ -138,10 +141,10 @@ rpm_describes()
 	done
 }
 
-# Fedora's pkg-config and loader look in lib64 by themselves.
-in_lib64()
+# Fedora's pkg-config and loader look in lib64 by themselves, and its rpm compiles Python.
+as_on_fedora()
 {
-	PKG_CONFIG_PATH=/usr/lib64/pkgconfig LD_LIBRARY_PATH=/usr/lib64 "$@"
+	PKG_CONFIG_PATH=/usr/lib64/pkgconfig LD_LIBRARY_PATH=/usr/lib64 PYTHONDONTWRITEBYTECODE=1 "$@"
 }
 
 rpm_removes()
@@ -161,6 +164,7 @@ pacman_installs()
 {
 	pacman -U --noconfirm --nodeps --nodeps "$work"/arch/*.zst
 	command_has_version "$NEW"
+	has_data
 	prints_nothing our_files ! -type l \( ! -user root -o ! -perm -o=r -o -perm /go=w \)
 	prints_nothing find "$SOURCES" ! -user root -o ! -perm -o=r
 	install -D /usr/bin/amdgpu-gl2 "$work/guest/arch/amdgpu-gl2"
@@ -233,7 +237,9 @@ check "rpm: the module outlasts a reinstallation" rpm_reinstalls
 require "rpm: they upgrade" rpm_upgrades
 check "rpm: an upgrade restarts a running exporter" grep started "$work/running"
 check "rpm: they have their dependencies and licences" rpm_describes
-check "rpm: a program builds with the library, and runs" in_lib64 library_works /usr/lib64
+check "rpm: a program builds with the library, and runs" as_on_fedora library_works /usr/lib64
+check "rpm: Python imports the module" as_on_fedora python_works /usr/lib
+check "rpm: the library for PAPI can be preloaded" as_on_fedora papi_preloads /usr/lib64
 require "rpm: removing them leaves nothing" rpm_removes
 check "rpm: removal stops the exporter" test ! -e "$work/running"
 
@@ -242,6 +248,8 @@ check "pacman: the exporter is neither enabled nor started" exporter_is_off
 check "pacman: make install leaves the package's files alone" refuses_make_install "pacman -R"
 check "pacman: they have their dependencies and licences" pacman_describes
 check "pacman: a program builds with the library, and runs" library_works /usr/lib
+check "pacman: Python imports the module" python_works /usr/lib
+check "pacman: the library for PAPI can be preloaded" papi_preloads /usr/lib
 check "pacman: the module's sources are those from which rpm's DKMS built it" same_sources
 check "pacman: dkms.conf suits the hook of Arch's dkms" suits_arch_hook
 check "pacman: removing them leaves nothing" pacman_removes
