@@ -15,6 +15,9 @@
 #define MAX_COMPLAINTS	10
 #define ACK_WAIT_NS	(200 * NSEC_PER_MSEC)
 
+/* perf sends the string's terminator too, and its clients expect five bytes. */
+static const char ack[] = "ack\n";
+
 static const struct {
 	const char *word;
 	bool takes_name;
@@ -86,13 +89,14 @@ static bool is_readable(int fd)
 	return poll(&(struct pollfd){ fd, POLLIN }, 1, 0) > 0;
 }
 
-/* The bytes that nobody has read yet.  Either end of a pipe can tell. */
-static int unread_in_pipe(int fd)
+/* Either end of a pipe can tell.  A client that reads lines leaves the terminator behind. */
+static bool ack_is_unread(const struct control *control)
 {
 	struct stat st;
 	int count;
 
-	return fstat(fd, &st) || !S_ISFIFO(st.st_mode) || ioctl(fd, FIONREAD, &count) ? 0 : count;
+	return !fstat(control->ack_fd, &st) && S_ISFIFO(st.st_mode) &&
+	       !ioctl(control->ack_fd, FIONREAD, &count) && count >= (int)sizeof(ack);
 }
 
 bool control_has_input(const struct control *control)
@@ -141,7 +145,7 @@ static enum control_command end_line(struct control *control)
 	format_to(control->name, sizeof(control->name), "%s", name);
 	if (command)
 		control->unawaited = control->ack_fd < 0 ||
-				     (!control->was_queued && unread_in_pipe(control->ack_fd));
+				     (!control->was_queued && ack_is_unread(control));
 	else if (*line && ++control->nr_ignored <= MAX_COMPLAINTS)
 		complain("--control: ignoring '%.63s'; send %s%s", line,
 			 "enable, disable, ping, begin NAME, end or frame",
@@ -175,14 +179,10 @@ enum control_command control_next(struct control *control)
 	return CONTROL_NONE;
 }
 
-/*
- * perf sends the string's terminator too, and its clients expect five bytes.  To
- * wait for one that does not read them would stop the passes, and Ctrl-C.
- */
+/* To wait for a client that does not read its answers would stop the passes, and Ctrl-C. */
 void control_ack(struct control *control)
 {
 	struct pollfd output = { .fd = control->ack_fd, .events = POLLOUT };
-	static const char ack[] = "ack\n";
 	bool failed;
 
 	if (control->ack_fd < 0)
@@ -206,8 +206,8 @@ void control_forget(struct control *control)
 	*control->line = '\0';
 	control->length = 0;
 	/* The sender may be a server that outlasts the command, and is about to read its answer. */
-	while (unread_in_pipe(control->ack_fd) && now_ns() < deadline)
+	while (ack_is_unread(control) && now_ns() < deadline)
 		poll(NULL, 0, 1);
-	while (unread_in_pipe(control->ack_fd) && read(control->ack_fd, old, sizeof(old)) > 0)
+	while (ack_is_unread(control) && read(control->ack_fd, old, sizeof(old)) > 0)
 		;
 }

@@ -151,6 +151,9 @@ haste_is_pointed_out()
 	[ "$(grep -c "does not wait for ACK" err)" = 1 ]
 	counted 'echo "begin a" >&5; until read -r -t 0 <&6; do sleep 0.01; done; echo end >&5' -e hit
 	grep "does not wait for ACK" err
+	# As in the manual of perf stat, which reads a line and not five bytes.
+	counted 'for i in 1 2 3; do echo frame >&5; read -r <&6; done' -e hit
+	[ ! -s err ]
 }
 
 # Only the first call has work, so a value from the others' turns would be far too low.
