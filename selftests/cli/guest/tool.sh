@@ -85,6 +85,48 @@ control_leaves_work_out()
 	holds ".[0].events.miss == {value: (2 * $STREAM_READS), unit: \"\"}"
 }
 
+# truth_since NAME...: what GL2C's events have counted since the last call, as a list for jq.
+truth_since()
+{
+	local name now
+
+	for name; do
+		now=$(gpuctl truth gl2c "$name")
+		echo $((now - $(cat "/tmp/truth-$name" 2> /dev/null || echo 0)))
+		echo "$now" > "/tmp/truth-$name"
+	done | jq -sc .
+}
+
+# Six events need two passes, so the command runs four times, and does the same work in each.
+replay_is_exact()
+{
+	set -- HIT MISS REQ EA_RDREQ_256B EA_RDREQ_DRAM_32B EA_RDREQ
+	truth_since "$@"
+	exits 0 stat0 --json -r 2 --replay -e hit,miss,req,ea_rdreq_256b,ea_rdreq_dram_32b,ea_rdreq \
+		-m five=hit+miss+req+ea_rdreq_256b+ea_rdreq_dram_32b -- sh -c "$STREAM"
+	holds "($(truth_since "$@") | map(. / 4)) as \$truth | .[0] | \$truth[1] == $STREAM_READS
+		and [.events[].values] == (\$truth | map([., .])) and all(.events[]; .estimate | not)
+		and .metrics.five.value == (\$truth[:5] | add) and .replay.passes == 2"
+}
+
+regions_are_exact()
+{
+	rm -f /tmp/ctl /tmp/ack
+	mkfifo /tmp/ctl /tmp/ack
+	exits 0 stat0 --json -e miss -m l2_hit_rate --control fifo:/tmp/ctl,/tmp/ack -I 1 \
+		--trace /tmp/trace -o /tmp/lines -- sh -ec "
+		tell() { echo \$* > /tmp/ctl; [ \"\$(head -c 5 /tmp/ack)\" = ack ]; }
+		tell frame; tell begin outer; $STREAM; tell begin inner; $STREAM; tell end; tell end
+		tell frame; $STREAM; tell frame"
+	holds "(map(.events.miss.value) | add) == 3 * $STREAM_READS and (.[-1] |
+		(.regions | map(.events.miss.value / $STREAM_READS)) == [2, 1]
+		and .regions[1].metrics.l2_hit_rate.value == 50
+		and (.frames.events.miss.per_call | [.n, .min, .max])
+		    == [2, $STREAM_READS, 2 * $STREAM_READS])" /tmp/lines
+	holds "[.[0].traceEvents[] | select(.ph == \"X\").args.miss / $STREAM_READS] == [1, 2, 2, 1]" \
+		/tmp/trace
+}
+
 # The load is steady, so every pass sees the same rates: 16 instances at 2.5 GHz.
 summary_scales_its_passes()
 {
@@ -195,6 +237,8 @@ check "JSON has a line for each GPU" json_for_each_gpu
 check "under sudo the command runs as the user" command_runs_as_sudos_user
 check "intervals and the trace add up to the whole" intervals_add_up
 check "--control leaves work out" control_leaves_work_out
+check "regions and frames are exact, beside a trace of 1 ms" regions_are_exact
+check "-r and --replay count what the GPU did in each run" replay_is_exact
 check "the summary fits a screen and scales its passes" summary_scales_its_passes
 check "a load on one channel shows as imbalance" one_channel_shows
 check "what was lost is missing, with the reason" lost_is_missing

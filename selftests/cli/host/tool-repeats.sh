@@ -198,7 +198,8 @@ gpus_need_different_passes()
 	machine module pmu second_pmu
 	echo 8 > /sys/bus/event_source/devices/amdgpu_gl2_1/caps/gl2c_counters
 	counted 'next_run; work 1' --json -r 2 --replay -e $SIX
-	holds 'map(.replay.passes) == [2, 1] and all([.events[].values] == [range(1; 7) | [., .]])' \
+	holds 'map(.replay | [.passes, .run_ns.n]) == [[2, 2], [1, 1]]
+		and all([.events[].values] == [range(1; 7) | [., .]])' \
 		cat out
 	[ "$(wc -l < runs)" = 4 ]
 }
