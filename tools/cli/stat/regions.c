@@ -355,6 +355,8 @@ static bool lacks_turns(const struct gl2_value *value, bool is_brief)
 {
 	if (!value->takes_turns && !value->shared)
 		return false;
+	if (value->missing == GL2_MISSING_BURSTS || value->missing == GL2_MISSING_UNSURE_ZERO)
+		return is_brief;
 	if (value->missing)
 		return value->missing == GL2_MISSING_NO_TURN ||
 		       value->missing == GL2_MISSING_FEW_TURNS;
