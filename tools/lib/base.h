@@ -27,12 +27,29 @@ static inline bool starts_with(const char *text, const char *prefix)
 /* Has the caller left an array of reserved members alone? */
 #define is_unused(reserved)	(!memcmp(reserved, (typeof(reserved)){}, sizeof(reserved)))
 
-/* Names are ASCII, whatever the locale. */
+/* Names are ASCII, whatever the caller's locale.  In a Turkish one, tolower('I') is not 'i'. */
+static inline char to_lower(char c)
+{
+	return c >= 'A' && c <= 'Z' ? c + 'a' - 'A' : c;
+}
+
 static inline void lower_case(char *text)
 {
 	for (; *text; text++)
-		if (*text >= 'A' && *text <= 'Z')
-			*text += 'a' - 'A';
+		*text = to_lower(*text);
+}
+
+/* As strncasecmp() and strcasecmp() in the C locale. */
+static inline int compare_prefixes(const char *a, const char *b, size_t length)
+{
+	for (; length && *a && to_lower(*a) == to_lower(*b); length--)
+		a++, b++;
+	return length ? to_lower(*a) - to_lower(*b) : 0;
+}
+
+static inline int compare_names(const char *a, const char *b)
+{
+	return compare_prefixes(a, b, -1);
 }
 
 /* Like snprintf(), but returns whether all of the text had room. */

@@ -36,15 +36,23 @@ static void ignore_entry(const struct gl2_entry *entry, void *arg)
 {
 }
 
-static const char *advice_on_name(const char *name)
+/* @text is what the caller gave, and @name is that trimmed, or as much as there was room for. */
+static int refuse_unknown(const struct gl2_gpu *gpu, const char *text, const char *name, int index,
+			  struct gl2_error *error)
 {
+	const char *advice = "is no event or metric; 'amdgpu-gl2 list' shows them";
+	char near[GL2_TEXT_SIZE] = "";
+
 	if (!gl2_group_list(name, ignore_entry, NULL))
-		return "is a group; name the metrics that you want of it, which 'amdgpu-gl2 list' shows";
-	if (strchr(name, ',') && !strchr(name, '('))
-		return "is a list; give each name as a string of its own";
-	if (strpbrk(name, "+*/("))
-		return "is no event or metric; give a formula as NAME=FORMULA";
-	return "is no event or metric; 'amdgpu-gl2 list' shows them";
+		advice = "is a group; name some of its metrics, which 'amdgpu-gl2 list' shows";
+	else if (strpbrk(text, "+*/("))
+		advice = "is no event or metric; give a formula as NAME=FORMULA";
+	else if (strchr(text, ','))
+		advice = "is a list; give each name as a string of its own";
+	else if (*name)
+		gl2_nearest_names(gl2_gpu_generation(gpu), name, near);
+	return refuse(error, -ENOENT, index, "'%s' %s%s", name,
+		      *near ? "is no event or metric; the nearest are: " : advice, near);
 }
 
 static int add_name(struct gl2_plan *plan, const char *text, int index, struct gl2_error *error)
@@ -54,9 +62,13 @@ static int add_name(struct gl2_plan *plan, const char *text, int index, struct g
 	char name[GL2_NAME_SIZE];
 	int err;
 
-	if (!trim(name, text, equals - text))
-		return refuse(error, -E2BIG, index, "'%s...' is too long: a name has at most %d bytes",
-			      name, GL2_NAME_SIZE - 1);
+	if (!trim(name, text, equals - text)) {
+		if (!*equals)
+			return refuse_unknown(plan->gpu, text, name, index, error);
+		return refuse(error, -E2BIG, index,
+			      "'%s...' is too long: a name has at most %d bytes", name,
+			      GL2_NAME_SIZE - 1);
+	}
 	err = *equals ? gl2_plan_define(plan, name, equals + 1, &fault) : gl2_plan_add(plan, name);
 	if (err >= 0)
 		return 0;
@@ -67,9 +79,10 @@ static int add_name(struct gl2_plan *plan, const char *text, int index, struct g
 		return refuse(error, err, index, "in %s, at the end: %s", name, fault.cause);
 	if (fault.cause)
 		return refuse(error, err, index, "in %s, at '%.*s': %s", name,
-			      fault.length ?: GL2_WORD_SIZE, equals + 1 + fault.offset, fault.cause);
+			      fault.length ?: GL2_WORD_SIZE, equals + 1 + fault.offset,
+			      fault.cause);
 	if (err == -ENOENT)
-		return refuse(error, err, index, "'%s' %s", name, advice_on_name(name));
+		return refuse_unknown(plan->gpu, text, name, index, error);
 	return refuse(error, err, index, "there are too many names; the limit is %d",
 		      GL2_QUANTITY_LIMIT);
 }

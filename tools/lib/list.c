@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Listing the metrics and events of a GPU, or of a generation. */
-#include <strings.h>
-
 #include "metrics.h"
 #include "resolve.h"
 
@@ -112,7 +110,7 @@ int gl2_group_list(const char *name, gl2_entry_fn *fn, void *arg)
 {
 	const struct metric_group *group = metric_groups;
 
-	while (group->name && strcasecmp(group->name, name))
+	while (group->name && compare_names(group->name, name))
 		group++;
 	if (!group->name)
 		return -ENOENT;

@@ -178,7 +178,7 @@ static void judge_losses(struct meter *m)
 	for_each_block(block, m->plan->blocks) {
 		u64 lost = meter_lost(m, m->step, block), before = m->streak[block];
 
-		if (lost <= routine_loss(m->plan->gpu, block) * m->step->enabled)
+		if (lost < routine_loss(m->plan->gpu, block) * m->step->enabled)
 			m->streak[block] = 0;
 		else
 			m->streak[block] += lost;
@@ -195,12 +195,10 @@ static void note_gap(struct meter *m)
 {
 	enum gl2_status status = gl2_gpu_status(m->plan->gpu);
 
-	if (gl2_status_is_fault(status) && status != GL2_STATUS_GATED) {
+	m->gap_is_outage = gl2_status_is_fault(status) && status != GL2_STATUS_GATED;
+	if (m->gap_is_outage) {
 		m->fault = status;
 		m->closed = 0;
-		m->step->outages = 1;
-	} else {
-		m->step->evictions = 1;
 	}
 }
 
@@ -217,8 +215,12 @@ void meter_read(struct meter *m)
 	m->step->enabled = delta->enabled;
 	m->step->waited = delta->enabled - min(delta->running, delta->enabled);
 	memcpy(m->step->word, delta->count, m->members.count * sizeof(u64));
-	if (!worked || was_blind)
+	if (!worked)
 		note_gap(m);
+	if (!worked || was_blind) {
+		m->step->outages = m->gap_is_outage;
+		m->step->evictions = !m->gap_is_outage;
+	}
 	judge_losses(m);
 	counts_add(m, m->total, m->step);
 }

@@ -34,6 +34,7 @@ struct meter {
 	u64 streak[GL2_BLOCK_LIMIT];	/* lost since the latest step with only routine losses */
 	struct group group;
 	bool is_blind;			/* the latest read gave no counts */
+	bool gap_is_outage;		/* the latest such read fell in one */
 	u64 closed;			/* blocks whose windows were closed, as of @fault */
 };
 

@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-#include <strings.h>
-
 #include "metrics.h"
 
 const struct metric_group metric_groups[] = {
@@ -17,9 +15,9 @@ const struct metric_group metric_groups[] = {
 static bool is_called(const struct metric *metric, const char *name)
 {
 	for (int i = 0; i < ARRAY_SIZE(metric->amd_names); i++)
-		if (metric->amd_names[i] && !strcasecmp(metric->amd_names[i], name))
+		if (metric->amd_names[i] && !compare_names(metric->amd_names[i], name))
 			return true;
-	return !strcasecmp(metric->name, name);
+	return !compare_names(metric->name, name);
 }
 
 /* By our name or one of AMD's, in any letter case. */

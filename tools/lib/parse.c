@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 #include <limits.h>
-#include <strings.h>
 
 #include "arithmetic.h"
 #include "parse.h"
@@ -197,7 +196,7 @@ static void take_name(struct parser *p, char name[GL2_NAME_SIZE])
 
 static int find_word(const char *const *words, int count, const char *word)
 {
-	while (count-- && strcasecmp(words[count], word))
+	while (count-- && compare_names(words[count], word))
 		;
 	return count;
 }
@@ -205,7 +204,7 @@ static int find_word(const char *const *words, int count, const char *word)
 /* Returns -1 if @name is none.  "avr" is AMD's word. */
 static int find_reduction(const char *name)
 {
-	if (!strcasecmp(name, "avr") || !strcasecmp(name, "avg"))
+	if (!compare_names(name, "avr") || !compare_names(name, "avg"))
 		return REDUCE_MEAN;
 	return find_word(reduction_names, NR_REDUCTIONS, name);
 }
@@ -247,8 +246,8 @@ static struct step *parse_argument(struct parser *p)
 	struct formula *formula = p->out->formula;
 	struct step *first = formula->step + formula->nr_steps;
 	const char *start = p->at + strspn(p->at, " ("), *end = start + strspn(start, NAME);
-	bool is_call = end[strspn(end, " ")] == '(' && strncasecmp(start, "accumulate", 10);
-	bool is_sum = end - start > 4 && !strncasecmp(end - 4, "_sum", 4);
+	bool is_call = end[strspn(end, " ")] == '(' && compare_prefixes(start, "accumulate", 10);
+	bool is_sum = end - start > 4 && !compare_prefixes(end - 4, "_sum", 4);
 	int nr_metrics = p->out->nr_metrics;
 
 	parse_sum(p);
@@ -507,5 +506,5 @@ bool formula_is_name(const char *text)
 bool formula_reserves(const char *name)
 {
 	return find_word(variable_names, NR_VARIABLES, name) >= 0 || find_reduction(name) >= 0 ||
-	       !strcasecmp(name, "reduce") || !strcasecmp(name, "accumulate");
+	       !compare_names(name, "reduce") || !compare_names(name, "accumulate");
 }

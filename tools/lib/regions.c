@@ -14,11 +14,17 @@
 #define FNV_BASIS	2166136261U
 #define FNV_PRIME	16777619U
 
+/* One quantity's values in the calls of a region. */
+struct series {
+	struct gl2_spread spread;
+	u64 ended_at;			/* of the latest call that is in @spread */
+};
+
 struct region {
 	struct gl2_region_info info;
 	u64 ended_at;			/* the meter's time at the end of the latest call */
 	struct counts *sum, *last;
-	struct gl2_spread *spread;	/* for each quantity */
+	struct series *series;		/* for each quantity */
 };
 
 struct gl2_regions {
@@ -36,7 +42,7 @@ struct gl2_regions {
 	struct gl2_error misuse;
 	u64 *words;			/* that the counts above are cut from */
 	int nr_counts;			/* cut so far */
-	struct gl2_spread *spreads;
+	struct series *series;
 };
 
 static struct counts *take_counts(struct gl2_regions *r)
@@ -48,8 +54,8 @@ static int allocate(struct gl2_regions *r, struct gl2_error *error)
 {
 	r->words = calloc(1 + GL2_DEPTH_LIMIT + 2 * GL2_REGION_LIMIT,
 			  r->meter.nr_words * sizeof(u64));
-	r->spreads = calloc(GL2_REGION_LIMIT, r->meter.plan->nr_given * sizeof(*r->spreads));
-	if (!r->words || !r->spreads)
+	r->series = calloc(GL2_REGION_LIMIT, r->meter.plan->nr_given * sizeof(*r->series));
+	if (!r->words || !r->series)
 		return refuse(error, -ENOMEM, -1, "%s", gl2_explain_error(NULL, -ENOMEM));
 
 	r->since_open.info = (struct gl2_region_info){ "", GL2_SINCE_OPEN, -1, .calls = 1 };
@@ -102,7 +108,7 @@ void gl2_regions_close(struct gl2_regions *r)
 	if (!r)
 		return;
 	meter_free(&r->meter);
-	free(r->spreads);
+	free(r->series);
 	free(r->words);
 	free(r);
 }
@@ -136,8 +142,9 @@ static void charge_late_loss(struct gl2_regions *r, int block, u64 lost)
 				    min(region->ended_at - began, region->sum->enabled)))
 			continue;
 		for (int i = 0; i < m->plan->nr_given; i++)
-			if (m->plan->quantity[i].blocks & BIT_ULL(block))
-				region->spread[i] = (struct gl2_spread){};
+			if (m->plan->quantity[i].blocks & BIT_ULL(block) &&
+			    region->series[i].ended_at > began)
+				region->series[i] = (struct series){};
 	}
 }
 
@@ -163,7 +170,7 @@ static int innermost(const struct gl2_regions *r)
 int gl2_regions_pause(struct gl2_regions *r)
 {
 	if (r->depth)
-		return refuse(&r->misuse, -EINVAL, -1, "cannot pause: the region '%s' has not ended",
+		return refuse(&r->misuse, -EINVAL, -1, "cannot pause: '%s' has not ended",
 			      r->region[innermost(r)].info.name);
 	gl2_regions_read(r);
 	meter_close(&r->meter);
@@ -194,7 +201,7 @@ void gl2_regions_reset(struct gl2_regions *r)
 		forget_calls(r, region);
 		region->info.calls = 0;
 	}
-	memset(r->spreads, 0, r->nr_regions * r->meter.plan->nr_given * sizeof(*r->spreads));
+	memset(r->series, 0, r->nr_regions * r->meter.plan->nr_given * sizeof(*r->series));
 }
 
 /* The slot that has the region, or else the empty one where it belongs. */
@@ -238,7 +245,7 @@ static int find_or_add(struct gl2_regions *r, const char *name)
 	region->info.depth = r->depth;
 	region->sum = take_counts(r);
 	region->last = take_counts(r);
-	region->spread = r->spreads + r->nr_regions * r->meter.plan->nr_given;
+	region->series = r->series + r->nr_regions * r->meter.plan->nr_given;
 	*slot = ++r->nr_regions;
 	return *slot - 1;
 }
@@ -287,9 +294,12 @@ static void add_call(const struct meter *m, struct region *region, const struct 
 	region->info.calls++;
 	region->info.ns = region->sum->enabled;
 	region->ended_at = m->total->enabled;
-	for (int i = 0; i < m->plan->nr_given; i++)
-		if (!meter_evaluate(m, region->last, i, &value))
-			gl2_spread_add(&region->spread[i], value.number);
+	for (int i = 0; i < m->plan->nr_given; i++) {
+		if (meter_evaluate(m, region->last, i, &value))
+			continue;
+		gl2_spread_add(&region->series[i].spread, value.number);
+		region->series[i].ended_at = region->ended_at;
+	}
 }
 
 int gl2_region_end(struct gl2_regions *r, const char *name)
@@ -299,7 +309,8 @@ int gl2_region_end(struct gl2_regions *r, const char *name)
 	if (err)
 		return err;
 	if (!r->depth)
-		return refuse(&r->misuse, -EINVAL, -1, "cannot end '%s': no region has begun", name);
+		return refuse(&r->misuse, -EINVAL, -1, "cannot end '%s': no region has begun",
+			      name);
 	if (strcmp(name, r->region[number].info.name))
 		return refuse(&r->misuse, -EINVAL, -1,
 			      "cannot end '%s': the innermost region is '%s'; end that first", name,
@@ -367,7 +378,7 @@ static int get_value(const struct gl2_regions *r, int number, int index, bool al
 	result->total = result->missing ? NAN : value.number;
 	if (!result->missing)
 		gl2_spread_add(&one_call, value.number);
-	set_spread(result, all_calls && region->spread ? &region->spread[index] : &one_call);
+	set_spread(result, all_calls && region->series ? &region->series[index].spread : &one_call);
 	return 0;
 }
 

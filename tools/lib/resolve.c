@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-#include <strings.h>
-
 #include "metrics.h"
 #include "parse.h"
 #include "resolve.h"
@@ -42,7 +40,7 @@ static const struct quantity *find_definition(const struct scope *scope, const c
 {
 	for (int i = 0; i < scope->nr_earlier; i++)
 		if (scope->earlier[i].is_definition &&
-		    !strcasecmp(scope->earlier[i].info.name, name))
+		    !compare_names(scope->earlier[i].info.name, name))
 			return &scope->earlier[i];
 	return NULL;
 }
@@ -145,7 +143,7 @@ static bool is_taken(const struct scope *scope, const char *name)
 	struct gl2_quantity ignored;
 
 	for (int i = 0; gl2_group_name(i); i++)
-		if (!strcasecmp(gl2_group_name(i), name))
+		if (!compare_names(gl2_group_name(i), name))
 			return true;
 	return formula_reserves(name) || gl2_name_is_known(name) || find_definition(scope, name) ||
 	       !gl2_resolve(scope->gpu, name, &ignored);

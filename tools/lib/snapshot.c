@@ -33,8 +33,7 @@ int tally_column(const struct gl2_plan *plan, int index, int input, int position
 
 /* Combine the instances of a quantity's input.  @count gives the count in a column. */
 long double reduce_columns(const struct gl2_plan *plan, int index, int input, enum reduction how,
-			   long double (*count)(const void *context, int column),
-			   const void *context)
+			   column_fn *count, const void *context)
 {
 	int block = plan->quantity[index].input[input].event.block;
 	int column = tally_column(plan, index, input, GL2_ALL_INSTANCES);

@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-#include <strings.h>
-
 #include "metrics.h"
 #include "spelling.h"
 
@@ -96,15 +94,16 @@ int spelling_find(const struct gl2_gpu *gpu, const char *name, struct named_even
 
 static bool is_stem_of(const char *stem, const char *name)
 {
-	for (int s = 0; s < ARRAY_SIZE(suffixes) && !strncasecmp(name, stem, strlen(stem)); s++)
-		if (!strcasecmp(name + strlen(stem), suffixes[s].text))
+	for (int s = 0; s < ARRAY_SIZE(suffixes) &&
+			!compare_prefixes(name, stem, strlen(stem)); s++)
+		if (!compare_names(name + strlen(stem), suffixes[s].text))
 			return true;
 	return false;
 }
 
 bool gl2_name_means_event(const char *name, const char *event)
 {
-	if (!strncasecmp(name, AMD_L2_PREFIX, strlen(AMD_L2_PREFIX)))
+	if (!compare_prefixes(name, AMD_L2_PREFIX, strlen(AMD_L2_PREFIX)))
 		name += strlen(AMD_L2_PREFIX);
 	for (int a = 0; a < ARRAY_SIZE(event_aliases); a++)
 		if (!strcmp(event_aliases[a].ours, event) && is_stem_of(event_aliases[a].amd, name))
@@ -117,7 +116,7 @@ const char *gl2_name_reduction(const char *name)
 	const char *ending = strrchr(name, '_');
 
 	for (int s = 0; ending && s < ARRAY_SIZE(suffixes); s++)
-		if (!strcasecmp(ending, suffixes[s].text))
+		if (!compare_names(ending, suffixes[s].text))
 			return ending;
 	return "";
 }
@@ -129,7 +128,7 @@ bool gl2_name_is_known(const char *name)
 	for (int block = 0; block < GL2_BLOCK_LIMIT; block++) {
 		const char *prefix = gl2_block_name(block);
 
-		if (prefix && !strncasecmp(name, prefix, strlen(prefix)) &&
+		if (prefix && !compare_prefixes(name, prefix, strlen(prefix)) &&
 		    name[strlen(prefix)] == ':')
 			return true;
 	}
@@ -137,5 +136,5 @@ bool gl2_name_is_known(const char *name)
 		for (int i = 0; (text = catalog_at(generation, i)); i++)
 			if (gl2_name_means_event(name, text->name))
 				return true;
-	return metric_find(name) || !strcasecmp(name, "lost_ns");
+	return metric_find(name) || !compare_names(name, "lost_ns");
 }

@@ -9,7 +9,10 @@
 #include <amdgpu-gl2.h>
 
 /* To test a GPU: filter all but GRBM's events by the plan's process, though they may not obey. */
-#define GL2_PLAN_FILTER_ALL	(1U << 31)
+#define GL2_PLAN_FILTER_ALL	0x80000000U
+
+/* List a generation's few names that are nearest to @name, with commas; perhaps none. */
+void gl2_nearest_names(const char *generation, const char *name, char text[GL2_TEXT_SIZE]);
 
 /* Name an event that counts only while the block's perfmon clock runs.  -ENOENT if unknown. */
 int gl2_gpu_clock_event(const struct gl2_gpu *gpu, int block, char name[GL2_NAME_SIZE]);
