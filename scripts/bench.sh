@@ -5,6 +5,9 @@
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
 
+"$TOP/scripts/install-packages.sh" compile
+make -s -C "$TOP/selftests/library" O="$BUILD/selftests/tools" -j "$(nproc)" bench
+
 if [ -d "/sys/bus/event_source/devices/${GL2_PMU:-amdgpu_gl2_0}" ]; then
 	"$TOP/scripts/selftest.sh" bench
 	exec "$TOP/scripts/bench-perf.sh"

@@ -10,6 +10,7 @@ find . compat*/ binding*/ counters*/ gpu*/ hw*/ perf*/ sampling*/ sysfs*/ -maxde
 	\( -name '*.o' -o -name '*.ko' -o -name '*.mod' -o -name '*.mod.c' -o -name '.*.cmd' \
 	-o -name '.*.d' -o -name '*.gen' -o -name Module.symvers -o -name modules.order \) -delete
 make -s -C tools clean
+rm -f examples/region
 
 # BUILD may be a directory with other things in it, so name what is ours.
 rm -rf "$BUILD"/{arch,deb,rpm,guest,runs,selftests} "$BUILD"/on-{bookworm,trixie,trixie-backports}

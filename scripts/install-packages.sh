@@ -31,7 +31,7 @@ declare -A groups=(
 	[arch]="tool makepkg:makepkg bsdtar:libarchive-tools fakeroot:fakeroot zstd:zstd
 		python3:python3"
 	[test]="guest dkms:dkms mount:mount ccache:ccache git:git openssl:openssl
-		llvm-objdump-19:llvm-19 papi python"
+		llvm-objdump-19:llvm-19 g++:g++ papi python"
 	[lint]="module tool Encode.pm:perl shellcheck:shellcheck sparse:sparse
 		rst2html:python3-docutils sde_lib.h:libpapi-dev"
 )

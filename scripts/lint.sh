@@ -58,7 +58,20 @@ lint_module()
 lint_tools()
 {
 	make -s -C tools O="$work/tools" CFLAGS="-O2 -Werror" -j "$(nproc)" &&
-		gcc -O2 -Wall -Wextra -Werror -o "$work/region" examples/region.c
+		gcc -O2 -Wall -Wextra -Werror -I tools/lib/include -o "$work/region" \
+			examples/region.c -L "$work/tools" -lamdgpu-gl2
+}
+
+# Programs that were built against any release must go on working with the shared library.
+lint_abi()
+{
+	local record=tools/lib/libamdgpu-gl2.abi
+
+	make -s -C tools O="$work/tools" CFLAGS="-O2 -Werror" -j "$(nproc)" shared &&
+		scripts/library-abi.sh "$work/tools/libamdgpu-gl2.so" > "$work/abi" || return
+	diff -U 0 --label "$record" --label now "$record" "$work/abi" ||
+		echo "The library's interface has changed." \
+		     "Documentation/reference/library.rst says what may, and how to record it."
 }
 
 # The objects are those of lint_module and lint_tools, which do nothing if they have run.
@@ -107,7 +120,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$TOP"
 
-[ $# != 0 ] || set -- checkpatch shellcheck module tools layers mypy documentation ruff
+[ $# != 0 ] || set -- checkpatch shellcheck module tools abi layers mypy documentation ruff
 
 failed=()
 for check; do

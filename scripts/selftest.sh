@@ -7,7 +7,7 @@
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
 
-"$TOP/scripts/install-packages.sh" compile
+"$TOP/scripts/install-packages.sh" compile pkg-config:pkgconf
 source_tree=$("$TOP/scripts/fetch-kernel.sh" tools)
 selftests=(make -s -C "$TOP/selftests" O="$BUILD/selftests"
 	   HARNESS="$source_tree/tools/testing/selftests")

@@ -213,7 +213,7 @@ class Refusals(Case):
 
     def test_names(self) -> None:
         bad = amdgpu_gl2.BadNameError
-        self.refuses(bad, "'hti' is no event or metric; 'amdgpu-gl2 list'", "hti")
+        self.refuses(bad, "'hti' is no event or metric; the nearest are: hit", "hti")
         self.refuses(bad, "is a list", "hit,miss")
         self.refuses(bad, "NUL", "hit\0x")
         self.refuses(bad, "in x, at", "x = hit +* 2")

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# make O=DIR LIBRARY=DIR HARNESS=DIR   builds DIR/api_test, with ASan and UBSan
+# make O=DIR LIBRARY=DIR HARNESS=DIR   builds each *_test.c into DIR, with ASan and UBSan
+# make O=DIR bench                     times the library's own work in a region
 # make O=DIR SECONDS=N fuzz            runs libFuzzer on the parser of formulas
 #
 # LIBRARY holds a libamdgpu-gl2.a that was built with them too, and HARNESS holds
@@ -9,13 +10,29 @@
 TOP := ../..
 CLANG ?= clang
 
+includes := -I $(TOP)/tools/lib/include -iquote $(TOP)/tools/lib -iquote $(TOP)
+wraps := -Wl,--wrap=malloc,--wrap=calloc,--wrap=free
 # Older ASan runtimes crash at start in a PIE if the kernel randomizes 32 bits of its address.
-$(O)/api_test: api_test.c fake_sys.c fake_sys.h $(LIBRARY)/libamdgpu-gl2.a Makefile
-	$(CC) -std=gnu11 -D_GNU_SOURCE -g -Wall -Werror -no-pie \
-		-fsanitize=address,undefined -fno-sanitize-recover=all \
-		-I $(TOP)/tools/lib/include -iquote $(TOP)/tools/lib -iquote $(TOP) \
-		-idirafter $(LIBRARY)/stand-ins -isystem $(HARNESS) \
-		-Wl,--wrap=malloc,--wrap=calloc,--wrap=free -o $@ $(filter %.c %.a,$^) -lm
+compile = $(CC) -std=gnu11 -D_GNU_SOURCE -g -Wall -Werror -no-pie \
+	  -fsanitize=address,undefined -fno-sanitize-recover=all \
+	  $(includes) -idirafter $(LIBRARY)/stand-ins -isystem $(HARNESS)
+tests := $(patsubst %.c,$(O)/%,$(wildcard *_test.c))
+headers := $(wildcard *.h $(TOP)/tools/lib/*.h $(TOP)/tools/lib/include/*.h)
+
+all: $(tests)
+
+$(O)/%.o: %.c $(headers) Makefile
+	$(compile) -c -o $@ $<
+
+$(tests): %: %.o $(O)/handles.o $(O)/fake_sys.o $(LIBRARY)/libamdgpu-gl2.a
+	$(compile) $(wraps) -o $@ $^ -lm
+
+bench:
+	$(MAKE) -C $(TOP)/tools O=$(O) $(O)/libamdgpu-gl2.a
+	$(CC) -std=gnu11 -D_GNU_SOURCE -O2 -Wall $(includes) -idirafter $(O)/stand-ins \
+		$(wraps),--wrap=sys_perf_read -o $(O)/bench_overhead bench_overhead.c fake_sys.c \
+		$(O)/libamdgpu-gl2.a
+	$(O)/bench_overhead
 
 $(O)/fuzz/fuzzer: fuzz_formula.c $(addprefix $(TOP)/tools/lib/,parse.c formula.c) \
 		  $(wildcard $(TOP)/tools/lib/*.h $(TOP)/tools/lib/include/*.h) Makefile
@@ -29,4 +46,4 @@ fuzz: $(O)/fuzz/fuzzer
 	$< -max_total_time=$(SECONDS) -max_len=300 -len_control=0 -timeout=2 -dict=formula.dict \
 		-print_final_stats=1 -artifact_prefix=$(O)/fuzz/ $(O)/fuzz/corpus
 
-.PHONY: fuzz
+.PHONY: all bench fuzz

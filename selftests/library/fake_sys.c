@@ -7,6 +7,7 @@
 #define MAX_FILES	16384
 #define MAX_FDS		512
 #define INSTANCES	0xf
+#define GL2C_COUNTERS	4
 #define PID_FIELD	GENMASK_ULL(61, 40)
 #define ANY_BLOCK	BIT_ULL(62)
 
@@ -22,7 +23,7 @@ static struct file {
 static int nr_files;
 
 static struct fake_event {
-	bool open, enabled, pinned;
+	bool open, enabled, pinned, evicted;
 	int leader, block, select, pid;
 	__uint128_t mask;
 	u64 order, count, enabled_ns, running_ns;
@@ -51,6 +52,7 @@ void *__wrap_calloc(size_t count, size_t size)
 	if (counts_down(&fake.allocations_left))
 		return NULL;
 	fake.nr_allocations++;
+	fake.allocations_made++;
 	return __real_calloc(count, size);
 }
 
@@ -70,7 +72,8 @@ void __wrap_free(void *memory)
 void fake_write(const char *path, const char *text)
 {
 	assert(nr_files < MAX_FILES);
-	format_to(files[nr_files].path, sizeof(files->path), DEVICES "/%s", path);
+	format_to(files[nr_files].path, sizeof(files->path), "%s%s",
+		  *path == '/' ? "" : DEVICES "/", path);
 	format_to(files[nr_files++].text, sizeof(files->text), "%s", text);
 }
 
@@ -145,17 +148,20 @@ void fake_add_block(int block, const char *name)
 
 u64 sys_now_ns(void)
 {
+	fake.nr_calls++;
 	return now;
 }
 
 void sys_sleep_ms(int ms)
 {
+	fake.nr_calls++;
 	fake_pass_time(ms * MSEC);
 }
 
 /* The latest write to a path holds. */
 int sys_read_line(const char *path, char *line, size_t size)
 {
+	fake.nr_calls++;
 	*line = '\0';
 	for (int i = nr_files - 1; i >= 0; i--) {
 		if (!strcmp(files[i].path, path)) {
@@ -171,6 +177,7 @@ int sys_list(const char *path, int (*fn)(const char *name, void *arg), void *arg
 {
 	int err = 0;
 
+	fake.nr_calls++;
 	for (const struct file *file = files; file < files + nr_files && !err; file++) {
 		const char *rest = file->path + strlen(path) + 1, *end;
 		char name[GL2_NAME_SIZE];
@@ -189,6 +196,7 @@ int sys_perf_open(struct perf_event_attr *attr, int cpu, int leader)
 {
 	int block = attr->config >> fake.block_shift & 0xff, fd = 0;
 
+	fake.nr_calls++;
 	if (counts_down(&fake.opens_left))
 		return fake.open_error;
 	if (attr->config & ~(0xffULL << fake.block_shift | 0x3ff | PID_FIELD | ANY_BLOCK))
@@ -216,15 +224,9 @@ int sys_perf_open(struct perf_event_attr *attr, int cpu, int leader)
 	return fd;
 }
 
-int sys_perf_enable(int fd, bool enable)
-{
-	assert(events[fd].open);
-	events[fd].enabled = enable;
-	return 0;
-}
-
 void sys_perf_close(int fd)
 {
+	fake.nr_calls++;
 	assert(events[fd].open);
 	events[fd].open = false;
 	fake.nr_fds--;
@@ -235,7 +237,9 @@ int sys_perf_read(int fd, void *buf, size_t size)
 {
 	u64 *words = buf;
 
-	if (fake.read_error)
+	fake.nr_calls++;
+	fake.nr_reads++;
+	if (fake.read_error || events[fd].evicted)
 		return fake.read_error;
 	words[0] = 0;
 	words[1] = events[fd].enabled_ns;
@@ -257,7 +261,8 @@ static bool is_running(const struct fake_event *e)
 {
 	const struct fake_event *leader = &events[e->leader];
 
-	return e->enabled && leader->enabled && (leader->pinned || !fake.crowded);
+	return e->enabled && leader->enabled && !leader->evicted &&
+	       (leader->pinned || !fake.crowded);
 }
 
 static u64 count_in(const struct fake_event *e, u64 ns)
@@ -272,13 +277,14 @@ static u64 count_in(const struct fake_event *e, u64 ns)
 	return fake.losing_blocks & BIT_ULL(e->block) ? 0 : count * (e->pid ?: 1);
 }
 
-static int selects_in_use(int block)
+static int selects_in_use(int block, bool only_pinned)
 {
 	bool used[1024] = {};
 	int count = 0;
 
 	for_each_event(e) {
-		if (e->block != block || !is_running(e))
+		if (e->block != block || !is_running(e) ||
+		    (only_pinned && !events[e->leader].pinned))
 			continue;
 		count += !used[e->select];
 		used[e->select] = true;
@@ -286,16 +292,38 @@ static int selects_in_use(int block)
 	return count;
 }
 
+/* perf gives up on a pinned group that has no room.  Only GL2C's counters run out here. */
+int sys_perf_enable(int fd, bool enable)
+{
+	fake.nr_calls++;
+	assert(events[fd].open);
+	events[fd].enabled = enable;
+	events[fd].evicted = false;
+	if (fake.evicting || selects_in_use(GL2_GL2C, true) > GL2C_COUNTERS)
+		events[fd].evicted = enable && events[fd].pinned;
+	return 0;
+}
+
 void fake_pass_time(u64 ns)
 {
 	now += ns;
+	for_each_event(e)
+		e->evicted |= e->pinned && e->enabled && fake.evicting;
 	for_each_event(e) {
-		e->enabled_ns += e->enabled ? ns : 0;
+		e->enabled_ns += e->enabled && !e->evicted ? ns : 0;
 		if (!is_running(e))
 			continue;
 		e->running_ns += ns;
 		e->count += count_in(e, ns);
 		if (e->block != GL2_BLOCK_COMPUTED)
-			fake.most_selects = max(fake.most_selects, selects_in_use(e->block));
+			fake.most_selects = max(fake.most_selects, selects_in_use(e->block, false));
 	}
+}
+
+void fake_report_loss(int block, u64 ns)
+{
+	for_each_event(e)
+		if (e->block == GL2_BLOCK_COMPUTED && !e->select && is_running(e) &&
+		    BIT_ULL(block) & (e->mask ?: ~0ULL))
+			e->count += ns;
 }

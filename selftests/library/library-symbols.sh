@@ -7,10 +7,11 @@
 
 export LC_ALL=C
 HEADER=$TOP/tools/lib/include/amdgpu-gl2.h
+ABI=$TOP/scripts/library-abi.sh
 # Memory, text and arithmetic.  None of these prints, exits, or makes a system call of its own.
-HARMLESS='malloc|calloc|free|mem(cpy|set|cmp)|str(n?(case)?cmp|r?chr|chrnul|cpy|n?len|spn|pbrk)'
-HARMLESS+='|v?snprintf|(__isoc[0-9]+_)?(sscanf|strtoull?|strtol)|atoi|tolower|rand_r'
-HARMLESS+='|__ctype_(b|tolower)_loc|strerror|__stack_chk_fail'
+HARMLESS='malloc|calloc|free|mem(cpy|set|cmp)|str(str|n?cmp|r?chr|chrnul|cpy|n?len|spn|pbrk)'
+HARMLESS+='|v?snprintf|(__isoc[0-9]+_)?(sscanf|strtoull?|strtol)|atoi|rand_r'
+HARMLESS+='|__ctype_b_loc|strerror|__stack_chk_fail'
 HARMLESS+='|_GLOBAL_OFFSET_TABLE_'
 
 # symbols OPTION FILE...
@@ -58,10 +59,65 @@ command_calls_only_the_header()
 
 header_stands_alone()
 {
-	cc -std=c99 -pedantic -Wall -Werror -fsyntax-only -x c "$HEADER"
-	grep -v ^typedef "$HEADER" | grep -oE '\bgl2_[a-z_]+\(' | tr -d '(' | sort -u > declared
-	grep -x gl2_session_open declared
-	[ "$(comm -23 declared defined)" = "" ]
+	local strict=(-pedantic -Wall -Wextra -Werror -I "${HEADER%/*}")
+
+	cc -std=c99 "${strict[@]}" -fsyntax-only -x c "$HEADER"
+	c++ -std=c++11 "${strict[@]}" -o user -x c++ - -L . -lamdgpu-gl2 <<-END
+		#include <amdgpu-gl2.h>
+		int main() { gl2_regions_options options{}; return options.flags + !gl2_group_name(0); }
+	END
+	LD_LIBRARY_PATH=. ./user
+}
+
+exports_the_header_and_needs_only_libc()
+{
+	"$ABI" libamdgpu-gl2.so > abi
+	sed -nE 's/^function [^(]*\<(gl2_\w+) \(.*/\1/p' abi | sort > declared
+	grep -x gl2_region_begin declared
+	sed -nE 's/^symbol (\w+)@@AMDGPU_GL2_.*/\1/p' abi | sort | diff declared -
+	[ "$(grep -c ^symbol abi)" = "$(wc -l < declared)" ]
+	[ "$(grep ^needed abi)" = "needed libc.so.6" ]
+}
+
+the_record_shows_each_kind_of_change()
+{
+	local change
+
+	"$ABI" libamdgpu-gl2.so > before
+	for change in 's/double peak;/float peak;/' 's/__u64 reserved\[4\];/&int more;/' \
+		      's/^\tGL2_MISSING_LOST,/GL2_MISSING_NEW,&/' 's/1 << 2,/1 << 7,/' \
+		      's/^int gl2_region_end/long gl2_region_end/' 's/(~0ULL)/0/' \
+		      's/entry, void \*arg);/entry);/'; do
+		sed "$change" "$HEADER" > changed.h
+		"$ABI" libamdgpu-gl2.so changed.h > after
+		[ "$(< before)" != "$(< after)" ]
+	done
+}
+
+the_manual_has_every_call_for_regions()
+{
+	local name
+
+	grep -oE '\<gl2_regions?_\w+\(' "$HEADER" | sort -u > calls
+	grep -x 'gl2_region_begin(' calls
+	while read -r name; do
+		grep -F "$name" "$TOP/tools/lib/libamdgpu-gl2.3"
+	done < calls
+}
+
+# The copy of the example has no source tree beside it.
+builds_a_program_once_installed()
+{
+	local lib=$work/usr/lib64
+
+	make -C "$TOP/tools" O="$work" PKG_CONFIG=false PREFIX="$work/usr" LIBDIR="$lib" \
+		install-library
+	mkdir elsewhere
+	cp "$TOP"/examples/{Makefile,region.c} elsewhere/
+	PKG_CONFIG_PATH=$lib/pkgconfig make -C elsewhere region
+	objdump -p elsewhere/region | grep 'NEEDED *libamdgpu-gl2\.so\.1$'
+	LD_LIBRARY_PATH=$lib elsewhere/region 2> usage || [ $? = 2 ]
+	grep '^usage: ' usage
 }
 
 # The module's files that are built in count too.
@@ -85,6 +141,11 @@ check "outside sys.c, the library takes only memory, text and arithmetic" only_s
 check "sys.c neither prints nor exits" sys_neither_prints_nor_exits
 check "the library has no writable data" has_no_global_state
 check "the command calls only what the library's two headers declare" command_calls_only_the_header
-check "the public header is C99, and all its functions exist" header_stands_alone
+check "the public header is C99 and C++" header_stands_alone
+check "the shared library exports just that header, and needs only libc" \
+	exports_the_header_and_needs_only_libc
+check "the record of the interface shows each kind of change" the_record_shows_each_kind_of_change
+check "the manual has every call for regions" the_manual_has_every_call_for_regions
+check "the example builds against the installed library" builds_a_program_once_installed
 check "every file of the library is GPL-2.0 OR MIT" is_dual_licensed
 finish

@@ -173,11 +173,11 @@ build_guest()
 	add_rocr "$root"
 
 	if [ $# != 0 ]; then
-		gcc -O2 -Wall -Wextra -s -o "$root/bin/region" "$TOP/examples/region.c"
+		ln -s ../selftests/region "$root/bin/"
 		say "Building the selftests"
 		mkdir -p "$BUILD/guest/selftests"
 		quietly make -C "$TOP/selftests" O="$BUILD/guest/selftests" \
-			HARNESS="$1/tools/testing/selftests" -j "$(nproc)"
+			HARNESS="$1/tools/testing/selftests" LIBRARY="${TOOL%/*}" -j "$(nproc)"
 		mkdir -p "$BUILD/guest/selftests/bin"
 		cp -r "$BUILD/guest/selftests/bin/." "$root/selftests/"
 	fi

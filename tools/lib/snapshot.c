@@ -33,12 +33,13 @@ int tally_column(const struct gl2_plan *plan, int index, int input, int position
 
 /* Combine the instances of a quantity's input.  @count gives the count in a column. */
 long double reduce_columns(const struct gl2_plan *plan, int index, int input, enum reduction how,
-			   column_fn *count, const void *context)
+			   long double (*count)(const void *context, int column),
+			   const void *context)
 {
+	long double best = 0;
 	int block = plan->quantity[index].input[input].event.block;
 	int column = tally_column(plan, index, input, GL2_ALL_INSTANCES);
 	int instances = plan->gpu->block[block].info.nr_instances;
-	long double best = 0;
 
 	if (how == REDUCE_SUM || how == REDUCE_MEAN)
 		return count(context, column) / (how == REDUCE_MEAN ? instances : 1);

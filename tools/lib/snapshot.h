@@ -100,13 +100,12 @@ void snapshot_subtract(struct gl2_snapshot *result, const struct gl2_snapshot *f
 		       const struct gl2_snapshot *to);
 const struct tally *snapshot_tally(const struct gl2_snapshot *snapshot, int index);
 
-typedef long double column_fn(const void *context, int column);
-
 size_t tally_size(int columns);
 void tally_add(struct tally *sum, const struct tally *tally, int columns);
 int tally_column(const struct gl2_plan *plan, int index, int input, int position);
 long double reduce_columns(const struct gl2_plan *plan, int index, int input, enum reduction how,
-			   column_fn *count, const void *context);
+			   long double (*count)(const void *context, int column),
+			   const void *context);
 const struct tally_row *tally_row(const struct tally *tally, int columns, int row);
 u64 tally_running(const struct tally *tally, int columns);
 u64 tally_count(const struct tally *tally, int columns, int column);

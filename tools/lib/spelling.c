@@ -94,8 +94,9 @@ int spelling_find(const struct gl2_gpu *gpu, const char *name, struct named_even
 
 static bool is_stem_of(const char *stem, const char *name)
 {
-	for (int s = 0; s < ARRAY_SIZE(suffixes) &&
-			!compare_prefixes(name, stem, strlen(stem)); s++)
+	if (compare_prefixes(name, stem, strlen(stem)))
+		return false;
+	for (int s = 0; s < ARRAY_SIZE(suffixes); s++)
 		if (!compare_names(name + strlen(stem), suffixes[s].text))
 			return true;
 	return false;

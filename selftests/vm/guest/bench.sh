@@ -5,6 +5,7 @@
 load_amdgpu
 load_module
 /selftests/bench > "$RESULTS" 2>&1
+/selftests/bench_library > "$RESULTS" 2>&1
 
 # summary_reads SECONDS: all the reads of a whole run, the opens included.
 summary_reads()
