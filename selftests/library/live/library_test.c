@@ -201,7 +201,7 @@ TEST_F(library, a_child_and_a_thread_do_not_disturb_it)
 	EXPECT_EQ(10, gl2_region_get(second, 0)->calls);
 }
 
-TEST_F(library, another_profiler_costs_only_the_call_that_it_falls_in)
+TEST_F(library, another_profiler_costs_only_its_call)
 {
 	NEEDS_EMULATOR();
 	self->found.check = false;

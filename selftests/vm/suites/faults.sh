@@ -23,6 +23,7 @@ else
 fi
 run_selftests faults unknowns_test
 run_selftests faults cards_test
+run_selftests faults library_test -t another_profiler_costs_only_its_call
 # One case of each kind.  The sharing suite has them all.
 run_selftests faults sharing_test -v gl2c
 run_selftests faults zeros_test -v small_requests_in_a_stream -v rare_events_and_no_clock \
