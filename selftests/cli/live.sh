@@ -1,9 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=dash
-# amdgpu-gl2 export and top, and the Python example, in the guest of host/tool-live.sh.
+# amdgpu-gl2 export and top, Python and PAPI, in the guest of host/tool-live.sh.
 
 # shellcheck source=selftests/cli/guest/tool.lib
 . /suites/tool.lib
+# shellcheck source=selftests/bindings/in-guest.lib
+. /suites/bindings.lib
 
 STREAM="stream mib=64 ms=100"
 STREAM_READS=262146
@@ -212,7 +214,7 @@ wake_gpu "$GPU1"
 wait_for_ring_tests
 load_module
 
-check "the Python example counts its region" region_is_exact /usr/bin/python3 -S /bin/region.py
+check_bindings
 check "series survive a reset, a rebind, a pause and a reload" series_survive
 check "an idle GPU is let go, and taken again when it works" idle_gpu_is_let_go
 check "top shows the load, resizes, pauses and restores the terminal" top_shows_the_load
