@@ -20,7 +20,7 @@ $(O)/fake/libamdgpu-gl2.so.1: fake_gpus.c ../library/fake_sys.c $(O)/real/libamd
 	@mkdir -p $(@D)
 	$(compile) -fPIC -shared -Wl,-soname,$(@F) -iquote ../library -iquote $(TOOLS)/lib \
 		-iquote $(TOP) -idirafter $(O)/real/stand-ins \
-		-Wl,--wrap=malloc,--wrap=calloc,--wrap=free,--wrap=sys_perf_enable,--wrap=sys_perf_read \
+		-Wl,--wrap=malloc,--wrap=calloc,--wrap=free \
 		-o $@ $(filter %.c,$^) $(filter-out %/sys.o,$(shell find $(O)/real/lib -name '*.o'))
 
 $(O)/fake/libamdgpu-gl2-papi.so: $(wildcard $(TOOLS)/papi/*.[ch]) $(O)/fake/libamdgpu-gl2.so.1

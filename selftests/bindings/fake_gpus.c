@@ -2,16 +2,7 @@
 /* The machine of the bindings' tests, which adds to ../library/fake_sys.c. */
 #include <time.h>
 
-#include "fake_gpus.h"
-#include "sys.h"
-
-#define GL2C_COUNTERS	4
-#define MAX_FDS		512
-
-typeof(sys_perf_enable) __real_sys_perf_enable;
-typeof(sys_perf_read) __real_sys_perf_read;
-
-static bool is_enabled[MAX_FDS], has_no_counters[MAX_FDS];
+#include "fake_sys.h"
 
 /* The fake searches its files one by one, so leave only the events that the tests use. */
 static void __attribute__((constructor)) add_gpus(void)
@@ -33,37 +24,14 @@ static void __attribute__((constructor)) add_gpus(void)
 	fake_write("amdgpu_gl2_3/events/mc_rdreq", "event=96");
 }
 
-/* As perf does, give up on a pinned group that has no room, until it is enabled again. */
-int __wrap_sys_perf_enable(int fd, bool enable)
-{
-	__real_sys_perf_enable(fd, enable);
-	is_enabled[fd] = enable;
-	fake.most_selects = 0;
-	fake_pass_time(0);
-	has_no_counters[fd] = fake.most_selects > GL2C_COUNTERS;
-	return has_no_counters[fd] ? __real_sys_perf_enable(fd, false) : 0;
-}
-
-int __wrap_sys_perf_read(int fd, void *buf, size_t size)
-{
-	return has_no_counters[fd] ? 0 : __real_sys_perf_read(fd, buf, size);
-}
-
-void fake_evict_groups(void)
-{
-	for (int fd = 0; fd < MAX_FDS; fd++) {
-		has_no_counters[fd] = is_enabled[fd];
-		if (is_enabled[fd])
-			__real_sys_perf_enable(fd, false);
-	}
-}
-
 /* For libamdgpu-gl2-papi, which is linked with --wrap. */
 int __wrap_clock_gettime(clockid_t clock, struct timespec *now)
 {
 	*now = (struct timespec){ sys_now_ns() / SEC, sys_now_ns() % SEC };
 	return 0;
 }
+
+/* The rest is for Python, which does not know struct fake. */
 
 int fake_nr_fds(void)
 {

@@ -11,7 +11,7 @@
 
 #include <kselftest_harness.h>
 
-#include "fake_gpus.h"
+#include "fake_sys.h"
 
 #define GPU0	"sde:::amdgpu_gl2_0::"
 #define GPU3	"sde:::amdgpu_gl2_3::"
@@ -196,8 +196,9 @@ TEST_F(papi, time_off_the_counters_is_lost_and_then_forgotten)
 
 	PAPI_start(set);
 	fake_pass_time(MSEC);
-	fake_evict_groups();
+	fake.evicting = true;
 	fake_pass_time(3 * MSEC);
+	fake.evicting = false;
 	PAPI_stop(set, self->values);
 	EXPECT_EQ(HIT, self->values[0]);
 	EXPECT_EQ(3 * MSEC, self->values[1]);
