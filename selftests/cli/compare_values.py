@@ -283,6 +283,8 @@ def regions() -> None:
     out = run(*files)[0]
     assert "\nRegion decode/attention\n" in out
     assert "cannot tell; one figure for all runs\n" in out and "single" not in out
+    err = run(*files, "--fail-if", "frames/p99_ms>+5")[1]
+    assert "one figure for all runs" in err and "single" not in err
     for rule, status in {
         "hit>5%": PASSED,
         "attention/hit>5%": PASSED,
@@ -292,6 +294,30 @@ def regions() -> None:
         "decode/hit>5%": UNDECIDED,
     }.items():
         run(*files, "--fail-if", rule, status=status)
+
+
+def unlike_calls() -> None:
+    def frames(calls: int, **more: object) -> list[Json]:
+        metrics = {name: member(name, 40) for name in ("fetch_size", "l2_hit_rate")}
+        part = {"calls": calls, "enabled_ns": 5000, "p99_ns": 9, "metrics": metrics}
+        return [line({}, frames=part, regions=[part | {"path": ["a"]} | more])]
+
+    # Each frame fetches twice as much, and the total is the same.
+    files = save(frames(4), frames(2))
+    for name, is_total in {
+        "frames/fetch_size": True,
+        "a/fetch_size": True,
+        "a/seconds": True,
+        "a/l2_hit_rate": False,
+        "a/calls": False,
+        "frames/p99_ms": False,
+    }.items():
+        err = run(*files, "--fail-if", f"{name}>+5%")[1]
+        assert ("a total over 4 calls before and 2 after" in err) == is_total, err
+
+    err = run(*save(frames(4), frames(4, unfinished=1)), "--fail-if=a/seconds>5%")[1]
+    assert "b.json: GPU 0: region a lacks calls that had no end" in err
+    assert "total over" not in err and "a.json" not in err
 
 
 def rule_limits() -> None:
@@ -354,6 +380,30 @@ def rule_doubts() -> None:
     files = save([line({"x": 1})], [line({"x": 1}, runs=0, runs_asked=5)])
     err = run(*files, "--fail-if=x>1%", status=UNDECIDED)[1]
     assert "b.json:1: stat -r ended early" in err and "completed no run" in err
+
+
+def failed_commands() -> None:
+    good = [line({"x": 100}), line({"x": 100})]
+    crashed = [line({"x": 100}), line({"x": 99}, exit_status=139)]
+    for before, after, name in (good, crashed, "b.json"), (crashed, good, "a.json"):
+        err = run(*save(before, after), "--fail-if=x>5%", status=UNDECIDED)[1]
+        assert f"warning: {name}:2: the command failed with status 139" in err
+        assert f"but the command failed in {name}" in err
+    worse = [line({"x": 200}, exit_status=1)]
+    run(*save(good, worse), "--fail-if=x>5%", status=FAILED)
+
+    # stat -r has left the run out itself.
+    cut_short = [line({"x": [100, 100]}, runs_asked=3, exit_status=1)]
+    assert "ended early" in run(*save(good, cut_short), "--fail-if=x>5%")[1]
+
+    replay = {"passes": 2, "run_ns": {"n": 0}}
+    files = save(good, [line({}, enabled_ns=0, replay=replay)])
+    err = run(*files, "--fail-if=seconds>5%", status=UNDECIDED)[1]
+    assert "completed no run" in err
+    # With -r, "replay" is of one repeat only.  Without, a value's own reason says more.
+    run(*save(good, [line({"x": [100, 100, None]}, replay=replay)]), "--fail-if=x>5%")
+    files = save(good, [line({"x": LOST}, replay=replay)])
+    assert "gl2c lost" in run(*files, "--fail-if=x>5%", status=UNDECIDED)[1]
 
 
 def rule_spellings() -> None:

@@ -25,8 +25,10 @@ check "GPUs are paired, and other chips get a warning" "${VALUES[@]}" gpus
 check "intervals make one run" "${VALUES[@]}" intervals
 check "older releases' lines are told apart by their times" "${VALUES[@]}" unmarked_lines
 check "regions and frames are compared" "${VALUES[@]}" regions
+check "a total over other calls than before says so" "${VALUES[@]}" unlike_calls
 check "rules are relative, in points or in the value's unit" "${VALUES[@]}" rule_limits
 check "a rule that cannot be decided does not pass" "${VALUES[@]}" rule_doubts
+check "nor does one on a command that failed" "${VALUES[@]}" failed_commands
 check "rules are read as people type them" "${VALUES[@]}" rule_spellings
 check "the files of 75c3998 are read" "${FILES[@]}" first_release
 check "files are read as people save them" "${FILES[@]}" as_saved

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "checks.h"
+#include "map.h"
 
 /* Decimal fractions are inexact, and a change that is just at its limit must not seem past it. */
 #define ROUNDING	0.000000001
@@ -64,6 +65,43 @@ static void append_left_out(char text[TEXT_MAX], const struct pair *pair, const 
 				  side_names[side]);
 }
 
+/* NAN if the file does not say. */
+static double calls_in(const struct gpu_results *gpu, const struct part *either)
+{
+	const struct part *part = map_get(gpu->by_key, either->key);
+	const struct series *calls = map_get(part->by_key, "calls");
+
+	return calls && calls->runs.n && !calls->formula ? calls->runs.mean : NAN;
+}
+
+/* In a game that runs for a set time, frames that fetch twice as much can give the same total. */
+static void append_calls(char text[TEXT_MAX], const struct pair *pair, const struct row *row)
+{
+	double before = calls_in(pair->gpu[BEFORE], row->part);
+	double after = calls_in(pair->gpu[AFTER], row->part);
+	const struct series *series = row_series(row);
+
+	/* Only the percentiles are in ms. */
+	if (!islessgreater(before, after) || !strcmp(series->key, "calls") ||
+	    !strcmp(series->unit, "ms") || kind_of(series->key, series->is_event) != KIND_TOTAL)
+		return;
+	append_to(text, TEXT_MAX, "; it is a total over %.10g calls before and %.10g after", before,
+		  after);
+}
+
+/* A command that crashed early has moved less data than any rule forbids. */
+static enum outcome heed_failures(const struct comparison *c, const struct pair *pair,
+				  char text[TEXT_MAX])
+{
+	for (enum side side = 0; side < NR_SIDES; side++) {
+		if (!pair->gpu[side]->failed_line)
+			continue;
+		append_to(text, TEXT_MAX, "; but the command failed in %.80s", c->file[side].name);
+		return OUTCOME_UNDECIDED;
+	}
+	return OUTCOME_PASSED;
+}
+
 static enum outcome judge(const struct rule *rule, const struct row *row, char text[TEXT_MAX])
 {
 	bool is_single = row->finding == FOUND_TOO_FEW_RUNS, is_past = is_past_limit(rule, row);
@@ -90,7 +128,8 @@ static enum outcome judge(const struct rule *rule, const struct row *row, char t
 	}
 
 	if (is_single) {
-		append_to(text, TEXT_MAX, "; a single run cannot tell how much is noise");
+		append_to(text, TEXT_MAX, "; %s cannot tell how much is noise",
+			  row_is_pooled(row) ? "one figure for all runs" : "a single run");
 	} else {
 		append_to(text, TEXT_MAX, ", with noise of ");
 		append_amount(text, rule, row, noise);
@@ -98,8 +137,8 @@ static enum outcome judge(const struct rule *rule, const struct row *row, char t
 	return is_past ? OUTCOME_FAILED : OUTCOME_PASSED;
 }
 
-static void check_row(struct checks *checks, const struct rule *rule, const struct pair *pair,
-		      const struct row *row)
+static void check_row(struct checks *checks, const struct rule *rule, const struct comparison *c,
+		      const struct pair *pair, const struct row *row)
 {
 	enum outcome outcome;
 	char text[TEXT_MAX];
@@ -111,6 +150,9 @@ static void check_row(struct checks *checks, const struct rule *rule, const stru
 
 	check_unit(rule, row->series[BEFORE]);
 	outcome = judge(rule, row, text);
+	if (outcome == OUTCOME_PASSED)
+		outcome = heed_failures(c, pair, text);
+	append_calls(text, pair, row);
 	append_left_out(text, pair, row);
 	/* 'gpu_busy>90%' may be meant as a ceiling, and would pass for ever. */
 	if (!rule->has_sign && rule->limit && (!rule->relative || is_percentage(row_series(row))))
@@ -141,7 +183,7 @@ void checks_add_rule(struct checks *checks, const struct rule *rule, const struc
 				continue;
 			has_region = true;
 			if (is_called(row, usual))
-				check_row(checks, rule, pair, row);
+				check_row(checks, rule, c, pair, row);
 		}
 	}
 	if (checks->count == before)

@@ -66,6 +66,13 @@ static inline bool row_has_change(const struct row *row)
 	return row->finding < FOUND_MISSING;
 }
 
+/* More runs of stat -r would not help to tell this change from noise. */
+static inline bool row_is_pooled(const struct row *row)
+{
+	return row->finding == FOUND_TOO_FEW_RUNS &&
+	       (row->series[BEFORE]->pooled_runs || row->series[AFTER]->pooled_runs);
+}
+
 /* Is the value missing from some of the runs on this side? */
 static inline bool row_lacks_runs(const struct pair *pair, const struct row *row, enum side side)
 {

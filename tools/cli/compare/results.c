@@ -24,7 +24,7 @@ struct reader {
 	/* Of the line that is being read. */
 	struct gpu_results *gpu;
 	struct line_times times;
-	bool is_unfinished;	/* stat -r wrote it without a complete run */
+	bool is_unfinished;	/* stat -r or --replay wrote it without a complete run */
 	struct part *part;
 	const char *subject;	/* the value that is being read; or NULL */
 };
@@ -191,8 +191,8 @@ static void add_reading(struct reader *r, struct series *series, struct reading 
 			struct json_object *values, double scale)
 {
 	reading.ns = r->times.enabled;
-	if (r->is_unfinished) {
-		series_add_run(series, &(struct reading){ NAN, 0, "stat -r completed no run" });
+	if (r->is_unfinished && !isnan(reading.value)) {
+		series_add_run(series, &(struct reading){ NAN, 0, "stat completed no run" });
 	} else if (values) {
 		for (size_t i = 0; i < json_object_array_length(values); i++) {
 			struct json_object *value = json_object_array_get_idx(values, i);
@@ -301,6 +301,7 @@ static void read_part(struct reader *r, struct json_object *from, enum part_type
 
 	r->part = part;
 	required_amount(r, from, "enabled_ns");
+	part->lacks_calls |= amount_of(r, from, "unfinished", 0) > 0;
 	gpu->replays_differ |= is_true(r, from, "runs_differ");
 	read_values(r, from, "metrics");
 	read_values(r, from, "events");
@@ -357,6 +358,26 @@ static struct gpu_results *find_gpu(struct reader *r, struct json_object *line)
 	return gpu;
 }
 
+/* How the line's runs went. */
+static void read_fate(struct reader *r, struct json_object *line)
+{
+	struct json_object *replay = optional(r, line, "replay", json_type_object);
+	struct json_object *passes_run = optional(r, replay, "run_ns", json_type_object);
+	int status = small_count(r, amount_of(r, line, "exit_status", 0), "exit_status");
+	struct gpu_results *gpu = r->gpu;
+
+	r->is_unfinished = !amount_of(r, line, "runs", amount_of(r, passes_run, "n", 1));
+	gpu->replays_differ |= is_true(r, replay, "runs_differ");
+
+	/* stat -r has left out the run that failed. */
+	if (amount_of(r, line, "runs_asked", 0) > r->times.repeats) {
+		gpu->short_line = gpu->short_line ?: r->in.line;
+	} else if (status && !gpu->failed_line) {
+		gpu->failed_line = r->in.line;
+		gpu->exit_status = status;
+	}
+}
+
 static void read_result(struct reader *r, struct json_object *line)
 {
 	double version = amount_of(r, line, "version", FORMAT_VERSION);
@@ -382,11 +403,7 @@ static void read_result(struct reader *r, struct json_object *line)
 		gpu->repeated_line = gpu->repeated_line ?: r->in.line;
 	runs_add_line(&gpu->runs, &r->times, r->unmarked);
 	gpu->peak = amount_of(r, optional(r, line, "peak", json_type_object), "value", gpu->peak);
-	r->is_unfinished = !amount_of(r, line, "runs", 1);
-	if (amount_of(r, line, "runs_asked", 0) > r->times.repeats)
-		gpu->short_line = gpu->short_line ?: r->in.line;
-	gpu->replays_differ |= is_true(r, optional(r, line, "replay", json_type_object),
-				       "runs_differ");
+	read_fate(r, line);
 
 	read_part(r, line, PART_RUN, new_text("%s", ""));
 	regions = optional(r, line, "regions", json_type_array);

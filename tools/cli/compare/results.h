@@ -17,6 +17,7 @@ struct part {
 	enum part_type type;
 	char *key;		/* the same in every file */
 	char *label;		/* such as "decode/attention"; empty for the whole run */
+	bool lacks_calls;	/* some had no end */
 	int count;
 	struct series **series;
 	struct json_object *by_key;
@@ -30,6 +31,8 @@ struct gpu_results {
 	struct runs runs;
 	long repeated_line;	/* the first that has the time of the one before; or 0 */
 	long short_line;	/* the first of a stat -r that ended early; or 0 */
+	long failed_line;	/* the first that has a run whose command failed; or 0 */
+	int exit_status;	/* of that command */
 	bool replays_differ;
 	int count;
 	struct part **part;

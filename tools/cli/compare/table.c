@@ -111,13 +111,6 @@ static void print_cells(const struct layout *l, const char *name, const char *un
 	}
 }
 
-/* More runs of stat -r would not help to tell this change from noise. */
-static bool is_pooled(const struct row *row)
-{
-	return row->finding == FOUND_TOO_FEW_RUNS &&
-	       (row->series[BEFORE]->pooled_runs || row->series[AFTER]->pooled_runs);
-}
-
 static void print_row(const struct layout *layout, const struct pair *pair, const struct row *row)
 {
 	static const char *const words[] = { "higher", "lower", "within noise", "cannot tell" };
@@ -131,7 +124,7 @@ static void print_row(const struct layout *layout, const struct pair *pair, cons
 		format_number(*cell, "", fabsl(row->change), " pp");
 		printf(" by %s", *cell);
 	}
-	if (is_pooled(row))
+	if (row_is_pooled(row))
 		fputs("; one figure for all runs", stdout);
 	for (enum side side = 0; side < NR_SIDES && row_has_change(row); side++)
 		if (row_lacks_runs(pair, row, side))
@@ -189,7 +182,7 @@ void comparison_print(const struct comparison *c)
 		print_pair(c, pair);
 		for_each_row(row, pair) {
 			tested |= row->finding < FOUND_TOO_FEW_RUNS;
-			untested |= row->finding == FOUND_TOO_FEW_RUNS && !is_pooled(row);
+			untested |= row->finding == FOUND_TOO_FEW_RUNS && !row_is_pooled(row);
 			estimated |= is_approximate(row->series[BEFORE]) ||
 				     is_approximate(row->series[AFTER]);
 		}

@@ -36,6 +36,15 @@ static void warn_of_values(struct comparison *c, const struct pair *pair, enum s
 				 pair->gpu[side]->number, first, more, text));
 }
 
+/* Warn once, of the first such region. */
+static void warn_of_calls(struct comparison *c, const struct gpu_results *gpu, const char *file)
+{
+	for (int i = 0; i < gpu->count; i++)
+		if (gpu->part[i]->lacks_calls)
+			return warn(c, new_text("%s: GPU %d: region %s lacks calls that had no end",
+						file, gpu->number, gpu->part[i]->label));
+}
+
 static void check_side(struct comparison *c, const struct pair *pair, enum side side)
 {
 	const struct gpu_results *gpu = pair->gpu[side];
@@ -48,6 +57,10 @@ static void check_side(struct comparison *c, const struct pair *pair, enum side 
 	if (gpu->short_line)
 		warn(c, new_text("%s:%ld: stat -r ended early; its command failed or was stopped",
 				 file, gpu->short_line));
+	if (gpu->failed_line)
+		warn(c, new_text("%s:%ld: the command failed with status %d, so GPU %d %s", file,
+				 gpu->failed_line, gpu->exit_status, gpu->number,
+				 "may have done only part of the work"));
 	if (gpu->runs.guessed)
 		warn(c, new_text("%s: by their times, GPU %d's lines are intervals of %ld %s; %s",
 				 file, gpu->number, gpu->runs.count,
@@ -56,6 +69,7 @@ static void check_side(struct comparison *c, const struct pair *pair, enum side 
 	if (gpu->replays_differ)
 		warn(c, new_text("%s: GPU %d did different work in the runs of --replay", file,
 				 gpu->number));
+	warn_of_calls(c, gpu, file);
 	warn_of_values(c, pair, side, series_is_rough,
 		       "intervals give only roughly the whole run's value; record without -I");
 	warn_of_values(c, pair, side, lacks_error,
