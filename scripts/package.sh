@@ -37,6 +37,7 @@ copy_sources()
 	module_sources . | xargs cp -r --parents -t "$copy" COPYING LICENSES dkms.conf debian \
 		Documentation scripts/{install,lib}.sh tools examples
 	make -s -C "$copy/tools" clean
+	rm -f "$copy/examples/region"
 	chmod -R a+rX,go-w "$copy"
 	cd "$out/work"
 	say "Building the packages"

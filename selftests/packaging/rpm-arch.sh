@@ -36,13 +36,13 @@ build_rpms()
 	mv build/rpm "$work/rpm"
 }
 
-# The flags are those of Arch's makepkg.conf that could break a build.  The object
-# stands for one that an earlier "make" left in the tree.
+# The flags are those of Arch's makepkg.conf that could break a build.  The stale
+# files stand for what an earlier "make" left in the tree.
 build_arch()
 {
 	enter_copy
 	refuses "without sudo" make arch
-	echo stale > tools/cli/main.o
+	echo stale | tee tools/cli/main.o examples/region
 	chmod 755 "$work"
 	chown -R nobody .
 	chmod -R go= .
@@ -166,6 +166,8 @@ pacman_installs()
 	command_has_version "$NEW"
 	has_data
 	prints_nothing our_files ! -type l \( ! -user root -o ! -perm -o=r -o -perm /go=w \)
+	[ -f /usr/share/doc/amdgpu-gl2/examples/region.c ]
+	[ ! -e /usr/share/doc/amdgpu-gl2/examples/region ]
 	prints_nothing find "$SOURCES" ! -user root -o ! -perm -o=r
 	install -D /usr/bin/amdgpu-gl2 "$work/guest/arch/amdgpu-gl2"
 }
