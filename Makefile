@@ -95,7 +95,7 @@ With an emulated GPU in QEMU (on Debian, these install what they need):
   make bench       count register accesses; with the module loaded, time a card
 
 Other:
-  make lint        run checkpatch, sparse, shellcheck, docutils, and check layers and ABI
+  make lint        run checkpatch, sparse, shellcheck, mypy and the other static checks
   make fuzz        fuzz the BTF, device, formula and code object parsers for SECONDS= (600)
   make clean       remove what was built
   make distclean   remove the downloads too
