@@ -198,6 +198,17 @@ repeats_keep_regions_apart()
 		tell "begin a"; work $run; tell end; [ $run != 3 ]' -r 3 -e hit
 }
 
+# The fourth run fails, and so takes the third with it.
+unfinished_replay_is_left_out()
+{
+	STATUS=1 gives "$TREE"' == {a: [1, 1], late: [0, null]} and .regions[1].enabled_ns == 0
+		and (.regions[0] | .call_ns.n == 2 and .events.hit.per_call.max == 1)
+		and (.frames | .calls == 1 and (.worst | map(.run) | sort) == [1, 2])' 'next_run
+		tell frame "begin a"; work $((run < 3 ? 1 : 50)); tell end frame
+		[ $run != 3 ] || { tell "begin late"; work 7; tell end frame; }
+		[ $run != 4 ]' -r 2 --replay -e hit,$SIX
+}
+
 late_loss_spoils_regions()
 {
 	trap 'rm lost-late' EXIT
@@ -251,6 +262,7 @@ check "a short region gets no estimate from turns" turns_give_no_wrong_number
 check "one with many calls does" many_calls_get_estimates
 check "--replay makes regions exact" replay_makes_regions_exact
 check "a region has a value for each run that entered it" repeats_keep_regions_apart
+check "a replay that is left out leaves no call or frame" unfinished_replay_is_left_out
 check "a loss in the run makes its regions missing" late_loss_spoils_regions
 check "regions and frames are slices of the trace, on each GPU" trace_has_slices
 check "a trace of one pass may have intervals of 1 ms" trace_goes_down_to_1_ms

@@ -312,6 +312,21 @@ void regions_obey(struct regions *r, struct control *control, enum control_comma
 	}
 }
 
+/* Let the report cover the calls and frames of all the runs so far. */
+static void keep_calls(struct regions *r, int gpu)
+{
+	struct regions_on_gpu *on = &r->gpu[gpu];
+
+	for_each_region(region, r) {
+		struct region_on_gpu *of = &region->gpu[gpu];
+
+		*of->kept = *of->calls;
+	}
+	if (r->frames)
+		*on->kept_frames = *on->frames;
+	on->nr_runs = on->nr_complete;
+}
+
 static void end_run_on(struct regions *r, int gpu, bool keep)
 {
 	struct regions_on_gpu *on = &r->gpu[gpu];
@@ -319,15 +334,15 @@ static void end_run_on(struct regions *r, int gpu, bool keep)
 	for_each_region(region, r) {
 		struct region_on_gpu *of = &region->gpu[gpu];
 
-		if (keep && of->sum) {
+		if (keep && of->sum)
 			record_add_run(&of->record, of->sum, r->counter[gpu].waves);
-			*of->kept = *of->calls;
-		}
 		gl2_interval_free(of->sum);
 		of->sum = NULL;
 	}
-	if (keep && r->frames)
-		*on->kept_frames = *on->frames;
+	/* Part of a replay is reported only if no replay is complete. */
+	on->nr_complete += keep;
+	if (keep && !r->has_repeat)
+		keep_calls(r, gpu);
 
 	gl2_interval_free(on->call);
 	gl2_snapshot_free(on->now);
@@ -335,7 +350,8 @@ static void end_run_on(struct regions *r, int gpu, bool keep)
 	for (int depth = 0; depth < GL2_DEPTH_LIMIT; depth++)
 		gl2_snapshot_free(on->start[depth]);
 	*on = (struct regions_on_gpu) {
-		.frames = on->frames, .kept_frames = on->kept_frames, .nr_runs = on->nr_runs + keep,
+		.frames = on->frames, .kept_frames = on->kept_frames,
+		.nr_complete = on->nr_complete, .nr_runs = on->nr_runs,
 	};
 }
 
@@ -383,17 +399,21 @@ static void report_repeat(const struct regions *r, const struct region *region, 
 {
 	const struct region_on_gpu *of = &region->gpu[gpu];
 	const struct counter *c = &r->counter[gpu];
-	bool is_brief;
+	bool has_calls = of->record.run_ns.n && of->kept->ns.n, is_brief;
 
 	counter_report_record(c, &of->record, report);
+	if (!has_calls) {
+		report->enabled = 0;
+		report->lost = 0;
+	}
 	is_brief = report->enabled < ESTIMATE_NS &&
 		   of->kept->ns.n < (u64)ESTIMATE_CALLS * r->gpu[gpu].nr_runs;
-	if (of->record.run_ns.n && of->record.run_ns.n < c->record.run_ns.n)
+	if (has_calls && of->record.run_ns.n < c->record.run_ns.n)
 		report->replay.runs_differ = true;
 	for (int i = 0; i < report->count && !c->failure; i++) {
 		struct result *result = &report->result[i];
 
-		if (of->record.run_ns.n)
+		if (has_calls)
 			check_result(result, &totals->result[i], is_brief);
 		else if (result->quantity->available)
 			result_drop(result, "no call was counted");
@@ -405,6 +425,8 @@ void regions_end_repeat(struct regions *r, int gpu, int repeat, const struct rep
 {
 	struct report report;
 
+	r->has_repeat = true;
+	keep_calls(r, gpu);
 	for_each_region(region, r) {
 		report_repeat(r, region, gpu, totals, &report);
 		record_end_repeat(&region->gpu[gpu].record, repeat, &report);

@@ -16,7 +16,7 @@ struct region {
 	u64 unfinished;			/* calls that had no end */
 	struct region_on_gpu {
 		struct gl2_interval *sum;	/* of this run's calls; or NULL */
-		struct calls *calls, *kept;	/* the second lacks this run's */
+		struct calls *calls, *kept;	/* the second has only what is reported */
 		struct record record;
 	} gpu[];
 };
@@ -34,7 +34,8 @@ struct regions {
 		u64 frame_time, time[GL2_DEPTH_LIMIT];	/* of those starts */
 		struct gl2_interval *call;
 		struct frames *frames, *kept_frames;
-		int nr_runs;		/* that were kept */
+		int nr_complete;	/* runs */
+		int nr_runs;		/* those of them that were kept */
 	} gpu[MAX_GPUS];
 
 	/* The rest is private. */
@@ -49,7 +50,7 @@ struct regions {
 	} stack[GL2_DEPTH_LIMIT];
 	int depth;
 	u64 excess_depth;
-	bool enabled, in_frame;
+	bool enabled, in_frame, has_repeat;
 	u64 nr_marks;
 };
 
