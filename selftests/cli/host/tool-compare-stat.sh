@@ -71,8 +71,25 @@ failed_repeats_decide_nothing()
 	refuses "completed no run" amdgpu-gl2 compare good bad --fail-if 'seconds>5%'
 }
 
+failed_runs_decide_nothing()
+{
+	local options
+
+	record whole 'work 100' -e hit
+	holds '.[0] | has("exit_status") | not' cat whole
+	for options in "" "-I 10" --replay; do
+		rm -f crashed
+		# shellcheck disable=SC2086 # several words, or none
+		STATUS=137 record crashed 'work 10; kill -KILL $$' -e hit $options
+		holds 'map(.exit_status) | .[-1] == 137 and (.[:-1] | any | not)' cat crashed
+		refuses "undecided: 'hit>5%'" amdgpu-gl2 compare whole crashed --fail-if 'hit>5%'
+	done
+	refuses "completed no run" amdgpu-gl2 compare whole crashed --fail-if 'seconds>5%'
+}
+
 check "repeats, regions and frames are compared" repeats_regions_and_frames
 check "appended runs of -I add up to the same as totals" intervals_and_appended_runs
 check "replayed values are compared, and changed formulas are not" replay_and_formulas
 check "a stat -r whose command failed passes no rule" failed_repeats_decide_nothing
+check "nor does a single run that crashed" failed_runs_decide_nothing
 finish

@@ -33,6 +33,9 @@ static void print_data(struct run *run, int gpu, struct report *report,
 		return;
 	}
 	line = report_to_json(report);
+	/* After Ctrl-C it is chance whether the command has ended yet. */
+	if (totals && run->child.status && !run->child.stop_signal)
+		json_add_integer(line, "exit_status", run->child.status);
 	if (totals)
 		regions_add_json(line, &run->regions, gpu, totals);
 	json_print(run->out, line, false);
