@@ -233,6 +233,7 @@ TEST_F(regions, a_pause_gives_up_the_counters_and_keeps_the_figures)
 	gl2_regions_pause(h.regions);
 	fake_write(PMU "type", "78");
 	EXPECT_EQ(-ENODEV, gl2_regions_resume(h.regions, &error));
+	EXPECT_TEXT("the module was reloaded", error.text);
 }
 
 /* A child of fork() shares the events, so to disable them would stop the parent's counts. */

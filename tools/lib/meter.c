@@ -58,11 +58,22 @@ static int lay_out(struct meter *m)
 	return 0;
 }
 
+/* Is the card still there, but with a PMU in which the plan's configs mean something else? */
+static bool was_reloaded(const struct gl2_gpu *gpu)
+{
+	struct gl2_gpu copy = *gpu;
+
+	return gpu_refresh(&copy) == -ENODEV && !gl2_gpu_reload(&copy);
+}
+
 static int refuse_open(const struct meter *m, int err, struct gl2_error *error)
 {
 	if (err == -E2BIG)
 		return refuse(error, err, -1,
 			      "perf cannot read so many events at once; use fewer max() and min()");
+	if ((err == -ENODEV || err == -ENOENT) && was_reloaded(m->plan->gpu))
+		return refuse(error, -ENODEV, -1,
+			      "the module was reloaded with other numbers; open the regions anew, or restart the program");
 	return refuse(error, err, -1, "%s", gl2_explain_error(m->plan->gpu, err));
 }
 
