@@ -131,6 +131,22 @@ TEST_F(opening, a_set_that_does_not_fit_gets_one_that_does)
 		    error.text);
 }
 
+TEST_F(opening, bandwidth_in_one_counter_is_suggested_where_it_helps)
+{
+	ASSERT_EQ(-ENOSPC, open_regions("read_bandwidth", "l2_hit_rate"));
+	EXPECT_TEXT("local memory only: all fit with mem_read_bandwidth for read_bandwidth",
+		    error.text);
+	EXPECT_TRUE(error.fits[0] && !error.fits[1]);
+	ASSERT_EQ(0, open_regions("mem_read_bandwidth", "l2_hit_rate"));
+
+	ASSERT_EQ(-ENOSPC, open_regions("read_bytes", "x=hit+miss", "write_bandwidth"));
+	EXPECT_TEXT("with mem_read_bytes for read_bytes, mem_write_bandwidth for write_bandwidth",
+		    error.text);
+
+	ASSERT_EQ(-ENOSPC, open_regions("read_bandwidth", "l2_hit_rate", "req", "atomic"));
+	EXPECT_EQ(NULL, strstr(error.text, "mem_"));
+}
+
 static void note_metric(const struct gl2_entry *entry, void *arg)
 {
 	const char **names = arg;

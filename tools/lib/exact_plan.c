@@ -162,6 +162,41 @@ static int check_room(const struct gl2_plan *plan, struct gl2_error *error)
 	return -ENOSPC;
 }
 
+/*
+ * read_bandwidth and its kin take up to four counters, and their mem_ twins one.  The twins leave
+ * out the traffic with system memory, so they are only suggested.
+ */
+static void suggest_twins(const struct gl2_plan *plan, const char *const *names,
+			  struct gl2_error *error)
+{
+	char swaps[GL2_TEXT_SIZE] = "";
+	bool all[MAX_QUANTITIES] = {};
+	struct gl2_error ignored;
+	struct gl2_plan *trial;
+	int err = 0;
+
+	if (gl2_plan_new(plan->gpu, &plan->options, &trial))
+		return;
+	for (int i = 0; i < plan->nr_given && !err; i++) {
+		const struct quantity *given = &plan->quantity[i];
+		struct gl2_quantity info;
+		char twin[GL2_NAME_SIZE];
+		bool swap;
+
+		format_to(twin, sizeof(twin), "mem_%s", given->info.name);
+		swap = !given->is_definition && !gl2_resolve(plan->gpu, twin, &info) &&
+		       info.available;
+		if (swap)
+			append_text(swaps, "%s%s for %s", *swaps ? ", " : "", twin,
+				    given->info.name);
+		err = add_name(trial, swap ? twin : names[i], i, &ignored);
+		all[i] = true;
+	}
+	if (!err && *swaps && plan_short_block(trial, all) < 0)
+		append_text(error->text, "; or count local memory only: all fit with %s", swaps);
+	gl2_plan_free(trial);
+}
+
 static int add_names(struct gl2_plan *plan, const char *const *names, struct gl2_error *error)
 {
 	int err = 0;
@@ -171,7 +206,10 @@ static int add_names(struct gl2_plan *plan, const char *const *names, struct gl2
 			      "there is nothing to count; name a metric, such as l2_hit_rate");
 	for (int i = 0; names[i] && !err; i++)
 		err = add_name(plan, names[i], i, error) ?: check_variables(plan, i, error);
-	return err ?: check_room(plan, error);
+	err = err ?: check_room(plan, error);
+	if (err == -ENOSPC)
+		suggest_twins(plan, names, error);
+	return err;
 }
 
 /* Does not wake the GPU.  The caller frees *@plan, even on failure. */
