@@ -16,6 +16,7 @@ static void __attribute__((constructor)) add_gpus(void)
 	fake_write("amdgpu_gl2_0/events/hit", "event=41");
 	fake_write("amdgpu_gl2_0/events/miss", "event=42");
 	fake_write("amdgpu_gl2_0/events/sq_waves", "event=4,block=2");
+	fake_write("amdgpu_gl2_0/events/read_bytes", "event=1,block=255");
 	fake_write("amdgpu_gl2_0/events/mem_read_bytes", "event=5,block=255");
 
 	fake_add_gpu(3, "gfx1100", "0000:c1:00.0");

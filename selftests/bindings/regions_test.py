@@ -1,17 +1,21 @@
 # SPDX-License-Identifier: GPL-2.0
 """The amdgpu_gl2 module, over a library that is linked with ../library/fake_sys.c."""
 
+import ast
 import ctypes
 import errno
 import os
 import pickle
+import re
 import statistics
 import threading
 import unittest
 from collections.abc import Callable
+from pathlib import Path
+from unittest import mock
 
 import amdgpu_gl2
-from amdgpu_gl2 import Counters, _library, _shared, region
+from amdgpu_gl2 import Counters, _handle, _library, _shared, region
 
 # What the fake counts in a millisecond, which follows from the events' selects.
 HIT, MISS, WRITE, GFX11_HIT = 410_000, 420_000, 60_000, 420_000
@@ -143,6 +147,16 @@ class Figures(Case):
         self.assertEqual((r["x"].total, r["y"].total), (HIT / 10, 2e9))
 
 
+class Manual(Case):
+    def test_first_examples_run(self) -> None:
+        page = Path(__file__).parents[2] / "Documentation/user/python.rst"
+        for text in amdgpu_gl2.__doc__ or "", page.read_text():
+            (arguments,) = re.findall(r"with amdgpu_gl2.region(\(.*\)) as r:", text)
+            with region(*ast.literal_eval(arguments)) as r:
+                work(1)
+            self.assertEqual([value.reason for value in r.values()], [None, None])
+
+
 class Holding(Case):
     def test_release_keeps_the_figures(self) -> None:
         for _ in range(2):
@@ -187,6 +201,36 @@ class Holding(Case):
             self.assertEqual(in_a_thread(other), (("other",), 2 * HIT))
             work(1)
         self.assertEqual(r["hit"].total, 3 * HIT)
+
+    def test_thread_does_not_inherit_from_one_that_has_ended(self) -> None:
+        def one_call() -> object:
+            with region("r", ["hit"]) as r:
+                work(1)
+            return r.calls, fake.fake_nr_fds()
+
+        # libc often gives a new thread the identifier of the last one.
+        self.assertEqual([in_a_thread(one_call) for _ in range(3)], [(1, 2)] * 3)
+        self.assertEqual([r.calls for r in amdgpu_gl2.regions()], [1, 1, 1])
+        amdgpu_gl2.reset()
+        self.assertEqual(amdgpu_gl2.regions(), [])
+
+    def test_ctrl_c_during_a_read_leaves_no_region_open(self) -> None:
+        def then_interrupt(real: Callable[..., object]) -> Callable[..., None]:
+            def call(*arguments: object) -> None:
+                real(*arguments)
+                raise KeyboardInterrupt
+
+            return call
+
+        for method in "begin", "end":
+            interrupted = then_interrupt(getattr(_handle.Handle, method))
+            with self.assertRaises(KeyboardInterrupt):
+                with mock.patch.object(_handle.Handle, method, interrupted):
+                    with region("first", ["hit"]):
+                        pass
+            with region(method, ["hit"]) as r:
+                work(1)
+            self.assertEqual((r.path, r["hit"].total), ((method,), HIT))
 
     def test_threads_cannot_share_counters(self) -> None:
         with Counters(["hit"]) as counters, counters.region("main"):

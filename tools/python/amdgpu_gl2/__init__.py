@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 """Measure regions of a program with the counters of an AMD RDNA3 or RDNA4 GPU.
 
-    with amdgpu_gl2.region("decode", ["read_bandwidth", "l2_hit_rate"]) as r:
+    with amdgpu_gl2.region("decode", ["mem_read_bandwidth", "l2_hit_rate"]) as r:
         model(tokens)
         torch.cuda.synchronize()
     print(r["l2_hit_rate"].total)

@@ -7,6 +7,7 @@ import os
 import threading
 import weakref
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 from ._errors import BusyError, UsageError
@@ -177,8 +178,19 @@ class Region(Mapping[str, Value]):
                     "give each thread its own"
                 )
             handle = counters._acquire()
-            self._place = handle, handle.begin(self._encoded)
-            state.calls.append(Call(self, thread))
+            call = Call(self, thread)
+            try:
+                self._place = handle, handle.begin(self._encoded)
+                state.calls.append(call)
+            except UsageError:
+                raise
+            except BaseException:
+                # Ctrl-C during the read is raised after it, and no __exit__ follows.
+                with suppress(UsageError):
+                    handle.end(self._encoded)
+                with suppress(ValueError):
+                    state.calls.remove(call)
+                raise
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -197,8 +209,10 @@ class Region(Mapping[str, Value]):
                     "which began inside it; do not await or yield in a region"
                 )
             while call and call.was_left:
-                counters._handle.end(call.region._encoded)
-                state.calls.remove(call)
+                try:
+                    counters._handle.end(call.region._encoded)
+                finally:
+                    state.calls.remove(call)
                 call = state.innermost(counters)
 
     def _locate(self) -> tuple[Handle, int]:

@@ -7,7 +7,17 @@ from collections.abc import Hashable, Iterable
 from ._errors import UsageError
 from ._regions import Counters, Region, as_tuple, state
 
-kept: dict[Hashable, Counters] = {}
+# A thread's identifier would not do as a key, because a later thread may get the same.
+kept: dict[tuple[threading.Thread, Hashable], Counters] = {}
+
+
+def release_ended_threads() -> list[tuple[threading.Thread, Hashable]]:
+    """Close the events of the threads that have ended, and return their keys."""
+    alive = set(threading.enumerate())
+    ended = [k for k, c in kept.items() if k[0] not in alive and not state.innermost(c)]
+    for key in ended:
+        kept[key].release()
+    return ended
 
 
 def region(
@@ -23,8 +33,8 @@ def region(
     `names` and the rest are as for Counters.  Without them, the region counts what
     the region around it does.  Calls with the same arguments add up.
     """
-    thread = threading.get_ident()
     if names is None:
+        thread = threading.get_ident()
         around = [call.region for call in state.calls if call.thread == thread]
         if not around or (gpu, peak, clock) != (None, None, None):
             raise UsageError(
@@ -34,9 +44,12 @@ def region(
         return around[-1]._counters.region(name)
 
     names = as_tuple(names)
-    key = thread, names, gpu, peak, clock
+    key = threading.current_thread(), (names, gpu, peak, clock)
     if key not in kept:
-        kept[key] = Counters(names, gpu=gpu, peak=peak, clock=clock)
+        with state.lock:
+            # Opening first keeps the GPU awake in between.
+            kept[key] = Counters(names, gpu=gpu, peak=peak, clock=clock)
+            release_ended_threads()
     return kept[key].region(name)
 
 
@@ -52,8 +65,12 @@ def report() -> str:
 
 def reset() -> None:
     """Forget the calls of regions() that have ended, as after a warm-up."""
-    for counters in list(kept.values()):
-        counters.reset()
+    with state.lock:
+        ended = release_ended_threads()
+        for counters in kept.values():
+            counters.reset()
+        for key in ended:
+            del kept[key]
 
 
 def release() -> None:
