@@ -191,8 +191,20 @@ completion_works()
 installs_and_uninstalls()
 {
 	make -C "$TOP/tools" O="$BIN" DESTDIR="$work/a b" PREFIX=/opt install
-	[ "$(find "a b" -type f | wc -l)" = 10 ]
-	[ "$(cd "a b/opt/share/amdgpu-gl2" && echo *)" = "grafana-dashboard.json prometheus-alerts.yml" ]
+	find "a b/opt" -type f -printf '%P\n' | LC_ALL=C sort | diff - <(cat <<-END
+		bin/amdgpu-gl2
+		include/amdgpu-gl2.h
+		lib/libamdgpu-gl2-papi.so
+		lib/libamdgpu-gl2.so.1.0.0
+		lib/pkgconfig/amdgpu-gl2.pc
+		lib/systemd/system/amdgpu-gl2-export.service
+		share/amdgpu-gl2/grafana-dashboard.json
+		share/amdgpu-gl2/prometheus-alerts.yml
+		share/bash-completion/completions/amdgpu-gl2
+		share/man/man1/amdgpu-gl2.1
+		share/man/man3/libamdgpu-gl2.3
+		END
+	)
 	"a b/opt/bin/amdgpu-gl2" --version | grep -E '^amdgpu-gl2 [0-9.]+$'
 	grep '^ExecStart=/opt/bin/amdgpu-gl2 ' "a b/opt/lib/systemd/system/amdgpu-gl2-export.service"
 	make -C "$TOP/tools" O="$BIN" DESTDIR="$work/a b" PREFIX=/opt uninstall
