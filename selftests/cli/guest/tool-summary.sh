@@ -41,11 +41,15 @@ sensors_come_from_amdgpu()
 	holds 'length == 3 and all(.sensors | keys == ["vram_total", "vram_used"])'
 }
 
-# summary_of LOAD...: the JSON of a short run on a gfx12 and a gfx11 card.
+# summary_of LOAD...: the JSON of a short run on a gfx12 and a gfx11 card.  They take
+# turns, because the guest's slow register reads leave it time to poll only one SQ.
 summary_of()
 {
 	on_each_gpu load "$@" ms=600000
-	exits 0 amdgpu-gl2 stat --gpu 0,1 --json sleep 2
+	unhurried amdgpu-gl2 stat --gpu 0 --json sleep 2
+	mv /tmp/out /tmp/first
+	unhurried amdgpu-gl2 stat --gpu 1 --json sleep 2
+	cat /tmp/first >> /tmp/out
 	holds 'length == 2'
 }
 
@@ -93,7 +97,7 @@ idle_time_leaves_the_bandwidth()
 	exits 0 amdgpu-gl2 stat --gpu 0 --json -m read_bandwidth usleep 300000
 	steady=$(jq .metrics.read_bandwidth.value /tmp/out)
 	gpuctl stop
-	exits 0 amdgpu-gl2 stat --gpu 0 --json -- sh -c "work $GPU0 bandwidth ms=1500; sleep 2"
+	unhurried amdgpu-gl2 stat --gpu 0 --json -- sh -c "work $GPU0 bandwidth ms=1500; sleep 2"
 	holds ".[0] | (.metrics | .read_bandwidth.value < 0.6 * $steady and
 		(.read_bandwidth_while_busy.value / $steady - 1 | fabs) < 0.03) and
 		(.metrics.shader_busy.value / 100 * .enabled_ns / 1.5e9 - 1 | fabs) < 0.03 and
@@ -113,7 +117,7 @@ traffic_without_shaders_has_no_busy_rate()
 summary_fits_a_screen()
 {
 	gpuctl load latency ms=600000
-	exits 0 amdgpu-gl2 stat --gpu 0 sleep 2
+	unhurried amdgpu-gl2 stat --gpu 0 sleep 2
 	[ "$(wc -l < /tmp/out)" -le 23 ]
 	[ "$(wc -L < /tmp/out)" -le 80 ]
 	grep '^GPU 0: .*, peak 322 GB/s$' /tmp/out

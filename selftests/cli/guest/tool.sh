@@ -132,7 +132,7 @@ summary_scales_its_passes()
 {
 	trap 'gpuctl stop' EXIT
 	gpuctl load mixed ms=600000
-	exits 0 stat0 --peak 640 -- sleep 2
+	unhurried stat0 --peak 640 -- sleep 2
 	[ "$(wc -l < /tmp/out)" -le 23 ]
 	[ "$(wc -L < /tmp/out)" -le 80 ]
 	[ "$(grep -c missing /tmp/out)" = 0 ]
