@@ -10,6 +10,7 @@
 . /suites/tool-property.lib
 
 SQ=0x4
+GIB=1073741824
 
 stat_holds()
 {
@@ -78,14 +79,22 @@ late_load_gets_its_turns()
 	stat_holds '.[0].metrics.fetch_size | (.value - 65536 | fabs) <= .error and .error < 3000'
 }
 
+# In the guest, each of perf's turns counts for about 0.2 ms less than perf says.  At the default
+# of 10 ms a turn, that alone would take most of the 3% allowed here.
 stat_beside_export()
 {
+	local mux=/sys/bus/event_source/devices/$PMU/perf_event_mux_interval_ms usual
+
+	usual=$(cat $mux)
+	echo 32 > $mux
 	start_export
 	amdgpu-gl2 stat --json -m fetch_size -- work "$GPU0" stream mib=1024 ms=2000 > /tmp/stat
 	end_job $job
+	echo "$usual" > $mux
 	stat_holds '.[0].metrics.fetch_size | .estimate and .shared and .counted_percent < 80
 		and (.value / 1048576 - 1 | fabs) < 0.03'
-	true_that "abs($(series mem_read_bytes) / 1073741824 - 1) < 0.03"
+	true_that "$(series mem_read_bytes) / $GIB < 1.03"
+	true_that "$(series mem_read_bytes) / $GIB + $(series event_lost_seconds mem_read_bytes) / 2 > 0.97"
 	true_that "$(series estimated_seconds hit) > 0.5 && $(series estimate_error hit) > 0"
 }
 
