@@ -72,6 +72,8 @@ static u64 part_of(const struct second *s, __uint128_t total, int t)
 
 static u64 activity_in(const struct second *s, int t)
 {
+	if (is_set_to(s, "activity", "zero"))
+		return 0;
 	return is_set_to(s, "activity", "steady") ? ACTIVITY / s->turns : part_of(s, ACTIVITY, t);
 }
 
@@ -95,7 +97,8 @@ static void fill_delta(const struct second *s, struct group_delta *delta, const 
 static void add_turn(const struct second *s, struct turns *turns, int t)
 {
 	const struct gl2_plan *plan = s->plan;
-	bool known = !is_set_to(s, "activity", "unknown");
+	bool blind = setting(s->settings, "blind_in") && number(s->settings, "blind_in") == t;
+	bool known = !blind && !is_set_to(s, "activity", "unknown");
 	u64 skew = number(s->settings, "skew");
 	struct group_delta steady, current;
 	char key[GL2_NAME_SIZE];

@@ -15,7 +15,8 @@
  *	pinned=T	other programs have the counters until turn T
  *	from=T, to=T	all the work is in these turns; the second is not included
  *	noise=SEED	each turn has a random amount of the work
- *	activity=HOW	the activity events are "steady" whatever the work, or "unknown"
+ *	activity=HOW	the activity events are "steady" whatever the work, "zero" or "unknown"
+ *	blind_in=T	they are unknown in turn T, as when their block loses time
  *	skew=PERCENT	the activity events are read this much of a turn late
  *	stopped=1	the second is a single turn, which came late
  *	evicted=1	another program has the whole PMU

@@ -33,7 +33,9 @@ enum measure { BY_TIME, BY_ACTIVITY };
 /* Even on a steady load, the clocks and the counts of a turn do not start quite together. */
 static const double least_error[] = { [BY_TIME] = 0.02, [BY_ACTIVITY] = 0.005 };
 
-/* Where events that perf rotates start to count one read of the counters late. */
+/* Each time that perf rotates a group in, its clock starts a little before its counts... */
+#define SHARED_START		0.03
+/* ...and on some GPUs a whole read of the counters before them. */
 #define LATE_START		0.1
 
 /* Student's t for 95%, by degrees of freedom. */
@@ -47,6 +49,7 @@ struct sums {
 	int index, columns;
 	const struct tally *tally;
 	bool starts_late;
+	double peak;			/* the activity event's highest rate, per ns */
 
 	/* For one evaluation of the formula: */
 	long double scale;		/* of the turns' counts */
@@ -143,9 +146,22 @@ static long double jackknife(struct sums *s, enum measure by)
 			   larger(share_skipped(s, BY_TIME), share_skipped(s, by)));
 }
 
+/* The share by which a scale may be wrong, however well the turns agree. */
+static long double slack_of(const struct sums *s, enum measure by)
+{
+	long double slack = s->tally->shared ? SHARED_START : least_error[by];
+
+	if (by == BY_TIME)
+		return s->tally->shared && s->starts_late ? LATE_START : slack;
+
+	slack += magnitude(s->tally->skew) / (seen(s, BY_TIME) + skipped(s, BY_TIME));
+	/* Blind time adds no activity, but in a mostly idle run it may have had half the work. */
+	return slack + larger(s->tally->blind, 0) * s->peak / (seen(s, by) + skipped(s, by));
+}
+
 static void scale_by(struct sums *s, enum measure by, struct scaling *out)
 {
-	long double sum = seen(s, by), squares = 0, slack = least_error[by];
+	long double sum = seen(s, by), squares = 0, highest;
 
 	*out = (struct scaling){ .scale = 1, .error = INFINITY };
 	for (int row = 0; row < TURN_ROWS; row++)
@@ -158,13 +174,9 @@ static void scale_by(struct sums *s, enum measure by, struct scaling *out)
 	if (out->turns < FEWEST_TURNS)
 		return;
 
-	if (by == BY_TIME && s->tally->shared && s->starts_late)
-		slack = LATE_START;
-	if (by == BY_ACTIVITY)
-		slack += (larger(s->tally->blind, 0) + magnitude(s->tally->skew)) /
-			 (seen(s, BY_TIME) + skipped(s, BY_TIME));
+	highest = evaluate(s, out->scale * (1 + slack_of(s, by)), -1).value;
 	out->error = student[(int)(out->turns + 0.5L) - 1] * jackknife(s, by) +
-		     magnitude(evaluate(s, out->scale * (1 + slack), -1).value - out->result.value);
+		     magnitude(highest - out->result.value);
 }
 
 static bool turns_saw_nothing(const struct sums *s)
@@ -273,7 +285,7 @@ void estimate_quantity(const struct gl2_snapshot *interval, int index, const str
 	const struct gl2_plan *plan = interval->plan;
 	struct sums s = {
 		plan, index, quantity_columns(plan, index), tally, interval->starts_late,
-		.overall = 1,
+		interval->peak[quantity_activity(plan, index)], .overall = 1,
 	};
 	u64 running = tally_running(tally, s.columns);
 

@@ -65,6 +65,8 @@ static void add_state(struct gl2_snapshot *sum, const struct gl2_snapshot *part)
 	sum->time = part->time;
 	sum->running = part->running;
 	sum->starts_late |= part->starts_late;
+	for (int kind = 0; kind < NR_ACTIVITIES; kind++)
+		sum->peak[kind] = max(sum->peak[kind], part->peak[kind]);
 	sum->status = part->status;
 	if (!gl2_status_is_fault(part->fault))
 		return;

@@ -2,6 +2,8 @@
 #include "snapshot.h"
 
 #define ROW_WORDS	(sizeof(struct tally_row) / sizeof(u64))
+/* A count and its clock are not read at one instant, so a shorter turn's rate may be too high. */
+#define SHORTEST_PEAK_NS	(5 * NSEC_PER_MSEC)
 
 size_t tally_size(int columns)
 {
@@ -348,6 +350,17 @@ static void fill_entry(struct entry *e)
 		e->lost = max(e->lost, turn->lost[block]);
 }
 
+static void note_peaks(struct gl2_snapshot *snapshot, const struct turn *turn)
+{
+	for (int kind = 0; kind < NR_ACTIVITIES; kind++) {
+		const struct turn_activity *activity = &turn->activity[kind];
+		double rate = 1.0 * activity->count / max(activity->time, SHORTEST_PEAK_NS);
+
+		if (activity->known && rate > snapshot->peak[kind])
+			snapshot->peak[kind] = rate;
+	}
+}
+
 /**
  * snapshot_add_turn() - record a turn in every quantity's tally
  * @snapshot: brought up to the end of the turn, but for its status
@@ -365,6 +378,7 @@ bool snapshot_add_turn(struct gl2_snapshot *snapshot, struct wait *waits, const 
 	snapshot->enabled += takes_turns(plan) ? turn->time : turn->steady->enabled ?: turn->time;
 	for_each_block(block, plan->blocks)
 		snapshot->lost[block] += turn->lost[block];
+	note_peaks(snapshot, turn);
 
 	for (int i = 0; i < plan->nr_quantities; i++) {
 		struct entry e = { plan, turn, i, (struct tally *)word, &waits[i] };

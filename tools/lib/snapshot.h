@@ -52,6 +52,7 @@ struct gl2_snapshot {
 	enum gl2_status fault;		/* the latest status that was one */
 	u64 fault_time;
 	u64 closed;			/* the blocks whose closed windows were all of that fault */
+	double peak[NR_ACTIVITIES];	/* each activity event's highest rate in a turn, per ns */
 	u64 enabled;
 	u64 lost[GL2_BLOCK_LIMIT];
 	u64 word[];			/* the tallies */

@@ -105,6 +105,22 @@ bursts_are_missing()
 	values "${TWO_PASSES[@]}" '[9000, 0]' read_bytes=9000
 }
 
+# unwatched_work_is_in_the_error IDLE_SECONDS: then comes a burst, and one of its turns is blind.
+unwatched_work_is_in_the_error()
+{
+	local idle=() turn
+
+	for _ in $(seq "$1"); do
+		idle+=(activity=zero join=1 /)
+	done
+	for turn in 4 5 6 7 8; do
+		"$replay" json "${TWO_PASSES[@]}" "${idle[@]}" \
+			read_bytes=7000 from=2 to=9 blind_in=$turn
+	done > results
+	holds 'map(.metrics.read_bytes | select(.value)) | debug |
+		length >= 2 and all((.value - 7000 | fabs) <= .error)' cat results
+}
+
 # A second that is counted exactly, and then one that starts with 400 ms of pinned events.
 short_wait_is_scaled_apart()
 {
@@ -115,7 +131,7 @@ short_wait_is_scaled_apart()
 	values gfx12_0 hit '["the work came in bursts; exact if no other program counts"]' \
 		"${exact[@]}" hit=5000 to=5
 	# Groups are read one after another, so their turns do not end quite together.
-	holds '.[0].metrics.hit | (.value - 11000 | fabs) <= .error and .error < 20' \
+	holds '.[0].metrics.hit | (.value - 11000 | fabs) <= .error and .error < 40' \
 		"$replay" json gfx12_0 hit "${exact[@]}" hit=1000 skew=1
 }
 
@@ -148,6 +164,9 @@ estimates_are_marked()
 		"$replay" trace "${TWO_PASSES[@]}" "${work[@]}"
 
 	holds '.[0].metrics.hit | .value == 800 and .estimate and .shared' \
+		"$replay" json gfx12_0 hit hit=800 running=50
+	# Each of perf's turns counts for a little less time than perf says.
+	holds '.[0].metrics.hit.error | . >= 0.03 * 800 and . < 0.04 * 800' \
 		"$replay" json gfx12_0 hit hit=800 running=50
 	"$replay" csv gfx12_0 hit hit=800 running=50 | grep -E ',1,[0-9]+,1$'
 	"$replay" table gfx12_0 hit hit=800 running=50 | grep 'shared: other programs'
@@ -303,6 +322,8 @@ check "a turn that lost time is left out of an estimate" loss_spoils_only_its_tu
 check "a long wait for counters is lost time" long_waits_are_lost
 check "what was scaled of a long wait is in the error" scaled_start_of_a_long_wait_is_in_the_error
 check "a burst is missing, and a true zero is not" bursts_are_missing
+check "work that the activity event missed is in the error" unwatched_work_is_in_the_error 0
+check "so it is after a long idle time" unwatched_work_is_in_the_error 30
 check "a short wait is scaled by the turns around it alone" short_wait_is_scaled_apart
 check "a pause in the work does not skew an estimate" pauses_do_not_skew_estimates
 check "error bars hold for an event that follows no activity" error_bars_hold steady
