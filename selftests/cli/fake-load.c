@@ -6,6 +6,7 @@
  *	FAKE_COUNTED=N	this percentage is counted; without it, there is no Vulkan
  *	FAKE_OWN=N	this percentage is counted for the load's process
  *	FAKE_SLOWER=N	a run takes this percentage longer while events are open
+ *	FAKE_DRAG=N	a pass takes this many milliseconds more while a filter is open
  *	FAKE_WRONG=N	run number N, from 1, reads a wrong word
  *	FAKE_HANG=N	run number N fails
  *	FAKE_MISSING=K	the kind of load with this name is unavailable
@@ -79,7 +80,8 @@ static void grow(const char *path, u64 bytes)
 
 static void make_passes(void)
 {
-	u64 more = (now_ns() - start) / NSEC_PER_MSEC + 1 - passes;
+	u64 pass_ms = 1 + (fake_has_filter() ? setting("FAKE_DRAG") : 0);
+	u64 more = (now_ns() - start) / NSEC_PER_MSEC / pass_ms + 1 - passes;
 	char own_work[WORD_MAX];
 
 	format_to(own_work, sizeof(own_work), "work-%d", FAKE_LOAD_PID);

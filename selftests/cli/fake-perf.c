@@ -76,6 +76,14 @@ bool fake_has_events(void)
 	return false;
 }
 
+bool fake_has_filter(void)
+{
+	for (int fd = 0; fd < MAX_FDS; fd++)
+		if (is_leader(fd) && groups[fd].pid)
+			return true;
+	return false;
+}
+
 static void advance(struct fake_group *group)
 {
 	char path[GL2_NAME_SIZE];

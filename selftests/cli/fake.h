@@ -23,6 +23,7 @@ static inline void wait_while(const char *path)
 }
 
 bool fake_has_events(void);
+bool fake_has_filter(void);
 int __real_proc_open(void);
 
 #endif

@@ -67,6 +67,7 @@ start hangs "sqg.deadly=1 tcp.deadly=1" \
 scale healthy gl1c_req=0
 start healthy "gl2c.all=100 gl2a.all=100 ta.all=25 sq_cycles=100 sqc_icache_req=100" \
 	'run report --json --blocks cb'
+start dragging "gl2c.all=100 gl2a.all=100 ta.all=25" "$RUN" FAKE_DRAG=2
 start text "gl2c.all=100 ta.all=25" "shows $SAMPLING N; run 1 --blocks none"
 start ignored sq.unfilterable=1 "shows $PMU/hardware/sq_mask_works no; $RUN" FAKE_SAMPLES=llllOke
 start no-clients "sq.unfilterable=1 sqg.unfilterable=1" "$RUN" FAKE_WAVES_ERRNO=13
@@ -88,6 +89,8 @@ check "each block and cycle event is told apart, under its own kind of load" giv
 	(.facts.mask_reach.cb | .load == "draw" and .event == "cb_drawn_pixel") and
 	[.facts.mask_cycles["sq_cycles", "sq_busy_cycles", "sqc_icache_req"].obeys] == ["no", "yes", "no"] and
 	(.questions.mask_reaches_other_blocks | .answer == "yes" and .evidence == "tcp, ta, cb")'
+check "a load that slows down under the mask does not seem to obey it" gives dragging '
+	[.facts.mask_reach["gl2c", "gl2a", "ta", "tcp"].obeys] == ["no", "no", "partly", "yes"]'
 check "shares of samples go by their weights" gives healthy '
 	$is.samples == "ok" and $is.sample_pcs == "ok" and $says.samples_name_process == "yes" and
 	(.facts.samples | .count >= 200 and

@@ -11,7 +11,7 @@
 #define COMPARE_MS	120
 /* An event that happens less often than this in a run may miss the next by chance. */
 #define FEW		20
-/* Shares of an event's rate that get through.  A load's pace varies from run to run. */
+/* Shares of an event's rate that get through. */
 #define HIDDEN		0.05
 #define UNTOUCHED	0.5
 
@@ -51,6 +51,12 @@ struct trial {
 	const char *event[MAX_EVENTS + 1];	/* ends with NULL */
 	const char *block[MAX_EVENTS];		/* NULL for one of cycle_events */
 	int count;
+};
+
+/* What one run of a trial found. */
+struct rates {
+	double of_event[MAX_EVENTS];		/* per second */
+	double of_passes;			/* of the load, per second */
 };
 
 static void add_event(const struct report *report, struct trial *trial, const char *block,
@@ -103,7 +109,7 @@ bool reach_needs(struct report *report, enum load_kind kind)
 
 /* A rate is NAN if its block lost time, or if it is too rare unfiltered.  False after a fault. */
 static bool count_rates(struct report *report, const struct trial *trial, unsigned int flags,
-			double *rates)
+			struct rates *rates)
 {
 	struct measurement m;
 	bool usable;
@@ -113,10 +119,23 @@ static bool count_rates(struct report *report, const struct trial *trial, unsign
 	usable = !is_halted(report) &&
 		 (!measurement_met_fault(&m) || measured(report, &m, "mask_reach"));
 	for (int i = 0; i < trial->count; i++)
-		rates[i] = flags & OF_NOBODY || measurement_value(&m, i) >= FEW ?
-			   measurement_rate(&m, i) : NAN;
+		rates->of_event[i] = flags & OF_NOBODY || measurement_value(&m, i) >= FEW ?
+				     measurement_rate(&m, i) : NAN;
+	rates->of_passes = 1e9 * report->work->own.last.passes / m.enabled_ns;
 	measurement_free(&m);
 	return usable;
+}
+
+/*
+ * The load's pace varies from run to run.  Some events follow that pace and others the clock,
+ * so the mask is credited only with the change that neither explains.
+ */
+static double share_through(const struct rates *unfiltered, const struct rates *masked, int i)
+{
+	double by_time = masked->of_event[i] / unfiltered->of_event[i];
+	double by_work = by_time * unfiltered->of_passes / masked->of_passes;
+
+	return fabs(by_work - 1) < fabs(by_time - 1) ? by_work : by_time;
 }
 
 static enum obedience obedience_of(double share)
@@ -129,26 +148,26 @@ static enum obedience obedience_of(double share)
 /* Returns false, with a check recorded, if the events could not be counted. */
 bool try_reach(struct report *report, enum load_kind kind)
 {
-	double unfiltered[MAX_EVENTS], masked[MAX_EVENTS];
+	struct rates unfiltered, masked;
 	struct trial trial;
 	bool usable;
 
 	choose_events(report, kind, &trial);
 	own_load_choose(report->work, kind);
-	usable = count_rates(report, &trial, 0, unfiltered) &&
-		 count_rates(report, &trial, OF_NOBODY, masked);
+	usable = count_rates(report, &trial, 0, &unfiltered) &&
+		 count_rates(report, &trial, OF_NOBODY, &masked);
 	own_load_choose(report->work, LOAD_COMPUTE);
 
 	for (int i = 0; i < trial.count && usable; i++) {
 		const char *fact = trial.block[i] ? "mask_reach" : "mask_cycles";
 		struct json_object *rows = json_member(report->facts, fact);
 		struct json_object *row = json_add_object(rows, trial.block[i] ?: trial.event[i]);
-		double share = masked[i] / unfiltered[i];
+		double share = share_through(&unfiltered, &masked, i);
 
 		json_add_string(row, "obeys", obediences[obedience_of(share)].word);
 		json_add_string(row, "event", trial.event[i]);
 		json_add_string(row, "load", load_kind_name(kind));
-		json_add_real(row, "per_second", unfiltered[i]);
+		json_add_real(row, "per_second", unfiltered.of_event[i]);
 		json_add_real(row, "share", share);
 	}
 	return usable;
