@@ -8,4 +8,6 @@
 . "$(dirname "$0")/../../scripts/lib.sh"
 
 [ $# != 0 ] || set -- counting faults chips binding perf attach waves
+# Under KASAN and lockdep, a suite takes about ten times as long.
+export TIMEOUT_FACTOR=${TIMEOUT_FACTOR:-3}
 GUEST_ROOT=$("$TOP/scripts/build-kernel.sh" debug) exec "$TOP/selftests/vm/run-tests.sh" "$@"

@@ -134,6 +134,7 @@ queue_name()
 	[ -z "$script" ] || seconds=$(header "$script" timeout)
 	seconds=${seconds:-$DEFAULT_TIMEOUT}
 	[[ $seconds =~ ^[1-9][0-9]*$ ]] || die "$script: '$seconds' is not a number of seconds"
+	seconds=$((seconds * TIMEOUT_FACTOR))
 
 	case $name in
 	unit)
@@ -185,6 +186,8 @@ case ${1:-} in
 --list)	default_names; exit ;;
 esac
 [[ ${JOBS:=$DEFAULT_JOBS} =~ ^[1-9][0-9]*$ ]] || die "JOBS=$JOBS is not a positive number"
+[[ ${TIMEOUT_FACTOR:=1} =~ ^[1-9][0-9]{0,2}$ ]] ||
+	die "TIMEOUT_FACTOR=$TIMEOUT_FACTOR is not a whole number from 1 to 999"
 
 names=("$@")
 for name; do
