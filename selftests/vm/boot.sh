@@ -62,10 +62,12 @@ run_qemu()
 {
 	# With a thread for each vCPU, the proxy device drops overlapping accesses.
 	# The results port would by default share its interrupt with the console.
+	# QEMU 7.2's cmpxchg16b can leave garbage in RFLAGS, which makes the kernel single-step.
 	timeout --foreground --kill-after 10 "$seconds" \
 		"$scratch/emulated-gpu" --transport proxy "${gpus[@]}" -- "$qemu" \
 		-nodefaults -no-user-config -no-reboot -display none -nic none \
 		-accel tcg,thread=single -smp 2 -M "$machine,memory-backend=ram" -m $MEMORY \
+		-cpu qemu64,-cx16 \
 		-object "memory-backend-memfd,id=ram,size=$MEMORY,share=on" \
 		-chardev "$1,id=console" -device isa-serial,chardev=console,index=0 \
 		-chardev "$2,id=results" -device isa-serial,chardev=results,index=2,irq=7 \
