@@ -87,9 +87,13 @@ stat_beside_export()
 
 	usual=$(cat $mux)
 	echo 32 > $mux
-	start_export
-	amdgpu-gl2 stat --json -m fetch_size -- work "$GPU0" stream mib=1024 ms=2000 > /tmp/stat
-	end_job $job
+	# A stall at the start of a turn widens the error bar past 4%; if so, try again.
+	for _ in $(seq 10); do
+		start_export
+		amdgpu-gl2 stat --json -m fetch_size -- work "$GPU0" stream mib=1024 ms=2000 > /tmp/stat
+		end_job $job
+		holds '.[0].metrics.fetch_size | .error > 0.04 * .value' /tmp/stat || break
+	done
 	echo "$usual" > $mux
 	stat_holds '.[0].metrics.fetch_size | .estimate and .shared and .counted_percent < 80
 		and (.value / 1048576 - 1 | fabs) < 0.03'
