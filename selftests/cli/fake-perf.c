@@ -12,6 +12,7 @@
  *	FAKE_BUSY=1	each nanosecond is work too
  *	FAKE_IDLE=N	the PMU of type N counts no work
  *	FAKE_PINNED=1	a pinned group gets no counters
+ *	FAKE_TRIAL=N	open number N of a filtered event writes "yes" into the file "trial"
  *
  * A line "BLOCK SELECT PERCENT" in the file "scales" scales an event's work, and the first
  * that matches applies.  The select -1 stands for all of the block's events, -2 for the
@@ -159,6 +160,18 @@ static u64 count_of(const struct fake_group *group, int member)
 	return config == GL2C_REQ ? 2 * work : work;
 }
 
+static void try_mask(void)
+{
+	static int opens;
+	FILE *file;
+
+	if (++opens != setting("FAKE_TRIAL"))
+		return;
+	file = fopen("trial", "w");
+	fputs("yes\n", file);
+	fclose(file);
+}
+
 int __wrap_sys_perf_open(struct perf_event_attr *attr, int cpu, int leader)
 {
 	int pid = FIELD_GET(PID_FIELD, attr->config), fd;
@@ -186,6 +199,8 @@ int __wrap_sys_perf_open(struct perf_event_attr *attr, int cpu, int leader)
 	format_to(stuck, sizeof(stuck), "stuck-%u", attr->type);
 	wait_while(stuck);
 	rename("mask.opened", "mask");
+	if (pid)
+		try_mask();
 	fd = eventfd(0, EFD_CLOEXEC);
 	if (fd < 0 || fd >= MAX_FDS)
 		abort();

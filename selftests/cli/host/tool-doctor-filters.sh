@@ -70,6 +70,9 @@ start healthy "gl2c.all=100 gl2a.all=100 ta.all=25 sq_cycles=100 sqc_icache_req=
 start dragging "gl2c.all=100 gl2a.all=100 ta.all=25" "$RUN" FAKE_DRAG=2
 start text "gl2c.all=100 ta.all=25" "shows $SAMPLING N; run 1 --blocks none"
 start ignored sq.unfilterable=1 "shows $PMU/hardware/sq_mask_works no; $RUN" FAKE_SAMPLES=llllOke
+UNTRIED="echo unknown > trial; mount --bind trial $PMU/hardware/sq_mask_works; $RUN"
+start tried-late "" "$UNTRIED" FAKE_TRIAL=3
+start untried "" "$UNTRIED"
 start no-clients "sq.unfilterable=1 sqg.unfilterable=1" "$RUN" FAKE_WAVES_ERRNO=13
 start leaky sqg.all=30 "$RUN" FAKE_OWN=50 FAKE_SAMPLES=lUUU
 start shared "" "shows $PMU/status counting; $RUN" FAKE_SAMPLES=
@@ -103,6 +106,8 @@ check "SQG stands in for an SQ that ignores its mask" gives ignored '
 	.facts.process_waves.event == "sqg_waves" and $says.sq_mask_works == "no"'
 check "samples that name others on a GPU with no other work are a warning" gives ignored '
 	$is.samples == "warning" and $says.samples_name_process == "no" and $is.sample_pcs == "ok"'
+check "the module gets more time to try a mask" gives tried-late '$is.sq_mask == "ok"'
+check "a mask that it never could try is undecided" gives untried '$is.sq_mask == "undecided"'
 check "a refused pid=, or a lack of rights, says nothing of the GPU" gives no-clients '
 	[$is["sq_mask", "sqg_mask", "process_waves", "samples"]] == ["skipped", "skipped", null, "skipped"] and
 	[$says["sq_mask_works", "samples_name_process"]] == ["unknown", "unknown"]'

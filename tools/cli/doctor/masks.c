@@ -10,6 +10,8 @@
 #include "doctor.h"
 
 #define EMPTY_MS	120
+/* The module can try a mask only while shaders run without a gap, and pauses after a failure. */
+#define EMPTY_TRIES	4
 #define PROCESS_MS	400
 #define NEAR		0.1
 /* Waves that are launched while a mask is being written may go either way. */
@@ -85,6 +87,18 @@ static void judge_mask(struct report *report, const char *name, const char *even
 		report_record(report, name, PASSED, "an empty mask hides the load from %s", event);
 }
 
+static void measure_empty_mask(struct report *report, struct measurement *m, const char *block,
+			       const char *event)
+{
+	for (int try = 1; ; try++) {
+		measure(report, m, (const char *[]){ event, NULL }, EMPTY_MS, OF_NOBODY);
+		if (try == EMPTY_TRIES || measurement_met_fault(m) || report->work->own.failed ||
+		    report->work->own.wrong || !module_says(report, block, "unknown"))
+			return;
+		measurement_free(m);
+	}
+}
+
 /* @block is "sq" or "sqg". */
 void check_mask(struct report *report, const char *block)
 {
@@ -98,7 +112,7 @@ void check_mask(struct report *report, const char *block)
 		return;
 	}
 
-	measure(report, &m, (const char *[]){ event, NULL }, EMPTY_MS, OF_NOBODY);
+	measure_empty_mask(report, &m, block, event);
 	if (module_says(report, block, "no"))
 		check_remedy(report_record(report, name, WARNING, "%s ignores its mask of VMIDs",
 					   block),
