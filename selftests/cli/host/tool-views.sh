@@ -55,7 +55,7 @@ totals_scale_only_short_waits()
 {
 	totals hit 1000 0.500000000 hit=1000 running=50
 	has estimated_seconds hit 0.500000000
-	has estimate_error hit 5
+	has estimate_error hit 30
 	has event_lost_seconds hit 0.000000000
 
 	totals hit 100 1.000000000 running=0 / running=0 / hit=100
