@@ -21,7 +21,8 @@ declare -A groups=(
 	[lavapipe]="libvulkan_lvp.so:mesa-vulkan-drivers libvulkan.so.1:libvulkan1
 		    libVkLayer_khronos_validation.so:vulkan-validationlayers"
 	[papi]="compile sde_lib.h:libpapi-dev papi_native_avail:papi-tools"
-	[python]="compile /usr/bin/python3:python3 /usr/bin/pip3:python3-pip"
+	[python]="compile /usr/bin/python3:python3 /usr/bin/pip3:python3-pip
+		  setuptools.py:python3-setuptools"
 	[code-objects]="clang-19:clang-19 ld.lld-19:lld-19"
 	[guest]="module tool qemu-system-x86_64:qemu-system-x86 busybox:busybox-static cpio:cpio
 		 perf:linux-perf jq:jq code-objects"
@@ -43,6 +44,7 @@ present()
 		have gcc && [ -f "$(gcc -print-file-name="$1")" ] ;;
 	*.h)	gcc -E -include "$1" -x c /dev/null &> /dev/null ;;
 	*.pm)	perl "-M${1%.pm}" -e 1 2> /dev/null ;;
+	*.py)	/usr/bin/python3 -c "import ${1%.py}" 2> /dev/null ;;
 	*.pc)	pkg-config --exists "${1%.pc}" 2> /dev/null ;;
 	*)	have "$1" ;;
 	esac
