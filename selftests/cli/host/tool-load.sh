@@ -14,7 +14,8 @@ NAVI31=0000:00:11.0
 SPARE=0000:00:12.0
 MIB=$((1 << 20))
 
-# Within a command buffer, and between submissions.  Later layers take VK_LAYER_VALIDATE_SYNC.
+# Within a command buffer, and between submissions.  Later layers take VK_LAYER_VALIDATE_SYNC,
+# and follow a shader's accesses only if asked to.
 SYNC_CHECKS=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT
 SYNC_CHECKS+=:VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT
 
@@ -73,6 +74,7 @@ drive_lavapipe()
 	REAL_VULKAN=$(realpath "$(gcc -print-file-name=libvulkan.so.1)") \
 	LD_LIBRARY_PATH=$work/lavapipe VK_ICD_FILENAMES=${drivers[0]} HEAP_MIB=${HEAP_MIB:-8} \
 	VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation VK_LAYER_VALIDATE_SYNC=1 \
+	VK_LAYER_SYNCVAL_SHADER_ACCESSES_HEURISTIC=1 \
 	VK_LAYER_ENABLES=$SYNC_CHECKS timeout --signal KILL 60 ./drive "${ADDRESS:-$LAVAPIPE}" "$@"
 }
 
