@@ -155,7 +155,8 @@ draw_needs_its_dependencies()
 {
 	touch unordered
 	KIND=draw drive_lavapipe start=4 wait 2> messages
-	grep 'SYNC-HAZARD.*vkCmdBeginRenderPass' messages
+	# Later layers name the command on the next line.
+	grep -A 1 SYNC-HAZARD messages | grep vkCmdBeginRenderPass
 }
 
 # is_checked KIND: the last run is one that the GPU leaves out.
