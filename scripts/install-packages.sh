@@ -26,8 +26,8 @@ declare -A groups=(
 	[code-objects]="clang-19:clang-19 ld.lld-19:lld-19"
 	[guest]="module tool qemu-system-x86_64:qemu-system-x86 busybox:busybox-static cpio:cpio
 		 perf:linux-perf jq:jq code-objects"
-	[deb]="tool dpkg-buildpackage:dpkg-dev g++:build-essential dh:debhelper dh_dkms:dh-dkms
-	       dh_python3:dh-python sde_lib.h:libpapi-dev"
+	[deb]="tool dpkg-buildpackage:dpkg-dev dh:debhelper dh_dkms:dh-dkms dh_python3:dh-python
+	       /usr/share/build-essential/list:build-essential sde_lib.h:libpapi-dev"
 	[rpm]="tool rpmbuild:rpm python3:python3"
 	[arch]="tool makepkg:makepkg bsdtar:libarchive-tools fakeroot:fakeroot zstd:zstd
 		python3:python3"
@@ -46,6 +46,8 @@ present()
 	*.pm)	perl "-M${1%.pm}" -e 1 2> /dev/null ;;
 	*.py)	/usr/bin/python3 -c "import ${1%.py}" 2> /dev/null ;;
 	*.pc)	pkg-config --exists "${1%.pc}" 2> /dev/null ;;
+	/usr/share/*)
+		[ -e "$1" ] ;;
 	*)	have "$1" ;;
 	esac
 }
