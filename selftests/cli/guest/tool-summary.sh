@@ -27,6 +27,8 @@ on_each_gpu()
 
 sensors_come_from_amdgpu()
 {
+	local busy
+
 	trap 'on_each_gpu stop; on_each_gpu sensors work' EXIT
 	on_each_gpu load mixed ms=600000
 	exits 0 amdgpu-gl2 stat --json -e hit sleep 1
@@ -38,7 +40,10 @@ sensors_come_from_amdgpu()
 	on_each_gpu sensors ones
 	cat "$(gpu_dir)"/hwmon/*/freq1_input
 	exits 0 amdgpu-gl2 stat --json -e hit sleep 1
-	holds 'length == 3 and all(.sensors | keys == ["vram_total", "vram_used"])'
+	holds 'length == 3 and all(.sensors | del(.memory_busy) | keys == ["vram_total", "vram_used"])'
+	# Later versions of amdgpu take an activity of all ones for negative, and show 0.
+	[ "$(cat "$(gpu_dir)"/mem_busy_percent)" = 0 ] && busy=0 || busy=null
+	holds "map(.sensors.memory_busy.value) == [$busy, $busy, null]"
 }
 
 # summary_of LOAD...: the JSON of a short run on a gfx12 and a gfx11 card.  They take
