@@ -155,7 +155,7 @@ static long double slack_of(const struct sums *s, enum measure by)
 		return s->tally->shared && s->starts_late ? LATE_START : slack;
 
 	slack += magnitude(s->tally->skew) / (seen(s, BY_TIME) + skipped(s, BY_TIME));
-	/* Blind time adds no activity, but in a mostly idle run it may have had half the work. */
+	/* While the activity event was not counting, the GPU may have worked at its peak rate. */
 	return slack + larger(s->tally->blind, 0) * s->peak / (seen(s, by) + skipped(s, by));
 }
 
