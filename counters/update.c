@@ -42,6 +42,12 @@ static void log_loss(struct gl2_counters *c, bool discarded)
 		gl2_log(c->gpu, GL2_LOG_MASK_UNCHECKED);
 }
 
+/* The strobe does not reach a block that has a style. */
+static bool is_latched(const struct gl2_counters *c, const struct gl2_block *block)
+{
+	return !block->desc->style && c->reselect.latches == GL2_YES;
+}
+
 /* Add the part's staged values to their totals, or record their time as lost. */
 void gl2_accept(struct gl2_counters *c, const struct gl2_read_part *part, u64 now)
 {
@@ -75,10 +81,10 @@ void gl2_accept(struct gl2_counters *c, const struct gl2_read_part *part, u64 no
 			}
 		}
 	}
-	/* A block that has a style takes its baselines when it is read, well after the strobe. */
+	/* With no latch, an instance takes its baseline when it is read, well after the strobe. */
 	if (lost_from < now)
 		gl2_lost_add(&c->lost, gl2_block_bit(block), lost_from,
-			     block->desc->style ? gl2_now() : now);
+			     is_latched(c, block) ? now : gl2_now());
 }
 
 /* Were the values that have just been read counted under our masks, and for the right process? */

@@ -41,6 +41,7 @@ FIXTURE_VARIANT_ADD(walk, gfx11) {
 
 FIXTURE_VARIANT_ADD(walk, stopped) { .reselect = GL2_RESELECT_STOPPED, .no_latch = true };
 FIXTURE_VARIANT_ADD(walk, reset) { .reselect = GL2_RESELECT_RESET };
+FIXTURE_VARIANT_ADD(walk, reset_unlatched) { .reselect = GL2_RESELECT_RESET, .no_latch = true };
 FIXTURE_VARIANT_ADD(walk, filters) { .reselect = GL2_RESELECT_RUNNING, .filters = true };
 FIXTURE_VARIANT_ADD(walk, filters_with_a_lag) {
 	.gfx11 = true, .reselect = GL2_RESELECT_RUNNING, .filters = true, .lag_ns = MS,

@@ -87,6 +87,23 @@ TEST_F(reselect, the_cheapest_way_is_found_and_only_a_stop_loses_time)
 	}
 }
 
+/* The new event's block is read first, and until then the other block has no baselines. */
+TEST_F(reselect, without_a_latch_a_reset_loses_time_until_the_baselines_are_read)
+{
+	struct event *lost, *bystander;
+
+	gpu.reselect = GL2_RESELECT_RESET;
+	gpu.no_latch = true;
+	lost = start_config(config_of("lost_ns"), BIT(GL2_GL2A));
+	bystander = start_event("gl2a_cycle");
+	ASSERT_EQ(GL2_NO, answer(GL2_COUNTERS_LATCH));
+
+	start_event("hit");
+	EXPECT_TRUE(is_short_by_at_most(bystander, read_event(lost)));
+	EXPECT_LT(read_event(lost), 200 * US);
+	EXPECT_TRUE(counts_exactly_again(bystander));
+}
+
 TEST_F(reselect, after_a_bind_the_next_rotation_makes_the_trial_again)
 {
 	for_each_way(way) {
