@@ -93,6 +93,16 @@ TEST_F(every_block, each_counter_carries_into_its_own_high_half)
 	}
 }
 
+/* Position 0 may be fused off. */
+static char *first_instance(enum block block)
+{
+	int positions[MAX_INSTANCES];
+
+	if (!pmu_instances(block, positions))
+		errx(1, "%s has no instances", block_name(block));
+	return instance_term(positions[0]);
+}
+
 static u64 accesses_in(enum block block)
 {
 	return gpu_get(text("accesses %s", block_name(block)));
@@ -104,7 +114,7 @@ static void expect_accesses_only_in(struct __test_metadata *_metadata, u64 open,
 
 	for_each_block(b)
 		fd[b] = open & BIT(b) && pmu_has_block(b) ?
-			event_open(text("%s,instances=1", plain_event(b, 0))) : -1;
+			event_open(text("%s,%s", plain_event(b, 0), first_instance(b))) : -1;
 	sleep_ms(300);
 	for_each_block(b)
 		close(fd[b]);
