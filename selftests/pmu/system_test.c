@@ -68,6 +68,9 @@ TEST_F(system, leaving_a_profile_level_for_a_moment)
 	struct audit a;
 
 	NEEDS_EMULATOR();
+	/* usage.rst lists this among the losses that nothing reports. */
+	if (!amdgpu_has_section("__tracepoints_ptrs") || amdgpu_has_section("__kcfi_traps"))
+		SKIP(return, "the module cannot see this with kCFI or without tracepoints");
 	file_write(level_file(), "profile_standard");
 	start(_metadata, &self->found, &a);
 	for (int i = 0; i < 20; i++) {

@@ -72,6 +72,12 @@ char *level_file(void)
 		    pmu_text("pci_address"));
 }
 
+/* The sections of amdgpu.ko show how the kernel was configured. */
+bool amdgpu_has_section(const char *name)
+{
+	return !access(text("/sys/module/amdgpu/sections/%s", name), F_OK);
+}
+
 /* As profilers make amdgpu do.  The perfmon clock is off for as long as the level is auto. */
 void flip_levels(int times)
 {
