@@ -93,7 +93,8 @@ if [ "$EUID" != 0 ]; then
 			 "apt-get install --no-install-recommends ${packages[*]}"
 	as_root=(sudo)
 fi
-apt_get=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive
+# The tests of packages wait for this lock before they copy dpkg's state.
+apt_get=(flock /var/lib "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive
 	 apt-get -q -o DPkg::Lock::Timeout=300)
 
 say "Installing them: ${as_root[*]/%/ }apt-get install ${packages[*]}"
