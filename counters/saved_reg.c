@@ -143,9 +143,14 @@ static bool shows_other_value_steadily(struct gl2_gpu *gpu, const struct gl2_sav
 bool gl2_saved_verify(struct gl2_gpu *gpu, struct gl2_saved_reg *saved, u32 index, bool in_use,
 		      bool disown)
 {
-	if (gl2_saved_matches(gpu, saved) ||
-	    (!in_use && !shows_other_value_steadily(gpu, saved, index)))
+	if (gl2_saved_matches(gpu, saved))
 		return true;
+	if (!in_use && !shows_other_value_steadily(gpu, saved, index)) {
+		/* A zero may also be from a reset, and must not later pass for a profiler's. */
+		if (disown)
+			set_state(saved, GL2_SAVED_UNSURE);
+		return true;
+	}
 	if (!disown)
 		return is_ours(saved, read_until_ours(gpu, saved, index));
 

@@ -125,6 +125,29 @@ TEST_F(system, gpu_reset)
 	EXPECT_TRUE(message_logged("being reset", since));
 }
 
+/* A reset zeroes GRBM's selects, and the later event gives only one of them a new value. */
+TEST_F(system, a_block_that_was_closed_during_a_reset_counts_again)
+{
+	struct audit a;
+	int first, second;
+
+	NEEDS_EMULATOR();
+	self->found.check = false;
+	event_open("lost_ns");
+	first = event_open("grbm_spi_busy");
+	second = event_open("grbm_gui_active");
+	close(first);
+	close(second);
+	ASSERT_TRUE(guest_do("reset_gpu"));
+	ASSERT_TRUE(status_becomes("counting"));
+
+	audit_open(&a, "grbm_gui_active", "mixed");
+	/* The module verifies a block's selects four times a second. */
+	sleep_ms(600);
+	ASSERT_STREQ("counting", pmu_text("status"));
+	EXPECT_TRUE(audit_counts(&a));
+}
+
 TEST_F(system, opening_and_closing_during_a_reset)
 {
 	struct audit a;

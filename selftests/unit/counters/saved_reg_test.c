@@ -121,6 +121,32 @@ TEST_F(saved, a_closed_block_that_reads_as_zero_is_still_put_back)
 	EXPECT_TRUE(settings_are(&self->found));
 }
 
+/* The second use leaves alone most of the selects that the first wrote, and the reset cleared. */
+TEST_F(saved, a_block_that_was_closed_during_a_reset_shows_no_other_profiler)
+{
+	for (unsigned int id = 0; id < GL2_NR_BLOCKS; id++) {
+		struct event *events[GL2_MAX_COUNTERS + 1] = {}, *event;
+
+		if (!(counters->chip_blocks & BIT_ULL(id)))
+			continue;
+		start_event("lost_ns");
+		fill_block(id, events);
+		for (struct event **old = events; *old; old++)
+			close_event(*old);
+		begin_reset();
+		memset(gpu.settings.selects[id], 0, sizeof(gpu.settings.selects[id]));
+		end_reset();
+		run(20 * MS);
+
+		event = start_config(raw_config(id, FIRST_PLAIN), 0);
+		run(600 * MS);
+		ASSERT_STREQ("counting", status())
+			TH_LOG("%s", gl2_block_names[id]);
+		EXPECT_TRUE(counts_exactly_again(event));
+		close_all();
+	}
+}
+
 /* Have a rotation's write to a select be lost.  Returns the event that it was for. */
 static struct event *lose_a_select(void)
 {
