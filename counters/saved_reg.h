@@ -7,7 +7,7 @@
 enum gl2_saved_state {
 	GL2_SAVED_UNTOUCHED,	/* the register holds somebody else's value */
 	GL2_SAVED_WRITTEN,	/* the register should hold our value */
-	GL2_SAVED_UNSURE,	/* our value may be lost, so what the register holds proves nothing */
+	GL2_SAVED_UNSURE,	/* our value may be lost, so what is there proves nothing */
 };
 
 /**
