@@ -32,7 +32,8 @@ static unsigned long half_full_counters(const struct gl2_block *block, unsigned 
 /*
  * Set one instance's counters back to zero if they are half full.  What is counted
  * between the strobe and the write is lost.  Whether the write works on a running
- * counter is not known, so a second read shows whether it did.
+ * counter is not known, so a second read shows whether it did.  If that read leaves it
+ * unclear, add the smaller of the two possible counts, and lose the time of both reads.
  */
 static void zero_half_full(struct gl2_counters *c, struct gl2_block *block, unsigned int position)
 {
@@ -41,16 +42,23 @@ static void zero_half_full(struct gl2_counters *c, struct gl2_block *block, unsi
 	struct gl2_read_set set = gl2_set_of(&part);
 	struct gl2_read_times zeroing, after;
 	unsigned int n;
+	u64 now;
 
 	if (!part.counters || !gl2_ready(c) ||
 	    !gl2_read_and_accept(c, &set, GL2_READ_ZERO, &zeroing) ||
 	    gl2_claim_check(c, gl2_read_counters(c, &set, GL2_READ_CAREFUL, &after)))
 		return;
 
+	now = gl2_now();
 	for_each_set_bit(n, &part.counters, GL2_MAX_COUNTERS) {
 		struct gl2_total *total = &block->counter[n].totals[position];
+		u16 flags = block->counter[n].programmed.flags;
 
-		if (total->staged < total->baseline) {
+		if (gl2_total_zeroing_is_unclear(total, flags, now - zeroing.strobe)) {
+			if (total->staged < total->baseline)
+				gl2_total_zeroed(total);
+			gl2_lost_add(&c->lost, gl2_block_bit(block), zeroing.strobe, now);
+		} else if (total->staged < total->baseline) {
 			gl2_block_note_zeroing(block);
 			gl2_total_zeroed(total);
 			gl2_lost_add(&c->lost, gl2_block_bit(block), zeroing.strobe,

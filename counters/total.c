@@ -90,6 +90,20 @@ enum gl2_step gl2_total_judge(const struct gl2_total *total, unsigned int bits, 
 	return judge_48_bits(total, flags, now - total->updated);
 }
 
+/*
+ * Zero was written to a 32-bit counter after its baseline was read, @elapsed ns ago.  Could the
+ * staged value have come about whether or not that write worked?  A fall may also be a wrap,
+ * unless the counter was stuck.  A rise may also be a count from zero.
+ */
+bool gl2_total_zeroing_is_unclear(const struct gl2_total *total, u16 flags, u64 elapsed)
+{
+	u64 most = gl2_most_in(flags, elapsed + TIME_SLACK_NS);
+
+	if (total->staged < total->baseline)
+		return total->baseline != U32_MAX && difference(total, 32) <= most;
+	return total->staged > total->baseline && total->staged <= most;
+}
+
 /* Make the staged value the new baseline.  Returns what that added to the count. */
 u64 gl2_total_accept(struct gl2_total *total, unsigned int bits, enum gl2_step step, u64 now)
 {

@@ -39,6 +39,7 @@ u64 gl2_most_in(u16 flags, u64 ns);
 void gl2_total_stage(struct gl2_total *total, u64 value);
 bool gl2_total_stage_low(struct gl2_total *total, u32 low, u16 flags, u64 now);
 enum gl2_step gl2_total_judge(const struct gl2_total *total, unsigned int bits, u16 flags, u64 now);
+bool gl2_total_zeroing_is_unclear(const struct gl2_total *total, u16 flags, u64 elapsed);
 u64 gl2_total_accept(struct gl2_total *total, unsigned int bits, enum gl2_step step, u64 now);
 
 u64 gl2_total_drop_baseline(struct gl2_total *total, u64 now);

@@ -174,6 +174,42 @@ TEST_F(reading, sq_loses_nothing_where_it_wraps_and_cannot_be_zeroed)
 	EXPECT_LT(lost->count.value, 20 * US);
 }
 
+/*
+ * A wrap just after the write of zero looks as if the write had worked, and one just before
+ * it as if it had not.  So let the wrap come at each moment of the thread's first round.
+ */
+TEST_F(reading, a_wrap_while_sq_is_being_zeroed_is_counted_or_lost_time)
+{
+	for (unsigned int variant = 0; variant < 4; variant++) {
+		bool can_zero = variant & 1;
+
+		for (u64 wrap_in = 0; wrap_in < 2 * MS; wrap_in += 20 * US) {
+			DECLARE_BITMAP(first, GL2_MAX_INSTANCES) = { BIT(0) };
+			struct event *lost, *event;
+
+			change_gpu(GFX12, 0);
+			gpu.wraps = true;
+			gpu.ignores_writes = FAKE_RESULTS;
+			gpu.no_latch = variant & 2;
+			lost = start_event("lost_ns");
+			event = open_config(config_of("sq_wave_cycles"), BIT(0));
+			run(MS);
+			fake_set_counters(GL2_SQ, U32_MAX - 1 -
+					  wrap_in * fake_rate(GL2_SQ, WAVE_CYCLES, first));
+			enable(event);
+			gpu.ignores_writes = can_zero ? 0 : FAKE_RESULTS;
+			/* Slow enough that a missed moment outweighs the slack of the start. */
+			gpu.access_ns = 20 * US;
+			run(5 * MS);
+
+			ASSERT_TRUE(is_short_by_at_most(event, read_event(lost)))
+				TH_LOG("variant %u, wrap in %llu ns", variant, wrap_in);
+			ASSERT_LT(lost->count.value, MS);
+			ASSERT_TRUE(can_zero || !block_of(GL2_SQ)->zeroing_works);
+		}
+	}
+}
+
 TEST_F(reading, an_overflow_that_a_starved_thread_misses_is_lost_time)
 {
 	for (int wraps = 0; wraps < 2; wraps++) {
