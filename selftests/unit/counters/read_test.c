@@ -231,6 +231,23 @@ TEST_F(reading, an_overflow_that_a_starved_thread_misses_is_lost_time)
 	}
 }
 
+/* The guest's registers are too slow to show this. */
+TEST_F(reading, sq_is_read_in_time_with_every_counter_of_every_block_in_use)
+{
+	struct event *lost, *events[GL2_MAX_COUNTERS];
+
+	gpu.access_ns = US;
+	gpu.wraps = true;
+	gpu.ignores_writes = FAKE_RESULTS;
+	for (unsigned int id = 0; id < GL2_NR_BLOCKS; id++)
+		if (id != GL2_SQ && counters->chip_blocks & BIT_ULL(id))
+			fill_block(id, events);
+	start_event("sq_wave_cycles");
+	lost = start_config(config_of("lost_ns"), BIT(GL2_SQ));
+	run(300 * MS);
+	EXPECT_EQ(0, read_event(lost));
+}
+
 TEST_F(reading, sq_is_polled_only_where_an_event_reads_it)
 {
 	u64 accesses[2];
