@@ -35,15 +35,17 @@ static void tally_every_counter(enum block block)
 }
 
 /*
- * SQ loses time unless it is read every 300 ms, and in a slow guest one round of all the
- * counters takes longer.  So SQ must count exactly among the others, and lose no time alone.
+ * SQ loses time unless it is read every 300 ms, which the debug kernel does not always manage
+ * with every counter in use.  There, SQ may lose time among the other blocks, but not alone.
  */
 TEST_F(every_block, every_counter_works)
 {
+	bool debug_kernel = !access("/sys/kernel/debug/kmemleak", F_OK);
+
 	NEEDS_EMULATOR();
 	for_each_block(b)
 		tally_every_counter(b);
-	expect_exact(_metadata, "mixed ms=5", ~BIT(SQ));
+	expect_exact(_metadata, "mixed ms=5", debug_kernel ? ~BIT(SQ) : EVERY_BLOCK);
 
 	tally_close(&tally);
 	tally_every_counter(SQ);

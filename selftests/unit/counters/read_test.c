@@ -189,6 +189,7 @@ TEST_F(reading, a_wrap_while_sq_is_being_zeroed_is_counted_or_lost_time)
 
 			change_gpu(GFX12, 0);
 			gpu.wraps = true;
+			/* Until the event has started, or its start would zero the counter. */
 			gpu.ignores_writes = FAKE_RESULTS;
 			gpu.no_latch = variant & 2;
 			lost = start_event("lost_ns");
@@ -231,8 +232,8 @@ TEST_F(reading, an_overflow_that_a_starved_thread_misses_is_lost_time)
 	}
 }
 
-/* The guest's registers are too slow to show this. */
-TEST_F(reading, sq_is_read_in_time_with_every_counter_of_every_block_in_use)
+/* A microsecond for each access is the estimate for a card.  This GPU has fewer instances. */
+TEST_F(reading, sq_is_read_in_time_while_the_other_blocks_are_full)
 {
 	struct event *lost, *events[GL2_MAX_COUNTERS];
 
