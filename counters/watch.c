@@ -159,7 +159,7 @@ void gl2_watch_unlocked(struct gl2_counters *c, u64 blocks)
 		watch_block_unlocked(c, block, &busy);
 }
 
-/* Somebody is about to believe the block's zeros.  Give a suspect block one more update. */
+/* Somebody is about to believe the block's counts.  Give a suspect block one more update. */
 void gl2_lose_if_suspect(struct gl2_counters *c, struct gl2_block *block)
 {
 	struct gl2_read_part part;

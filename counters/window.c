@@ -47,6 +47,12 @@ static void forget_evidence(struct gl2_window *window)
 	window->misses = 0;
 }
 
+static void forget_halves(struct gl2_window *window)
+{
+	window->lower_half_moved = false;
+	window->upper_half_moved = false;
+}
+
 /* An event may share a witness's counter, so the witness must have that event's flags. */
 void gl2_window_init(struct gl2_block *block, const struct gl2_catalog *catalog)
 {
@@ -65,6 +71,7 @@ void gl2_window_opened(struct gl2_counters *c, struct gl2_block *block)
 {
 	if (block->opens == 1) {
 		forget_evidence(&block->window);
+		forget_halves(&block->window);
 		block->window.checked_until = block->window.moved_since;
 	}
 	if (block->window.state == GL2_WINDOW_EXCUSED)
@@ -95,8 +102,10 @@ void gl2_windows_forget(struct gl2_counters *c)
 	gl2_assert_locked(c->gpu);
 
 	c->windows = (struct gl2_gpu_windows){};
-	gl2_for_each_block(block, c, c->blocks.created)
+	gl2_for_each_block(block, c, c->blocks.created) {
 		WRITE_ONCE(block->window.index_works, false);
+		forget_halves(&block->window);
+	}
 }
 
 bool gl2_is_resident_witness(const struct gl2_block *block, u16 select)
@@ -141,9 +150,12 @@ void gl2_window_note_count(struct gl2_block *block, unsigned int n, unsigned int
 	struct gl2_window *window = &block->window;
 	unsigned int w;
 
-	if (position < gl2_window_lowest_position(block))
+	if (position < gl2_window_lowest_position(block)) {
+		window->lower_half_moved = true;
 		return;
+	}
 
+	window->upper_half_moved = true;
 	window->moved |= BIT(n);
 	window->work_moved |= !(key.flags & GL2_NEEDS_CLOCK);
 	window->witnessed |= block->desc->may_only_stream;
@@ -184,14 +196,16 @@ bool gl2_window_is_unsettled(const struct gl2_block *block)
 		(window->state == GL2_WINDOW_OPEN && window->misses));
 }
 
-/* Are the block's zeros not to be believed, although its window is not known to be closed? */
+/* Are the block's counts not to be believed, although its window is not known to be closed? */
 bool gl2_window_is_suspect(const struct gl2_block *block)
 {
 	const struct gl2_window *window = &block->window;
+	bool missed = window->misses && window->last_miss - window->first_miss >= SUSPECT_NS;
+	/* A sum of half the instances looks plausible, so the doubt cannot wait for misses. */
+	bool halved = window->lower_half_moved && !window->upper_half_moved;
 
 	if (window->state != GL2_WINDOW_UNKNOWN ||
-	    !(block->desc->may_only_stream ||
-	      (window->misses && window->last_miss - window->first_miss >= SUSPECT_NS)))
+	    !(block->desc->may_only_stream || missed || halved))
 		return false;
 	return gl2_window_evidence(block) == GL2_SAW_NOTHING;
 }

@@ -35,7 +35,9 @@ enum gl2_sight {
  * @moved_since: when a look last found a witness, or no zero
  * @saw_witness: that look found a witness
  * @index_works: a witness has moved since amdgpu was bound, which ends any doubt of the index
- * @misses: how many looks since then have found work that no witness counted
+ * @lower_half_moved: during that doubt, and since the block was opened, a lower instance counted
+ * @upper_half_moved: since the block was opened, an instance that is in no such doubt counted
+ * @misses: how many looks since @moved_since have found work that no witness counted
  * @first_miss: when the first of them was
  * @last_miss: and the last
  * @checked_until: up to this time, the block's counts are right or recorded as lost
@@ -51,6 +53,8 @@ struct gl2_window {
 	u64 moved_since;
 	bool saw_witness;
 	bool index_works;
+	bool lower_half_moved;
+	bool upper_half_moved;
 	unsigned int misses;
 	u64 first_miss;
 	u64 last_miss;

@@ -470,6 +470,58 @@ TEST_F(window, counts_from_half_the_instances_do_not_vouch_for_an_index_that_is_
 	EXPECT_EQ(0, read_event(lost));
 }
 
+/* Work that falls between two of the module's looks at a window. */
+static void work_for_2_ms(void)
+{
+	run(5 * MS);
+	gpu.busy = true;
+	run(2 * MS);
+	gpu.busy = false;
+}
+
+TEST_F(window, half_a_sum_is_lost_time_however_short_the_work)
+{
+	struct event *events[GL2_MAX_COUNTERS], *lost;
+
+	gpu.resting_instances = 0xf0;
+	gpu.busy = false;
+	for (int full = 0; full < 2; full++) {
+		lost = start_event("lost_ns");
+		if (full)
+			fill_block(GL2_GCEA_SE, events);
+		else
+			events[0] = start_plain(GL2_GCEA_SE);
+		work_for_2_ms();
+		EXPECT_GT(read_event(events[0]), 0);
+		EXPECT_GE(read_event(lost), 7 * MS);
+		close_all();
+	}
+}
+
+TEST_F(window, an_event_in_the_lower_half_alone_loses_no_time_if_the_index_works)
+{
+	struct event *lost = start_event("lost_ns"), *event;
+
+	gpu.busy = false;
+	event = start_config(raw_config(GL2_GCEA_SE, FIRST_PLAIN), BIT(0));
+	work_for_2_ms();
+	EXPECT_GT(read_event(event), 0);
+	EXPECT_EQ(0, read_event(lost));
+}
+
+TEST_F(window, a_zero_beside_counts_in_both_halves_loses_no_time)
+{
+	struct event *events[GL2_MAX_COUNTERS], *lost = start_event("lost_ns");
+
+	gpu.busy = false;
+	fake_set_scale(GL2_GCEA_SE, FIRST_PLAIN + 1, 0);
+	fill_block(GL2_GCEA_SE, events);
+	work_for_2_ms();
+	EXPECT_GT(read_event(events[0]), 0);
+	EXPECT_EQ(0, read_event(events[1]));
+	EXPECT_EQ(0, read_event(lost));
+}
+
 TEST_F(window, an_index_that_has_worked_is_not_doubted_again_until_the_next_bind)
 {
 	start_plain(GL2_GCEA_SE);
