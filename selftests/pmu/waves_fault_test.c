@@ -237,6 +237,8 @@ static void expect_recovery(struct __test_metadata *_metadata, struct session *s
 
 	recording_stop(&s->r);
 	close(s->lost);
+	/* lockdep warns if amdgpu's work to allow GFXOFF runs during its test of the rings. */
+	EXPECT_TRUE(eventually(gpu_get("gfxoff")));
 	EXPECT_TRUE(guest_do("amdgpu_works"));
 	EXPECT_TRUE(eventually(gpu_get("gfxoff")));
 }

@@ -53,6 +53,17 @@ gpus()
 	grep -lx 0x1002 /sys/bus/pci/devices/*/vendor | cut -d/ -f6
 }
 
+# amdgpu tests its rings a while after it binds, which would disturb a test of
+# ours.  Opening the device waits for that test.
+wait_for_ring_tests()
+{
+	local node
+
+	for node in /dev/dri/renderD*; do
+		true < "$node"
+	done
+}
+
 # The helpers below take a GPU's PCI address, and use the first GPU without one.
 
 # Print the GPU's directory in sysfs.
@@ -76,6 +87,8 @@ amdgpu_works()
 {
 	local dir before
 
+	# amdgpu_test_ib takes the reset lock.  lockdep warns if amdgpu's own test runs meanwhile.
+	wait_for_ring_tests
 	dir=$(gpu_debug_dir "$@")
 	before=$(grep -m 1 'Last signaled' "$dir/amdgpu_fence_info") &&
 		grep -q 'ib ring tests passed' "$dir/amdgpu_test_ib" &&
