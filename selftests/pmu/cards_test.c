@@ -244,12 +244,12 @@ TEST_F(cards, no_counter_is_borrowed_while_all_move)
 
 static void open_every_block(struct __test_metadata *_metadata)
 {
-	u64 lossless = 0;
+	u64 blocks = 0;
 	int lost;
 
 	for_each_block(b)
-		lossless |= BIT(b) & lossless_blocks();
-	lost = event_open(text("lost_ns,pinned,instances=%#llx", lossless));
+		blocks |= BIT(b);
+	lost = event_open(text("lost_ns,pinned,instances=%#llx", lossless_blocks(blocks)));
 	for_each_block(b) {
 		EXPECT_GE(event_try(text("block=%d,event=15", b), NO_GROUP), 0)
 			TH_LOG("%s", block_name(b));

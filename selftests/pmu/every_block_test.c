@@ -13,17 +13,17 @@ PMU_FIXTURE(every_block);
 static struct tally tally;
 
 /* Where every counter stops for a new select, even a probe of another block costs time. */
-static bool nothing_lost(u64 blocks)
+static bool nothing_lost(void)
 {
-	return !pmu_changes_selects_freely() || tally_lost_nothing(&tally, blocks);
+	return !pmu_changes_selects_freely() || tally_lost_nothing(&tally);
 }
 
-static void expect_exact(struct __test_metadata *_metadata, const char *load, u64 lossless)
+static void expect_exact(struct __test_metadata *_metadata, const char *load)
 {
 	tally_start(&tally);
 	EXPECT_TRUE(tally_counts(&tally, load));
 	EXPECT_TRUE(tally_all_moved(&tally));
-	EXPECT_TRUE(nothing_lost(lossless));
+	EXPECT_TRUE(nothing_lost());
 }
 
 static void tally_every_counter(enum block block)
@@ -34,22 +34,17 @@ static void tally_every_counter(enum block block)
 		tally_add(&tally, plain_event(block, n), positions[count - 1]);
 }
 
-/*
- * SQ loses time unless it is read every 300 ms, which the debug kernel does not always manage
- * with every counter in use.  There, SQ may lose time among the other blocks, but not alone.
- */
+/* On the debug kernel SQ may lose time among the other blocks, so it is also counted alone. */
 TEST_F(every_block, every_counter_works)
 {
-	bool debug_kernel = !access("/sys/kernel/debug/kmemleak", F_OK);
-
 	NEEDS_EMULATOR();
 	for_each_block(b)
 		tally_every_counter(b);
-	expect_exact(_metadata, "mixed ms=5", debug_kernel ? ~BIT(SQ) : EVERY_BLOCK);
+	expect_exact(_metadata, "mixed ms=5");
 
 	tally_close(&tally);
 	tally_every_counter(SQ);
-	expect_exact(_metadata, "mixed ms=5", BIT(SQ));
+	expect_exact(_metadata, "mixed ms=5");
 }
 
 /* The emulated GPU flags a read of an instance that is fused off. */
@@ -59,7 +54,7 @@ TEST_F(every_block, a_lone_event_counts_all_instances)
 	for_each_block(b)
 		if (pmu_has_block(b))
 			tally_add(&tally, plain_event(b, 0), ALL_INSTANCES);
-	expect_exact(_metadata, "mixed ms=5", EVERY_BLOCK);
+	expect_exact(_metadata, "mixed ms=5");
 }
 
 /* These instances differ in each field of the index.  blocks_test.c has the first blocks. */
@@ -74,7 +69,7 @@ TEST_F(every_block, single_instances_count_their_own)
 		for (int i = 1; b >= NR_KNOWN_BLOCKS && i < count; i *= 2)
 			tally_add(&tally, plain_event(b, 0), positions[i]);
 	}
-	expect_exact(_metadata, "mixed ms=5", EVERY_BLOCK);
+	expect_exact(_metadata, "mixed ms=5");
 }
 
 /*
@@ -95,7 +90,7 @@ TEST_F(every_block, each_counter_carries_into_its_own_high_half)
 				if (b != SQ && n < pmu_counters(b) && pmu_instances(b, positions))
 					tally_add(&tally, plain_event(b, n), positions[0]);
 		}
-		expect_exact(_metadata, "mixed ms=50", EVERY_BLOCK);
+		expect_exact(_metadata, "mixed ms=50");
 		/* A block that always loses time must not have lost the load with the carry. */
 		for_each_tallied(e, &tally) {
 			EXPECT_GT(counted(e), happened(e) / 10 * 6)
@@ -230,7 +225,7 @@ TEST_F(work, a_true_zero_loses_no_time)
 	}
 
 	EXPECT_STREQ("counting", pmu_text("status"));
-	EXPECT_TRUE(nothing_lost(EVERY_BLOCK));
+	EXPECT_TRUE(nothing_lost());
 	for_each_tallied(e, &tally) {
 		if ((variant->idle | variant->busy) & BIT(e->block)) {
 			EXPECT_EQ(!!(variant->busy & BIT(e->block)), !!event_count(e->fd))

@@ -34,10 +34,18 @@ u64 stopping_blocks(void)
 	       (pmu_is_gfx12() ? 0 : BIT(RLC));
 }
 
-/* GCVML2's time counts as lost until one of its events has moved. */
-u64 lossless_blocks(void)
+/*
+ * Those of the @open blocks that must lose no time.  GCVML2's counts as lost until one of its
+ * events has moved.  SQ's is lost unless it is read every 300 ms, and on the debug kernel the
+ * module needs up to twice that to update every block of the emulated GPU.
+ */
+u64 lossless_blocks(u64 open)
 {
-	return ~(stopping_blocks() | BIT(GCVML2));
+	bool debug_kernel = !access("/sys/kernel/debug/kmemleak", F_OK);
+
+	if (debug_kernel && open >> NR_KNOWN_BLOCKS)
+		open &= ~BIT(SQ);
+	return open & ~(stopping_blocks() | BIT(GCVML2));
 }
 
 /* The @n-th of some selects among which no block has a gauge, a clock or a hole. */

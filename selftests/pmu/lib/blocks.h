@@ -25,7 +25,7 @@ enum block {
 const char *block_name(enum block block);
 enum block next_block(enum block block);
 u64 stopping_blocks(void);
-u64 lossless_blocks(void);
+u64 lossless_blocks(u64 open);
 char *plain_event(enum block block, int n);
 
 #endif

@@ -193,12 +193,12 @@ bool tally_accounted(struct tally *tally, u64 blocks)
 	return right;
 }
 
-/* No time is lost in @blocks, but in those that always lose some. */
-bool tally_lost_nothing(struct tally *tally, u64 blocks)
+/* No time is lost, but in the blocks that always lose some. */
+bool tally_lost_nothing(struct tally *tally)
 {
+	u64 blocks = lossless_blocks(blocks_of(tally));
 	bool right = true;
 
-	blocks &= blocks_of(tally) & lossless_blocks();
 	for_each_block(b) {
 		if (!(blocks & BIT(b)) || !tally_lost(tally, b))
 			continue;

@@ -45,7 +45,7 @@ void tally_look(struct tally *tally);
 u64 tally_lost(struct tally *tally, enum block block);
 bool tally_counts(struct tally *tally, const char *load);
 bool tally_accounted(struct tally *tally, u64 blocks);
-bool tally_lost_nothing(struct tally *tally, u64 blocks);
+bool tally_lost_nothing(struct tally *tally);
 bool tally_all_moved(struct tally *tally);
 
 /* From tally_start() to the latest look. */
