@@ -65,6 +65,9 @@ static void on_clock_stopped(struct gl2_client *client, u64 last_on)
 	unsigned long flags = gl2_lock(c->gpu);
 
 	gl2_lost_add(&c->lost, GL2_ALL_BLOCKS, last_on, gl2_now());
+	/* The stopped clock may be why a block was gated, and no probe can clear an idle block. */
+	if (c->health.gated)
+		gl2_health_forget(c);
 	gl2_log(c->gpu, GL2_LOG_CLOCK);
 	gl2_unlock(c->gpu, flags);
 }

@@ -513,6 +513,27 @@ TEST_F(health, a_stop_of_the_clock_is_lost_time_wherever_the_thread_is)
 	}
 }
 
+/* amdgpu's mutex delays the restart until the work has ended, so no probe can clear the block. */
+TEST_F(health, a_block_is_no_longer_gated_once_the_clock_is_restarted)
+{
+	struct event *hit;
+
+	fake_set_level(FAKE_PROFILE);
+	hit = start_event("hit");
+	fake_set_level(FAKE_AUTO);
+	amdgpu.level_mutex_taken = true;
+	run(SEC);
+	EXPECT_STREQ("gated", status());
+
+	gpu.busy = false;
+	amdgpu.level_mutex_taken = false;
+	run(SEC);
+	EXPECT_STREQ("counting", status());
+	EXPECT_EQ(0, try_open(NULL, config_of("miss"), 0, 0));
+	gpu.busy = true;
+	EXPECT_TRUE(counts_exactly_again(hit));
+}
+
 TEST_F(health, the_clock_is_turned_off_only_if_we_turned_it_on_and_no_level_needs_it)
 {
 	gpu.settings.clock_on = true;
