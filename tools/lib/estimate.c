@@ -253,6 +253,13 @@ static void choose(const struct sums *s, const struct scaling *time,
 		e->missing = GL2_MISSING_BURSTS;
 }
 
+/* Where no turn speaks for the blind time, the work of the exact row may have gone on in it. */
+static void allow_for_blind_time(const struct sums *s, struct estimate *e)
+{
+	e->error = larger(e->error, magnitude(e->result.value) *
+				    tally_share_of_work(s->tally, s->tally->blind));
+}
+
 static void scale_turns(struct sums *s, struct estimate *e)
 {
 	struct scaling time, activity;
@@ -301,5 +308,7 @@ void estimate_quantity(const struct gl2_snapshot *interval, int index, const str
 		scale_overall(&s, e);
 	else
 		scale_turns(&s, e);
+	if (tally->skipped <= MOMENT * running || turns_saw_nothing(&s))
+		allow_for_blind_time(&s, e);
 	e->error += magnitude(e->result.value) * tally->slight / running;
 }

@@ -85,6 +85,15 @@ u64 tally_waited(const struct tally *tally)
 	return min(tally->crowded_out + tally->overdue, tally->enabled);
 }
 
+/*
+ * The share by which the counts would grow if the work had gone on for @ns more.  Idle turns are
+ * left out, or a long idle time would make the loss of half a burst look like nothing.
+ */
+long double tally_share_of_work(const struct tally *tally, s64 ns)
+{
+	return tally->working && ns > 0 ? 1.0L * ns / tally->working : 0;
+}
+
 /* Where a quantity's tally begins among a snapshot's words. */
 static int tally_offset(const struct gl2_plan *plan, int index)
 {
@@ -187,6 +196,7 @@ static void add_counts(const struct entry *e, int number)
 	int columns = quantity_columns(e->plan, e->index);
 	struct tally_row *row = (struct tally_row *)tally_row(e->tally, columns, number);
 	u64 *count = row->count;
+	bool worked = false;
 
 	if (!e->delta)
 		return;
@@ -200,8 +210,12 @@ static void add_counts(const struct entry *e, int number)
 						 i ? position[i - 1] : GL2_ALL_INSTANCES);
 
 			*count++ += e->delta->count[member];
+			worked |= e->delta->count[member] != 0;
 		}
 	}
+	/* A late loss may be longer than its turn, which did count for a while. */
+	if (worked)
+		e->tally->working += e->running - min(e->lost, e->running / 2);
 }
 
 /* The whole of a long wait is lost, so take back what had been skipped of it. */

@@ -34,6 +34,7 @@ struct tally {
 	u64 crowded_out;	/* long waits for counters that other programs held */
 	u64 overdue;		/* long waits for the caller to rotate the passes */
 	u64 shared;		/* all the time that perf gave to other programs' events */
+	u64 working;		/* the time counted in those turns whose counts were not all zero */
 	/* The next three fall again if a wait turns out to be long. */
 	s64 skipped;
 	s64 skipped_activity;
@@ -111,5 +112,6 @@ const struct tally_row *tally_row(const struct tally *tally, int columns, int ro
 u64 tally_running(const struct tally *tally, int columns);
 u64 tally_count(const struct tally *tally, int columns, int column);
 u64 tally_waited(const struct tally *tally);
+long double tally_share_of_work(const struct tally *tally, s64 ns);
 
 #endif

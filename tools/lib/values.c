@@ -184,12 +184,10 @@ static enum gl2_missing evaluate(const struct gl2_snapshot *gain, int index,
 	if (estimate.missing)
 		return estimate.missing;
 
-	value->estimate = tally->skipped > 0 || tally->slight > routine * running;
 	/* What a filter loses is not spread over the run, but is at a time when there was work. */
-	if (filtered && lost > ROUTINE_LOSS * running) {
-		value->estimate = true;
-		estimate.error += magnitude(value->number) * tally->lost / running;
-	}
+	value->estimate = tally->skipped > 0 || tally->slight > routine * running ||
+			  (filtered && lost > ROUTINE_LOSS * running);
+	estimate.error += magnitude(value->number) * tally_share_of_work(tally, tally->lost);
 	value->error = value->estimate ? estimate.error : 0;
 	return GL2_NOT_MISSING;
 }

@@ -121,6 +121,26 @@ unwatched_work_is_in_the_error()
 		length >= 2 and all((.value - 7000 | fabs) <= .error)' cat results
 }
 
+# after_idling SECONDS EVENT TRUTH SETTING...: however long the idling, the bar has the truth.
+after_idling()
+{
+	# shellcheck disable=SC2046 # a list of words
+	holds ".[0].metrics.$2 | .estimate and .value < $3 and .value + .error >= $3 - 1
+		and .error < $3 / 2" \
+		"$replay" json gfx12_0 "$2" $(yes activity=zero join=1 / | head -n "$1") "${@:4}"
+}
+
+# The work goes on for 400 ms after pinned events take the counters and the activity event's.
+end_of_a_burst_is_in_the_error()
+{
+	after_idling "$1" hit 1400 hit=1000 join=1 / hit=400 pinned=4 to=4 activity=unknown
+}
+
+loss_in_a_burst_is_in_the_error()
+{
+	after_idling 50 sq_waves 1000 running=50 activity=zero join=1 / sq_waves=650 sq.lost=350
+}
+
 # A second that is counted exactly, and then one that starts with 400 ms of pinned events.
 short_wait_is_scaled_apart()
 {
@@ -324,6 +344,10 @@ check "what was scaled of a long wait is in the error" scaled_start_of_a_long_wa
 check "a burst is missing, and a true zero is not" bursts_are_missing
 check "work that the activity event missed is in the error" unwatched_work_is_in_the_error 0
 check "so it is after a long idle time" unwatched_work_is_in_the_error 30
+check "so is the end of an exactly counted burst" end_of_a_burst_is_in_the_error 50
+check "so it is if the wait was a mere moment of the run" end_of_a_burst_is_in_the_error 500
+check "a loss in a burst is in the error, however small beside the run" \
+	loss_in_a_burst_is_in_the_error
 check "a short wait is scaled by the turns around it alone" short_wait_is_scaled_apart
 check "a pause in the work does not skew an estimate" pauses_do_not_skew_estimates
 check "error bars hold for an event that follows no activity" error_bars_hold steady
