@@ -69,6 +69,17 @@ static struct truth load(const char *kind)
 	return truth;
 }
 
+static bool idle_call_loses_nothing(void)
+{
+	int region = gl2_region_begin(regions, "idle");
+	struct gl2_region_value value;
+
+	sleep_ms(100);
+	gl2_region_end(regions, "idle");
+	gl2_region_last(regions, region, HIT, &value);
+	return !value.lost_ns;
+}
+
 /* Does one more call of a region, alone, have exactly the true hits? */
 static bool next_call_is_exact(void)
 {
@@ -78,7 +89,10 @@ static bool next_call_is_exact(void)
 
 	gl2_region_end(regions, "next");
 	gl2_region_last(regions, region, HIT, &value);
-	return !value.missing && value.count == truth.of[HIT] && value.count;
+	if (!value.missing && value.count == truth.of[HIT] && value.count)
+		return true;
+	warnx("the call has %llu of %llu hits. %s", value.count, truth.of[HIT], value.reason);
+	return false;
 }
 
 static bool is_near(double a, double b)
@@ -216,7 +230,9 @@ TEST_F(library, another_profiler_costs_only_its_call)
 	EXPECT_TRUE(strstr(total(0, HIT).reason, "(preempted); another profiler"));
 	EXPECT_EQ(0, total(0, HIT).calls);
 
+	/* The status comes back a moment before the selects and baselines do. */
 	ASSERT_TRUE(status_becomes("counting"));
+	ASSERT_TRUE(eventually(idle_call_loses_nothing()));
 	EXPECT_TRUE(next_call_is_exact());
 }
 
