@@ -48,6 +48,9 @@ check "a mask that acts at launch is told of, and waves with no owner are a warn
 	[$says["sq_mask_works", "sqg_mask_works", "mask_acts_at_once", "mask_reaches_other_blocks",
 	       "samples_name_process"]] == ["yes", "no", "no", "no", "no"] and
 	.facts.samples.owners.unknown == 1'
+check "a mask that takes long to try is waited for" with mask_lag_us=20000 reports 0 \
+	'([$is["sq_mask", "sqg_mask", "process_waves", "mask_cycles"]] | all(. == "ok")) and
+	$says.mask_reaches_other_blocks == "no"'
 check "another process, whose VMID moves, stays out of the load's count" \
 	with "mes_vmids=rotate mes_clears=1 vmid_swap=50 wave_answers=always wave_silence=all
 	wave_refill=7" sampling beside_a_client reports 0 "$EXACT"' and

@@ -279,6 +279,8 @@ void halt_on_fault(struct report *report, const struct measurement *m);
 bool has_event(const struct report *report, const char *name);
 bool measurement_is_gated(const struct measurement *m);
 bool measurement_met_fault(const struct measurement *m);
+double measurement_missed(const struct measurement *m, int index);
+bool measurement_is_whole(const struct measurement *m, int index);
 double measurement_value(const struct measurement *m, int index);
 double measurement_rate(const struct measurement *m, int index);
 u64 measurement_count(const struct measurement *m, int index, int position);

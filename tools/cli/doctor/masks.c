@@ -47,13 +47,12 @@ static bool filter_counted(struct report *report, const struct measurement *m, c
 	work_check(report);
 	if (is_halted(report) || (measurement_met_fault(m) && !measured(report, m, name)))
 		return false;
-	if (!isnan(measurement_value(m, 0)))
+	if (!isnan(measurement_value(m, 0)) && measurement_is_whole(m, 0))
 		return true;
 
 	check_remedy(report_record(report, name, UNDECIDED,
 				   "the filter lost %.0f%% of the time, or had no turn",
-				   100.0 * gl2_interval_lost_ns(m->counting.interval) /
-				   m->enabled_ns),
+				   100 * measurement_missed(m, 0)),
 		     "End other programs that use the GPU, and try again; %s may say why.",
 		     SEE_DMESG);
 	return false;
@@ -93,7 +92,8 @@ static void measure_empty_mask(struct report *report, struct measurement *m, con
 	for (int try = 1; ; try++) {
 		measure(report, m, (const char *[]){ event, NULL }, EMPTY_MS, OF_NOBODY);
 		if (try == EMPTY_TRIES || measurement_met_fault(m) || report->work->own.failed ||
-		    report->work->own.wrong || !module_says(report, block, "unknown"))
+		    report->work->own.wrong || !measurement_is_whole(m, 0) ||
+		    !module_says(report, block, "unknown"))
 			return;
 		measurement_free(m);
 	}

@@ -11,8 +11,8 @@
 
 #define SLIGHT_LOSS_PERCENT	5
 #define TIMED_READS		21
-#define FIRST_FILTERED_MS	80
-#define FILTERED_TRIES		3
+#define FIRST_WARM_UP_MS	80
+#define FILTERED_TRIES		5
 
 static int by_value(const void *a, const void *b)
 {
@@ -88,15 +88,45 @@ static bool has_lost_time(const struct measurement *m)
 	       SLIGHT_LOSS_PERCENT * m->enabled_ns;
 }
 
+/* The share of the run that a value lost, or waited for with no other pass to blame. */
+double measurement_missed(const struct measurement *m, int index)
+{
+	struct gl2_value value;
+
+	if (m->err)
+		return 1;
+	gl2_interval_value(m->counting.interval, index, &value);
+	return value.takes_turns && !value.missing ? 0 : 1 - value.counted;
+}
+
+/* While the module tries a mask, events wait and lose nothing, but they miss work all the same. */
+bool measurement_is_whole(const struct measurement *m, int index)
+{
+	return 100 * measurement_missed(m, index) <= SLIGHT_LOSS_PERCENT;
+}
+
+static bool all_are_whole(const struct measurement *m)
+{
+	for (int i = 0; i < gl2_plan_nr_quantities(m->counting.plan); i++)
+		if (!measurement_is_whole(m, i))
+			return false;
+	return true;
+}
+
 /*
- * A filter loses time while the module tries the masks, which takes running shaders, and when
- * the process gets a VMID.  So the first run is not used, unless it meets a fault.
+ * A filter misses time while the module tries the masks, which takes running shaders, and when
+ * the process gets a VMID.  So a run to warm up comes first, and is not used unless it meets a
+ * fault.  The trial of a mask that acts late needs unbroken work, so each warm-up is longer.
  */
 static void count_filtered(struct work *work, struct measurement *m, int ms, unsigned int flags)
 {
-	count_one_run(work, m, FIRST_FILTERED_MS, flags);
-	for (int try = 0; try < FILTERED_TRIES && !m->fault && (!try || has_lost_time(m)); try++)
-		count_one_run(work, m, ms, flags);
+	for (int try = 0, warm_up = FIRST_WARM_UP_MS; try < FILTERED_TRIES; try++, warm_up *= 3) {
+		count_one_run(work, m, warm_up, flags);
+		if (!m->fault)
+			count_one_run(work, m, ms, flags);
+		if (m->fault || all_are_whole(m))
+			return;
+	}
 }
 
 /**

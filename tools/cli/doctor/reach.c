@@ -107,7 +107,7 @@ bool reach_needs(struct report *report, enum load_kind kind)
 	return trial.count;
 }
 
-/* A rate is NAN if its block lost time, or if it is too rare unfiltered.  False after a fault. */
+/* A rate is NAN if it missed time, or if it is too rare unfiltered.  False after a fault. */
 static bool count_rates(struct report *report, const struct trial *trial, unsigned int flags,
 			struct rates *rates)
 {
@@ -118,9 +118,12 @@ static bool count_rates(struct report *report, const struct trial *trial, unsign
 	work_check(report);
 	usable = !is_halted(report) &&
 		 (!measurement_met_fault(&m) || measured(report, &m, "mask_reach"));
-	for (int i = 0; i < trial->count; i++)
-		rates->of_event[i] = flags & OF_NOBODY || measurement_value(&m, i) >= FEW ?
-				     measurement_rate(&m, i) : NAN;
+	for (int i = 0; i < trial->count; i++) {
+		bool tells = flags & OF_NOBODY ? measurement_is_whole(&m, i) :
+						 measurement_value(&m, i) >= FEW;
+
+		rates->of_event[i] = tells ? measurement_rate(&m, i) : NAN;
+	}
 	rates->of_passes = 1e9 * report->work->own.last.passes / m.enabled_ns;
 	measurement_free(&m);
 	return usable;
