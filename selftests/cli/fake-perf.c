@@ -275,12 +275,19 @@ int __wrap_proc_open(void)
 	return access("proc", F_OK) ? __real_proc_open() : open("proc", O_PATH | O_CLOEXEC);
 }
 
-/* A directory with the file "ends" is that of a process which ends just after the open. */
+/*
+ * A directory with the file "ends" is that of a process which ends just after the open.
+ * With the file "denies" it ends for good, and fails as the links of such a process do.
+ */
 DIR *__wrap_fdopendir(int fd)
 {
-	if (faccessat(fd, "ends", F_OK, 0))
+	bool denies = !faccessat(fd, "denies", F_OK, 0);
+
+	if (denies)
+		unlinkat(fd, "../stat", 0);
+	else if (faccessat(fd, "ends", F_OK, 0))
 		return __real_fdopendir(fd);
-	errno = ENOENT;
+	errno = denies ? EACCES : ENOENT;
 	return NULL;
 }
 

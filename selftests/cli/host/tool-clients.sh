@@ -132,9 +132,23 @@ ending_process_is_no_error()
 {
 	machine module pmu proc
 	add_process $A leaver
+	add_process $B denier
 	touch proc/$A/fd/ends
 	holds '.[0] | has("other_processes") or has("processes_hidden") | not' \
-		amdgpu-gl2 stat --json -e hit true
+		amdgpu-gl2 stat --json -e hit touch proc/$B/fd/denies
+}
+
+# Once an exiting process has given up its memory, its files in /proc belong to root.
+exiting_process_is_not_hidden()
+{
+	local exiting=4
+
+	machine module pmu proc
+	add_process $A leaver 1 $A $exiting
+	chmod 0 proc/$A/fd
+	trap 'chmod 700 proc/$A/fd' EXIT
+	holds '.[0] | has("processes_hidden") | not' \
+		setpriv --bounding-set -all --inh-caps -all amdgpu-gl2 stat --json -e hit true
 }
 
 names_stay_text()
@@ -335,6 +349,7 @@ check "a shared client has one owner" shared_client_has_one_owner
 check "KFD's queues name ROCm's processes" kfd_names_rocm
 check "a lack of rights is said" lack_of_rights_is_said
 check "a process that ends while it is read is no error" ending_process_is_no_error
+check "nor is one that is exiting taken for hidden" exiting_process_is_not_hidden
 check "names stay text" names_stay_text
 check "the summary has room for processes and for a filter" summary_fits
 check "--pid is exact beside GRBM" pid_is_exact_beside_grbm

@@ -13,6 +13,7 @@
 #define FILE_MAX		4096
 #define SKIP_4			"%*s %*s %*s %*s "
 /* From the kernel's linux/sched.h and linux/proc_ns.h. */
+#define PF_EXITING		0x4
 #define PF_FORKNOEXEC		0x40
 #define PF_KTHREAD		0x200000
 #define FIRST_PID_NAMESPACE	"pid:[4026531836]"
@@ -119,7 +120,7 @@ bool proc_read_stat(int proc, pid_t pid, struct proc_stat *stat)
 	format_to(stat->name, sizeof(stat->name), "%s", first + 1);
 	make_printable(stat->name);
 	stat->only_forked = flags & PF_FORKNOEXEC;
-	stat->has_no_files = flags & PF_KTHREAD || state == 'Z';
+	stat->has_no_files = flags & (PF_KTHREAD | PF_EXITING) || state == 'Z';
 	return true;
 }
 

@@ -19,7 +19,7 @@ struct proc_stat {
 	pid_t parent;
 	u64 started;			/* tells apart the processes that have had one PID */
 	bool only_forked;		/* it has run no program of its own */
-	bool has_no_files;		/* a kernel thread, or a zombie */
+	bool has_no_files;		/* a kernel thread, or one that is exiting */
 };
 
 /* One open of a DRM node, which any number of descriptors and processes may share. */

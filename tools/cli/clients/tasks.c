@@ -64,9 +64,11 @@ static void look_at(const struct tasks *tasks, struct task *task)
 	if (stat.started != task->stat.started)
 		task->ours = is_ours(tasks, stat);
 	task->stat = stat;
-	if (!stat.has_no_files)
-		task->unreadable = !proc_find_gpu_files(tasks->proc, task->pid, &task->drm_fds,
-							&task->has_kfd);
+	if (stat.has_no_files ||
+	    proc_find_gpu_files(tasks->proc, task->pid, &task->drm_fds, &task->has_kfd))
+		return;
+	/* /proc also denies the files of a process that has begun to exit meanwhile. */
+	task->unreadable = proc_read_stat(tasks->proc, task->pid, &stat) && !stat.has_no_files;
 }
 
 /* Drop the processes that have ended, and add blank entries for new ones. */
