@@ -62,6 +62,9 @@ implausible_topology()
 	gpuctl set discovery_gl2c 40
 	bind_gpu
 	gpuctl set discovery_gl2c "$gl2cs"
+	# amdgpu's ring tests and its runtime suspend write registers too.
+	wake_gpu
+	wait_for_ring_tests
 	refused "implausible"
 }
 
