@@ -6,7 +6,7 @@
  *
  * Each list of settings is one second, as ../library/turns.h describes.  One more setting,
  * join=1, makes the next second part of the same interval.  With NO_CLOCK in the environment,
- * the clock is unknown.
+ * the clock is unknown.  With FILTERED, the plan is for one process.
  */
 #include <poll.h>
 #include <stdlib.h>
@@ -71,7 +71,7 @@ static void use_interval(int n, const struct gl2_interval *interval, u64 start, 
 static void replay(int n, char **settings)
 {
 	const struct gl2_gpu *gpu = gpus.gpu[n];
-	struct gl2_plan_options options = { .peak = PEAK };
+	struct gl2_plan_options options = { .peak = PEAK, .pid = getenv("FILTERED") ? 1 : 0 };
 	struct gl2_plan *plan = names_make_plan(&names, gpu, options);
 	struct turns *turns;
 	u64 start = 0;

@@ -11,9 +11,7 @@
 #include "arithmetic.h"
 #include "estimate.h"
 
-/* An estimate is missing if its error is above this share of it... */
-#define WORST_ERROR		0.5
-/* ...unless it is a percentage, and good to this many points. */
+/* WORST_ERROR does not apply to a percentage that is good to this many points. */
 #define FINE_POINTS		2
 /* Two turns, of nearly the same weight. */
 #define FEWEST_TURNS		1.75
@@ -256,8 +254,11 @@ static void choose(const struct sums *s, const struct scaling *time,
 /* Where no turn speaks for the blind time, the work of the exact row may have gone on in it. */
 static void allow_for_blind_time(const struct sums *s, struct estimate *e)
 {
-	e->error = larger(e->error, magnitude(e->result.value) *
-				    tally_share_of_work(s->tally, s->tally->blind));
+	long double share = tally_share_of_work(s->tally, s->tally->blind);
+
+	e->error = larger(e->error, magnitude(e->result.value) * share);
+	if (share > WORST_ERROR && !e->missing && !plan_is(s->plan, GL2_PLAN_ROUGH))
+		e->missing = GL2_MISSING_BURSTS;
 }
 
 static void scale_turns(struct sums *s, struct estimate *e)

@@ -6,6 +6,9 @@
 #include "formula.h"
 #include "snapshot.h"
 
+/* An estimate is missing if its error is above this share of it. */
+#define WORST_ERROR		0.5
+
 struct estimate {
 	long double error;		/* half the width of a 95% confidence interval */
 	struct formula_result result;

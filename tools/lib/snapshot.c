@@ -213,9 +213,11 @@ static void add_counts(const struct entry *e, int number)
 			worked |= e->delta->count[member] != 0;
 		}
 	}
-	/* A late loss may be longer than its turn, which did count for a while. */
-	if (worked)
-		e->tally->working += e->running - min(e->lost, e->running / 2);
+	if (!worked)
+		return;
+	/* A late loss may be longer than its turn.  That has counts, so it keeps half its time. */
+	e->tally->working += e->running - min(e->lost, e->running / 2);
+	e->tally->lost_working += e->lost;
 }
 
 /* The whole of a long wait is lost, so take back what had been skipped of it. */

@@ -35,6 +35,7 @@ struct tally {
 	u64 overdue;		/* long waits for the caller to rotate the passes */
 	u64 shared;		/* all the time that perf gave to other programs' events */
 	u64 working;		/* the time counted in those turns whose counts were not all zero */
+	u64 lost_working;	/* the losses in those turns */
 	/* The next three fall again if a wait turns out to be long. */
 	s64 skipped;
 	s64 skipped_activity;

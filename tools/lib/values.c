@@ -142,6 +142,15 @@ enum gl2_missing take_result(struct formula_result result, struct gl2_value *val
 	return GL2_NOT_MISSING;
 }
 
+/* A loss that is routine for the whole run may still have taken much of a short burst. */
+static bool loss_hit_the_work(const struct tally *tally, bool filtered)
+{
+	/* A filter loses time when its process starts work, even if no turn has counts to show. */
+	if (filtered)
+		return tally->lost + tally->slight > ROUTINE_LOSS * tally->working;
+	return tally->lost_working > ROUTINE_GAPS * (tally->working + tally->lost_working);
+}
+
 /* Fill in all of @value but whether it is missing, and return that. */
 static enum gl2_missing evaluate(const struct gl2_snapshot *gain, int index,
 				 struct gl2_value *value)
@@ -169,6 +178,9 @@ static enum gl2_missing evaluate(const struct gl2_snapshot *gain, int index,
 
 	if (serious > (fault ? 0 : routine * running))
 		return blame_loss(gain, block, min(serious, gain->lost[block] ?: serious), value);
+	if (tally_share_of_work(tally, tally->lost_working) > WORST_ERROR &&
+	    !plan_is(plan, GL2_PLAN_ROUGH))
+		return blame_loss(gain, block, tally->lost_working, value);
 	if (tally_waited(tally) > ROUTINE_LOSS * running) {
 		value->missed_ns = tally_waited(tally);
 		return tally->overdue > tally->crowded_out ? GL2_MISSING_OVERDUE :
@@ -184,9 +196,8 @@ static enum gl2_missing evaluate(const struct gl2_snapshot *gain, int index,
 	if (estimate.missing)
 		return estimate.missing;
 
-	/* What a filter loses is not spread over the run, but is at a time when there was work. */
 	value->estimate = tally->skipped > 0 || tally->slight > routine * running ||
-			  (filtered && lost > ROUTINE_LOSS * running);
+			  loss_hit_the_work(tally, filtered);
 	estimate.error += magnitude(value->number) * tally_share_of_work(tally, tally->lost);
 	value->error = value->estimate ? estimate.error : 0;
 	return GL2_NOT_MISSING;

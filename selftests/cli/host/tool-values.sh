@@ -138,7 +138,35 @@ end_of_a_burst_is_in_the_error()
 
 loss_in_a_burst_is_in_the_error()
 {
-	after_idling 50 sq_waves 1000 running=50 activity=zero join=1 / sq_waves=650 sq.lost=350
+	after_idling 50 sq_waves 1000 running=50 activity=zero join=1 / sq_waves=700 sq.lost=300
+	after_idling 50 sq_waves 1000 sq_waves=700 sq.lost=300
+	FILTERED=1 after_idling 50 sq_waves 1000 sq_waves=990 sq.lost=10
+}
+
+# idle_then EVENT FILTER SETTING...: FILTER holds of the event's value after 500 idle seconds.
+idle_then()
+{
+	# shellcheck disable=SC2046 # a list of words
+	holds ".[0].metrics.$1 | $2" \
+		"$replay" json gfx12_0 "$1" $(yes activity=zero join=1 / | head -n 500) "${@:3}"
+}
+
+loss_outside_a_burst_leaves_it_exact()
+{
+	idle_then hit '.value == 1000 and (.estimate | not)' gl2c.lost=400 join=1 / hit=1000
+}
+
+filter_that_lost_time_has_no_sure_zero()
+{
+	FILTERED=1 idle_then sq_waves '.value == 0 and .estimate' sq.lost=10
+	FILTERED=1 idle_then sq_waves '.value == 0 and (.estimate | not)'
+}
+
+burst_that_was_mostly_unseen_is_missing()
+{
+	idle_then sq_waves '.reason == "sq lost 400.0 of 501000 ms"' sq_waves=600 sq.lost=400
+	idle_then hit '.reason | test("bursts")' hit=1000 join=1 / pinned=3 activity=unknown \
+		join=1 / pinned=3 activity=unknown
 }
 
 # A second that is counted exactly, and then one that starts with 400 ms of pinned events.
@@ -348,6 +376,9 @@ check "so is the end of an exactly counted burst" end_of_a_burst_is_in_the_error
 check "so it is if the wait was a mere moment of the run" end_of_a_burst_is_in_the_error 500
 check "a loss in a burst is in the error, however small beside the run" \
 	loss_in_a_burst_is_in_the_error
+check "a loss in the idle time leaves a burst exact" loss_outside_a_burst_leaves_it_exact
+check "a filter that lost time has no sure zero" filter_that_lost_time_has_no_sure_zero
+check "a burst that was mostly unseen is missing" burst_that_was_mostly_unseen_is_missing
 check "a short wait is scaled by the turns around it alone" short_wait_is_scaled_apart
 check "a pause in the work does not skew an estimate" pauses_do_not_skew_estimates
 check "error bars hold for an event that follows no activity" error_bars_hold steady
