@@ -116,15 +116,19 @@ static bool all_are_whole(const struct measurement *m)
 /*
  * A filter misses time while the module tries the masks, which takes running shaders, and when
  * the process gets a VMID.  So a run to warm up comes first, and is not used unless it meets a
- * fault.  The trial of a mask that acts late needs unbroken work, so each warm-up is longer.
+ * fault.  The trial of a mask that acts late needs unbroken work, so each warm-up is longer,
+ * except under the copy load, which runs no shaders.
  */
 static void count_filtered(struct work *work, struct measurement *m, int ms, unsigned int flags)
 {
-	for (int try = 0, warm_up = FIRST_WARM_UP_MS; try < FILTERED_TRIES; try++, warm_up *= 3) {
+	int warm_up = FIRST_WARM_UP_MS, growth = work->own.kind == LOAD_COPY ? 1 : 3;
+
+	for (int try = 0; try < FILTERED_TRIES; try++, warm_up *= growth) {
 		count_one_run(work, m, warm_up, flags);
 		if (!m->fault)
 			count_one_run(work, m, ms, flags);
-		if (m->fault || all_are_whole(m))
+		if (measurement_met_fault(m) || work->own.failed || work->own.wrong ||
+		    all_are_whole(m))
 			return;
 	}
 }
