@@ -49,18 +49,24 @@ static bool is_all_ones(enum sensor sensor, long number)
 	return sensor == SENSOR_POWER && (number == 65535000 || number == 65136000);
 }
 
-/* Returns -1 if the GPU lacks the file, or amdgpu refuses to read it. */
-static long read_file(enum sensor sensor, const char *address)
+/* Returns NAN if the GPU lacks the figure, or amdgpu refuses to read it. */
+static double read_sensor(enum sensor sensor, const char *address)
 {
+	const struct sensor_type *type = &types[sensor];
 	char pattern[TEXT_MAX];
 	long number = -1;
 	glob_t files;
+	double value;
 
-	format_to(pattern, sizeof(pattern), PCI_DEVICES "/%s/%s", address, types[sensor].files);
+	format_to(pattern, sizeof(pattern), PCI_DEVICES "/%s/%s", address, type->files);
 	if (!glob(pattern, GLOB_BRACE, NULL, &files))
 		number = read_number(-1, "%s", *files.gl_pathv);
 	globfree(&files);
-	return number;
+
+	value = number / type->per_unit;
+	if (value < type->least || value > type->most || is_all_ones(sensor, number))
+		return NAN;
+	return value;
 }
 
 /*
@@ -70,16 +76,16 @@ static long read_file(enum sensor sensor, const char *address)
 void readings_read(struct readings *readings, enum sensor sensor, const char *address,
 		   double weight)
 {
-	const struct sensor_type *type = &types[sensor];
 	double busy = readings_value(readings, SENSOR_GPU_BUSY);
-	long number = read_file(sensor, address);
-	double value = number / type->per_unit;
+	double value = read_sensor(sensor, address);
 
-	if (value < type->least || value > type->most || is_all_ones(sensor, number))
+	if (isnan(value))
 		return;
-	/* The mean is of the time in which the GPU was busy. */
-	if (sensor == SENSOR_CLOCK && !isnan(busy))
+	/* The mean is of the time in which the GPU was busy, and the work may just have ended. */
+	if (sensor == SENSOR_CLOCK && !isnan(busy)) {
+		busy = fmin(busy, read_sensor(SENSOR_GPU_BUSY, address));
 		weight *= fmax(busy, IDLE_PERCENT) / 100;
+	}
 	readings->of[sensor].sum = weight * value;
 	readings->of[sensor].weight = weight;
 	readings->of[sensor].highest = value;

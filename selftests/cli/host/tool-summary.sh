@@ -122,6 +122,18 @@ sensors_cover_the_run()
 		echo 40000 > $HWMON/temp1_input; sampled"
 }
 
+# Opening the FIFO waits for the sampler, which has by then read that the GPU is busy.
+idle_clock_is_not_taken_for_busy()
+{
+	machine module pmu sensors
+	mkfifo fifo
+	echo 31000000 > idle_clock
+	sensors_hold '.clock > 2900' "sampled; mv fifo $HWMON/freq1_input
+		echo 62 > $CARD/mem_busy_percent &
+		{ echo 0 > $CARD/gpu_busy_percent; mv idle_clock $HWMON/freq1_input
+		  echo 31000000; } > $HWMON/freq1_input; sampled"
+}
+
 # What amdgpu makes of 16 and 32 bits of ones, on cards and on APUs.
 all_ones_are_left_out()
 {
@@ -315,6 +327,8 @@ check "figures that are known to mislead give no peak" misleading_figures_give_n
 check "an unknown peak is said to be, and --peak overrides it" unknown_peak_is_said
 check "the sensors are shown, but for those that the GPU lacks" sensors_are_shown
 check "the sensors cover the run, and not its end" sensors_cover_the_run
+check "the clock of a GPU that has just fallen idle is not its clock while busy" \
+	idle_clock_is_not_taken_for_busy
 check "all ones is no reading, however amdgpu scales it" all_ones_are_left_out
 check "a sensor that never answers holds up neither turns nor exit" stuck_sensor_holds_nothing_up
 check "a sleeping GPU is asked for neither its peak nor its sensors" sleeping_gpu_is_not_asked
