@@ -215,7 +215,7 @@ static void add_counts(const struct entry *e, int number)
 	}
 	if (!worked)
 		return;
-	/* A late loss may be longer than its turn.  That has counts, so it keeps half its time. */
+	/* A loss that is reported late may exceed its turn, but a turn with counts did run. */
 	e->tally->working += e->running - min(e->lost, e->running / 2);
 	e->tally->lost_working += e->lost;
 }

@@ -164,7 +164,7 @@ filter_that_lost_time_has_no_sure_zero()
 
 burst_that_was_mostly_unseen_is_missing()
 {
-	idle_then sq_waves '.reason == "sq lost 400.0 of 501000 ms"' sq_waves=600 sq.lost=400
+	idle_then sq_waves '.reason == "sq lost 350.0 of 501000 ms"' sq_waves=650 sq.lost=350
 	idle_then hit '.reason | test("bursts")' hit=1000 join=1 / pinned=3 activity=unknown \
 		join=1 / pinned=3 activity=unknown
 }
